@@ -1,0 +1,111 @@
+"""What a check found, as plain data. Every report format is a view of these classes, and none needs SymPy."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    TESTED = "tested"
+    CONDITIONAL = "conditional"
+    REFUTED = "refuted"
+    ILL_SHAPED = "ill-shaped"
+    GIVEN = "given"
+    UNREAD = "unread"
+
+    @property
+    def is_finding(self) -> bool:
+        return self in (Verdict.CONDITIONAL, Verdict.REFUTED, Verdict.ILL_SHAPED)
+
+    @property
+    def is_pass(self) -> bool:
+        return self in (Verdict.PROVED, Verdict.TESTED)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A stretch of the source, as offsets into the text of its file or cell, and what to say of it."""
+
+    start: int
+    end: int
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A counterexample as a person reads it. Values are exact, and written as plain text: `[[1, 0], [1/2, 3]]`."""
+
+    values: tuple[tuple[str, str], ...]
+    lhs: str
+    rhs: str
+    code: str = ""  # NumPy code that shows the difference
+
+
+@dataclass(frozen=True)
+class Step:
+    """One link of a chain, or one equation that follows from earlier ones, with its verdict."""
+
+    lhs: str
+    relation: str
+    rhs: str
+    verdict: Verdict
+    reason: str
+    cell: int | None = None
+    line: int = 1
+    column: int = 1
+    first_line: int = 1
+    last_line: int = 1
+    uses: tuple[str, ...] = ()
+    counterexample: Mapping[str, object] | None = None  # name -> number or nested lists of numbers
+    holds_if: str | None = None
+    suggestion: str | None = None  # the whole step, repaired, in the author's spelling
+    help: str | None = None  # one line of advice, in words
+    directive: str | None = None  # what to write after `derivation:`, such as `assume S = S^T`
+    difference: str | None = None  # lhs - rhs, simplified, in LaTeX
+    witness: Witness | None = None
+    reading: tuple[str, ...] = ()  # the shapes and definitions used, each with its line
+    proof: tuple[str, ...] = ()  # lines that a student can follow
+    sign: Mark | None = None  # where the relation sign is
+    marks: tuple[Mark, ...] = ()  # the offending factors
+    cause: str | None = None  # shared by the unread steps that one change would cure
+    disagreement: bool = False  # the judges contradict each other: a bug in the product
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A piece of the notes as a page shows it. `text` is plain text, or LaTeX with the author's macros expanded."""
+
+    kind: str  # "heading", "prose", "break", "inline" or "display"
+    text: str
+    cell: int | None = None
+    start: int = 0
+    end: int = 0
+
+
+@dataclass(frozen=True)
+class FileReport:
+    path: str | None
+    steps: tuple[Step, ...] = ()
+    error: str | None = None  # why the file could not be read
+    sources: tuple[tuple[int | None, str], ...] = ()  # the text of each cell; a plain file is the one cell None
+    passages: tuple[Passage, ...] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    files: tuple[FileReport, ...]
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(step for file in self.files for step in file.steps)
+
+    @property
+    def findings(self) -> tuple[Step, ...]:
+        return tuple(step for step in self.steps if step.verdict.is_finding)
+
+    @property
+    def summary(self) -> dict[str, int]:
+        counts = Counter(step.verdict for step in self.steps)
+        return {verdict.value: counts[verdict] for verdict in Verdict}
