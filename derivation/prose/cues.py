@@ -1,0 +1,99 @@
+"""What the words round a formula say about it. A cue is evidence, never a verdict."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    DEFINITION = "definition"  # let, define, denote, where
+    ASSUMPTION = "assumption"  # assume, suppose, if, since
+    CONDITION = "condition"  # set to zero, satisfies, such that
+    CONSTRAINT = "constraint"  # subject to
+    UPDATE = "update"  # update rule, iterate
+    CONSEQUENCE = "consequence"  # hence, solving, we get
+    CLAIM = "claim"  # identity, we have, note that, equals
+    APPROXIMATION = "approximation"
+    NEGATED = "negated"  # in general false, it is not true that
+    EXAMPLE = "example"
+
+
+class Quality(StrEnum):
+    SCALAR = "scalar"
+    VECTOR = "vector"
+    ROW_VECTOR = "row vector"
+    MATRIX = "matrix"
+    SQUARE = "square"
+    SYMMETRIC = "symmetric"
+    SKEW = "skew"
+    DIAGONAL = "diagonal"
+    TRIANGULAR = "triangular"
+    ORTHOGONAL = "orthogonal"  # an orthogonal matrix; of vectors, orthogonal to each other or to `of`
+    ORTHONORMAL = "orthonormal"  # a family or a basis; of a matrix, at least its columns
+    ORTHONORMAL_COLUMNS = "orthonormal columns"
+    ORTHONORMAL_ROWS = "orthonormal rows"
+    ORTHOGONAL_COLUMNS = "orthogonal columns"
+    BASIS = "basis"
+    DEFINITE = "positive definite"
+    SEMIDEFINITE = "positive semidefinite"
+    NEGATIVE_DEFINITE = "negative definite"
+    NEGATIVE_SEMIDEFINITE = "negative semidefinite"
+    INVERTIBLE = "invertible"
+    FULL_RANK = "full rank"  # also linearly independent columns
+    IDEMPOTENT = "idempotent"
+    PROJECTION = "projection"  # often said of a tall matrix that is not idempotent
+    CENTRED = "centred"
+    UNIT = "unit"
+    POSITIVE = "positive"
+    NONNEGATIVE = "nonnegative"
+    NONZERO = "nonzero"
+    ONE_HOT = "one-hot"
+    RANDOM = "random"
+    GAUSSIAN = "Gaussian"
+    ZERO_MEAN = "zero-mean"
+    INDEPENDENT = "independent"
+    UNCORRELATED = "uncorrelated"
+    CONSTANT = "constant"
+    MEAN = "mean"
+    COVARIANCE = "covariance"
+    IDENTITY = "identity"
+    ONES = "ones"
+    EIGENVECTOR = "eigenvector"
+    EIGENVALUE = "eigenvalue"
+    SVD = "singular value decomposition"
+    COLUMN = "column"  # the subject is a column of `of`, or lists its columns
+    ROW = "row"
+    ENTRY = "entry"
+    SIGMOID = "sigmoid"
+    SOFTMAX = "softmax"
+    ELEMENTWISE = "elementwise"
+    FUNCTION = "function"
+
+
+class Convention(StrEnum):
+    FROBENIUS = "Frobenius"
+    ROW_GRADIENTS = "row gradients"
+    COLUMN_GRADIENTS = "column gradients"
+    MATRIX_EXPONENTIAL = "matrix exponential"
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """Something said of a formula. Other formulas are named by their index among the blocks."""
+
+    quality: Quality
+    size: tuple[str, ...] = ()  # in LaTeX: ("n", "d") for a matrix, ("n",) for a vector
+    of: int | None = None  # an eigenvector of, a column of, independent of, orthogonal to
+    among: tuple[int, ...] = ()  # all the subjects, where it is said of a list: "u and v are orthogonal"
+    negated: bool = False  # "is not symmetric", "need not be"
+    hedged: bool = False  # "if A is symmetric": it holds for this sentence, perhaps no further
+
+
+@dataclass(frozen=True)
+class Cues:
+    """The cues for one block. Of Prose, `attributes` are those said of no formula: "the data are centred"."""
+
+    roles: tuple[Role, ...] = ()  # of a Formula: the nearest cue first, each once
+    attributes: tuple[Attribute, ...] = ()
+    conventions: tuple[Convention, ...] = ()  # of Prose or a Heading
+    hedged: bool = False  # the Formula stands in an "if" or "when" clause
+    is_size: bool = False  # the Formula only gives a size, as in "an $n \times d$ matrix"
