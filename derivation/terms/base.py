@@ -1,0 +1,131 @@
+"""The base of all terms: SymPy objects that know their shape, and whose constructors evaluate nothing.
+
+Every term is a real matrix: a vector is a column and a scalar is 1 x 1. Sizes and indices are ordinary SymPy
+expressions in plain symbols, and indices count from 1. Sizes fit only where they are equal as polynomials, so a
+term that could be built is well shaped at all sizes.
+"""
+
+from functools import lru_cache
+from typing import Any, NamedTuple, Self, TypeAlias
+
+import sympy
+from sympy.core.symbol import Str
+
+from derivation.errors import DerivationError
+
+Size: TypeAlias = sympy.Expr
+Index: TypeAlias = sympy.Expr
+ONE: Size = sympy.S.One
+
+
+class Shape(NamedTuple):
+    rows: Size
+    cols: Size
+
+    def __str__(self) -> str:
+        return "×".join(f"({size})" if size.is_Add else str(size) for size in self)
+
+    @property
+    def transposed(self) -> "Shape":
+        return Shape(self.cols, self.rows)
+
+
+SCALAR = Shape(ONE, ONE)
+
+
+class ShapeError(DerivationError):
+    """The operands do not fit the operation."""
+
+
+@lru_cache(maxsize=4096)
+def length(low: Index, high: Index) -> Size:
+    """How many integers lie from `low` to `high`, both included."""
+    if low == high:
+        return ONE
+    return high if low is ONE else sympy.expand(high - low + 1)
+
+
+@lru_cache(maxsize=4096)
+def size_product(first: Size, second: Size) -> Size:
+    if ONE in (first, second):
+        return first if second is ONE else second
+    return sympy.expand(first * second)
+
+
+def _lift(value: object) -> sympy.Basic:
+    if isinstance(value, sympy.Basic):
+        return value
+    if isinstance(value, str):
+        return Str(value)
+    if isinstance(value, int):
+        return sympy.Integer(value)
+    if isinstance(value, tuple | list):
+        return sympy.Tuple(*map(_lift, value), sympify=False)
+    raise TypeError(f"{value!r} cannot be part of a term")
+
+
+def part(position: int) -> Any:
+    """A field that is one of the node's arguments."""
+    return property(lambda node: node._args[position])
+
+
+def word(position: int) -> Any:
+    """A field that is a string."""
+    return property(lambda node: node._args[position].name)
+
+
+def several(position: int) -> Any:
+    """A field that is a tuple."""
+    return property(lambda node: node._args[position]._args)
+
+
+def rest(position: int = 0) -> Any:
+    """A field that is all the arguments from this position on."""
+    return property(lambda node: node._args[position:])
+
+
+class Node(sympy.Basic):
+    """A term or a proposition. Its annotated fields are its arguments, in order, and its `match` pattern."""
+
+    __slots__ = ()
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if fields := tuple(name for name, field in vars(cls).items() if isinstance(field, property)):
+            cls.__match_args__ = fields
+
+    def __new__(cls, *parts: object) -> Self:
+        node: Self = sympy.Basic.__new__(cls, *map(_lift, parts))
+        node._settle()
+        return node
+
+    def _settle(self) -> None:
+        """Raise ShapeError if the parts do not fit."""
+
+
+class Term(Node):
+    __slots__ = ("shape",)
+    shape: Shape
+
+    def _settle(self) -> None:
+        self.shape = self._shape()
+
+    def _shape(self) -> Shape:
+        raise NotImplementedError
+
+
+def require(holds: bool, complaint: str, *operands: Term) -> None:
+    if not holds:
+        raise ShapeError(complaint.format(*(operand.shape for operand in operands)))
+
+
+def common_shape(operands: tuple[Term, ...], verb: str) -> Shape:
+    first = operands[0]
+    for other in operands[1:]:
+        require(first.shape == other.shape, f"cannot {verb} {{}} and {{}}", first, other)
+    return first.shape
+
+
+def square_shape(operand: Term, noun: str) -> Shape:
+    require(operand.shape.rows == operand.shape.cols, f"{{}} is not square, so it has no {noun}", operand)
+    return operand.shape

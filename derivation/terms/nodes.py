@@ -1,0 +1,459 @@
+"""The operators of the term language, each with its shape rule and its meaning.
+
+An inverse, quotient, logarithm, root or slice that is written is taken to exist, and a written range is taken not
+to run backwards (it may be empty). A claim speaks only of the points where all that it writes exists.
+"""
+
+from typing import Any, Self
+
+import sympy
+
+from derivation.terms.base import (
+    ONE,
+    SCALAR,
+    Index,
+    Node,
+    Shape,
+    Size,
+    Term,
+    common_shape,
+    length,
+    part,
+    require,
+    rest,
+    several,
+    size_product,
+    square_shape,
+    word,
+)
+
+ENTRYWISE = {
+    **dict.fromkeys(("exp", "log", "sqrt", "tanh", "sigmoid", "sin", "cos", "abs", "sign", "relu"), 1),
+    **dict.fromkeys(("max", "min", "pow"), 2),
+}
+"""The functions that `Apply` knows, with the number of their arguments."""
+
+NORMS = ("2", "F", "1", "inf", "nuclear")
+
+
+class Var(Term):
+    """An unknown matrix, named by its LaTeX. With indices it is a member of a family, which has one for any integers."""
+
+    name: str = word(0)
+    rows: Size = part(1)
+    cols: Size = part(2)
+    indices: tuple[Index, ...] = several(3)
+
+    def __new__(cls, name: object, rows: object = 1, cols: object = 1, indices: object = ()) -> Self:
+        return super().__new__(cls, name, rows, cols, indices)
+
+    def _shape(self) -> Shape:
+        return Shape(self.rows, self.cols)
+
+
+class Named(Term):
+    """A defined name, such as S, z_k or f(x). It means `body`, in which the indices and arguments are already put."""
+
+    name: str = word(0)
+    body: Term = part(1)
+    indices: tuple[Index, ...] = several(2)
+    arguments: tuple[Term, ...] = several(3)
+
+    def __new__(cls, name: object, body: Term, indices: object = (), arguments: object = ()) -> Self:
+        return super().__new__(cls, name, body, indices, arguments)
+
+    def _shape(self) -> Shape:
+        return self.body.shape
+
+
+class Opaque(Term):
+    """An unknown smooth function or density, applied. Equal names, indices and arguments give equal values."""
+
+    name: str = word(0)
+    rows: Size = part(1)
+    cols: Size = part(2)
+    arguments: tuple[Term, ...] = several(3)
+    indices: tuple[Index, ...] = several(4)
+
+    def __new__(cls, name: object, rows: object, cols: object, arguments: object, indices: object = ()) -> Self:
+        return super().__new__(cls, name, rows, cols, arguments, indices)
+
+    def _shape(self) -> Shape:
+        return Shape(self.rows, self.cols)
+
+
+class Activation(Term):
+    """The derivative of this order (0 for itself) of an unknown smooth scalar function, applied to each entry."""
+
+    name: str = word(0)
+    order: sympy.Integer = part(1)
+    operand: Term = part(2)
+
+    def _shape(self) -> Shape:
+        return self.operand.shape
+
+
+class _Scalar(Term):
+    def _shape(self) -> Shape:
+        return SCALAR
+
+
+class Constant(_Scalar):
+    """A rational number, pi, or a rational function of sizes and indices."""
+
+    value: sympy.Expr = part(0)
+
+
+class Delta(_Scalar):
+    first: Index = part(0)
+    second: Index = part(1)
+
+
+class Identity(Term):
+    size: Size = part(0)
+
+    def _shape(self) -> Shape:
+        return Shape(self.size, self.size)
+
+
+class _Filled(Term):
+    rows: Size = part(0)
+    cols: Size = part(1)
+
+    def _shape(self) -> Shape:
+        return Shape(self.rows, self.cols)
+
+
+class Zeros(_Filled):
+    pass
+
+
+class Ones(_Filled):
+    pass
+
+
+class Add(Term):
+    """A sum of equal shapes. A difference is a sum with a `Neg`."""
+
+    summands: tuple[Term, ...] = rest()
+
+    def _shape(self) -> Shape:
+        return common_shape(self.summands, "add")
+
+
+class Mul(Term):
+    """A product, taken from the left. A 1 x 1 operand scales the other, so (x^T y) A needs no grouping but A (x^T y) does."""
+
+    factors: tuple[Term, ...] = rest()
+
+    def _shape(self) -> Shape:
+        shape = SCALAR
+        for factor in self.factors:
+            if shape == SCALAR:
+                shape = factor.shape
+            elif factor.shape != SCALAR:
+                require(shape.cols == factor.shape.rows, f"cannot multiply {shape} by {{}}", factor)
+                shape = Shape(shape.rows, factor.shape.cols)
+        return shape
+
+
+class Div(Term):
+    """A quotient by a scalar, or entry by entry where the shapes are equal."""
+
+    numerator: Term = part(0)
+    denominator: Term = part(1)
+
+    def _shape(self) -> Shape:
+        require(self.denominator.shape in (SCALAR, self.numerator.shape), "cannot divide {} by {}", *self.args)
+        return self.numerator.shape
+
+
+class Power(Term):
+    """A real power of a scalar. Of a square matrix: an integer power, or a rational power of a semidefinite one."""
+
+    base: Term = part(0)
+    exponent: Term = part(1)
+
+    def _shape(self) -> Shape:
+        require(self.exponent.shape == SCALAR, "an exponent cannot be {}", self.exponent)
+        return square_shape(self.base, "powers")
+
+
+class Unary(Term):
+    operand: Term = part(0)
+
+    def _shape(self) -> Shape:
+        return self.operand.shape
+
+
+class Neg(Unary):
+    pass
+
+
+class Transpose(Unary):
+    def _shape(self) -> Shape:
+        return self.operand.shape.transposed
+
+
+class Inverse(Unary):
+    def _shape(self) -> Shape:
+        return square_shape(self.operand, "inverse")
+
+
+class PseudoInverse(Unary):
+    def _shape(self) -> Shape:
+        return self.operand.shape.transposed
+
+
+class MatrixExp(Unary):
+    def _shape(self) -> Shape:
+        return square_shape(self.operand, "exponential")
+
+
+class Trace(Unary):
+    def _shape(self) -> Shape:
+        square_shape(self.operand, "trace")
+        return SCALAR
+
+
+class Det(Unary):
+    def _shape(self) -> Shape:
+        square_shape(self.operand, "determinant")
+        return SCALAR
+
+
+class Rank(Unary):
+    def _shape(self) -> Shape:
+        return SCALAR
+
+
+class Softmax(Unary):
+    """Of a column or a row."""
+
+    def _shape(self) -> Shape:
+        require(ONE in self.operand.shape, "softmax takes a vector, not {}", self.operand)
+        return self.operand.shape
+
+
+class Diag(Unary):
+    """The diagonal matrix made from a column."""
+
+    def _shape(self) -> Shape:
+        rows, cols = self.operand.shape
+        require(cols == 1, "diag takes a vector, not {}", self.operand)
+        return Shape(rows, rows)
+
+
+class Diagonal(Unary):
+    """The diagonal of a square matrix, as a column."""
+
+    def _shape(self) -> Shape:
+        return Shape(square_shape(self.operand, "diagonal").rows, ONE)
+
+
+class Vec(Unary):
+    """The columns, stacked."""
+
+    def _shape(self) -> Shape:
+        return Shape(size_product(*self.operand.shape), ONE)
+
+
+class Norm(_Scalar):
+    """One of NORMS. "2", "1" and "inf" are the vector norms of a row or a column, and else the induced norms."""
+
+    operand: Term = part(0)
+    kind: str = word(1)
+
+
+class Eigenvalue(Term):
+    """The eigenvalue of a symmetric matrix that has this rank, counted from the largest."""
+
+    operand: Term = part(0)
+    rank: Index = part(1)
+
+    def _shape(self) -> Shape:
+        square_shape(self.operand, "eigenvalues")
+        return SCALAR
+
+
+class Apply(Term):
+    """A function of ENTRYWISE on each entry. Of two arguments, one may be a scalar."""
+
+    function: str = word(0)
+    arguments: tuple[Term, ...] = rest(1)
+
+    def _shape(self) -> Shape:
+        matrices = tuple(argument for argument in self.arguments if argument.shape != SCALAR)
+        return common_shape(matrices, "pair the entries of") if matrices else SCALAR
+
+
+class Binary(Term):
+    left: Term = part(0)
+    right: Term = part(1)
+
+
+class Inner(Binary):
+    """The sum of the products of matching entries."""
+
+    def _shape(self) -> Shape:
+        common_shape(self.args, "take the inner product of")
+        return SCALAR
+
+
+class Hadamard(Binary):
+    def _shape(self) -> Shape:
+        return common_shape(self.args, "pair the entries of")
+
+
+class Kron(Binary):
+    def _shape(self) -> Shape:
+        return Shape(*map(size_product, self.left.shape, self.right.shape))
+
+
+class Slice(Term):
+    """The rows and columns between these bounds, which are included. See `entry`, `row` and `column`."""
+
+    operand: Term = part(0)
+    top: Index = part(1)
+    bottom: Index = part(2)
+    left: Index = part(3)
+    right: Index = part(4)
+
+    def _shape(self) -> Shape:
+        return Shape(length(self.top, self.bottom), length(self.left, self.right))
+
+
+class Block(Term):
+    """A matrix of blocks, given as a sequence of rows. A literal matrix has scalar blocks."""
+
+    grid: tuple[tuple[Term, ...], ...] = property(lambda node: tuple(row.args for row in node.args))  # type: ignore[assignment]
+
+    def _shape(self) -> Shape:
+        grid = self.grid
+        require(len({len(row) for row in grid}) == 1, "the rows of this matrix differ in length")
+        for row in grid:
+            for block, head in zip(row, grid[0], strict=True):
+                require(block.shape.rows == row[0].shape.rows, "{} cannot stand beside {}", block, row[0])
+                require(block.shape.cols == head.shape.cols, "{} cannot stand under {}", block, head)
+        return Shape(sympy.Add(*(row[0].shape.rows for row in grid)), sympy.Add(*(b.shape.cols for b in grid[0])))
+
+
+class Binder(Node):
+    """A node that runs `index` from `low` to `high` in `body`."""
+
+    __slots__ = ()
+    body: Any = part(0)
+    index: sympy.Symbol = part(1)
+    low: Index = part(2)
+    high: Index = part(3)
+
+
+class Sum(Term, Binder):
+    def _shape(self) -> Shape:
+        shape: Shape = self.body.shape
+        return shape
+
+
+class Product(Term, Binder):
+    """Of scalars."""
+
+    def _shape(self) -> Shape:
+        require(self.body.shape == SCALAR, "a product over an index takes scalars, not {}", self.body)
+        return SCALAR
+
+
+class Columns(Term, Binder):
+    """Columns side by side: [x_1, ..., x_m]. Rows, or the entries of a column, are the transpose of this."""
+
+    def _shape(self) -> Shape:
+        require(self.body.shape.cols == 1, "{} is not a column", self.body)
+        return Shape(self.body.shape.rows, length(self.low, self.high))
+
+
+class Derivative(Term):
+    """By a Var, a Named, or a Slice of one, whose entries count as independent; assumptions apply only afterwards.
+
+    Of a scalar it has the shape of `variable`, and by a scalar the shape of `operand`. Of a column by a column it
+    is the Jacobian, with a row for each entry of `operand`; so a Hessian is the derivative of a derivative.
+    By a Named, all Named of that name and those arguments vary, at the value of their bodies, and nothing else does.
+    Members of a family are independent: x_j varies with x_k exactly where j = k.
+    """
+
+    operand: Term = part(0)
+    variable: Term = part(1)
+
+    def _shape(self) -> Shape:
+        of, by = self.operand.shape, self.variable.shape
+        if SCALAR in (of, by):
+            return by if of == SCALAR else of
+        require(of.cols == 1 and by.cols == 1, "the derivative of {} by {} is not a matrix", *self.args)
+        return Shape(of.rows, by.rows)
+
+
+class Differential(Term):
+    """The first-order change in `operand` when `variable` (as in Derivative) moves by `direction`."""
+
+    operand: Term = part(0)
+    variable: Term = part(1)
+    direction: Term = part(2)
+
+    def _shape(self) -> Shape:
+        common_shape((self.variable, self.direction), "match")
+        return self.operand.shape
+
+
+class At(Term):
+    """`operand` where the Var `variable` has this value, as in a gradient taken at x + h."""
+
+    operand: Term = part(0)
+    variable: Var = part(1)
+    value: Term = part(2)
+
+    def _shape(self) -> Shape:
+        common_shape((self.variable, self.value), "match")
+        return self.operand.shape
+
+
+class Expectation(Unary):
+    """Over all the variables that the claim's assumptions call Random. The others are constants."""
+
+
+class Covariance(Binary):
+    """E[(a - E a)(b - E b)^T] of two columns. A variance has equal operands."""
+
+    def _shape(self) -> Shape:
+        require(self.left.shape.cols == self.right.shape.cols == 1, "{} and {} are not both vectors", *self.args)
+        return Shape(self.left.shape.rows, self.right.shape.rows)
+
+
+class Optimum(Term):
+    """The "min" or "max" of a scalar over these Vars under these propositions, or its "argmin" or "argmax".
+
+    It stands only as a whole side of a relation. The judge reduces such a step to ordinary claims, so neither the
+    prover nor the numeric judge meets it.
+    """
+
+    kind: str = word(0)
+    objective: Term = part(1)
+    variables: tuple[Var, ...] = several(2)
+    constraints: tuple[Any, ...] = several(3)
+
+    def _shape(self) -> Shape:
+        require(self.objective.shape == SCALAR, "an objective must be a scalar, not {}", self.objective)
+        return self.variables[0].shape if self.kind.startswith("arg") else SCALAR
+
+
+def entry(matrix: Term, i: Index | int, j: Index | int = 1) -> Slice:
+    return Slice(matrix, i, i, j, j)
+
+
+def row(matrix: Term, i: Index | int) -> Slice:
+    return Slice(matrix, i, i, 1, matrix.shape.cols)
+
+
+def column(matrix: Term, j: Index | int) -> Slice:
+    return Slice(matrix, 1, matrix.shape.rows, j, j)
+
+
+def minus(left: Term, right: Term) -> Add:
+    return Add(left, Neg(right))

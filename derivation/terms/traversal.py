@@ -1,0 +1,108 @@
+"""Walking terms and substituting into them, with respect for bound indices."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from typing import TypeVar
+
+import sympy
+
+from derivation.terms.base import Index, Node, Term
+from derivation.terms.nodes import Binder, Named, Var
+
+N = TypeVar("N", bound=Node)
+
+
+def children(node: sympy.Basic) -> Iterator[Node]:
+    for argument in node.args:
+        if isinstance(argument, Node):
+            yield argument
+        elif isinstance(argument, sympy.Tuple):
+            yield from children(argument)
+
+
+@lru_cache(maxsize=8192)
+def subterms(node: Node) -> tuple[Node, ...]:
+    """The node and all that it holds, the bodies of defined names included: each once, parents first."""
+    found = {node: None}
+    for child in children(node):
+        found.update(dict.fromkeys(subterms(child)))
+    return tuple(found)
+
+
+def variables(node: Node) -> tuple[Var, ...]:
+    return tuple(term for term in subterms(node) if isinstance(term, Var))
+
+
+@lru_cache(maxsize=16384)
+def free_symbols(node: sympy.Basic) -> frozenset[sympy.Symbol]:
+    """The sizes, and the indices that nothing in the node binds."""
+    if isinstance(node, sympy.Symbol):
+        return frozenset((node,))
+    if isinstance(node, Binder):
+        return (free_symbols(node.body) - {node.index}) | free_symbols(node.low) | free_symbols(node.high)
+    return frozenset().union(*map(free_symbols, node.args))
+
+
+def fresh_index(like: sympy.Symbol, taken: frozenset[sympy.Symbol]) -> sympy.Symbol:
+    while like in taken:
+        like = sympy.Symbol(f"{like.name}'")
+    return like
+
+
+def rebuild(node: N, change: Callable[[Node], Node]) -> N:
+    """The node with `change` applied to each of its children."""
+
+    def visit(argument: sympy.Basic) -> sympy.Basic:
+        if isinstance(argument, sympy.Tuple):
+            return sympy.Tuple(*map(visit, argument.args), sympify=False)
+        return change(argument) if isinstance(argument, Node) else argument
+
+    arguments = tuple(map(visit, node.args))
+    return node if arguments == node.args else type(node)(*arguments)
+
+
+def reindex(node: N, values: Mapping[sympy.Symbol, Index]) -> N:
+    """Put values for free indices or sizes, renaming a bound index that would capture one."""
+    values = {symbol: value for symbol, value in values.items() if symbol in free_symbols(node) and symbol != value}
+    if not values:
+        return node
+    if not isinstance(node, Node | sympy.Tuple):
+        expanded: N = node.xreplace(values).expand() if node.args else values[node]
+        return expanded
+    if isinstance(node, Binder):
+        inner = {symbol: value for symbol, value in values.items() if symbol != node.index}
+        incoming = frozenset().union(*map(free_symbols, inner.values()))
+        index = fresh_index(node.index, incoming | free_symbols(node.body)) if node.index in incoming else node.index
+        body = reindex(node.body, {**inner, node.index: index})
+        return type(node)(body, index, reindex(node.low, values), reindex(node.high, values))
+    return type(node)(*(reindex(argument, values) for argument in node.args))
+
+
+def substitute(node: N, values: Mapping[Term, Term]) -> N:
+    """Put values for subterms, all at once.
+
+    A Var or Named whose indices are distinct symbols stands for its whole family, so {z_k: B^T x_k} replaces z_j
+    too. A variable of differentiation is a child like any other: use `At` to put a value after differentiating.
+    """
+    families = {(type(key), key.name, len(key.indices)): key for key in values if _is_pattern(key)}
+    incoming = frozenset().union(
+        *(free_symbols(value) - set(key.indices if _is_pattern(key) else ()) for key, value in values.items())
+    )
+
+    def visit(term: Node) -> Node:
+        if term in values:
+            return values[term]
+        if isinstance(term, Var | Named) and (key := families.get((type(term), term.name, len(term.indices)))):
+            return reindex(values[key], dict(zip(key.indices, term.indices, strict=True)))
+        if isinstance(term, Binder) and term.index in incoming:
+            index = fresh_index(term.index, incoming | free_symbols(term.body))
+            term = type(term)(reindex(term.body, {term.index: index}), index, term.low, term.high)
+        return rebuild(term, visit)
+
+    return visit(node)  # type: ignore[return-value]
+
+
+def _is_pattern(key: Term) -> bool:
+    if not isinstance(key, Var | Named):
+        return False
+    return 0 < len(key.indices) == len({index for index in key.indices if index.is_Symbol})
