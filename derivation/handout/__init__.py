@@ -1,0 +1,43 @@
+"""Derivations as data, the hearing of their steps, and their text."""
+
+from derivation.handout.pieces import (
+    Argument,
+    Assumption,
+    Chain,
+    Declaration,
+    Definition,
+    Figure,
+    Heading,
+    Inference,
+    Link,
+    Partition,
+    Piece,
+    Problem,
+    Prose,
+    Range,
+    Recipe,
+    Scope,
+    Text,
+    text,
+)
+
+__all__ = [
+    "Argument",
+    "Assumption",
+    "Chain",
+    "Declaration",
+    "Definition",
+    "Figure",
+    "Heading",
+    "Inference",
+    "Link",
+    "Partition",
+    "Piece",
+    "Problem",
+    "Prose",
+    "Range",
+    "Recipe",
+    "Scope",
+    "Text",
+    "text",
+]
