@@ -102,6 +102,10 @@ class Node(sympy.Basic):
     def _settle(self) -> None:
         """Raise ShapeError if the parts do not fit."""
 
+    def _sympystr(self, printer: Any) -> str:
+        """Keeps SymPy from printing a node as its own class of the same name."""
+        return f"{type(self).__name__}({', '.join(map(printer._print, self.args))})"
+
 
 class Term(Node):
     __slots__ = ("shape",)
