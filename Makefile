@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench soundness clean
+
+demo: .venv/.run ## Derive PCA, then check notes that hold a slip
+	$(BIN)/derivation derive pca
+	$(BIN)/derivation check docs/examples/least-squares.md; test $$? -eq 1
+
+test: .venv/.test
+	$(BIN)/python -m pytest
+
+lint: .venv/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: .venv/.test ## Measure the table in docs/speed.md
+	$(BIN)/python tests/benchmark.py
+
+soundness: .venv/.test ## Judge 100,000 random claims whose truth is known
+	$(BIN)/python tests/soundness/run.py
+
+clean:
+	rm -rf .venv build dist node_modules *.egg-info .hypothesis .*_cache
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+.venv/.test .venv/.lint: .venv/.%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	touch $@
