@@ -17,7 +17,7 @@ lint: .venv/.lint
 	$(BIN)/lint-imports --no-cache
 
 bench: .venv/.test ## Measure the table in docs/speed.md
-	$(BIN)/python tests/benchmark.py
+	$(BIN)/python tests/benchmark/run.py
 
 soundness: .venv/.test ## Judge 100,000 random claims whose truth is known
 	$(BIN)/python tests/soundness/run.py

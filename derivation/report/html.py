@@ -95,7 +95,8 @@ def _filters(report: Report) -> Iterator[str]:
     choices = [("", f"all {len(report.steps)}"), (findings, f"findings {len(report.findings)}")]
     choices += [(verdict, f"{_badge(Verdict(verdict))} {total}") for verdict, total in report.summary.items() if total]
     for verdicts, label in choices:
-        yield f'<label><input type="radio" name="show" value="{verdicts}"{"" if verdicts else " checked"}>{label}</label>'
+        checked = "" if verdicts else " checked"
+        yield f'<label><input type="radio" name="show" value="{verdicts}"{checked}>{label}</label>'
 
 
 def _badge(verdict: Verdict) -> str:
