@@ -1,0 +1,1 @@
+"""All that `proved` rests on. Nothing here imports the search; docs/lemmas.md lists what is trusted."""
