@@ -1,0 +1,8 @@
+"""One verdict from the two judges. docs/verdicts.md says what each verdict guarantees."""
+
+from derivation.judge.hearing import satisfiable
+from derivation.judge.judgement import Judgement
+from derivation.judge.relevance import relevant
+from derivation.judge.verdict import judge, plausible
+
+__all__ = ["Judgement", "judge", "plausible", "relevant", "satisfiable"]

@@ -1,0 +1,64 @@
+"""An ordinary claim before the prover and the numeric judge.
+
+A pass always has the numeric judge's agreement, at points that meet the facts. A claim that the first look finds
+false goes to the prover only in an audit, so outside one a wrong proof of a plainly false claim stays unseen, and
+harmless: the verdict is `refuted`.
+"""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from derivation.crosscheck import Agreement, Counterexample, Undecided, crosscheck, screen
+from derivation.judge.judgement import Judgement, unread
+from derivation.judge.relevance import relevant, sharing_sizes
+from derivation.proof import prove
+from derivation.results import Verdict
+from derivation.terms import Claim, Constant, Fact, equal
+
+_TRUTH = equal(Constant(1), Constant(1))
+_LOOKS = {True: Verdict.TESTED, False: Verdict.REFUTED, None: Verdict.UNREAD}
+
+
+@lru_cache(maxsize=1024)
+def satisfiable(facts: tuple[Fact, ...], *, seed: int) -> bool:
+    """Whether the numeric judge finds a point that meets all the facts."""
+    return not facts or isinstance(crosscheck(Claim(_TRUTH, facts), seed=seed, proved=True), Agreement)
+
+
+def glance(claim: Claim, *, seed: int) -> Judgement:
+    """A first look in floats. It guides a search, and is never shown as a verdict."""
+    return Judgement(_LOOKS[screen(relevant(claim), seed=seed)], "a first look")
+
+
+def hear(claim: Claim, *, seed: int, audit: bool) -> Judgement:
+    narrow = relevant(claim)
+    judgement = _hear(narrow, seed, audit)
+    if judgement.failed and (wide := sharing_sizes(claim)) != narrow and screen(wide, seed=seed):
+        second = _hear(wide, seed, audit)
+        judgement = second if second.passed else judgement
+    if judgement.passed and len(narrow.facts) < len(set(claim.facts)) and not satisfiable(claim.facts, seed=seed):
+        return Judgement(Verdict.UNREAD, "no point was found that meets all the assumptions", vacuous=True)
+    cited = {fact: fact for fact in reversed(claim.facts)}  # equal facts may have other words and lines
+    return replace(judgement, uses=tuple(cited.get(fact, fact) for fact in judgement.uses))
+
+
+@lru_cache(maxsize=4096)
+def _hear(claim: Claim, seed: int, audit: bool) -> Judgement:
+    outcome = crosscheck(claim, seed=seed) if screen(claim, seed=seed) is False else None
+    proof = prove(claim) if audit or not isinstance(outcome, Counterexample) else None
+    if outcome is None or (proof and isinstance(outcome, Undecided)):
+        outcome = crosscheck(claim, seed=seed, proved=proof is not None and not audit)
+    match outcome:
+        case Counterexample() if proof:
+            reason = "the judges disagree: there is both a proof and a counterexample, which is a bug in derivation"
+            return Judgement(Verdict.UNREAD, reason, proof.uses, proof, outcome, claim, disagreement=True)
+        case Counterexample():
+            reason = "there is a counterexample" + (" that meets the assumptions" if claim.facts else "")
+            return Judgement(Verdict.REFUTED, reason, claim.facts, counterexample=outcome, refuted=claim)
+        case Undecided():
+            return Judgement(Verdict.UNREAD, outcome.reason, vacuous=outcome.vacuous)
+        case Agreement() if proof:
+            return Judgement(Verdict.PROVED, "proved at all sizes, and the numeric judge agreed", proof.uses, proof)
+        case Agreement(confirmed=True):
+            return Judgement(Verdict.TESTED, "the numeric judge agreed, and there is no proof", claim.facts)
+    return unread("it holds in floating point, but that could be neither confirmed nor proved")

@@ -1,0 +1,62 @@
+"""The way in: any claim to a judgement, and never to an exception.
+
+An audit also sends refuted claims to the prover, gives proved ones the numeric judge's whole effort, and lets an
+internal error through. Setting DERIVATION_AUDIT in the environment makes every hearing an audit.
+"""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache, partial
+
+from derivation.errors import DerivationError
+from derivation.judge.court import Court, Irreducible
+from derivation.judge.hearing import glance, hear
+from derivation.judge.judgement import Judgement, unread
+from derivation.judge.reduction import is_ordinary, reduced
+from derivation.judge.relevance import relevant, unknown_names
+from derivation.terms import Claim
+
+
+def judge(claim: Claim, *, seed: int, audit: bool = False) -> Judgement:
+    audit = audit or _auditing()
+    return _guarded(claim, partial(hear, seed=seed, audit=audit), seed, audit)
+
+
+@lru_cache(maxsize=4096)
+def plausible(claim: Claim, *, seed: int) -> bool | None:
+    """Whether the claim seems to hold at a first look in floats, or None where that cannot tell."""
+    judgement = _guarded(claim, partial(glance, seed=seed), seed, _auditing())
+    return judgement.passed if judgement.passed or judgement.failed else None
+
+
+def _auditing() -> bool:
+    return bool(os.environ.get("DERIVATION_AUDIT"))
+
+
+def _guarded(claim: Claim, verdict_on: Callable[[Claim], Judgement], seed: int, audit: bool) -> Judgement:
+    try:
+        return _decided(claim, verdict_on, seed)
+    except (Irreducible, DerivationError) as error:
+        return unread(str(error))
+    except RecursionError:
+        return unread("the step is nested too deeply to judge")
+    except Exception as error:
+        if audit:
+            raise
+        return unread(f"a judge failed on this step, which is a bug in derivation ({type(error).__name__}: {error})")
+
+
+def _decided(claim: Claim, verdict_on: Callable[[Claim], Judgement], seed: int) -> Judgement:
+    facts = tuple(fact for fact in claim.facts if is_ordinary(fact.proposition))
+    if is_ordinary(claim.goal):
+        judgement = verdict_on(Claim(claim.goal, facts))
+    else:
+        taken = unknown_names(claim.goal).union(*(unknown_names(fact.proposition) for fact in claim.facts))
+        judgement = reduced(claim.goal, Court(verdict_on, partial(glance, seed=seed), facts, taken))
+        cited = {(fact.text, fact.line) for fact in judgement.uses if fact.text}
+        uses = tuple(fact for fact in facts if fact in judgement.uses or (fact.text, fact.line) in cited)
+        judgement = replace(judgement, uses=uses)
+    if judgement.failed and facts != claim.facts and not set(relevant(claim).facts) <= set(facts):
+        return unread("it may rest on an assumption about an optimum or a proportion, which the judges cannot use")
+    return judgement
