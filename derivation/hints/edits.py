@@ -1,0 +1,100 @@
+"""The small edits of a step, likeliest first: one slip, the same slip wherever it recurs, or two slips."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+from derivation.hints import limits
+from derivation.hints.sites import Path, Role, Sides, Site, bare, put
+from derivation.hints.slips import SLIPS, Option, transposed
+from derivation.hints.vocabulary import Vocabulary
+from derivation.latex import syntax
+from derivation.latex.syntax import Node
+
+_ON_THE_LEFT = 1.5  # a chain's left side was checked by the link before
+_IN_A_SHARED_TERM = 2.5
+_RECURRING = -0.1  # what is written twice is usually copied, slip and all
+_PAIRED = 0.4
+
+
+@dataclass(frozen=True)
+class Remark:
+    """One part of an edit, in words."""
+
+    option: Option
+    old: Node
+    everywhere: bool = False
+
+
+@dataclass(frozen=True)
+class Edit:
+    rarity: float
+    changes: tuple[tuple[Path, Node], ...]
+    remarks: tuple[Remark, ...]
+
+    def applied(self, sides: Sides) -> Sides:
+        for path, node in self.changes:
+            sides = put(sides, path, node)
+        return sides
+
+
+def edits(found: list[Site], known: Vocabulary, *, ill_shaped: bool) -> list[Edit]:
+    twins: dict[tuple[Role, Node], list[Site]] = {}
+    for site in found:
+        twins.setdefault((site.role, site.node), []).append(site)
+    singles: list[Edit] = []
+    alike: list[list[Edit]] = []
+    for slip in SLIPS:
+        base = slip.if_ill_shaped if ill_shaped else slip.if_false
+        if base is not None:
+            own = [
+                edit
+                for site in found
+                if site.role is slip.role
+                for option in slip.options(site, known)
+                if option.node != site.node
+                for edit in _placed(option, site, twins[site.role, site.node], base)
+            ]
+            singles += own
+            alike.append(own)
+    singles += _turned_symbols(found, 1.6 if ill_shaped else 2.4)
+    doubles = [pair for group in (singles, *alike) for pair in _pairs(group, alike=group is not singles)]
+    return sorted(singles + doubles, key=lambda edit: edit.rarity)
+
+
+def _placed(option: Option, site: Site, twins: list[Site], base: float) -> Iterator[Edit]:
+    rarity = base + option.rarity + _ON_THE_LEFT * (site.path[0] == 0) + _IN_A_SHARED_TERM * site.settled
+    yield Edit(rarity, ((site.path, option.node),), (Remark(option, site.node),))
+    same_side = [twin for twin in twins if twin.path[0] == site.path[0]]
+    if len(same_side) > 1 and site is same_side[0]:
+        changes = tuple((twin.path, option.node) for twin in same_side)
+        yield Edit(rarity + _RECURRING, changes, (Remark(option, site.node, everywhere=True),))
+    if len(twins) > len(same_side) and site is twins[0] and site.role not in (Role.SYMBOL, Role.INDEX):
+        changes = tuple((twin.path, option.node) for twin in twins)
+        yield Edit(rarity + _ON_THE_LEFT, changes, (Remark(option, site.node, everywhere=True),))
+
+
+def _turned_symbols(found: list[Site], rarity: float) -> Iterator[Edit]:
+    """A matrix that is used as its own transpose throughout, on the right or on both sides."""
+    uses: dict[Node, list[Site]] = {}
+    for site in found:
+        if site.role is Role.FACTOR and isinstance(bare(site.node), syntax.Symbol):
+            uses.setdefault(bare(site.node), []).append(site)
+    for symbol, everywhere in uses.items():
+        remark = Remark(Option(symbol, "transpose {}", (symbol,)), symbol, everywhere=True)
+        for group in ([site for site in everywhere if site.path[0] == 1], everywhere):
+            if len(group) > 1:
+                yield Edit(rarity, tuple((site.path, transposed(site.node)) for site in group), (remark,))
+
+
+def _pairs(group: list[Edit], *, alike: bool) -> Iterator[Edit]:
+    """Two slips of one kind are little rarer than one."""
+    likeliest = sorted(group, key=lambda edit: edit.rarity)[: limits.PAIRED // 2 if alike else limits.PAIRED]
+    for first, second in combinations(likeliest, 2):
+        if not any(_nested(one, other) for one, _ in first.changes for other, _ in second.changes):
+            rarity = second.rarity + _PAIRED + (first.rarity / 2 if alike else first.rarity + 1)
+            yield Edit(rarity, first.changes + second.changes, first.remarks + second.remarks)
+
+
+def _nested(one: Path, other: Path) -> bool:
+    return one[: len(other)] == other[: len(one)]

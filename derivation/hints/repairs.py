@@ -1,0 +1,126 @@
+"""The search for a small edit that makes a step pass. It edits syntax, so it also mends steps that are ill-shaped.
+
+A repair is offered only if the judges pass it, and not if it makes the sides the same or a matrix a number. It is
+one way to make the step right, and may not be the one that the author meant.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+
+from derivation.hints import limits
+from derivation.hints.edits import Edit, Remark, edits
+from derivation.hints.fitting import fitted
+from derivation.hints.sites import Sides, signed, sites
+from derivation.hints.slips import Option
+from derivation.hints.spelling import Speller
+from derivation.hints.vocabulary import vocabulary
+from derivation.judge import judge, plausible
+from derivation.latex import NO_MACROS, Macros, syntax, unparse
+from derivation.terms import LOEWNER_ORDERS, ONE, ORDERS, Claim, ForAll, Relation, variables
+
+
+@dataclass(frozen=True)
+class Repair:
+    lhs: str
+    rhs: str
+    description: str  # such as "transpose X"
+    claim: Claim  # the reading of the repaired step that passed
+
+
+def repair(
+    sides: Sides,
+    source: str,
+    reread: Callable[[str, str], Iterable[Claim]],
+    *,
+    names: Iterable[str] = (),
+    seed: int,
+    budget: int = limits.REPAIRS,
+    macros: Macros = NO_MACROS,
+) -> Repair | None:
+    """`sides` have spans in `source`. `reread` gives the well-shaped readings of an edited step, from its two sides.
+
+    `names` are the symbols in scope, nearest first, and `budget` is how many edited steps may be read.
+    """
+
+    @cache
+    def read(step: Sides) -> tuple[Claim, ...]:
+        return tuple(reread(*map(unparse, step)))
+
+    hopeful = (
+        (edit, step, claim)
+        for edit, step in islice(_candidates(sides, read, names, seed, budget), budget)
+        for claim in read(step)
+        if not _trivial(claim, read(sides)) and plausible(claim, seed=seed)
+    )
+    for edit, step, claim in islice(hopeful, limits.HEARINGS):
+        if judge(claim, seed=seed).passed:
+            speller = Speller(sides, source, macros)
+            lhs, rhs = map(speller.edited, sides, step)
+            return Repair(lhs, rhs, ", and ".join(_worded(remark, speller) for remark in edit.remarks), claim)
+    return None
+
+
+def _candidates(
+    sides: Sides, read: Callable[[Sides], tuple[Claim, ...]], names: Iterable[str], seed: int, budget: int
+) -> Iterator[tuple[Edit, Sides]]:
+    readings = read(sides)
+    found = sites(sides)
+    known = vocabulary(found, readings, names)
+
+    def proposals() -> Iterator[Edit]:
+        if any(_is_inequality(claim) for claim in readings):
+            remark = Remark(Option(sides[0], "turn the inequality round"), sides[0])
+            yield Edit(0, (((0,), sides[1]), ((1,), sides[0])), (remark,))
+        table = edits(found, known, ill_shaped=not readings)
+        yield from table[: limits.ONE_SLIP]
+        if readings and budget > limits.ONE_SLIP:
+            yield from fitted(sides, read, known, seed)
+        yield from table[limits.ONE_SLIP :]
+
+    seen = {sides}
+    cancelling = _cancellations(sides)
+    for edit in proposals():
+        step = edit.applied(sides)
+        if step not in seen:
+            seen.add(step)
+            if set(signed(step[0])) != set(signed(step[1])) and (_cancellations(step) <= cancelling):
+                yield edit, step
+
+
+def _cancellations(sides: Sides) -> int:
+    """How many terms stand in a sum beside their own negatives."""
+    sums = (set(signed(node)) for side in sides for node in syntax.walk(side) if isinstance(node, syntax.Sum))
+    return sum(("-", term) in terms for terms in sums for sign, term in terms if sign == "+")
+
+
+def _relation(claim: Claim) -> Relation | None:
+    goal = claim.goal
+    while isinstance(goal, ForAll):
+        goal = goal.body
+    return goal if isinstance(goal, Relation) else None
+
+
+def _is_inequality(claim: Claim) -> bool:
+    relation = _relation(claim)
+    return relation is not None and relation.sign in ORDERS + LOEWNER_ORDERS
+
+
+def _trivial(claim: Claim, readings: tuple[Claim, ...]) -> bool:
+    """Whether the sides are one term, or shapes that were inferred have shrunk to make the edit fit."""
+    relation = _relation(claim)
+    if relation is not None and relation.lhs == relation.rhs:
+        return True
+    before = {variable.name: variable.shape for reading in readings[:1] for variable in variables(reading.goal)}
+    return any(
+        variable.shape.count(ONE) > before.get(variable.name, variable.shape).count(ONE)
+        for variable in variables(claim.goal)
+    )
+
+
+def _worded(remark: Remark, speller: Speller) -> str:
+    option = remark.option
+    quoted = map(speller.quoted, option.quoted)
+    words = option.words.format(*quoted, old=speller.quoted(remark.old), new=speller.quoted(option.node))
+    return f"{words} throughout" if remark.everywhere else words

@@ -1,0 +1,56 @@
+"""What an edit may draw on: the symbols, sizes and indices at hand, with their shapes where the step can be read."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from derivation.hints import limits
+from derivation.hints.sites import TRANSPOSE, Role, Site, bare
+from derivation.latex import parse_expression, syntax
+from derivation.latex.syntax import Node
+from derivation.terms import SCALAR, Claim, Named, Shape, Var, free_symbols, subterms
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    symbols: tuple[Node, ...]  # likeliest first
+    factors: tuple[Node, ...]  # symbols as the step writes them, with their scripts
+    sizes: tuple[Node, ...]
+    indices: tuple[Node, ...]
+    shapes: Mapping[Node, Shape]  # empty where the step is ill-shaped
+
+    def shape(self, factor: Node) -> Shape | None:
+        if isinstance(factor, syntax.Number):
+            return SCALAR
+        if factor in self.shapes or not isinstance(factor, syntax.Script) or factor.sub is not None:
+            return self.shapes.get(factor)
+        shape = self.shapes.get(factor.base)
+        return shape.transposed if shape and factor.sup == TRANSPOSE else shape
+
+    def is_scalar(self, factor: Node) -> bool:
+        return self.shape(factor) == SCALAR
+
+    def is_oblong(self, factor: Node) -> bool:
+        """Whether adding, dropping or turning this factor is known to spoil shapes that fit."""
+        shape = self.shape(factor)
+        return shape is not None and shape.rows != shape.cols
+
+
+def vocabulary(found: list[Site], readings: tuple[Claim, ...], names: Iterable[str]) -> Vocabulary:
+    def written(role: Role) -> list[Node]:
+        return list(dict.fromkeys(site.node for site in found if site.role is role))
+
+    parts = [part for claim in readings[:1] for part in subterms(claim.goal) if isinstance(part, Var | Named)]
+    shapes = {parse_expression(part.name): part.shape for part in parts if not part.indices}
+    size_names = sorted({size.name for claim in readings[:1] for size in free_symbols(claim.goal)})
+    in_scope = [parse_expression(name) for name in names]
+    indices = [node for node in written(Role.INDEX) if isinstance(node, syntax.Symbol)]
+    sizes = [size for size in map(parse_expression, size_names) if isinstance(size, syntax.Symbol)]
+    shapes |= dict.fromkeys(sizes, SCALAR)
+    behind = [parse_expression(part.name) for part in parts]
+    symbols = [
+        symbol
+        for symbol in dict.fromkeys((*written(Role.SYMBOL), *behind, *in_scope))
+        if isinstance(bare(symbol), syntax.Symbol) and symbol not in sizes
+    ]
+    factors = [factor for factor in written(Role.FACTOR) if isinstance(bare(factor), syntax.Symbol)]
+    return Vocabulary(tuple(symbols[: limits.SYMBOLS]), tuple(factors), tuple(sizes), tuple(indices), shapes)
