@@ -1,8 +1,10 @@
 """LaTeX mathematics to an untyped tree (see `syntax`).
 
-parse(text, macros=NO_MACROS, offset=0) -> tuple[Statement, ...]   never raises: a bad side is a Broken node
-parse_expression(text, macros=NO_MACROS, offset=0) -> Node         one expression, or Broken
-define(text, macros=NO_MACROS) -> Macros                           the table after the definitions in the text
-expand(text, macros=NO_MACROS) -> str                              LaTeX that needs no macro of the author's
-unparse(node) -> str                                               plain LaTeX for messages and names
+The stages are tokens, macros, commands (to atoms, with words and brackets), rows (to statements) and expressions.
 """
+
+from derivation.latex.macros import NO_MACROS, Macros, define
+from derivation.latex.parser import expand, parse, parse_expression
+from derivation.latex.unparse import unparse
+
+__all__ = ["NO_MACROS", "Macros", "define", "expand", "parse", "parse_expression", "unparse"]

@@ -1,0 +1,58 @@
+r"""Subscripts whose underscore a Markdown converter took for emphasis: `\lambda{ik}`, `\sum{i=1}`, `\hat{x}k`.
+
+Braces after a symbol are harmless unless they hold what only an index would, so `\alpha{x}` is left alone.
+"""
+
+from collections.abc import Sequence
+
+from derivation.latex.atoms import Atom, Kind, fault
+
+_CAUSE = "a subscript has lost its underscore"
+_HELP = "a Markdown converter may have taken it for emphasis: put the _ back"
+_INDICES = frozenset("ijklmnt")
+_SURE_INDICES = frozenset("ijk")
+_BIG_OPERATORS = frozenset({"sum", "prod", "int", "min", "max", "lim"})
+
+
+def mark_lost_underscores(atoms: list[Atom], texts: Sequence[str]) -> list[Atom]:
+    """The atoms with a fault in the place of each stranded subscript. `texts` are the formula's tokens."""
+    marked = atoms[:1]
+    for before, atom in zip(atoms, atoms[1:], strict=False):
+        lost = before.touches(atom) and (
+            _stranded_group(before, atom) if atom.kind is Kind.GROUP else _stranded_letter(before, atom, texts)
+        )
+        marked.append(fault(_CAUSE, before.extent.to(atom.extent), _HELP) if lost else atom)
+    return marked
+
+
+def _stranded_group(before: Atom, group: Atom) -> bool:
+    inside = group.parts[0]
+    if before.extent.end > group.extent.start:
+        return False  # the braces come from a macro's body
+    if before.kind is Kind.BRACE:
+        return True
+    if before.kind in (Kind.OPERATOR, Kind.WORD, Kind.INFIX) and before.text in _BIG_OPERATORS | {"*"}:
+        return any(atom.kind is Kind.RELATION for atom in inside)
+    if before.kind not in (Kind.LETTER, Kind.ACCENT) or before.text in ("d", "Delta", "pi"):
+        return False
+    if len(inside) == 1:
+        return inside[0].text in _SURE_INDICES and not inside[0].detail
+    return any(atom.kind is Kind.LETTER for atom in inside) and all(
+        atom.kind in (Kind.NUMBER, Kind.SIGN, Kind.SEPARATOR) or (atom.text in _INDICES and not atom.detail)
+        for atom in inside
+    )
+
+
+def _stranded_letter(before: Atom, atom: Atom, texts: Sequence[str]) -> bool:
+    """A bare i, j or k hard against a bold or accented symbol, in a formula that has it as a subscript elsewhere."""
+    if atom.text not in _SURE_INDICES or atom.kind is not Kind.LETTER or atom.detail:
+        return False
+    if not (before.kind is Kind.ACCENT or (before.kind is Kind.LETTER and before.detail == "bold")):
+        return False
+    at = atom.extent.first
+    nearby = "".join(texts[max(0, at - 200) : at + 200])
+    return (
+        texts[at - 1] == "}"
+        and texts[at + 1 : at + 2] != ["_"]
+        and (f"_{atom.text}" in nearby or f"_{{{atom.text}" in nearby)
+    )
