@@ -1,5 +1,6 @@
 """Derivations as data, the hearing of their steps, and their text."""
 
+from derivation.handout.handout import DETAILS, Handout
 from derivation.handout.pieces import (
     Argument,
     Assumption,
@@ -20,14 +21,18 @@ from derivation.handout.pieces import (
     Text,
     text,
 )
+from derivation.handout.wording import LANGUAGES
 
 __all__ = [
+    "DETAILS",
+    "LANGUAGES",
     "Argument",
     "Assumption",
     "Chain",
     "Declaration",
     "Definition",
     "Figure",
+    "Handout",
     "Heading",
     "Inference",
     "Link",

@@ -1,0 +1,60 @@
+"""Every step of a derivation goes before the judges, with the assumptions that stand at that point and no others.
+
+A step that fails is returned like any other. Prose is not heard, so it must claim nothing that a step does not.
+"""
+
+from collections.abc import Iterator
+
+from derivation import terms as t
+from derivation.handout.pieces import Argument, Assumption, Chain, Definition, Inference, Link
+from derivation.handout.scopes import Placed, closed
+from derivation.handout.wording import plain
+from derivation.judge import judge
+from derivation.results import Step, Verdict
+from derivation.typeset import SIGNS, latex
+
+
+def arrow(inference: Inference) -> str:
+    return r"\iff" if inference.reversible else r"\Rightarrow"
+
+
+def hear(place: Placed, *, seed: int) -> tuple[Step, ...]:
+    """One step for each line of a chain or an argument, and one for a definition or a shown assumption."""
+    return tuple(_steps(place, seed))
+
+
+def _steps(place: Placed, seed: int) -> Iterator[Step]:
+    notation = place.notation
+    match place.piece:
+        case Definition(named):
+            yield Step(latex(named, notation), "=", latex(named.body, notation), Verdict.GIVEN, "a definition")
+        case Assumption(t.Relation(sign, lhs, rhs), shown=True):
+            yield Step(latex(lhs, notation), SIGNS[sign], latex(rhs, notation), Verdict.GIVEN, "an assumption")
+        case Chain(above, links, over):
+            for link in links:
+                goal = closed(t.Relation(link.sign, above, link.term), over)
+                yield _heard(
+                    goal, (latex(above, notation), SIGNS[link.sign], latex(link.term, notation)), link, place, seed
+                )
+                above = link.term
+        case Argument(premise, inferences, over):
+            for line in inferences:
+                goal = closed((t.Iff if line.reversible else t.Implies)(premise, line.conclusion), over)
+                yield _heard(
+                    goal, (latex(premise, notation), arrow(line), latex(line.conclusion, notation)), line, place, seed
+                )
+                premise = line.conclusion
+
+
+def _heard(goal: t.Proposition, sides: tuple[str, str, str], line: Link | Inference, place: Placed, seed: int) -> Step:
+    assumed = [closed(said.proposition, said.over) for said in place.standing if isinstance(said, Assumption)]
+    facts = tuple(t.Fact(proposition, latex(proposition, place.notation)) for proposition in assumed)
+    judgement = judge(t.Claim(goal, facts), seed=seed)
+    passed = judgement.verdict.is_pass
+    return Step(
+        *sides,
+        verdict=Verdict.TESTED if passed and line.cited else judgement.verdict,
+        reason=plain(line.reason, place.notation) if passed else judgement.reason,
+        uses=tuple(fact.text or latex(fact.proposition, place.notation) for fact in judgement.uses),
+        disagreement=judgement.disagreement,
+    )

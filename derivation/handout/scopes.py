@@ -1,0 +1,38 @@
+"""What is in force at each piece. The judges and the printed directives both take it from here."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from derivation import terms as t
+from derivation.handout.pieces import Assumption, Declaration, Definition, Partition, Piece, Range, Scope
+from derivation.typeset import Alias, Notation
+
+Premise: TypeAlias = Declaration | Partition | Definition | Assumption
+
+
+@dataclass(frozen=True)
+class Placed:
+    piece: Piece  # never a Scope
+    standing: tuple[Premise, ...]  # all that was said before it and still holds
+    notation: Notation  # with the names of the partitions that stand
+
+
+def placed(pieces: tuple[Piece, ...], notation: Notation, standing: tuple[Premise, ...] = ()) -> Iterator[Placed]:
+    for piece in pieces:
+        if isinstance(piece, Scope):
+            yield from placed(piece.pieces, notation, standing)
+            continue
+        if isinstance(piece, Partition):
+            notation = replace(notation, aliases=(Alias(piece.matrix.name, piece.into, piece.name), *notation.aliases))
+        yield Placed(piece, standing, notation)
+        if isinstance(piece, Premise):
+            standing = (*standing, piece)
+
+
+def closed(proposition: t.Proposition, over: tuple[Range, ...]) -> t.Proposition:
+    """For all values of the indices that it uses."""
+    for span in reversed(over):
+        if span.index in t.free_symbols(proposition):
+            proposition = t.ForAll(proposition, span.index, span.low, span.high)
+    return proposition

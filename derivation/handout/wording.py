@@ -1,0 +1,59 @@
+"""Prose, split into words and mathematics, and the few phrases that a handout adds of its own."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from derivation.handout.pieces import Text
+from derivation.results import Verdict
+from derivation.terms import Node
+from derivation.typeset import Notation, latex
+
+LANGUAGES = ("en", "zh")
+MARKS = {
+    Verdict.TESTED: Text("tested", "数值检验"),
+    Verdict.UNREAD: Text("NOT VERIFIED", "未能验证"),
+    **{verdict: Text("FALSE", "不成立") for verdict in Verdict if verdict.is_finding},
+}
+_MATH = re.compile(r"\$([^\s$](?:[^$]*[^\s$])?)\$(?!\d)")
+
+
+class Run(NamedTuple):
+    text: str
+    is_math: bool
+
+
+def spelling(formula: str) -> str:
+    """What two ways of typing one formula have in common."""
+    return re.sub(r"[\s{}]", "", formula)
+
+
+def runs(words: Text, language: str, notation: Notation, glossary: Mapping[str, Node]) -> list[Run]:
+    """Mathematics that is neither a part nor, by its spelling, in the glossary is LaTeX and stays as it is."""
+    source = " ".join((words.zh if language == "zh" and words.zh else words.en).split())
+    parts = dict(words.parts)
+
+    def formula(hole: str) -> str:
+        meaning = parts.get(hole, glossary.get(spelling(hole)))
+        return hole if meaning is None else latex(meaning, notation)
+
+    cuts = enumerate(_MATH.split(source))
+    return [Run(formula(cut), True) if place % 2 else Run(cut, False) for place, cut in cuts if cut]
+
+
+def plain(words: Text, notation: Notation) -> str:
+    return "".join(run.text for run in runs(words, "en", notation, {}))
+
+
+def tally(verdicts: list[Verdict]) -> Text:
+    """The closing line: how far the reader may trust the page."""
+    proved, tested = verdicts.count(Verdict.PROVED), verdicts.count(Verdict.TESTED)
+    failed = len(verdicts) - proved - tested - verdicts.count(Verdict.GIVEN)
+    english, chinese = f"Steps proved and cross-checked in numbers: {proved}.", f"已证明并经数值复核的步骤：{proved}。"
+    if tested:
+        english += f" Steps marked “tested”, which rest on numerical checks or a cited theorem: {tested}."
+        chinese += f"标有“数值检验”的步骤（依据数值检验或所引定理）：{tested}。"
+    if failed:
+        english += f" Steps that FAILED verification: {failed}."
+        chinese += f"未通过验证的步骤：{failed}。"
+    return Text(english, chinese)
