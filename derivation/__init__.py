@@ -1,0 +1,41 @@
+"""A spell-checker for the mathematics in notes, and a writer of verified derivations. See docs/python.md.
+
+Importing this package imports nothing else: each name is fetched when it is first used.
+"""
+
+TYPE_CHECKING = False  # `typing` itself is slow to import
+if TYPE_CHECKING:
+    from derivation.api import check, grad, maximize, minimize, prove
+    from derivation.courses import derive
+    from derivation.courses.lecture import Lecture
+    from derivation.errors import DerivationError
+    from derivation.typeset import Notation
+
+__all__ = ["DerivationError", "Lecture", "Notation", "check", "derive", "grad", "maximize", "minimize", "prove"]
+
+_HOMES = {
+    **dict.fromkeys(("check", "grad", "maximize", "minimize", "prove"), "api"),
+    "derive": "courses",
+    "DerivationError": "errors",
+    "Lecture": "courses.lecture",
+    "Notation": "typeset",
+}
+
+
+def __getattr__(name: str) -> object:
+    from importlib import import_module
+
+    if name not in _HOMES:
+        raise AttributeError(f"module 'derivation' has no attribute {name!r}")
+    return getattr(import_module(f"derivation.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+def load_ipython_extension(shell: object) -> None:
+    """`%load_ext derivation` adds the `%%derivation` cell magic."""
+    from derivation.integrations.magic import register
+
+    register(shell)

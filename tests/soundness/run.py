@@ -24,7 +24,7 @@ FAULTS = {
     "false claims proved or tested": lambda r: not r["truth"] and r["verdict"] in ("proved", "tested"),
     "true claims refuted": lambda r: r["truth"] and r["verdict"] == "refuted",
     "disagreements of the judges": lambda r: r["disagreement"],
-    "crashes": lambda r: r["verdict"] == "crash",
+    "crashes": lambda r: r["verdict"] == "crash" or "a judge failed" in r["reason"],
 }
 
 
