@@ -1,0 +1,261 @@
+"""A name before brackets: a defined function, an unknown one, a density, or no call at all."""
+
+from collections.abc import Sequence
+
+from derivation import terms as t
+from derivation.latex import syntax as s
+from derivation.latex import unparse
+from derivation.prose.cues import Quality
+from derivation.reading import operations, symbols
+from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
+from derivation.reading.context import Draft, Reader, scalar
+from derivation.reading.ellipsis import has_dots
+from derivation.reading.faults import Unreadable
+from derivation.reading.functions import FUNCTIONS, gaussian_density
+from derivation.reading.indices import integer, runs_over, symbol_for
+from derivation.reading.names import Mention, Name, bare, letter_of
+from derivation.reading.scope import Definition, Scope
+from derivation.reading.sizes import Unknown
+from derivation.terms import ONE, Index
+
+_FUNCTION_LETTERS = frozenset(
+    ("f", "g", "h", "p", "q", "l", "ell", "phi", "varphi", "psi", "sigma", "varsigma", "kappa", "L", "J", "F")
+)
+_DENSITY_LETTERS = frozenset(("p", "P", "q", "Pr"))
+_CONDITIONING = frozenset(("|", ";"))
+
+
+def is_density(scope: Scope, name: Name, fence: s.Fence) -> bool:
+    """A density is named by its arguments too: p(x) and p(y) are two functions."""
+    if "|" in fence.separators or any(isinstance(item, s.Relation) for item in fence.items):
+        return True
+    is_letter = name.letter in _DENSITY_LETTERS and not name.is_bold and not scope.is_bound(name)
+    return is_letter and "array" not in scope.survey.uses[name] and all(map(scope.survey.mention, fence.items))
+
+
+def density(scope: Scope, head: Mention, fence: s.Fence) -> Mention:
+    """The density as a name, whose indices are those of its arguments."""
+    pieces, indices = [], list(head.indices)
+    for item, separator in zip(fence.items, (*fence.separators, ""), strict=True):
+        for side in item.sides if isinstance(item, s.Relation) else (item,):
+            named = scope.survey.mention(side)
+            if letter_of(side) in scope.survey.indices or (isinstance(side, s.Number) and side is not item):
+                pieces.append(r"\cdot")
+                indices.append(side)
+            elif named and not named.powers:
+                pieces.append(named.name.plain.latex + (r"_\cdot" if named.indices else ""))
+                indices += named.indices
+            else:
+                pieces.append(unparse(side))
+            pieces.append("=")
+        pieces[-1] = r" \mid " if separator in _CONDITIONING else separator
+    label = f"{head.name.latex}({''.join(pieces)})"
+    return Mention(Name(label, "density", arity=len(indices)), tuple(indices))
+
+
+def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
+    """Whether a name and the brackets after it are a call, and not a product."""
+    scope, name = reader.scope, head.name
+    if name.letter == "I" or name.letter in reader.indices or name in reader.arguments:
+        return len(fence.items) > 1
+    definitions = scope.definitions.get(name) or scope.definitions.get(name.twin, ())
+    if len(fence.items) > 1 and (fence.open == "(" or name.font == "word"):
+        return not has_dots(fence.items) or name.letter in _FUNCTION_LETTERS or name.font in ("calligraphic", "word")
+    if fence.open != "(" or len(fence.items) > 1:
+        return name.font == "word" and not definitions
+    if (definitions and definitions[0].parameters is not None) or is_density(scope, name, fence):
+        return True
+    if name in scope.declarations or name.twin in scope.declarations:
+        return (
+            name.letter in ("lambda", "sigma")
+            and bool(head.indices)
+            and reader.ask("call", name, {"call": PLAUSIBLE, "product": NATURAL}) == "call"
+        )
+    argument = scope.survey.mention(fence.items[0])
+    is_lone = argument is not None and not argument.powers
+    if definitions:
+        if not (
+            argument
+            and is_lone
+            and any(other.stem == argument.name.stem for other in scope.closure(frozenset((name,))))
+        ):
+            return False
+        options = {"call": NATURAL, "product": PLAUSIBLE}
+    elif Quality.FUNCTION in scope.qualities.get(name, ()) or name.font in ("word", "calligraphic"):
+        options = {"call": NATURAL, "product": STRAINED}
+    elif is_lone or (name.letter in _FUNCTION_LETTERS and "array" not in scope.survey.uses[name]):
+        is_sure = is_lone or not isinstance(fence.items[0], s.Sum) or name.letter in ("f", "g", "sigma", "phi")
+        options = {"call": NATURAL if is_sure else PLAUSIBLE, "product": PLAUSIBLE if is_sure else NATURAL}
+    else:
+        return reader.ask("call", (name, False), {"product": NATURAL}, {"call": UNLIKELY}) == "call"
+    return reader.ask("call", (name, is_lone), options) == "call"
+
+
+def call(reader: Reader, head: Mention, fence: s.Fence) -> Draft:
+    scope, name = reader.scope, head.name
+    if name.letter in ("N", "Normal") and len(fence.items) == 3 and name.is_bare and not scope.is_bound(name):
+        return gaussian_density(reader, [reader.read(item) for item in fence.items])
+    if is_density(scope, name, fence):
+        return _density(reader, density(scope, head, fence), fence)
+    name = next((each for each in (name, name.twin) if each in scope.definitions), name)
+    indices = tuple(integer(reader, index) for index in head.indices)
+    if definition := symbols.definition_of(reader, name, indices):
+        if definition.parameters is None or _are_parameters(definition, fence.items, reader):
+            return symbols.expand(reader, definition, indices)
+    if has_dots(fence.items):
+        raise Unreadable("a function of a list with dots is not supported", at=fence.span)
+    if any(isinstance(item, s.Label) for item in fence.items):
+        raise Unreadable("a function is named here, and not applied", at=fence.span)
+    return applied(reader, name, indices, [reader.read(item) for item in fence.items])
+
+
+def _are_parameters(definition: Definition, arguments: Sequence[s.Node], reader: Reader) -> bool:
+    """Whether the arguments are the definition's own letters, or some of them."""
+    mention = reader.scope.survey.mention
+    own = [mention(parameter) for parameter in definition.parameters or ()]
+    given = [mention(argument) for argument in arguments]
+    if len(given) == len(own) and given != own:
+        return all(
+            a and b and a._replace(name=a.name.plain) == b._replace(name=b.name.plain)
+            for a, b in zip(given, own, strict=True)
+        )
+    return all(argument in own for argument in given)
+
+
+def applied(reader: Reader, name: Name, indices: tuple[Index, ...], arguments: Sequence[Draft]) -> Draft:
+    definition = symbols.definition_of(reader, name, indices)
+    if definition and definition.parameters is not None and len(definition.parameters) == len(arguments):
+        return _instance(reader, definition, indices, arguments)
+    if definition:
+        raise Unreadable(f"{name.latex} was defined with other arguments{definition.place}")
+    if len(arguments) == 1 and (known := _known(reader, name, indices, arguments[0])):
+        return known
+    return _unknown(reader, name, indices, arguments)
+
+
+def _instance(reader: Reader, definition: Definition, indices: tuple[Index, ...], arguments: Sequence[Draft]) -> Draft:
+    scope = reader.scope
+    mentioned = scope.closure(scope.survey.names(definition.body))
+    bound: dict[Name, Draft] = {}
+    for parameter, argument in zip(definition.parameters or (), arguments, strict=True):
+        named = scope.survey.mention(parameter)
+        if argument.node == parameter:
+            continue
+        if named is None or named.powers or (named.indices and definition.general):
+            raise Unreadable(f"{definition.name.latex} was defined for {unparse(parameter)} alone")
+        name = named.name
+        if not any(other.stem == name.stem for other in mentioned):
+            raise Unreadable(
+                f"the definition of {definition.name.latex} does not show how it depends on {unparse(parameter)}"
+            )
+        bound[name] = argument
+    if len(arguments) == 1 and bound and not reader.is_scalar(arguments[0]) and _takes_scalars(reader, definition):
+        return _on_entries(reader, definition, indices, next(iter(bound)), arguments[0])
+    return symbols.expand(reader, definition, indices, bound)
+
+
+def _takes_scalars(reader: Reader, definition: Definition) -> bool:
+    named = reader.scope.survey.mention((definition.parameters or (s.Empty(),))[0])
+    if named is None or named.name.is_bold or named.name.is_capital:
+        return False
+    nodes = s.walk(definition.body)
+    return not any(
+        isinstance(node, s.Script) and (node.sub or node.sup == s.Symbol("T")) for node in nodes
+    ) and not any(
+        (isinstance(node, s.Fence) and node.open in ("||", "<"))
+        or (isinstance(node, s.Symbol) and (node.font or node.letter[0].isupper()))
+        for node in nodes
+    )
+
+
+def _on_entries(
+    reader: Reader, definition: Definition, indices: tuple[Index, ...], parameter: Name, argument: Draft
+) -> Draft:
+    """A function that was defined for a number acts on each entry of an array."""
+    i, j = (t.fresh_index(symbol_for(letter), frozenset(reader.progress.ranges)) for letter in "uv")
+    value = symbols.expand(reader, definition, indices, {parameter: scalar(lambda: t.entry(argument.term, i, j))})
+    operations.as_scalar(reader, value, "the value of a function that acts on entries")
+
+    def build() -> t.Term:
+        rows, cols = argument.term.shape
+        if cols == 1:
+            return t.Transpose(t.Columns(t.reindex(value.term, {j: ONE}), i, 1, rows))
+        return t.Columns(t.Transpose(t.Columns(value.term, i, 1, rows)), j, 1, cols)
+
+    return Draft(argument.rows, argument.cols, build)
+
+
+def _known(reader: Reader, name: Name, indices: tuple[Index, ...], argument: Draft) -> Draft | None:
+    """Letters that have a usual meaning as functions."""
+    qualities = reader.scope.qualities.get(name, frozenset())
+    for quality, key in ((Quality.SIGMOID, "sigmoid"), (Quality.SOFTMAX, "softmax")):
+        if quality in qualities and not indices:
+            return FUNCTIONS[key](reader, [argument])
+    if (
+        name.plain == Name("sigma")
+        and reader.ask("sigma", None, {"sigmoid": NATURAL}, {"unknown": PLAUSIBLE}) == "sigmoid"
+    ):
+        return FUNCTIONS["sigmoid"](reader, [argument])
+    extreme = next((end for end in ("max", "min") if end in name.sub), None)
+    if name.letter in ("lambda", "sigma") and (len(indices) == 1 or extreme):
+        if not reader.is_matrix(argument):
+            raise reader.mismatch("{} has no eigenvalues", argument)
+        return _spectrum(reader, name.letter == "sigma", indices[0] if indices else extreme == "max", argument)
+    return None
+
+
+def _spectrum(reader: Reader, is_singular: bool, rank: Index | bool, operand: Draft) -> Draft:
+    matrix = operations.multiplied(reader, (operations.transposed(operand), operand)) if is_singular else operand
+    operations.square(reader, matrix, "eigenvalues")
+    if not isinstance(rank, bool):
+        runs_over(reader, rank, matrix.rows)
+    if not is_singular:
+        reader.progress.obligations.append(lambda: t.equal(t.Transpose(matrix.term), matrix.term))
+    reader.doubt("eigenvalues are numbered from the largest")
+    value = scalar(
+        lambda: t.Eigenvalue(matrix.term, (ONE if rank else matrix.term.shape.rows) if isinstance(rank, bool) else rank)
+    )
+    return operations.apply("sqrt", value) if is_singular else value
+
+
+def _unknown(reader: Reader, name: Name, indices: tuple[Index, ...], arguments: Sequence[Draft]) -> Draft:
+    reader.doubt(f"{name.latex} is an unknown function")
+    is_array = name.is_bold or "array-valued" in reader.scope.survey.uses[name]
+    options = {"scalar": NATURAL, "column": PLAUSIBLE, "matrix": STRAINED}
+    if is_array:
+        options = {"column": NATURAL + name.is_capital, "matrix": PLAUSIBLE - name.is_capital, "scalar": UNLIKELY}
+    if len(arguments) == 1 and not indices:
+        acts_on_entries = name.letter in (
+            "sigma",
+            "phi",
+            "varphi",
+            "g",
+        ) or Quality.ELEMENTWISE in reader.scope.qualities.get(name, ())
+        is_natural = reader.is_scalar(arguments[0]) or acts_on_entries
+        options = {"entrywise": NATURAL if is_natural and not is_array else PLAUSIBLE, **options}
+    kind = reader.ask("value of", (name, len(arguments)), options)
+    if kind == "entrywise":
+        return operations.mapped(lambda term: t.Activation(name.latex, 0, term), arguments[0])
+    fresh = (ONE if kind == "scalar" else Unknown(), Unknown() if kind == "matrix" else ONE)
+    rows, cols = reader.progress.shapes.setdefault(("value of", name, len(arguments)), fresh)
+    first = reader.progress.first_arguments.setdefault((name, len(arguments)), arguments)
+    for earlier, argument in zip(first, arguments, strict=True):
+        if not (reader.sizes.unify(earlier.rows, argument.rows) and reader.sizes.unify(earlier.cols, argument.cols)):
+            raise Unreadable(f"the unknown function {name.latex} is applied to arguments of different shapes")
+    value = reader.sizes.value
+    return Draft(
+        rows, cols, lambda: t.Opaque(name.latex, value(rows), value(cols), [each.term for each in arguments], indices)
+    )
+
+
+def _density(reader: Reader, head: Mention, fence: s.Fence) -> Draft:
+    indices = tuple(integer(reader, index) for index in head.indices)
+    if definition := symbols.definition_of(reader, head.name, indices):
+        return symbols.expand(reader, definition, indices)
+    reader.doubt("the laws of probability that relate one density to another are not known")
+    sides = [bare(item.sides[0] if isinstance(item, s.Relation) else item) for item in fence.items]
+    named = [
+        side for side in sides if not isinstance(side, s.Dots) and letter_of(side) not in reader.scope.survey.indices
+    ]
+    arguments = [reader.read(side) for side in named]
+    return scalar(lambda: t.Opaque(head.name.letter, 1, 1, [each.term for each in arguments], indices))

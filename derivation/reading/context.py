@@ -1,0 +1,158 @@
+"""The state of one reading in progress, and drafts: expressions whose terms are built once all sizes are known."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import sympy
+
+from derivation.errors import LimitExceeded
+from derivation.latex import syntax as s
+from derivation.reading.choices import Chooser, Question
+from derivation.reading.faults import Mismatch, Misreading
+from derivation.reading.limits import MOST_NODES
+from derivation.reading.names import Name
+from derivation.reading.scope import Declaration, Definition, Scope
+from derivation.reading.sizes import Dimension, Sizes, Unknown
+from derivation.terms import ONE, Constant, Index, Proposition, Term
+
+
+@dataclass(eq=False)
+class Draft:
+    rows: Dimension
+    cols: Dimension
+    build: Callable[[], Term]
+    node: s.Node | None = None
+    number: sympy.Expr | None = None  # its value, where it is made of numbers, sizes and indices alone
+
+    @cached_property
+    def term(self) -> Term:
+        return self.build()
+
+
+def scalar(build: Callable[[], Term]) -> Draft:
+    return Draft(ONE, ONE, build)
+
+
+def constant(value: sympy.Expr) -> Draft:
+    return Draft(ONE, ONE, lambda: Constant(value), number=value)
+
+
+@dataclass(eq=False)
+class Range:
+    """The values of an index. An open range has no written limits, and takes them from what the index runs over."""
+
+    symbol: sympy.Symbol
+    letter: str
+    low: Index
+    high: Dimension
+    is_open: bool
+
+
+@dataclass
+class Progress:
+    """All that a reading has gathered so far."""
+
+    scope: Scope
+    chooser: Chooser
+    sizes: Sizes
+    rules: Mapping[type, Callable[["Reader", s.Node], Draft]]
+    present: frozenset[Name]  # the names in the step, its definitions and its assumptions
+    strict: bool  # only the product's own conventions apply
+    shapes: dict[Hashable, tuple[Dimension, Dimension]] = field(default_factory=dict)
+    first_arguments: dict[Hashable, Sequence[Draft]] = field(default_factory=dict)  # of each unknown function
+    extents: dict[Hashable, Unknown] = field(default_factory=dict)
+    free: dict[str, Range] = field(default_factory=dict)
+    ranges: dict[sympy.Symbol, Range] = field(default_factory=dict)
+    wishes: list[tuple[int, Dimension, Dimension]] = field(default_factory=list)  # sizes that a range may well fill
+    declarations: dict[Declaration, None] = field(default_factory=dict)
+    definitions: dict[Definition, None] = field(default_factory=dict)
+    remarks: dict[str, None] = field(default_factory=dict)  # how notation was understood
+    doubts: dict[str, None] = field(default_factory=dict)  # why a failure might not be the author's fault
+    rivals: dict[str, None] = field(default_factory=dict)  # conventions that the document does not declare
+    obligations: list[Callable[[], Proposition]] = field(default_factory=list)
+    differentials: list[Draft] = field(default_factory=list)
+    nodes_read: int = 0
+
+
+@dataclass(frozen=True)
+class Reader:
+    """A reading in progress, at one point of a formula."""
+
+    progress: Progress
+    indices: Mapping[str, Index] = field(default_factory=dict)
+    arguments: Mapping[Name, Draft] = field(default_factory=dict)
+    expanding: frozenset[Definition] = frozenset()
+
+    @property
+    def scope(self) -> Scope:
+        return self.progress.scope
+
+    @property
+    def sizes(self) -> Sizes:
+        return self.progress.sizes
+
+    def read(self, node: s.Node) -> Draft:
+        progress = self.progress
+        progress.nodes_read += 1
+        if progress.nodes_read > MOST_NODES:
+            raise LimitExceeded(f"with its definitions written out, the step is past the limit of {MOST_NODES} symbols")
+        start = len(progress.chooser.log)
+        try:
+            draft = progress.rules[type(node)](self, node)
+        except Misreading as fault:
+            if fault.suspects is None:
+                fault.suspects = tuple(progress.chooser.log[start:])
+            raise
+        return self.at(node, draft)
+
+    def at(self, node: s.Node, draft: Draft) -> Draft:
+        """The draft, as the meaning of this piece of the formula."""
+        return Draft(draft.rows, draft.cols, lambda: draft.term, node, draft.number)
+
+    def ask(
+        self, topic: str, subject: Hashable, options: Mapping[str, int], loose: Mapping[str, int] | None = None
+    ) -> str:
+        """Choose among the options. The loose ones are habits of real notes that a strict reading does not allow."""
+        offered = options if self.progress.strict or not loose else {**options, **loose}
+        return self.progress.chooser.ask(Question(topic, subject), offered)
+
+    def binding(self, indices: Mapping[str, Index]) -> "Reader":
+        return replace(self, indices={**self.indices, **indices})
+
+    def doubt(self, why: str) -> None:
+        self.progress.doubts[why] = None
+
+    def remark(self, what: str) -> None:
+        self.progress.remarks[what] = None
+
+    def is_scalar(self, draft: Draft) -> bool:
+        return self.sizes.is_one(draft.rows) and self.sizes.is_one(draft.cols)
+
+    def is_column(self, draft: Draft) -> bool:
+        return self.sizes.is_one(draft.cols) and not self.sizes.is_one(draft.rows)
+
+    def is_row(self, draft: Draft) -> bool:
+        return self.sizes.is_one(draft.rows) and not self.sizes.is_one(draft.cols)
+
+    def is_matrix(self, draft: Draft) -> bool:
+        return not (self.sizes.is_one(draft.rows) or self.sizes.is_one(draft.cols))
+
+    def require(self, first: Dimension, second: Dimension, complaint: str, *culprits: Draft) -> None:
+        """Unify two sizes. The complaint has a `{}` for each culprit."""
+        if not self.sizes.unify(first, second):
+            rigid = not (self.sizes.is_one(first) or self.sizes.is_one(second))
+            raise self.mismatch(complaint, *culprits, rigid=rigid)
+
+    def mismatch(self, complaint: str, *culprits: Draft, rigid: bool = False) -> Mismatch:
+        mark = self.sizes.mark()
+        shapes = [self._describe(culprit) for culprit in culprits]
+        self.sizes.undo(mark)
+        nodes = [culprit.node for culprit in culprits]
+        return Mismatch(complaint.format(*shapes), tuple(zip(nodes, shapes, strict=True)), rigid)
+
+    def _describe(self, draft: Draft) -> str:
+        if self.is_scalar(draft):
+            return "a scalar"
+        sizes = (self.sizes.value(draft.rows), self.sizes.value(draft.cols))
+        return "×".join(f"({size})" if size.is_Add else str(size) for size in sizes)

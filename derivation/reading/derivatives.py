@@ -1,0 +1,250 @@
+"""Derivatives in all their spellings, and the layout of gradients."""
+
+from collections.abc import Callable, Sequence
+
+from derivation import terms as t
+from derivation.latex import syntax as s
+from derivation.latex import unparse
+from derivation.prose.cues import Convention
+from derivation.reading import operations
+from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED
+from derivation.reading.context import Draft, Reader
+from derivation.reading.faults import Unreadable
+from derivation.reading.names import TRANSPOSE, bare, items_of, joined
+from derivation.terms import Term
+
+RIVAL_LAYOUT = "gradients are rows"
+_TWO = s.Number(2)  # type: ignore[arg-type]
+
+
+def order_of(item: s.Node) -> int | None:
+    """1 for a lone d or ∂, and 2 for its square."""
+    if isinstance(item, s.Script) and item.sub is None and item.sup == _TWO:
+        return 2 if order_of(item.base) == 1 else None
+    is_d = isinstance(item, s.Symbol) and item.letter == "d" and item.font in ("", "roman") and not item.accents
+    return 1 if is_d or item == s.Operator("partial") else None
+
+
+def leibniz(node: s.Node) -> tuple[s.Node | None, list[s.Node]] | None:
+    """The operand, if it stands in the fraction, and the variables of a derivative that is written as one."""
+    if not isinstance(node, s.Fraction):
+        return None
+    top, bottom = _flat(node.numerator), _flat(node.denominator)
+    if (order := order_of(top[0])) is None or order_of(bottom[0]) is None or len(bottom) < 2:
+        return None
+    groups: list[list[s.Node]] = []
+    for item in bottom:
+        if order_of(item) and (not groups or groups[-1]):
+            groups.append([])
+        else:
+            groups[-1].append(item)
+    if not all(groups):
+        return None
+    variables = [joined(tuple(group)) for group in groups]
+    if order == 2 and len(variables) == 1:
+        squared = variables[0]
+        if isinstance(squared, s.Script) and squared.sup == _TWO:
+            squared = squared.base if squared.sub is None else s.Script(squared.base, squared.sub, span=squared.span)
+        variables = [squared, squared]
+    return (_operand(node.numerator) if len(top) > 1 else None), variables
+
+
+def _flat(node: s.Node) -> tuple[s.Node, ...]:
+    if isinstance(node, s.Sum | s.Infix):
+        parts = node.terms if isinstance(node, s.Sum) else node.operands
+        if not (isinstance(node, s.Sum) and node.signs[0] == "-"):
+            return _flat(parts[0]) + parts[1:]
+    first, *others = items_of(node)
+    return (*_flat(first.body), *others) if isinstance(first, s.Group) else (first, *others)
+
+
+def _operand(numerator: s.Node) -> s.Node:
+    """The numerator without its leading d."""
+    if isinstance(numerator, s.Sum):
+        if order_of(numerator.terms[0]):
+            return s.Sum(numerator.terms[1:], numerator.signs[1:], span=numerator.span)
+        return s.Sum((_operand(numerator.terms[0]), *numerator.terms[1:]), numerator.signs, span=numerator.span)
+    if isinstance(numerator, s.Infix):
+        return s.Infix(
+            (_operand(numerator.operands[0]), *numerator.operands[1:]), numerator.operators, span=numerator.span
+        )
+    return joined(_flat(numerator)[1:])
+
+
+def by_all(reader: Reader, operand: Draft, variables: Sequence[s.Node]) -> Draft:
+    if len(variables) == 2:
+        return second(reader, operand, *(reader.read(_untransposed(variable)[0]) for variable in variables))
+    if len(variables) > 2:
+        raise Unreadable("a derivative of third order is not supported")
+    node, is_turned = _untransposed(variables[0])
+    if (squared := _squared_scalar(reader, operand, node)) is not None:
+        return squared
+    variable = reader.read(node)
+    if is_turned and reader.is_column(variable) and reader.is_column(operand):
+        return derivative(reader, operand, variable)
+    return (
+        operations.transposed(derivative(reader, operand, variable))
+        if is_turned
+        else laid_out(reader, operand, variable)
+    )
+
+
+def _untransposed(node: s.Node) -> tuple[s.Node, bool]:
+    node = bare(node)
+    if isinstance(node, s.Script) and node.sup == TRANSPOSE:
+        return node.base if node.sub is None else s.Script(node.base, node.sub, span=node.span), True
+    return node, False
+
+
+def _squared_scalar(reader: Reader, operand: Draft, node: s.Node) -> Draft | None:
+    """By a variance written as the square of s: the derivative by s, over 2 s."""
+    if not (isinstance(node, s.Script) and node.sup == _TWO):
+        return None
+    root = operations.as_scalar(
+        reader, reader.read(s.Script(node.base, node.sub) if node.sub else node.base), "this variable"
+    )
+    slope = derivative(reader, operand, root)
+    return operations.mapped(lambda term: t.Div(term, t.Mul(t.Constant(2), root.term)), slope)
+
+
+def second(reader: Reader, operand: Draft, first: Draft, other: Draft) -> Draft:
+    return derivative(reader, derivative(reader, operand, first), other)
+
+
+def laid_out(reader: Reader, operand: Draft, variable: Draft) -> Draft:
+    """A derivative in the layout of the document."""
+    if reader.is_row(operand) and not reader.is_scalar(variable):
+        return operations.transposed(derivative(reader, operations.transposed(operand), variable))
+    draft = derivative(reader, operand, variable)
+    rows_declared = Convention.ROW_GRADIENTS in reader.scope.conventions
+    if reader.is_scalar(variable):
+        return draft
+    if not reader.is_scalar(operand):
+        is_turned = reader.ask("Jacobian", None, {"rows": NATURAL}, {"columns": PLAUSIBLE}) == "columns"
+    elif reader.is_matrix(variable):
+        is_turned = (
+            rows_declared and reader.ask("matrix gradient", None, {"turned": NATURAL}, {"same": NATURAL}) == "turned"
+        )
+    elif rows_declared:
+        is_turned = reader.ask("declared layout", None, {"rows": NATURAL}, {"columns": PLAUSIBLE}) == "rows"
+    else:
+        rival = {} if Convention.COLUMN_GRADIENTS in reader.scope.conventions else {"rows": PLAUSIBLE}
+        is_turned = reader.ask("layout", None, {"columns": NATURAL}, rival) == "rows"
+        if is_turned:
+            reader.progress.rivals[RIVAL_LAYOUT] = None
+    return operations.transposed(draft) if is_turned else draft
+
+
+def derivative(reader: Reader, operand: Draft, variable: Draft) -> Draft:
+    if variable.number is not None:
+        raise reader.mismatch("cannot differentiate by a number", variable)
+    if reader.is_scalar(variable):
+        rows, cols = operand.rows, operand.cols
+    elif reader.is_scalar(operand):
+        rows, cols = variable.rows, variable.cols
+    elif reader.is_column(operand) and reader.is_column(variable):
+        rows, cols = operand.rows, variable.rows
+    else:
+        raise Unreadable("the derivative of an array by a matrix, or of a matrix by a vector, is not a matrix")
+    return Draft(rows, cols, lambda: _build(reader, operand, variable.term))
+
+
+def _core(term: Term) -> Term:
+    while isinstance(term, t.Slice | t.Transpose):
+        term = term.operand
+    return term
+
+
+def _occurs(variable: t.Var | t.Named, term: Term) -> bool:
+    return any(type(part) is type(variable) and part.name == variable.name for part in t.subterms(term))  # type: ignore[attr-defined]
+
+
+def _build(reader: Reader, operand: Draft, variable: Term) -> Term:
+    term, core = operand.term, _core(variable)
+    if not isinstance(core, t.Var | t.Named):
+        raise Unreadable("the variable of a derivative must be a name or a part of one")
+    if isinstance(variable, t.Transpose):
+        turned = _build(reader, operand, variable.operand)
+        return turned if term.shape != t.SCALAR else t.Transpose(turned)
+    if not _occurs(core, term) and not reader.progress.strict:
+        if isinstance(_core(term), t.Var | t.Derivative) and operand.node is not None:
+            return _unknown(reader, operand, variable)
+        reader.doubt(f"nothing says how the expression depends on {core.name}")
+    if isinstance(core, t.Named) and _occurs_beside(core, term):
+        reader.doubt(f"the expression mentions both {core.name} and what defines it")
+    if isinstance(variable, t.Slice) and isinstance(variable.operand, t.Transpose):
+        variable = t.Slice(variable.operand.operand, variable.left, variable.right, variable.top, variable.bottom)
+    return t.Derivative(term, variable)
+
+
+def _occurs_beside(named: t.Named, term: t.Node) -> bool:
+    ingredients = {variable.name for variable in t.variables(named)}
+
+    def outside(node: t.Node) -> bool:
+        if isinstance(node, t.Named) and node.name == named.name:
+            return False
+        return node.name in ingredients if isinstance(node, t.Var) else any(map(outside, t.children(node)))
+
+    return outside(term)
+
+
+def _unknown(reader: Reader, operand: Draft, variable: Term) -> Term:
+    """The derivative of a name whose dependence is not given is a symbol, so the algebra round it is still judged."""
+    of, by = _core(operand.term), _core(variable)
+    shape = t.Derivative(operand.term, variable).shape
+    parts = [part for term in (operand.term, variable) for part in _position(term)]
+    reader.doubt(f"nothing says how {getattr(of, 'name', 'the derivative')} depends on {by.name}")  # type: ignore[attr-defined]
+    label = of.name if isinstance(of, t.Var) else unparse(operand.node or s.Empty())
+    return t.Var(rf"\frac{{\partial {label}}}{{\partial {by.name}}}", *shape, parts)  # type: ignore[attr-defined]
+
+
+def _position(term: Term) -> list[t.Index]:
+    if isinstance(term, t.Slice):
+        return [*_position(term.operand), term.top, term.left]
+    return list(term.indices) if isinstance(term, t.Var | t.Named) else []
+
+
+def at_point(reader: Reader, function: Callable[[Draft], Draft], point: Draft, order: int) -> Draft:
+    """The derivative of a function of one argument, taken at a point that may be any expression."""
+    name = f"t_{{{len(reader.progress.chooser.log)}}}"
+    stand_in = operations.mapped(lambda term: t.Var(name, *term.shape), point)
+    value = function(stand_in)
+    slope = laid_out(reader, value, stand_in) if order == 1 else second(reader, value, stand_in, stand_in)
+    return operations.mapped(lambda term: t.At(term, stand_in.term, point.term), slope)
+
+
+def is_differential(reader: Reader, item: s.Node) -> bool:
+    if order_of(item) != 1 or not isinstance(item, s.Symbol):
+        return False
+    named = reader.scope.survey.mention(item)
+    if item.font == "roman":
+        return True
+    if named is None or reader.scope.is_bound(named.name) or "d" in reader.indices or "d" in reader.scope.survey.sizes:
+        return False
+    if "array" in reader.scope.survey.uses[named.name] or named.name.twin in reader.progress.present:
+        return False
+    return reader.ask("d", None, {"differential": NATURAL, "factor": STRAINED}) == "differential"
+
+
+def differential(reader: Reader, operand: Draft) -> Draft:
+    """The variables that move are those whose own differentials stand in the step."""
+    progress = reader.progress
+    progress.differentials.append(operand)
+
+    def build() -> Term:
+        if isinstance(operand.term, t.Var):
+            return _direction(operand.term)
+        moving = dict.fromkeys(each.term for each in progress.differentials if _is_variable(each))
+        parts = [t.Differential(operand.term, variable, _direction(variable)) for variable in moving]
+        if not parts:
+            raise Unreadable("nothing says which variable the differential moves")
+        return parts[0] if len(parts) == 1 else t.Add(*parts)
+
+    def _is_variable(draft: Draft) -> bool:
+        return reader.scope.survey.mention(bare(draft.node or s.Empty())) is not None and isinstance(draft.term, t.Var)
+
+    return Draft(operand.rows, operand.cols, build)
+
+
+def _direction(variable: t.Var) -> t.Var:
+    return t.Var(rf"\mathrm{{d}}{variable.name}", *variable.shape, variable.indices)

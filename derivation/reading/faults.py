@@ -1,0 +1,28 @@
+"""The two ways in which a reading can fail."""
+
+from derivation.errors import DerivationError
+from derivation.latex.syntax import NOWHERE, Node, Span
+from derivation.reading.choices import Question
+
+
+class Misreading(DerivationError):
+    """`suspects` are the questions whose other answers might avoid the failure."""
+
+    suspects: tuple[Question, ...] | None = None
+
+
+class Unreadable(Misreading):
+    """The notation is outside what the product understands. This says nothing against the step."""
+
+    def __init__(self, cause: str, help: str = "", at: Span = NOWHERE) -> None:
+        super().__init__(cause)
+        self.cause, self.help, self.at = cause, help, at
+
+
+class Mismatch(Misreading):
+    """The shapes do not fit. Each culprit is a piece of the formula, with its shape in words."""
+
+    def __init__(self, complaint: str, culprits: tuple[tuple[Node | None, str], ...] = (), rigid: bool = False) -> None:
+        super().__init__(complaint)
+        self.culprits = culprits
+        self.rigid = rigid  # two named sizes clash, which an answer given anywhere in the step may have caused

@@ -1,0 +1,216 @@
+"""Names: which scripts are part of one, which are its indices, and which act on it."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+from derivation.latex import syntax as s
+from derivation.latex import unparse
+
+TRANSPOSE = s.Symbol("T")
+ZERO, UNIT, TWO = (s.Number(Fraction(value)) for value in range(3))
+SLOT = "#"  # stands for an index in a subscript that also holds a label
+UPPER_INDEX = "(#)"
+_EXAMPLE_LETTERS = frozenset("ijlL")  # as a bare superscript, these number an example or a layer
+
+
+class Name(NamedTuple):
+    """A symbol with its labels, and the number of indices that it takes: x, x_i and x_ij are three names."""
+
+    letter: str
+    font: str = ""  # as in syntax.Symbol, or "word", or "density" where the letter is all of p(x | y)
+    accents: tuple[str, ...] = ()
+    sub: str = ""
+    sup: str = ""
+    arity: int = 0
+
+    @property
+    def latex(self) -> str:
+        """Without its indices."""
+        if self.font == "density":
+            return self.letter
+        symbol = s.Word(self.letter) if self.font == "word" else s.Symbol(self.letter, self.font, self.accents)
+        sub, sup = self.sub.replace(SLOT, r"\cdot"), self.sup.replace(UPPER_INDEX, "")
+        primes = sup if sup and not sup.strip("'") else ""
+        return unparse(symbol) + primes + (f"_{{{sub}}}" if sub else "") + (f"^{{{sup}}}" if sup != primes else "")
+
+    @property
+    def is_bold(self) -> bool:
+        return self.font == "bold"
+
+    @property
+    def is_capital(self) -> bool:
+        return self.font not in ("word", "density") and self.letter[0].isupper()
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it has no accent and no label."""
+        return not (self.accents or self.sub or self.sup)
+
+    @property
+    def twin(self) -> "Name":
+        """The same name in the other weight, which authors often take for the same thing."""
+        return self._replace(font={"": "bold", "bold": ""}.get(self.font, self.font))
+
+    @property
+    def plain(self) -> "Name":
+        return self.twin if self.is_bold else self
+
+    @property
+    def whole(self) -> "Name":
+        """The name without indices: x for x_i."""
+        return self._replace(sup=self.sup.replace(UPPER_INDEX, ""), arity=0)
+
+    @property
+    def capital(self) -> "Name":
+        return self._replace(letter=self.letter[0].upper() + self.letter[1:])
+
+    @property
+    def stem(self) -> "Name":
+        """What x_i, x_ij, X and their bold forms have in common."""
+        return self.whole.plain._replace(letter=self.letter.lower())
+
+
+class Mention(NamedTuple):
+    """A name as a formula uses it."""
+
+    name: Name
+    indices: tuple[s.Node, ...] = ()
+    powers: tuple[s.Node, ...] = ()  # the superscripts that act on it, innermost first
+
+
+IsIndex = Callable[[str, Name], bool]
+
+
+def bare(node: s.Node) -> s.Node:
+    """Without braces or round brackets."""
+    while isinstance(node, s.Group) or (isinstance(node, s.Fence) and node.open == "(" and len(node.items) == 1):
+        node = node.body if isinstance(node, s.Group) else node.items[0]
+    return node
+
+
+def items_of(node: s.Node) -> tuple[s.Node, ...]:
+    return node.items if isinstance(node, s.Juxtaposition) else (node,)
+
+
+def joined(items: tuple[s.Node, ...]) -> s.Node:
+    return items[0] if len(items) == 1 else s.Juxtaposition(items, span=s.Span(items[0].span.start, items[-1].span.end))
+
+
+def subscripts(sub: s.Node) -> tuple[s.Node, ...]:
+    """The separate parts of a subscript: `ij`, `i,j`, `i1` and `12` have two each."""
+    match sub:
+        case s.Sequence(items, separators) if ":" not in separators:
+            return tuple(items)
+        case s.Juxtaposition(items):
+            return tuple(map(bare, items))
+        case s.Number(value) if value.denominator == 1 and 10 < value < 100 and value % 10:
+            return tuple(s.Number(type(value)(digit), span=sub.span) for digit in divmod(int(value), 10))
+        case s.Group(body):
+            return subscripts(body)
+    return (sub,)
+
+
+def letter_of(node: s.Node) -> str | None:
+    """The spelling of a letter that could be an index or a size: `k`, or `k'`."""
+    match node:
+        case s.Symbol(letter, "" | "roman", ()):
+            return str(letter)
+        case s.Script(s.Symbol(letter, "", ()), None, s.Label("'" | "''" as primes)):
+            return f"{letter}{primes}"
+    return None
+
+
+def letters_in(node: s.Node) -> list[str]:
+    if letter := letter_of(node):
+        return [letter]
+    return [letter for child in s.children(node) for letter in letters_in(child)]
+
+
+def mention(node: s.Node, is_index: IsIndex, *, primes_transpose: bool = False) -> Mention | None:
+    """The node as a name with indices and powers, if it is one."""
+    match node:
+        case s.Symbol(letter, font, accents):
+            font = "bold" if "vec" in accents else "" if font == "roman" else font
+            return Mention(Name(letter, font, tuple(accent for accent in accents if accent != "vec")))
+        case s.Word(text):
+            return Mention(Name(text, "word"))
+        case s.Script(base, sub, sup):
+            found = mention(
+                base.body if isinstance(base, s.Group) else base, is_index, primes_transpose=primes_transpose
+            )
+            if found is None or (sub is not None and found.powers):
+                return None
+            if sup is not None:
+                found = _with_superscript(found, sup, is_index, primes_transpose)
+            return found if sub is None else _with_subscript(found, sub, is_index)
+    return None
+
+
+def _with_subscript(found: Mention, sub: s.Node, is_index: IsIndex) -> Mention:
+    name, parts = found.name, subscripts(sub)
+    indexing = [_is_index(part, name, is_index) for part in parts]
+    separators = sub.separators if isinstance(sub, s.Sequence) and len(parts) > 1 else ("",) * (len(parts) - 1)
+    if isinstance(sub, s.Juxtaposition) and len(parts) > 2 and not all(indexing):
+        indexing = [False] * len(parts)  # a word typed as letters
+    elif len(parts) == 2 and any(indexing) and "|" not in separators:
+        indexing = [flag or (letter_of(part) or "").islower() for flag, part in zip(indexing, parts, strict=True)]
+    indices = tuple(part for part, flag in zip(parts, indexing, strict=True) if flag)
+    if all(indexing) and "|" not in separators:
+        label = ""
+    elif indices:
+        pieces = [SLOT if flag else unparse(part) for part, flag in zip(parts, indexing, strict=True)]
+        label = " ".join(piece + separator for piece, separator in zip(pieces, (*separators, ""), strict=True))
+    else:
+        label = sub.text if isinstance(sub, s.Word) and len(sub.text) == 1 else unparse(sub)
+    named = name._replace(sub=name.sub + label, arity=name.arity + len(indices))
+    return Mention(named, found.indices + indices, found.powers)
+
+
+def _with_superscript(found: Mention, sup: s.Node, is_index: IsIndex, primes_transpose: bool) -> Mention:
+    name, indices, powers = found
+    parts = list(items_of(sup))
+    while parts and not powers:
+        head = parts[0]
+        if isinstance(head, s.Label) and not _is_operation(head, name, primes_transpose):
+            name = name._replace(sup=name.sup + unparse(head))
+        elif isinstance(head, s.Word):
+            name = name._replace(sup=name.sup + unparse(head))
+        elif (
+            isinstance(head, s.Fence) and head.open in "([" and name.letter != "e" and _numbers_it(head, is_index, name)
+        ):
+            name = name._replace(sup=name.sup + UPPER_INDEX, arity=name.arity + 1)
+            indices = (head.items[0], *indices)
+        elif _is_example_number(head, name) and parts[1:] in ([], [TRANSPOSE]):
+            name = name._replace(sup=name.sup + UPPER_INDEX, arity=name.arity + 1)
+            indices = (head, *indices)
+        else:
+            break
+        parts.pop(0)
+    return Mention(name, indices, (*powers, joined(tuple(parts))) if parts else powers)
+
+
+def _is_operation(label: s.Label, name: Name, primes_transpose: bool) -> bool:
+    if label.mark == "'":
+        return primes_transpose and name.letter not in ("f", "g", "h", "sigma", "phi")
+    return label.mark == "dagger" or (label.mark == "+" and name.is_capital)
+
+
+def _numbers_it(fence: s.Fence, is_index: IsIndex, name: Name) -> bool:
+    return len(fence.items) == 1 and _is_index(fence.items[0], name, lambda letter, _: len(letter) < 4)
+
+
+def _is_example_number(node: s.Node, name: Name) -> bool:
+    letters = letters_in(node)
+    is_shifted = isinstance(node, s.Sum) and len(node.terms) == 2 and letters in (["l"], ["L"])
+    return name.letter != "e" and (is_shifted or letter_of(node) in _EXAMPLE_LETTERS)
+
+
+def _is_index(node: s.Node, name: Name, is_index: IsIndex) -> bool:
+    match node:
+        case s.Number(value):
+            return bool(value.denominator == 1)
+        case s.Sum(terms):
+            return len(terms) > 1 and all(isinstance(term, s.Number) or letter_of(term) for term in terms)
+    letter = letter_of(node)
+    return letter is not None and is_index(letter, name)

@@ -1,0 +1,357 @@
+"""Things side by side: which of them are operators or functions, and what each one takes."""
+
+from collections.abc import Callable, Sequence
+
+from derivation import terms as t
+from derivation.latex import syntax as s
+from derivation.latex import unparse
+from derivation.reading import calls, derivatives, matrices, operations, scripts, sums, symbols
+from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED
+from derivation.reading.context import Draft, Reader
+from derivation.reading.ellipsis import Run, contract, has_dots
+from derivation.reading.faults import Unreadable
+from derivation.reading.functions import FUNCTIONS, function_named
+from derivation.reading.indices import integer
+from derivation.reading.names import Mention, Name, items_of, joined, letter_of
+
+Token = s.Node | str  # a string is a written operator
+Tokens = Sequence[Token]
+Taken = tuple[Draft, Tokens]  # a factor, and the tokens after it
+
+_TIMES = ("cdot", "times", "*", "bullet")
+_BINARY: dict[str, Callable[[Reader, Draft, Draft], Draft]] = {
+    "odot": operations.hadamard,
+    "circ": operations.hadamard,
+    "otimes": lambda _, left, right: operations.kronecker(left, right),
+    "oslash": operations.divided,
+    "/": operations.divided,
+}
+
+
+def product(reader: Reader, node: s.Node) -> Draft:
+    return _chain(reader, _tokens(node))
+
+
+def _tokens(node: s.Node) -> list[Token]:
+    if not isinstance(node, s.Infix):
+        return list(items_of(node))
+    tokens: list[Token] = list(items_of(node.operands[0]))
+    for operator, operand in zip(node.operators, node.operands[1:], strict=True):
+        if operator == "/" and (fraction := _slashed_derivative(tokens, operand)):
+            tokens = [fraction]
+        else:
+            tokens += [operator, *items_of(operand)]
+    return tokens
+
+
+def _slashed_derivative(tokens: Tokens, operand: s.Node) -> s.Node | None:
+    if any(isinstance(token, str) for token in tokens):
+        return None
+    fraction = s.Fraction(_syntax(tokens), operand, span=s.Span(_syntax(tokens).span.start, operand.span.end))
+    return fraction if derivatives.leibniz(fraction) else None
+
+
+def _syntax(tokens: Tokens) -> s.Node:
+    return joined(tuple(token for token in tokens if isinstance(token, s.Node)))
+
+
+def _chain(reader: Reader, tokens: Tokens) -> Draft:
+    """Operands with written operators between them. A dot binds tighter than the others, as a product does."""
+    nodes = [token for token in tokens if isinstance(token, s.Node)]
+    if not nodes:
+        raise Unreadable("an operator has nothing to act on")
+    if has_dots(nodes):
+        return _dotted_product(reader, tokens)
+    whole = _syntax(tokens)
+    value, tokens = _dotted(reader, tokens)
+    while tokens:
+        operator = tokens[0]
+        if operator not in _BINARY:
+            raise Unreadable(f"the operator \\{operator} is not supported", at=whole.span)
+        right, tokens = _dotted(reader, tokens[1:])
+        value = _BINARY[str(operator)](reader, value, right)
+    return reader.at(whole, value)
+
+
+def _dotted(reader: Reader, tokens: Tokens) -> Taken:
+    factors, tokens = _run(reader, tokens)
+    while tokens and tokens[0] in (*_TIMES, "/"):
+        operator, left = str(tokens[0]), operations.multiplied(reader, factors)
+        if operator == "/":
+            right, others, tokens = _denominator(reader, left, tokens[1:])
+            factors = [operations.divided(reader, left, right), *others]
+        else:
+            others, tokens = _run(reader, tokens[1:])
+            factors = [operations.dotted(reader, left, operations.multiplied(reader, others), operator)]
+    return operations.multiplied(reader, factors), tokens
+
+
+def _denominator(reader: Reader, numerator: Draft, tokens: Tokens) -> tuple[Draft, list[Draft], Tokens]:
+    """`1/2 x` halves x, but `x / 2 s` divides by 2 s."""
+    factors, rest = _run(reader, tokens)
+    if len(factors) > 1:
+        is_short = numerator.number is not None and factors[0].number is not None
+        costs = {"short": NATURAL if is_short else PLAUSIBLE, "long": PLAUSIBLE if is_short else NATURAL}
+        if reader.ask("denominator", factors[0].node, costs) == "short":
+            return factors[0], factors[1:], rest
+    return operations.multiplied(reader, factors), [], rest
+
+
+def _run(reader: Reader, tokens: Tokens) -> tuple[list[Draft], Tokens]:
+    factors = []
+    while tokens and not isinstance(tokens[0], str):
+        draft, rest = _factor(reader, tokens)
+        factors.append(reader.at(_syntax(tokens[: len(tokens) - len(rest)]), draft))
+        tokens = rest
+    if not factors:
+        raise Unreadable("an operator has nothing to act on")
+    return factors, tokens
+
+
+def _dotted_product(reader: Reader, tokens: Tokens) -> Draft:
+    if any(isinstance(token, str) and token not in _TIMES for token in tokens):
+        raise Unreadable("dots in this product are not understood")
+    items = contract(items_of(_syntax(tokens)))
+    return operations.multiplied(
+        reader, [sums.run_of(reader, item, t.Product) if isinstance(item, Run) else reader.read(item) for item in items]
+    )
+
+
+def _factor(reader: Reader, tokens: Tokens) -> Taken:
+    head, rest = tokens[0], tokens[1:]
+    assert isinstance(head, s.Node)
+    operator = sums.operator_of(head)
+    if operator in ("sum", "prod") and rest:
+        return sums.big_operator(reader, head, lambda inner: _chain(inner, tokens[1:]), _syntax(rest)), ()
+    if operator == "nabla" and rest:
+        return _nabla(reader, head, rest)
+    if operator == "partial" and rest and isinstance(head, s.Script) and head.sub and not head.sup:
+        return _partial(reader, head.sub, rest)
+    if (found := derivatives.leibniz(head)) and found[0] is None:
+        operand_draft, rest = _differentiated(reader, rest)
+        return derivatives.by_all(reader, operand_draft, found[1]), rest
+    if rest and derivatives.is_differential(reader, head):
+        return _differential(reader, rest)
+    if rest and (key := _function(reader, head, rest[0])):
+        return _known_function(reader, key, head, rest)
+    if operator:
+        raise Unreadable(_UNSUPPORTED.get(operator, f"this use of {unparse(head)} is not supported"), at=head.span)
+    named = reader.scope.survey.mention(head)
+    if named and rest and (fence := _fence(rest[0])) and _may_be_called(named) and calls.is_call(reader, named, fence):
+        return _scripted(reader, _call(reader, named, fence), rest[0]), rest[1:]
+    return reader.read(head), rest
+
+
+_UNSUPPORTED = {"int": "an integral is not supported"}
+
+
+def _may_be_called(named: Mention) -> bool:
+    return not named.powers or (named.name.letter in ("f", "g", "sigma") and named.powers == (s.Number(2),))  # type: ignore[arg-type]
+
+
+def _call(reader: Reader, named: Mention, fence: s.Fence) -> Draft:
+    name = named.name
+    primes = len(name.sup) if not name.sup.strip("'") else 0
+    if 0 < primes <= 2 and len(fence.items) == 1 and name not in reader.scope.definitions:
+        function, point = name._replace(sup=""), reader.read(fence.items[0])
+        indices = tuple(integer(reader, index) for index in named.indices)
+        return _primed(reader, function, indices, point, primes)
+    value = calls.call(reader, named, fence)
+    return scripts.raised(reader, value, named.powers[0]) if named.powers else value
+
+
+def _primed(reader: Reader, function: Name, indices: tuple[t.Index, ...], point: Draft, order: int) -> Draft:
+    def value_at(argument: Draft) -> Draft:
+        return calls.applied(reader, function, indices, [argument])
+
+    if reader.is_scalar(point) or reader.is_scalar(value := value_at(point)):
+        return derivatives.at_point(reader, value_at, point, order)
+
+    def slope(term: t.Term) -> t.Term:
+        if isinstance(term, t.Activation):
+            return t.Activation(term.name, order, term.operand)
+        if order > 1:
+            raise Unreadable("this second derivative is not supported")
+        stand_in = t.Var("t_0", *point.term.shape)
+        changed = t.substitute(term, {point.term: stand_in})
+        return t.At(t.Differential(changed, stand_in, t.Ones(*stand_in.shape)), stand_in, point.term)
+
+    operations.alike(reader, (value, point), "a function with a prime gives {} for {}")
+    return operations.mapped(slope, value)
+
+
+def _fence(token: Token) -> s.Fence | None:
+    """The brackets that could hold arguments, under any scripts."""
+    while isinstance(token, s.Script | s.Group):
+        token = token.base if isinstance(token, s.Script) else token.body
+    return token if isinstance(token, s.Fence) and token.open in ("(", "[", "{") else None
+
+
+def _scripted(reader: Reader, value: Draft, token: Token) -> Draft:
+    if isinstance(token, s.Group):
+        return _scripted(reader, value, token.body)
+    if isinstance(token, s.Script):
+        return scripts.scripted(reader, _scripted(reader, value, token.base), token)
+    return value
+
+
+def _function(reader: Reader, head: s.Node, following: Token) -> str | None:
+    base = head.base if isinstance(head, s.Script) else head
+    if isinstance(base, s.Word):
+        key = function_named(base.text)
+        is_defined = Name(base.text, "word") in reader.scope.definitions and key not in ("log", "exp", "tr", "det")
+        is_optimum = key in ("min", "max") and head is not base
+        return None if is_defined or is_optimum else key
+    if isinstance(base, s.Symbol) and base.letter in ("E", "V") and not base.accents:
+        if base.font == "blackboard":
+            return "e" if base.letter == "E" else "var"
+        named = reader.scope.survey.mention(head)
+        if base.letter == "E" and (fence := _fence(following)) and named and not reader.scope.is_bound(named.name):
+            if base.font == "roman" or fence.open != "(":
+                return "e"
+            if head is base and reader.ask("E", None, {"expectation": NATURAL, "name": PLAUSIBLE}) == "expectation":
+                return "e"
+    return None
+
+
+def _known_function(reader: Reader, key: str, head: s.Node, tokens: Tokens) -> Taken:
+    function = FUNCTIONS[key]
+    if isinstance(head, s.Script) and head.sub is not None:
+        if key == "log" and isinstance(head.sub, s.Number):
+            value, rest = _known_function(reader, key, head.base, tokens)
+            return operations.divided(reader, value, function(reader, [reader.read(head.sub)])), rest
+        if key not in ("e", "var", "cov") or len(s.walk(head.sub)) > 1 or not reader.progress.strict:
+            raise Unreadable(f"the subscript of {unparse(head.base)} is not supported", at=head.span)
+    fence = _fence(tokens[0])
+    if fence and "|" in fence.separators:
+        raise Unreadable("a conditional expectation is not supported", at=fence.span)
+    if fence and (len(fence.items) > 1 or not _reaches_on(reader, key, tokens)):
+        dotted = has_dots(fence.items)
+        arguments = [matrices.across(reader, fence.items)] if dotted else [reader.read(item) for item in fence.items]
+        value, rest = _scripted(reader, function(reader, arguments), tokens[0]), tokens[1:]
+    else:
+        operand, rest = _unbracketed(reader, key, tokens)
+        value = function(reader, [operand])
+    return (scripts.raised(reader, value, head.sup) if isinstance(head, s.Script) and head.sup else value), rest
+
+
+def _reaches_on(reader: Reader, key: str, tokens: Tokens) -> bool:
+    """Whether the brackets after a function are only the start of its argument, as in tr (A + B) C."""
+    first = tokens[0]
+    goes_on = len(tokens) > 1 and isinstance(tokens[1], s.Node) and not _is_operator(reader, tokens[1])
+    if isinstance(first, s.Script) and first.sup is not None and key != "softmax":
+        return (
+            reader.ask("power after a function", (key, first), {"outside": NATURAL}, {"inside": PLAUSIBLE}) == "inside"
+        )
+    return goes_on and reader.ask("argument", (key, first), {"brackets": NATURAL}, {"more": STRAINED}) == "more"
+
+
+def _is_operator(reader: Reader, token: Token) -> bool:
+    return isinstance(token, s.Node) and (
+        _function(reader, token, "") is not None or sums.operator_of(token) is not None
+    )
+
+
+def _unbracketed(reader: Reader, key: str, tokens: Tokens) -> Taken:
+    """The argument of a function that has no brackets: all up to the next function or written operator."""
+    factors: list[Draft] = []
+    while tokens and not isinstance(tokens[0], str) and not (factors and _is_operator(reader, tokens[0])):
+        if len(factors) == 1 and not _fence(factors[0].node or ""):
+            if reader.ask("argument", (key, factors[0].node), {"more": NATURAL, "one": PLAUSIBLE}) == "one":
+                break
+        draft, rest = _factor(reader, tokens)
+        factors.append(reader.at(_syntax(tokens[: len(tokens) - len(rest)]), draft))
+        tokens = rest
+    if not factors:
+        raise Unreadable(f"{key} has nothing to act on")
+    return operations.multiplied(reader, factors), tokens
+
+
+def _differentiated(reader: Reader, tokens: Tokens) -> Taken:
+    """What a derivative acts on: one function, or else the rest of the product."""
+    if not tokens or isinstance(tokens[0], str):
+        raise Unreadable("a derivative has nothing to act on")
+    named = reader.scope.survey.mention(tokens[0])
+    is_function = (
+        named is not None
+        and not named.powers
+        and (named.name in reader.scope.definitions or (len(tokens) > 1 and _fence(tokens[1]) is not None))
+    )
+    stops = (
+        is_function
+        or (len(tokens) > 1 and isinstance(tokens[1], str))
+        or any(
+            isinstance(token, s.Node) and (derivatives.leibniz(token) or sums.operator_of(token) == "nabla")
+            for token in tokens[1:]
+        )
+    )
+    options = {"one": NATURAL, "all": PLAUSIBLE} if stops else {"all": NATURAL, "one": PLAUSIBLE}
+    if len(tokens) > 1 and reader.ask("differentiated", _syntax(tokens), options) == "all":
+        return _chain(reader, tokens), ()
+    draft, rest = _factor(reader, tokens)
+    return reader.at(_syntax(tokens[: len(tokens) - len(rest)]), draft), rest
+
+
+def _nabla(reader: Reader, head: s.Node, tokens: Tokens) -> Taken:
+    sub, sup = (head.sub, head.sup) if isinstance(head, s.Script) else (None, None)
+    if sup not in (None, s.Number(2), s.Symbol("T")):  # type: ignore[arg-type]
+        raise Unreadable(f"{unparse(head)} is not supported", at=head.span)
+    order = 2 if isinstance(sup, s.Number) else 1
+    named = reader.scope.survey.mention(tokens[0]) if isinstance(tokens[0], s.Node) else None
+    fence = _fence(tokens[1]) if named and len(tokens) > 1 else None
+    if named and fence and not named.powers and len(fence.items) == 1 and calls.is_call(reader, named, fence):
+        argument = reader.scope.survey.mention(fence.items[0])
+        if sub is None and (argument is None or argument.powers):
+            indices = tuple(integer(reader, index) for index in named.indices)
+            name, point = named.name, reader.read(fence.items[0])
+            value = derivatives.at_point(reader, lambda x: calls.applied(reader, name, indices, [x]), point, order)
+        else:
+            value = derivatives.by_all(
+                reader, reader.read(joined((_syntax(tokens[:1]), fence))), [sub or fence.items[0]] * order
+            )
+        value, rest = _scripted(reader, value, tokens[1]), tokens[2:]
+    else:
+        variables = (
+            list(items_of(sub))
+            if sub and order == 2 and len(items_of(sub)) == 2
+            else [sub or _only_parameter(reader, named)] * order
+        )
+        operand, rest = _differentiated(reader, tokens)
+        value = derivatives.by_all(reader, operand, variables)
+    return (operations.transposed(value) if sup == s.Symbol("T") else value), rest
+
+
+def _only_parameter(reader: Reader, named: Mention | None) -> s.Node:
+    definitions = reader.scope.definitions.get(named.name, ()) if named else ()
+    if definitions and definitions[0].parameters and len(definitions[0].parameters) == 1:
+        return definitions[0].parameters[0]
+    raise Unreadable("a gradient does not name its variable", r"write the variable, as in \nabla_x")
+
+
+def _partial(reader: Reader, sub: s.Node, tokens: Tokens) -> Taken:
+    """The subscript is the variable, or else numbers an entry of the function's one argument."""
+    named = reader.scope.survey.mention(sub)
+    if named is None or (
+        letter_of(sub) and named.name not in reader.progress.present and named.name.twin not in reader.progress.present
+    ):
+        functions = [each for each in reader.progress.definitions if each.parameters and len(each.parameters) == 1]
+        first = reader.scope.survey.mention(tokens[0]) if isinstance(tokens[0], s.Node) else None
+        whole = (
+            functions[-1].parameters[0] if functions and functions[-1].parameters else _only_parameter(reader, first)
+        )
+        variable = symbols.entry(reader, reader.read(whole), (integer(reader, sub),))
+    else:
+        variable = reader.read(sub)
+    operand, rest = _differentiated(reader, tokens)
+    return derivatives.laid_out(reader, operand, variable), rest
+
+
+def _differential(reader: Reader, tokens: Tokens) -> Taken:
+    """dX^T is the transpose of dX, but d(X)^{-1} and dX^{-1} are the differential of the inverse."""
+    if isinstance(tokens[0], str):
+        raise Unreadable("a differential has nothing to act on")
+    first = tokens[0]
+    if isinstance(first, s.Script) and first.sup == s.Symbol("T") and first.sub is None:
+        return operations.transposed(derivatives.differential(reader, reader.read(first.base))), tokens[1:]
+    draft, rest = _factor(reader, tokens)
+    return derivatives.differential(reader, reader.at(_syntax(tokens[: len(tokens) - len(rest)]), draft)), rest

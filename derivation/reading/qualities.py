@@ -1,0 +1,182 @@
+"""What the adjectives of prose mean, as propositions."""
+
+from collections.abc import Callable
+from itertools import combinations
+
+from derivation import terms as t
+from derivation.latex import syntax as s
+from derivation.prose.cues import Quality
+from derivation.reading import operations
+from derivation.reading.choices import NATURAL
+from derivation.reading.context import Draft, Range, Reader
+from derivation.reading.ellipsis import Run, contract
+from derivation.reading.faults import Unreadable
+from derivation.reading.indices import integer, new_range
+from derivation.reading.names import letter_of
+from derivation.reading.propositions import Build, all_of, for_all, random_variable
+from derivation.reading.scope import Attribution
+from derivation.terms import Proposition, Term
+
+
+def _zero(like: Term) -> Term:
+    return t.Constant(0) if like.shape == t.SCALAR else t.Zeros(*like.shape)
+
+
+def _compared(sign: str) -> Callable[[Term], Proposition]:
+    return lambda term: t.Relation(sign, term, _zero(term))
+
+
+def _orthonormal_columns(term: Term) -> Proposition:
+    gram = t.Mul(t.Transpose(term), term)
+    return t.equal(gram, t.Constant(1) if gram.shape == t.SCALAR else t.Identity(term.shape.cols))
+
+
+def _orthonormal_rows(term: Term) -> Proposition:
+    return t.equal(t.Mul(term, t.Transpose(term)), t.Identity(term.shape.rows))
+
+
+def _unit(term: Term) -> Proposition:
+    if term.shape.cols == 1:
+        return _orthonormal_columns(term)
+    return t.equal(t.Diagonal(t.Mul(t.Transpose(term), term)), t.Ones(term.shape.cols, 1))
+
+
+_OF_SQUARE: dict[Quality, Callable[[Term], Proposition]] = {
+    Quality.SYMMETRIC: lambda term: t.equal(t.Transpose(term), term),
+    Quality.SKEW: lambda term: t.equal(t.Transpose(term), t.Neg(term)),
+    Quality.DEFINITE: _compared("succ"),
+    Quality.SEMIDEFINITE: _compared("succeq"),
+    Quality.COVARIANCE: _compared("succeq"),
+    Quality.NEGATIVE_DEFINITE: _compared("prec"),
+    Quality.NEGATIVE_SEMIDEFINITE: _compared("preceq"),
+    Quality.INVERTIBLE: lambda term: t.Is("invertible", term),
+    Quality.IDEMPOTENT: lambda term: t.equal(t.Mul(term, term), term),
+}
+_OF_ANY: dict[Quality, Callable[[Term], Proposition]] = {
+    Quality.DIAGONAL: lambda term: t.Is("diagonal", term),
+    Quality.ORTHONORMAL: _orthonormal_columns,
+    Quality.ORTHONORMAL_COLUMNS: _orthonormal_columns,
+    Quality.ORTHONORMAL_ROWS: _orthonormal_rows,
+    Quality.ORTHOGONAL_COLUMNS: lambda term: t.Is("diagonal", t.Mul(t.Transpose(term), term)),
+    Quality.UNIT: _unit,
+    Quality.POSITIVE: _compared(">"),
+    Quality.NONNEGATIVE: _compared(">="),
+    Quality.NONZERO: _compared("!="),
+    Quality.ONE_HOT: lambda term: t.equal(t.Inner(t.Ones(*term.shape), term), t.Constant(1)),
+}
+_OF_RANDOM: dict[Quality, Callable[[t.Var], Proposition]] = {
+    Quality.RANDOM: t.Random,
+    Quality.GAUSSIAN: t.Random,
+    Quality.ZERO_MEAN: lambda variable: t.equal(t.Expectation(variable), _zero(variable)),
+}
+_TOGETHER = (Quality.ORTHOGONAL, Quality.CENTRED, Quality.INDEPENDENT, Quality.UNCORRELATED)
+PROPOSITIONAL = frozenset((*_OF_SQUARE, *_OF_ANY, *_OF_RANDOM, *_TOGETHER))
+"""The qualities that give an assumption."""
+
+PROBABILISTIC = frozenset((*_OF_RANDOM, Quality.INDEPENDENT, Quality.UNCORRELATED))
+
+_Member = tuple[Draft, list[Range]]
+
+
+def attribution(reader: Reader, said: Attribution) -> Build:
+    quality = said.quality
+    subjects = contract([item for subject in said.subjects for item in _listed(subject)])
+    members = [_member(reader, subject) for subject in subjects]
+    if said.of is not None and quality in _TOGETHER:
+        members.append(_member(reader, said.of))
+    if quality in (Quality.ORTHOGONAL, Quality.ORTHONORMAL) and not reader.is_matrix(members[0][0]):
+        return _orthogonal_vectors(reader, subjects, members, is_normal=quality is Quality.ORTHONORMAL)
+    if quality is Quality.INDEPENDENT:
+        return lambda: for_all(
+            reader, t.Independent(*(random_variable(d) for d, _ in members)), [r for _, rs in members for r in rs]
+        )
+    if quality is Quality.UNCORRELATED:
+        return _pairwise(reader, members, t.Covariance)
+    builds = [_of_one(reader, quality, *member) for member in members]
+    return lambda: all_of([build() for build in builds])
+
+
+def _listed(subject: s.Node) -> tuple[s.Node, ...]:
+    return subject.items if isinstance(subject, s.Sequence | s.Fence) and len(subject.items) > 1 else (subject,)
+
+
+def _member(reader: Reader, subject: s.Node) -> _Member:
+    """The subject, with an index of its own where it is a family."""
+    if isinstance(subject, s.Fence) and len(subject.items) == 1 and subject.open == "{":
+        subject = subject.items[0]
+    if isinstance(subject, Run) and subject.high is not None:
+        ends = [integer(reader, end, is_size=True) for end in (subject.low, subject.high)]
+        letters, subject = {subject.letter: ends}, subject.template
+    else:
+        named = reader.scope.survey.mention(subject)
+        sizes = reader.scope.survey.sizes - reader.scope.survey.indices
+        letters = {
+            letter: []
+            for index in (named.indices if named else ())
+            if (letter := letter_of(index)) and letter not in sizes
+        }
+    ranges = []
+    for letter, ends in letters.items():
+        ranges.append(new_range(reader, letter, *ends))
+        reader.progress.free[f"{letter} {len(reader.progress.free)}"] = ranges[-1]
+    return reader.binding({each.letter: each.symbol for each in ranges}).read(subject), ranges
+
+
+def _of_one(reader: Reader, quality: Quality, subject: Draft, ranges: list[Range]) -> Build:
+    if quality is Quality.CENTRED:
+        return _centred(reader, subject, ranges)
+    if quality in _OF_RANDOM:
+        return lambda: for_all(reader, _OF_RANDOM[quality](random_variable(subject)), ranges)
+    if quality in (*_OF_SQUARE, Quality.DIAGONAL, Quality.ORTHOGONAL) and not reader.is_matrix(subject):
+        raise reader.mismatch(f"{{}} cannot be {quality}", subject)
+    if quality in _OF_SQUARE:
+        operations.square(reader, subject, f"way to be {quality}")
+    elif quality is Quality.ORTHOGONAL:
+        reader.sizes.unify(subject.rows, subject.cols)  # of a matrix that is declared tall, it speaks of the columns
+    rule = _OF_SQUARE.get(quality) or _OF_ANY.get(quality, _orthonormal_columns)
+    return lambda: for_all(reader, rule(subject.term), ranges)
+
+
+def _centred(reader: Reader, subject: Draft, ranges: list[Range]) -> Build:
+    if ranges:
+        found = ranges[0]
+        return lambda: for_all(
+            reader,
+            _compared("=")(t.Sum(subject.term, found.symbol, found.low, reader.sizes.value(found.high))),
+            ranges[1:],
+        )
+    if not reader.is_matrix(subject):
+        raise Unreadable("it is not said over what the mean is taken")
+    if reader.ask("examples", subject.node, {"rows": NATURAL, "columns": NATURAL}) == "rows":
+        subject = operations.transposed(subject)
+    return lambda: _compared("=")(t.Mul(subject.term, t.Ones(subject.term.shape.cols, 1)))
+
+
+def _orthogonal_vectors(reader: Reader, subjects: list[s.Node], members: list[_Member], is_normal: bool) -> Build:
+    for draft, _ in members:
+        if not reader.is_column(draft):
+            raise reader.mismatch("{} is not a vector", draft)
+    if len(members) > 1:
+        builds = [_pairwise(reader, members, lambda left, right: t.Mul(t.Transpose(left), right))]
+        builds += [_of_one(reader, Quality.UNIT, *member) for member in members if is_normal]
+        return lambda: all_of([build() for build in builds])
+    (first, ranges), (second, others) = members[0], _member(reader, subjects[0])
+    if len(ranges) != 1:
+        raise Unreadable("it is not said to what the vector is orthogonal")
+
+    def build() -> Proposition:
+        product, delta = t.Mul(t.Transpose(first.term), second.term), t.Delta(ranges[0].symbol, others[0].symbol)
+        return for_all(reader, t.equal(product, delta if is_normal else t.Mul(delta, product)), ranges + others)
+
+    return build
+
+
+def _pairwise(reader: Reader, members: list[_Member], product: Callable[[Term, Term], Term]) -> Build:
+    pairs = list(combinations(members, 2))
+    if not pairs:
+        raise Unreadable("it is said of one thing alone")
+    if product is not t.Covariance:
+        operations.alike(reader, [draft for draft, _ in members], "{} and {} cannot be orthogonal")
+    return lambda: all_of(
+        [for_all(reader, _compared("=")(product(a.term, b.term)), own + other) for (a, own), (b, other) in pairs]
+    )

@@ -1,0 +1,42 @@
+"""Which variables are random, where an expectation is written and the notes do not say."""
+
+from collections.abc import Iterator
+
+from derivation import terms as t
+from derivation.terms import Claim, Fact, Node
+
+
+def with_randomness(claim: Claim, *, strict: bool) -> Claim:
+    """A variable that stands only under expectations is taken to be random, which assumes the least of it."""
+    propositions = (claim.goal, *(fact.proposition for fact in claim.facts))
+    nodes = [node for proposition in propositions for node in t.subterms(proposition)]
+    averages = [node for node in nodes if isinstance(node, t.Expectation | t.Covariance)]
+    declared = {variable.name for node in nodes for variable in _declared(node)}
+    if not averages or (strict and declared):
+        return claim
+    outside = {variable.name for proposition in propositions for variable in _outside(proposition)}
+    guessed: dict[str, t.Var] = {}
+    for average in averages:
+        inside = t.variables(average)
+        own = [variable for variable in inside if variable.name not in outside or variable.name in declared]
+        guessed |= {variable.name: variable for variable in own or inside if variable.name not in declared}
+    facts = (Fact(_for_any_index(variable), f"{name} is random") for name, variable in guessed.items())
+    return Claim(claim.goal, (*claim.facts, *facts))
+
+
+def _for_any_index(variable: t.Var) -> t.Proposition:
+    return t.Random(t.Var(variable.name, *variable.shape, [1] * len(variable.indices)))
+
+
+def _declared(node: Node) -> tuple[t.Var, ...]:
+    if isinstance(node, t.Independent):
+        return node.variables
+    return (node.variable,) if isinstance(node, t.Random | t.Normal) else ()
+
+
+def _outside(node: Node) -> Iterator[t.Var]:
+    if isinstance(node, t.Var):
+        yield node
+    elif not isinstance(node, t.Expectation | t.Covariance):
+        for child in t.children(node):
+            yield from _outside(child)

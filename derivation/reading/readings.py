@@ -1,0 +1,229 @@
+"""The readings of one step, cheapest first, found as they are asked for."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from derivation import terms as t
+from derivation.latex import unparse
+from derivation.reading import propositions, qualities
+from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, Agenda, Answers, Chooser, Question
+from derivation.reading.context import Progress, Reader
+from derivation.reading.expressions import RULES
+from derivation.reading.faults import Mismatch, Misreading, Unreadable
+from derivation.reading.indices import grant_wishes
+from derivation.reading.limits import MOST_ATTEMPTS
+from derivation.reading.names import Name
+from derivation.reading.randomness import with_randomness
+from derivation.reading.scope import Assumption, Declaration, Definition, Scope, Statement
+from derivation.reading.sizes import Sizes
+from derivation.terms import Claim, Fact
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Reading(Generic[T]):
+    meaning: T
+    facts: tuple[Fact, ...]
+    cost: int
+    answers: Answers
+    declarations: tuple[Declaration, ...]
+    definitions: tuple[Definition, ...]
+    remarks: tuple[str, ...]  # how notation was understood
+    doubts: tuple[str, ...]  # why a failure might not be the author's fault
+    rivals: tuple[str, ...]  # conventions that it needs and the document does not declare
+    obligations: tuple[t.Proposition, ...]  # what must hold for the reading to make sense
+
+
+class Readings(Generic[T]):
+    """`read` drafts the thing to be understood. The assumptions are read with it, so they share shapes and answers."""
+
+    def __init__(
+        self,
+        scope: Scope,
+        read: Callable[[Reader], Callable[[], T]],
+        names: frozenset[Name],
+        assumptions: tuple[Assumption, ...],
+        *,
+        strict: bool = False,
+        attempts: int = MOST_ATTEMPTS,
+    ) -> None:
+        self.scope, self.strict = scope, strict
+        self.faults: list[Misreading] = []  # of the readings that failed, the cheapest first
+        self._read, self._assumptions, self._attempts = read, assumptions, attempts
+        self._present = scope.closure(names.union(*map(scope.names_in, assumptions)))
+        self._agenda = Agenda()
+        self._found: list[Reading[T]] = []
+
+    def __iter__(self) -> Iterator[Reading[T]]:
+        position = 0
+        while position < len(self._found) or self._advance():
+            yield self._found[position]
+            position += 1
+
+    @property
+    def first(self) -> Reading[T] | None:
+        return next(iter(self), None)
+
+    @property
+    def is_ill_shaped(self) -> bool:
+        """Whether every plausible reading was tried, and the shapes fit in none."""
+        return self.first is None and not self._agenda and all(isinstance(fault, Mismatch) for fault in self.faults)
+
+    def _advance(self) -> bool:
+        while self._agenda and self._attempts > 0:
+            least, overrides = self._agenda.pop()
+            if self._found and least > self._found[0].cost + (NATURAL if self.strict else STRAINED):
+                self._attempts = 0
+                break
+            self._attempts -= 1
+            chooser = Chooser(overrides, self.scope.settled)
+            try:
+                reading, suspects = self._attempt(chooser)
+            except Misreading as fault:
+                self.faults.append(fault)
+                is_local = fault.suspects is not None and not (isinstance(fault, Mismatch) and fault.rigid)
+                self._agenda.branch(chooser, (fault.suspects or ()) if is_local else chooser.log)
+                continue
+            self._agenda.branch(chooser, suspects)
+            if all((reading.meaning, reading.facts) != (other.meaning, other.facts) for other in self._found):
+                self._found.append(reading)
+                return True
+        return False
+
+    def _attempt(self, chooser: Chooser) -> tuple[Reading[T], list[Question]]:
+        """One reading, and the questions whose other answers are worth trying if it does not hold."""
+        survey = self.scope.survey
+        taken = survey.sizes | survey.indices | {name.letter for name in self._present}
+        progress = Progress(self.scope, chooser, Sizes(taken), RULES, self._present, self.strict)
+        reader = Reader(progress)
+        build = self._read(reader)
+        own, cost = len(chooser.log), chooser.cost
+        suspects = [question for question in chooser.log if question.topic != "kind" or _is_guess(chooser, question)]
+        assumed = []
+        for assumption in self._assumptions:
+            mark = progress.sizes.mark()
+            try:
+                assumed.append((assumption, _assumed(reader, assumption)))
+            except Misreading as fault:
+                if assumption.place.by_directive:
+                    raise
+                progress.sizes.undo(mark)
+                progress.free = {}
+                reader.doubt(f"the assumption {assumption.text}{assumption.place} could not be used")
+                if isinstance(fault, Mismatch):
+                    suspects += fault.suspects or chooser.log[own:]
+                    cost += PLAUSIBLE * (assumption.shapes_only or not self.scope.is_stale(assumption.place))
+        suspects += [question for question in chooser.log[own:] if question.topic in _WORTH_VARYING]
+        grant_wishes(reader)
+        if not progress.sizes.is_consistent():
+            raise Unreadable("the sizes of the blocks could not be matched", "declare the shape of each block")
+        try:
+            meaning = build()
+            facts = tuple(fact for assumption, make in assumed if (fact := _fact(reader, assumption, make)))
+            obligations = tuple(obligation() for obligation in progress.obligations)
+        except t.ShapeError as error:
+            raise Unreadable(f"the shapes could not be settled: {error}") from error
+        notes = (tuple(progress.remarks), tuple(progress.doubts), tuple(progress.rivals))
+        used = (tuple(progress.declarations), tuple(progress.definitions))
+        return Reading(meaning, facts, cost, dict(chooser.answers), *used, *notes, obligations), suspects
+
+
+_WORTH_VARYING = frozenset(("subscript", "examples", "set of vectors", "bold or plain"))
+
+
+def _is_guess(chooser: Chooser, question: Question) -> bool:
+    """A kind is otherwise changed only to make shapes fit: among scalars, many false steps would hold."""
+    return chooser.answers[question] == "matrix" and chooser.costs[question].get("scalar") == STRAINED
+
+
+def _assumed(reader: Reader, assumption: Assumption) -> propositions.Build:
+    if isinstance(assumption.content, Statement):
+        return propositions.quantified(reader, propositions.relation(reader, assumption.content))
+    build = qualities.attribution(reader, assumption.content)
+    reader.progress.free = {}
+    return build
+
+
+def _fact(reader: Reader, assumption: Assumption, build: propositions.Build) -> Fact | None:
+    try:
+        proposition = build()
+    except (Unreadable, t.ShapeError):
+        if assumption.place.by_directive:
+            raise
+        reader.doubt(f"the assumption {assumption.text}{assumption.place} could not be used")
+        return None
+    return None if is_trivial(proposition) else Fact(proposition, assumption.text, assumption.place.line)
+
+
+def is_trivial(proposition: t.Proposition) -> bool:
+    """Whether it has the same term on both sides, as X = [x_1, ..., x_m] has once x_k is read as a column of X."""
+    while isinstance(proposition, t.ForAll):
+        proposition = proposition.body
+    if not (isinstance(proposition, t.Relation) and proposition.sign == "="):
+        return False
+    return bool(_untwisted(proposition.lhs) == _untwisted(proposition.rhs))
+
+
+def _untwisted(term: t.Term) -> t.Term:
+    while isinstance(term, t.Transpose) and isinstance(term.operand, t.Transpose):
+        term = term.operand.operand
+    return term
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A relation to be judged, perhaps as a consequence of another or as equivalent to it."""
+
+    conclusion: Statement
+    premise: Statement | None = None
+    both_ways: bool = False
+
+    def names(self, scope: Scope) -> frozenset[Name]:
+        statements = (self.conclusion, *((self.premise,) if self.premise else ()))
+        nodes = (node for each in statements for node in (each.lhs, each.rhs, *each.constraints))
+        return frozenset().union(*map(scope.survey.names, nodes))
+
+    def read(self, reader: Reader) -> propositions.Build:
+        conclusion = propositions.relation(reader, self.conclusion)
+        if self.premise is None:
+            return propositions.quantified(reader, conclusion)
+        if reader.progress.free and not reader.progress.strict:
+            conclusion = propositions.quantified(reader, conclusion)
+            premise = propositions.quantified(reader, propositions.relation(reader, self.premise))
+        else:
+            premise = propositions.relation(reader, self.premise)
+            if not reader.progress.strict:
+                premise = propositions.quantified(reader, premise)
+        connective = t.Iff if self.both_ways else t.Implies
+        return propositions.quantified(reader, lambda: connective(premise(), conclusion()))
+
+
+def readings_of(
+    goal: Goal,
+    scope: Scope,
+    assumptions: tuple[Assumption, ...],
+    *,
+    strict: bool = False,
+    attempts: int = MOST_ATTEMPTS,
+) -> Readings[t.Proposition]:
+    return Readings(scope, goal.read, goal.names(scope), assumptions, strict=strict, attempts=attempts)
+
+
+def claim_of(reading: Reading[t.Proposition], *, strict: bool = False) -> Claim:
+    return with_randomness(Claim(reading.meaning, reading.facts), strict=strict)
+
+
+def explanation(reading: Reading[T]) -> tuple[str, ...]:
+    """How the step was read, in lines for its author."""
+    shapes = [f"{_declared(each)}{each.place}" for each in reading.declarations if each.rows or each.cols]
+    definitions = [f"{each.text}{each.place}" for each in reading.definitions]
+    return (*shapes, *definitions, *reading.remarks)
+
+
+def _declared(declaration: Declaration) -> str:
+    name = declaration.name
+    indices = f"_{{{','.join(map(unparse, declaration.indices))}}}" if declaration.indices and not name.sub else ""
+    rows, cols = (unparse(size) if size else "?" for size in (declaration.rows, declaration.cols))
+    return f"{name.latex}{indices} is {'a scalar' if rows == cols == '1' else f'{rows}×{cols}'}"

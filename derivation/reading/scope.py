@@ -1,0 +1,158 @@
+"""What the notes have said so far. It is kept as syntax and read afresh with each step, so no guess is final."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from derivation.latex import syntax as s
+from derivation.prose.cues import Convention, Quality
+from derivation.reading.choices import Answers
+from derivation.reading.names import Name
+from derivation.reading.survey import Survey
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where something was said."""
+
+    line: int | None = None
+    section: int = 0
+    paragraph: int = 0
+    by_directive: bool = False
+
+    def __str__(self) -> str:
+        return "" if self.line is None else f" (line {self.line})"
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """A shape. A size of None is some size other than 1."""
+
+    name: Name
+    rows: s.Node | None
+    cols: s.Node | None
+    place: Place
+    indices: tuple[s.Node, ...] = ()
+    square: bool = False
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: Name
+    indices: tuple[s.Node, ...]
+    parameters: tuple[s.Node, ...] | None  # None where it is no function
+    body: s.Node
+    text: str
+    place: Place
+    general: bool = False  # it holds for all values of its indices, and not only as they are written
+    constraints: tuple[s.Relation, ...] | None = None  # None unless the body is an optimisation problem
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A relation between two expressions, for the values of its free indices that meet the qualifiers."""
+
+    lhs: s.Node
+    sign: str
+    rhs: s.Node
+    qualifiers: tuple[s.Relation, ...] = ()
+    constraints: tuple[s.Relation, ...] = ()  # of the optimisation problems that are its sides
+    subject: s.Node | None = None  # the first side of its chain, which tells in what a proportion holds
+
+
+@dataclass(frozen=True)
+class Attribution:
+    """A quality that prose gives to its subjects."""
+
+    quality: Quality
+    subjects: tuple[s.Node, ...]
+    of: s.Node | None = None
+
+
+@dataclass(frozen=True)
+class Assumption:
+    content: Statement | Attribution
+    text: str
+    place: Place
+    passing: bool = False  # a condition or a supposition, which lapses with its section
+    shapes_only: bool = False  # it only says how symbols fit together, as X = [x_1, ..., x_m] does
+
+    @property
+    def nodes(self) -> tuple[s.Node, ...]:
+        if isinstance(self.content, Statement):
+            return self.content.lhs, self.content.rhs
+        return self.content.subjects + ((self.content.of,) if self.content.of else ())
+
+
+@dataclass(frozen=True)
+class Scope:
+    survey: Survey
+    place: Place = field(default_factory=Place)
+    declarations: Mapping[Name, Declaration] = field(default_factory=dict)
+    definitions: Mapping[Name, tuple[Definition, ...]] = field(default_factory=dict)  # the newest first
+    assumptions: tuple[Assumption, ...] = ()
+    settled: Answers = field(default_factory=dict)
+    conventions: frozenset[Convention] = frozenset()
+    qualities: Mapping[Name, frozenset[Quality]] = field(default_factory=dict)  # those that only guide a reading
+    obscure: frozenset[Name] = frozenset()  # stems of which the notes say something that was not understood
+
+    def declaring(self, declaration: Declaration) -> "Scope":
+        return replace(self, declarations={**self.declarations, declaration.name: declaration})
+
+    def defining(self, definition: Definition) -> "Scope":
+        earlier = () if definition.general else self.definitions.get(definition.name, ())
+        kept = tuple(other for other in earlier if other.indices != definition.indices)
+        return replace(self, definitions={**self.definitions, definition.name: (definition, *kept)})
+
+    def assuming(self, assumption: Assumption) -> "Scope":
+        kept = tuple(other for other in self.assumptions if other.content != assumption.content)
+        return replace(self, assumptions=(*kept, assumption))
+
+    def settling(self, answers: Answers) -> "Scope":
+        return replace(self, settled={**self.settled, **answers})
+
+    def undefining(self, name: Name) -> "Scope":
+        return replace(self, definitions={key: value for key, value in self.definitions.items() if key != name})
+
+    def forgetting(self, name: Name) -> "Scope":
+        """For a name that gets a new meaning: without what earlier paragraphs defined or assumed of it."""
+
+        def stays(place: Place) -> bool:
+            return place.by_directive or place.paragraph == self.place.paragraph
+
+        definitions = {
+            key: kept
+            for key, all_of_it in self.definitions.items()
+            if (kept := tuple(d for d in all_of_it if stays(d.place) or name not in {key, *self.survey.names(d.body)}))
+        }
+        assumptions = tuple(a for a in self.assumptions if stays(a.place) or name not in self.names_in(a))
+        return replace(self, definitions=definitions, assumptions=assumptions)
+
+    def names_in(self, assumption: Assumption) -> frozenset[Name]:
+        return frozenset().union(*map(self.survey.names, assumption.nodes))
+
+    def is_bound(self, name: Name) -> bool:
+        return name in self.declarations or name in self.definitions
+
+    def is_stale(self, place: Place) -> bool:
+        """Whether the author may since have reused the symbols of that place without saying so."""
+        return not place.by_directive and (
+            place.section != self.place.section or self.place.paragraph - place.paragraph > 12
+        )
+
+    def leads_to(self, node: s.Node, name: Name) -> bool:
+        """Whether the expression mentions the name once its definitions are written out."""
+        direct = self.survey.names(node)
+        bodies = (each.body for other in self.closure(direct) for each in self.definitions.get(other, ()))
+        return name in direct or any(name in self.survey.names(body) for body in bodies)
+
+    def closure(self, names: frozenset[Name]) -> frozenset[Name]:
+        """These names, and all that their definitions mention."""
+        found, waiting = set(names), list(names)
+        while waiting:
+            name = waiting.pop()
+            for relative in {name, name.twin, name.whole, name.whole.twin, name.whole.capital}:
+                for definition in self.definitions.get(relative, ()):
+                    new = ({relative} | self.survey.names(definition.body)) - found
+                    found |= new
+                    waiting += new
+        return frozenset(found)

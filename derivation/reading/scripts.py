@@ -1,0 +1,183 @@
+"""Superscripts and subscripts that act on a value: transposes, inverses, powers, entries and slices."""
+
+from derivation import terms as t
+from derivation.latex import syntax as s
+from derivation.latex import unparse
+from derivation.prose.cues import Convention
+from derivation.reading import operations, symbols
+from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
+from derivation.reading.context import Draft, Reader, scalar
+from derivation.reading.faults import Unreadable
+from derivation.reading.indices import integer
+from derivation.reading.names import TRANSPOSE, bare, items_of, joined, subscripts
+from derivation.reading.sizes import Dimension
+from derivation.terms import ONE, Index, length
+
+_RIVAL_EXPONENTIAL = "exp of a matrix means the matrix exponential"
+
+
+def scripted(reader: Reader, value: Draft, script: s.Script) -> Draft:
+    if script.sub is not None:
+        value = picked(reader, value, script.sub)
+    return value if script.sup is None else raised(reader, value, script.sup)
+
+
+def raised(reader: Reader, base: Draft, sup: s.Node) -> Draft:
+    items = items_of(sup)
+    if sup in (TRANSPOSE, s.Label("'")):
+        return operations.transposed(base)
+    if sup in (s.Label("dagger"), s.Label("+")):
+        return Draft(base.cols, base.rows, lambda: t.PseudoInverse(base.term), base.node)
+    if isinstance(sup, s.Sum) and sup.signs == ("-",) and items_of(sup.terms[0])[-1] == TRANSPOSE:
+        if items_of(sup.terms[0])[:-1] in ((), (s.Number(1),)):  # type: ignore[arg-type]
+            return operations.transposed(inverted(reader, base))
+    if len(items) > 1 and TRANSPOSE in (items[0], items[-1]):
+        first, second = (items[0], joined(items[1:])) if items[0] == TRANSPOSE else (joined(items[:-1]), items[-1])
+        return raised(reader, raised(reader, base, first), second)
+    if isinstance(sup, s.Sum) and len(sup.terms) == 2 and sup.terms[0] == TRANSPOSE:
+        raise Unreadable(f"the superscript {unparse(sup)} is not understood", at=sup.span)
+    return powered(reader, base, operations.as_scalar(reader, reader.read(sup), "an exponent"))
+
+
+def inverted(reader: Reader, base: Draft) -> Draft:
+    return operations.mapped(t.Inverse, operations.square(reader, base, "inverse"))
+
+
+def powered(reader: Reader, base: Draft, exponent: Draft) -> Draft:
+    def entrywise() -> Draft:
+        return operations.mapped(lambda term: t.Apply("pow", term, exponent.term), base)
+
+    if exponent.number == -1:
+        return inverted(reader, base)
+    if reader.is_column(base) or reader.is_row(base):
+        if exponent.number is None or not exponent.number.is_Number:
+            raise Unreadable("a letter over a vector may be a power, an index or a transpose")
+        loose = {"length": NATURAL} if exponent.number == 2 else {}
+        if reader.ask("power of a vector", exponent.number, {"entrywise": PLAUSIBLE}, loose) == "length":
+            return operations.inner(reader, base, base)
+        return entrywise()
+    if (
+        reader.is_matrix(base)
+        and reader.ask("power", base.node, {"power": NATURAL}, {"entrywise": UNLIKELY}) != "power"
+    ):
+        return entrywise()
+    return operations.mapped(lambda term: t.Power(term, exponent.term), operations.square(reader, base, "powers"))
+
+
+def exponential(reader: Reader, operand: Draft) -> Draft:
+    if reader.is_matrix(operand):
+        declared = Convention.MATRIX_EXPONENTIAL in reader.scope.conventions
+        options = {"matrix": NATURAL, "entrywise": PLAUSIBLE} if declared else {"entrywise": NATURAL}
+        if reader.ask("exponential", None, options, {"matrix": PLAUSIBLE, **options}) == "matrix":
+            if not declared:
+                reader.progress.rivals[_RIVAL_EXPONENTIAL] = None
+            return operations.mapped(t.MatrixExp, operations.square(reader, operand, "exponential"))
+    return operations.apply("exp", operand)
+
+
+def is_slice(sub: s.Node | None) -> bool:
+    """Whether a subscript has a colon, as in A_{:,j} or x_{1:k}."""
+    if isinstance(sub, s.Sequence):
+        return ":" in sub.separators or s.Label(":") in sub.items
+    return isinstance(sub, s.Juxtaposition) and s.Label(":") in sub.items
+
+
+def picked(reader: Reader, whole: Draft, sub: s.Node) -> Draft:
+    """An entry, a row, a column or a slice."""
+    if is_slice(sub):
+        return _sliced(reader, whole, sub)
+    parts = subscripts(sub)
+    if isinstance(sub, s.Infix) and sub.operators == ("times",):
+        return whole  # a reminder of the shape
+    indices = tuple(integer(reader, part) for part in parts)
+    if len(indices) == 1 and reader.is_matrix(whole):
+        if reader.ask("one index", whole.node, {"column": PLAUSIBLE, "row": STRAINED}) == "row":
+            return symbols.row(reader, whole, indices[0])
+        return symbols.column(reader, whole, indices[0])
+    return symbols.entry(reader, whole, indices)
+
+
+def _sliced(reader: Reader, whole: Draft, sub: s.Node) -> Draft:
+    assert isinstance(sub, s.Sequence | s.Juxtaposition)
+    separators = sub.separators if isinstance(sub, s.Sequence) else (",",) * (len(sub.items) - 1)
+    axes: list[list[s.Node]] = [[sub.items[0]]]
+    for separator, item in zip(separators, sub.items[1:], strict=True):
+        if separator == ":":
+            axes[-1].append(item)
+        else:
+            axes.append([item])
+    if len(axes) == 1:
+        whole, axes = operations.as_column(reader, whole), [axes[0], [s.Label(":")]]
+    if len(axes) != 2 or any(len(axis) > 2 for axis in axes):
+        raise Unreadable(f"the subscript {unparse(sub)} is not understood", at=sub.span)
+    bounds = [None if axis == [s.Label(":")] else tuple(integer(reader, bare(end)) for end in axis) for axis in axes]
+    match bounds:
+        case [None, (index,)]:
+            return symbols.column(reader, whole, index)
+        case [(index,), None]:
+            return symbols.row(reader, whole, index)
+
+    def ends(axis: tuple[Index, ...] | None, size: Dimension) -> tuple[Index, Index]:
+        return (ONE, reader.sizes.value(size)) if axis is None else (axis[0], axis[-1])
+
+    if reader.is_scalar(whole):
+        raise reader.mismatch("{} cannot be sliced", whole)
+    rows, cols = (
+        size if axis is None else length(axis[0], axis[-1])
+        for axis, size in zip(bounds, (whole.rows, whole.cols), strict=True)
+    )
+    return Draft(rows, cols, lambda: t.Slice(whole.term, *ends(bounds[0], whole.rows), *ends(bounds[1], whole.cols)))
+
+
+_NORMS = {"1": "1", "2": "2", "F": "F", "Fro": "F", "fro": "F", "infty": "inf", "*": "nuclear", "op": "spectral"}
+_RIVAL_NORM = r"\|A\|_2 means the Frobenius norm"
+
+
+def norm(reader: Reader, operand: Draft, sub: s.Node | None) -> Draft:
+    match sub:
+        case s.Symbol(text) | s.Word(text) | s.Label(text):
+            kind = _NORMS.get(text)
+        case s.Number(value):
+            kind = _NORMS.get(str(value))
+        case _:
+            kind = None if sub else "2"
+    if kind is None:
+        assert sub
+        return _other_norm(reader, operand, sub)
+    if kind == "2" and reader.is_matrix(operand):
+        kind = _matrix_norm(reader, is_marked=sub is not None)
+    if kind == "1" and reader.is_matrix(operand):
+        reader.doubt("the 1-norm of a matrix may mean the sum of its entries' sizes")
+    return scalar(lambda: t.Norm(operand.term, "2" if kind == "spectral" else kind))
+
+
+def _matrix_norm(reader: Reader, is_marked: bool) -> str:
+    declared = Convention.FROBENIUS in reader.scope.conventions
+    options = {"F": NATURAL, "2": PLAUSIBLE} if not is_marked else {"2": NATURAL}
+    kind = reader.ask("matrix norm", is_marked, options, {"F": PLAUSIBLE, **options})
+    if kind == "F" and is_marked and not declared:
+        reader.progress.rivals[_RIVAL_NORM] = None
+    return kind
+
+
+def _other_norm(reader: Reader, operand: Draft, sub: s.Node) -> Draft:
+    """The length of a vector in the metric of a matrix."""
+    named = reader.scope.survey.mention(sub)
+    if named is None or not named.name.is_capital or not reader.is_column(operand):
+        raise Unreadable(f"the norm with subscript {unparse(sub)} is not supported", at=sub.span)
+    reader.doubt("a norm weighted by a matrix has several definitions")
+    form = operations.multiplied(reader, (operations.transposed(operand), reader.read(sub), operand))
+    return operations.apply("sqrt", operations.as_scalar(reader, form, "a squared length"))
+
+
+def barred(reader: Reader, operand: Draft) -> Draft:
+    """A determinant, an absolute value or a length."""
+    if reader.is_matrix(operand):
+        if reader.ask("bars", "matrix", {"det": NATURAL}, {"abs": UNLIKELY}) == "det":
+            operations.square(reader, operand, "determinant")
+            return scalar(lambda: t.Det(operand.term))
+    elif (
+        not reader.is_scalar(operand) and reader.ask("bars", "vector", {"abs": PLAUSIBLE}, {"length": NATURAL}) != "abs"
+    ):
+        return scalar(lambda: t.Norm(operand.term, "2"))
+    return operations.apply("abs", operand)

@@ -1,0 +1,177 @@
+"""What a whole document shows about its letters: which count, which measure, and which are used as matrices."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from derivation.latex import syntax as s
+from derivation.reading.names import (
+    TRANSPOSE,
+    Mention,
+    Name,
+    bare,
+    items_of,
+    letter_of,
+    letters_in,
+    mention,
+    subscripts,
+)
+
+_ALWAYS_INDICES = frozenset(("i", "j", "i'", "j'"))
+_USUAL_INDICES = frozenset(("k", "l", "ell", "t", "n", "m"))
+_OF_MATRICES = frozenset(("tr", "trace", "det", "rank", "vec"))
+
+
+@dataclass
+class Survey:
+    """Evidence only: it sets the costs of readings, and never rules one in."""
+
+    indices: set[str] = field(default_factory=set)
+    sizes: set[str] = field(default_factory=set)
+    families: set[Name] = field(default_factory=set)  # the stems that some number or sure index follows
+    running: set[Name] = field(default_factory=set)  # the plain names that ever have a letter for an index
+    from_zero: set[Name] = field(default_factory=set)  # the stems whose entries count from 0
+    uses: dict[Name, set[str]] = field(default_factory=lambda: defaultdict(set))
+    limits: dict[str, tuple[s.Node, s.Node]] = field(default_factory=dict)  # the first range of each index letter
+    primes_transpose: bool = False
+    _mentions: dict[s.Node, Mention | None] = field(default_factory=dict)
+    _names: dict[s.Node, frozenset[Name]] = field(default_factory=dict)
+
+    def is_index(self, letter: str, name: Name) -> bool:
+        if letter in self.indices or letter in _ALWAYS_INDICES:
+            return True
+        if name.stem in self.families:
+            return letter[0].islower() or letter in self.sizes
+        return letter in _USUAL_INDICES and letter not in self.sizes
+
+    def mention(self, node: s.Node) -> Mention | None:
+        if not isinstance(node, s.Symbol | s.Word | s.Script):
+            return None
+        if node not in self._mentions:
+            self._mentions[node] = mention(node, self.is_index, primes_transpose=self.primes_transpose)
+        return self._mentions[node]
+
+    def names(self, node: s.Node) -> frozenset[Name]:
+        """The names that an expression mentions, but for those in its subscripts."""
+        if node not in self._names:
+            found = self.mention(node)
+            parts = s.children(node) if found is None else found.powers
+            if found is None and isinstance(node, s.Script) and isinstance(node.base, s.Operator):
+                parts = (node.sub,) if node.sub and node.base.name == "nabla" else ()
+            own = () if found is None or node == TRANSPOSE else (found.name,)
+            self._names[node] = frozenset(own).union(*map(self.names, parts))
+        return self._names[node]
+
+
+def survey(statements: Iterable[s.Statement]) -> Survey:
+    found = Survey()
+    chains = [s.Relation(each.sides, tuple(sign.name for sign in each.signs)) for each in statements]
+    nodes = [node for chain in chains for node in s.walk(chain)]
+    for node in nodes:
+        _note_letters(node, found)
+    found.sizes -= _ALWAYS_INDICES
+    found.primes_transpose = _primes_transpose(nodes)
+    for node in nodes:
+        if isinstance(node, s.Script) and node.sub and (named := mention(node.base, found.is_index)):
+            parts = subscripts(node.sub)
+            if any(letter_of(part) in found.indices | _ALWAYS_INDICES for part in parts):
+                found.families.add(named.name.stem)
+    for node in nodes:
+        _note_uses(node, found)
+        if (named := found.mention(node)) and any(map(letters_in, named.indices)):
+            found.running.add(named.name.plain)
+        elif named and named.indices == (s.Number(Fraction(0)),) and not (named.name.is_bold or named.name.sup):
+            found.from_zero.add(named.name.stem)
+    return found
+
+
+def _note_letters(node: s.Node, found: Survey) -> None:
+    match node:
+        case s.Script(s.Operator("sum" | "prod"), sub, sup):
+            for part in sub.items if isinstance(sub, s.Sequence) else (sub,) if sub else ():
+                counted = part.sides[len(part.sides) == 3] if isinstance(part, s.Relation) else part
+                found.indices.update(letters_in(counted)[:2])
+                if sup and isinstance(part, s.Relation) and part.signs == ("=",) and (letter := letter_of(counted)):
+                    found.limits.setdefault(letter, (part.sides[1], sup))
+                    found.sizes.update(set(letters_in(part.sides[1])) - found.indices)
+            found.sizes.update(set(_size_letters(sup)) if sup else ())
+        case s.Script(s.Symbol("R", font), None, sup) if sup and font in ("blackboard", "calligraphic"):
+            found.sizes.update(_size_letters(sup))
+        case s.Script(s.Symbol("I"), sub, _) if sub:
+            found.sizes.update(set(_size_letters(sub)) - _ALWAYS_INDICES)
+        case s.Relation((first, s.Sequence(items) | s.Fence(_, _, items)), _) if _has_dots(items):
+            if (letter := letter_of(first)) and isinstance(items[0], s.Number):
+                found.indices.add(letter)
+                found.limits.setdefault(letter, (items[0], items[-1]))
+                found.sizes.update(_size_letters(items[-1]))
+    lists = [cell for row in node.rows for cell in row] if isinstance(node, s.Matrix) else s.children(node)
+    if _has_dots(lists):
+        scripts = [script for script in s.walk(lists[-1]) if isinstance(script, s.Script) and script.sub]
+        for script in scripts[:1]:
+            found.sizes.update(_size_letters(subscripts(script.sub or script)[-1]))
+            if named := mention(script.base, found.is_index):
+                found.families.add(named.name.stem)
+
+
+def _has_dots(nodes: Iterable[s.Node]) -> bool:
+    return any(isinstance(node, s.Dots) for node in nodes)
+
+
+def _size_letters(node: s.Node) -> list[str]:
+    if letter := letter_of(node):
+        return [letter]
+    return [] if isinstance(node, s.Script) else [each for child in s.children(node) for each in _size_letters(child)]
+
+
+def _primes_transpose(nodes: list[s.Node]) -> bool:
+    """Whether the document writes X'X or (AB)' and never a T."""
+    scripts = [node for node in nodes if isinstance(node, s.Script)]
+    if any(script.sup and TRANSPOSE in items_of(script.sup) for script in scripts):
+        return False
+    for items in (node.items for node in nodes if isinstance(node, s.Juxtaposition)):
+        for item, following in zip(items, items[1:], strict=False):
+            primed = isinstance(item, s.Script) and item.sup == s.Label("'")
+            if primed and isinstance(item, s.Script) and (item.base == following or isinstance(item.base, s.Fence)):
+                return True
+    return False
+
+
+def _note_uses(node: s.Node, found: Survey) -> None:
+    def note(subject: s.Node, use: str) -> None:
+        subject = bare(subject)
+        if isinstance(subject, s.Sum) and use in ("array", "square", "applied"):
+            for term in subject.terms:
+                note(term, use)
+        elif (named := found.mention(subject)) and (not named.powers or use in ("seen", "array")):
+            found.uses[named.name].add(use)
+
+    note(node, "seen")
+    match node:
+        case s.Script(base, sub, sup) if sup:
+            named = found.mention(node)
+            powers = named.powers if named else (sup,)
+            if any(TRANSPOSE in items_of(power) or power == s.Label("'") for power in powers):
+                note(node if named else base, "array")
+        case s.Fence("||" | "<", _, items):
+            for item in items:
+                note(item, "array")
+        case s.Fraction(s.Juxtaposition((s.Operator("partial") | s.Symbol("d"), operand, *_)), _):
+            note(operand, "differentiated")
+        case s.Fraction(_, denominator):
+            note(denominator, "scalar")
+        case s.Juxtaposition(items):
+            for item, following in zip(items, items[1:], strict=False):
+                named, after = found.mention(item), found.mention(following)
+                if isinstance(item, s.Word) and item.text.lower() in _OF_MATRICES:
+                    note(following, "square")
+                elif named and (named.name.is_capital or TRANSPOSE in named.powers) and not named.name.arity > 1:
+                    if TRANSPOSE in named.powers or not isinstance(following, s.Fence) or len(s.walk(following)) > 2:
+                        note(following, "applied")
+                if named and after and after.name.is_capital and not named.name.is_capital:
+                    note(item, "coefficient")
+                if isinstance(following, s.Script) and isinstance(following.base, s.Fence):
+                    if following.sup == TRANSPOSE:
+                        note(item, "array-valued")
+                if isinstance(item, s.Script) and item.base == s.Operator("nabla"):
+                    note(following, "differentiated")
