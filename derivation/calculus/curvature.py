@@ -1,0 +1,208 @@
+"""The second-order condition: the Hessian, or for a matrix unknown the second derivative along a direction.
+
+A point is called a global extremum only where the objective is smooth on a convex domain and the second derivative
+has one sign on all of it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from derivation import terms as t
+from derivation.algebra import Algebra, simplify, single, size
+from derivation.calculus import phrases
+from derivation.calculus.adjoints import derivative
+from derivation.calculus.conditions import can_hold, closed, holds, signed
+from derivation.calculus.dependence import StandIn, degree, dependent_parts, depends, is_zero, put, whole, zero
+from derivation.calculus.differentiation import around
+from derivation.calculus.phrases import say
+from derivation.calculus.problem import Outcome, Task
+from derivation.calculus.setting import ranges
+from derivation.handout import Assumption, Chain, Declaration, Link, Piece, Scope
+from derivation.terms import SCALAR, Derivative, Fact, Proposition, Term
+
+_KINKED = ("abs", "sign", "relu", "max", "min")
+
+
+@dataclass(frozen=True)
+class Curvature:
+    task: Task
+    unknown: Term
+    start: Term  # the second derivative, as it is written
+    links: tuple[Link, ...]
+    along: t.Var | None = None
+
+    @classmethod
+    def of(cls, task: Task, unknown: Term, gradient: Term) -> "Curvature":
+        """`gradient` must hold around the point, and not only at it."""
+        first: Term = Derivative(task.objective, unknown)
+        along = None
+        if unknown.shape.cols != 1:
+            along = t.Var(task.letters.fresh("H", "V", "D", "E"), *unknown.shape)
+            first, gradient = t.Inner(first, along), t.Inner(gradient, along)
+        stand_in = StandIn.of(whole(unknown))
+        second = stand_in.show(derivative(stand_in.hide(gradient), stand_in.hide(unknown), Algebra()))
+        start: Term = Derivative(first, unknown)
+        if along is not None:
+            start, second = t.Inner(start, along), t.Inner(second, along)
+            task = task.assuming(*_symmetry(along, unknown, task.facts))
+        result = Algebra(task.facts, task.names, (task.objective,)).simplify(second)
+        return cls(task, unknown, start, (Link(result, phrases.DIFFERENTIATE),), along)
+
+    @property
+    def value(self) -> Term:
+        return self.links[-1].term
+
+    @property
+    def _facts(self) -> tuple[Fact, ...]:
+        return self.task.facts
+
+    def has_sign(self, direction: int, strict: bool = False) -> bool:
+        """Along a direction, which may be zero, no sign is strict."""
+        return holds(signed(self.value, direction, strict and self.along is None), self._facts)
+
+    def assuming(self, *propositions: Proposition) -> "Curvature":
+        return replace(self, task=self.task.assuming(*propositions))
+
+    def at(self, values: dict[Term, Term]) -> Term:
+        value = self.value
+        for unknown, solution in values.items():
+            value = put(value, unknown, solution)
+        return value
+
+    def needs(self) -> tuple[Proposition, ...]:
+        """The ordinary assumptions, as few as will do, under which the sign is the right one everywhere."""
+        direction = self.task.direction
+        if self.has_sign(direction) or self.has_sign(-direction):
+            return ()
+        ordinary = [closed(each, self.task.objective) for each in self._ordinary()]
+        if ordinary and self.assuming(*ordinary).has_sign(direction):
+            for each in ordinary[::-1]:
+                others = [other for other in ordinary if other is not each]
+                ordinary = others if others and self.assuming(*others).has_sign(direction) else ordinary
+            return tuple(ordinary)
+        if self.along is not None or depends(self.value, self.unknown):
+            return ()
+        algebra = Algebra(self._facts)
+        (scalars, word), number = algebra.monomial(self.value).first
+        core = single(self.value.shape, tuple(s for s in scalars if not isinstance(s[0].term, t.Constant)), word)
+        definite = signed(algebra.spelled(core), direction if number > 0 else -direction)
+        return (closed(definite, self.task.objective),) if can_hold(definite, self._facts) else ()
+
+    def _ordinary(self) -> Iterator[Proposition]:
+        """That scalars and weights are positive, and that symmetric matrices are definite."""
+        algebra = Algebra(self._facts)
+        parts = t.subterms(self.value)
+        weights = {part.operand for part in parts if isinstance(part, t.Diag)}
+        for variable in t.variables(self.value):
+            if variable == self.along or depends(variable, self.unknown):
+                continue
+            if variable in weights:
+                yield t.Relation(">", variable, zero(variable.shape))
+            elif variable.shape == SCALAR or algebra.is_symmetric(variable):
+                yield signed(variable)
+
+    def shown(self, direction: int | None, *more: Link, strict: bool = False, given: tuple[Piece, ...] = ()) -> Scope:
+        """The chain, ending in the sign if there is a direction. The `given` pieces hold only for it."""
+        links = (*self.links, *more)
+        if direction is not None and not is_zero(links[-1].term):
+            sign = signed(self.value, direction, strict and self.along is None)
+            links += (Link(sign.rhs, phrases.SIGN, sign.sign),)
+        chain = Chain(self.start, links, ranges(self.start))
+        if self.along is None:
+            return Scope((say(phrases.SECOND_ORDER), *given, chain))
+        symmetry = map(Assumption, _symmetry(self.along, self.unknown, self._facts))
+        return Scope(
+            (say(phrases.SECOND_ORDER_ALONG, h=self.along), Declaration((self.along,)), *symmetry, *given, chain)
+        )
+
+    def verdict(self, value: Term | None) -> tuple[Outcome, tuple[Piece, ...]]:
+        """What kind of point the unknown's `value` is; with None, any stationary point."""
+        task, unknown, direction = self.task, self.unknown, self.task.direction
+        words = {"f": task.objective, "u": unknown}
+        if any(_is_kinked(part) for part in dependent_parts(task.objective, unknown)):
+            return Outcome.STATIONARY, (say(task.either(phrases.UNDECIDED)),) * (value is not None)
+        if has_convex_domain(task.objective, unknown, task.facts):
+            if self.has_sign(direction):
+                return Outcome.GLOBAL, (self.shown(direction), say(task.either(phrases.GLOBAL), **words))
+            if self.has_sign(-direction):
+                return Outcome.NONE, (self.shown(-direction), say(task.either(phrases.WRONG_WAY), **words))
+        if degree(task.objective, unknown) == 2 and self.along is None:
+            return Outcome.NONE, (self.shown(None), say(task.either(phrases.SADDLE), **words))
+        return (Outcome.STATIONARY, ()) if value is None else self._local(value)
+
+    def _local(self, value: Term) -> tuple[Outcome, tuple[Piece, ...]]:
+        task, unknown, direction = self.task, self.unknown, self.task.direction
+        point = closed(t.equal(unknown, value), task.objective)
+        here = self.assuming(point)
+        simpler = min(
+            (
+                simplify(self.at({unknown: value}), task.facts, task.names),
+                simplify(self.value, here._facts, task.names),
+            ),
+            key=size,
+        )
+        more = (Link(simpler, phrases.AT_THE_POINT),) if size(simpler) < size(self.value) else ()
+        here = replace(here, links=(*self.links, *more))
+        given = (Assumption(point, shown=False),)
+        for sign, outcome, words in (
+            (direction, Outcome.LOCAL, phrases.LOCAL),
+            (-direction, Outcome.NONE, phrases.WRONG_WAY),
+        ):
+            if here.has_sign(sign, strict=True) and (self.along is None or _is_definite_form(here.value, self.along)):
+                return outcome, (
+                    here.shown(sign, strict=True, given=given),
+                    say(task.either(words), f=task.objective, u=unknown),
+                )
+        return Outcome.STATIONARY, (here.shown(None, given=given), say(task.either(phrases.UNDECIDED)))
+
+
+def _symmetry(along: t.Var, unknown: Term, facts: tuple[Fact, ...]) -> tuple[Proposition, ...]:
+    """A symmetric unknown moves only in symmetric directions."""
+    return (t.equal(t.Transpose(along), along),) if Algebra(facts).is_symmetric(unknown) else ()
+
+
+def _is_definite_form(form: Term, along: t.Var) -> bool:
+    """Whether a semidefinite form is one trace in which only inverses meet the direction, and so is definite."""
+    polynomial = Algebra().polynomial(form, lambda _: False)
+    if len(polynomial) != 1:
+        return False
+    factors = [(f.T if f.flipped else f).term for scalar in polynomial.factors for f in scalar.cycle or (scalar,)]
+    return all(factor == along or isinstance(factor, t.Inverse | t.Constant) for factor in factors)
+
+
+def _is_kinked(term: t.Node) -> bool:
+    return (isinstance(term, t.Apply) and term.function in _KINKED) or (
+        isinstance(term, t.Norm) and term.kind not in "2F"
+    )
+
+
+def has_convex_domain(objective: Term, unknown: Term, facts: tuple[Fact, ...]) -> bool:
+    """Whether all that is divided by, or under a root or a logarithm, is positive everywhere or affine under one."""
+    parts = list(dependent_parts(objective, unknown))
+    squared = {part.base for part in parts if isinstance(part, t.Power) and degree(part, unknown) is not None}
+    for part in parts:
+        match part:
+            case t.Apply("log" | "sqrt", (inner,)) if degree(inner, unknown) == 1:
+                continue
+            case (
+                t.Apply("log", (t.Det(inner),)) | t.Div(_, inner) | t.Inverse(inner) | t.Apply("log" | "sqrt", (inner,))
+            ):
+                pass
+            case t.Power(inner) if degree(part, unknown) is None:
+                pass
+            case t.Norm() if part not in squared:
+                return False
+            case _:
+                continue
+        positive = signed(inner) if inner.shape.rows == inner.shape.cols else t.Relation(">", inner, zero(inner.shape))
+        if depends(inner, unknown) and not holds(positive, facts):
+            return False
+    return all(_is_convex_fact(fact, unknown) for fact in facts if fact not in around(facts, unknown))
+
+
+def _is_convex_fact(fact: Fact, unknown: Term) -> bool:
+    relations = [part for part in t.subterms(fact.proposition) if isinstance(part, t.Relation | t.Is)]
+    return all(
+        isinstance(part, t.Relation) and part.sign != "!=" and degree(t.minus(part.lhs, part.rhs), unknown) in (0, 1)
+        for part in relations
+    )

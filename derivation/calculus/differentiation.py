@@ -1,0 +1,221 @@
+"""A derivative worked out as a textbook does: expand, differentiate rule by rule, collect.
+
+Under the sign of a derivative only those assumptions are used that do not mention its variable. The others hold at
+the point and not around it, so they wait for the last step.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from derivation import terms as t
+from derivation.algebra import Algebra, size, states_symmetry, unshadowed
+from derivation.calculus import phrases
+from derivation.calculus.adjoints import adjoint, derivative
+from derivation.calculus.dependence import StandIn, degree, dependent_parts, depends, is_member, is_zero, whole, zero
+from derivation.calculus.phrases import filled
+from derivation.calculus.reasons import because, simplification
+from derivation.calculus.setting import ranges
+from derivation.handout import Chain, Link, Text
+from derivation.proof import differential
+from derivation.terms import SCALAR, Derivative, Fact, Named, Node, Term
+
+_LONGEST_EXPANSION = 8  # terms; a longer one hides more than it shows
+
+
+def around(facts: tuple[Fact, ...], variable: Term) -> tuple[Fact, ...]:
+    """The facts that still hold when the variable moves."""
+    return tuple(fact for fact in facts if not depends(fact.proposition, variable))
+
+
+@dataclass(frozen=True)
+class Differentiation:
+    operand: Term
+    variable: Term
+    facts: tuple[Fact, ...] = ()
+    names: tuple[Named, ...] = ()
+
+    def chain(self) -> Chain:
+        start = Derivative(
+            unshadowed(self.operand, t.free_symbols(self.variable) | t.free_symbols(self.operand)), self.variable
+        )
+        links = list(self._expansion())
+        term = links[-1].term if links else start
+        algebra = self._algebra(tuple(f for f in around(self.facts, self.variable) if states_symmetry(f)))
+        while pending := _pending(term):
+            steps = {each: self._rule(each, algebra) for each in pending}
+            reason = steps[pending[0]][1]
+            term = algebra.tidy(_replaced(term, {each: new for each, (new, why) in steps.items() if why == reason}))
+            if reason is not None:
+                links.append(Link(term, reason, minor=bool(_pending(term))))
+        for link in simplification(term, self.facts, self._names, self._hidden):
+            if size(link.term) < size(term):
+                links.append(link)
+            else:
+                links[-1] = replace(links[-1], term=link.term)
+            term = link.term
+        return Chain(start, tuple(links), ranges(start))
+
+    @property
+    def _hidden(self) -> tuple[Named, ...]:
+        return (self.operand,) if isinstance(self.operand, Named) and self.operand.shape == SCALAR else ()
+
+    @property
+    def _names(self) -> tuple[Named, ...]:
+        return (*self.names, *(part for part in t.subterms(self.operand) if isinstance(part, Named)))
+
+    def _algebra(self, facts: tuple[Fact, ...]) -> Algebra:
+        return Algebra(facts, self._names, self._hidden)
+
+    def _expansion(self) -> Iterator[Link]:
+        """A short quadratic is multiplied out, unless it is a sum over examples or goes through a name."""
+        variable, body = self.variable, _body(self.operand)
+        if not isinstance(variable, t.Var) or body.shape != SCALAR or degree(body, variable) != 2:
+            return
+        parts = list(dependent_parts(body, variable))
+        if any(isinstance(part, t.Binder | t.Hadamard) for part in parts) or _host(body, variable):
+            return
+        if not any(isinstance(part, t.Add | Named) for part in parts if part is not body):
+            return
+
+        def under(facts: tuple[Fact, ...]) -> Term:
+            algebra = Algebra(facts)
+            return algebra.spelled(algebra.polynomial(body, lambda part: depends(part, variable)))
+
+        facts = around(self.facts, variable)
+        plain = under(tuple(filter(states_symmetry, facts)))
+        if isinstance(plain, t.Add) and len(plain.summands) <= _LONGEST_EXPANSION:
+            yield Link(Derivative(plain, variable), phrases.EXPAND)
+            if facts and size(best := under(facts)) < size(plain):
+                yield Link(Derivative(best, variable), because(facts, plain, lambda some: under(some) == best))
+
+    def _rule(self, pending: Derivative, algebra: Algebra) -> tuple[Term, Text | None]:
+        """One step towards a derivative. A step with no reason is too small to show."""
+        operand, variable = pending.args
+        if not depends(operand, variable):
+            return zero(pending.shape), filled(phrases.CONSTANT, v=variable)
+        if operand.shape == SCALAR and (host := _host(_body(operand), variable)):
+            return _through(pending, *host), filled(phrases.THROUGH, name=host[0])
+        body = operand if is_member(operand, variable) else _body(operand)
+        spread = _spread(body, variable)
+        inner = _pending(spread)
+        if inner != [Derivative(body, variable)]:
+            return spread, _why_spread(body, spread, variable)
+        stand_in = StandIn.of(whole(variable))
+        worked = derivative(stand_in.hide(body), stand_in.hide(variable), Algebra())
+        return stand_in.show(worked), filled(_rule_name(body, variable), v=variable)
+
+
+def _body(term: Term) -> Term:
+    return term.body if isinstance(term, Named) else term
+
+
+def _pending(node: Node) -> list[Derivative]:
+    if isinstance(node, Derivative | Named):
+        return [node] if isinstance(node, Derivative) else []
+    return list(dict.fromkeys(each for child in t.children(node) for each in _pending(child)))
+
+
+def _replaced(term: Term, values: dict[Derivative, Term]) -> Term:
+    """Unlike `substitute`, this lets a sum capture the indices of the values."""
+    if isinstance(term, Derivative | Named):
+        return values.get(term, term)
+    return t.rebuild(term, lambda child: _replaced(child, values) if isinstance(child, Term) else child)
+
+
+def _spread(term: Term, variable: Term) -> Term:
+    """The derivative of the term, moved inside its sums and past its constant factors."""
+    match term:
+        case t.Add(summands):
+            return t.Add(*(_spread(summand, variable) for summand in summands if depends(summand, variable)))
+        case t.Neg(operand):
+            return t.Neg(_spread(operand, variable))
+        case t.Div(numerator, denominator) if denominator.shape == SCALAR and not depends(denominator, variable):
+            return t.Div(_spread(numerator, variable), denominator)
+        case t.Mul(factors):
+            fixed = [factor for factor in factors if factor.shape == SCALAR and not depends(factor, variable)]
+            rest = [factor for factor in factors if factor not in fixed]
+            if fixed:
+                return t.Mul(*fixed, _spread(t.Mul(*rest) if len(rest) > 1 else rest[0], variable))
+        case t.Sum(body, index, low, high):
+            if (own := _only_term(term, variable)) is not None:
+                return _spread(unshadowed(t.reindex(body, {index: own})), variable)
+            if not isinstance(variable, t.Slice) or index not in t.free_symbols(variable):
+                spare = t.fresh_index(index, t.free_symbols(variable) | t.free_symbols(term))
+                return t.Sum(_spread(t.reindex(body, {index: spare}), variable), spare, low, high)
+    return Derivative(term, variable) if depends(term, variable) else zero(Derivative(term, variable).shape)
+
+
+def _only_term(total: t.Sum, variable: Term) -> t.Index | None:
+    """The value of the index in the one term of the sum that holds this member of a family."""
+    members = [part for part in t.subterms(total.body) if is_member(part, variable)]
+    for place, own in enumerate(whole(variable).indices):
+        if members and all(member.indices[place] == total.index for member in members):
+            return own
+    return None
+
+
+def _why_spread(body: Term, spread: Term, variable: Term) -> Text | None:
+    def sums(term: Term) -> list[t.Sum]:
+        return [part for part in dependent_parts(term, variable) if isinstance(part, t.Sum)]
+
+    if any(_only_term(total, variable) is not None for total in sums(body)):
+        return filled(phrases.ONE_TERM, v=variable)
+    inner = _pending(spread)
+    return phrases.LINEARITY if len(inner) > 1 or len(sums(inner[0])) < len(sums(body)) else None
+
+
+def _hosts(
+    node: Node, variable: Term, host: Named | None, sums: tuple[t.Binder, ...]
+) -> Iterator[tuple[Named | None, tuple[t.Binder, ...]]]:
+    """For each place where the variable stands: the nearest name around it, and the sums around that name."""
+    if is_member(node, variable):
+        yield host, sums
+    elif depends(node, variable):
+        for child in t.children(node):
+            yield from _hosts(
+                child,
+                variable,
+                node if isinstance(node, Named) else host,
+                (*sums, node) if isinstance(node, t.Binder) else sums,
+            )
+
+
+def _host(term: Term, variable: Term) -> tuple[Named, tuple[t.Binder, ...]] | None:
+    """The one name through which alone the term depends on the variable, if the chain rule is worth its while."""
+    (host, sums), *others = _hosts(term, variable, None, ())
+    if host is None or host.arguments or any(other != host for other, _ in others) or degree(term, host) == 1:
+        return None
+    if isinstance(variable, t.Slice) and depends(host, variable) and not isinstance(whole(variable), t.Var):
+        return None
+    return host, tuple(binder for binder in sums if binder.index in host.indices)
+
+
+def _through(pending: Derivative, host: Named, sums: tuple[t.Binder, ...]) -> Term:
+    operand, variable = pending.args
+    renamed = {binder.index: t.fresh_index(binder.index, t.free_symbols(pending)) for binder in sums}
+    host = t.reindex(host, renamed)
+    direction = t.Var("#direction", *variable.shape)
+    change = differential(host.body, {variable: direction})
+    total = zero(variable.shape) if is_zero(change) else adjoint(change, Derivative(operand, host), direction)
+    for binder in reversed(sums):
+        total = t.Sum(total, renamed[binder.index], binder.low, binder.high)
+    return total
+
+
+def _rule_name(term: Term, variable: Term) -> Text:
+    parts = [part for part in dependent_parts(term, variable) if not is_member(part, variable)]
+    nested = any(isinstance(part, t.Add | Named) for part in parts)
+    if degree(term, variable) == 1:
+        return phrases.LINEAR
+    if degree(term, variable) == 2 and not nested:
+        return phrases.QUADRATIC
+    match term:
+        case t.Det() | t.Apply("log", (t.Det(),)):
+            return phrases.DETERMINANT_RULE
+        case t.Div():
+            return phrases.QUOTIENT_RULE
+        case t.Power(base) | t.Apply(_, (base,)) if is_member(base, variable):
+            return phrases.POWER_RULE if isinstance(term, t.Power) else phrases.DIFFERENTIATE
+        case t.Trace(t.Mul(factors)) | t.Mul(factors) if sum(depends(factor, variable) for factor in factors) > 1:
+            return phrases.PRODUCT_RULE
+    return phrases.INVERSE_RULE if any(isinstance(part, t.Inverse) for part in parts) else phrases.CHAIN_RULE

@@ -1,0 +1,265 @@
+"""Solving one equation for one unknown, line by line.
+
+Fractions and inverses of the unknown are cleared first. What is left must be linear in the unknown, with its
+coefficients on one side or the same on both, or linear in one power or invertible function of it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import sympy
+
+from derivation import terms as t
+from derivation.algebra import Algebra, Factor, Monomial, Polynomial, Word, collect, content, denominators, single, size
+from derivation.calculus import phrases
+from derivation.calculus.adjoints import coefficient
+from derivation.calculus.conditions import can_hold, closed, holds, invertible, is_invertible, signed
+from derivation.calculus.dependence import StandIn, degree, dependent_parts, depends, is_member, whole
+from derivation.calculus.phrases import filled, say
+from derivation.calculus.setting import ranges
+from derivation.handout import Argument, Assumption, Chain, Inference, Link, Piece, Text
+from derivation.terms import SCALAR, Fact, Named, Proposition, Relation, Term, equal
+
+_INVERSES: dict[str, Callable[[Term], Term]] = {
+    "exp": lambda y: t.Apply("log", y),
+    "log": lambda y: t.Apply("exp", y),
+    "sigmoid": lambda y: t.Apply("log", t.Div(y, t.minus(t.Ones(*y.shape), y))),
+}
+
+
+@dataclass(frozen=True)
+class Solution:
+    equation: Relation
+    unknown: Term
+    value: Term | None  # None where no closed form was found
+    inferences: tuple[Inference, ...] = ()
+    needs: tuple[Proposition, ...] = ()  # what the facts do not say, such as that a matrix is invertible
+    singular: Term | None = None  # a coefficient that never has an inverse, so that `value` is one solution of many
+    is_root: bool = False  # of an even power, so that the other sign solves the equation too
+
+    @property
+    def last(self) -> Proposition:
+        return self.inferences[-1].conclusion if self.inferences else self.equation
+
+    def assumptions(self, *context: t.Node) -> tuple[Piece, ...]:
+        words = phrases.NEEDED if len(self.needs) == 1 else phrases.NEEDED_SEVERAL
+        needs = (Assumption(closed(need, *context)) for need in self.needs)
+        return (say(words, u=self.unknown), *needs) if self.needs else ()
+
+    def steps(self, *context: t.Node) -> tuple[Piece, ...]:
+        """The context shows the ranges of the indices."""
+        over = ranges(self.equation, *context)
+        argument = Argument(self.equation, self.inferences, over)
+        if self.singular is None or self.value is None or not isinstance(last := self.last, Relation):
+            return (argument,)
+        check = Chain(t.substitute(last.lhs, {self.unknown: self.value}), (Link(last.rhs, phrases.SIMPLIFY),), over)
+        return argument, say(phrases.SINGULAR, matrix=self.singular, value=self.value), check
+
+    @property
+    def parts(self) -> tuple[Piece, ...]:
+        return *self.assumptions(), *self.steps()
+
+
+def solve(
+    equation: Relation, unknown: Term, facts: Iterable[Fact] = (), names: Iterable[Named] = (), root: int = 1
+) -> Solution:
+    """Of an even power, the root is taken whose sign is `root`."""
+    stand_in = StandIn.of(unknown)
+    hidden = stand_in.hide(equation)
+    if unknown != whole(unknown) and depends(hidden, unknown):
+        return Solution(equation, unknown, None)
+    solver = _Solver(stand_in, tuple(facts), tuple(names), root)
+    solution = solver.solve(Solution(hidden, stand_in.var, None))
+    shown = stand_in.show
+    return replace(
+        solution,
+        equation=equation,
+        unknown=unknown,
+        inferences=tuple(_shown(line, shown) for line in solution.inferences),
+        needs=tuple(map(shown, solution.needs)),
+    )
+
+
+def _shown(line: Inference, show: Callable[[t.Node], t.Node]) -> Inference:
+    parts = tuple((hole, show(part)) for hole, part in line.reason.parts)
+    return replace(line, conclusion=show(line.conclusion), reason=replace(line.reason, parts=parts))
+
+
+def extended(solution: Solution, lhs: Term, rhs: Term, reason: Text, minor: bool = False) -> Solution:
+    """With one more line, unless that says what the last one does."""
+    if equal(lhs, rhs) == solution.last:
+        return solution
+    line = Inference(equal(lhs, rhs), reason, reversible=True, minor=minor)
+    return replace(solution, inferences=(*solution.inferences, line))
+
+
+def sides(polynomial: Polynomial, unknown: Term) -> tuple[Polynomial, Polynomial]:
+    """The monomials that hold the unknown, and the negatives of the others, less the numbers and sizes they share."""
+    moving = collect(polynomial.shape, (pair for pair in polynomial if _holds(pair[0], unknown)))
+    if not moving:
+        return moving, polynomial.scaled(-1)
+    scale = 1 / abs(Fraction(content(moving))) * (1 if moving.first[1] > 0 else -1)
+    sizes = [
+        (scalar, -exponent)
+        for scalar, exponent in moving.first[0].scalars
+        if isinstance(scalar.term, t.Constant) and all((scalar, exponent) in m.scalars for m, _ in polynomial)
+    ]
+    return moving.scaled(scale, tuple(sizes)), (moving - polynomial).scaled(scale, tuple(sizes))
+
+
+def _holds(monomial: Monomial, unknown: Term) -> bool:
+    return any(depends(factor.term, unknown) for factor in monomial.factors)
+
+
+class _Solver:
+    def __init__(self, stand_in: StandIn, facts: tuple[Fact, ...], names: tuple[Named, ...], root: int) -> None:
+        self.unknown, self.facts, self.root = stand_in.var, facts, root
+        self.show = stand_in.show
+        self.algebra = Algebra(facts, [name for name in names if not depends(name, stand_in.term)])
+
+    def _opened(self, term: Term, unknown: Term) -> Polynomial:
+        return self.algebra.polynomial(term, lambda part: depends(part, unknown), gather=True)
+
+    def _simplified(self, polynomial: Polynomial) -> Term:
+        return self.algebra.simplify(self.algebra.spelled(polynomial))
+
+    def solve(self, so_far: Solution) -> Solution:
+        unknown = self.unknown
+        if any(is_member(part, unknown) and part != unknown for part in t.subterms(so_far.last)):
+            return so_far
+        so_far = self._cleared(so_far)
+        moving, fixed = sides(self._opened(t.minus(*so_far.last.args[1:]), unknown), unknown)
+        lhs = self.algebra.spelled(moving)
+        if degree(lhs, unknown) == 1:
+            return self._linear(so_far, moving, fixed, unknown)
+        for inner, undo in self._wrappers(lhs):
+            stand_in = StandIn.of(inner)
+            if not depends(hidden := stand_in.hide(lhs), unknown) and degree(hidden, stand_in.var) == 1:
+                partly = self._linear(so_far, self._opened(hidden, stand_in.var), fixed, stand_in.var)
+                partly = replace(partly, inferences=tuple(_shown(line, stand_in.show) for line in partly.inferences))
+                if partly.value is not None and partly.singular is None:
+                    return undo(partly, partly.value)
+        return so_far
+
+    def _cleared(self, so_far: Solution) -> Solution:
+        """Multiply away the fractions and inverses that hold the unknown, if that leaves none."""
+        algebra, unknown = self.algebra, self.unknown
+        polynomial = self._opened(t.minus(*so_far.last.args[1:]), unknown)
+        below = tuple(pair for pair in denominators(polynomial) if depends(pair[0].term, unknown))
+        words = [monomial.word for monomial, _ in polynomial if monomial.word]
+        left, right = (self._inverted(word[end] for word in words) for end in (0, -1))
+        right = None if all(len(word) == 1 for word in words) else right
+        if below:
+            product, reason = algebra.spelled(polynomial.scaled(1, below)), phrases.CLEAR
+        elif left or right:
+            product = t.Mul(*filter(None, (left, algebra.spelled(polynomial), right)))
+            one_side = phrases.MULTIPLY_LEFT if left else phrases.MULTIPLY_RIGHT
+            reason = phrases.MULTIPLY_BOTH if left and right else filled(one_side, factor=left or right)
+        elif any(isinstance(word[0].term, t.Div) and word[0].term.denominator == unknown for word in words):
+            product = t.Hadamard(algebra.spelled(polynomial), unknown)
+            reason = filled(phrases.MULTIPLY_ENTRIES, factor=unknown)
+        else:
+            return so_far
+        moving, fixed = sides(self._opened(product, unknown), unknown)
+        if degree(algebra.spelled(moving), unknown) is None or size(algebra.spelled(moving)) > size(so_far.last):
+            return so_far
+        return extended(so_far, algebra.spelled(moving), self._simplified(fixed), reason)
+
+    def _inverted(self, factors: Iterable[Factor]) -> Term | None:
+        """A matrix that holds the unknown and whose inverse is among the factors."""
+        for factor in factors:
+            match factor.term:
+                case t.Inverse(matrix) if depends(matrix, self.unknown):
+                    return matrix
+                case t.Transpose(t.Inverse(matrix)) if depends(matrix, self.unknown):
+                    return t.Transpose(matrix)
+        return None
+
+    def _wrappers(self, lhs: Term) -> Iterator[tuple[Term, Callable[[Solution, Term], Solution]]]:
+        """The powers and invertible functions of the unknown, each with the way back from its value."""
+        for part in dependent_parts(lhs, self.unknown):
+            match part:
+                case t.Power(base, t.Constant(power)) if base == self.unknown and power.is_Rational:
+                    if base.shape == SCALAR or self.algebra.is_symmetric(base):
+                        yield part, lambda so_far, value, power=power: self._root(so_far, value, power)
+                case t.Apply(function, (inner,)) if function in _INVERSES:
+                    yield (
+                        part,
+                        lambda so_far, value, f=function, inner=inner: self._undone(so_far, inner, _INVERSES[f](value)),
+                    )
+
+    def _undone(self, so_far: Solution, inner: Term, value: Term) -> Solution:
+        return self.solve(extended(replace(so_far, value=None), inner, self.algebra.simplify(value), phrases.INVERT))
+
+    def _root(self, so_far: Solution, value: Term, power: sympy.Rational) -> Solution:
+        root: Term = t.Power(value, t.Constant(1 / power))
+        is_even = power.p % 2 == 0
+        root = self.algebra.simplify(t.Neg(root) if is_even and self.root < 0 else root)
+        sign = signed(self.unknown, self.root if is_even else 1)
+        is_known = holds(self.show(sign), self.facts)
+        needs = so_far.needs if is_known else (*so_far.needs, sign)
+        solved = extended(so_far, self.unknown, root, phrases.ROOT)
+        return replace(solved, value=root, needs=needs, is_root=is_even and not is_known)
+
+    def _linear(self, so_far: Solution, moving: Polynomial, fixed: Polynomial, unknown: t.Var) -> Solution:
+        algebra = self.algebra
+        if unknown.shape != SCALAR and any(factor.term == t.Transpose(unknown) for factor in moving.factors):
+            moving, fixed = moving.T, fixed.T
+            if unknown.shape.cols != 1:
+                so_far = extended(so_far, algebra.spelled(moving), self._simplified(fixed), phrases.TRANSPOSE, True)
+        coefficients = self._coefficients(moving, unknown)
+        if coefficients is None:
+            return extended(so_far, algebra.spelled(moving), self._simplified(fixed), phrases.REARRANGE)
+        left, right = coefficients
+        rhs = self._simplified(fixed)
+        so_far = extended(so_far, algebra.tidy(t.Mul(left, unknown, right)), rhs, phrases.REARRANGE)
+        if any(side.shape.rows != side.shape.cols for side in coefficients):
+            return so_far
+        formal = algebra.tidy(t.Mul(t.Inverse(left), rhs, t.Inverse(right)))
+        value = algebra.simplify(formal)
+        needs = tuple(dict.fromkeys(need for side in coefficients for need in self._needs(side)))
+        if singular := next((need.args[1] for need in needs if not can_hold(need, self.facts)), None):
+            cancelled = t.Inverse(singular) not in t.subterms(value)
+            return replace(so_far, value=value if cancelled else None, singular=singular)
+        so_far = extended(so_far, unknown, value, filled(phrases.SOLVE, u=unknown))
+        return replace(so_far, value=value, needs=(*so_far.needs, *needs))
+
+    def _coefficients(self, moving: Polynomial, unknown: t.Var) -> tuple[Term, Term] | None:
+        """L and R for which the polynomial is L times the unknown times R."""
+        algebra, one = self.algebra, t.Constant(1)
+        if unknown.shape == SCALAR:
+            return algebra.simplify(t.substitute(algebra.spelled(moving), {unknown: one})), one
+        if unknown.shape.cols == moving.shape.cols == 1:
+            return algebra.simplify(coefficient(algebra.spelled(moving), unknown, algebra)), one
+        cuts = [(m, c, _cut(m.word, unknown)) for m, c in moving]
+        if any(cut is None for _, _, cut in cuts):
+            return None
+        shapes = (t.Shape(moving.shape.rows, unknown.shape.rows), t.Shape(unknown.shape.cols, moving.shape.cols))
+        for shared, own in ((1, 0), (0, 1)):
+            if len(words := {cut[shared] for _, _, cut in cuts}) == 1:
+                total = collect(shapes[own], ((Monomial(m.scalars, cut[own]), c) for m, c, cut in cuts))
+                pair = self._simplified(total), algebra.spelled(single(shapes[shared], word=words.pop()))
+                return pair if shared else pair[::-1]
+        return None
+
+    def _needs(self, side: Term) -> Iterator[Proposition]:
+        """That each part of a coefficient has an inverse, where the facts do not say so."""
+        (scalars, word), _ = self.algebra.monomial(side).first
+        parts = [scalar.term for scalar, exponent in scalars if exponent > 0 and not _is_size(scalar.term)]
+        if word and all(factor.term.shape.rows == factor.term.shape.cols for factor in word):
+            parts += [(factor.T if factor.flipped else factor).term for factor in word]
+        elif word:
+            parts.append(self.algebra.spelled(single(side.shape, word=word)))
+        unknown = (part for part in parts if not isinstance(part, t.Inverse) and not is_invertible(part, self.facts))
+        return map(invertible, unknown)
+
+
+def _is_size(term: Term) -> bool:
+    return isinstance(term, t.Constant) and not term.value.is_Add
+
+
+def _cut(word: Word, unknown: Term) -> tuple[Word, Word] | None:
+    """The factors before and after the unknown."""
+    place = next((place for place, factor in enumerate(word) if factor.term == unknown), None)
+    return None if place is None else (word[:place], word[place + 1 :])

@@ -1,0 +1,48 @@
+"""Gradients, Jacobians and Hessians, with their steps."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from derivation import terms as t
+from derivation.calculus import phrases
+from derivation.calculus.dependence import whole
+from derivation.calculus.differentiation import Differentiation, around
+from derivation.calculus.setting import ranges, setting
+from derivation.handout import Chain, Link, Piece
+from derivation.terms import Derivative, Fact, Named, Term
+
+
+@dataclass(frozen=True)
+class Gradient:
+    result: Term
+    parts: tuple[Chain, ...]  # the steps alone, for a derivation that has its own setting
+    pieces: tuple[Piece, ...]  # a whole derivation
+
+
+def grad(objective: Term, wrt: Term, facts: Iterable[Fact] = (), names: Iterable[Named] = ()) -> Gradient:
+    """Of a scalar, the gradient, in the shape of `wrt`. Of a column by a column, the Jacobian.
+
+    `wrt` is a Var, a Named, or a Slice of one. If the objective is itself a Derivative, that is worked out first.
+    """
+    whole(wrt)
+    facts, names = tuple(facts), tuple(names)
+    chains = _chains(Derivative(objective, wrt), facts, names)
+    told = (piece for chain in chains for piece in (phrases.say(phrases.GRADIENT, u=chain.start.variable), chain))
+    return Gradient(chains[-1].links[-1].term, chains, (*setting((objective, wrt, *names), facts), *told))
+
+
+def hessian(objective: Term, wrt: Term, facts: Iterable[Fact] = (), names: Iterable[Named] = ()) -> Gradient:
+    return grad(Derivative(objective, wrt), wrt, facts, names)
+
+
+def _chains(task: Derivative, facts: tuple[Fact, ...], names: tuple[Named, ...]) -> tuple[Chain, ...]:
+    operand, variable = task.args
+    if not isinstance(operand, Derivative):
+        return (Differentiation(operand, variable, facts, names).chain(),)
+    before = _chains(operand, around(facts, variable), names)
+    known = (*names, *(part for part in t.subterms(operand)[2:] if isinstance(part, Named)))
+    last = Differentiation(before[-1].links[-1].term, variable, facts, known).chain()
+    return (
+        *before,
+        replace(last, start=task, links=(Link(last.start, phrases.FROM_ABOVE), *last.links), over=ranges(task)),
+    )
