@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from derivation.crosscheck import Counterexample, numpy_code, shrink
-from derivation.hints import limits
 from derivation.hints.assumptions import find_assumption
+from derivation.hints.differences import difference
 from derivation.judge import Judgement
 from derivation.results import Step, Verdict, Witness
-from derivation.terms import Claim, ForAll, Implies, Relation, Zeros, minus
-from derivation.typeset import latex
+from derivation.terms import Claim
 
 
 def advise(step: Step, claim: Claim, judgement: Judgement, *, seed: int) -> Step:
@@ -25,22 +24,7 @@ def advise(step: Step, claim: Claim, judgement: Judgement, *, seed: int) -> Step
             holds_if=assumption.fact.text,
             directive=f"assume {assumption.fact.text}",
         )
-    return step if step.suggestion else replace(step, difference=difference(claim))
-
-
-def difference(claim: Claim) -> str | None:
-    """The left side less the right, simplified, where that is shorter than writing one after the other."""
-    from derivation.algebra import simplify, size
-
-    goal = claim.goal
-    while isinstance(goal, ForAll | Implies):
-        goal = goal.body if isinstance(goal, ForAll) else goal.conclusion
-    if not isinstance(goal, Relation) or goal.sign != "=" or isinstance(goal.rhs, Zeros):
-        return None
-    gap = minus(goal.lhs, goal.rhs)
-    simplified = simplify(gap, claim.facts)
-    text = latex(simplified)
-    return text if size(simplified) < size(gap) and len(text) <= limits.DIFFERENCE_LENGTH else None
+    return step if step.suggestion else replace(step, difference=difference(claim, seed=seed))
 
 
 def _witness(claim: Claim, example: Counterexample) -> Witness:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from derivation.hints import limits
+from derivation.hints.goals import core, with_core
 from derivation.hints.qualities import QUALITIES, instances, subjects
 from derivation.judge import judge, plausible, relevant
 from derivation.terms import (
@@ -18,9 +19,7 @@ from derivation.terms import (
     Claim,
     Constant,
     Fact,
-    ForAll,
     Identity,
-    Implies,
     Proposition,
     Relation,
     Term,
@@ -85,7 +84,7 @@ def _assuming(claim: Claim, proposition: Proposition) -> Claim:
 
 def _restates(claim: Claim, assumption: Proposition, seed: int) -> bool:
     """Whether it has the goal's own sides, or is equivalent to a goal that only gives something a fixed value."""
-    goal, said = _core(claim.goal), _core(assumption)
+    goal, said = core(claim.goal), core(assumption)
     if isinstance(assumption, And):
         return any(_restates(claim, part, seed) for part in assumption.parts)
     if not isinstance(goal, Relation) or not isinstance(said, Relation):
@@ -113,9 +112,9 @@ def _empties(claim: Claim, assumption: Proposition, seed: int) -> bool:
 
 
 def _collapses(claim: Claim) -> Iterator[Proposition]:
-    goal = _core(claim.goal)
+    goal = core(claim.goal)
     if isinstance(goal, Relation) and goal.sign == "=" and variables(goal.lhs) and variables(goal.rhs):
-        yield _with_core(claim.goal, equal(goal.lhs, Zeros(*goal.lhs.shape)))
+        yield with_core(claim.goal, equal(goal.lhs, Zeros(*goal.lhs.shape)))
     for subject in subjects(claim):
         rows, cols = subject.variable.shape
         yield subject.always(equal(subject.variable, Zeros(rows, cols)))
@@ -123,20 +122,6 @@ def _collapses(claim: Claim) -> Iterator[Proposition]:
             yield subject.always(equal(subject.variable, Identity(rows)))
     for size in sorted(free_symbols(claim.goal), key=str):
         yield equal(Constant(size), Constant(ONE))
-
-
-def _core(proposition: Proposition) -> Proposition:
-    while isinstance(proposition, ForAll | Implies):
-        proposition = proposition.body if isinstance(proposition, ForAll) else proposition.conclusion
-    return proposition
-
-
-def _with_core(proposition: Proposition, core: Proposition) -> Proposition:
-    if isinstance(proposition, ForAll):
-        return ForAll(_with_core(proposition.body, core), *proposition.args[1:])
-    if isinstance(proposition, Implies):
-        return Implies(proposition.premise, _with_core(proposition.conclusion, core))
-    return core
 
 
 def _closed(term: Term, claim: Claim) -> bool:

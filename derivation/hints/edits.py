@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from derivation.hints import limits
-from derivation.hints.sites import Path, Role, Sides, Site, bare, put
-from derivation.hints.slips import SLIPS, Option, transposed
+from derivation.hints.sites import Path, Role, Sides, Site, put
+from derivation.hints.slips import SLIPS, Option
+from derivation.hints.trees import (
+    bare,
+    transposed,
+)
 from derivation.hints.vocabulary import Vocabulary
 from derivation.latex import syntax
 from derivation.latex.syntax import Node
@@ -58,6 +62,7 @@ def edits(found: list[Site], known: Vocabulary, *, ill_shaped: bool) -> list[Edi
             singles += own
             alike.append(own)
     singles += _turned_symbols(found, 1.6 if ill_shaped else 2.4)
+    singles += _exchanged_symbols(found, known, 2.6)
     doubles = [pair for group in (singles, *alike) for pair in _pairs(group, alike=group is not singles)]
     return sorted(singles + doubles, key=lambda edit: edit.rarity)
 
@@ -85,6 +90,17 @@ def _turned_symbols(found: list[Site], rarity: float) -> Iterator[Edit]:
         for group in ([site for site in everywhere if site.path[0] == 1], everywhere):
             if len(group) > 1:
                 yield Edit(rarity, tuple((site.path, transposed(site.node)) for site in group), (remark,))
+
+
+def _exchanged_symbols(found: list[Site], known: Vocabulary, rarity: float) -> Iterator[Edit]:
+    """Two symbols of the right side that stand in each other's places."""
+    places = [site for site in found if site.role is Role.SYMBOL and site.path[0] == 1]
+    symbols = list(dict.fromkeys(site.node for site in places))[: limits.SYMBOLS]
+    for first, second in combinations(symbols, 2):
+        if known.shape(first) == known.shape(second):
+            other = {first: second, second: first}
+            changes = tuple((site.path, other[site.node]) for site in places if site.node in other)
+            yield Edit(rarity, changes, (Remark(Option(first, "exchange {} and {}", (first, second)), first),))
 
 
 def _pairs(group: list[Edit], *, alike: bool) -> Iterator[Edit]:

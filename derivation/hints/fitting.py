@@ -1,4 +1,4 @@
-"""Finds a wrong numeric factor from a counterexample, where it is none of the usual ones, such as -2 or 4/m."""
+"""Edits that are computed and not guessed: an unusual factor such as -4/m, a wrong number, a term that was lost."""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -7,20 +7,71 @@ import numpy as np
 
 from derivation.crosscheck import Counterexample
 from derivation.hints import limits
+from derivation.hints.differences import simplified_difference
 from derivation.hints.edits import Edit, Remark
-from derivation.hints.sites import Sides, added, bracketed, signed
-from derivation.hints.slips import Option, rescaled
+from derivation.hints.sites import Sides
+from derivation.hints.slips import Option
+from derivation.hints.trees import (
+    added,
+    bracketed,
+    rescaled,
+    signed,
+)
 from derivation.hints.vocabulary import Vocabulary
 from derivation.judge import judge
-from derivation.latex import unparse
-from derivation.latex.syntax import Node
-from derivation.terms import Claim
+from derivation.latex import parse_expression, unparse
+from derivation.latex.syntax import Fraction as Quotient
+from derivation.latex.syntax import Matrix, Node, Number, Sum, walk
+from derivation.terms import Add, Claim, Named, Relation, Term, children, variables
+from derivation.typeset import latex
 
 _LARGEST = 12  # in a numerator or a denominator
 
 
 def fitted(sides: Sides, read: Callable[[Sides], tuple[Claim, ...]], known: Vocabulary, seed: int) -> Iterator[Edit]:
-    """Edits that scale the whole right side, or one of its terms, by what would make up the difference."""
+    """Edits of the right side that would make up the difference."""
+    claim = read(sides)[0]
+    if isinstance(claim.goal, Relation) and not variables(claim.goal):
+        yield from _recomputed(sides[1], judge(claim, seed=seed).counterexample)
+    yield from _rescalings(sides, read, known, seed)
+
+
+def lost_term(rhs: Node, claim: Claim, seed: int) -> Iterator[Edit]:
+    """The edit that adds the difference of the two sides, if that is one short term."""
+    gap = simplified_difference(claim, seed=seed)
+    if gap is not None and not any(isinstance(part, Add) for part in _outside_names(gap)):
+        lost = signed(parse_expression(latex(gap)))
+        kept = [] if rhs == Number(Fraction(0)) else signed(rhs)
+        if len(lost) == 1 and kept and all(term != lost[0][1] for _, term in kept):
+            mended = added(kept + lost)
+            yield Edit(0, (((1,), mended),), (Remark(Option(mended, "add the term {}", (added(lost),)), rhs),))
+
+
+def _outside_names(term: Term) -> Iterator[Term]:
+    yield term
+    for child in () if isinstance(term, Named) else children(term):
+        yield from _outside_names(child)
+
+
+def _recomputed(rhs: Node, example: Counterexample | None) -> Iterator[Edit]:
+    """A result in numbers, replaced by the value of the left side."""
+    cells = [cell for row in rhs.rows for cell in row] if isinstance(rhs, Matrix) else [rhs]
+    literal = all(isinstance(node, Number | Sum | Quotient) for cell in cells for node in walk(cell))
+    if example is None or not example.exact or not literal:
+        return
+    values = [
+        Fraction(number).limit_denominator(limits.DENOMINATOR) for number in np.ravel(example.lhs.numbers).tolist()
+    ]
+    if len(values) == len(cells):
+        numerals = iter([rescaled(Number(Fraction(1)), value) for value in values])
+        rows = [tuple(next(numerals) for _ in row) for row in rhs.rows] if isinstance(rhs, Matrix) else []
+        mended = Matrix(tuple(rows)) if rows else next(numerals)
+        yield Edit(0, (((1,), mended),), (Remark(Option(mended, "the value is {new}"), rhs),))
+
+
+def _rescalings(
+    sides: Sides, read: Callable[[Sides], tuple[Claim, ...]], known: Vocabulary, seed: int
+) -> Iterator[Edit]:
     lhs, rhs = sides
     terms = signed(rhs)
     for factor, size, divide in _factors(read(sides), known, seed):

@@ -8,3 +8,4 @@ PAIRED = 14  # how many of the likeliest edits are also tried two at a time
 SYMBOLS = 12  # symbols tried as the missing or the right one
 FITTED_TERMS = 4  # terms whose numeric factor is fitted
 DIFFERENCE_LENGTH = 240  # characters of LaTeX; a longer difference helps nobody
+DENOMINATOR = 10_000  # of a number that is put for a wrong one

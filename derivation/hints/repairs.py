@@ -11,14 +11,16 @@ from itertools import islice
 
 from derivation.hints import limits
 from derivation.hints.edits import Edit, Remark, edits
-from derivation.hints.fitting import fitted
-from derivation.hints.sites import Sides, signed, sites
+from derivation.hints.fitting import fitted, lost_term
+from derivation.hints.goals import core
+from derivation.hints.sites import Sides, sites
 from derivation.hints.slips import Option
 from derivation.hints.spelling import Speller
+from derivation.hints.trees import signed
 from derivation.hints.vocabulary import vocabulary
 from derivation.judge import judge, plausible
 from derivation.latex import NO_MACROS, Macros, syntax, unparse
-from derivation.terms import LOEWNER_ORDERS, ONE, ORDERS, Claim, ForAll, Relation, variables
+from derivation.terms import LOEWNER_ORDERS, ONE, ORDERS, Claim, Relation, variables
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,9 @@ def _candidates(
         yield from table[: limits.ONE_SLIP]
         if readings and budget > limits.ONE_SLIP:
             yield from fitted(sides, read, known, seed)
-        yield from table[limits.ONE_SLIP :]
+        yield from table[limits.ONE_SLIP : budget - limits.ONE_SLIP // 4]
+        if readings and budget > limits.ONE_SLIP:
+            yield from lost_term(sides[1], readings[0], seed)
 
     seen = {sides}
     cancelling = _cancellations(sides)
@@ -95,22 +99,15 @@ def _cancellations(sides: Sides) -> int:
     return sum(("-", term) in terms for terms in sums for sign, term in terms if sign == "+")
 
 
-def _relation(claim: Claim) -> Relation | None:
-    goal = claim.goal
-    while isinstance(goal, ForAll):
-        goal = goal.body
-    return goal if isinstance(goal, Relation) else None
-
-
 def _is_inequality(claim: Claim) -> bool:
-    relation = _relation(claim)
-    return relation is not None and relation.sign in ORDERS + LOEWNER_ORDERS
+    relation = core(claim.goal)
+    return isinstance(relation, Relation) and relation.sign in ORDERS + LOEWNER_ORDERS
 
 
 def _trivial(claim: Claim, readings: tuple[Claim, ...]) -> bool:
     """Whether the sides are one term, or shapes that were inferred have shrunk to make the edit fit."""
-    relation = _relation(claim)
-    if relation is not None and relation.lhs == relation.rhs:
+    relation = core(claim.goal)
+    if isinstance(relation, Relation) and relation.lhs == relation.rhs:
         return True
     before = {variable.name: variable.shape for reading in readings[:1] for variable in variables(reading.goal)}
     return any(

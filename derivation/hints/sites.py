@@ -5,13 +5,19 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, TypeAlias
 
+from derivation.hints.trees import (
+    TRANSPOSE,
+    factors,
+    is_derivative,
+    is_head,
+    multiplied,
+    signed,
+)
 from derivation.latex import syntax
 from derivation.latex.syntax import Node
 
 Path: TypeAlias = tuple[int | str, ...]  # the side, then field names and positions
 Sides: TypeAlias = tuple[Node, Node]
-
-TRANSPOSE = syntax.Symbol("T")
 
 
 class Role(Enum):
@@ -30,7 +36,12 @@ class Site:
     role: Role
     node: Node
     indices: tuple[Node, ...] = ()  # those that the enclosing sums bind
+    head: Node | None = None  # the function whose argument it is
     settled: bool = False  # in a term that both sides share, where a slip would cancel
+
+    @property
+    def shown(self) -> Node:
+        return multiplied(self.head, self.node) if self.head else self.node
 
 
 def sites(sides: Sides) -> list[Site]:
@@ -51,49 +62,6 @@ def put(holder: Any, path: Path, node: Node) -> Any:
     if isinstance(key, int):
         return (*holder[:key], put(holder[key], rest, node), *holder[key + 1 :])
     return replace(holder, **{key: put(getattr(holder, key), rest, node)})
-
-
-def signed(node: Node) -> list[tuple[str, Node]]:
-    return list(zip(node.signs, node.terms, strict=True)) if isinstance(node, syntax.Sum) else [("+", node)]
-
-
-def added(terms: list[tuple[str, Node]]) -> Node:
-    if len(terms) == 1 and terms[0][0] == "+":
-        return terms[0][1]
-    return syntax.Sum(tuple(term for _, term in terms), tuple(sign for sign, _ in terms))
-
-
-def factors(node: Node) -> tuple[Node, ...]:
-    return node.items if isinstance(node, syntax.Juxtaposition) else (node,)
-
-
-def multiplied(*items: Node) -> Node:
-    flat = tuple(factor for item in items for factor in factors(item))
-    return flat[0] if len(flat) == 1 else syntax.Juxtaposition(flat)
-
-
-def bracketed(node: Node) -> Node:
-    return syntax.Fence("(", ")", (node,))
-
-
-def bare(node: Node) -> Node:
-    while isinstance(node, syntax.Script):
-        node = node.base
-    return node
-
-
-def is_head(node: Node) -> bool:
-    """Whether it acts on what follows, as a function's name, a sum's sign or d/dx does."""
-    if isinstance(node, syntax.Fraction):
-        return _is_derivative(node) and len(factors(node.numerator)) == 1
-    letter = bare(node)
-    operator = isinstance(letter, syntax.Symbol) and letter.font in ("blackboard", "roman", "calligraphic")
-    return operator or isinstance(letter, syntax.Word | syntax.Operator)
-
-
-def _is_derivative(fraction: syntax.Fraction) -> bool:
-    marks = (bare(factors(part)[0]) for part in (fraction.numerator, fraction.denominator))
-    return all(mark == syntax.Operator("partial") or getattr(mark, "letter", "") == "d" for mark in marks)
 
 
 def _sum(path: Path, node: Node, indices: tuple[Node, ...]) -> Iterator[Site]:
@@ -117,14 +85,16 @@ def _term(path: Path, node: Node, indices: tuple[Node, ...]) -> Iterator[Site]:
             yield from _term((*path, "operands", position), operand, indices)
     elif isinstance(node, syntax.Juxtaposition):
         for position, item in enumerate(node.items):
-            yield from _factor((*path, "items", position), item, indices)
+            before = node.items[position - 1] if position else None
+            head = before if isinstance(before, syntax.Word) else None
+            yield from _factor((*path, "items", position), item, indices, head)
     else:
         yield from _factor(path, node, indices)
 
 
-def _factor(path: Path, node: Node, indices: tuple[Node, ...]) -> Iterator[Site]:
-    yield Site(path, Role.HEAD if is_head(node) else Role.FACTOR, node, indices)
+def _factor(path: Path, node: Node, indices: tuple[Node, ...], function: Node | None = None) -> Iterator[Site]:
     head = is_head(node)
+    yield Site(path, Role.HEAD if head else Role.FACTOR, node, indices, function)
     while isinstance(node, syntax.Script):
         if node.sub is not None and not isinstance(node.base, syntax.Fence if _is_norm(node.base) else syntax.Word):
             yield from _index((*path, "sub"), node.sub, indices)
@@ -144,7 +114,7 @@ def _inside(path: Path, node: Node, indices: tuple[Node, ...]) -> Iterator[Site]
         case syntax.Fence():
             for position, item in enumerate(node.items):
                 yield from _sum((*path, "items", position), item, indices)
-        case syntax.Fraction() if not _is_derivative(node):
+        case syntax.Fraction() if not is_derivative(node):
             yield from _sum((*path, "numerator"), node.numerator, indices)
             yield from _sum((*path, "denominator"), node.denominator, indices)
         case syntax.Root() | syntax.Group() | syntax.Brace() | syntax.Accent():

@@ -6,19 +6,38 @@ A kind only proposes. Most of what it proposes is ill-shaped or false, and the s
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from derivation.hints.sites import TRANSPOSE, Role, Site, added, bare, bracketed, factors, is_head, multiplied, signed
+from derivation.hints.sites import Role, Site
+from derivation.hints.trees import (
+    FLIPPED,
+    INVERSE,
+    INVERSE_TRANSPOSE,
+    ONE,
+    TRANSPOSE,
+    TWO,
+    added,
+    bare,
+    bracketed,
+    factors,
+    fenced,
+    grouped,
+    has,
+    is_head,
+    multiplied,
+    neighbours,
+    rescaled,
+    scaled,
+    signed,
+    toggled,
+    transposed,
+)
 from derivation.hints.vocabulary import Vocabulary
 from derivation.latex import syntax
 from derivation.latex.syntax import Node, Number, Script, Symbol, Word
 
-_ONE, _TWO = Number(Fraction(1)), Number(Fraction(2))
-_INVERSE = added([("-", _ONE)])
-_INVERSE_TRANSPOSE = added([("-", TRANSPOSE)])
-_FLIPPED = {"+": "-", "-": "+"}
-_NORMS = (Symbol("F"), _TWO, _ONE)
+_NORMS = (Symbol("F"), TWO, ONE)
 _CONFUSED = (
     *(("min", "max"), ("argmin", "argmax"), ("tr", "det"), ("sin", "cos"), ("log", "exp")),
     *(("sum", "prod"), ("Var", "Cov")),
@@ -40,66 +59,15 @@ class Slip:
     if_ill_shaped: float | None
 
 
-def transposed(factor: Node) -> Node:
-    return _toggled(
-        factor, {None: TRANSPOSE, TRANSPOSE: None, _INVERSE: _INVERSE_TRANSPOSE, _INVERSE_TRANSPOSE: _INVERSE}
-    )
-
-
-def scaled(term: Node, by: Fraction, size: Node | None = None, *, divide: bool = False) -> Node:
-    """The term times a positive number, and times or over a size, all gathered into its leading coefficient."""
-    items = list(factors(term))
-    above: list[Node] = []
-    below: list[Node] = []
-    if isinstance(items[0], Number) and not items[0].font:
-        above = [items.pop(0)]
-    elif isinstance(items[0], syntax.Fraction) and isinstance(factors(items[0].numerator)[0], Number):
-        above, below = list(factors(items[0].numerator)), list(factors(items.pop(0).denominator))  # type: ignore[attr-defined]
-        below = [bracketed(part) if isinstance(part, syntax.Sum | syntax.Infix) else part for part in below]
-    for parts, power in ((above, 1), (below, -1)):
-        if parts and isinstance(parts[0], Number) and parts[0].value:
-            by *= parts.pop(0).value ** power  # type: ignore[attr-defined]
-    if size is not None:
-        gaining, losing = (below, above + items) if divide else (above, below)
-        if size not in losing:
-            gaining.append(size)
-        else:
-            next(parts for parts in ((above, items) if divide else (below,)) if size in parts).remove(size)
-    above = [Number(Fraction(by.numerator)), *above] if by.numerator != 1 else above
-    below = [Number(Fraction(by.denominator)), *below] if by.denominator != 1 else below
-    head = [syntax.Fraction(multiplied(*above or [_ONE]), multiplied(*below))] if below else above
-    return multiplied(*[*head, *items] or [_ONE])
-
-
-def rescaled(total: Node, by: Fraction, size: Node | None = None, *, divide: bool = False) -> Node:
-    """A whole sum times a number of either sign."""
-    terms = signed(total)
-    sign, term = terms[0] if len(terms) == 1 else ("+", bracketed(total))
-    if isinstance(term, syntax.Infix):
-        term = bracketed(term)
-    return added([(_FLIPPED.get(sign, sign) if by < 0 else sign, scaled(term, abs(by), size, divide=divide))])
-
-
-def _toggled(factor: Node, scripts: dict[Node | None, Node | None]) -> Node:
-    base, sub, sup = (factor.base, factor.sub, factor.sup) if isinstance(factor, Script) else (factor, None, None)
-    if sup not in scripts or not isinstance(base, Symbol | syntax.Fence | syntax.Group | syntax.Matrix | Script):
-        return Script(bracketed(factor), sup=scripts[None])
-    return Script(base, sub, scripts[sup]) if sub or scripts[sup] else base
-
-
-def _has(factor: Node, *scripts: Node) -> bool:
-    return isinstance(factor, Script) and factor.sup in scripts
-
-
 def _is_value(factor: Node) -> bool:
     return not isinstance(factor, Number | syntax.Fraction | syntax.Dots | syntax.Empty | syntax.Label)
 
 
-def _signs(site: Site, _: Vocabulary) -> Iterator[Option]:
+def _signs(site: Site, known: Vocabulary) -> Iterator[Option]:
     terms = signed(site.node)
 
     def flipping(*chosen: int) -> Node:
-        return added([(_FLIPPED.get(s, s) if i in chosen else s, term) for i, (s, term) in enumerate(terms)])
+        return added([(FLIPPED.get(s, s) if i in chosen else s, term) for i, (s, term) in enumerate(terms)])
 
     inner = len(site.path) > 1
     for i, (_, term) in enumerate(terms):
@@ -134,37 +102,39 @@ def _whole_numbers(site: Site, known: Vocabulary) -> Iterator[Option]:
 def _transposes(site: Site, known: Vocabulary) -> Iterator[Option]:
     factor = site.node
     if _is_value(factor) and not known.is_scalar(factor):
-        words = "drop the transpose from {}" if _has(factor, TRANSPOSE, _INVERSE_TRANSPOSE) else "transpose {}"
-        yield Option(transposed(factor), words, (factor,), 3.0 * known.is_oblong(factor))
+        words = "drop the transpose from {}" if has(factor, TRANSPOSE, INVERSE_TRANSPOSE) else "transpose {}"
+        yield Option(transposed(factor), words, (site.shown,), 3.0 * known.is_oblong(factor))
 
 
 def _inverses(site: Site, known: Vocabulary) -> Iterator[Option]:
     factor = site.node
     if isinstance(factor, syntax.Fraction):
         flipped = syntax.Fraction(factor.denominator, factor.numerator)
-        yield Option(bracketed(factor.denominator) if factor.numerator == _ONE else flipped, "invert {}", (factor,), 1)
+        yield Option(
+            bracketed(factor.denominator) if factor.numerator == ONE else flipped, "invert {}", (site.shown,), 1
+        )
     elif _is_value(factor) and not known.is_oblong(factor):
-        scripts = {None: _INVERSE, _INVERSE: None, TRANSPOSE: _INVERSE_TRANSPOSE, _INVERSE_TRANSPOSE: TRANSPOSE}
-        words = "drop the inverse from {}" if _has(factor, _INVERSE, _INVERSE_TRANSPOSE) else "invert {}"
-        yield Option(_toggled(factor, scripts), words, (factor,))
-        if _has(factor, _INVERSE, TRANSPOSE):
-            yield Option(_toggled(factor, {_INVERSE: TRANSPOSE, TRANSPOSE: _INVERSE}), _INSTEAD, (), 1.5)
+        scripts = {None: INVERSE, INVERSE: None, TRANSPOSE: INVERSE_TRANSPOSE, INVERSE_TRANSPOSE: TRANSPOSE}
+        words = "drop the inverse from {}" if has(factor, INVERSE, INVERSE_TRANSPOSE) else "invert {}"
+        yield Option(toggled(factor, scripts), words, (site.shown,))
+        if has(factor, INVERSE, TRANSPOSE):
+            yield Option(toggled(factor, {INVERSE: TRANSPOSE, TRANSPOSE: INVERSE}), _INSTEAD, (), 1.5)
 
 
 def _powers(site: Site, known: Vocabulary) -> Iterator[Option]:
     factor = site.node
     if isinstance(factor, syntax.Root):
-        yield Option(_grouped(factor.body), "drop the root from {}", (factor,))
-    if _is_value(factor) and not known.is_oblong(factor) and not _has(factor, TRANSPOSE):
-        words = "drop the square from {}" if _has(factor, _TWO) else "square {}"
-        yield Option(_toggled(factor, {None: _TWO, _TWO: None}), words, (factor,), 0.5 * (not _has(factor, _TWO)))
+        yield Option(grouped(factor.body), "drop the root from {}", (site.shown,))
+    if _is_value(factor) and not known.is_oblong(factor) and not has(factor, TRANSPOSE):
+        words = "drop the square from {}" if has(factor, TWO) else "square {}"
+        yield Option(toggled(factor, {None: TWO, TWO: None}), words, (site.shown,), 0.5 * (not has(factor, TWO)))
         if not isinstance(factor, Script) or factor.sup is None:
-            yield Option(syntax.Root(factor), "take the root of {}", (factor,), 2.0)
+            yield Option(syntax.Root(factor), "take the root of {}", (site.shown,), 2.0)
             for size in known.sizes:
-                yield Option(_toggled(factor, {None: size}), "raise {} to the power {}", (factor, size), 1.8)
+                yield Option(toggled(factor, {None: size}), "raise {} to the power {}", (site.shown, size), 1.8)
 
 
-def _norms(site: Site, _: Vocabulary) -> Iterator[Option]:
+def _norms(site: Site, known: Vocabulary) -> Iterator[Option]:
     norm = bare(site.node)
     if isinstance(norm, syntax.Fence) and norm.open == "||" and isinstance(site.node, Script) and site.node.sub:
         yield from (Option(replace(site.node, sub=kind), _INSTEAD) for kind in _NORMS)
@@ -172,16 +142,16 @@ def _norms(site: Site, _: Vocabulary) -> Iterator[Option]:
 
 def _exponents(site: Site, known: Vocabulary) -> Iterator[Option]:
     terms = signed(site.node)
-    if site.node != _INVERSE:
-        yield Option(added([(_FLIPPED.get(sign, sign), term) for sign, term in terms]), _EXPONENT)
-        yield from (Option(node, _EXPONENT) for node in _neighbours(site.node))
+    if site.node != INVERSE:
+        yield Option(added([(FLIPPED.get(sign, sign), term) for sign, term in terms]), _EXPONENT)
+        yield from (Option(node, _EXPONENT) for node in neighbours(site.node))
     if isinstance(site.node, Symbol):
         yield from (Option(size, _EXPONENT, (), 0.5) for size in known.sizes)
-    if len(terms) == 1 and site.node != _INVERSE:
+    if len(terms) == 1 and site.node != INVERSE:
         yield from (Option(rescaled(site.node, by), _EXPONENT, (), 1.0) for by in (Fraction(2), Fraction(1, 2)))
-    if site.node == _INVERSE:
-        yield Option(added([("-", _TWO)]), _EXPONENT, (), 1.0)
-        yield Option(added([("-", syntax.Fraction(_ONE, _TWO))]), _EXPONENT, (), 1.5)
+    if site.node == INVERSE:
+        yield Option(added([("-", TWO)]), _EXPONENT, (), 1.0)
+        yield Option(added([("-", syntax.Fraction(ONE, TWO))]), _EXPONENT, (), 1.5)
 
 
 def _orders(site: Site, known: Vocabulary) -> Iterator[Option]:
@@ -212,7 +182,7 @@ def _orders(site: Site, known: Vocabulary) -> Iterator[Option]:
             moves = (([*between, second, first], "move {} after {}", (first, second)),
                      ([second, first, *between], "move {} before {}", (second, first)))  # fmt: skip
             yield from (Option(arranged([*before, *middle, *after]), w, q, 1.2 + awkward) for middle, w, q in moves)
-        if _has(first, TRANSPOSE) != _has(second, TRANSPOSE):
+        if has(first, TRANSPOSE) != has(second, TRANSPOSE):
             turned = [*before, transposed(first), *between, transposed(second), *after]
             yield Option(arranged(turned), _INSTEAD, (), 0.4 + far)
 
@@ -236,7 +206,9 @@ def _missing_factors(site: Site, known: Vocabulary) -> Iterator[Option]:
         if not known.is_oblong(factor):
             for gap in (inner or gaps)[:1] if known.is_scalar(factor) or rarity < 0 else inner or gaps:
                 node = multiplied(*items[:gap], factor, *items[gap:])
-                yield Option(node, _INSTEAD, (), abs(rarity) + 0.4 * (gap == len(items)))
+                last = gap == len(items)
+                words = "insert {} after {}" if last else "insert {} before {}"
+                yield Option(node, words, (factor, items[gap - last]), abs(rarity) + 0.4 * last)
 
 
 def _spare_factors(site: Site, known: Vocabulary) -> Iterator[tuple[Node, float]]:
@@ -246,7 +218,7 @@ def _spare_factors(site: Site, known: Vocabulary) -> Iterator[tuple[Node, float]
         yield symbol, 0.5
         if not known.is_scalar(symbol):
             yield transposed(symbol), 1.2
-            yield from ((_toggled(symbol, {None: _INVERSE}), 1.8) for _ in [0] if not known.is_oblong(symbol))
+            yield toggled(symbol, {None: INVERSE}), 1.8
             shape = known.shape(symbol)
             if isinstance(symbol, Symbol) and (shape is None or shape.cols == 1):
                 yield from ((Script(symbol, index), -0.8) for index in site.indices or known.indices[:2])
@@ -266,7 +238,7 @@ def _wrong_indices(site: Site, known: Vocabulary) -> Iterator[Option]:
         for index in dict.fromkeys((*site.indices, *known.indices, *known.sizes)):
             yield Option(index, _INDEX, (), 0.6 * ((index in known.sizes) != (site.node in known.sizes)))
     if "items" not in site.path[-2:]:
-        yield from (Option(node, _INDEX, (), 0.4) for node in _neighbours(site.node))
+        yield from (Option(node, _INDEX, (), 0.4) for node in neighbours(site.node))
 
 
 def _subscripts(site: Site, known: Vocabulary) -> Iterator[Option]:
@@ -283,10 +255,10 @@ def _subscripts(site: Site, known: Vocabulary) -> Iterator[Option]:
             yield Option(replace(script, sub=index), _INSTEAD, (), 1.2)
 
 
-def _operations(site: Site, _: Vocabulary) -> Iterator[Option]:
+def _operations(site: Site, known: Vocabulary) -> Iterator[Option]:
     """A plus or a minus written for a product."""
     terms = signed(site.node)
-    for i, ((sign, first), (_, second)) in enumerate(zip(terms, terms[1:], strict=False)):
+    for i, ((sign, first), (_, second)) in enumerate(pairwise(terms)):
         product = syntax.Infix((first, second), ("cdot",))
         yield Option(added([*terms[:i], (sign, product), *terms[i + 2 :]]), "multiply {} by {}", (first, second))
 
@@ -308,66 +280,77 @@ def _products(site: Site, known: Vocabulary) -> Iterator[Option]:
         yield from (Option(added([*terms[:i], (sign, other), *terms[i + 1 :]]), _INSTEAD) for other in others)
 
 
-def _extra_terms(site: Site, _: Vocabulary) -> Iterator[Option]:
+def _extra_terms(site: Site, known: Vocabulary) -> Iterator[Option]:
     terms = signed(site.node)
     for i, (_, term) in enumerate(terms if len(terms) > 1 else ()):
         yield Option(added(terms[:i] + terms[i + 1 :]), "drop the term {}", (term,))
 
 
-def _traces(site: Site, _: Vocabulary) -> Iterator[Option]:
+def _brackets(site: Site, known: Vocabulary) -> Iterator[Option]:
+    """Brackets that were left out round a sum, or that close too early or too late."""
+    terms = signed(site.node)
+    for i, (sign, term) in enumerate(terms):
+        items = factors(term)
+        for j in range(i + 1, min(i + 3, len(terms))):
+            for cut in range(sign == "+", len(items)):
+                inside = bracketed(added([("+", multiplied(*items[cut:])), *terms[i + 1 : j + 1]]))
+                yield Option(added([*terms[:i], (sign, multiplied(*items[:cut], inside)), *terms[j + 1 :]]), _BRACKETS)
+            last = factors(terms[j][1])
+            for cut in range(1, len(last)):
+                inside = bracketed(added([*terms[i:j], (terms[j][0], multiplied(*last[:cut]))]))
+                yield Option(added([*terms[:i], ("+", multiplied(inside, *last[cut:])), *terms[j + 1 :]]), _BRACKETS)
+        if isinstance(fence := items[-1], syntax.Fence) and len(fence.items) == 1 and fence.open in "([":
+            *kept, (last_sign, last_term) = signed(fence.items[0])
+            if kept:
+                shorter = multiplied(*items[:-1], replace(fence, items=(added(kept),)))
+                yield Option(added([*terms[:i], (sign, shorter), (last_sign, last_term), *terms[i + 1 :]]), _BRACKETS)
+
+
+def _wrong_numbers(site: Site, known: Vocabulary) -> Iterator[Option]:
+    """A size that is off by one, as with m and m - 1, or a number written for a size."""
+    terms = signed(site.node)
+    if len(site.path) > 1 and terms[0][1] in known.sizes and all(isinstance(term, Number) for _, term in terms[1:]):
+        yield from (Option(node, _INSTEAD) for node in neighbours(site.node))
+    if isinstance(site.node, Number):
+        yield from (Option(size, _INSTEAD, (), 0.5) for size in known.sizes)
+
+
+def _traces(site: Site, known: Vocabulary) -> Iterator[Option]:
     items = factors(site.node)
     start = next((i for i, item in enumerate(items) if _is_value(item)), len(items))
     if start < len(items) and not any(map(is_head, items)):
         product = multiplied(*items[start:])
-        yield Option(multiplied(*items[:start], Word("tr"), _fenced(product)), "take the trace of {}", (product,))
+        yield Option(multiplied(*items[:start], Word("tr"), fenced(product)), "take the trace of {}", (product,))
         yield Option(multiplied(site.node, Symbol("I")), "multiply {} by the identity", (site.node,), 0.2)
 
 
-def _wrappers(site: Site, _: Vocabulary) -> Iterator[Option]:
+def _wrappers(site: Site, known: Vocabulary) -> Iterator[Option]:
     """Something lost from round a whole side."""
     if len(site.path) == 1 and not isinstance(site.node, Number):
         side = site.node
-        yield Option(Script(_fenced(side), sup=_TWO), "square {}", (side,))
-        yield Option(Script(_fenced(side), sup=_INVERSE), "invert {}", (side,))
-        yield Option(Script(_fenced(side), sup=TRANSPOSE), "transpose {}", (side,))
+        yield Option(Script(fenced(side), sup=TWO), "square {}", (side,))
+        yield Option(Script(fenced(side), sup=INVERSE), "invert {}", (side,))
+        yield Option(Script(fenced(side), sup=TRANSPOSE), "transpose {}", (side,))
         yield Option(syntax.Root(side), "take the root of {}", (side,), 0.3)
         yield Option(syntax.Fence("|", "|", (side,)), "take the absolute value of {}", (side,), 0.3)
         for name in ("tr", "log", "diag"):
-            yield Option(multiplied(Word(name), _fenced(side)), f"apply {name} to {{}}", (side,), 0.8)
+            yield Option(multiplied(Word(name), fenced(side)), f"apply {name} to {{}}", (side,), 0.8)
 
 
-def _heads(site: Site, _: Vocabulary) -> Iterator[Option]:
+def _heads(site: Site, known: Vocabulary) -> Iterator[Option]:
     head = bare(site.node)
     name = head.text if isinstance(head, Word) else getattr(head, "name", "")
     for pair in _CONFUSED:
         if name in pair:
-            other = type(head)(pair[name == pair[0]])  # type: ignore[call-arg]
+            other = (Word if isinstance(head, Word) else syntax.Operator)(pair[name == pair[0]])
             node = replace(site.node, base=other) if isinstance(site.node, Script) else other
             yield Option(node, "write {} for {}", (other, head))
     if name in ("min", "max") and isinstance(site.node, Script):
         yield Option(replace(site.node, base=Word(f"arg{name}")), "write {} for {}", (Word(f"arg{name}"), head), 0.5)
 
 
-def _neighbours(index: Node) -> Iterator[Node]:
-    """One less and one more."""
-    terms = signed(index)
-    sign, last = terms[-1]
-    offset = int(last.value) * (-1 if sign == "-" else 1) if isinstance(last, Number) else 0
-    rest = terms[:-1] if isinstance(last, Number) else terms
-    for shifted in (offset - 1, offset + 1):
-        tail = [("-" if shifted < 0 else "+", Number(Fraction(abs(shifted))))]
-        yield added(rest + tail if shifted or not rest else rest)  # type: ignore[arg-type]
-
-
-def _fenced(node: Node) -> Node:
-    return node if isinstance(node, syntax.Fence) and node.open in "([" else bracketed(node)
-
-
-def _grouped(node: Node) -> Node:
-    return node if isinstance(node, Symbol | Script | Number) else bracketed(node)
-
-
 _INSTEAD = "write {new} for {old}"
+_BRACKETS = "set the brackets as in {new}"
 _EXPONENT = "change the exponent {old} to {new}"
 _INDEX = "change the index or limit {old} to {new}"
 
@@ -386,6 +369,8 @@ SLIPS = (
     Slip(Role.EXPONENT, _exponents, 2.2, None),
     Slip(Role.PRODUCT, _extra_factors, 2.2, 1.8),
     Slip(Role.SYMBOL, _wrong_symbols, 2.3, 1.9),
+    Slip(Role.SUM, _wrong_numbers, 2.0, None),
+    Slip(Role.SUM, _brackets, 2.6, 2.2),
     Slip(Role.SUM, _extra_terms, 2.6, 3.2),
     Slip(Role.SUM, _operations, 2.7, 3.0),
     Slip(Role.SUM, _wrappers, 2.7, 2.4),

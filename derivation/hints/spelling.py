@@ -8,10 +8,13 @@ import re
 from dataclasses import fields, replace
 from typing import Any
 
-from derivation.hints.sites import TRANSPOSE, Sides
+from derivation.hints.sites import Sides
+from derivation.hints.trees import (
+    TRANSPOSE,
+)
 from derivation.latex import Macros, parse_expression, syntax, unparse
 from derivation.latex.syntax import Node
-from derivation.typeset import TRANSPOSES, notation_like
+from derivation.typeset import TRANSPOSES
 
 _LAYOUT = re.compile(r"\\\\|&|\\q?quad\b|\\no(?:number|tag)\b")
 _SLOT = "\ue000"
@@ -37,9 +40,13 @@ class Speller:
 
     def _edited(self, old: Node, new: Node) -> str:
         olds, news = syntax.children(old), syntax.children(new)
+        if isinstance(old, syntax.Word) and isinstance(new, syntax.Word):
+            text = self._source[old.span.start : old.span.end].replace(old.text[-3:], new.text[-3:])
+            if parse_expression(text, self._macros) == new:
+                return text
         if type(old) is type(new) and len(olds) == len(news):
             changed = [(before, after) for before, after in zip(olds, news, strict=True) if before != after]
-            position, pieces = old.span.start, []
+            position, pieces = old.span.start, list[str]()
             for before, after in sorted(changed, key=lambda pair: pair[0].span):
                 pieces += self._source[position : before.span.start], self._edited(before, after)
                 position = before.span.end
@@ -53,7 +60,9 @@ class Speller:
             text = _one_line(self._source[twin.span.start : twin.span.end])
             if node == TRANSPOSE or parse_expression(text, self._macros) == node:
                 return text
-        return TRANSPOSES[notation_like(self._source).transpose] if node == TRANSPOSE else None
+        if node != TRANSPOSE:
+            return None
+        return next((mark for mark in TRANSPOSES.values() if mark != "T" and mark in self._source), "T")
 
     def _slotted(self, value: Any, texts: list[str], *, whole: bool = True) -> Any:
         if type(value) is tuple:

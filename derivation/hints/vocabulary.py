@@ -4,7 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from derivation.hints import limits
-from derivation.hints.sites import TRANSPOSE, Role, Site, bare
+from derivation.hints.sites import Role, Site
+from derivation.hints.trees import (
+    TRANSPOSE,
+    bare,
+)
 from derivation.latex import parse_expression, syntax
 from derivation.latex.syntax import Node
 from derivation.terms import SCALAR, Claim, Named, Shape, Var, free_symbols, subterms

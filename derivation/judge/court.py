@@ -124,7 +124,7 @@ def renamed(node: N, names: Mapping[str, str]) -> N:
             return Var(names[term.name], *term.shape, term.indices)
         return rebuild(term, visit)
 
-    return visit(node)  # type: ignore[return-value]
+    return visit(node)
 
 
 def depends(node: Node, unknowns: Iterable[Var]) -> bool:
@@ -160,4 +160,4 @@ def _with_member(node: N, member: Var, value: Var) -> N:
 
 
 def _replaced(node: N, old: Node, new: Node) -> N:
-    return new if node == old else rebuild(node, lambda child: _replaced(child, old, new))  # type: ignore[return-value]
+    return new if node == old else rebuild(node, lambda child: _replaced(child, old, new))

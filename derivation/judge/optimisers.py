@@ -191,12 +191,13 @@ def _smooth(term: Node, x: Var, *, everywhere: bool) -> bool:
         return True
     below = list(children(term))
     match term:
-        case Power(Norm(operand, "2" | "F") as norm, Constant(2)):
-            return (norm.kind == "F" or ONE in operand.shape) and _smooth(operand, x, everywhere=everywhere)
+        case Power(base=Norm(kind="2" | "F") as norm, exponent=Constant(value=2)):
+            euclidean = norm.kind == "F" or ONE in norm.operand.shape
+            return euclidean and _smooth(norm.operand, x, everywhere=everywhere)
         case Norm() | Rank() | Eigenvalue() | PseudoInverse():
             return False
-        case Power(_, Constant(exponent)) if exponent.is_Integer:
-            fine = exponent >= 0 or not everywhere
+        case Power(exponent=Constant() as exponent) if exponent.value.is_Integer:
+            fine = exponent.value >= 0 or not everywhere
         case Power():
             return False
         case Apply():

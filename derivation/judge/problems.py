@@ -72,15 +72,15 @@ class Problem:
         if not differentiates(node, unknown):
             return substitute(node, {unknown: point})
         if isinstance(node, Term):
-            return At(node, unknown, point)  # type: ignore[return-value]
+            return At(node, unknown, point)
         return rebuild(node, lambda child: self.at(point, child))
 
     def feasibility(self, point: Term) -> list[Proposition]:
         return [self.at(point, fact.proposition) for fact in self.constraints]
 
     def changed(self, change: Callable[[N], N]) -> "Problem":
-        constraints = tuple(replace(fact, proposition=change(fact.proposition)) for fact in self.constraints)  # type: ignore[arg-type]
-        return Problem(self.least, change(self.objective), tuple(map(change, self.unknowns)), constraints)  # type: ignore[arg-type]
+        constraints = tuple(replace(fact, proposition=change(fact.proposition)) for fact in self.constraints)
+        return Problem(self.least, change(self.objective), tuple(map(change, self.unknowns)), constraints)
 
     def named_like(self, other: "Problem") -> "Problem | None":
         """The same problem in the other's unknowns, if they match in shape."""

@@ -1,0 +1,26 @@
+"""What is left when one side of an equation is taken from the other. The judges vouch for the result."""
+
+from derivation.hints import limits
+from derivation.hints.goals import core, with_core
+from derivation.judge import judge, relevant
+from derivation.terms import Claim, Relation, Term, Zeros, equal, minus
+from derivation.typeset import latex
+
+
+def difference(claim: Claim, *, seed: int) -> str | None:
+    gap = simplified_difference(claim, seed=seed)
+    return latex(gap) if gap is not None and len(latex(gap)) <= limits.DIFFERENCE_LENGTH else None
+
+
+def simplified_difference(claim: Claim, *, seed: int) -> Term | None:
+    """The left side less the right, or None where simplifying changes nothing."""
+    from derivation.algebra import simplify
+
+    goal = core(claim.goal)
+    if not isinstance(goal, Relation) or goal.sign != "=":
+        return None
+    written = goal.lhs if isinstance(goal.rhs, Zeros) else minus(goal.lhs, goal.rhs)
+    gap = simplify(written, relevant(claim).facts)
+    if gap == written or not judge(Claim(with_core(claim.goal, equal(written, gap)), claim.facts), seed=seed).passed:
+        return None
+    return gap
