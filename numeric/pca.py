@@ -85,7 +85,7 @@ def _by_svd(data: Array, mean: Array, count: int) -> tuple[Array, Array]:
     order = np.argsort(-np.abs(centred).max(axis=0), kind="stable")
     graded = centred[:, order]
     tall = len(data) > data.shape[1]
-    vectors, singular, _ = np.linalg.svd((np.linalg.qr(graded, mode="r") if tall else graded).T, full_matrices=False)
+    vectors, singular, _ = np.linalg.svd(np.transpose(np.linalg.qr(graded, mode="r") if tall else graded), full_matrices=False)
     return vectors[np.argsort(order), :count].T, (singular[:count] / np.sqrt(len(data))) ** 2
 
 

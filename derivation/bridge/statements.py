@@ -77,8 +77,8 @@ def _relation(sign: str, lhs: t.Term, rhs: t.Term) -> t.Proposition:
 def _open(statement: sympy.Basic, words: Vocabulary) -> t.Proposition:
     if isinstance(statement, BooleanAtom):
         raise DerivationError(
-            f"this statement is a bare {statement}, because Python or SymPy decided it before it arrived. "
-            "Write Eq(lhs, rhs, evaluate=False), not lhs == rhs; and compare a matrix with ZeroMatrix(rows, cols), not 0"
+            f"this statement is a bare {statement}: Python or SymPy decided it before it arrived. "
+            "Write Eq(lhs, rhs, evaluate=False), not lhs == rhs. Compare a matrix with ZeroMatrix(rows, cols), not 0"
         )
     if isinstance(statement, Relational):
         sign = "=" if statement.rel_op == "==" else statement.rel_op

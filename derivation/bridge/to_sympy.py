@@ -186,7 +186,7 @@ OF_OPERANDS: dict[type, Callable[..., Any]] = {
     t.Add: _add,
     t.Mul: _multiply,
     t.Div: _divide,
-    t.Neg: operator.neg,
+    t.Neg: lambda operand: -operand,
     t.Transpose: _either(_same, lambda matrix: matrix.T),
     t.Inverse: _either(lambda x: 1 / x, lambda matrix: matrix.inverse()),
     t.Trace: _either(_same, sympy.Trace),

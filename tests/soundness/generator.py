@@ -142,9 +142,7 @@ class Generator:
     def rewritten(self, rows, cols):
         """One side of a law."""
         fitting = [law for law in self.laws if law.fits(Shape(rows, cols)) and not (self.varying and law.pointwise)]
-        return self.instance(self.pick(*fitting), rows, cols)
-
-    def instance(self, law, rows, cols):
+        (law,) = self.rng.choices(fitting, [1 if law.fits is anything else 5 for law in fitting])
         self.used.append(law.name)
         with self.setting(depth=self.depth - 1):
             return law.sides(self, rows, cols)[self.side ^ self.pick(0, 0, 0, 1)]
