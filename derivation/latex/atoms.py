@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from derivation.latex import limits
+from derivation.latex import limits, spellings
 from derivation.latex.syntax import Span
 
 
@@ -79,6 +79,14 @@ TOO_DEEP = f"nesting goes past the limit of {limits.NESTING} levels"
 
 def span_of(atoms: Sequence[Atom]) -> Span:
     return Span(min(atom.extent.start for atom in atoms), max(atom.extent.end for atom in atoms))
+
+
+def ends_with_head(atoms: Sequence[Atom]) -> bool:
+    r"""Whether the last thing still waits for its operand, as `\sum_i`, `\min_w` and `\exp` do."""
+    head = next((atom for atom in reversed(atoms[-3:]) if atom.kind is not Kind.SCRIPT), None)
+    return head is not None and (
+        head.kind is Kind.OPERATOR or (head.kind is Kind.WORD and head.text in spellings.HEADS)
+    )
 
 
 def fault(cause: str, extent: Extent, help: str = "") -> Atom:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derivation.latex import limits, spellings, syntax
-from derivation.latex.atoms import LAYOUT, OPERAND_ENDS, OPERANDS, TOO_DEEP, Atom, Kind, span_of, split
+from derivation.latex.atoms import LAYOUT, OPERAND_ENDS, OPERANDS, TOO_DEEP, Atom, Kind, ends_with_head, span_of, split
 from derivation.latex.brackets import is_matched
 from derivation.latex.syntax import Node, Span
 from derivation.latex.words import joining_word
@@ -94,7 +94,11 @@ class _Parser:
         for at, atom in enumerate(atoms):
             if atom.kind is Kind.SIGN and at == 0:
                 signs[0] = atom.text
-            elif atom.kind is Kind.SIGN and atoms[at - 1].kind not in (Kind.SIGN, Kind.INFIX):
+            elif (
+                atom.kind is Kind.SIGN
+                and atoms[at - 1].kind not in (Kind.SIGN, Kind.INFIX)
+                and not ends_with_head(terms[-1])
+            ):
                 terms.append([])
                 signs.append(atom.text)
             elif not (atom.text == "+" == atoms[at - 1].text and atom.kind is Kind.SIGN):
@@ -115,12 +119,13 @@ class _Parser:
         return syntax.Infix(nodes, tuple(operator.text for operator in operators), span=span_of(atoms))
 
     def juxtaposition(self, atoms: Sequence[Atom]) -> Node:
-        if atoms[0].kind is Kind.SIGN:
-            return self.inner(atoms[0].span, self.raised).sum(atoms)
         items: list[Node] = []
         scripts = 0
-        for atom in atoms:
-            if atom.kind is Kind.BAR:
+        for at, atom in enumerate(atoms):
+            if atom.kind is Kind.SIGN:
+                items.append(self.inner(atom.span, self.raised).sum(atoms[at:]))
+                break
+            if atom.kind is Kind.BAR and items:
                 items = [syntax.Fence(".", "|", (_side_by_side(items),), span=Span(items[0].span.start, atom.span.end))]
                 scripts += 1
             elif atom.kind is Kind.SCRIPT or (items and not self.raised and atom.kind in (Kind.MARK, Kind.TRANSPOSE)):
@@ -173,6 +178,10 @@ class _Parser:
         atoms = [
             atom._replace(kind=Kind.MARK) if atom.text == "'" and at == 0 else atom for at, atom in enumerate(atoms)
         ]
+        if not self.raised and len(atoms) == 2:  # A_{i \cdot} is a row
+            atoms = [atom._replace(kind=Kind.MARK) if atom.text in ("cdot", "*") else atom for atom in atoms]
+            if Kind.MARK in (atoms[0].kind, atoms[1].kind) and atoms[1].text != "'":
+                return syntax.Sequence(tuple(map(self.lone, atoms)), (",",), span=span_of(atoms))
         node = self.expression(atoms, around)
         if isinstance(node, syntax.Juxtaposition) and all(map(_is_primes, node.items)):
             return _primes(node.items)

@@ -33,6 +33,8 @@ _DEFAULTS = {
     "\\" + name: Macro(body, max(map(int, re.findall(r"#(\d)", body)), default=0))
     for name, body in defaults.BODIES.items()
 }
+# A definition made of TeX's internals only adjusts how a command looks, so the command keeps its usual meaning.
+_TYPESETTING = re.compile(r"^@|\\@|\\(?:[be]group|mathchoice|mathpalette|ooalign|ifmmode|csname)(?![A-Za-z])")
 _TOO_MUCH = f"macros expand past the limit of {limits.MACRO_EXPANSION:,} tokens: is one of them recursive?"
 
 
@@ -146,7 +148,7 @@ def _definition(command: str, pending: _Pending, macros: Macros) -> dict[str, Ma
     else:
         left, right = written(pending.argument()), written(pending.argument())
         macro = Macro(rf"\left{left} #2 \right{right}", 2, "")
-    return {name: macro} if macro and name.startswith("\\") else {}
+    return {name: macro} if macro and name.startswith("\\") and not _TYPESETTING.search(macro.body) else {}
 
 
 def _use(macro: Macro, use: Token, pending: _Pending, budget: int) -> list[Token]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from derivation.latex import spellings
-from derivation.latex.atoms import LAYOUT, OPERAND_ENDS, OPERANDS, Atom, Kind, split
+from derivation.latex.atoms import LAYOUT, OPERAND_ENDS, OPERANDS, Atom, Kind, ends_with_head, split
 from derivation.latex.syntax import NOWHERE, Join, Span
 from derivation.latex.words import joining_word
 
@@ -33,10 +33,7 @@ class Chain:
     def is_complete(self) -> bool:
         """Whether it could end here: its last side ends with an operand, and not with the head of a big operator."""
         side = self.sides[-1]
-        if not side or side[-1].kind not in OPERAND_ENDS:
-            return False
-        head = next((atom for atom in reversed(side[-3:]) if atom.kind is not Kind.SCRIPT), side[-1])
-        return head.kind is not Kind.OPERATOR and head.text not in spellings.LIMITED_WORDS
+        return bool(side) and side[-1].kind in OPERAND_ENDS and not ends_with_head(side)
 
 
 def read_chains(atoms: Sequence[Atom]) -> list[Chain]:
@@ -123,6 +120,10 @@ class _Layout:
         if first.kind in _OPERATIONS:
             aligned = any(row[at - 1].kind is Kind.COLUMN for at in signs[:1])
             return first.text != "-" or not signs or (indented and not aligned)
+        if first.kind is Kind.DOTS and not signs and any(atom.kind is Kind.SIGN for atom in row):
+            if self.current:
+                chain.sides[-1].append(first._replace(kind=Kind.SIGN, text="+"))
+            return self.current is not None
         if signs or self.current is None or first.kind in (Kind.TEXT, Kind.DOTS):
             return False
         restarts = bool(following) and _first(following).kind is Kind.RELATION

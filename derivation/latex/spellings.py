@@ -188,7 +188,7 @@ IGNORED = (  # commands that change no meaning, with the number of arguments tha
         \hdashline \tiny \scriptsize \footnotesize \small \normalsize \large \Large \LARGE \huge \Huge \strut
         \mathstrut \relax \allowbreak \nobreak \qedhere \qed \square \blacksquare \Box \checkmark \negthinspace
         \negmedspace \negthickspace \displaybreak \xspace \protect \centering \toprule \midrule \bottomrule \vline
-        \noindent \smallskip \medskip \bigskip \pause $""".split(),
+        \noindent \smallskip \medskip \bigskip \pause $ \[ \] \( \)""".split(),
         0,
     )
     | dict.fromkeys(
@@ -234,7 +234,7 @@ OPTIMISERS = _by_spelling(
         "argmax": "argmax Argmax",
     }
 )
-LIMITED_WORDS = frozenset("min max argmin argmax sup inf lim limsup liminf".split())
+HEADS = frozenset("exp log ln min max argmin argmax sup inf lim limsup liminf".split())
 
 UNICODE_FONTS = {
     "DOUBLE-STRUCK": "\\mathbb",

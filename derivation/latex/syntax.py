@@ -70,7 +70,7 @@ class Label(Node):
 
 @dataclass(frozen=True)
 class Empty(Node):
-    """Nothing: an empty cell, or the missing left side of a statement that starts with a relation."""
+    """Nothing: an empty cell, or the missing side of a statement that starts or ends with a relation."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,10 @@ class Accent(Node):
 
 @dataclass(frozen=True)
 class Juxtaposition(Node):
-    r"""Two or more things side by side: `\sum_i f(x_i) y` has the items `\sum_i`, `f`, `(x_i)` and `y`."""
+    r"""Two or more things side by side: `\sum_i f(x_i) y` has the items `\sum_i`, `f`, `(x_i)` and `y`.
+
+    A sign straight after a big operator, `\min`, `\exp` or the like starts a last item that is a Sum of one term.
+    """
 
     items: tuple[Node, ...]
 

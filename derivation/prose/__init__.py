@@ -1,4 +1,5 @@
-"""Cues from English and Chinese prose (see `cues`).
+"""Cues from English and Chinese prose (see `cues`). The words themselves are in `vocabulary`."""
 
-annotate(blocks) -> tuple[Cues, ...]   one for each block, in the same order
-"""
+from derivation.prose.annotation import annotate
+
+__all__ = ["annotate"]

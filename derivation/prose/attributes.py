@@ -1,0 +1,250 @@
+"""What a sentence says of its formulas: "let A and B be symmetric", "a unit vector u", "the rows of X are centred".
+
+A sentence becomes a string with one letter for each word, and a few patterns over those letters find the phrases.
+A phrase that fits no pattern gives nothing: "the inverse of A is symmetric" says nothing of A.
+
+    F formula   S size       a adjective   n noun     m modifying noun   p part (column, row, entry)   w other word
+    c is        y is not     x not         h has      t article          i pronoun    k clause word    z of size
+    o of        d 的         r preposition            & and              , comma      : colon
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from derivation.notes.document import Block, Formula
+from derivation.prose import vocabulary
+from derivation.prose.cues import Attribute, Quality
+from derivation.prose.sentences import FORMULA, Sentence, any_of
+
+_NUMBER = r"(?:◆|\d+|(?<![a-z])[a-z](?![a-z]))"
+_SIZE = (
+    rf"{_NUMBER} ?-? ?(?:by|×|x(?![a-z])) ?-? ?{_NUMBER}(?: ?-? ?(?:dimensional|维))?"
+    rf"|(?<!第){_NUMBER} ?(?:-? ?dim(?:ensional)?|维|阶|-(?=vector))"
+)
+_ORDINAL = rf"{_NUMBER} ?-? ?th|第(?:◆|\d+|[a-z])个?"
+_LEXICON: list[tuple[str, str, tuple[Quality, ...]]] = [
+    (_SIZE, "S", ()),
+    (_ORDINAL, "", ()),
+    (FORMULA, "F", ()),
+    *((pattern, "p", qualities) for pattern, qualities in vocabulary.PARTS.items()),
+    *((pattern, "a", qualities) for pattern, qualities in vocabulary.ADJECTIVES.items()),
+    *((pattern, "xa", qualities) for pattern, qualities in vocabulary.DENYING_ADJECTIVES.items()),
+    *((pattern, "m", qualities) for pattern, qualities in vocabulary.MODIFYING_NOUNS.items()),
+    *((pattern, "n", qualities) for pattern, qualities in vocabulary.NOUNS.items()),
+    *((pattern, letter, ()) for letter, pattern in vocabulary.FUNCTION_WORDS.items()),
+    (r"[a-z]+|[^\s-]", "w", ()),
+]
+_WORD = any_of(pattern for pattern, _, _ in _LEXICON)
+_TIMES = re.compile(r"\\times(?![A-Za-z])|×")
+_NOT_A_SIZE = re.compile(r"[=<>^∈]|\\(?:in|to|mathbb|mathbf)(?![A-Za-z])")
+
+_LIST = r"F(?:(?:,&?|&)F)*"
+_QUALIFIERS = r"(?:x?[aS](?:,&?|&|d)?|[mn]|w(?=w{0,3}[amnpS])){0,8}"
+_NOUN_PHRASE = rf"{_QUALIFIERS}[mnp](?![wamnp])"
+_ADJECTIVES = r"x?[aS](?:(?:,&?|&)?c?x?a)*(?![amnp])"
+_PREDICATE = re.compile(
+    rf"(?P<verb>(?:,?i)?[cy:]|,(?=t))(?P<no>x?)(?:(?P<owner>F)d|t?)(?P<phrase>{_NOUN_PHRASE}|(?<!t){_ADJECTIVES})"
+    rf"|(?P<bare>{_ADJECTIVES})(?=[,&kd]|$)"
+)
+_POSSESSION = re.compile(
+    r"[,&]?i?h(?P<no>x?)t?(?:(?P<before>x?a(?:[,&]?a)*)(?P<part>p)?(?![wnm])|(?P<whose>p)(?P<verb>[cy])t?(?P<after>x?a+))"
+)
+_SUBJECTS = re.compile(_LIST)
+_ATTRIBUTIVE = re.compile(rf"(?P<phrase>{_NOUN_PHRASE})(?:[or]t?[wamn]{{0,3}}(?P<owner>F)(?=c))?(?P<verb>c:?|:)?(?=F)")
+_OBJECT = re.compile(r"[or]t?[wamnS]{0,4}$")
+_PART_OF = re.compile(r"pot?[wamnS]{0,4}$")
+_PART_AFTER = re.compile(r"d?p")
+_COMPLEMENT = re.compile(r"[or]t?[wamn]{0,3}F")
+_SIZED = re.compile(r"[zh][FS]")
+_PRONOUN = re.compile(r"(?:^|(?<=[k,]))i[mn]{0,2}(?=[cyh])")
+_SHAPES = (Quality.MATRIX, Quality.VECTOR, Quality.ROW_VECTOR, Quality.SQUARE, Quality.IDENTITY, Quality.COVARIANCE)
+
+
+@dataclass(frozen=True)
+class Saying:
+    """An attribute, the block that it is said of, and the place in the sentence where it is said."""
+
+    subject: int | None
+    attribute: Attribute
+    at: int
+
+
+@dataclass(frozen=True)
+class _Word:
+    at: int
+    qualities: tuple[Quality, ...] = ()
+    formulas: tuple[int, ...] = ()
+    size: tuple[str, ...] = ()
+
+
+class Phrases:
+    """One sentence as letters."""
+
+    def __init__(self, sentence: Sentence, blocks: Sequence[Block]) -> None:
+        self.blocks = blocks
+        self.letters = ""
+        self.words: list[_Word] = []
+        for match in _WORD.finditer(sentence.text):
+            _, letters, qualities = _LEXICON[(match.lastindex or 1) - 1]
+            formulas = tuple(sentence.formulas[at] for at in range(*match.span()) if at in sentence.formulas)
+            size = self._size(match.group(), formulas) if letters in ("S", "F") else ()
+            if letters == "F" and size:
+                letters = "S"
+            if not (letters == "w" and self.letters[-1:] == "w" and not match.group().isascii()):
+                self.letters += letters
+                self.words.extend([_Word(match.start(), qualities, formulas, size)] * len(letters))
+
+    def sizes(self) -> list[int]:
+        """The formulas that only give a size."""
+        return [index for word in self.words if word.size for index in word.formulas]
+
+    def sayings(self, antecedent: int | None) -> list[Saying]:
+        """`antecedent` is the last formula of the sentence before, to which "it" may refer."""
+        found: list[Saying] = []
+        taken: set[int] = set()  # the words of predicates, which describe no formula after them
+        for subjects, end, part in self._subjects(antecedent):
+            stop, said = self._said_after(end, part)
+            taken.update(range(end, stop))
+            found.extend(self._of_each(subjects, said))
+        for match in _ATTRIBUTIVE.finditer(self.letters):
+            listed = _SUBJECTS.match(self.letters, match.end())
+            if listed and match.end("phrase") - 1 not in taken and self.letters[listed.end() : listed.end() + 1] != "d":
+                start, stop = match.span("phrase")
+                owner = (
+                    match.start("owner") if match["owner"] else start - 2 if self.letters[:start][-2:] == "Fd" else None
+                )
+                if owner is not None or not (match["verb"] and _OBJECT.search(self.letters, 0, start)):
+                    found.extend(self._of_each(self._formulas(*listed.span()), self._described(start, stop, owner)))
+        said_at = {saying.at for saying in found}
+        for at, word in enumerate(self.words):
+            if word.at not in said_at and self.letters[at] == "a":
+                negated = bool(re.search("[xy]t?$", self.letters[:at]))
+                general = [quality for quality in word.qualities if quality in vocabulary.SAID_OF_DATA]
+                found.extend(Saying(None, Attribute(quality, negated=negated), word.at) for quality in general)
+        return found
+
+    def _subjects(self, antecedent: int | None) -> Iterator[tuple[tuple[int, ...], int, Quality | None]]:
+        """Each list of formulas that may be a subject, where it ends, and the part of it that is meant."""
+        letters = self.letters
+        for match in _SUBJECTS.finditer(letters):
+            start, end = match.span()
+            if part := _PART_OF.search(letters, max(0, start - 8), start):
+                if letters[part.start() - 1 : part.start()] != "a":  # not "the diagonal entries of"
+                    yield self._formulas(start, end), end, self.words[part.start()].qualities[0]
+            elif part := _PART_AFTER.match(letters, end):
+                yield self._formulas(start, end), part.end(), self.words[part.end() - 1].qualities[0]
+            elif not _OBJECT.search(letters, max(0, start - 7), start):
+                clause = re.search("k[^,]*$", letters[:start]) and "," in match.group() and "&" not in match.group()
+                first = start + match.group().rindex(",") + 1 if clause and self._states(start) else start
+                yield self._formulas(first, end), end, None
+            elif "," in match.group():  # "for the rank of A, B is symmetric"
+                yield self._formulas(start + match.group().index(",") + 1, end), end, None
+        for match in _PRONOUN.finditer(letters):
+            before = self._formulas(0, match.start())
+            named = len(match.group()) > 1
+            if len(before) == 1 and not re.search("[or]t?[wamn]*F|Fd", letters[: match.start()]):
+                yield before, match.end(), None
+            elif not before and antecedent is not None and named:
+                yield (antecedent,), match.end(), None
+
+    def _said_after(self, at: int, part: Quality | None) -> tuple[int, list[tuple[int, Attribute]]]:
+        """What is said of the subject that ends at a word, and the word where that stops."""
+        said: list[tuple[int, Attribute]] = []
+        if match := _PREDICATE.match(self.letters, at):
+            start, at = match.span("bare" if match["bare"] else "phrase")
+            owner = match.start("owner") if match["owner"] else None
+            if complement := _COMPLEMENT.match(self.letters, at):
+                owner, at = complement.end() - 1, complement.end()
+            said = self._described(start, at if not complement else complement.start(), owner)
+            if "y" in (match["verb"] or "") or match["no"]:
+                said = [(place, replace(item, negated=True)) for place, item in said if item.quality not in _SHAPES[:3]]
+            if part:
+                said = _of_parts(part, said)
+        if sized := _SIZED.match(self.letters, at):
+            word = self.words[sized.end() - 1]
+            if word.size or sized.group()[0] == "z":
+                size = word.size or (self._text(word.formulas[0]),)
+                shape = next((item for _, item in said if item.quality in _SHAPES), None)
+                shape = shape or Attribute(Quality.MATRIX if len(size) > 1 else Quality.VECTOR)
+                said = [entry for entry in said if entry[1] is not shape] + [(word.at, replace(shape, size=size))]
+                at = sized.end()
+        while not part and (match := _POSSESSION.match(self.letters, at)):
+            has = self._described(*match.span("before" if match["before"] else "after"), None)
+            if match["no"] or match["verb"] == "y":
+                has = [(place, replace(item, negated=True)) for place, item in has]
+            named = max(match.start("part"), match.start("whose"))
+            said += _of_parts(self.words[named].qualities[0], has) if named >= 0 else has
+            at = match.end()
+        return at, said
+
+    def _described(self, start: int, stop: int, owner: int | None) -> list[tuple[int, Attribute]]:
+        """The attributes in a phrase, each with its place in the sentence."""
+        letters = self.letters[start:stop]
+        size = next((word.size for word in self.words[start:stop] if word.size), ())
+        of = self.words[owner].formulas[0] if owner is not None else None
+        said = []
+        for at, (letter, word) in enumerate(zip(letters, self.words[start:stop], strict=True)):
+            is_head = at == len(letters) - 1
+            if letter == "a" and letters[-1] == "p" and word.qualities[0] in (Quality.DIAGONAL, Quality.SQUARE):
+                continue
+            if letter in "am" or (letter in "np" and is_head):
+                negated = letters[at - 1 : at] == "x"
+                for quality in word.qualities:
+                    said.append((word.at, Attribute(quality, size if quality in _SHAPES else (), of, negated=negated)))
+        if size and not any(item.size for _, item in said) and (letters[-1] in "Sa" or len(size) > 1):
+            said.append((self.words[start].at, Attribute(Quality.MATRIX if len(size) > 1 else Quality.VECTOR, size)))
+        return [(at, _squared(item)) for at, item in said]
+
+    def _of_each(self, subjects: tuple[int, ...], said: list[tuple[int, Attribute]]) -> Iterator[Saying]:
+        among = subjects if len(subjects) > 1 else ()
+        return (Saying(subject, replace(item, among=among), at) for subject in subjects for at, item in said)
+
+    def _formulas(self, start: int, stop: int) -> tuple[int, ...]:
+        return tuple(self.words[at].formulas[0] for at in range(start, stop) if self.letters[at] == "F")
+
+    def _states(self, at: int) -> bool:
+        """Whether a formula is an equation, and so a clause of its own: "if A = B, C is symmetric"."""
+        return "=" in self._text(self.words[at].formulas[0])
+
+    def _size(self, text: str, formulas: tuple[int, ...]) -> tuple[str, ...]:
+        if text == FORMULA:
+            written = self._text(formulas[0])
+            block = self.blocks[formulas[0]]
+            short = (
+                len(written) < 40
+                and not _NOT_A_SIZE.search(written)
+                and not (isinstance(block, Formula) and block.display)
+            )
+            return _dimensions(written) if short and _TIMES.search(written) else ()
+        remaining = iter(formulas)
+        numbers = re.findall(_NUMBER, re.sub(r"(?<=.) x (?=.)|(?<=\d)x", " ", text))
+        return tuple(
+            size
+            for number in numbers
+            for size in (_dimensions(self._text(next(remaining))) if number == FORMULA else [number])
+        )
+
+    def _text(self, index: int) -> str:
+        block = self.blocks[index]
+        return block.text.strip() if isinstance(block, Formula) else ""
+
+
+def _dimensions(written: str) -> tuple[str, ...]:
+    if written.startswith("(") and written.endswith(")") and written.count("(") == 1:
+        written = written[1:-1]
+    return tuple(size.strip(" ,.-") for size in _TIMES.split(written))
+
+
+def _squared(attribute: Attribute) -> Attribute:
+    """A matrix of one size is square: "an n-dimensional identity matrix", "n 阶方阵"."""
+    is_matrix = attribute.quality not in (Quality.VECTOR, Quality.ROW_VECTOR)
+    return replace(attribute, size=attribute.size * 2) if is_matrix and len(attribute.size) == 1 else attribute
+
+
+def _of_parts(part: Quality, said: list[tuple[int, Attribute]]) -> list[tuple[int, Attribute]]:
+    return [
+        (at, replace(item, quality=vocabulary.OF_PARTS[part, item.quality], of=None))
+        for at, item in said
+        if (part, item.quality) in vocabulary.OF_PARTS and (item.of is None or item.quality is Quality.ORTHONORMAL)
+    ]

@@ -1,0 +1,81 @@
+"""Blocks to sentences, in which each formula is one character. A display belongs to the sentence that leads to it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from derivation.notes.document import Block, Break, Directive, Formula, Prose
+
+FORMULA = "◆"
+_LONGEST = 1000  # characters; a longer sentence is cut, which keeps the work linear
+_END = re.compile(
+    r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\.r\.t)(?<!\.i\.d)(?<!\beq)(?<!\bcf)(?<!\bresp)(?<!\.)[.!?](?=\s|$)|[。！？；;]"
+)
+_CLOSED = re.compile(r"(?<![.\\])(?<!\\right)[.。](?:\s|\\\\|\\end\{[\w*]+\}|\\(?:label|tag)\{[^{}]*\}|\\nonumber)*$")
+_WIDE = "\u2e80-\u9fff\uff00-\uffef"
+_SPACE_IN_CHINESE = re.compile(f"(?<=[{_WIDE}]) | (?=[{_WIDE}])")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str  # in lower case
+    formulas: dict[int, int]  # from a place in the text to the index of a block
+    prose: int | None  # the index of its first Prose
+
+
+def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    """A pattern for any of some cues, as whole words. The number of the group that matches says which, from 1."""
+    choices = "|".join(f"({pattern})" for pattern in patterns)
+    return re.compile(f"(?:(?<![a-z])|(?![a-z]))(?:{choices})(?:(?![a-z])|(?<![a-z]))")
+
+
+def sentences(blocks: Sequence[Block]) -> Iterator[Sentence]:
+    pieces: list[tuple[int, str]] = []
+    length = 0
+    for index, piece in _pieces(blocks):
+        if piece:
+            pieces.append((index, piece))
+            length += len(piece)
+        if pieces and (piece is None or length > _LONGEST):
+            yield _sentence(pieces)
+            pieces, length = [], 0
+    if pieces:
+        yield _sentence(pieces)
+
+
+def _pieces(blocks: Sequence[Block]) -> Iterator[tuple[int, str | None]]:
+    """Words and formulas by the index of their block, with None where a sentence ends."""
+    after_display = False
+    for index, block in enumerate(blocks):
+        if isinstance(block, Formula):
+            yield index, FORMULA
+            after_display = block.display
+            if _CLOSED.search(block.text[-100:]):
+                yield index, None
+            elif block.text.rstrip().endswith(","):
+                yield index, ","
+        elif isinstance(block, Prose):
+            if after_display and (block.text[:1].isupper() or _starts_chinese_sentence(blocks, index)):
+                yield index, None
+            for number, part in enumerate(_END.split(block.text.lower().replace(FORMULA, " "))):
+                if number:
+                    yield index, None
+                for start in range(0, len(part), _LONGEST):
+                    yield index, part[start : start + _LONGEST].strip()
+            after_display = False
+        elif not isinstance(block, Directive):
+            leads_on = any(isinstance(near, Formula) and near.display for near in blocks[index + 1 : index + 2])
+            if not (isinstance(block, Break) and (after_display or leads_on)):
+                yield index, None
+
+
+def _starts_chinese_sentence(blocks: Sequence[Block], index: int) -> bool:
+    block = blocks[index]
+    return isinstance(block, Prose) and isinstance(blocks[index - 1], Break) and not block.text[:1].isascii()
+
+
+def _sentence(pieces: list[tuple[int, str]]) -> Sentence:
+    text = _SPACE_IN_CHINESE.sub("", " ".join(piece for _, piece in pieces))
+    places = (at for at, character in enumerate(text) if character == FORMULA)
+    formulas = dict(zip(places, (index for index, piece in pieces if piece == FORMULA), strict=True))
+    return Sentence(text, formulas, next((index for index, piece in pieces if piece != FORMULA), None))

@@ -1,0 +1,177 @@
+"""The cue words, in English and Chinese. A new cue is a new alternative in one of these tables.
+
+Each is a regular expression over lower-case text, in which ◆ stands for a formula. English alternatives match whole
+words. Where two match at one place, the one listed first wins.
+"""
+
+from derivation.prose.cues import Convention, Quality, Role
+
+Q = Quality
+
+ADJECTIVES: dict[str, tuple[Quality, ...]] = {
+    r"(?:skew|anti)[- ]?symmetric|反对称|斜对称": (Q.SKEW,),
+    r"symmetric(?:al)?|self-adjoint|hermitian|对称": (Q.SYMMETRIC,),
+    r"spd|s\.p\.d\.?": (Q.SYMMETRIC, Q.DEFINITE),
+    r"negative[- ]semi[- ]?definite|半负定": (Q.NEGATIVE_SEMIDEFINITE,),
+    r"negative[- ]definite|(?<!非)负定": (Q.NEGATIVE_DEFINITE,),
+    r"positive[- ]\(?semi[- ]?\)?[- ]?definite|semi[- ]?(?:positive[- ])?definite|non-?negative[- ]definite"
+    r"|psd|p\.s\.d\.?|半正定|非负定": (Q.SEMIDEFINITE,),
+    r"positive[- ]definite|pd|正定": (Q.DEFINITE,),
+    r"orthonormal|ortho-normal|(?:标准|单位|规范)正交|正交(?:归一|规范)化?|正交(?=单位)": (Q.ORTHONORMAL,),
+    r"column[- ]orthonormal|列正交": (Q.ORTHONORMAL_COLUMNS,),
+    r"(?:orthogonal|unitary|perpendicular)(?! (?:projec|complement|decomposition))|正交(?!投影|补|分解|化)|垂直|酉": (
+        Q.ORTHOGONAL,
+    ),
+    r"diagonal|对角(?!线|元|化)": (Q.DIAGONAL,),
+    r"(?:(?:upper|lower)[- ])?triangular|[上下]三角": (Q.TRIANGULAR,),
+    r"invertible|non-?singular|可逆|非奇异": (Q.INVERTIBLE,),
+    r"(?:of )?full[- ](?:(?:column|row)[- ])?rank|linearly independent|[列行]?满秩|线性无关|线性独立": (Q.FULL_RANK,),
+    r"idempotent|幂等": (Q.IDEMPOTENT,),
+    r"square(?! root)": (Q.SQUARE,),
+    r"(?:mean[- ]|zero[- ])?cent(?:e?red)|de-?meaned|去?中心化|去均值": (Q.CENTRED,),
+    r"zero[- ]mean|mean[- ](?:of )?(?:zero|0)|零均值|(?:均值|期望)[为是](?:零|0)": (Q.ZERO_MEAN,),
+    r"(?:of )?unit[- ](?:length|norm)|(?:length|norm) (?:one|1)|unit(?! (?:variance|matri|covariance))|单位(?!矩?阵)长?度?": (
+        Q.UNIT,
+    ),
+    r"non-?negative|非负": (Q.NONNEGATIVE,),
+    r"positive|(?<=[为是])正(?![则态比常确好规])|正(?=实?数|整数|常数)|大于零": (Q.POSITIVE,),
+    r"non-?zero|非零": (Q.NONZERO,),
+    r"one[- ]hot|独热": (Q.ONE_HOT,),
+    r"i\.?i\.?d\.?|独立同分布": (Q.RANDOM, Q.INDEPENDENT),
+    r"independent(?:ly)?(?! variable)|独立": (Q.INDEPENDENT,),
+    r"uncorrelated|不相关": (Q.UNCORRELATED,),
+    r"gaussian|normally distributed|normal(?= (?:random|distribution))|高斯|正态": (Q.RANDOM, Q.GAUSSIAN),
+    r"random|随机": (Q.RANDOM,),
+    r"(?:element|entry|component|coordinate)[- ]?wise|逐元素|按元素": (Q.ELEMENTWISE,),
+    r"deterministic|non-?random": (Q.CONSTANT,),
+}
+DENYING_ADJECTIVES = {
+    r"singular(?! v)|奇异(?!值|向量)": (Q.INVERTIBLE,),
+    r"asymmetric": (Q.SYMMETRIC,),
+    r"rectangular": (Q.SQUARE,),
+    r"rank[- ]deficient|linearly dependent|线性相关": (Q.FULL_RANK,),
+}
+MODIFYING_NOUNS = {  # a noun that keeps its meaning before another: a covariance matrix is a covariance
+    r"(?:variance-)?covariances?(?! (?:function|between))|(?<!互)协方差": (Q.COVARIANCE,),
+    r"identity(?! (?:function|map))|单位(?=矩?阵)": (Q.IDENTITY,),
+    r"(?:orthogonal )?(?:projection(?= matri| operator|\s*[.,]|$)|projectors?)|(?:正交)?投影(?=矩阵|算子)": (
+        Q.PROJECTION,
+    ),
+    r"(?:logistic )?sigmoid|logistic(?= function)": (Q.SIGMOID,),
+    r"softmax": (Q.SOFTMAX,),
+    r"constants?|常数|常量": (Q.CONSTANT,),
+    r"means?(?! squared?| that)|均值": (Q.MEAN,),
+    r"all[- ](?:ones?|1s?)|全[1一]": (Q.ONES,),
+}
+NOUNS = {
+    r"(?:column )?vectors? (?:of|with) (?:all )?(?:ones|1'?s)": (Q.VECTOR, Q.ONES),
+    r"matri(?:x|ces) (?:of|with) (?:all )?(?:ones|1'?s)": (Q.MATRIX, Q.ONES),
+    r"rotation matri(?:x|ces)|permutation matri(?:x|ces)|旋转矩阵": (Q.MATRIX, Q.ORTHOGONAL),
+    r"eigen[- ]?vectors?|特征向量": (Q.EIGENVECTOR,),
+    r"eigen[- ]?values?|特征值": (Q.EIGENVALUE,),
+    r"svd|singular value decomposition|奇异值分解": (Q.SVD,),
+    r"row[- ]vectors?|行向量": (Q.ROW_VECTOR,),
+    r"basis vectors?|基向量": (Q.BASIS, Q.VECTOR),
+    r"(?:column[- ])?vectors?|列?[向矢]量": (Q.VECTOR,),
+    r"方阵": (Q.MATRIX, Q.SQUARE),
+    r"matrix|matrices|矩阵|阵": (Q.MATRIX,),
+    r"scalars?|(?:real )?numbers?(?! of)|reals|integers?|标量|实数|整数|(?<=正)数": (Q.SCALAR,),
+    r"basis|bases|基(?![于本础])底?": (Q.BASIS,),
+    r"functions?|函数": (Q.FUNCTION,),
+    r"variables?|noises?|distributions?|samples?|sets?|family|transformations?|变量|噪声|分布|样本|变换": (),
+}
+PARTS = {
+    r"columns?(?![- ](?:vector|space))|(?<=的)列(?:向量)?|(?<=各|每)列": (Q.COLUMN,),
+    r"rows?(?![- ](?:vector|space))|(?<=的)行(?:向量)?(?!列式)|(?<=各|每)行": (Q.ROW,),
+    r"entry|entries|elements?|components?|元素|分量": (Q.ENTRY,),
+    r"(?<=第◆)个?列": (Q.COLUMN,),
+    r"(?<=第◆)个?行": (Q.ROW,),
+}
+OF_PARTS = {  # what it says of a matrix that its parts have a quality
+    (Q.COLUMN, Q.ORTHONORMAL): Q.ORTHONORMAL_COLUMNS,
+    (Q.COLUMN, Q.ORTHOGONAL): Q.ORTHOGONAL_COLUMNS,
+    (Q.COLUMN, Q.FULL_RANK): Q.FULL_RANK,
+    (Q.COLUMN, Q.CENTRED): Q.CENTRED,
+    (Q.COLUMN, Q.ZERO_MEAN): Q.CENTRED,
+    (Q.ROW, Q.ORTHONORMAL): Q.ORTHONORMAL_ROWS,
+    (Q.ROW, Q.FULL_RANK): Q.FULL_RANK,
+    (Q.ENTRY, Q.POSITIVE): Q.POSITIVE,
+    (Q.ENTRY, Q.NONNEGATIVE): Q.NONNEGATIVE,
+    (Q.ENTRY, Q.NONZERO): Q.NONZERO,
+}
+SAID_OF_DATA = (Q.CENTRED, Q.ZERO_MEAN, Q.INDEPENDENT, Q.UNCORRELATED, Q.GAUSSIAN, Q.ORTHONORMAL)
+CENTRING = r"cent(?:e?ring|er|re) (?:the|our) data|subtract(?:ing|ed)? (?:off )?the (?:sample )?mean"
+
+# The small words, by the letter that stands for each in the patterns of `attributes`.
+FUNCTION_WORDS = {
+    "": r"real(?:-valued)?|also|both|all|always|still|now|again|clearly|indeed|just|simply|strictly|mutually|pairwise"
+    r"|necessarily|itself|respectively|each other|one another|already|multivariate|jointly|arbitrary|[\"“”'’()（）]"
+    r"|一个|一组|某个|任意|实(?!数)|均(?!值)|都|也|皆|相互|两两|互相|彼此|严格|分别|一定|必然?|已经?|各|每一?个?",
+    "y": r"need not be|(?:may|might|can) ?not be|isn't|aren't|cannot be|(?:does|do) not (?:have|need) to be"
+    r"|不(?:一定|必|再)?[是为]|未必是",
+    "x": r"not|non|never|no longer|neither|nor|almost|nearly|approximately|block|off|cross|不(?:一定)?|未必|非|近似|分块",
+    "c": r"(?:is|are) (?:assumed|taken|chosen|known|required|said) to be|(?:is|are) (?:assumed|called)|(?:has|have) been"
+    r"|(?:must|will|to|should) be|is|are|be|being|denotes?|represents?|forms?|remains?|称为|记为|是|为|表示|代表|构成|服从",
+    "h": r"has|have|having|with|whose|具有",
+    "t": r"an?|the|some|any|every|each|two|three|our|its|their",
+    "&": r"and|和|与|及|且|、",
+    ",": r"[,，]",
+    ":": r"[:：]",
+    "z": r"of (?:size|shape|dimensions?|length|order)|(?:大小|维度|维数|形状)[为是]",
+    "o": r"of",
+    "d": r"的",
+    "r": r"to|in|on|onto|by|from|at|between|times|plus|minus|over|under|into|along|than|乘以?|加上?|减去?|关于",
+    "i": r"it|they|this|these|which|它们?|该|此",
+    "k": r"if|when|whenever|where|let|then|since|because|so|that|such|as|for|given|but|or|thus|hence|therefore|we|here"
+    r"|assume|suppose|i\.e\.?|其中|则|那么|所以|因此|因为|由于|假设|如果|若|当|时|设|令|即|故|而|并",
+}
+HEDGES = r"if|when|whenever|unless|provided|whether|in case|as long as|is (?:called|said)|如果|若(?!干)|当(?![然前作])|假如|只要|是否"
+HEDGE_ENDS = r"then|则|那么|时"
+
+ROLES = {
+    r"(?:not|n't) (?:generally |always |necessarily )?(?:true|hold|have|equal|imply|mean|the case|follow|write|conclude)"
+    r"|false|wrong(?:ly)?|incorrect(?:ly)?|mistake|tempting|不能(?:得到|推出|写成)|不一定有|错误|并非|不满足": Role.NEGATED,
+    r"(?:set|sets|setting|equat(?:e|ing)|put(?:ting)?|mak(?:e|ing))\b[^.;]{0,80}? (?:to|equals?) (?:zero|0|◆)"
+    r"|(?:derivative|gradient)s?\b[^.;]{0,40}? (?:vanish(?:es)?|(?:is|be|are|equals?|to) (?:zero|0))"
+    r"|(?:first[- ]order|optimality|stationarity|kkt|necessary) conditions?|(?:stationary|critical) points?"
+    r"|normal equations?|at (?:the|an?) (?:optimum|minimum|maximum)|eigen(?:value|vector)? (?:equation|problem)"
+    r"|[令使让置][^。；]{0,40}?(?:为|等于)(?:零|0|◆)|(?:导数?|梯度)(?:为|等于)(?:零|0)|置零|正规方程|驻点|极值点": Role.CONDITION,
+    r"update[sd]?|updating|iterat(?:e|es|ion|ively)|recursion|recurrence|gradient (?:descent|ascent)|repeat"
+    r"|更新|迭代|递推|梯度下降": Role.UPDATE,
+    r"approximat(?:e|es|ed|ely|ion|ing)|taylor|roughly|lineari[sz](?:e|ing|ation)|to (?:first|second) order"
+    r"|近似|泰勒|约等于": Role.APPROXIMATION,
+    r"for (?:example|instance)|e\.g\.?|as an example|such as|例如|比如|举例": Role.EXAMPLE,
+    r"subject to|s\.t\.?|constrain(?:ts?|ed)?|约束|限制": Role.CONSTRAINT,
+    r"such that|satisf(?:y|ies|ying)|solves?|solutions? (?:to|of)|requir(?:e|es|ing)|conditions?|we (?:want|need)"
+    r"|must have|setting|if and only if|iff|使得|满足|要求|当且仅当|条件": Role.CONDITION,
+    r"let(?!'s|’s| us| me)|defin(?:e|es|ed|ing)|(?<!by )definition|denot(?:e|es|ed|ing)|where|we (?:set|put|call)"
+    r"|writing|introduc(?:e|ing)|called|known as|notation|shorthand|令|(?<![假题])设(?![计置])|记(?![住得录忆])|其中|(?<!据|由)定义|称为": (
+        Role.DEFINITION
+    ),
+    r"assum(?:e|es|ed|ing|ption)|suppos(?:e|ing)|if|when(?:ever)?|since|because|provided|given(?! by| as)"
+    r"|假设|假定|如果|若(?!干)|(?<![相应])当(?![然前作])|由于|因为|已知|给定": Role.ASSUMPTION,
+    r"hence|thus|therefore|so|then|consequently|it follows|solving|rearranging|substituting|plugging|yield(?:s|ing)?"
+    r"|gives|giving|get|obtain(?:s|ing)?|impl(?:y|ies|ying)|lead(?:s|ing) to|arrive at|conclude|becomes|we find|means"
+    r"|可得|得到|解得|得出|得|所以|因此|因而|从而|于是|故|则|那么|推出|代入|整理": Role.CONSEQUENCE,
+    r"identity(?! matri)|identities|we have|not(?:e|ing|ice) that|observe|recall|equals|(?:show|see|prove|verify|check|shown) that"
+    r"|(?:re)?written as|rewrite|expand(?:s|ing|ed)?|simplif(?:y|ies|ying)|the fact|we used?|using|property|holds"
+    r"|注意到?|恒等式|可以?写[成为作]|展开|化简|显然|可知|易知|证明|性质|等于|(?<![所没具只含])有(?=[:：◆]|$)": Role.CLAIM,
+}
+FAR_REACHING = (Role.NEGATED, Role.UPDATE, Role.APPROXIMATION, Role.EXAMPLE)
+SUBORDINATE = r"if|when(?:ever)?|since|because|provided|given|如果|若|当|由于|因为"
+ROLES_AFTER = {  # straight after the formula
+    r"(?:(?:which|this) )?(?:(?:does|do|need|may|will) not|doesn't|won't) (?:\w+ )?hold|(?:(?:which|this) )?is "
+    r"(?:\w+ |in general )?(?:false|wrong|incorrect|not (?:\w+ )?(?:true|valid|correct))|fails"
+    r"|(?:一般|通常|并)?(?:不一定|未必|不)成立|是错": Role.NEGATED,
+    r"denotes?|(?:is|are) (?:called|defined|known as)|by definition|称为|被?定义为|记[为作]": Role.DEFINITION,
+    r"by assumption|is assumed": Role.ASSUMPTION,
+    r"(?:always )?holds|is an identity|恒?成立": Role.CLAIM,
+}
+CONVENTIONS = {
+    r"frobenius|f[- ]?范数|弗罗贝尼乌斯": Convention.FROBENIUS,
+    r"numerator[- ]layout|(?:gradient|derivative)s?\b[^.;]{0,60}? (?:is|as|be|are) (?:an? )?row[- ]vectors?|分子布局"
+    r"|(?:梯度|导数)[^。；]{0,20}行向量": Convention.ROW_GRADIENTS,
+    r"denominator[- ]layout|(?:gradient|derivative)s?\b[^.;]{0,60}? (?:is|as|be|are) (?:an? )?column[- ]vectors?|分母布局"
+    r"|(?:梯度|导数)[^。；]{0,20}列向量": Convention.COLUMN_GRADIENTS,
+    r"matrix exponential|矩阵指数": Convention.MATRIX_EXPONENTIAL,
+}
