@@ -17,10 +17,10 @@ lint: .venv/.lint
 	$(BIN)/lint-imports --no-cache
 
 bench: .venv/.test ## Measure the table in docs/speed.md
-	$(BIN)/python tests/benchmark/run.py
+	$(BIN)/python -m tests.benchmark.run
 
 soundness: .venv/.test ## Judge 100,000 random claims whose truth is known
-	$(BIN)/python tests/soundness/run.py
+	$(BIN)/python -m tests.soundness.run
 
 clean:
 	rm -rf .venv build dist node_modules *.egg-info .hypothesis .*_cache

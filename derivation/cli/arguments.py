@@ -50,6 +50,7 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("--format", choices=formats, help=f"default: {formats[0]}, or as the suffix of -o suggests")
         sub.add_argument("-o", "--output", metavar="FILE", help="write to FILE, whole or not at all")
         sub.add_argument("--seed", type=_natural, default=0, metavar="N", help="of the random data (default: 0)")
+        sub.add_argument("--strict", action="store_true", help="count an unread step as a finding")
         sub.set_defaults(formats=formats)
         return sub
 
@@ -65,7 +66,7 @@ def _add_check(sub: argparse.ArgumentParser) -> None:
     add = sub.add_argument
     add("paths", nargs="+", metavar="PATH", help="a .md .tex .ipynb .qmd .Rmd or .txt file, a folder, or - for stdin")
     add("-v", "--verbose", action="store_true", help="list every step")
-    _add_verdicts(sub)
+    _add_evidence(sub)
     add("--macros", action="append", default=[], metavar="FILE", help="take LaTeX macros from FILE; may be repeated")
     add("--exclude", action="append", default=[], metavar="GLOB", help="leave out these paths; may be repeated")
     add("--layout", choices=LAYOUTS, help="whether the notes write gradients as columns or rows")
@@ -78,12 +79,13 @@ def _add_check(sub: argparse.ArgumentParser) -> None:
 def _add_prove(sub: argparse.ArgumentParser) -> None:
     sub.add_argument("claim", type=str.strip, help="an equation, inequality, implication or chain, in LaTeX")
     _add_context(sub)
-    _add_verdicts(sub)
+    _add_evidence(sub)
 
 
 def _add_objective(sub: argparse.ArgumentParser, *, constrained: bool) -> None:
     sub.add_argument("expression", type=str.strip, help="in LaTeX")
-    sub.add_argument("--wrt", action="append", required=True, metavar="SYMBOL", help="the variable")
+    again = "repeat it for several unknowns" if constrained else "give it twice for the Hessian"
+    sub.add_argument("--wrt", action="append", required=True, metavar="SYMBOL", help=f"the variable; {again}")
     if constrained:
         _add_formulas(sub, "--subject-to", "a constraint, such as 'w^T w = 1'")
     _add_context(sub)
@@ -109,8 +111,7 @@ def _add_formulas(sub: argparse.ArgumentParser, flag: str, purpose: str) -> None
     )
 
 
-def _add_verdicts(sub: argparse.ArgumentParser) -> None:
-    sub.add_argument("--strict", action="store_true", help="count an unread step as a finding")
+def _add_evidence(sub: argparse.ArgumentParser) -> None:
     sub.add_argument("--explain", action="store_true", help="show each proof")
     sub.add_argument("--numpy", action="store_true", help="give each counterexample as NumPy code too")
 
@@ -118,11 +119,11 @@ def _add_verdicts(sub: argparse.ArgumentParser) -> None:
 def _add_style(sub: argparse.ArgumentParser) -> None:
     add = sub.add_argument_group("how it is written").add_argument
     add("--standalone", action="store_true", help="a whole LaTeX document, not a fragment")
-    add("--lang", choices=("en", "zh"), help="the language of the prose (default: en)")
-    add("--detail", choices=("full", "main"), help="every rule, or the main steps")
+    add("--lang", choices=("en", "zh"), default="en", help="the language of the prose (default: en)")
+    add("--detail", choices=("full", "main"), default="full", help="every rule (the default), or the main steps")
     add("--like", metavar="NOTES", help="take the notation from a file; the flags below override it")
     add("--bold", action=argparse.BooleanOptionalAction, help="set vectors and matrices in bold")
-    add("--transpose", choices=("T", "top"), help=r"write ^T or ^\top")
+    add("--transpose", choices=("T", "top", "mathsf", "mathrm", "intercal"), help=r"write ^T, ^\top, ...")
     add("--layout", choices=LAYOUTS, help="write gradients as columns or rows")
 
 

@@ -79,8 +79,7 @@ def _link(place: Place, detail: Detail, screen: Screen) -> Iterator[str]:
 def _errors(report: Report, screen: Screen) -> Iterator[str]:
     for file in report.files:
         if file.error is not None:
-            message = file.error.removeprefix(f"{file.path}: ")
-            yield f"{screen.paint(f'{file.path}:', _BOLD)} {screen.paint('error', _RED)}: {printable(message)}"
+            yield f"{screen.paint(f'{file.path}:', _BOLD)} {screen.paint('error', _RED)}: {printable(file.error)}"
 
 
 def _headline(place: Place, message: str, screen: Screen) -> str:

@@ -86,6 +86,8 @@ def remarks(place: Place, detail: Detail) -> list[Remark]:
 
 def summary(report: Report) -> str:
     """One line that says what was found and how much was understood."""
+    if not report.files:
+        return "No files of notes were found, so nothing was checked."
     counts = report.summary
     kinds = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if verdict.is_finding and counts[verdict])
     found = f"{counted(len(report.findings), 'finding')} ({kinds})" if kinds else "No findings"
