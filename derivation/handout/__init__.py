@@ -21,6 +21,7 @@ from derivation.handout.pieces import (
     Text,
     text,
 )
+from derivation.handout.scopes import facts_of
 from derivation.handout.wording import LANGUAGES
 
 __all__ = [
@@ -44,5 +45,6 @@ __all__ = [
     "Recipe",
     "Scope",
     "Text",
+    "facts_of",
     "text",
 ]

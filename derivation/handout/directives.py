@@ -4,7 +4,7 @@ import sympy
 
 from derivation import terms as t
 from derivation.handout.pieces import Assumption, Declaration, Definition, Partition, Range
-from derivation.handout.scopes import Premise, closed
+from derivation.handout.scopes import Premise, facts_of
 from derivation.typeset import Notation, latex, space, span
 
 
@@ -35,5 +35,5 @@ def restated(premise: Premise, notation: Notation) -> list[str]:
             return [f"let {partition(premise, notation)}"]
         case Definition(named, over):
             return [f"let {latex(t.equal(named, named.body), notation)}{ranges(over, named)}"]
-        case Assumption(proposition, over):
-            return [f"assume {latex(closed(proposition, over), notation)}"]
+        case Assumption():
+            return [f"assume {fact.text}" for fact in facts_of([premise], notation)]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from derivation import terms as t
 from derivation.handout.pieces import Argument, Assumption, Chain, Definition, Inference, Link
-from derivation.handout.scopes import Placed, closed
+from derivation.handout.scopes import Placed, closed, facts_of
 from derivation.handout.wording import plain
 from derivation.judge import judge
 from derivation.results import Step, Verdict
@@ -47,9 +47,7 @@ def _steps(place: Placed, seed: int) -> Iterator[Step]:
 
 
 def _heard(goal: t.Proposition, sides: tuple[str, str, str], line: Link | Inference, place: Placed, seed: int) -> Step:
-    assumed = [closed(said.proposition, said.over) for said in place.standing if isinstance(said, Assumption)]
-    facts = tuple(t.Fact(proposition, latex(proposition, place.notation)) for proposition in assumed)
-    judgement = judge(t.Claim(goal, facts), seed=seed)
+    judgement = judge(t.Claim(goal, facts_of(place.standing, place.notation)), seed=seed)
     passed = judgement.verdict.is_pass
     return Step(
         *sides,

@@ -1,14 +1,15 @@
 """What is in force at each piece. The judges and the printed directives both take it from here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from derivation import terms as t
 from derivation.handout.pieces import Assumption, Declaration, Definition, Partition, Piece, Range, Scope
-from derivation.typeset import Alias, Notation
+from derivation.typeset import Alias, Notation, latex
 
 Premise: TypeAlias = Declaration | Partition | Definition | Assumption
+_PLAIN = Notation()
 
 
 @dataclass(frozen=True)
@@ -36,3 +37,14 @@ def closed(proposition: t.Proposition, over: tuple[Range, ...]) -> t.Proposition
         if span.index in t.free_symbols(proposition):
             proposition = t.ForAll(proposition, span.index, span.low, span.high)
     return proposition
+
+
+def facts_of(pieces: Iterable[Piece], notation: Notation = _PLAIN) -> tuple[t.Fact, ...]:
+    """What these pieces assume, one fact to each part of a conjunction."""
+    assumed = [closed(part, piece.over) for piece in pieces if isinstance(piece, Assumption) for part in _parts(piece)]
+    return tuple(t.Fact(proposition, latex(proposition, notation)) for proposition in assumed)
+
+
+def _parts(assumption: Assumption) -> tuple[t.Proposition, ...]:
+    whole = assumption.proposition
+    return whole.parts if isinstance(whole, t.And) else (whole,)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from typing import TypeVar
 
 from derivation import terms as t
@@ -38,7 +39,7 @@ def _abridged(piece: Piece) -> Piece:
 
 def _main(lines: tuple[Line, ...], relation: Callable[[Line], object]) -> tuple[Line, ...]:
     """A line can go only if the next has its relation, and if it cites no theorem."""
-    pairs = zip(lines, lines[1:], strict=False)
+    pairs = pairwise(lines)
     kept = [line for line, below in pairs if not line.minor or line.cited or relation(line) != relation(below)]
     return (*kept, *lines[-1:])
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import IntEnum
+from itertools import pairwise
 from typing import NamedTuple
 
 import sympy
@@ -16,8 +17,8 @@ class Level(IntEnum):
     SUM = 2  # a + b, -a
     CIRCLED = 3  # a \odot b
     OPEN = 4  # \sum a, which would swallow a factor on its right
-    PRODUCT = 5  # a b, \frac{a}{b}
-    CALL = 6  # \log(a), whose square might be misread
+    PRODUCT = 5  # a b
+    CALL = 6  # \log(a) or \frac{a}{b}, whose square might be misread
     RAISED = 7  # a^T, which can take no second superscript
     LOWERED = 8  # a_i, which can take no second subscript
     ATOM = 9
@@ -68,7 +69,7 @@ def call(function: str, arguments: Iterable[Fragment], opening: str = "(", closi
 
 
 def fraction(numerator: str, denominator: str) -> Fragment:
-    return Fragment(rf"\frac{{{numerator}}}{{{denominator}}}", Level.PRODUCT)
+    return Fragment(rf"\frac{{{numerator}}}{{{denominator}}}", Level.CALL)
 
 
 def added(summands: Iterable[Fragment]) -> Fragment:
@@ -88,8 +89,8 @@ def juxtaposed(factors: list[Fragment]) -> Fragment:
         return factors[0]
     texts = [factor.at(Level.PRODUCT) for factor in factors[:-1]] + [factors[-1].at(Level.OPEN)]
     text = texts[0]
-    for before, factor in zip(texts, texts[1:], strict=False):
-        dotted = factor[0].isdigit() or (before.isdigit() and factor.startswith(r"\frac"))
+    for before, factor in pairwise(texts):
+        dotted = factor[0].isdigit() or (before.isdigit() and re.match(r"\\frac\{\d", factor))
         text += rf" \cdot {factor}" if dotted else f" {factor}"
     return Fragment(text, Level.OPEN if factors[-1].level == Level.OPEN else Level.PRODUCT)
 

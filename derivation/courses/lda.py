@@ -1,0 +1,45 @@
+"""Fisher's linear discriminant for two classes."""
+
+from derivation.courses.lecture import Lecture, definite, equals, simplify, sizes
+
+
+def write() -> Lecture:
+    (n,) = sizes("n")
+    lecture = Lecture("Linear discriminant analysis", "线性判别分析")
+    lecture.say(
+        r"Two classes have the centres $\mu_1$ and $\mu_2$, and $S_W$ is the scatter within the classes. We project "
+        "them onto a direction $w$.",
+        r"两个类的中心分别为 $\mu_1$ 和 $\mu_2$，类内散度为 $S_W$。我们把它们投影到方向 $w$ 上。",
+    )
+    first, second = lecture.let(r"\mu_1", n), lecture.let(r"\mu_2", n)
+    within, w = lecture.let("S_W", n, n), lecture.let("w", n)
+    lecture.assume(definite(within))
+
+    lecture.section("Fisher's criterion", "Fisher 准则")
+    lecture.say("The scatter between the classes is", "类间散度为")
+    between = lecture.define("S_B", (first - second) @ (first - second).T)
+    lecture.say(
+        "since it gives the squared distance between the projected centres:", "因为它给出投影后两个中心的距离的平方："
+    )
+    gap = lecture.chain(
+        (w.T @ first - w.T @ second) ** 2, equals(w.T @ between @ w, "definition of $S_B$", "$S_B$ 的定义")
+    )
+    lecture.say(
+        "A good direction makes that distance large against the spread within the classes:",
+        "好的方向应使这个距离相对于类内的分散程度尽量大：",
+    )
+    J = lecture.define("J", gap / (w.T @ within @ w))
+    with lecture.scope():
+        lecture.say(
+            "Only the direction matters. For any factor $t$ but zero,", "起作用的只有方向。对任何非零的因子 $t$，"
+        )
+        t = lecture.let("t")
+        lecture.chain(J.body.replace(w, t * w), simplify("the factor cancels", "因子相消", names=(between,)))
+
+    lecture.section("The best direction", "最优方向")
+    lecture.say(
+        "So we may scale $w$ until the denominator is one, and maximise the numerator.",
+        "所以可以缩放 $w$ 使分母为一，再最大化分子。",
+    )
+    lecture.maximize(gap, w, subject_to=(w.T @ within @ w == 1,))
+    return lecture

@@ -1,0 +1,51 @@
+"""Ridge regression, solved for the weights and again for the dual variables."""
+
+from derivation.courses.lecture import Lecture, equals, hence, norm, sizes
+
+
+def write() -> Lecture:
+    m, n = sizes("m n")
+    lecture = Lecture("Ridge regression", "岭回归")
+    lecture.say(
+        "The rows of $X$ are $m$ examples with $n$ features each, and $y$ holds their targets. We predict the targets "
+        "by $X w$.",
+        "$X$ 的各行是 $m$ 个样本，每个样本有 $n$ 个特征，$y$ 是它们的目标值。我们用 $X w$ 预测目标值。",
+    )
+    X, y, w, alpha = lecture.let("X", m, n), lecture.let("y", m), lecture.let("w", n), lecture.let(r"\alpha")
+    lecture.say(
+        "Least squares has no unique solution when the features are dependent. A penalty on large weights cures that:",
+        "当特征线性相关时，最小二乘的解不唯一。对过大的权重加以惩罚就能解决这个问题：",
+    )
+    L = lecture.define("L", norm(X @ w - y) ** 2 + alpha * norm(w) ** 2)
+    lecture.assume(alpha > 0)
+
+    lecture.section("The weights", "求解权重")
+    found = lecture.minimize(L, w)
+
+    lecture.section("The dual form", "对偶形式")
+    lecture.say(
+        r"That solution inverts an $n \times n$ matrix. With fewer examples than features there is a cheaper way. "
+        "Scale the residual, and call it $a$:",
+        r"上面的解要对 $n \times n$ 矩阵求逆。样本少于特征时，有更省的做法。把残差缩放后记为 $a$：",
+    )
+    with lecture.scope():
+        a = lecture.let("a", m)
+        residual = alpha * a == y - X @ w
+        lecture.assume(residual)
+        lecture.say(
+            "At the minimum, the weights are then a combination of the examples:",
+            "在最小值点，权重是各样本的线性组合：",
+        )
+        lecture.argue(found.conditions[0], hence(w == X.T @ a, "definition of $a$", "$a$ 的定义"))
+    with lecture.scope():
+        lecture.say("Put that back into the equation for $a$:", "把它代回 $a$ 的方程：")
+        a = lecture.let("a", m)
+        dual = lecture.solve(alpha * a == (y - X @ w).replace(w, X.T @ a), a)
+    lecture.say(r"So we need to invert only an $m \times m$ matrix:", r"所以只需对 $m \times m$ 矩阵求逆：")
+    lecture.chain(found[w], equals(X.T @ dual, "both solve the same equation", "两者满足同一方程"))
+    lecture.say(
+        "The examples now meet only in their inner products, in $X X^T$. To put a kernel in their place is kernel "
+        "ridge regression.",
+        "此时样本只以内积的形式出现在 $X X^T$ 中。把内积换成核函数，就得到核岭回归。",
+    )
+    return lecture

@@ -1,0 +1,51 @@
+"""Softmax regression: the gradient and the Hessian of the cross-entropy."""
+
+from derivation.courses.lecture import Lecture, at_least, equals, log, ones, simplify, sizes, softmax, total
+
+
+def write() -> Lecture:
+    n, c = sizes("n c")
+    lecture = Lecture("Softmax regression", "Softmax 回归")
+    lecture.say(
+        "An example $x$ belongs to one of $c$ classes. Its label $y$ has a one for that class and zeros elsewhere, "
+        "and all we need of it is that its entries sum to one:",
+        "样本 $x$ 属于 $c$ 个类别之一。标签 $y$ 在该类处为一，其余为零；我们只用到它的各分量之和为一：",
+    )
+    x, y, W = lecture.let("x", n), lecture.let("y", c), lecture.let("W", c, n)
+    lecture.assume(ones(c).T @ y == 1)
+    lecture.say(
+        "The weights $W$ give each class a score, the scores give probabilities, and the loss is the cross-entropy:",
+        "权重 $W$ 给每个类别打分，由得分得到概率，损失取交叉熵：",
+    )
+    z = lecture.define("z", W @ x)
+    p = lecture.define("p", softmax(z))
+    L = lecture.define("L", -(y.T @ log(p)))
+
+    lecture.section("The gradient", "梯度")
+    lecture.say("The Jacobian of the softmax is", "Softmax 的 Jacobi 矩阵为")
+    lecture.grad(p, z)
+    lecture.say("The gradient in the scores is the error of the prediction:", "对得分的梯度就是预测的误差：")
+    lecture.grad(L, z)
+    lecture.say("The gradient in the weights is that error times the example:", "对权重的梯度是该误差与样本的外积：")
+    lecture.grad(L, W)
+
+    lecture.section("The Hessian", "Hesse 矩阵")
+    lecture.say("Differentiate in the scores once more:", "再对得分求一次导：")
+    hessian = lecture.hessian(L, z)
+    lecture.say(
+        "Along any direction $v$, the curvature is a weighted sum of squares:",
+        "沿任意方向 $v$ 的曲率是一个加权平方和：",
+    )
+    v, i = lecture.let("v", c), lecture.index("i", c)
+    lecture.chain(
+        v.T @ hessian @ v,
+        equals(total(i, p[i] * (v[i] - p.T @ v) ** 2), "the probabilities sum to one", "概率之和为一"),
+        at_least(0, "probabilities are positive", "概率为正"),
+    )
+    lecture.say(
+        "So the loss is convex in the scores, and so in the weights, on which the scores depend linearly. It is flat "
+        "in one direction, since adding the same number to every score changes nothing:",
+        "所以损失关于得分是凸的；得分关于权重是线性的，故损失关于权重也是凸的。它沿一个方向是平的，因为所有得分同加一个数不改变结果：",
+    )
+    lecture.chain(hessian @ ones(c), simplify("the probabilities sum to one", "概率之和为一"))
+    return lecture
