@@ -9,6 +9,7 @@ from derivation.latex import unparse
 from derivation.prose.cues import Quality
 from derivation.reading import calls
 from derivation.reading.chains import Chain
+from derivation.reading.choices import Question
 from derivation.reading.ellipsis import Run, contract, has_dots
 from derivation.reading.faults import Unreadable
 from derivation.reading.functions import function_named
@@ -226,6 +227,11 @@ def declare(
             scope = scope.forgetting(named.name)
         scope = scope.declaring(Declaration(name, rows, cols, scope.place, named.indices, square))
     return scope
+
+
+def expect(scope: Scope, subject: s.Node, kind: str) -> Scope:
+    """A word such as "vector" gives no size, and is often loosely used, so it only makes that reading the natural one."""
+    return scope.settling({Question("kind", named.name): kind for named in subjects_of(subject, scope)})
 
 
 def subjects_of(subject: s.Node, scope: Scope) -> Iterator[Mention]:

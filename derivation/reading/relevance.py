@@ -42,6 +42,11 @@ def standing(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
     return tuple(filter(bears, scope.assumptions))
 
 
+def shaping(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
+    """The statements that say how the symbols fit together."""
+    return tuple(each for each in standing(scope, names) if each.shapes_only)
+
+
 def with_conditions(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
     """The standing assumptions, and the latest equations that share a symbol with the step, with their own."""
     stems = _stems(scope.closure(names), scope)

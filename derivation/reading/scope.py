@@ -9,6 +9,9 @@ from derivation.reading.choices import Answers
 from derivation.reading.names import Name
 from derivation.reading.survey import Survey
 
+_FRESH_PARAGRAPHS = 12  # after so many, a symbol may have been reused without a word
+_SUPPOSED_PARAGRAPHS = 6
+
 
 @dataclass(frozen=True)
 class Place:
@@ -127,6 +130,22 @@ class Scope:
         assumptions = tuple(a for a in self.assumptions if stays(a.place) or name not in self.names_in(a))
         return replace(self, definitions=definitions, assumptions=assumptions)
 
+    def in_next_paragraph(self) -> "Scope":
+        """A supposition such as "if A is symmetric" lapses after a few paragraphs."""
+        place = replace(self.place, paragraph=self.place.paragraph + 1)
+
+        def lapses(assumption: Assumption) -> bool:
+            is_supposed = assumption.passing and isinstance(assumption.content, Attribution)
+            return is_supposed and place.paragraph - assumption.place.paragraph > _SUPPOSED_PARAGRAPHS
+
+        return replace(self, place=place, assumptions=tuple(each for each in self.assumptions if not lapses(each)))
+
+    def in_next_section(self) -> "Scope":
+        return replace(self.without_passing(), place=replace(self.place, section=self.place.section + 1))
+
+    def without_passing(self) -> "Scope":
+        return replace(self, assumptions=tuple(each for each in self.assumptions if not each.passing))
+
     def names_in(self, assumption: Assumption) -> frozenset[Name]:
         return frozenset().union(*map(self.survey.names, assumption.nodes))
 
@@ -136,7 +155,7 @@ class Scope:
     def is_stale(self, place: Place) -> bool:
         """Whether the author may since have reused the symbols of that place without saying so."""
         return not place.by_directive and (
-            place.section != self.place.section or self.place.paragraph - place.paragraph > 12
+            place.section != self.place.section or self.place.paragraph - place.paragraph > _FRESH_PARAGRAPHS
         )
 
     def leads_to(self, node: s.Node, name: Name) -> bool:

@@ -1,0 +1,74 @@
+"""Whether a step that fails is the author's slip, or only rests on something that the notes say in other ways.
+
+Real notes have about three mistakes in a hundred steps, so a failure alone is weak evidence.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from derivation import terms as t
+from derivation.checking.weighing import Outcome
+from derivation.reading.scope import Scope
+from derivation.terms import Claim
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How well the symbols of a failed step are understood."""
+
+    strangers: frozenset[str]  # unknowns on one side only, which the author may relate to the others in words
+    doubts: tuple[str, ...]
+    is_closed: bool  # every unknown has a shape that was declared nearby
+
+    @property
+    def excuse(self) -> str:
+        if self.doubts:
+            return f"it does not hold as it was read, but {self.doubts[0]}"
+        if self.strangers:
+            return f"it depends on how {_listed(self.strangers)} related to the other symbols, which was not found in the notes"
+        return "it does not hold in general, and may rest on something that was not found in the notes"
+
+
+def _listed(names: frozenset[str]) -> str:
+    shown = sorted(names)[:3]
+    return f"{shown[0]} is" if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]} are"
+
+
+def standing_of(outcome: Outcome, scope: Scope) -> Standing:
+    assert outcome.reading and outcome.claim
+    reading = outcome.reading
+    left, right = map(unknowns, sides_of(outcome.claim))
+    declared = {each.name.latex for each in reading.declarations if each.rows and not scope.is_stale(each.place)}
+    bounded = {name for fact in outcome.claim.facts if _is_bound(fact) for name in unknowns(fact.proposition)}
+    obscure = sorted(name.latex for name in scope.obscure if name.latex in left | right)
+    doubts = (*reading.doubts, *(f"what the notes say of {name} was not understood" for name in obscure))
+    if any(scope.is_stale(each.place) and each.place.section != scope.place.section for each in reading.definitions):
+        doubts = (*doubts, "it uses a definition from an earlier section, which may have lapsed")
+    return Standing(left ^ right, doubts, is_closed=left | right <= declared | bounded)
+
+
+def _is_bound(fact: t.Fact) -> bool:
+    """Whether it introduces a number, as `s > 0` does."""
+    return isinstance(fact.proposition, t.Relation) and fact.proposition.sign in t.ORDERS
+
+
+def sides_of(claim: Claim) -> tuple[t.Term, t.Term]:
+    goal = claim.goal
+    while isinstance(goal, t.ForAll | t.Implies | t.Iff):
+        goal = goal.body if isinstance(goal, t.ForAll) else goal.conclusion
+    return (goal.lhs, goal.rhs) if hasattr(goal, "lhs") else (goal, goal)
+
+
+def unknowns(node: t.Node) -> frozenset[str]:
+    return frozenset(_unknowns(node))
+
+
+def _unknowns(node: t.Node) -> Iterator[str]:
+    for term in t.subterms(node):
+        if isinstance(term, t.Var | t.Opaque | t.Activation):
+            yield term.name
+
+
+def keeps_its_symbols(before: Claim, after: Claim) -> bool:
+    """Whether a repair leaves every unknown in the step. One that drops a stranger has only hidden it."""
+    return unknowns(before.goal) <= unknowns(after.goal)

@@ -1,0 +1,83 @@
+"""A link: one relation sign in the notes, with its two sides and all that surrounds it."""
+
+from dataclasses import dataclass
+
+from derivation.latex import syntax as s
+from derivation.notes.document import Formula
+from derivation.prose.cues import Cues, Role
+from derivation.reading.chains import Chain
+from derivation.reading.directives import spelling
+from derivation.reading.scope import Statement
+from derivation.results import Mark, Step, Verdict
+
+
+@dataclass(frozen=True)
+class Side:
+    node: s.Node
+    latex: str
+    formula: Formula
+
+    @property
+    def source_text(self) -> str:
+        return self.formula.source.text[self.node.span.start : self.node.span.end]
+
+
+@dataclass(frozen=True)
+class Link:
+    left: Side
+    sign: s.Sign
+    right: Side
+    statement: Statement
+    chain: Chain
+    cues: Cues
+    is_first: bool  # of its chain
+    is_last: bool
+    follows: bool  # it stands under or after another equation of the same formula
+    order: str | None = None  # the directive before its formula: "claim" or "given"
+
+    @property
+    def formula(self) -> Formula:
+        return self.right.formula
+
+    @property
+    def is_alone(self) -> bool:
+        return self.is_first and self.is_last
+
+    @property
+    def role(self) -> Role | None:
+        """What the nearest word says that the statement is for."""
+        if self.chain.statement.join in (s.Join.IMPLIES, s.Join.IFF):
+            return Role.CONSEQUENCE
+        if self.chain.statement.join == s.Join.WHERE:
+            return Role.DEFINITION
+        return self.cues.roles[0] if self.cues.roles else None
+
+    @property
+    def text(self) -> str:
+        return f"{self.left.latex} {spelling(self.sign.name)} {self.right.latex}"
+
+    @property
+    def line(self) -> int:
+        return self.formula.source.position(self.sign.span.start)[0]
+
+    def step(self, verdict: Verdict, reason: str) -> Step:
+        return step_between(self.left, spelling(self.sign.name), self.sign.span, self.right, verdict, reason)
+
+
+def step_between(left: Side, relation: str, sign: s.Span, right: Side, verdict: Verdict, reason: str) -> Step:
+    source = right.formula.source
+    line, column = source.position(sign.start)
+    start = left.node.span.start if left.formula.source is source else sign.start
+    return Step(
+        left.latex,
+        relation,
+        right.latex,
+        verdict,
+        reason,
+        source.cell,
+        line,
+        column,
+        first_line=min(line, source.position(start)[0]),
+        last_line=max(line, source.position(max(right.node.span.end - 1, 0))[0]),
+        sign=Mark(*sign),
+    )

@@ -1,0 +1,130 @@
+"""What the prose round a formula adds to the scope: shapes, assumptions and conventions."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from derivation.latex import parse_expression, unparse
+from derivation.latex import syntax as s
+from derivation.prose.cues import Attribute, Cues, Quality
+from derivation.reading import learning
+from derivation.reading.names import UNIT, items_of
+from derivation.reading.qualities import PROPOSITIONAL
+from derivation.reading.scope import Assumption, Attribution, Scope, Statement
+
+Subject = Callable[[int], s.Node | None]  # of the formula that is this block
+
+_GUIDING = frozenset(
+    (Quality.IDENTITY, Quality.ONES, Quality.SIGMOID, Quality.SOFTMAX, Quality.ELEMENTWISE, Quality.FUNCTION)
+)
+_UNMODELLED = frozenset(
+    (
+        Quality.TRIANGULAR,
+        Quality.PROJECTION,
+        Quality.MEAN,
+        Quality.EIGENVECTOR,
+        Quality.EIGENVALUE,
+        Quality.COLUMN,
+        Quality.ROW,
+        Quality.ENTRY,
+    )
+)
+
+
+def subject_of(statements: tuple[s.Statement, ...]) -> s.Node | None:
+    """What an adjective said of a formula is said of: the name that it introduces, or the list that it is."""
+    if not statements:
+        return None
+    if len(statements) > 1 and not any(statement.signs for statement in statements):
+        return s.Sequence(tuple(each.sides[0] for each in statements), (",",) * (len(statements) - 1))
+    return statements[0].sides[0]
+
+
+def listen(scope: Scope, position: int, cues: Cues, subject: Subject) -> Scope:
+    node = subject(position)
+    if node is None or any(isinstance(part, s.Broken) for part in s.walk(node)):
+        return scope
+    for attribute in cues.attributes:
+        scope = _retracted(scope, node, attribute) if attribute.negated else _heard(scope, node, attribute, subject)
+    return scope
+
+
+def _retracted(scope: Scope, node: s.Node, attribute: Attribute) -> Scope:
+    denied = Attribution(attribute.quality, (node,))
+    return replace(scope, assumptions=tuple(each for each in scope.assumptions if each.content != denied))
+
+
+def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -> Scope:
+    quality = attribute.quality
+    names = [named.name for named in learning.subjects_of(node, scope)]
+    if shaped := _shaped(scope, node, attribute):
+        return shaped
+    if quality in _GUIDING:
+        head = scope.survey.mention(items_of(node)[0])
+        known = {name: scope.qualities.get(name, frozenset()) | {quality} for name in ([head.name] if head else [])}
+        return replace(scope, qualities={**scope.qualities, **known})
+    if quality in PROPOSITIONAL:
+        is_joint = quality in (Quality.ORTHOGONAL, Quality.ORTHONORMAL, Quality.INDEPENDENT, Quality.UNCORRELATED)
+        others = [each for at in attribute.among if is_joint and (each := subject(at))]
+        of = subject(attribute.of) if attribute.of is not None else None
+        said = Attribution(quality, tuple(others) or (node,), of)
+        words = f"{', '.join(map(unparse, said.subjects))}: {quality}"
+        return scope.assuming(Assumption(said, words, scope.place, passing=attribute.hedged))
+    return replace(scope, obscure=scope.obscure | set(names)) if quality in _UNMODELLED else scope
+
+
+def _shaped(scope: Scope, node: s.Node, attribute: Attribute) -> Scope | None:
+    sizes: list[s.Node | None] = [parse_expression(size) for size in attribute.size]
+    if any(isinstance(size, s.Broken) for size in sizes):
+        sizes = []
+    match attribute.quality, sizes:
+        case Quality.SCALAR, _:
+            return learning.declare(scope, node, UNIT, UNIT)
+        case Quality.MATRIX | Quality.SQUARE | Quality.VECTOR | Quality.ROW_VECTOR, [rows, cols]:
+            return learning.declare(scope, node, rows, cols)
+        case Quality.VECTOR, [rows]:
+            return learning.declare(scope, node, rows, UNIT)
+        case Quality.ROW_VECTOR, _:
+            return learning.declare(scope, node, UNIT, sizes[0] if sizes else None)
+        case Quality.SQUARE, _:
+            return learning.declare(scope, node, sizes[0] if sizes else None, sizes[0] if sizes else None, square=True)
+        case Quality.VECTOR | Quality.MATRIX, []:
+            return learning.expect(scope, node, "column" if attribute.quality is Quality.VECTOR else "matrix")
+    return None
+
+
+def eigenpair(scope: Scope, sentence: list[tuple[int, Cues]], subject: Subject) -> Scope:
+    """`x` is an eigenvector of `A` with eigenvalue `λ`: three formulas of one sentence make one equation."""
+    found = {a.quality: (at, a) for at, cues in sentence for a in cues.attributes if not a.negated}
+    if Quality.EIGENVECTOR not in found or Quality.EIGENVALUE not in found:
+        return scope
+    (vector_at, of_vector), (value_at, of_value) = found[Quality.EIGENVECTOR], found[Quality.EIGENVALUE]
+    matrix_at = of_vector.of if of_vector.of is not None else of_value.of
+    vector, value, matrix = subject(vector_at), subject(value_at), subject(matrix_at) if matrix_at is not None else None
+    if not (
+        vector
+        and value
+        and matrix
+        and scope.survey.mention(vector)
+        and scope.survey.mention(value)
+        and scope.survey.mention(matrix)
+    ):
+        return scope
+    statement = Statement(s.Juxtaposition((matrix, vector)), "=", s.Juxtaposition((value, vector)))
+    text = f"{unparse(statement.lhs)} = {unparse(statement.rhs)}"
+    names = scope.survey.names(statement.rhs)
+    return replace(scope, obscure=scope.obscure - names).assuming(Assumption(statement, text, scope.place))
+
+
+def singular_factors(scope: Scope, statement: s.Statement) -> Scope:
+    """Of an equation that is said to be a singular value decomposition, the outer factors are orthonormal."""
+    factors = items_of(statement.sides[-1])
+    if len(factors) != 3 or not isinstance(factors[2], s.Script):
+        return scope
+    last = s.Script(factors[2].base, factors[2].sub) if factors[2].sub else factors[2].base
+    for node, quality in (
+        (factors[0], Quality.ORTHONORMAL),
+        (factors[1], Quality.DIAGONAL),
+        (last, Quality.ORTHONORMAL),
+    ):
+        scope = scope.assuming(Assumption(Attribution(quality, (node,)), f"{unparse(node)}: {quality}", scope.place))
+    return scope

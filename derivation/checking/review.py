@@ -1,0 +1,159 @@
+"""Second looks at steps: one slip is one finding, a later explanation counts, and a habit is a convention."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from derivation.checking import steps
+from derivation.checking.links import Link
+from derivation.checking.options import Options
+from derivation.checking.roles import Decision
+from derivation.checking.weighing import Result, weigh
+from derivation.errors import DerivationError
+from derivation.reading.derivatives import RIVAL_LAYOUT
+from derivation.reading.faults import Mismatch
+from derivation.reading.readings import Goal
+from derivation.reading.scope import Assumption, Attribution, Scope, Statement
+from derivation.results import Verdict
+
+_REACH = 12  # how many links back a slip may lie that explains this one
+
+
+@dataclass(frozen=True)
+class Record:
+    link: Link
+    before: Scope
+    decision: Decision
+    premise: Link | None = None
+
+    @property
+    def is_finding(self) -> bool:
+        return self.decision.step.verdict.is_finding
+
+
+def once(record: Record, earlier: Sequence[Record], options: Options) -> Record:
+    """A link that fails only because of a slip that is already reported is no second finding."""
+    outcome, step = record.decision.outcome, record.decision.step
+    if outcome is None or outcome.passed or not (record.is_finding or outcome.result is Result.FAILED):
+        return record
+    for slip in reversed([each for each in earlier[-_REACH:] if each.is_finding]):
+        if reason := _explained(record, slip, options):
+            quiet = replace(record.link.step(Verdict.UNREAD, reason), cause=reason)
+            return replace(
+                record,
+                decision=replace(
+                    record.decision,
+                    step=quiet,
+                    scope=record.before if step.verdict.is_finding else record.decision.scope,
+                ),
+            )
+    return record
+
+
+def _explained(record: Record, slip: Record, options: Options) -> str | None:
+    link, wrong = record.link, slip.link
+    where = f"the slip on line {wrong.line}"
+    if link.left.node is wrong.right.node:
+        bridge = replace(link.statement, lhs=wrong.statement.lhs)
+        if wrong.statement.sign == "=" and _holds(bridge, record.before, link, options):
+            return f"it starts from {where}; without that line, the chain is right"
+    if _culprits(record) and _culprits(record) == _culprits(slip):
+        return f"it repeats {where}"
+    if link.order == "claim" or not record.is_finding:
+        return None
+    if (
+        record.decision.step.help
+        and record.decision.step.help == slip.decision.step.help
+        and link.left.node is wrong.right.node
+    ):
+        return f"it repeats {where}"
+    if _culprits(record) or _culprits(slip) or wrong.statement.sign != "=":
+        return None
+    if link.is_first and link.statement.lhs == wrong.statement.subject:
+        follows = _holds(replace(link.statement, lhs=wrong.statement.rhs), record.before, link, options)
+    else:
+        supposed = record.before.assuming(Assumption(wrong.statement, wrong.text, record.before.place, passing=True))
+        follows = link.is_first and _holds(link.statement, _with_only_condition(supposed), link, options)
+    return f"it follows from {where}" if follows else None
+
+
+def _with_only_condition(scope: Scope) -> Scope:
+    *others, last = scope.assumptions
+    return replace(
+        scope, assumptions=(*(a for a in others if not a.passing or isinstance(a.content, Attribution)), last)
+    )
+
+
+def _holds(statement: Statement, scope: Scope, link: Link, options: Options) -> bool:
+    try:
+        return weigh(Goal(statement), scope, seed=options.seed, strict=link.order == "claim").passed
+    except DerivationError:
+        return False
+
+
+def _culprits(record: Record) -> tuple[object, ...]:
+    fault = record.decision.outcome.fault if record.decision.outcome else None
+    return tuple(node for node, _ in fault.culprits) if isinstance(fault, Mismatch) else ()
+
+
+def reconsider(record: Record, later: Scope, options: Options) -> Record:
+    """A step that did not pass may do so with the definitions and adjectives that come just after it."""
+    outcome, link, before = record.decision.outcome, record.link, record.before
+    if outcome is None or outcome.passed or outcome.reading is None or link.order:
+        return record
+    own = record.decision.scope
+    stems = {name.stem for name in before.closure(Goal(link.statement).names(before))}
+    definitions = {
+        name: found for name, found in later.definitions.items() if name not in own.definitions and name.stem in stems
+    }
+    adjectives = [
+        each
+        for each in later.assumptions
+        if each not in own.assumptions
+        and not each.passing
+        and _explains(each, later)
+        and stems & {name.stem for name in later.names_in(each)}
+    ]
+    if not (definitions or adjectives):
+        return record
+    informed = replace(
+        before, definitions={**before.definitions, **definitions}, assumptions=(*before.assumptions, *adjectives)
+    )
+    try:
+        again = weigh(Goal(link.statement), informed, seed=options.seed)
+    except DerivationError:
+        return record
+    return (
+        replace(record, decision=Decision(steps.passed(link, again, options), own, again)) if again.passed else record
+    )
+
+
+def _explains(assumption: Assumption, scope: Scope) -> bool:
+    """An adjective or a property of one symbol explains a step. An equation in several may only restate it."""
+    return (
+        isinstance(assumption.content, Attribution)
+        or len({n for n in scope.names_in(assumption) if n.letter != "I"}) == 1
+    )
+
+
+def with_conventions(records: Sequence[Record]) -> list[Record]:
+    """A rival convention that two steps need is the document's. One that a single step needs is a finding."""
+    needs = [_rivals(record) for record in records]
+    counts = Counter(rival for rivals in needs for rival in rivals)
+    reviewed = []
+    for record, rivals in zip(records, needs, strict=True):
+        if lone := [rival for rival in rivals if counts[rival] == 1]:
+            step = replace(
+                record.link.step(Verdict.CONDITIONAL, f"true only if {lone[0]}, which the notes do not say"),
+                holds_if=lone[0],
+                directive="layout rows" if lone[0] == RIVAL_LAYOUT else None,
+                reading=record.decision.step.reading,
+            )
+            record = replace(record, decision=replace(record.decision, step=step))
+        reviewed.append(record)
+    return reviewed
+
+
+def _rivals(record: Record) -> tuple[str, ...]:
+    outcome = record.decision.outcome
+    return outcome.reading.rivals if outcome and outcome.passed and outcome.reading else ()

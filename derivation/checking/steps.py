@@ -1,0 +1,134 @@
+"""An outcome as the step that a report shows."""
+
+from dataclasses import replace
+from itertools import islice
+
+from derivation import hints
+from derivation import terms as t
+from derivation.checking.links import Link
+from derivation.checking.options import Options
+from derivation.checking.weighing import Outcome, heard
+from derivation.judge import Judgement
+from derivation.latex import parse_expression, unparse
+from derivation.latex import syntax as s
+from derivation.reading.choices import PLAUSIBLE
+from derivation.reading.directives import spelling
+from derivation.reading.faults import Mismatch, Unreadable
+from derivation.reading.names import letters_in
+from derivation.reading.readings import Goal, explanation, readings_of
+from derivation.reading.scope import Scope
+from derivation.reading.sums import free_letters, operator_of
+from derivation.results import Mark, Step, Verdict
+
+_ATTEMPTS_FOR_AN_EDIT = 4
+
+
+def passed(link: Link, outcome: Outcome, options: Options) -> Step:
+    judgement, reading = outcome.judgement, outcome.reading
+    assert judgement and reading
+    return replace(
+        link.step(judgement.verdict, judgement.reason),
+        uses=tuple(dict.fromkeys(fact.text for fact in judgement.uses)),
+        reading=explanation(reading) + tuple(f"assuming {f.text} (line {f.line})" for f in judgement.uses if f.line),
+        proof=judgement.proof.explain() if judgement.proof and options.proofs else (),
+    )
+
+
+def undecided(link: Link, outcome: Outcome, reason: str | None = None) -> Step:
+    step = link.step(Verdict.UNREAD, reason or outcome.reason)
+    if isinstance(fault := outcome.fault, Unreadable):
+        return replace(step, cause=fault.cause, help=fault.help or None, marks=_marks(link, ((fault.at, ""),)))
+    disagreement = bool(outcome.judgement and outcome.judgement.disagreement)
+    return replace(step, reading=explanation(outcome.reading) if outcome.reading else (), disagreement=disagreement)
+
+
+def ill_shaped(link: Link, fault: Mismatch, scope: Scope) -> Step:
+    culprits = [(node, shape) for node, shape in fault.culprits if node]
+    marks = _marks(link, tuple((node.span, shape) for node, shape in culprits))
+    origins = [f"{unparse(node)} is {shape}{_origin(node, scope)}" for node, shape in culprits]
+    return replace(link.step(Verdict.ILL_SHAPED, str(fault)), marks=marks, reading=tuple(dict.fromkeys(origins)))
+
+
+def _origin(node: s.Node, scope: Scope) -> str:
+    sources = []
+    for name in sorted(scope.survey.names(node)):
+        if found := scope.declarations.get(name) or scope.declarations.get(name.twin):
+            sources.append(f"the declaration of {name.latex}{found.place}")
+        elif definitions := scope.definitions.get(name):
+            sources.append(f"the definition of {name.latex}{definitions[0].place}")
+    return f", by {' and '.join(sources[:3])}" if sources else ", judging by its use"
+
+
+def _marks(link: Link, spans: tuple[tuple[s.Span, str], ...]) -> tuple[Mark, ...]:
+    """Only what lies in the link itself: a culprit may stand in a definition, or in another cell."""
+    start = link.left.node.span.start if link.left.formula.source is link.formula.source else link.sign.span.start
+    inside = (Mark(*span, label) for span, label in spans if start <= span.start < span.end <= link.right.node.span.end)
+    return tuple(inside)
+
+
+def refuted(link: Link, outcome: Outcome, judgement: Judgement, repair: hints.Repair | None, seed: int) -> Step:
+    assert outcome.reading and outcome.claim
+    step = replace(
+        link.step(Verdict.REFUTED, judgement.reason),
+        uses=tuple(dict.fromkeys(fact.text for fact in outcome.claim.facts)),
+        reading=explanation(outcome.reading),
+    )
+    step = hints.advise(mended(link, step, repair), outcome.claim, judgement, seed=seed)
+    if step.verdict is Verdict.REFUTED and (stray := _stray_index(link, outcome.claim)):
+        return replace(step, verdict=Verdict.ILL_SHAPED, reason=stray)
+    return step
+
+
+def _stray_index(link: Link, claim: t.Claim) -> str | None:
+    """Names an index that is free on one side and summed over on the other, or both on one side."""
+    if not isinstance(claim.goal, t.ForAll):
+        return None
+    sides = (link.left.node, link.right.node)
+    heads = [
+        [n for n in s.walk(side) if isinstance(n, s.Script) and operator_of(n) == "sum" and n.sub] for side in sides
+    ]
+    summed = [{letters_in(head.sub or head)[0] for head in own if letters_in(head.sub or head)} for own in heads]
+    free = [free_letters(side) for side in sides]
+    for own, other, words in ((0, 1, ("left", "right")), (1, 0, ("right", "left"))):
+        for letter in sorted((free[own] - free[other]) & summed[other]):
+            return f"the index {letter} is free on the {words[0]}, but a sum binds it on the {words[1]}"
+    for own in (0, 1):
+        for letter in sorted(free[own] & summed[1 - own] & free[1 - own] | free[own] & summed[own]):
+            return f"a sum captures the index {letter}, which is free elsewhere in the step"
+    return None
+
+
+def mended(link: Link, step: Step, repair: hints.Repair | None) -> Step:
+    if repair is None:
+        return step
+    return replace(step, suggestion=f"{repair.lhs} {spelling(link.sign.name)} {repair.rhs}", help=repair.description)
+
+
+def find_repair(
+    link: Link, goal: Goal, scope: Scope, outcome: Outcome, *, seed: int, strict: bool, budget: int | None = None
+) -> hints.Repair | None:
+    """A small edit of the link under which it passes, with the same assumptions."""
+    if link.left.formula.source is not link.formula.source:
+        return None
+    if outcome.reading:
+        scope = scope.settling(outcome.reading.answers)
+
+    def reread(lhs: str, rhs: str) -> list[t.Claim]:
+        edited = replace(
+            goal, conclusion=replace(goal.conclusion, lhs=parse_expression(lhs), rhs=parse_expression(rhs))
+        )
+        readings = readings_of(edited, scope, outcome.assumptions, strict=strict, attempts=_ATTEMPTS_FOR_AN_EDIT)
+        dearest = (outcome.reading.cost if outcome.reading else 0) + PLAUSIBLE
+        natural = (each for each in islice(readings, 1) if each.cost <= dearest and not each.rivals)
+        return [heard(reading, strict) for reading in natural]
+
+    reached = scope.closure(goal.names(scope))
+    nearby = [name for name in reversed(scope.declarations) if not scope.is_stale(scope.declarations[name].place)]
+    names = [
+        name.latex for name in (*sorted(reached), *nearby) if not name.arity and name.font not in ("word", "density")
+    ]
+    limit = {} if budget is None else {"budget": budget}
+    sides, source = (link.left.node, link.right.node), link.formula.source.text
+    return hints.repair(
+        sides, source, reread, names=dict.fromkeys(names), seed=seed, macros=link.formula.macros, **limit
+    )

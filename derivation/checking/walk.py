@@ -1,0 +1,261 @@
+"""The walk through a document, in reading order, that carries the scope from each step to the next."""
+
+from dataclasses import dataclass, replace
+
+from derivation.checking import listening, sentences
+from derivation.checking.links import Link, Side, step_between
+from derivation.checking.options import Options
+from derivation.checking.review import Record, once, reconsider, with_conventions
+from derivation.checking.roles import Decision, decide
+from derivation.errors import DerivationError
+from derivation.latex import parse
+from derivation.latex import syntax as s
+from derivation.notes.document import Begin, Block, Break, Directive, Document, Formula, Heading, Omission, Source
+from derivation.prose import annotate
+from derivation.prose.cues import Convention, Cues, Quality, Role
+from derivation.reading import directives, learning
+from derivation.reading.chains import Chain, chains
+from derivation.reading.scope import Scope, Statement
+from derivation.reading.survey import survey
+from derivation.results import Mark, Step, Verdict
+
+_ARROWS = {s.Join.IMPLIES: r"\Rightarrow", s.Join.IFF: r"\iff", s.Join.IMPLIED_BY: r"\Leftarrow"}
+_LAYOUTS = {"rows": Convention.ROW_GRADIENTS, "columns": Convention.COLUMN_GRADIENTS}
+_ORDERS = ("claim", "given", "skip")
+
+
+@dataclass(frozen=True)
+class _Tail:
+    """The last chain, which the next may continue or follow from."""
+
+    side: Side
+    subject: s.Node
+    link: Link | None
+
+
+class Walk:
+    def __init__(self, document: Document, options: Options) -> None:
+        self.blocks, self.options = document.blocks, options
+        self.cues = annotate(document.blocks)
+        self.parsed = {at: found for at, block in enumerate(self.blocks) if (found := _parsed(block)) is not None}
+        self.records: list[Record] = []
+        self.others: list[tuple[Source, Step]] = []
+        self.done: set[int] = set()
+        self.tail: _Tail | None = None
+        self.order: str | None = None
+        self.reviewed = 0
+        self.scope = self._empty_scope(0)
+
+    def steps(self) -> list[tuple[Source, Step]]:
+        for position, block in enumerate(self.blocks):
+            self._visit(position, block)
+        self._review(len(self.records))
+        kept = [record for record in with_conventions(self.records) if _is_shown(record)]
+        return [*((record.link.formula.source, step) for record in kept for step in _steps(record)), *self.others]
+
+    def _empty_scope(self, start: int) -> Scope:
+        """The survey reaches as far as the next `reset`."""
+        resets = (at for at, block in enumerate(self.blocks) if at > start and _word(block) == "reset")
+        end = next(resets, len(self.blocks))
+        conventions = {each for cues in self.cues for each in cues.conventions}
+        if self.options.matrix_norm == "frobenius":
+            conventions.add(Convention.FROBENIUS)
+        statements = (each for at, parsed in self.parsed.items() if start <= at < end for each in parsed)
+        scope = Scope(survey(statements), conventions=frozenset(conventions))
+        return _laid_out(scope, self.options.layout) if self.options.layout else scope
+
+    def _visit(self, position: int, block: Block) -> None:
+        match block:
+            case Formula() if position not in self.done:
+                self._sentence(position, block)
+            case Directive():
+                self._directive(position, block)
+            case Break():
+                self.scope = self.scope.in_next_paragraph()
+            case Heading() | Begin(kind="theorem" | "definition" | "example" | "exercise"):
+                self._review(len(self.records))
+                self.scope = (
+                    self.scope.in_next_section() if isinstance(block, Heading) else self.scope.without_passing()
+                )
+            case Omission(reason=reason):
+                self._note(block, reason)
+
+    def _note(self, block: Block, reason: str) -> None:
+        line, column = block.source.position(block.start)
+        where = (block.source.cell, line, column, line, line)
+        step = Step("", "", "", Verdict.UNREAD, reason, *where, sign=Mark(block.start, block.end))
+        self.others.append((block.source, step))
+
+    def _at(self, block: Block, *, by_directive: bool = False) -> Scope:
+        line = block.source.position(block.start)[0] if block.source.text else None
+        return replace(self.scope, place=replace(self.scope.place, line=line, by_directive=by_directive))
+
+    def _directive(self, position: int, directive: Directive) -> None:
+        if directive.problem:
+            self._note(directive, directive.problem)
+        elif directive.word in _ORDERS:
+            self.order = directive.word
+        elif directive.word == "layout":
+            self.scope = _laid_out(self.scope, directive.argument.strip())
+        elif directive.word == "reset":
+            self._review(len(self.records))
+            self.scope, self.tail = replace(self._empty_scope(position), conventions=self.scope.conventions), None
+        else:
+            try:
+                self.scope = directives.obey(
+                    self._at(directive, by_directive=True), directive.word, self.parsed[position]
+                )
+            except DerivationError as error:
+                self._note(directive, str(error))
+
+    def _subject(self, position: int) -> s.Node | None:
+        return listening.subject_of(self.parsed.get(position, ()))
+
+    def _sentence(self, position: int, formula: Formula) -> None:
+        """Reads what the rest of the sentence declares, and after a display what it defines, before the formula."""
+        order, self.order = self.order, None
+        if order == "skip":
+            return
+        following = [at for at in sentences.trailing(self.blocks, position) if at not in self.done]
+        for at in following:
+            signs = {sign.name for statement in self.parsed[at] for sign in statement.signs}
+            if signs <= {"in"} or (
+                formula.display and Role.DEFINITION in self.cues[at].roles[:1] and self._defines(at)
+            ):
+                tail = self.tail
+                self._formula(at, None)
+                self.tail = tail
+        earlier = len(self.records)
+        self._formula(position, order)
+        self.scope = listening.eigenpair(
+            self.scope, [(at, self.cues[at]) for at in (position, *following)], self._subject
+        )
+        if formula.display:
+            self._review(earlier)
+
+    def _defines(self, position: int) -> bool:
+        head = learning.head_of(self.parsed[position][0].sides[0], self.scope)
+        return head is not None and learning.definition_for(head, self.scope) is None
+
+    def _formula(self, position: int, order: str | None) -> None:
+        formula, cues = self.blocks[position], self.cues[position]
+        assert isinstance(formula, Formula)
+        self.done.add(position)
+        self.scope = self._at(formula)
+        if cues.is_size:
+            return
+        found = chains(self.parsed[position], self.scope.survey)
+        explaining = [chain for chain in found[1:] if chain.statement.join == s.Join.WHERE or _declares(chain)]
+        for chain in explaining:
+            tail = self.tail
+            self._chain(chain, formula, cues, order, follows=False)
+            self.tail = tail
+        others = [chain for chain in found if not any(chain is each for each in explaining)]
+        for count, chain in enumerate(others):
+            is_premise = (
+                count + 1 < len(others)
+                and others[count + 1].statement.join in _ARROWS
+                and chain.statement.join not in _ARROWS
+            )
+            follows = count > 0 and chain.statement.join in (s.Join.ROW, *_ARROWS)
+            self._chain(chain, formula, cues, order, follows=follows, is_premise=is_premise and order == "claim")
+        self.scope = listening.listen(self._at(formula), position, cues, self._subject)
+        if found and any(attribute.quality is Quality.SVD for attribute in cues.attributes):
+            self.scope = listening.singular_factors(self.scope, found[0].statement)
+
+    def _chain(
+        self, chain: Chain, formula: Formula, cues: Cues, order: str | None, *, follows: bool, is_premise: bool = False
+    ) -> None:
+        statement, tail = chain.statement, self.tail
+        sides = [Side(node, latex, formula) for node, latex in zip(statement.sides, statement.latex, strict=True)]
+        continues = statement.continues and tail is not None
+        if continues and tail:
+            sides[0] = tail.side
+            chain = replace(chain, statement=replace(statement, sides=(tail.side.node, *statement.sides[1:])))
+        subject = tail.subject if continues and tail else statement.sides[0]
+        self.scope = learning.with_labels(self.scope, chain)
+        counted = [at for at, sign in enumerate(statement.signs) if sign.name != "in"] or [0]
+        link = None
+        for at, sign in enumerate(statement.signs):
+            is_first, is_last = at <= counted[0] and not continues, at >= counted[-1]
+            relation = replace(chain.link(at), subject=subject)
+            link = Link(
+                sides[chain.left_of(at)], sign, sides[at + 1], relation, chain, cues, is_first, is_last, follows, order
+            )
+            premise = tail.link if tail and is_first and statement.join in _ARROWS and sign.name != "in" else None
+            self._link(link, premise, is_premise and is_last)
+        if not chain.is_aside and (formula.display or statement.signs):
+            self.tail = _Tail(sides[chain.left_of(len(statement.signs))], subject, link)
+
+    def _link(self, link: Link, premise: Link | None, is_premise: bool) -> None:
+        before = replace(self.scope, place=replace(self.scope.place, line=link.line))
+        try:
+            if is_premise:
+                decision = Decision(link.step(Verdict.GIVEN, "the premise of an implication"), before)
+            else:
+                decision = decide(link, before, self.options, _premise(link, premise))
+        except DerivationError as error:
+            decision = Decision(replace(link.step(Verdict.UNREAD, str(error)), cause=str(error)), before)
+        except RecursionError:
+            decision = Decision(link.step(Verdict.UNREAD, "the step is nested too deeply to read"), before)
+        record = once(Record(link, before, decision, premise), self.records, self.options)
+        self.records.append(record)
+        self.scope = record.decision.scope
+
+    def _review(self, end: int) -> None:
+        """Gives earlier steps the benefit of what the notes have explained since."""
+        for at in range(self.reviewed, end):
+            self.records[at] = reconsider(self.records[at], self.scope, self.options)
+        self.reviewed = max(self.reviewed, end)
+
+
+def _word(block: Block) -> str | None:
+    return block.word if isinstance(block, Directive) else None
+
+
+def _parsed(block: Block) -> tuple[s.Statement, ...] | None:
+    if isinstance(block, Formula):
+        return parse(block.text, block.macros, block.start)
+    if isinstance(block, Directive) and block.word in ("let", "assume"):
+        return parse(block.argument, block.macros, block.offset)
+    return None
+
+
+def _declares(chain: Chain) -> bool:
+    return [sign.name for sign in chain.statement.signs] == ["in"]
+
+
+def _laid_out(scope: Scope, layout: str) -> Scope:
+    return replace(scope, conventions=scope.conventions - set(_LAYOUTS.values()) | {_LAYOUTS[layout]})
+
+
+def _premise(link: Link, premise: Link | None) -> Statement | None:
+    return premise.statement if premise and link.chain.statement.join != s.Join.IMPLIED_BY else None
+
+
+def _is_shown(record: Record) -> bool:
+    """Inline mathematics gives a step only where it was understood and says something."""
+    step, link = record.decision.step, record.link
+    if link.formula.display or link.order or step.disagreement:
+        return True
+    return (
+        step.verdict is not Verdict.UNREAD
+        and link.sign.name in ("=", ":=", "=:", "<=", ">=", "<", ">")
+        or step.verdict.is_finding
+    )
+
+
+def _steps(record: Record) -> list[Step]:
+    """The link's step. After an arrow, the verdict is that of the arrow."""
+    step, link, premise = record.decision.step, record.link, record.premise
+    statement = link.chain.statement
+    if premise is None or statement.join_span == s.NOWHERE:
+        return [step]
+    left, right = replace(premise.left, latex=premise.text), replace(link.right, latex=link.text)
+    at = step_between(left, _ARROWS[statement.join], statement.join_span, right, step.verdict, step.reason)
+    suggestion = step.suggestion and f"{premise.text} {at.relation} {step.suggestion}"
+    arrow = replace(step, lhs=at.lhs, relation=at.relation, rhs=at.rhs, line=at.line, column=at.column, sign=at.sign)
+    arrow = replace(arrow, first_line=at.first_line, suggestion=suggestion)
+    if step.verdict.is_pass and at.line != step.line:
+        return [arrow, step]
+    return [arrow, link.step(Verdict.GIVEN, "the conclusion of an implication")]
