@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from derivation.algebra.factoring import content, denominators
+from derivation.algebra.factoring import common_scalars, content, denominators
 from derivation.algebra.knowledge import statements, states_symmetry
 from derivation.algebra.polynomials import Factor, Monomial, Polynomial, Word, collect, single
 from derivation.algebra.simplifier import Algebra, unshadowed
@@ -17,6 +17,7 @@ __all__ = [
     "Polynomial",
     "Word",
     "collect",
+    "common_scalars",
     "content",
     "denominators",
     "expand",

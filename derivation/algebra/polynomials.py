@@ -123,7 +123,7 @@ def collect(shape: Shape, terms: Iterable[tuple[Monomial, Number]]) -> Polynomia
 
 
 def merged(first: Scalars, second: Scalars) -> Scalars:
-    if not (first and second):
+    if not second or (not first and len(second) == 1):
         return first or second
     exponents = dict(first)
     for scalar, exponent in second:

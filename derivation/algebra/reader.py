@@ -6,6 +6,7 @@ assumption that holds only at the point must not be used.
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import pairwise
 from typing import Protocol
 
 from derivation.algebra.entrywise import hadamard
@@ -132,6 +133,9 @@ class Reader:
                 yield ring.trace(ring.product(ring.ones(own.shape).T, own)) - UNITY
             case Diag(operand):
                 yield ring.product(own, ring.ones(operand.shape)) - self.read(operand)
+            case Apply("sqrt", (operand,)) if own.shape == SCALAR:
+                yield ring.product(own, own) - self.read(operand)
+                yield single(SCALAR, ((factor, -2),)) - self._power(operand, -1)
             case Add() if own.shape == SCALAR:
                 yield self.read(factor.term).scaled(1, ((factor, -1),)) - UNITY
                 match factor.term.summands:
@@ -176,7 +180,7 @@ class Reader:
             case Transpose(operand):
                 return self.read(operand).T
             case Mul(factors):
-                return ring.product(*map(self._factor, factors))
+                return self._with_diagonals_joined(ring.product(*map(self._factor, factors)))
             case Div(numerator, denominator) if denominator.shape == SCALAR:
                 return ring.product(self._factor(numerator), self._power(denominator, -1))
             case Div(numerator, denominator):
@@ -250,6 +254,21 @@ class Reader:
             terms += (single(shape) if plain else self.ring.atom(Diag(vector), True)).scaled(coefficient, scalars)
         return collect(shape, terms)
 
+    def _with_diagonals_joined(self, polynomial: Polynomial) -> Polynomial:
+        for monomial, coefficient in polynomial:
+            scalars, word = monomial
+            for place, (first, second) in enumerate(pairwise(word)):
+                if isinstance(first.term, Diag) and isinstance(second.term, Diag):
+                    before, after = (
+                        self.ring.word(w, first.term.shape.rows) for w in (word[:place], word[place + 2 :])
+                    )
+                    joined = self.ring.product(
+                        before, self._diag(Hadamard(first.term.operand, second.term.operand)), after
+                    )
+                    change = joined.scaled(1, scalars) - single(polynomial.shape, scalars, word)
+                    return self._with_diagonals_joined(polynomial + change.scaled(coefficient))
+        return polynomial
+
     def _diagonal(self, operand: Term) -> Polynomial:
         ring, shape, terms = self.ring, Diagonal(operand).shape, []
         for (scalars, word), coefficient in self.read(operand):
@@ -300,12 +319,12 @@ class Reader:
         if not whole:
             return whole
         (scalars, _), coefficient = whole.first
-        if exponent.denominator == 1 and (abs(coefficient) == 1 or abs(exponent) <= MAX_EXPONENT):
-            total = single(SCALAR, coefficient=Fraction(coefficient) ** int(exponent))
-        elif coefficient == 1 and all(own == 1 for _, own in scalars) and len(scalars) < 2:
-            total = UNITY
-        else:
-            return self.ring.atom(Power(spell(whole), number(exponent)) if exponent != HALF else _root(spell(whole)))
+        factor = _rational_power(coefficient, exponent)
+        is_simple = exponent.denominator == 1 or [own for _, own in scalars] in ([], [1])
+        if factor is None or not is_simple:
+            kept = Apply("sqrt", spell(whole)) if exponent == HALF else Power(spell(whole), number(exponent))
+            return self.ring.atom(kept)
+        total = single(SCALAR, coefficient=factor)
         for scalar, power in raised(scalars, exponent):
             plain = power.denominator == 1 and 0 < power <= MAX_EXPONENT
             own = self._power(scalar.term, power) if plain else single(SCALAR, ((scalar, power),))
@@ -329,8 +348,11 @@ class Reader:
         return self.ring.atom(Inverse(spell(matrix)), matrix == matrix.T)
 
 
-def _root(term: Term) -> Term:
-    return Apply("sqrt", term)
+def _rational_power(base: Number, exponent: Number) -> Number | None:
+    if base == 1 or abs(exponent) > MAX_EXPONENT:
+        return 1 if base == 1 else None
+    power = number(base).value ** number(exponent).value
+    return fraction(power) if power.is_Rational else None
 
 
 def _square(norm: Norm) -> Term | None:
@@ -340,7 +362,7 @@ def _square(norm: Norm) -> Term | None:
 
 
 def _square_stretches(word: Word) -> list[Word]:
-    """A product of square matrices is inverted piece by piece, unless it is its own transpose and has no inverse in it."""
+    """The square pieces in which a product is inverted. One such as X^T W X is left whole."""
     whole = tuple(factor.T for factor in reversed(word)) == word
     if len(word) > 1 and whole and not any(isinstance(factor.term, Inverse) for factor in word):
         return [word]

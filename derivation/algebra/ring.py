@@ -174,9 +174,5 @@ class Ring:
 def _clumsiness(cycle: Word) -> tuple[bool, bool, int, bool]:
     """People write tr(B^T S B) rather than tr(S B B^T), b_i^T x rather than x^T b_i, and few transposes."""
     mirrored = cycle == transposed(cycle)
-    return (
-        not mirrored,
-        cycle[0].unit is None,
-        sum(factor.flipped for factor in cycle),
-        len(cycle) > 1 and not cycle[0].flipped,
-    )
+    selects = cycle[0].unit is not None or isinstance(cycle[0].T.term, Ones)
+    return not mirrored, not selects, sum(factor.flipped for factor in cycle), len(cycle) > 1 and not cycle[0].flipped

@@ -38,7 +38,7 @@ from derivation.terms import (
 )
 
 _LEAVES = {Var: 4, Named: 4, Identity: 4, Ones: 2, Zeros: 2}
-_SIGNS = {Mul: 0, Neg: 0, Transpose: 1, Slice: 1, Div: 1, Power: 0, Inverse: 2, Sum: 10}
+_SIGNS = {Neg: 0, Transpose: 1, Slice: 1, Div: 1, Power: 0, Inverse: 2, Sum: 10}
 
 
 @lru_cache(maxsize=16384)
@@ -48,6 +48,10 @@ def size(node: Node) -> int:
         return 3 + len(node.value.free_symbols)
     if type(node) in _LEAVES:
         return _LEAVES[type(node)]
+    if isinstance(node, Mul):  # a bracket is read once, as in (x - a)^T A (x - a)
+        bare = [factor.operand if isinstance(factor, Transpose) else factor for factor in node.factors]
+        repeats = [factor for place, factor in enumerate(bare) if isinstance(factor, Add) and factor in bare[:place]]
+        return sum(map(size, node.factors)) - sum(size(factor) - 2 for factor in repeats)
     own = 2 * len(node.summands) if isinstance(node, Add) else _SIGNS.get(type(node), 3)
     return own + sum(map(size, children(node)))
 
@@ -94,8 +98,9 @@ def _unsigned(monomial: Monomial, coefficient: Number, shape: Shape) -> Term:
             above[-1:] = above[-1].factors
         return product(_shown(constant) + above + word)
     top, bottom = sympy.fraction(constant)
+    is_normalised = shape.cols == 1 and not above and any(scalar.cycle for scalar, _ in scalars)
     above, below = _shown(top) + above, _shown(bottom) + below
-    if not word or (shape.cols == 1 and any(scalar.cycle for scalar, exponent in scalars if exponent < 0)):
+    if not word or is_normalised:
         return Div(product(above + word), product(below))
     return Mul(Div(product(above), product(below)), *word)
 

@@ -1,10 +1,11 @@
-"""Asking the judges what the facts already guarantee, so that a derivation assumes no more than it needs."""
+"""What the facts already guarantee, so that a derivation assumes no more than it needs."""
 
 from derivation import terms as t
-from derivation.algebra import Algebra, statements
+from derivation.algebra import Algebra
 from derivation.calculus.dependence import zero
 from derivation.calculus.setting import ranges
-from derivation.judge import judge, plausible, satisfiable
+from derivation.calculus.signs import Signs
+from derivation.judge import judge, plausible
 from derivation.terms import SCALAR, Claim, Fact, Proposition, Term
 
 _SEED = 0  # The text of a derivation does not depend on the seed with which its steps are heard.
@@ -35,21 +36,30 @@ def closed(proposition: Proposition, *context: t.Node) -> Proposition:
     return proposition
 
 
-def holds(proposition: Proposition, facts: tuple[Fact, ...]) -> bool:
-    claim = Claim(closed(proposition, *(fact.proposition for fact in facts)), facts)
+def has_sign(term: Term, direction: int, facts: tuple[Fact, ...]) -> bool:
+    """Whether a scalar or a symmetric matrix has this sign or is zero: by its form, or else as the judges find."""
+    if known := Signs(facts).of(term).direction:
+        return known == direction
+    claim = _claim(signed(term, direction, strict=False), facts)
     return bool(plausible(claim, seed=_SEED)) and judge(claim, seed=_SEED).verdict.is_pass
 
 
-def can_hold(proposition: Proposition, facts: tuple[Fact, ...]) -> bool:
-    return satisfiable((*facts, Fact(closed(proposition))), seed=_SEED)
+def is_indefinite(matrix: Term) -> bool:
+    """Whether a matrix of numbers curves both ways."""
+    claims = (_claim(signed(matrix, direction, strict=False), ()) for direction in (1, -1))
+    return not t.variables(matrix) and all(judge(claim, seed=_SEED).verdict.is_finding for claim in claims)
 
 
-def is_invertible(term: Term, facts: tuple[Fact, ...]) -> bool:
-    """By assumption or by its sign. Random draws would call nearly any square matrix invertible."""
+def is_singular(matrix: Term, facts: tuple[Fact, ...]) -> bool:
+    """Whether it is an outer product, or sends to zero one of the matrices of which it is made."""
     algebra = Algebra(facts)
-    for proposition, _ in statements(facts):
-        match proposition:
-            case t.Is("invertible", subject) | t.Relation("!=", subject, t.Constant(0)) if subject.shape == term.shape:
-                if any(algebra.is_zero(t.minus(subject, same)) for same in (term, t.Transpose(term))):
-                    return True
-    return holds(signed(term), facts) or holds(signed(term, -1), facts)
+    whole = algebra.monomial(matrix)
+    if not whole or any(factor.opens_right for factor in whole.first[0].word):
+        return True
+    parts = (part for part in t.subterms(matrix) if isinstance(part, t.Var | t.Ones) and part.shape != SCALAR)
+    sides = (side for part in parts for side in (part, t.Transpose(part)) if side.shape.rows == matrix.shape.cols)
+    return any(algebra.is_zero(t.Mul(matrix, side)) for side in sides)
+
+
+def _claim(proposition: Proposition, facts: tuple[Fact, ...]) -> Claim:
+    return Claim(closed(proposition, *(fact.proposition for fact in facts)), facts)

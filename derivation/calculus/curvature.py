@@ -8,16 +8,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from derivation import terms as t
-from derivation.algebra import Algebra, simplify, single, size
+from derivation.algebra import Algebra, single, size
 from derivation.calculus import phrases
 from derivation.calculus.adjoints import derivative
-from derivation.calculus.conditions import can_hold, closed, holds, signed
-from derivation.calculus.dependence import StandIn, degree, dependent_parts, depends, is_zero, put, whole, zero
+from derivation.calculus.conditions import closed, has_sign, is_indefinite, is_singular, signed
+from derivation.calculus.dependence import StandIn, degree, dependent_parts, depends, is_zero, whole, zero
 from derivation.calculus.differentiation import around
+from derivation.calculus.equations import Solution
 from derivation.calculus.phrases import say
 from derivation.calculus.problem import Outcome, Task
+from derivation.calculus.reasons import because
 from derivation.calculus.setting import ranges
-from derivation.handout import Assumption, Chain, Declaration, Link, Piece, Scope
+from derivation.calculus.signs import POSITIVE, Signs
+from derivation.handout import Assumption, Chain, Declaration, Link, Piece, Scope, Text
 from derivation.terms import SCALAR, Derivative, Fact, Proposition, Term
 
 _KINKED = ("abs", "sign", "relu", "max", "min")
@@ -45,7 +48,12 @@ class Curvature:
         if along is not None:
             start, second = t.Inner(start, along), t.Inner(second, along)
             task = task.assuming(*_symmetry(along, unknown, task.facts))
-        result = Algebra(task.facts, task.names, (task.objective,)).simplify(second)
+        algebra = Algebra(task.facts, task.names, (task.objective,))
+        result = algebra.simplify(second)
+        if depends(result, unknown) and result.shape == SCALAR:
+            result = algebra.spelled(
+                algebra.polynomial(second, lambda part: isinstance(part, t.Add) and depends(part, unknown))
+            )
         return cls(task, unknown, start, (Link(result, phrases.DIFFERENTIATE),), along)
 
     @property
@@ -56,18 +64,11 @@ class Curvature:
     def _facts(self) -> tuple[Fact, ...]:
         return self.task.facts
 
-    def has_sign(self, direction: int, strict: bool = False) -> bool:
-        """Along a direction, which may be zero, no sign is strict."""
-        return holds(signed(self.value, direction, strict and self.along is None), self._facts)
+    def has_sign(self, direction: int) -> bool:
+        return has_sign(self.value, direction, self._facts)
 
     def assuming(self, *propositions: Proposition) -> "Curvature":
         return replace(self, task=self.task.assuming(*propositions))
-
-    def at(self, values: dict[Term, Term]) -> Term:
-        value = self.value
-        for unknown, solution in values.items():
-            value = put(value, unknown, solution)
-        return value
 
     def needs(self) -> tuple[Proposition, ...]:
         """The ordinary assumptions, as few as will do, under which the sign is the right one everywhere."""
@@ -80,13 +81,13 @@ class Curvature:
                 others = [other for other in ordinary if other is not each]
                 ordinary = others if others and self.assuming(*others).has_sign(direction) else ordinary
             return tuple(ordinary)
-        if self.along is not None or depends(self.value, self.unknown):
+        if self.along is not None or depends(self.value, self.unknown) or not t.variables(self.value):
             return ()
         algebra = Algebra(self._facts)
         (scalars, word), number = algebra.monomial(self.value).first
         core = single(self.value.shape, tuple(s for s in scalars if not isinstance(s[0].term, t.Constant)), word)
         definite = signed(algebra.spelled(core), direction if number > 0 else -direction)
-        return (closed(definite, self.task.objective),) if can_hold(definite, self._facts) else ()
+        return () if is_singular(self.value, self._facts) else (closed(definite, self.task.objective),)
 
     def _ordinary(self) -> Iterator[Proposition]:
         """That scalars and weights are positive, and that symmetric matrices are definite."""
@@ -101,12 +102,12 @@ class Curvature:
             elif variable.shape == SCALAR or algebra.is_symmetric(variable):
                 yield signed(variable)
 
-    def shown(self, direction: int | None, *more: Link, strict: bool = False, given: tuple[Piece, ...] = ()) -> Scope:
+    def shown(self, direction: int | None, strict: bool = False, given: tuple[Piece, ...] = ()) -> Scope:
         """The chain, ending in the sign if there is a direction. The `given` pieces hold only for it."""
-        links = (*self.links, *more)
+        links = self.links
         if direction is not None and not is_zero(links[-1].term):
             sign = signed(self.value, direction, strict and self.along is None)
-            links += (Link(sign.rhs, phrases.SIGN, sign.sign),)
+            links += (Link(sign.rhs, self._why(direction), sign.sign),)
         chain = Chain(self.start, links, ranges(self.start))
         if self.along is None:
             return Scope((say(phrases.SECOND_ORDER), *given, chain))
@@ -115,59 +116,50 @@ class Curvature:
             (say(phrases.SECOND_ORDER_ALONG, h=self.along), Declaration((self.along,)), *symmetry, *given, chain)
         )
 
-    def verdict(self, value: Term | None) -> tuple[Outcome, tuple[Piece, ...]]:
-        """What kind of point the unknown's `value` is; with None, any stationary point."""
+    def _why(self, direction: int) -> Text:
+        def suffices(facts: tuple[Fact, ...]) -> bool:
+            return Signs(facts).of(self.value).direction == direction
+
+        return phrases.SQUARES if not self._facts or suffices(()) else because(self._facts, self.value, suffices)
+
+    def verdict(self, solution: Solution) -> tuple[Outcome, tuple[Piece, ...]]:
+        """What kind of point the solution is, or without a closed form any stationary point."""
         task, unknown, direction = self.task, self.unknown, self.task.direction
         words = {"f": task.objective, "u": unknown}
         if any(_is_kinked(part) for part in dependent_parts(task.objective, unknown)):
-            return Outcome.STATIONARY, (say(task.either(phrases.UNDECIDED)),) * (value is not None)
+            return Outcome.STATIONARY, (say(task.either(phrases.UNDECIDED)),) * (solution.value is not None)
         if has_convex_domain(task.objective, unknown, task.facts):
             if self.has_sign(direction):
                 return Outcome.GLOBAL, (self.shown(direction), say(task.either(phrases.GLOBAL), **words))
             if self.has_sign(-direction):
                 return Outcome.NONE, (self.shown(-direction), say(task.either(phrases.WRONG_WAY), **words))
-        if degree(task.objective, unknown) == 2 and self.along is None:
+        if degree(task.objective, unknown) == 2 and is_indefinite(self.value):
             return Outcome.NONE, (self.shown(None), say(task.either(phrases.SADDLE), **words))
-        return (Outcome.STATIONARY, ()) if value is None else self._local(value)
+        return (Outcome.STATIONARY, ()) if solution.value is None else self._local(solution)
 
-    def _local(self, value: Term) -> tuple[Outcome, tuple[Piece, ...]]:
+    def _local(self, solution: Solution) -> tuple[Outcome, tuple[Piece, ...]]:
         task, unknown, direction = self.task, self.unknown, self.task.direction
-        point = closed(t.equal(unknown, value), task.objective)
-        here = self.assuming(point)
-        simpler = min(
-            (
-                simplify(self.at({unknown: value}), task.facts, task.names),
-                simplify(self.value, here._facts, task.names),
-            ),
-            key=size,
-        )
+        point = closed(solution.last, task.objective)
+        here = self.assuming(*(closed(line.conclusion, task.objective) for line in solution.inferences))
+        simpler = Algebra(here._facts, task.names).tidy(self.value)
         more = (Link(simpler, phrases.AT_THE_POINT),) if size(simpler) < size(self.value) else ()
         here = replace(here, links=(*self.links, *more))
         given = (Assumption(point, shown=False),)
-        for sign, outcome, words in (
-            (direction, Outcome.LOCAL, phrases.LOCAL),
-            (-direction, Outcome.NONE, phrases.WRONG_WAY),
-        ):
-            if here.has_sign(sign, strict=True) and (self.along is None or _is_definite_form(here.value, self.along)):
-                return outcome, (
-                    here.shown(sign, strict=True, given=given),
-                    say(task.either(words), f=task.objective, u=unknown),
-                )
+        sign = Signs(here._facts, nonzero=self.along).of(here.value)
+        if sign.strict:
+            outcome, words = (
+                (Outcome.LOCAL, phrases.LOCAL) if sign.direction == direction else (Outcome.NONE, phrases.WRONG_WAY)
+            )
+            return outcome, (
+                here.shown(sign.direction, strict=True, given=given),
+                say(task.either(words), f=task.objective, u=unknown),
+            )
         return Outcome.STATIONARY, (here.shown(None, given=given), say(task.either(phrases.UNDECIDED)))
 
 
 def _symmetry(along: t.Var, unknown: Term, facts: tuple[Fact, ...]) -> tuple[Proposition, ...]:
     """A symmetric unknown moves only in symmetric directions."""
     return (t.equal(t.Transpose(along), along),) if Algebra(facts).is_symmetric(unknown) else ()
-
-
-def _is_definite_form(form: Term, along: t.Var) -> bool:
-    """Whether a semidefinite form is one trace in which only inverses meet the direction, and so is definite."""
-    polynomial = Algebra().polynomial(form, lambda _: False)
-    if len(polynomial) != 1:
-        return False
-    factors = [(f.T if f.flipped else f).term for scalar in polynomial.factors for f in scalar.cycle or (scalar,)]
-    return all(factor == along or isinstance(factor, t.Inverse | t.Constant) for factor in factors)
 
 
 def _is_kinked(term: t.Node) -> bool:
@@ -194,8 +186,7 @@ def has_convex_domain(objective: Term, unknown: Term, facts: tuple[Fact, ...]) -
                 return False
             case _:
                 continue
-        positive = signed(inner) if inner.shape.rows == inner.shape.cols else t.Relation(">", inner, zero(inner.shape))
-        if depends(inner, unknown) and not holds(positive, facts):
+        if depends(inner, unknown) and Signs(facts).of(inner) != POSITIVE:
             return False
     return all(_is_convex_fact(fact, unknown) for fact in facts if fact not in around(facts, unknown))
 

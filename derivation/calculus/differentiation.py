@@ -44,7 +44,7 @@ class Differentiation:
         while pending := _pending(term):
             steps = {each: self._rule(each, algebra) for each in pending}
             reason = steps[pending[0]][1]
-            term = algebra.tidy(_replaced(term, {each: new for each, (new, why) in steps.items() if why == reason}))
+            term = _tidied(_replaced(term, {each: new for each, (new, why) in steps.items() if why == reason}), algebra)
             if reason is not None:
                 links.append(Link(term, reason, minor=bool(_pending(term))))
         for link in simplification(term, self.facts, self._names, self._hidden):
@@ -113,6 +113,12 @@ def _pending(node: Node) -> list[Derivative]:
     if isinstance(node, Derivative | Named):
         return [node] if isinstance(node, Derivative) else []
     return list(dict.fromkeys(each for child in t.children(node) for each in _pending(child)))
+
+
+def _tidied(term: Term, algebra: Algebra) -> Term:
+    """With constant factors multiplied into the sum of the derivatives that remain, though not under a sum sign."""
+    summed = {part.body for part in t.subterms(term) if isinstance(part, t.Sum)}
+    return algebra.spelled(algebra.polynomial(term, lambda part: part not in summed and bool(_pending(part))))
 
 
 def _replaced(term: Term, values: dict[Derivative, Term]) -> Term:
@@ -207,13 +213,15 @@ def _rule_name(term: Term, variable: Term) -> Text:
     nested = any(isinstance(part, t.Add | Named) for part in parts)
     if degree(term, variable) == 1:
         return phrases.LINEAR
-    if degree(term, variable) == 2 and not nested:
+    if degree(term, variable) == 2 and not (nested and isinstance(term, t.Power)):
         return phrases.QUADRATIC
     match term:
         case t.Det() | t.Apply("log", (t.Det(),)):
             return phrases.DETERMINANT_RULE
-        case t.Div():
-            return phrases.QUOTIENT_RULE
+        case t.Div(numerator):
+            return phrases.QUOTIENT_RULE if depends(numerator, variable) or nested else phrases.POWER_RULE
+        case t.Apply("log", (base,)) if is_member(base, variable):
+            return phrases.LOGARITHM_RULE
         case t.Power(base) | t.Apply(_, (base,)) if is_member(base, variable):
             return phrases.POWER_RULE if isinstance(term, t.Power) else phrases.DIFFERENTIATE
         case t.Trace(t.Mul(factors)) | t.Mul(factors) if sum(depends(factor, variable) for factor in factors) > 1:

@@ -11,13 +11,26 @@ from fractions import Fraction
 import sympy
 
 from derivation import terms as t
-from derivation.algebra import Algebra, Factor, Monomial, Polynomial, Word, collect, content, denominators, single, size
+from derivation.algebra import (
+    Algebra,
+    Factor,
+    Monomial,
+    Polynomial,
+    Word,
+    collect,
+    common_scalars,
+    content,
+    denominators,
+    single,
+    size,
+)
 from derivation.calculus import phrases
 from derivation.calculus.adjoints import coefficient
-from derivation.calculus.conditions import can_hold, closed, holds, invertible, is_invertible, signed
-from derivation.calculus.dependence import StandIn, degree, dependent_parts, depends, is_member, whole
+from derivation.calculus.conditions import closed, invertible, is_singular, signed
+from derivation.calculus.dependence import StandIn, degree, dependent_parts, depends, is_member, whole, zero
 from derivation.calculus.phrases import filled, say
 from derivation.calculus.setting import ranges
+from derivation.calculus.signs import Sign, Signs
 from derivation.handout import Argument, Assumption, Chain, Inference, Link, Piece, Text
 from derivation.terms import SCALAR, Fact, Named, Proposition, Relation, Term, equal
 
@@ -39,7 +52,7 @@ class Solution:
     is_root: bool = False  # of an even power, so that the other sign solves the equation too
 
     @property
-    def last(self) -> Proposition:
+    def last(self) -> Relation:
         return self.inferences[-1].conclusion if self.inferences else self.equation
 
     def assumptions(self, *context: t.Node) -> tuple[Piece, ...]:
@@ -51,8 +64,9 @@ class Solution:
         """The context shows the ranges of the indices."""
         over = ranges(self.equation, *context)
         argument = Argument(self.equation, self.inferences, over)
-        if self.singular is None or self.value is None or not isinstance(last := self.last, Relation):
+        if self.singular is None or self.value is None:
             return (argument,)
+        last = self.last
         check = Chain(t.substitute(last.lhs, {self.unknown: self.value}), (Link(last.rhs, phrases.SIMPLIFY),), over)
         return argument, say(phrases.SINGULAR, matrix=self.singular, value=self.value), check
 
@@ -100,12 +114,9 @@ def sides(polynomial: Polynomial, unknown: Term) -> tuple[Polynomial, Polynomial
     if not moving:
         return moving, polynomial.scaled(-1)
     scale = 1 / abs(Fraction(content(moving))) * (1 if moving.first[1] > 0 else -1)
-    sizes = [
-        (scalar, -exponent)
-        for scalar, exponent in moving.first[0].scalars
-        if isinstance(scalar.term, t.Constant) and all((scalar, exponent) in m.scalars for m, _ in polynomial)
-    ]
-    return moving.scaled(scale, tuple(sizes)), (moving - polynomial).scaled(scale, tuple(sizes))
+    shared = {s: -e for s, e in common_scalars(polynomial) if e < 0 or _is_size(s.term)}
+    sizes = tuple((shared | {s: e for s, e in denominators(polynomial) if _is_size(s.term)}).items())
+    return moving.scaled(scale, sizes), (moving - polynomial).scaled(scale, sizes)
 
 
 def _holds(monomial: Monomial, unknown: Term) -> bool:
@@ -196,9 +207,9 @@ class _Solver:
         root: Term = t.Power(value, t.Constant(1 / power))
         is_even = power.p % 2 == 0
         root = self.algebra.simplify(t.Neg(root) if is_even and self.root < 0 else root)
-        sign = signed(self.unknown, self.root if is_even else 1)
-        is_known = holds(self.show(sign), self.facts)
-        needs = so_far.needs if is_known else (*so_far.needs, sign)
+        direction = self.root if is_even else 1
+        is_known = Signs(self.facts).of(self.show(self.unknown)) == Sign(direction, True)
+        needs = so_far.needs if is_known else (*so_far.needs, signed(self.unknown, direction))
         solved = extended(so_far, self.unknown, root, phrases.ROOT)
         return replace(solved, value=root, needs=needs, is_root=is_even and not is_known)
 
@@ -208,22 +219,46 @@ class _Solver:
             moving, fixed = moving.T, fixed.T
             if unknown.shape.cols != 1:
                 so_far = extended(so_far, algebra.spelled(moving), self._simplified(fixed), phrases.TRANSPOSE, True)
+        moving, fixed = self._cancelled(moving, fixed)
         coefficients = self._coefficients(moving, unknown)
         if coefficients is None:
             return extended(so_far, algebra.spelled(moving), self._simplified(fixed), phrases.REARRANGE)
         left, right = coefficients
         rhs = self._simplified(fixed)
-        so_far = extended(so_far, algebra.tidy(t.Mul(left, unknown, right)), rhs, phrases.REARRANGE)
+        lhs = algebra.tidy(t.Mul(left, unknown, right))
+        if (size(lhs), rhs) != (size(so_far.last.lhs), so_far.last.rhs):
+            so_far = extended(so_far, lhs, rhs, phrases.REARRANGE)
         if any(side.shape.rows != side.shape.cols for side in coefficients):
             return so_far
-        formal = algebra.tidy(t.Mul(t.Inverse(left), rhs, t.Inverse(right)))
-        value = algebra.simplify(formal)
-        needs = tuple(dict.fromkeys(need for side in coefficients for need in self._needs(side)))
-        if singular := next((need.args[1] for need in needs if not can_hold(need, self.facts)), None):
-            cancelled = t.Inverse(singular) not in t.subterms(value)
-            return replace(so_far, value=value if cancelled else None, singular=singular)
+        doubtful = list(dict.fromkeys(part for side in coefficients for part in self._doubtful(side)))
+        if singular := next((part for part in doubtful if is_singular(part, self.facts)), None):
+            return replace(so_far, value=self._particular(so_far.last, unknown), singular=singular)
+        value = algebra.simplify(algebra.tidy(t.Mul(t.Inverse(left), rhs, t.Inverse(right))))
+        needs = map(invertible, doubtful)
         so_far = extended(so_far, unknown, value, filled(phrases.SOLVE, u=unknown))
         return replace(so_far, value=value, needs=(*so_far.needs, *needs))
+
+    def _cancelled(self, *pair: Polynomial) -> tuple[Polynomial, ...]:
+        """Both sides, less an invertible matrix with which all their monomials begin."""
+        first, *others = {m.word[0] if m.word else None for side in pair for m, _ in side}
+        if others or first is None or depends(first.term, self.unknown) or first.term.shape != first.T.term.shape:
+            return pair
+        if not (isinstance(first.term, t.Inverse) or Signs(self.facts).is_invertible(first.term)):
+            return pair
+        return tuple(collect(side.shape, ((Monomial(m.scalars, m.word[1:]), c) for m, c in side)) for side in pair)
+
+    def _particular(self, equation: Relation, unknown: t.Var) -> Term | None:
+        """A solution of M u = r that r shows, as in M u = M v."""
+        rhs = self.algebra.polynomial(equation.rhs, lambda _: True)
+        tails = (
+            single(unknown.shape, m.scalars, m.word[-1:], c)
+            for m, c in rhs
+            if m.word[-1:] and m.word[-1].term.shape == unknown.shape
+        )
+        for value in (zero(unknown.shape), *map(self.algebra.spelled, tails)):
+            if self.algebra.is_zero(t.minus(t.substitute(equation.lhs, {unknown: value}), equation.rhs)):
+                return value
+        return None
 
     def _coefficients(self, moving: Polynomial, unknown: t.Var) -> tuple[Term, Term] | None:
         """L and R for which the polynomial is L times the unknown times R."""
@@ -243,16 +278,16 @@ class _Solver:
                 return pair if shared else pair[::-1]
         return None
 
-    def _needs(self, side: Term) -> Iterator[Proposition]:
-        """That each part of a coefficient has an inverse, where the facts do not say so."""
+    def _doubtful(self, side: Term) -> list[Term]:
+        """The parts of a coefficient that the facts do not make invertible."""
         (scalars, word), _ = self.algebra.monomial(side).first
         parts = [scalar.term for scalar, exponent in scalars if exponent > 0 and not _is_size(scalar.term)]
         if word and all(factor.term.shape.rows == factor.term.shape.cols for factor in word):
             parts += [(factor.T if factor.flipped else factor).term for factor in word]
         elif word:
             parts.append(self.algebra.spelled(single(side.shape, word=word)))
-        unknown = (part for part in parts if not isinstance(part, t.Inverse) and not is_invertible(part, self.facts))
-        return map(invertible, unknown)
+        signs = Signs(self.facts)
+        return [part for part in parts if not isinstance(part, t.Inverse) and not signs.is_invertible(part)]
 
 
 def _is_size(term: Term) -> bool:

@@ -18,6 +18,8 @@ from derivation.handout import Assumption, Chain, Definition, Link, Piece, Probl
 from derivation.terms import SCALAR, Fact, Named, Proposition, Relation, Term
 
 _OBJECTIVE_LETTERS = ("L", "J", "f", "F", "G")
+_SHORT_VALUE = 44  # an optimal value of at most this size is written out, without the names of the solutions
+_WORTH_SHOWING = 0.9  # of its size, to which an objective must shrink
 _SOLVED = (Outcome.GLOBAL, Outcome.LOCAL, Outcome.STATIONARY)  # from the strongest to the weakest
 
 
@@ -67,7 +69,8 @@ def _extremum(
     found = _concluded(found, task, unknowns, equations) if found.outcome in _SOLVED and found.solutions else found
     statement: tuple[Piece, ...] = (say(task.either(phrases.TASK)), Definition(named, ranges(named)))
     problem = Problem(t.Optimum("min" if direction > 0 else "max", named, unknowns, equations))
-    opening = (*setting((named, *unknowns, *equations, *names), facts, named), *statement, Prose(phrases.OVER), problem)
+    over = (Prose(phrases.OVER), problem) if equations or len(unknowns) > 1 else ()
+    opening = (*setting((named, *unknowns, *equations, *names), facts, named), *statement, *over)
     parts = found.parts if named is objective else (*statement, *found.parts)
     return replace(found, parts=parts, pieces=(*opening, *found.parts))
 
@@ -134,7 +137,7 @@ def _continued(
     if not any(depends(value, other) for other in rest):
         value = task.letters.hat(unknown, value)
         task = replace(task, names=(*task.names, value))
-        parts += [Prose(phrases.RESULT), Definition(value, ranges(value, task.objective))]
+        parts += [Prose(phrases.NAME_IT), Definition(value, ranges(value, task.objective))]
     task, steps = _reduced(task, put(task.objective.body, unknown, value), constraints, phrases.PUT_BACK)
     later = _eliminated(task, rest, constraints)
     outcome = max(first.outcome, later.outcome, key=_SOLVED.index) if later.outcome in _SOLVED else later.outcome
@@ -151,6 +154,7 @@ def _continued(
 def _reduced(task: Task, body: Term, constraints: tuple[Relation, ...], words: Text) -> tuple[Task, tuple[Piece, ...]]:
     """The task with a new objective: `body`, simplified where the constraints hold."""
     links = simplification(body, task.assuming(*constraints).facts, task.names)
+    links = links if links and size(links[-1].term) < _WORTH_SHOWING * size(body) else ()
     objective = Named(task.letters.fresh(*_OBJECTIVE_LETTERS), links[-1].term if links else body)
     steps = (*_under(constraints, (Chain(body, links),)), say(phrases.CALL_IT, f=objective)) if links else ()
     return replace(task, objective=objective), (Prose(words), *steps, Definition(objective))
@@ -205,8 +209,11 @@ def _concluded(found: Extremum, task: Task, unknowns: tuple[Term, ...], constrai
             *(Chain(_at(c.lhs, hats), (Link(_at(c.rhs, hats), phrases.SUBSTITUTE),)) for c in constraints),
         ]
     there = _at(task.objective.body, hats)
-    value = simplify(there, facts, names)
-    if size(value) < size(there):
+    written_out = t.substitute(there, {hat: hat.body for hat in hats.values()})
+    value = Algebra(facts, names, hats.values()).simplify(written_out)
+    if size(value) >= min(size(written_out), max(size(there), _SHORT_VALUE)):
+        value = min(there, simplify(there, facts, names), key=size)
+    if value != there:
         parts += [Prose(phrases.VALUE), Chain(there, (Link(value, phrases.SUBSTITUTE),), ranges(there))]
     solutions = {unknown: hats[unknown].body for unknown in unknowns if unknown in hats}
     return replace(found, solutions=solutions, value=value, parts=(*found.parts, *parts))

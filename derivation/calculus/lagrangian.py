@@ -4,12 +4,13 @@ A feasible point at which the Lagrangian is least over all points is a global mi
 """
 
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from derivation import terms as t
 from derivation.algebra import Algebra, simplify
 from derivation.calculus import phrases
 from derivation.calculus.adjoints import derivative
-from derivation.calculus.conditions import closed
+from derivation.calculus.conditions import closed, invertible, signed
 from derivation.calculus.curvature import has_convex_domain
 from derivation.calculus.dependence import degree, depends, is_zero, put, whole
 from derivation.calculus.eigenproblems import eigenproblems
@@ -19,6 +20,8 @@ from derivation.calculus.problem import Eigenproblem, Extremum, Outcome, Task
 from derivation.calculus.stationary import Slope, chosen, named_as, shown, with_definite_metric
 from derivation.handout import Assumption, Chain, Declaration, Definition, Link, Piece, Prose, Scope
 from derivation.terms import SCALAR, Fact, Named, Relation, Term, Var, equal
+
+P = TypeVar("P", bound=t.Proposition)
 
 _SCALAR_LETTERS = (r"\lambda", r"\mu", r"\nu", r"\gamma", r"\eta")
 _VECTOR_LETTERS = (r"\nu", r"\lambda", r"\mu", r"\gamma", r"\eta")
@@ -97,7 +100,8 @@ class _Lagrangian:
         )
         task, values = self.task, dict[Term, Term]()
         for written, slope in equations:
-            equation = _put(written, values)
+            algebra, equation = Algebra(task.facts, task.names), _put(written, values)
+            equation = written if equation == written else equal(algebra.tidy(equation.lhs), equation.rhs)
             lead = (
                 Prose(phrases.INTO_CONSTRAINT)
                 if slope is None
@@ -105,7 +109,6 @@ class _Lagrangian:
                 if equation == written
                 else Prose(phrases.INTO_CONDITION)
             )
-            algebra = Algebra(task.facts, task.names)
             if slope and (problem := next(eigenproblems(equation.lhs, slope.unknown, self.multipliers, algebra), None)):
                 return self._eigenproblem(replace(found, solutions=values), problem, lead, equation)
             open_ones = [slope.unknown] if slope else [m for m in self.multipliers if m.shape == written.lhs.shape]
@@ -132,18 +135,23 @@ class _Lagrangian:
     def _verdict(self, found: Extremum, task: Task, values: dict[Term, Term]) -> Extremum:
         values = {unknown: simplify(value, task.facts, task.names) for unknown, value in values.items()}
         found = replace(found, solutions={slope.unknown: values[slope.unknown] for slope in self.slopes})
+        implied = {
+            invertible(m) for m in self.multipliers if m.shape.rows == m.shape.cols and Fact(signed(m)) in found.needs
+        }
+        needs = (_put(need.proposition, values) for need in found.needs if need.proposition not in implied)
+        found = replace(found, needs=tuple(map(Fact, needs)))
         slope, *others = self.slopes
         if not others and has_convex_domain(task.objective, slope.unknown, task.facts):
             curvature = replace(slope, task=task).curvature()
             known = [equal(m, values[m]) for m in self.multipliers if depends(curvature.value, m)]
             given = tuple(Assumption(each, shown=False) for each in known)
             curvature = curvature.assuming(*known)
-            needs = () if known else curvature.needs()
-            if curvature.assuming(*needs).has_sign(task.direction):
-                asked = (say(task.either(phrases.CURVATURE_NEEDS)), *map(Assumption, needs)) if needs else ()
+            more = () if known else curvature.needs()
+            if curvature.assuming(*more).has_sign(task.direction):
+                asked = (say(task.either(phrases.CURVATURE_NEEDS)), *map(Assumption, more)) if more else ()
                 verdict = say(task.either(phrases.SUFFICIENT), f=task.objective, u=slope.unknown)
                 parts = (*found.parts, *asked, curvature.shown(task.direction, given=given), verdict)
-                return replace(found, outcome=Outcome.GLOBAL, parts=parts, needs=(*found.needs, *map(Fact, needs)))
+                return replace(found, outcome=Outcome.GLOBAL, parts=parts, needs=(*found.needs, *map(Fact, more)))
         return replace(found, outcome=Outcome.STATIONARY, parts=(*found.parts, say(task.either(phrases.UNDECIDED))))
 
     def _eigenproblem(self, found: Extremum, problem: Eigenproblem, lead: Prose, equation: Relation) -> Extremum:
@@ -197,7 +205,7 @@ def _sign_of(term: Term, algebra: Algebra) -> int | None:
     return 1 if polynomial.first[1] > 0 else -1
 
 
-def _put(equation: Relation, values: dict[Term, Term]) -> Relation:
+def _put(equation: P, values: dict[Term, Term]) -> P:
     for unknown, value in values.items():
         equation = put(equation, unknown, value)
     return equation

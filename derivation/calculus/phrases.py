@@ -31,6 +31,7 @@ CHAIN_RULE = Text("chain rule", "链式法则")
 PRODUCT_RULE = Text("product rule", "乘积法则")
 QUOTIENT_RULE = Text("quotient rule", "商的求导法则")
 POWER_RULE = Text("power rule", "幂的求导法则")
+LOGARITHM_RULE = Text("derivative of the logarithm", "对数的导数")
 DETERMINANT_RULE = Text("Jacobi's formula", "Jacobi 公式")
 INVERSE_RULE = Text("derivative of an inverse", "逆矩阵的导数")
 DIFFERENTIATE = Text("differentiate", "求导")
@@ -81,7 +82,7 @@ SECOND_ORDER_ALONG = Text(
     "沿任意方向 $h$ 的二阶导数决定驻点的类型：",
 )
 AT_THE_POINT = Text("at the stationary point", "在驻点处")
-SIGN = Text("for all values", "恒成立")
+SQUARES = Text("by its form", "由其形式可知")
 GLOBAL = (
     Text(
         "So $f$ is convex in $u$, and where it is stationary it has a global minimum.",
@@ -108,12 +109,12 @@ WRONG_WAY = (
 )
 SADDLE = (
     Text(
-        "It is never positive definite, so $f$ has no strict minimum in $u$. We stop at the stationarity condition.",
-        "它不可能正定，所以 $f$ 没有关于 $u$ 的严格最小值。推导止于驻点条件。",
+        "It curves both ways, so $f$ has no minimum in $u$. We stop at the stationarity condition.",
+        "它是不定的，所以 $f$ 没有关于 $u$ 的最小值。推导止于驻点条件。",
     ),
     Text(
-        "It is never negative definite, so $f$ has no strict maximum in $u$. We stop at the stationarity condition.",
-        "它不可能负定，所以 $f$ 没有关于 $u$ 的严格最大值。推导止于驻点条件。",
+        "It curves both ways, so $f$ has no maximum in $u$. We stop at the stationarity condition.",
+        "它是不定的，所以 $f$ 没有关于 $u$ 的最大值。推导止于驻点条件。",
     ),
 )
 UNDECIDED = (
@@ -141,6 +142,7 @@ NO_CLOSED_FORMS = Text(
 PUT_BACK = Text("Putting this back into the objective leaves", "将其代回目标函数，得到")
 CALL_IT = Text("Call this $f$:", "记之为 $f$：")
 BY_CONSTRAINT = Text("by the constraint", "由约束条件")
+NAME_IT = Text("Name this solution", "把这个解记为")
 RESULT = Text("The solution is", "解为")
 VALUE = Text("There the objective has the value", "此时目标函数的值为")
 
@@ -169,7 +171,7 @@ EIGENVECTOR = Text(
     "这是一个特征值问题：$u$ 是 $matrix$ 的特征向量，特征值为 $value$。",
 )
 GENERALISED_EIGENVECTOR = Text(
-    "This is a generalised eigenproblem for $matrix$ and $metric$, with the eigenvector $u$ and the eigenvalue $value$.",
+    "This is a generalised eigenproblem for $matrix$ and $metric$, with eigenvector $u$ and eigenvalue $value$.",
     "这是 $matrix$ 与 $metric$ 的广义特征值问题，特征向量为 $u$，特征值为 $value$。",
 )
 EIGENVECTORS = Text(

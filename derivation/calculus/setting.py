@@ -70,7 +70,7 @@ def setting(
     subjects: tuple[Node, ...], facts: tuple[Fact, ...], defined_later: Term | None = None
 ) -> tuple[Piece, ...]:
     nodes = (*subjects, *(fact.proposition for fact in facts))
-    variables = _families(nodes, t.Var)
+    variables = sorted(_families(nodes, t.Var), key=lambda variable: len(variable.indices))
     over = tuple({span.index: span for variable in variables for span in ranges(variable, *nodes)}.values())
     pieces: list[Piece] = [Prose(phrases.GIVEN), Declaration(tuple(variables), over)] if variables else []
     if names := [name for name in _families(nodes, Named) if name != defined_later]:

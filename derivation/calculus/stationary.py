@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from derivation import terms as t
 from derivation.algebra import Algebra
 from derivation.calculus import phrases
-from derivation.calculus.conditions import closed, holds, signed
+from derivation.calculus.conditions import closed, signed
 from derivation.calculus.curvature import Curvature
 from derivation.calculus.dependence import depends, is_zero, zero
 from derivation.calculus.differentiation import Differentiation, around
@@ -14,6 +14,7 @@ from derivation.calculus.equations import Solution, extended, solve
 from derivation.calculus.phrases import say
 from derivation.calculus.problem import Eigenproblem, Extremum, Outcome, Task
 from derivation.calculus.setting import ranges
+from derivation.calculus.signs import POSITIVE, Signs
 from derivation.handout import Assumption, Chain, Definition, Link, Piece, Prose, Scope
 from derivation.terms import SCALAR, Fact, Proposition, Relation, Term, equal
 
@@ -74,10 +75,10 @@ def stationary_point(task: Task, unknown: Term) -> Extremum:
         found = assuming(found, say(task.either(phrases.CURVATURE_NEEDS)), needs)
         task, curvature = task.assuming(*needs), curvature.assuming(*needs)
     solution = solve(slope.condition, unknown, task.facts, task.names)
-    outcome, verdict = curvature.assuming(*solution.needs).verdict(solution.value)
+    outcome, verdict = curvature.assuming(*solution.needs).verdict(solution)
     if outcome is Outcome.NONE and solution.is_root:
         solution = solve(slope.condition, unknown, task.facts, task.names, root=-1)
-        outcome, verdict = curvature.assuming(*solution.needs).verdict(solution.value)
+        outcome, verdict = curvature.assuming(*solution.needs).verdict(solution)
     if outcome is Outcome.NONE:
         return _with(
             found,
@@ -121,7 +122,7 @@ def _rayleigh(slope: Slope, found: Extremum) -> Extremum | None:
 
 
 def with_definite_metric(found: Extremum, problem: Eigenproblem, task: Task) -> Extremum:
-    if problem.metric is None or holds(signed(problem.metric), task.facts):
+    if problem.metric is None or Signs(task.facts).of(problem.metric) == POSITIVE:
         return found
     return assuming(found, say(task.either(phrases.CURVATURE_NEEDS)), (signed(problem.metric),))
 
