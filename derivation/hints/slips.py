@@ -37,6 +37,12 @@ from derivation.hints.vocabulary import Vocabulary
 from derivation.latex import syntax
 from derivation.latex.syntax import Node, Number, Script, Symbol, Word
 
+_INVERTED: dict[Node | None, Node | None] = {
+    None: INVERSE,
+    INVERSE: None,
+    TRANSPOSE: INVERSE_TRANSPOSE,
+    INVERSE_TRANSPOSE: TRANSPOSE,
+}
 _NORMS = (Symbol("F"), TWO, ONE)
 _CONFUSED = (
     *(("min", "max"), ("argmin", "argmax"), ("tr", "det"), ("sin", "cos"), ("log", "exp")),
@@ -114,9 +120,8 @@ def _inverses(site: Site, known: Vocabulary) -> Iterator[Option]:
             bracketed(factor.denominator) if factor.numerator == ONE else flipped, "invert {}", (site.shown,), 1
         )
     elif _is_value(factor) and not known.is_oblong(factor):
-        scripts = {None: INVERSE, INVERSE: None, TRANSPOSE: INVERSE_TRANSPOSE, INVERSE_TRANSPOSE: TRANSPOSE}
         words = "drop the inverse from {}" if has(factor, INVERSE, INVERSE_TRANSPOSE) else "invert {}"
-        yield Option(toggled(factor, scripts), words, (site.shown,))
+        yield Option(toggled(factor, _INVERTED), words, (site.shown,))
         if has(factor, INVERSE, TRANSPOSE):
             yield Option(toggled(factor, {INVERSE: TRANSPOSE, TRANSPOSE: INVERSE}), _INSTEAD, (), 1.5)
 
