@@ -13,6 +13,7 @@ from derivation.terms import (
     Fact,
     ForAll,
     Identity,
+    Independent,
     Index,
     Inverse,
     Is,
@@ -21,6 +22,7 @@ from derivation.terms import (
     Node,
     Normal,
     Proposition,
+    Random,
     Relation,
     Slice,
     Term,
@@ -59,6 +61,15 @@ def symmetric_subject(proposition: Proposition) -> Term | None:
         case Is("diagonal", a) | Normal(_, _, a):
             return a
     return None
+
+
+def random_variables(proposition: Proposition) -> tuple[Var, ...]:
+    match proposition:
+        case Random(variable) | Normal(variable):
+            return (variable,)
+        case Independent(members):
+            return members
+    return ()
 
 
 def states_symmetry(fact: Fact) -> bool:

@@ -15,7 +15,7 @@ from derivation.algebra.polynomials import Factor, Number, Polynomial, Word, col
 from derivation.algebra.rewriting import Rules, rules, shorten
 from derivation.algebra.ring import UNITY, Ring
 from derivation.algebra.spelling import fraction, number, spell
-from derivation.algebra.sums import Summation
+from derivation.algebra.sums import Averaging, Summation
 from derivation.errors import DerivationError
 from derivation.terms import (
     SCALAR,
@@ -30,6 +30,7 @@ from derivation.terms import (
     Diagonal,
     Differential,
     Div,
+    Expectation,
     Hadamard,
     Identity,
     Inner,
@@ -67,6 +68,7 @@ class Context(Protocol):
     ring: Ring
     equations: dict[Relation, None]
     names: dict[Named, None]
+    random: frozenset[str]
 
     def is_symmetric(self, term: Term) -> bool: ...
     def monomial(self, term: Term) -> Polynomial: ...
@@ -186,19 +188,21 @@ class Reader:
             case Div(numerator, denominator):
                 (scalars, word), coefficient = self._nonzero(denominator).first
                 below = single(term.shape, raised(scalars, -1), word, 1 / Fraction(coefficient))
-                return hadamard(ring, self._entrywise(numerator), below, -1)
+                return hadamard(ring, self._shortened_factor(numerator), below, -1)
             case Hadamard(left, right) if term.shape == SCALAR:
                 return self.read(Mul(left, right))
             case Hadamard(left, right):
-                return hadamard(ring, self._entrywise(left), self._entrywise(right))
+                return hadamard(ring, self._shortened_factor(left), self._shortened_factor(right))
             case Trace(operand):
                 return ring.trace(self.read(operand))
             case Inner(left, right):
                 return ring.trace(ring.product(self._factor(left).T, self._factor(right)))
             case Inverse(operand):
                 return self._power(operand, -1)
-            case Sum():
-                return self._sum(term)
+            case Sum(body):
+                return Summation(ring, self.gather, term, self.read).of(self._shortened_factor(body))
+            case Expectation(operand) if self.context.random:
+                return Averaging(ring, self.gather, self.context.random).of(self._shortened_factor(operand))
             case Slice():
                 return self._slice(term)
             case Derivative() | Differential() | At() | Optimum():
@@ -238,7 +242,7 @@ class Reader:
 
         return rebuild(term, tidy)
 
-    def _entrywise(self, term: Term) -> Polynomial:
+    def _shortened_factor(self, term: Term) -> Polynomial:
         return self.shortened(self._factor(term))
 
     def _nonzero(self, term: Term) -> Polynomial:
@@ -248,7 +252,7 @@ class Reader:
 
     def _diag(self, operand: Term) -> Polynomial:
         shape, terms = Diag(operand).shape, []
-        for (scalars, word), coefficient in self._entrywise(operand):
+        for (scalars, word), coefficient in self._shortened_factor(operand):
             vector = spell(single(operand.shape, word=word))
             plain = not word or isinstance(vector, Ones)
             terms += (single(shape) if plain else self.ring.atom(Diag(vector), True)).scaled(coefficient, scalars)
@@ -294,11 +298,6 @@ class Reader:
                 return self.ring.atom(self._tidied(term))
             sides.append(self.ring.unit(size, low) if low == high else UNITY)
         return self.ring.product(sides[0].T, self._factor(operand), sides[1])
-
-    def _sum(self, term: Sum) -> Polynomial:
-        summation = Summation(self.ring, term, self.read, self.gather)
-        body = self.shortened(self._factor(term.body))
-        return collect(term.shape, (pair for m, c in body for pair in summation.of(m, term.shape).scaled(c)))
 
     def _power(self, base: Term, exponent: Number) -> Polynomial:
         if isinstance(base, Norm) and (square := _square(base)):

@@ -10,7 +10,7 @@ from fractions import Fraction
 import sympy
 
 from derivation.algebra.factoring import content, factor_once
-from derivation.algebra.knowledge import equations, instances, statements, symmetric_subject
+from derivation.algebra.knowledge import equations, instances, random_variables, statements, symmetric_subject
 from derivation.algebra.limits import MAX_DETOURS
 from derivation.algebra.polynomials import Monomial, Number, Polynomial, ranks, single
 from derivation.algebra.reader import Reader
@@ -46,6 +46,7 @@ class Algebra:
         self.equations: dict[Relation, None] = {}
         self.names: dict[Named, None] = {}
         self._statements = list(statements(facts))
+        self.random = frozenset(v.name for p, _ in self._statements for v in random_variables(p))
         self._symmetric = {_label(s) for p, _ in self._statements if (s := symmetric_subject(p)) is not None}
         self._patterns = dict.fromkeys(names)
         self._hidden = {name.name for name in hidden}

@@ -135,6 +135,8 @@ def _of_word(word: Word, vector: t.Var, algebra: Algebra) -> Term:
             return t.Mul(t.Diag(fixed), coefficient(moving, vector, algebra))
         case t.Div(numerator, denominator), []:
             return t.Mul(t.Diag(t.Div(t.Ones(*first.shape), denominator)), coefficient(numerator, vector, algebra))
+        case t.Expectation(operand), []:
+            return t.Expectation(coefficient(operand, vector, algebra))
         case t.Sum(body, index, low, high), _ if not any(index in t.free_symbols(other) for other in others):
             return t.Sum(coefficient(t.Mul(body, *others), vector, algebra), index, low, high)
     column = t.Mul(first, *others)

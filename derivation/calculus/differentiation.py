@@ -72,7 +72,7 @@ class Differentiation:
         if not isinstance(variable, t.Var) or body.shape != SCALAR or degree(body, variable) != 2:
             return
         parts = list(dependent_parts(body, variable))
-        if any(isinstance(part, t.Binder | t.Hadamard) for part in parts) or _host(body, variable):
+        if any(isinstance(part, t.Binder | t.Expectation | t.Hadamard) for part in parts) or _host(body, variable):
             return
         if not any(isinstance(part, t.Add | Named) for part in parts if part is not body):
             return
@@ -191,7 +191,7 @@ def _host(term: Term, variable: Term) -> tuple[Named, tuple[t.Binder, ...]] | No
     (host, sums), *others = _hosts(term, variable, None, ())
     if host is None or host.arguments or any(other != host for other, _ in others) or degree(term, host) == 1:
         return None
-    if isinstance(variable, t.Slice) and depends(host, variable) and not isinstance(whole(variable), t.Var):
+    if any(isinstance(part, Derivative | t.Differential | t.At) for part in t.subterms(term)):
         return None
     return host, tuple(binder for binder in sums if binder.index in host.indices)
 

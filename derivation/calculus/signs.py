@@ -154,7 +154,7 @@ class Signs:
                 return sign if sign.direction or factor.T is not factor else self._of_projector(factor.term)
             case t.Constant(value):
                 return POSITIVE if value.is_Symbol or value.is_positive else UNKNOWN
-            case t.Named(_, body) | t.Sum(body) | t.Diag(body):
+            case t.Named(_, body) | t.Sum(body) | t.Expectation(body) | t.Diag(body):
                 return self.of(body)
             case t.Inverse(operand):
                 return _power(self.of(operand), -1, False)
