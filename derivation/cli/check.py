@@ -22,12 +22,14 @@ _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 def obey(arguments: Namespace) -> int:
     roots = [path for path in arguments.paths if path != _STDIN]
     settings = find_settings(roots)
+    for_page = output.chosen_format(arguments) == "html"
     options = Options(
         seed=arguments.seed,
         macros=(*settings.macros, *arguments.macros),
         layout=arguments.layout or settings.layout,
         matrix_norm=arguments.matrix_norm or settings.matrix_norm,
-        passages=output.chosen_format(arguments) == "html",
+        passages=for_page,
+        proofs=for_page or arguments.explain,
     )
     load_macros(options.macros)  # a faulty file of macros is one error, not one for each file of notes
 

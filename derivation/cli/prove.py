@@ -10,7 +10,7 @@ from derivation.results import Report
 
 
 def obey(arguments: Namespace) -> int:
-    options = Options(seed=arguments.seed)
+    options = Options(seed=arguments.seed, proofs=arguments.explain)
     report = Report((prove(arguments.claim, let=arguments.let, assume=arguments.assume, options=options),))
     detail = Detail(proofs=arguments.explain, code=arguments.numpy)
     if output.chosen_format(arguments) == "json":

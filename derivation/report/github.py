@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 
 from derivation.report.snippet import printable
-from derivation.report.wording import FINDINGS_ONLY, Detail, Place, needs_attention, places, remarks, statement, summary
+from derivation.report.wording import (
+    FINDINGS_ONLY,
+    Detail,
+    Place,
+    culprits,
+    needs_attention,
+    places,
+    remarks,
+    statement,
+    summary,
+)
 from derivation.results import Report, Verdict
 
 _IN_MESSAGE = {ord("%"): "%25", ord("\r"): "%0D", ord("\n"): "%0A"}
@@ -31,7 +41,8 @@ def _annotation(level: str, place: Place, detail: Detail) -> str:
     # GitHub counts the lines of a notebook's JSON, not those of a cell, so there the message alone gives the place.
     position = {"line": step.line, "col": step.column} if step.cell is None else {}
     lines = [f"{place}: {step.reason}", statement(step)]
-    lines += [f"{remark.label}: {line}" for remark in remarks(place, detail) for line in remark.lines]
+    notes = (culprits(place), *remarks(place, detail))
+    lines += [f"{remark.label}: {line}" for remark in notes for line in remark.lines]
     return _command(level, {"file": place.file.path, **position, "title": f"derivation: {step.verdict}"}, lines)
 
 

@@ -16,7 +16,17 @@ from importlib.resources import files
 from itertools import count
 
 from derivation.report import mathml
-from derivation.report.wording import FINDINGS_ONLY, Detail, Place, Remark, needs_attention, remarks, statement, summary
+from derivation.report.wording import (
+    FINDINGS_ONLY,
+    Detail,
+    Place,
+    Remark,
+    culprits,
+    needs_attention,
+    remarks,
+    statement,
+    summary,
+)
 from derivation.results import FileReport, Passage, Report, Step, Verdict
 
 _SIGNS = {
@@ -156,7 +166,9 @@ def _passage(passage: Passage, source: str, steps: _Numbered) -> str:
         pieces = re.split(r"\$([^$]+)\$", passage.text)
         return f"<h3>{''.join(_math(piece) if index % 2 else escape(piece) for index, piece in enumerate(pieces))}</h3>"
     if passage.kind == "prose":
-        return escape(passage.text)
+        edges = (source[max(offset - 1, 0) : offset + 1] for offset in (passage.start, passage.end))
+        before, after = (" " * any(map(str.isspace, edge)) for edge in edges)
+        return before + escape(passage.text) + after
     display = passage.kind == "display"
     marks = {number: _mark(number, place.step) for number, place in steps.items()}
     marked = mathml.typeset(_with_slots(passage, source, steps), display=display, slots=marks) if steps else None
@@ -195,13 +207,14 @@ def _panel(number: int, place: Place, detail: Detail) -> str:
     loud = needs_attention(step)
     rows = [
         Remark("step", (statement(step),), is_latex=True),
-        *([] if loud else [Remark("why", (step.reason,))]),
+        Remark("why", () if loud else (step.reason,)),
+        culprits(place),
         *remarks(place, replace(detail, proofs=True)),
     ]
     return (
         f'<details id="step-{number}" class="step{" loud" * loud}" data-verdict="{step.verdict}">'
         f"<summary>{_badge(step.verdict)} <small>{where}</small> {escape(step.reason) if loud else ''}</summary>"
-        f"<dl>{''.join(map(_row, rows))}</dl></details>"
+        f"<dl>{''.join(_row(row) for row in rows if row.lines)}</dl></details>"
     )
 
 

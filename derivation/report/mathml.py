@@ -23,10 +23,16 @@ _RESPELLINGS = [
         (r"(?<!\\)%.*", ""),
         (r"\\(?:label|eqref|ref)\s*\{[^{}]*\}|\\(?:nonumber|notag|qedhere|allowbreak)(?![A-Za-z])", ""),
         (r"\\(?:begin|end)\{(?:equation|displaymath|math|subequations)\*?\}", ""),
+        # The converter lets a switch swallow the rows after it. On this page, colour is kept for the verdicts.
+        (r"\\(?:text)?color\s*(?:\[\w+\])?\{[^{}]*\}", ""),
+        (r"\\(?:(?:display|text|script)style|small|footnotesize|normalsize|[lL]arge|LARGE)(?![A-Za-z])", ""),
         (r"\\tag\*?\s*\{([^{}]*)\}", r"\\qquad\\text{(\1)}"),
         (r"\\\\\*?\[[-\d.]+\s*[a-z]{2}\]|\\\\\\\\", r"\\\\"),
         (rf"\\(begin|end)\{{(?:{_ALIGNED})", r"\\\1{align*}"),
         (r"\\(begin|end)\{(?:gather|gathered|multline)\*?\}", r"\\\1{matrix}"),
+        (r"\\text\{([^{}$]*)\$([^$]*)\$", r"\\text{\1}{\2}\\text{"),
+        (r"\\arg(?![A-Za-z])", r"\\operatorname{arg}"),
+        (r"\\hdots(?![A-Za-z])", r"\\cdots"),
         (r"\\([lr])Vert(?![A-Za-z])|‖", r"\\|"),
         *(
             (rf"\\begin\{{{letter}matrix\}}", rf"{{\\left{left}\\begin{{matrix}}")
@@ -49,7 +55,9 @@ _ATTRIBUTES = {
     *("stretchy", "width"),
 }
 _ALPHABETS = {"bold", "bold-italic", "double-struck", "script", "fraktur", "sans-serif", "monospace"}
-_ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304", "→": "\u20d7", "˙": "\u0307", "¨": "\u0308"}
+_LIMITS = {"msub": "munder", "msubsup": "munderover"}
+_TAKES_LIMITS = {"∑", "∏", "min", "max", "lim", "sup", "inf", "argmin", "argmax"}
+_ACCENTS = {"^": "ˆ", "~": "˜", "¯": "¯", "˙": "˙", "¨": "¨"}
 
 
 def over(sign: str, slot: int) -> str:
@@ -64,7 +72,7 @@ def typeset(latex: str, *, display: bool = False, slots: Mapping[int, str] | Non
     for pattern, replacement in _RESPELLINGS:
         latex = pattern.sub(replacement, latex)
     try:
-        tree = convert_to_element(_in_rows(latex), display="block" if display else "inline")
+        tree = convert_to_element(_in_rows(latex) + "{}", display="block" if display else "inline")
         return _markup(tree, {f"{_SLOT}{slot}": markup for slot, markup in (slots or {}).items()})
     except Exception:  # the converter's errors share no base class, and bad input also reaches it as IndexError
         return None
@@ -92,12 +100,15 @@ def _markup(element: Element, slots: Mapping[str, str]) -> str:
         attributes["mathvariant"] = variant
     elif variant in _ALPHABETS:  # browsers know no other variant, so the letters themselves must change
         text = "".join(_letter(char, variant) for char in text)
-    if tag == "mo" and text.isalpha():
+    if tag in _LIMITS and len(element) and unescape(element[0].text or "") in _TAKES_LIMITS:
+        tag = _LIMITS[tag]
+        element[0].set("movablelimits", "true")
+    elif tag == "mo" and text.isalpha():
         attributes |= {"lspace": "0.1em", "rspace": "0.1em"}
     elif tag == "mi" and len(text) > 1 and text.isalpha():
         attributes["class"] = "word"
     elif tag == "mover" and len(element) == 2 and (accent := _ACCENTS.get(unescape(element[1].text or ""))):
-        return f'<mover accent="true">{_markup(element[0], slots)}<mo>{accent}</mo></mover>'
+        return f'<mover accent="true">{_markup(element[0], slots)}<mo stretchy="false">{accent}</mo></mover>'
     settings = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
     return f"<{tag}{settings}>{escape(text)}{''.join(_markup(child, slots) for child in element)}</{tag}>"
 

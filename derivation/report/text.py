@@ -13,6 +13,7 @@ from derivation.report.wording import (
     Place,
     Remark,
     counted,
+    culprits,
     needs_attention,
     places,
     remarks,
@@ -71,9 +72,7 @@ def render_claim(report: Report, detail: Detail = FINDINGS_ONLY, screen: Screen 
 def _link(place: Place, detail: Detail, screen: Screen) -> Iterator[str]:
     step = place.step
     yield f"{screen.paint(step.verdict, _COLOURS[step.verdict])}: {printable(statement(step))}"
-    source = dict(place.file.sources).get(step.cell, "")
-    culprits = tuple(f"{source[mark.start : mark.end]}: {mark.label}" for mark in step.marks if mark.label)
-    yield from _remarks([Remark("why", (step.reason,)), Remark("where", culprits), *remarks(place, detail)], 1, screen)
+    yield from _remarks([Remark("why", (step.reason,)), culprits(place), *remarks(place, detail)], 1, screen)
 
 
 def _errors(report: Report, screen: Screen) -> Iterator[str]:

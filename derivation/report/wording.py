@@ -84,6 +84,13 @@ def remarks(place: Place, detail: Detail) -> list[Remark]:
     return [remark for remark in every if remark.lines]
 
 
+def culprits(place: Place) -> Remark:
+    """The offending factors, for a format that cannot underline them."""
+    source = dict(place.file.sources).get(place.step.cell, "")
+    lines = (f"{source[mark.start : mark.end]}: {mark.label}" for mark in place.step.marks if mark.label)
+    return Remark("where", tuple(lines))
+
+
 def summary(report: Report) -> str:
     """One line that says what was found and how much was understood."""
     if not report.files:

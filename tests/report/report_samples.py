@@ -19,9 +19,8 @@ def mark(source, needle, label):
 
 
 def report_of(source, *steps, path="notes.md", cell=None):
-    passages = []
-    for match in re.finditer(r"\$\$(?P<display>.*?)\$\$|\$(?P<inline>.*?)\$|(?P<prose>[^$]+)", source, re.DOTALL):
-        passages.append(Passage(match.lastgroup, match[match.lastgroup], cell, *match.span(match.lastgroup)))
+    pieces = re.finditer(r"\$\$(?P<display>.*?)\$\$|\$(?P<inline>.*?)\$|(?P<prose>[^$]+)", source, re.DOTALL)
+    passages = (Passage(m.lastgroup, m[m.lastgroup].strip(), cell, *m.span(m.lastgroup)) for m in pieces)
     return Report((FileReport(path, steps, sources=((cell, source),), passages=tuple(passages)),))
 
 

@@ -108,3 +108,8 @@ def test_markup_in_the_notes_stays_text(open_page, view):
     assert page.locator("img").count() == 0
     assert page.locator("script").count() == (view is html.render)
     assert hostile in page.locator(".prose").first.inner_text()
+
+
+def test_prose_keeps_the_spaces_around_its_formulas(open_page):
+    page = open_page(html.render(report_of("Let $x$ be an $n$-vector.")))
+    assert page.locator(".prose").text_content() == "Let x be an n-vector."

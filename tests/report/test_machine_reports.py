@@ -13,16 +13,34 @@ def test_json_keeps_its_promise():
     assert list(document) == ["version", "files", "summary"]
     assert document["version"] == 1
     assert document["summary"] == {
-        **{"proved": 1, "tested": 1, "conditional": 1, "refuted": 1},
-        **{"ill-shaped": 0, "given": 1, "unread": 2},
+        "proved": 1,
+        "tested": 1,
+        "conditional": 1,
+        "refuted": 1,
+        "ill-shaped": 0,
+        "given": 1,
+        "unread": 2,
     }
     [file] = document["files"]
     assert (file["path"], file["error"]) == ("notes.md", None)
     assert file["steps"][3] == {
-        **{"cell": None, "line": 7, "column": 11, "first_line": 7, "last_line": 7},
-        **{"lhs": "(A C)^T", "relation": "=", "rhs": "A^T C^T", "verdict": "refuted", "reason": "the sides differ"},
-        **{"uses": [], "counterexample": {"A": [[0, 1], [0, 0]], "C": [[1, 0], [0, 0]]}, "holds_if": None},
-        **{"suggestion": "(A C)^T = C^T A^T", "difference": None, "help": None, "directive": None},
+        "cell": None,
+        "line": 7,
+        "column": 11,
+        "first_line": 7,
+        "last_line": 7,
+        "lhs": "(A C)^T",
+        "relation": "=",
+        "rhs": "A^T C^T",
+        "verdict": "refuted",
+        "reason": "the sides differ",
+        "uses": [],
+        "counterexample": {"A": [[0, 1], [0, 0]], "C": [[1, 0], [0, 0]]},
+        "holds_if": None,
+        "suggestion": "(A C)^T = C^T A^T",
+        "difference": None,
+        "help": None,
+        "directive": None,
         "reading": ["A is n×n (line 7)"],
     }
 

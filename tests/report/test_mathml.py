@@ -17,6 +17,7 @@ def tree(latex):
         r"\begin{aligned} a &= b \\ &= c \end{aligned}",
         r"\begin{align} a &= b \label{one} \\[2pt] &= c \nonumber \end{align}",
         r"\begin{equation}\begin{split} a &= b \\ &= c \end{split}\end{equation}",
+        r"\begin{align} a &= \color{blue} b \displaystyle \\ &= \textcolor{red}{c} \end{align}",
         r"\begin{alignat}{2} a &= b \\ &= c \end{alignat}",
         "a &= b \\\\\\\\ % a remark\n &= c",
     ],
