@@ -2,7 +2,17 @@
 
 from functools import reduce
 
-from derivation.algebra.polynomials import Polynomial, Word, collect, merged, ranks, single, transposed
+from derivation.algebra.polynomials import (
+    Monomial,
+    Number,
+    Polynomial,
+    Word,
+    collect,
+    merged,
+    ranks,
+    single,
+    transposed,
+)
 from derivation.algebra.ring import Ring
 from derivation.algebra.spelling import spell
 from derivation.terms import Div, Hadamard, Ones, Shape, Term
@@ -10,7 +20,7 @@ from derivation.terms import Div, Hadamard, Ones, Shape, Term
 
 def hadamard(ring: Ring, left: Polynomial, right: Polynomial, exponent: int = 1) -> Polynomial:
     """The entrywise product of `left` with a power of the word of each monomial of `right`."""
-    terms = []
+    terms: list[tuple[Monomial, Number]] = []
     for m, c in left:
         for n, d in right:
             entries = _entries(m.word)

@@ -48,7 +48,7 @@ def common_scalars(polynomial: Polynomial) -> Scalars:
     shared = dict(polynomial.first[0].scalars)
     for monomial in polynomial.terms:
         own = dict(monomial.scalars)
-        shared = {s: min(e, own[s], key=abs) for s, e in shared.items() if own.get(s, 0) * e > 0}
+        shared = {s: (min if e > 0 else max)(e, own[s]) for s, e in shared.items() if own.get(s, 0) * e > 0}
     return tuple(shared.items())
 
 

@@ -74,7 +74,10 @@ class Polynomial:
         return self + other.scaled(-1)
 
     def scaled(self, by: Number, scalars: Scalars = ()) -> "Polynomial":
-        return Polynomial(self.shape, {Monomial(merged(m.scalars, scalars), m.word): c * by for m, c in self})
+        terms = self.terms
+        if scalars:
+            terms = {Monomial(merged(m.scalars, scalars), m.word): c for m, c in terms.items()}
+        return Polynomial(self.shape, terms if by == 1 else {m: plain(c * by) for m, c in terms.items()})
 
     @property
     def T(self) -> "Polynomial":
@@ -99,8 +102,17 @@ class Polynomial:
         return sum(2 + coefficient_weight(c) + scalars_weight(m.scalars) + word_weight(m) for m, c in self)
 
 
+def plain(number: Number) -> Number:
+    """An int where it can be, which is much faster than a Fraction."""
+    return number.numerator if number.denominator == 1 else number
+
+
+def is_scalar(shape: Shape) -> bool:
+    return shape.rows is ONE and shape.cols is ONE
+
+
 def coefficient_weight(coefficient: Number) -> int:
-    return 0 if abs(coefficient) == 1 else 3
+    return 0 if coefficient in (1, -1) else 3
 
 
 def scalars_weight(scalars: Scalars) -> int:

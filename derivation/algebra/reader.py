@@ -11,7 +11,17 @@ from typing import Protocol
 
 from derivation.algebra.entrywise import hadamard
 from derivation.algebra.limits import MAX_EXPONENT
-from derivation.algebra.polynomials import Factor, Number, Polynomial, Word, collect, raised, single
+from derivation.algebra.polynomials import (
+    Factor,
+    Monomial,
+    Number,
+    Polynomial,
+    Word,
+    collect,
+    is_scalar,
+    raised,
+    single,
+)
 from derivation.algebra.rewriting import Rules, rules, shorten
 from derivation.algebra.ring import UNITY, Ring
 from derivation.algebra.spelling import fraction, number, spell
@@ -129,16 +139,16 @@ class Reader:
                 yield ring.product(matrix, own, matrix) - matrix
                 yield ring.product(own, matrix, own) - own
                 yield from (half - half.T for half in (ring.product(own, matrix), ring.product(matrix, own)))
-            case Power(base, Constant(exponent)) if own.shape != SCALAR and exponent == HALF:
+            case Power(base, Constant(exponent)) if not is_scalar(own.shape) and exponent == HALF:
                 yield ring.product(own, own) - self.read(base)
             case Softmax():
                 yield ring.trace(ring.product(ring.ones(own.shape).T, own)) - UNITY
             case Diag(operand):
                 yield ring.product(own, ring.ones(operand.shape)) - self.read(operand)
-            case Apply("sqrt", (operand,)) if own.shape == SCALAR:
+            case Apply("sqrt", (operand,)) if is_scalar(own.shape):
                 yield ring.product(own, own) - self.read(operand)
                 yield single(SCALAR, ((factor, -2),)) - self._power(operand, -1)
-            case Add() if own.shape == SCALAR:
+            case Add() if is_scalar(own.shape):
                 yield self.read(factor.term).scaled(1, ((factor, -1),)) - UNITY
                 match factor.term.summands:
                     case (Constant() as one, Apply("exp", (Neg(u),)) as power) if one == number(1):
@@ -183,13 +193,13 @@ class Reader:
                 return self.read(operand).T
             case Mul(factors):
                 return self._with_diagonals_joined(ring.product(*map(self._factor, factors)))
-            case Div(numerator, denominator) if denominator.shape == SCALAR:
+            case Div(numerator, denominator) if is_scalar(denominator.shape):
                 return ring.product(self._factor(numerator), self._power(denominator, -1))
             case Div(numerator, denominator):
                 (scalars, word), coefficient = self._nonzero(denominator).first
                 below = single(term.shape, raised(scalars, -1), word, 1 / Fraction(coefficient))
                 return hadamard(ring, self._shortened_factor(numerator), below, -1)
-            case Hadamard(left, right) if term.shape == SCALAR:
+            case Hadamard(left, right) if is_scalar(term.shape):
                 return self.read(Mul(left, right))
             case Hadamard(left, right):
                 return hadamard(ring, self._shortened_factor(left), self._shortened_factor(right))
@@ -201,7 +211,7 @@ class Reader:
                 return self._power(operand, -1)
             case Sum(body):
                 return Summation(ring, self.gather, term, self.read).of(self._shortened_factor(body))
-            case Expectation(operand) if self.context.random:
+            case Expectation(operand):
                 return Averaging(ring, self.gather, self.context.random).of(self._shortened_factor(operand))
             case Slice():
                 return self._slice(term)
@@ -213,11 +223,11 @@ class Reader:
         match term:
             case Power(base, Constant(exponent)) if exponent.is_Rational:
                 return self._power(base, fraction(exponent))
-            case Apply("pow", (base, Constant(exponent))) if exponent.is_Rational and base.shape == SCALAR:
+            case Apply("pow", (base, Constant(exponent))) if exponent.is_Rational and is_scalar(base.shape):
                 return self._power(base, fraction(exponent))
             case Apply("pow", (base, Constant(exponent))) if exponent in (0, 1, 2):
                 return self.read((Ones(*base.shape), base, Hadamard(base, base))[int(exponent)])
-            case Apply("sqrt", (base,)) if base.shape == SCALAR:
+            case Apply("sqrt", (base,)) if is_scalar(base.shape):
                 return self._power(base, HALF)
             case Norm() if square := _square(term):
                 return self._power(square, HALF)
@@ -251,7 +261,7 @@ class Reader:
         raise DerivationError("this divides by something that is always zero")
 
     def _diag(self, operand: Term) -> Polynomial:
-        shape, terms = Diag(operand).shape, []
+        shape, terms = Diag(operand).shape, list[tuple[Monomial, Number]]()
         for (scalars, word), coefficient in self._shortened_factor(operand):
             vector = spell(single(operand.shape, word=word))
             plain = not word or isinstance(vector, Ones)
@@ -274,7 +284,7 @@ class Reader:
         return polynomial
 
     def _diagonal(self, operand: Term) -> Polynomial:
-        ring, shape, terms = self.ring, Diagonal(operand).shape, []
+        ring, shape, terms = self.ring, Diagonal(operand).shape, list[tuple[Monomial, Number]]()
         for (scalars, word), coefficient in self.read(operand):
             cut = next((end for end, factor in enumerate(word, 1) if factor.opens_right), None)
             if cut is not None:
@@ -304,7 +314,7 @@ class Reader:
             return self._power(square, exponent * HALF)
         if exponent.denominator == 1 and 0 <= exponent <= MAX_EXPONENT:
             return self.ring.product(single(base.shape), *[self._factor(base)] * int(exponent))
-        if base.shape == SCALAR:
+        if is_scalar(base.shape):
             return self._scalar_power(base, exponent)
         if exponent == -1:
             return self._inverse(base)
@@ -348,7 +358,7 @@ class Reader:
 
 
 def _rational_power(base: Number, exponent: Number) -> Number | None:
-    if base == 1 or abs(exponent) > MAX_EXPONENT:
+    if base == 1 or not -MAX_EXPONENT <= exponent <= MAX_EXPONENT:
         return 1 if base == 1 else None
     power = number(base).value ** number(exponent).value
     return fraction(power) if power.is_Rational else None
@@ -357,7 +367,7 @@ def _rational_power(base: Number, exponent: Number) -> Number | None:
 def _square(norm: Norm) -> Term | None:
     """The square of a Euclidean norm."""
     euclidean = norm.kind == "F" or (norm.kind == "2" and 1 in norm.operand.shape)
-    return Inner(norm.operand, norm.operand) if euclidean and norm.operand.shape != SCALAR else None
+    return Inner(norm.operand, norm.operand) if euclidean and not is_scalar(norm.operand.shape) else None
 
 
 def _square_stretches(word: Word) -> list[Word]:

@@ -10,9 +10,19 @@ from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from derivation.algebra.limits import MAX_DETOURS
-from derivation.algebra.polynomials import Factor, Monomial, Number, Polynomial, Scalars, merged, raised, single
+from derivation.algebra.polynomials import (
+    Factor,
+    Monomial,
+    Number,
+    Polynomial,
+    Scalars,
+    is_scalar,
+    merged,
+    raised,
+    single,
+)
 from derivation.algebra.ring import Ring
-from derivation.terms import SCALAR, Constant, Shape
+from derivation.terms import Constant, Shape
 
 
 class Rule(NamedTuple):
@@ -31,7 +41,7 @@ def rules(equations: Iterable[Polynomial]) -> Rules:
         for zero in (equation,) if equation.T.key == equation.key else (equation, equation.T):
             for pattern, coefficient in zero:
                 anchors = pattern.word or [s for s, _ in pattern.scalars if not isinstance(s.term, Constant)]
-                if anchors and (pattern.word or zero.shape == SCALAR):
+                if anchors and (pattern.word or is_scalar(zero.shape)):
                     table.setdefault(anchors[0], []).append(Rule(pattern, zero.scaled(1 / Fraction(coefficient))))
     return table
 

@@ -16,6 +16,7 @@ from derivation.algebra.polynomials import (
     Polynomial,
     Word,
     collect,
+    is_scalar,
     merged,
     ranks,
     single,
@@ -46,6 +47,7 @@ UNITY = single(SCALAR)
 class Ring:
     def __init__(self) -> None:
         self._factors: dict[Hashable, Factor] = {}
+        self._forms: dict[Word, Polynomial] = {}
         self._count = 0
         self._products = 0
 
@@ -58,7 +60,7 @@ class Ring:
             term = spelling()
             factor = self._factors[key] = self._new(term)
             factor.T = factor
-            if key != transposed_key and term.shape != SCALAR:
+            if key != transposed_key and not is_scalar(term.shape):
                 factor.T = self._factors[transposed_key] = self._new(Transpose(term))
                 factor.T.T, factor.T.flipped = factor, True
         return self._factors[key]
@@ -72,7 +74,7 @@ class Ring:
 
     def of(self, factor: Factor) -> Polynomial:
         shape = factor.term.shape
-        return single(SCALAR, ((factor, 1),)) if shape == SCALAR else single(shape, word=(factor,))
+        return single(SCALAR, ((factor, 1),)) if is_scalar(shape) else single(shape, word=(factor,))
 
     def constant(self, value: sympy.Expr) -> Polynomial:
         if value.is_Rational:
@@ -123,8 +125,8 @@ class Ring:
             raise LimitExceeded(f"multiplying this out gives more than {MAX_MONOMIALS} terms")
         if self._products > MAX_PRODUCTS:
             raise LimitExceeded(f"simplifying this takes more than {MAX_PRODUCTS} multiplications")
-        if SCALAR in (left.shape, right.shape):
-            shape = right.shape if left.shape == SCALAR else left.shape
+        if is_scalar(left.shape) or is_scalar(right.shape):
+            shape = right.shape if is_scalar(left.shape) else left.shape
         else:
             shape = Shape(left.shape.rows, right.shape.cols)
         pairs = ((Monomial(merged(m.scalars, n.scalars), m.word + n.word), c * d) for m, c in left for n, d in right)
@@ -146,7 +148,7 @@ class Ring:
         yield monomial, coefficient
 
     def trace(self, polynomial: Polynomial) -> Polynomial:
-        if polynomial.shape == SCALAR:
+        if is_scalar(polynomial.shape):
             return polynomial
         traces = (self._trace(m.word, polynomial.shape.rows).scaled(c, m.scalars) for m, c in polynomial)
         return collect(SCALAR, (term for trace in traces for term in trace))
@@ -158,6 +160,11 @@ class Ring:
         return self._closed(word) if start is None else self.word(word[start:] + word[:start], ONE)
 
     def _closed(self, cycle: Word) -> Polynomial:
+        if cycle not in self._forms:
+            self._forms[cycle] = self._form(cycle)
+        return self._forms[cycle]
+
+    def _form(self, cycle: Word) -> Polynomial:
         if len(cycle) == 2 and all(f.unit is not None or isinstance(f.term, Ones) for f in (cycle[0].T, cycle[1])):
             i, j = cycle[0].unit, cycle[1].unit
             if i is None and j is None:

@@ -12,7 +12,7 @@ import sympy
 from derivation.algebra.factoring import content, factor_once
 from derivation.algebra.knowledge import equations, instances, random_variables, statements, symmetric_subject
 from derivation.algebra.limits import MAX_DETOURS
-from derivation.algebra.polynomials import Monomial, Number, Polynomial, ranks, single
+from derivation.algebra.polynomials import Monomial, Number, Polynomial, is_scalar, ranks, single
 from derivation.algebra.reader import Reader
 from derivation.algebra.ring import Ring
 from derivation.algebra.spelling import positive_first, size, spell
@@ -172,9 +172,9 @@ class Algebra:
         """Sums that are multiples or transposes of each other share one factor."""
         if len(polynomial) < 2:
             return polynomial
-        if polynomial.shape != SCALAR and not any(monomial.word for monomial in polynomial.terms):
+        if not is_scalar(polynomial.shape) and not any(monomial.word for monomial in polynomial.terms):
             return self.ring.product(self._enclosed(Polynomial(SCALAR, polynomial.terms)), single(polynomial.shape))
-        if polynomial.shape != SCALAR and (polynomial.shape.rows == 1 or _is_lighter(polynomial.T, polynomial)):
+        if not is_scalar(polynomial.shape) and (polynomial.shape.rows == 1 or _is_lighter(polynomial.T, polynomial)):
             return self._enclosed(polynomial.T).T
         expanded = self._expanded(polynomial) or polynomial
         (key, scale), (transposed_key, transposed_scale) = _normalised(expanded), _normalised(expanded.T)

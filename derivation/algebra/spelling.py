@@ -6,9 +6,18 @@ from itertools import groupby
 
 import sympy
 
-from derivation.algebra.polynomials import Factor, Monomial, Number, Polynomial, Scalars, Word, raised, transposed
+from derivation.algebra.polynomials import (
+    Factor,
+    Monomial,
+    Number,
+    Polynomial,
+    Scalars,
+    Word,
+    is_scalar,
+    raised,
+    transposed,
+)
 from derivation.terms import (
-    SCALAR,
     Add,
     Apply,
     Binder,
@@ -66,7 +75,7 @@ def product(factors: list[Term]) -> Term:
 
 def spell(polynomial: Polynomial) -> Term:
     if not polynomial:
-        return number(0) if polynomial.shape == SCALAR else Zeros(*polynomial.shape)
+        return number(0) if is_scalar(polynomial.shape) else Zeros(*polynomial.shape)
     summands = [_signed(monomial, coefficient, polynomial.shape) for monomial, coefficient in polynomial]
     return Add(*summands) if len(summands) > 1 else summands[0]
 
@@ -78,7 +87,7 @@ def positive_first(polynomial: Polynomial) -> Polynomial:
 
 
 def _signed(monomial: Monomial, coefficient: Number, shape: Shape) -> Term:
-    unsigned = _unsigned(monomial, abs(coefficient), shape)
+    unsigned = _unsigned(monomial, -coefficient if coefficient < 0 else coefficient, shape)
     return Neg(unsigned) if coefficient < 0 else unsigned
 
 
@@ -92,7 +101,7 @@ def _unsigned(monomial: Monomial, coefficient: Number, shape: Shape) -> Term:
             scalars.append((scalar, exponent))
     above = _powers(tuple(pair for pair in scalars if pair[1] > 0))
     below = _powers(raised(tuple(pair for pair in scalars if pair[1] < 0), -1))
-    word = spell_word(monomial.word) if monomial.word or shape == SCALAR else [Identity(shape.rows)]
+    word = spell_word(monomial.word) if monomial.word or is_scalar(shape) else [Identity(shape.rows)]
     if not below:
         if not word and above and isinstance(above[-1], Mul) and (len(above) == 1 or not isinstance(above[-2], Mul)):
             above[-1:] = above[-1].factors
@@ -188,7 +197,7 @@ def _column(factor: Factor, j: sympy.Expr) -> Term:
 
 def flip(term: Term) -> Term:
     """The transpose, with no needless sign."""
-    return term if term.shape == SCALAR else term.operand if isinstance(term, Transpose) else Transpose(term)
+    return term if is_scalar(term.shape) else term.operand if isinstance(term, Transpose) else Transpose(term)
 
 
 def fraction(value: sympy.Rational) -> Number:

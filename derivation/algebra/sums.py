@@ -136,7 +136,7 @@ class Summation(_Linear):
 
 
 class Averaging(_Linear):
-    """Over the variables that have one of these names."""
+    """Over the variables that have one of these names, or over all if none is named."""
 
     def __init__(self, ring: Ring, gather: bool, random: frozenset[str]) -> None:
         super().__init__(ring, gather)
@@ -144,7 +144,8 @@ class Averaging(_Linear):
 
     def _varies(self, factor: Factor) -> bool:
         term = (factor.T if factor.flipped else factor).term
-        return not isinstance(term, Expectation) and any(variable.name in self.random for variable in variables(term))
+        names = {variable.name for variable in variables(term)}
+        return not isinstance(term, Expectation) and bool(names & self.random if self.random else names)
 
     def _of_one(self) -> Polynomial:
         return UNITY

@@ -28,7 +28,7 @@ def derivative(term: Term, variable: Term, algebra: Algebra) -> Term:
         return differential(term, {variable: _ONE})
     direction = t.Var("#direction", *variable.shape)
     change = differential(term, {variable: direction})
-    return adjoint(change, _ONE, direction) if term.shape == SCALAR else coefficient(change, direction, algebra)
+    return adjoint(change, _ONE, direction) if term.shape == SCALAR else _coefficient(change, direction, algebra)
 
 
 def adjoint(linear: Term, weight: Term, direction: t.Var) -> Term:
@@ -102,7 +102,7 @@ def _across(moving: Term, fixed: Term, weight: Term) -> Term | None:
     return t.Inner(fixed, weight) if moving.shape == SCALAR else None
 
 
-def coefficient(linear: Term, vector: t.Var, algebra: Algebra) -> Term:
+def _coefficient(linear: Term, vector: t.Var, algebra: Algebra) -> Term:
     """The matrix M for which the column `linear` is M times `vector`."""
     if linear.shape == SCALAR:
         return t.Transpose(adjoint(linear, _ONE, vector))
@@ -116,7 +116,7 @@ def _of_monomial(monomial: Polynomial, vector: t.Var, algebra: Algebra) -> Term:
     for scalar, _ in scalars:
         if depends(scalar.term, vector):
             rest = algebra.spelled(monomial.scaled(1, ((scalar, -1),)))
-            return t.Mul(rest, coefficient(scalar.term, vector, algebra))
+            return t.Mul(rest, _coefficient(scalar.term, vector, algebra))
     place = next(place for place, factor in enumerate(word) if depends(factor.term, vector))
     scale = algebra.spelled(single(SCALAR, scalars, (), number))
     return t.Mul(scale, *(factor.term for factor in word[:place]), _of_word(word[place:], vector, algebra))
@@ -129,16 +129,16 @@ def _of_word(word: Word, vector: t.Var, algebra: Algebra) -> Term:
         case t.Var(), [] if first == vector:
             return t.Identity(vector.shape.rows)
         case t.Diag(operand), _:
-            return t.Mul(t.Diag(t.Mul(*others)), coefficient(operand, vector, algebra))
+            return t.Mul(t.Diag(t.Mul(*others)), _coefficient(operand, vector, algebra))
         case t.Hadamard(left, right), []:
             moving, fixed = (left, right) if depends(left, vector) else (right, left)
-            return t.Mul(t.Diag(fixed), coefficient(moving, vector, algebra))
+            return t.Mul(t.Diag(fixed), _coefficient(moving, vector, algebra))
         case t.Div(numerator, denominator), []:
-            return t.Mul(t.Diag(t.Div(t.Ones(*first.shape), denominator)), coefficient(numerator, vector, algebra))
+            return t.Mul(t.Diag(t.Div(t.Ones(*first.shape), denominator)), _coefficient(numerator, vector, algebra))
         case t.Expectation(operand), []:
-            return t.Expectation(coefficient(operand, vector, algebra))
+            return t.Expectation(_coefficient(operand, vector, algebra))
         case t.Sum(body, index, low, high), _ if not any(index in t.free_symbols(other) for other in others):
-            return t.Sum(coefficient(t.Mul(body, *others), vector, algebra), index, low, high)
+            return t.Sum(_coefficient(t.Mul(body, *others), vector, algebra), index, low, high)
     column = t.Mul(first, *others)
     i = t.fresh_index(sympy.Symbol("i"), t.free_symbols(column))
     unit = t.column(t.Identity(column.shape.rows), i)

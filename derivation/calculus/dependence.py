@@ -69,7 +69,7 @@ def unfolded(node: N, variable: Term) -> N:
     if is_member(node, variable) or not depends(node, variable):
         return node
     if isinstance(node, t.Named):
-        return unfolded(node.body, variable)  # type: ignore[return-value]
+        return unfolded(node.body, variable)
     return t.rebuild(node, lambda child: unfolded(child, variable))
 
 

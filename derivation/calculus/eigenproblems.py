@@ -39,7 +39,7 @@ def eigenproblems(
             square = t.Shape(vectors.shape.rows, vectors.shape.rows)
             sides = sorted(((key, collect(square, terms)) for key, terms in groups.items()), key=_how_varying)
             if len(sides) == 2:
-                yield from (_problem(*pair, vectors, algebra) for pair in (sides, sides[::-1]) if not pair[0][0].word)
+                yield from (_problem(a, b, vectors, algebra) for a, b in (sides, sides[::-1]) if not a[0].word)
 
 
 def _ending_in(monomial: Monomial, vector: Term) -> tuple[tuple[tuple[Factor, Fraction | int], ...], Word]:

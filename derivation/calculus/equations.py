@@ -7,6 +7,7 @@ coefficients on one side or the same on both, or linear in one power or invertib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
 import sympy
 
@@ -25,7 +26,7 @@ from derivation.algebra import (
     size,
 )
 from derivation.calculus import phrases
-from derivation.calculus.adjoints import coefficient
+from derivation.calculus.adjoints import derivative
 from derivation.calculus.conditions import closed, invertible, is_singular, signed
 from derivation.calculus.dependence import StandIn, degree, dependent_parts, depends, is_member, whole, zero
 from derivation.calculus.phrases import filled, say
@@ -85,19 +86,18 @@ def solve(
         return Solution(equation, unknown, None)
     solver = _Solver(stand_in, tuple(facts), tuple(names), root)
     solution = solver.solve(Solution(hidden, stand_in.var, None))
-    shown = stand_in.show
-    return replace(
-        solution,
-        equation=equation,
-        unknown=unknown,
-        inferences=tuple(_shown(line, shown) for line in solution.inferences),
-        needs=tuple(map(shown, solution.needs)),
-    )
+    return replace(_shown(solution, stand_in), unknown=unknown)
 
 
-def _shown(line: Inference, show: Callable[[t.Node], t.Node]) -> Inference:
-    parts = tuple((hole, show(part)) for hole, part in line.reason.parts)
-    return replace(line, conclusion=show(line.conclusion), reason=replace(line.reason, parts=parts))
+def _shown(solution: Solution, stand_in: StandIn) -> Solution:
+    """With the term back in the place of its stand-in, and without the lines that then repeat."""
+    show = stand_in.show
+    shown = replace(solution, equation=show(solution.equation), inferences=(), needs=tuple(map(show, solution.needs)))
+    for line in solution.inferences:
+        reason = replace(line.reason, parts=tuple((hole, show(part)) for hole, part in line.reason.parts))
+        conclusion = show(line.conclusion)
+        shown = extended(shown, conclusion.lhs, conclusion.rhs, reason, line.minor)
+    return shown
 
 
 def extended(solution: Solution, lhs: Term, rhs: Term, reason: Text, minor: bool = False) -> Solution:
@@ -140,7 +140,7 @@ class _Solver:
         if any(is_member(part, unknown) and part != unknown for part in t.subterms(so_far.last)):
             return so_far
         so_far = self._cleared(so_far)
-        moving, fixed = sides(self._opened(t.minus(*so_far.last.args[1:]), unknown), unknown)
+        moving, fixed = sides(self._opened(t.minus(so_far.last.lhs, so_far.last.rhs), unknown), unknown)
         lhs = self.algebra.spelled(moving)
         if degree(lhs, unknown) == 1:
             return self._linear(so_far, moving, fixed, unknown)
@@ -148,7 +148,7 @@ class _Solver:
             stand_in = StandIn.of(inner)
             if not depends(hidden := stand_in.hide(lhs), unknown) and degree(hidden, stand_in.var) == 1:
                 partly = self._linear(so_far, self._opened(hidden, stand_in.var), fixed, stand_in.var)
-                partly = replace(partly, inferences=tuple(_shown(line, stand_in.show) for line in partly.inferences))
+                partly = _shown(partly, stand_in)
                 if partly.value is not None and partly.singular is None:
                     return undo(partly, partly.value)
         return so_far
@@ -156,7 +156,7 @@ class _Solver:
     def _cleared(self, so_far: Solution) -> Solution:
         """Multiply away the fractions and inverses that hold the unknown, if that leaves none."""
         algebra, unknown = self.algebra, self.unknown
-        polynomial = self._opened(t.minus(*so_far.last.args[1:]), unknown)
+        polynomial = self._opened(t.minus(so_far.last.lhs, so_far.last.rhs), unknown)
         below = tuple(pair for pair in denominators(polynomial) if depends(pair[0].term, unknown))
         words = [monomial.word for monomial, _ in polynomial if monomial.word]
         left, right = (self._inverted(word[end] for word in words) for end in (0, -1))
@@ -166,7 +166,7 @@ class _Solver:
         elif left or right:
             product = t.Mul(*filter(None, (left, algebra.spelled(polynomial), right)))
             one_side = phrases.MULTIPLY_LEFT if left else phrases.MULTIPLY_RIGHT
-            reason = phrases.MULTIPLY_BOTH if left and right else filled(one_side, factor=left or right)
+            reason = phrases.MULTIPLY_BOTH if left and right else filled(one_side, factor=left or right or unknown)
         elif any(isinstance(word[0].term, t.Div) and word[0].term.denominator == unknown for word in words):
             product = t.Hadamard(algebra.spelled(polynomial), unknown)
             reason = filled(phrases.MULTIPLY_ENTRIES, factor=unknown)
@@ -193,17 +193,15 @@ class _Solver:
             match part:
                 case t.Power(base, t.Constant(power)) if base == self.unknown and power.is_Rational:
                     if base.shape == SCALAR or self.algebra.is_symmetric(base):
-                        yield part, lambda so_far, value, power=power: self._root(so_far, value, power)
-                case t.Apply(function, (inner,)) if function in _INVERSES:
-                    yield (
-                        part,
-                        lambda so_far, value, f=function, inner=inner: self._undone(so_far, inner, _INVERSES[f](value)),
-                    )
+                        yield part, partial(self._root, power)
+                case t.Apply(function) if function in _INVERSES:
+                    yield part, partial(self._undone, part)
 
-    def _undone(self, so_far: Solution, inner: Term, value: Term) -> Solution:
-        return self.solve(extended(replace(so_far, value=None), inner, self.algebra.simplify(value), phrases.INVERT))
+    def _undone(self, applied: t.Apply, so_far: Solution, value: Term) -> Solution:
+        inner = self.algebra.simplify(_INVERSES[applied.function](value))
+        return self.solve(extended(replace(so_far, value=None), applied.arguments[0], inner, phrases.INVERT))
 
-    def _root(self, so_far: Solution, value: Term, power: sympy.Rational) -> Solution:
+    def _root(self, power: sympy.Rational, so_far: Solution, value: Term) -> Solution:
         root: Term = t.Power(value, t.Constant(1 / power))
         is_even = power.p % 2 == 0
         root = self.algebra.simplify(t.Neg(root) if is_even and self.root < 0 else root)
@@ -224,7 +222,8 @@ class _Solver:
         if coefficients is None:
             return extended(so_far, algebra.spelled(moving), self._simplified(fixed), phrases.REARRANGE)
         left, right = coefficients
-        rhs = self._simplified(fixed)
+        offset = t.substitute(algebra.spelled(moving), {unknown: zero(unknown.shape)})  # in a block, for one
+        rhs = algebra.simplify(t.minus(algebra.spelled(fixed), offset))
         lhs = algebra.tidy(t.Mul(left, unknown, right))
         if (size(lhs), rhs) != (size(so_far.last.lhs), so_far.last.rhs):
             so_far = extended(so_far, lhs, rhs, phrases.REARRANGE)
@@ -263,12 +262,10 @@ class _Solver:
     def _coefficients(self, moving: Polynomial, unknown: t.Var) -> tuple[Term, Term] | None:
         """L and R for which the polynomial is L times the unknown times R."""
         algebra, one = self.algebra, t.Constant(1)
-        if unknown.shape == SCALAR:
-            return algebra.simplify(t.substitute(algebra.spelled(moving), {unknown: one})), one
-        if unknown.shape.cols == moving.shape.cols == 1:
-            return algebra.simplify(coefficient(algebra.spelled(moving), unknown, algebra)), one
-        cuts = [(m, c, _cut(m.word, unknown)) for m, c in moving]
-        if any(cut is None for _, _, cut in cuts):
+        if unknown.shape == SCALAR or unknown.shape.cols == moving.shape.cols == 1:
+            return algebra.simplify(derivative(algebra.spelled(moving), unknown, algebra)), one
+        cuts = [(m, c, cut) for m, c in moving if (cut := _cut(m.word, unknown))]
+        if len(cuts) < len(moving):
             return None
         shapes = (t.Shape(moving.shape.rows, unknown.shape.rows), t.Shape(unknown.shape.cols, moving.shape.cols))
         for shared, own in ((1, 0), (0, 1)):

@@ -79,7 +79,7 @@ def _sorted(
     facts: tuple[Fact, ...], constraints: tuple[Proposition, ...], unknowns: tuple[Term, ...]
 ) -> tuple[tuple[Fact, ...], tuple[Relation, ...]]:
     """The equations that bind the unknowns, whether they were assumed or imposed, apart from all the rest."""
-    kept, equations = [], []
+    kept, equations = list[Fact](), list[Relation]()
     for fact in (*facts, *map(Fact, constraints)):
         binds = any(depends(fact.proposition, unknown) for unknown in unknowns) and not states_symmetry(fact)
         for proposition, indices in statements((fact,)) if binds else ():
@@ -196,7 +196,7 @@ def _concluded(found: Extremum, task: Task, unknowns: tuple[Term, ...], constrai
     names = tuple(name for name in task.names if not any(depends(name, unknown) for unknown in unknowns))
     hats: dict[Term, Named] = {}
     parts: list[Piece] = []
-    for unknown, value in reversed(found.solutions.items()):
+    for unknown, value in list(found.solutions.items())[::-1]:
         if isinstance(value, Named) and value not in task.names:
             hats[unknown] = value
         else:

@@ -82,7 +82,7 @@ class _Lagrangian:
         function = Named(name, t.Add(task.objective.body, *penalties))
         relaxed = replace(task.assuming(*symmetry), objective=function)
         slopes = tuple(Slope.of(relaxed, unknown) for unknown in unknowns)
-        opening = (
+        opening: tuple[Piece, ...] = (
             Prose(phrases.LAGRANGIAN if len(pairs) == 1 else phrases.LAGRANGIAN_SEVERAL),
             Declaration(multipliers),
             *(Assumption(each, remark=phrases.SYMMETRIC_MULTIPLIER) for each in symmetry),
@@ -150,13 +150,15 @@ class _Lagrangian:
             if curvature.assuming(*more).has_sign(task.direction):
                 asked = (say(task.either(phrases.CURVATURE_NEEDS)), *map(Assumption, more)) if more else ()
                 verdict = say(task.either(phrases.SUFFICIENT), f=task.objective, u=slope.unknown)
-                parts = (*found.parts, *asked, curvature.shown(task.direction, given=given), verdict)
+                parts: tuple[Piece, ...] = (*found.parts, *asked, curvature.shown(task.direction, given=given), verdict)
                 return replace(found, outcome=Outcome.GLOBAL, parts=parts, needs=(*found.needs, *map(Fact, more)))
         return replace(found, outcome=Outcome.STATIONARY, parts=(*found.parts, say(task.either(phrases.UNDECIDED))))
 
     def _eigenproblem(self, found: Extremum, problem: Eigenproblem, lead: Prose, equation: Relation) -> Extremum:
         found = with_definite_metric(found, problem, self.task.assuming(*(need.proposition for need in found.needs)))
-        solution = extended(Solution(equation, problem.vectors, None), *problem.equation.args[1:], phrases.REARRANGE)
+        solution = extended(
+            Solution(equation, problem.vectors, None), problem.equation.lhs, problem.equation.rhs, phrases.REARRANGE
+        )
         parts = (*found.parts, lead, *shown(solution), named_as(problem))
         conditions = [problem.equation] if len(self.slopes) == 1 else [slope.condition for slope in self.slopes]
         objective, values, checks = self.original.objective, [], list[Piece]()
@@ -188,10 +190,10 @@ class _Lagrangian:
             return (None if rate is None else "smallest" if rate == self.original.direction else "largest"), ()
         level, eigenvalue = Var("#level"), problem.values
         for value in values:
-            multiplier = next((m for m in self.multipliers if m.shape == SCALAR and depends(value, m)), None)
-            if multiplier is None or (share := solve(equal(value, level), multiplier).value) is None:
+            own = next((m for m in self.multipliers if m.shape == SCALAR and depends(value, m)), None)
+            if own is None or (share := solve(equal(value, level), own).value) is None:
                 return None, ()
-            eigenvalue = put(eigenvalue, multiplier, share)
+            eigenvalue = put(eigenvalue, own, share)
         if _sign_of(t.Div(eigenvalue, t.Mul(level, level)), Algebra()) == 1:
             return "largest", (say(phrases.IS_SQUARE, u=problem.vectors),)
         return None, ()

@@ -115,7 +115,7 @@ def _rayleigh(slope: Slope, found: Extremum) -> Extremum | None:
             wanted = "smallest" if task.direction > 0 else "largest"
             problem = replace(problem, values=task.objective, equation=equation, wanted=wanted)
             found = with_definite_metric(found, problem, task)
-            solution = extended(Solution(slope.condition, unknown, None), *equation.args[1:], phrases.CLEAR)
+            solution = extended(Solution(slope.condition, unknown, None), equation.lhs, equation.rhs, phrases.CLEAR)
             found = _with(found, slope.set_to_zero, *solution.steps(), named_as(problem), Prose(phrases.IS_OBJECTIVE))
             return chosen(found, problem, task)
     return None
