@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from derivation.latex.atoms import LAYOUT, OPERAND_ENDS, Atom, Kind
+from derivation.latex.atoms import LAYOUT, OPERAND_ENDS, OPERANDS, Atom, Kind
 from derivation.latex.spellings import PARTNERS
 
 _ANGLES = {"<": Kind.OPEN, ">": Kind.CLOSE}
@@ -30,6 +30,10 @@ def pair_brackets(atoms: list[Atom]) -> list[Atom]:
             result[start:] = [_fence(result[start], _pair_bars(result[start + 1 :]), atom)]
         elif atom.text != "." and not (atom.text == "}" and result and result[-1].kind is Kind.ENVIRONMENT):
             result.append(atom)
+    for start in reversed(opened):  # a lone brace before a system of equations
+        if result[start].text == "{" and [atom.kind for atom in result[start + 1 : start + 2]] == [Kind.ENVIRONMENT]:
+            system = result[start + 1]
+            result[start : start + 2] = [_fence(result[start], [system], system._replace(text="."))]
     return _pair_bars(result)
 
 
@@ -50,16 +54,21 @@ def _is_aligned(atoms: list[Atom], at: int) -> bool:
 
 
 def _typed_angles(atoms: list[Atom]) -> list[Atom]:
-    """`<x, y>` with its signs made brackets, where no operand stands before the first."""
+    """`<x, y>` with its signs made brackets, unless both have an operand on their outer side."""
     result = list(atoms)
-    opener, has_comma = None, False
+    opener, starts, has_comma = None, False, False
     for at, atom in enumerate(atoms):
         if atom.kind is Kind.RELATION:
-            if atom.text == ">" and opener is not None and has_comma:
+            ends = (
+                at + 1 == len(atoms)
+                or atoms[at + 1].kind not in OPERANDS | {Kind.OPEN, Kind.BAR}
+                and atoms[at + 1].text != "-"
+            )
+            if atom.text == ">" and opener is not None and has_comma and (starts or ends):
                 for index in (opener, at):
                     result[index] = atoms[index]._replace(kind=_ANGLES[atoms[index].text])
             starts = at == 0 or atoms[at - 1].kind not in OPERAND_ENDS or atoms[at - 1].kind is Kind.NUMBER
-            opener, has_comma = (at if atom.text == "<" and starts else None), False
+            opener, has_comma = (at if atom.text == "<" else None), False
         elif atom.kind is Kind.ROW:
             opener = None
         has_comma = has_comma or atom.text == ","

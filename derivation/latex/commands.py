@@ -11,7 +11,7 @@ from derivation.latex.atoms import LAYOUT, TOO_DEEP, Atom, Extent, Kind, fault, 
 from derivation.latex.brackets import pair_brackets
 from derivation.latex.tokens import Token, written
 from derivation.latex.underscores import mark_lost_underscores
-from derivation.latex.words import join_neighbours, joining_word
+from derivation.latex.words import join_neighbours, joining_word, noted
 
 _SIMPLE = {
     spelling: (kind, meaning)
@@ -121,7 +121,9 @@ class _Reader:
         if text in spellings.FRACTIONS:
             return [self._with_arguments(Kind.FRACTION, spellings.FRACTIONS[text], first, 2, font)]
         if text in spellings.ACCENTS:
-            return [self._with_arguments(Kind.ACCENT, spellings.ACCENTS[text], first, 1, font)]
+            accent = self._with_arguments(Kind.ACCENT, spellings.ACCENTS[text], first, 1, font)
+            stresses = accent.text == "underline" and sum(atom.kind is not Kind.SCRIPT for atom in accent.parts[0]) > 1
+            return spread(accent.parts[0], accent.extent) if stresses else [accent]
         if text in spellings.BRACES:
             return [self._with_arguments(Kind.BRACE, "", first, 1, font)]
         if text in spellings.TEXTS:
@@ -139,7 +141,7 @@ class _Reader:
         if text in spellings.LONG_SIGNS:
             self._option()
             note = self._raw_argument()
-            return [_noted(Atom(*_SIMPLE[spellings.LONG_SIGNS[text]], self._since(first)), note)]
+            return [noted(Atom(*_SIMPLE[spellings.LONG_SIGNS[text]], self._since(first)), note)]
         return self._rare(text, first, font)
 
     def _rare(self, text: str, first: int, font: str) -> list[Atom]:
@@ -250,7 +252,7 @@ class _Reader:
         base = self._argument(font)
         extent = self._since(first)
         if len(base) == 1 and base[0].kind in (Kind.RELATION, Kind.JOIN):
-            return [_noted(base[0]._replace(extent=extent), _plain(self.texts[start:stop]))]
+            return [noted(base[0]._replace(extent=extent), _plain(self.texts[start:stop]))]
         label = self.atoms(start, stop, "", self.depth)
         mark = Atom(Kind.SCRIPT, script, extent, parts=(label,))
         if base and _takes_limits(base[0]) and all(atom.kind is Kind.SCRIPT for atom in base[1:]):
@@ -368,11 +370,6 @@ def _plain(texts: Sequence[str]) -> str:
             kept.append("" if text in ("{", "}") or text in spellings.IGNORED else text)
             kept.append(" " if text[0] == "\\" and text[1:].isalpha() else "")
     return " ".join("".join(kept).split())
-
-
-def _noted(sign: Atom, note: str) -> Atom:
-    defines = sign.text == "=" and note.lstrip("\\").lower() in {word.lower() for word in spellings.DEFINING_NOTES}
-    return sign._replace(text=":=") if defines else sign._replace(detail=note)
 
 
 def _takes_limits(atom: Atom) -> bool:

@@ -22,6 +22,8 @@ BODIES = {
     **dict.fromkeys(["pmqty", "pmatrix"], r"\begin{pmatrix}#1\end{pmatrix}"),
     **dict.fromkeys(["intertext", "shortintertext"], r"\\ \text{#1} \\"),
     "bmqty": r"\begin{bmatrix}#1\end{bmatrix}",
+    "P": r"\mathbb{P}",
+    "iid": r"\overset{iid}{\sim}",
     "Z": r"\mathbb{Z}",
     "argmin": r"\operatorname*{argmin}",
     "argmax": r"\operatorname*{argmax}",

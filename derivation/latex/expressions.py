@@ -169,6 +169,8 @@ class _Parser:
             name = "".join(atom.text for atom in atoms)
             if name in spellings.SCRIPT_NAMES:
                 return syntax.Word(name, span=span_of(atoms))
+        if len(atoms) > 1 and all(atom.text == "+" for atom in atoms):
+            return syntax.Label("++", span=span_of(atoms))
         if self.raised and atoms[0].kind is Kind.SCRIPT and len(atoms) == 1 and atoms[0].text == "^":
             return (
                 self.inner(around, raised=True).script(atoms[0].parts[0], around)
@@ -241,6 +243,9 @@ class _Parser:
                 return self.cases(inside[0].parts[0], span)
             if atom.text in "([" and inside[0].text in ("array", "matrix", "smallmatrix"):
                 return self.matrix(inside[0].parts[0], span)
+            column = [item for item in inside[0].parts[0] if item.kind is not Kind.COLUMN]
+            if atom.text in "([" and inside[0].text in spellings.DISPLAYS and _is_column(column):
+                return self.matrix(column, span)
         if atom.text in "([":
             inside = _with_spaces_as_commas(inside, atom.text)
         items, separators = self.items(inside, span)
@@ -251,7 +256,7 @@ class _Parser:
         if name in spellings.CASES:
             return self.cases(body, span)
         if name in spellings.DISPLAYS:
-            if any(item.kind is Kind.ROW for item in body[:-1]):
+            if _is_column([item for item in body if item.kind is not Kind.COLUMN]):
                 raise _Unreadable(f"the rows of {name} inside an expression are not read", span)
             return self.expression(body, span)
         if name not in spellings.MATRICES:
@@ -309,7 +314,9 @@ def _with_separators(atoms: Sequence[Atom]) -> list[Atom]:
                 atom = atom._replace(kind=Kind.MARK)
         elif atom.kind is Kind.SEPARATOR and atom.text == ".":
             atom = atom._replace(kind=Kind.INFIX, text="cdot")
-        elif atom.kind is Kind.JOIN and atom.text in ("for", "and") and after_operand:
+        elif atom.kind is Kind.JOIN and atom.text in ("for", "and"):
+            if not after_operand:
+                continue
             atom = atom._replace(kind=Kind.SEPARATOR, text=",")
         result.append(atom)
     return result
@@ -343,6 +350,12 @@ def _with_spaces_as_commas(atoms: Sequence[Atom], bracket: str) -> Sequence[Atom
 def _table(body: Sequence[Atom]) -> list[list[list[Atom]]]:
     rows = [split(row, Kind.COLUMN)[0] for row in split(body, Kind.ROW)[0]]
     return [row for row in rows if len(row) > 1 or row[0]]
+
+
+def _is_column(atoms: Sequence[Atom]) -> bool:
+    """Whether aligned rows are the entries of a vector, and not one long sum."""
+    rows = _table(atoms)
+    return len(rows) > 1 and all(Kind.SIGN not in (row[0][0].kind, row[0][-1].kind) for row in rows)
 
 
 def _is_ruled(atoms: Sequence[Atom]) -> bool:

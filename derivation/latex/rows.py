@@ -15,6 +15,7 @@ _OPERATIONS = (Kind.SIGN, Kind.INFIX)
 _BINDING = (Kind.RELATION, *_OPERATIONS)
 _MAIN = (Join.START, Join.ROW, Join.IMPLIES, Join.IFF)
 _ARROWS = {"->": Join.IMPLIES, "<->": Join.IFF}
+_CONNECTIVES = {"wedge": Join.AND, "vee": Join.OR}
 _COMPARISONS = ("=", ":=", "<", "<=", ">", ">=", "approx", "!=")
 _LOOKAHEAD = 200  # atoms; it keeps the work linear
 
@@ -73,6 +74,8 @@ class _Layout:
                 aligned = aligned or beside
             elif atom.kind is Kind.JOIN:
                 self._end(Join(atom.text), atom.span)
+            elif atom.text in _CONNECTIVES and self.current and self.current.signs and _states(_clause(row, at)):
+                self._end(_CONNECTIVES[atom.text], atom.span)
             elif atom.kind is Kind.SEPARATOR:
                 self._separator(row, at)
             elif atom.kind is Kind.TEXT and self._is_remark(row, at):
@@ -137,8 +140,10 @@ class _Layout:
             self._end(_ARROWS[sign.text], sign.span)
             return
         if self.current and self.current.signs and _only_remarks(row[at + 1 : at + _LOOKAHEAD]) and at > 1:
-            if self.current.sides[-1] and any(atom.kind is Kind.RELATION for atom in row[:at]):
+            if self.current.sides[-1] and _states(row[max(0, at - _LOOKAHEAD) : at]):
                 return  # `a =& b =& \text{why}`: the sign only opens the column of remarks
+        if self.column > 2 and row[at - 1].kind is row[at - 2].kind is Kind.COLUMN and self.column // 2 in self.main:
+            self._end(Join.COMMA)
         if self.current is None and self.main and self.join_span == NOWHERE:
             self.current = self.main.get(self.column // 2, self.main[0])
             self.join = Join.COMMA
@@ -222,8 +227,10 @@ class _Layout:
         in_new_column = row[at - 1].kind is Kind.COLUMN
         if not in_new_column and row[at].space < spellings.WIDE_SPACE:
             return False
-        states = any(atom.kind is Kind.RELATION for atom in _clause(row, at))
-        return states or (bool(chain.signs) and in_new_column)
+        states = _states(_clause(row, at))
+        if not chain.signs and row[at].space < spellings.WIDE_SPACE:
+            return states and chain.sides[0][0].kind in (Kind.WORD, Kind.TEXT)
+        return states or (bool(chain.signs) and in_new_column and self.column > 1)
 
 
 def _flattened(atoms: Sequence[Atom]) -> list[Atom]:
@@ -257,7 +264,7 @@ def _holds_statements(body: Sequence[Atom], system: bool, is_value: bool) -> boo
         first_row = split(body, Kind.ROW)[0][0]
         cut = next((at for at, atom in enumerate(first_row) if atom.kind is Kind.COLUMN or atom.text == ","), len(body))
         body = first_row[: cut + 2]
-        return any(atom.kind is Kind.RELATION for atom in body)
+        return _states(body)
     return any(
         atom.kind is Kind.RELATION or atom.kind is Kind.ENVIRONMENT and atom.text in spellings.DISPLAYS for atom in body
     )
@@ -269,10 +276,14 @@ def _system(atoms: list[Atom]) -> list[Atom]:
     result = list(rows[0])
     for cut, row in zip(cuts, rows[1:], strict=True):
         result.append(cut)
-        if any(atom.kind is Kind.RELATION for atom in row) and _first(row).kind not in (Kind.RELATION, Kind.JOIN):
+        if _states(row) and _first(row).kind not in (Kind.RELATION, Kind.JOIN):
             result.append(Atom(Kind.JOIN, "and", cut.extent))
         result.extend(row)
     return result
+
+
+def _states(atoms: Sequence[Atom]) -> bool:
+    return any(atom.kind is Kind.RELATION for atom in atoms)
 
 
 def _first(row: Sequence[Atom]) -> Atom:

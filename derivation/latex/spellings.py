@@ -73,11 +73,11 @@ RELATIONS = _by_spelling(
         "propto": r"\propto \varpropto",
         "in": r"\in \isin",
         "notin": r"\notin",
-        "subset": r"\subset \subseteq \subsetneq",
+        "subset": r"\subset \sub \subseteq \subsetneq",
         "supset": r"\supset \supseteq \supsetneq \ni",
         "sim": r"\sim \thicksim \backsim",
         "<-": r"\leftarrow \gets \longleftarrow",
-        "->": r"\to \rightarrow \longrightarrow \leadsto \rightsquigarrow",
+        "->": r"\to \rightarrow \longrightarrow \leadsto \rightsquigarrow \searrow \nearrow \downarrow \uparrow",
         "<->": r"\leftrightarrow \longleftrightarrow",
         "mapsto": r"\mapsto \longmapsto",
         "perp": r"\perp \bot",
@@ -85,7 +85,7 @@ RELATIONS = _by_spelling(
 )
 NEGATIONS = {"=": "!=", "equiv": "!=", "approx": "!=", "in": "notin"}
 DIGRAPHS = {":=": ":=", "=:": "=:", "==": "=", "<=": "<=", ">=": ">=", "->": "->", "<<": "<<", ">>": ">>"}
-DEFINING_NOTES = frozenset(r"def def. df Delta triangle . cdot wedge 定义".split())  # over an equals sign
+DEFINING_NOTES = frozenset(r"def def. df delta triangle . cdot wedge 定义".split())  # over an equals sign
 JOINS = _by_spelling(
     {
         "implies": r"\Rightarrow \implies \Longrightarrow \therefore \Downarrow \rArr",
@@ -172,7 +172,12 @@ FRACTIONS = _by_spelling({"frac": r"\frac \dfrac \tfrac \cfrac", "binom": r"\bin
 STACKS = {"\\overset": "^", "\\stackrel": "^", "\\underset": "_"}
 BRACES = frozenset(r"\underbrace \overbrace \underbracket \overbracket".split())
 LONG_SIGNS = _by_spelling(
-    {"=": r"\xlongequal", "\\to": r"\xrightarrow", "\\gets": r"\xleftarrow", "\\implies": r"\xRightarrow"}
+    {
+        "=": r"\xlongequal",
+        "\\to": r"\xrightarrow \underrightarrow",
+        "\\gets": r"\xleftarrow",
+        "\\implies": r"\xRightarrow",
+    }
 )
 
 SPACES = (  # widths, in thin spaces
@@ -188,7 +193,7 @@ IGNORED = (  # commands that change no meaning, with the number of arguments tha
         \hdashline \tiny \scriptsize \footnotesize \small \normalsize \large \Large \LARGE \huge \Huge \strut
         \mathstrut \relax \allowbreak \nobreak \qedhere \qed \square \blacksquare \Box \checkmark \negthinspace
         \negmedspace \negthickspace \displaybreak \xspace \protect \centering \toprule \midrule \bottomrule \vline
-        \noindent \smallskip \medskip \bigskip \pause $ \[ \] \( \)""".split(),
+        \noindent \smallskip \medskip \bigskip \pause \phantomsection “ ” $ \[ \] \( \)""".split(),
         0,
     )
     | dict.fromkeys(
@@ -221,7 +226,7 @@ WITH_COLUMN_ARGUMENT = frozenset("array subarray alignat alignedat IEEEeqnarray"
 FUNCTION_NAMES = frozenset(
     """tr Tr ln KL trace Trace det Det diag Diag rank Rank vec exp Exp log sin cos tan tanh sinh cosh min max arg argmin
     argmax Var var Cov cov Corr corr dist sign sgn softmax Softmax sigmoid Sigmoid relu ReLU logit span Span dim proj
-    Proj const Bias bias MSE RSS SSE NLL ELBO Loss loss cost Cost mean std lim sup adj Ber Bern Beta Dir""".split()
+    Proj const Bias bias MSE RSS SSE NLL ELBO Loss loss cost Cost mean std lim sup adj row col Ber Bern Beta Dir""".split()
 )
 SCRIPT_NAMES = frozenset(
     "new old MLE mle ML MAP map OLS ols LS GLS opt out val test true pred post init prev next avg err reg emp".split()
@@ -249,7 +254,7 @@ UNICODE = (
         for case, names in (("SMALL", _GREEK), ("CAPITAL", _CAPITALS))
         for name in names.split()
     }
-    | _by_spelling({"-": "− – — ‐ ‑", "\\cdot": "· ⋅ ∙ •", "'": "′ ’", "' '": "″", ".": "。", ",": "、", "*": "∗ ⋆"})
+    | _by_spelling({"-": "− – — ‐ ‑", "\\cdot": "· ⋅ ∙ •", "'": "′ ’ ‘", "' '": "″", ".": "。", ",": "、", "*": "∗ ⋆"})
     | _by_spelling({"\\langle": "⟨ 〈", "\\rangle": "⟩ 〉", "\\|": "‖ ∥", "|": "∣", "[": "【", "]": "】", "/": "∕ ⁄"})
     | _by_spelling({"\\{": "｛", "\\}": "｝", "\\le": "≤ ⩽ ≦", "\\ge": "≥ ⩾ ≧", "\\sim": "∼ ～", "\\perp": "⊥ ⟂"})
     | {"½": "\\frac 1 2", "¼": "\\frac 1 4", "⅓": "\\frac 1 3"}

@@ -65,7 +65,7 @@ class Dots(Node):
 class Label(Node):
     r"""A mark that stands where an operand would: `x'`, `w^*`, `P^-`, `B^\perp`, `A_{:,j}`, `f(\cdot)`, `n!`."""
 
-    mark: str  # "'", "''", "*", "-", "+", "dagger", "perp", "parallel", ":", "cdot", "circ", "odot" or "!"
+    mark: str  # "'", "''", "*", "-", "+", "++", "dagger", "perp", "parallel", ":", "cdot", "circ", "odot" or "!"
 
 
 @dataclass(frozen=True)

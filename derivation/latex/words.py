@@ -10,13 +10,19 @@ from derivation.latex.atoms import OPERANDS, Atom, Kind, spread
 
 _LONGEST_NAME = max(map(len, spellings.FUNCTION_NAMES))
 _PRONOUNCEABLE = re.compile(r"(?=.{5})(?!.*[^aeiouy]{4})(?!abc|.*cba|ijk|(?:d.)+$)[A-Za-z][a-z]*[aeiou][a-z]*")
-_BARE_JOINS = frozenset("where with for and if or then when".split())
-_UPRIGHT = ("roman", "sans", "italic")
+_BARE_JOINS = frozenset("where with for and if or then when to all any that such".split())
+_BEFORE_A_NUMBER = (Kind.RELATION, Kind.SIGN, Kind.INFIX, Kind.OPEN, Kind.COLUMN, Kind.ROW)
 
 
 def joining_word(text: str) -> str | None:
     """How a word such as "where" or "s.t." joins two statements, if it does."""
     return spellings.JOINING_WORDS.get(text.lower().strip(" ,.:;()"))
+
+
+def noted(sign: Atom, note: str) -> Atom:
+    """A sign with something written over or under it."""
+    defines = sign.text == "=" and note.lstrip("\\").lower() in spellings.DEFINING_NOTES
+    return sign._replace(text=":=") if defines else sign._replace(detail=note)
 
 
 def join_neighbours(atoms: list[Atom]) -> list[Atom]:
@@ -56,6 +62,9 @@ def _append(joined: list[Atom], atom: Atom) -> None:
             atom = atom._replace(kind=Kind.WORD, text=name)
         elif atom.text in spellings.FUNCTION_NAMES:
             atom = atom._replace(kind=Kind.WORD)
+    if atom.kind is Kind.SCRIPT and atom.parts and joined and joined[-1].kind in (Kind.RELATION, Kind.JOIN):
+        sign = joined.pop()
+        atom = noted(sign._replace(extent=sign.extent.to(atom.extent)), "".join(part.text for part in atom.parts[0]))
     joined.append(atom)
     if len(joined) < 2 or atom.kind in (Kind.LETTER, Kind.NUMBER, Kind.SCRIPT):
         return
@@ -72,6 +81,8 @@ def _append(joined: list[Atom], atom: Atom) -> None:
             joined[-2:] = [_merged(Kind.RELATION, joined[-2:])]
     elif pair in ("..", "across.", "acrossacross") and (before.touches(atom) or atom.kind is Kind.DOTS):
         joined[-2:] = [_merged(Kind.DOTS, joined[-2:], "across")]
+    elif before.kind is atom.kind is Kind.TEXT and joining_word(f"{before.text} {atom.text}"):
+        joined[-2:] = [_merged(Kind.TEXT, joined[-2:], f"{before.text} {atom.text}")]
     elif pair == "perpperp":
         joined[-2:] = [_merged(Kind.RELATION, joined[-2:], "perp")]
     elif [item.text for item in joined[-3:]] == ["cdot"] * 3:
@@ -87,7 +98,7 @@ def _merged(kind: Kind, atoms: list[Atom], text: str = "", detail: str = "") -> 
 
 def _starts_decimal(atoms: list[Atom], at: int, before: list[Atom]) -> bool:
     follows = at + 1 < len(atoms) and atoms[at + 1].kind is Kind.NUMBER and atoms[at].touches(atoms[at + 1])
-    return follows and (not before or before[-1].kind in (Kind.RELATION, Kind.SIGN, Kind.OPEN, Kind.COLUMN, Kind.ROW))
+    return follows and (not before or before[-1].kind in _BEFORE_A_NUMBER)
 
 
 def _end_of_number(atoms: list[Atom], at: int) -> int:
@@ -129,7 +140,10 @@ def _names(letters: list[Atom], following: Atom | None) -> list[Atom]:
     """A run of letters in one font, with the names in it made Words."""
     text = "".join(letter.text for letter in letters)
     applied = following is not None and following.kind in (Kind.OPEN, Kind.FENCE, Kind.SCRIPT, Kind.GROUP)
-    if letters[0].detail in _UPRIGHT and not re.fullmatch("d[a-zA-Z]|dtr", text):
+    font = letters[0].detail
+    if font and text in spellings.FUNCTION_NAMES:
+        return [_merged(Kind.WORD, letters)]
+    if (font == "roman" and not re.fullmatch("d[a-zA-Z]|dtr", text)) or (font == "calligraphic" and text.isupper()):
         return [_merged(Kind.TEXT, letters)]
     if text in spellings.FUNCTION_NAMES and len(text) > 2 and (applied or len(text) > 3):
         return [_merged(Kind.WORD, letters)]
@@ -144,7 +158,11 @@ def _names(letters: list[Atom], following: Atom | None) -> list[Atom]:
 
 def _names_in_word(letters: list[Atom], following: Atom | None) -> list[Atom]:
     text = "".join(letter.text for letter in letters)
-    if text in _BARE_JOINS and (len(text) > 2 or letters[0].space or (following and following.space)):
+    if text in _BARE_JOINS and (
+        len(text) > 3
+        or text in ("for", "and")
+        or (letters[0].space and following and (following.space or following.kind is Kind.COLUMN))
+    ):
         return [_merged(Kind.TEXT, letters)]
     if len(text) > 2 and text in spellings.FUNCTION_NAMES:
         return [_merged(Kind.WORD, letters)]

@@ -20,8 +20,9 @@ _ROOT = re.compile(r"^[^%\n]*\\documentclass(?!.*\{subfiles\})", re.MULTILINE)
 _LEVELS = 3  # how many folders above a chapter its book's root or configuration may be
 _SHARED_MACROS = (
     *("_config.yml", "myst.yml", "conf.py", "_quarto.yml", "mathjax.js", "javascripts/mathjax.js"),
-    *("_includes/mathjax.html", "preamble.sty", "preamble.tex", "macros.tex", "_macros.tex", "macros.md"),
+    *("_output.yml", "_includes/*.html", "_layouts/*.html", "preamble.sty", "preamble.tex", "macros.tex", "macros.md"),
 )
+_NAMED_IN_CONFIGURATION = re.compile(r"^[^#\n]*?([\w./-]{1,200}\.(?:tex|sty|jax|html|js))\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -101,10 +102,17 @@ def is_root(path: Path) -> bool:
 def _shared_macros(path: Path, boundary: Path) -> Macros:
     macros = NO_MACROS
     for folder in reversed(_folders_above(path)):
-        for file in (folder / name for name in _SHARED_MACROS):
+        if not Path(os.path.realpath(folder)).is_relative_to(boundary):
+            continue
+        found = [
+            file for name in _SHARED_MACROS for file in (sorted(folder.glob(name)) if "*" in name else [folder / name])
+        ]
+        for file in found:  # grows with the headers that a Quarto or R Markdown configuration names
             if os.path.isfile(file) and Path(os.path.realpath(file)).is_relative_to(boundary):
                 try:
                     macros = macros_in(file, macros)
+                    if file.name in ("_quarto.yml", "_output.yml"):
+                        found.extend(folder / name for name in _NAMED_IN_CONFIGURATION.findall(files.read(file)))
                 except DerivationError:
                     continue  # it was not asked for; the macros that it would define are reported as unknown
     return macros

@@ -11,6 +11,7 @@ _DOLLARS = re.compile(r"(?<!\\)\$\$|(?<=\\\\)\$\$")
 _OPEN_TEXT = re.compile(r"\\(?:text[a-z]*|[mh]box)\s*\{[^{}$]*$")
 _SENTENCE = re.compile(r"(?:[A-Za-z]{2,}[,.;:]? +){3}[A-Za-z]{2}|[\u4e00-\u9fff]{2}|^ *#+ ", re.MULTILINE)
 _COMMAND_WITH_WORDS = re.compile(r"\\[A-Za-z]+\*?\s*(?:\{[^{}]*\})?|%.*")
+_PRICE = re.compile(r"\d[\d,.]*[kKM]? [a-z]{2}")
 _NOTATION = re.compile(r"[\\^_={]")
 _TEXTS_WITH_MATHEMATICS = 20  # in one inline formula
 
@@ -31,9 +32,13 @@ def inline_end(search: Searcher, start: int) -> int | None:
     inside, following = text[start:end], text[end + 1 : end + 2]
     if following == "$" and inside.rstrip(" \t").endswith("\n"):
         return None
-    if _NOTATION.search(inside):
+    if _NOTATION.search(inside) and not (_PRICE.match(inside) and inside[-1] == " " and following.strip()):
         return end
-    priced = inside[:1].isdigit() and (following.isdigit() or (inside[-1] in " \n(" and following.isalnum()))
+    priced = inside[:1].isdigit() and (
+        following.isdigit()
+        or (inside[-1] in " \n(" and following.isalnum())
+        or bool(_PRICE.match(inside) and inside[-1] == " ")
+    )
     wordy = _SENTENCE.search(inside) or (inside[:1].isdigit() and re.search(r"\s[A-Za-z]{3,}\s", inside))
     return None if priced or wordy else end
 

@@ -20,7 +20,7 @@ from derivation.prose.sentences import FORMULA, Sentence, any_of
 _NUMBER = r"(?:◆|\d+|(?<![a-z])[a-z](?![a-z]))"
 _SIZE = (
     rf"{_NUMBER} ?-? ?(?:by|×|x(?![a-z])) ?-? ?{_NUMBER}(?: ?-? ?(?:dimensional|维))?"
-    rf"|(?<!第){_NUMBER} ?(?:-? ?dim(?:ensional)?|维|阶|-(?=vector))"
+    rf"|(?<!第){_NUMBER} ?(?:-? ?(?:dim(?:ensional)?|length(?= (?:column|row|vector)))|维|阶|-(?=vector))"
 )
 _ORDINAL = rf"{_NUMBER} ?-? ?th|第(?:◆|\d+|[a-z])个?"
 _LEXICON: list[tuple[str, str, tuple[Quality, ...]]] = [
@@ -39,19 +39,25 @@ _WORD = any_of(pattern for pattern, _, _ in _LEXICON)
 _TIMES = re.compile(r"\\times(?![A-Za-z])|×")
 _NOT_A_SIZE = re.compile(r"[=<>^∈]|\\(?:in|to|mathbb|mathbf)(?![A-Za-z])")
 
+_RELATION = re.compile(r"[=<>∈]|\\(?:in|neq?|[lg]eq?)(?![A-Za-z])")
+_SINGULAR = re.compile(vocabulary.SINGULAR_VERBS)
+
 _LIST = r"F(?:(?:,&?|&)F)*"
 _QUALIFIERS = r"(?:x?[aS](?:,&?|&|d)?|[mn]|w(?=w{0,3}[amnpS])){0,8}"
 _NOUN_PHRASE = rf"{_QUALIFIERS}[mnp](?![wamnp])"
 _ADJECTIVES = r"x?[aS](?:(?:,&?|&)?c?x?a)*(?![amnp])"
 _PREDICATE = re.compile(
-    rf"(?P<verb>(?:,?i)?[cy:]|,(?=t))(?P<no>x?)(?:(?P<owner>F)d|t?)(?P<phrase>{_NOUN_PHRASE}|(?<!t){_ADJECTIVES})"
+    rf"(?P<verb>(?:,?i|,?&)?[cy]&?|:|,(?=t)|(?<=[,&]F)(?=t))(?P<no>x?)(?:(?P<owner>F)d|t?)(?P<phrase>{_NOUN_PHRASE}|(?<!t){_ADJECTIVES})"
     rf"|(?P<bare>{_ADJECTIVES})(?=[,&kd]|$)"
 )
 _POSSESSION = re.compile(
     r"[,&]?i?h(?P<no>x?)t?(?:(?P<before>x?a(?:[,&]?a)*)(?P<part>p)?(?![wnm])|(?P<whose>p)(?P<verb>[cy])t?(?P<after>x?a+))"
 )
 _SUBJECTS = re.compile(_LIST)
-_ATTRIBUTIVE = re.compile(rf"(?P<phrase>{_NOUN_PHRASE})(?:[or]t?[wamn]{{0,3}}(?P<owner>F)(?=c))?(?P<verb>c:?|:)?(?=F)")
+_ATTRIBUTIVE = re.compile(
+    rf"(?P<phrase>(?:a+no(?=nF))?{_NOUN_PHRASE}|(?<=[tkr])a+(?=F))(?:[or]t?[wamn]{{0,3}}(?P<owner>F)(?=c))?(?P<verb>c:?|:)?(?=F)"
+)
+_WITH_PARTS = re.compile(r"F[,&]?c?t?[wamnS]{0,6}h(?P<before>pc?)?(?P<parts>F)(?:(?<=[pc]F)|[kr]t?(?P<after>p))")
 _OBJECT = re.compile(r"[or]t?[wamnS]{0,4}$")
 _PART_OF = re.compile(r"pot?[wamnS]{0,4}$")
 _PART_AFTER = re.compile(r"d?p")
@@ -73,6 +79,7 @@ class Saying:
 @dataclass(frozen=True)
 class _Word:
     at: int
+    text: str
     qualities: tuple[Quality, ...] = ()
     formulas: tuple[int, ...] = ()
     size: tuple[str, ...] = ()
@@ -93,7 +100,7 @@ class Phrases:
                 letters = "S"
             if not (letters == "w" and self.letters[-1:] == "w" and not match.group().isascii()):
                 self.letters += letters
-                self.words.extend([_Word(match.start(), qualities, formulas, size)] * len(letters))
+                self.words.extend([_Word(match.start(), match.group(), qualities, formulas, size)] * len(letters))
 
     def sizes(self) -> list[int]:
         """The formulas that only give a size."""
@@ -109,17 +116,29 @@ class Phrases:
             found.extend(self._of_each(subjects, said))
         for match in _ATTRIBUTIVE.finditer(self.letters):
             listed = _SUBJECTS.match(self.letters, match.end())
-            if listed and match.end("phrase") - 1 not in taken and self.letters[listed.end() : listed.end() + 1] != "d":
+            if (
+                listed
+                and match.end("phrase") - 1 not in taken
+                and not (match["verb"] and self.letters.startswith("d", listed.end()))
+            ):
                 start, stop = match.span("phrase")
                 owner = (
                     match.start("owner") if match["owner"] else start - 2 if self.letters[:start][-2:] == "Fd" else None
                 )
                 if owner is not None or not (match["verb"] and _OBJECT.search(self.letters, 0, start)):
-                    found.extend(self._of_each(self._formulas(*listed.span()), self._described(start, stop, owner)))
+                    noun = self.words[stop - 1].text
+                    several = noun.endswith("s") or (not noun.isascii() and "," not in listed.group())
+                    subjects = self._formulas(*listed.span())[: None if several else 1]
+                    found.extend(self._of_each(subjects, self._described(start, stop, owner)))
+        for match in _WITH_PARTS.finditer(self.letters):
+            matrix = self.words[match.start()].formulas[0]
+            word = self.words[max(match.start("before"), match.start("after"))]
+            listed_at = match.start("parts")
+            found.append(Saying(self.words[listed_at].formulas[0], Attribute(word.qualities[0], of=matrix), word.at))
         said_at = {saying.at for saying in found}
         for at, word in enumerate(self.words):
             if word.at not in said_at and self.letters[at] == "a":
-                negated = bool(re.search("[xy]t?$", self.letters[:at]))
+                negated = bool(re.search("[xy]t?$", self.letters[max(0, at - 2) : at]))
                 general = [quality for quality in word.qualities if quality in vocabulary.SAID_OF_DATA]
                 found.extend(Saying(None, Attribute(quality, negated=negated), word.at) for quality in general)
         return found
@@ -135,9 +154,7 @@ class Phrases:
             elif part := _PART_AFTER.match(letters, end):
                 yield self._formulas(start, end), part.end(), self.words[part.end() - 1].qualities[0]
             elif not _OBJECT.search(letters, max(0, start - 7), start):
-                clause = re.search("k[^,]*$", letters[:start]) and "," in match.group() and "&" not in match.group()
-                first = start + match.group().rindex(",") + 1 if clause and self._states(start) else start
-                yield self._formulas(first, end), end, None
+                yield self._formulas(self._first_subject(start, end), end), end, None
             elif "," in match.group():  # "for the rank of A, B is symmetric"
                 yield self._formulas(start + match.group().index(",") + 1, end), end, None
         for match in _PRONOUN.finditer(letters):
@@ -151,16 +168,15 @@ class Phrases:
     def _said_after(self, at: int, part: Quality | None) -> tuple[int, list[tuple[int, Attribute]]]:
         """What is said of the subject that ends at a word, and the word where that stops."""
         said: list[tuple[int, Attribute]] = []
-        if match := _PREDICATE.match(self.letters, at):
+        while (match := _PREDICATE.match(self.letters, at)) and bool(said) == match.group().startswith(("&", ",&")):
             start, at = match.span("bare" if match["bare"] else "phrase")
             owner = match.start("owner") if match["owner"] else None
             if complement := _COMPLEMENT.match(self.letters, at):
                 owner, at = complement.end() - 1, complement.end()
-            said = self._described(start, at if not complement else complement.start(), owner)
+            new = self._described(start, at if not complement else complement.start(), owner)
             if "y" in (match["verb"] or "") or match["no"]:
-                said = [(place, replace(item, negated=True)) for place, item in said if item.quality not in _SHAPES[:3]]
-            if part:
-                said = _of_parts(part, said)
+                new = [(place, replace(item, negated=True)) for place, item in new if item.quality not in _SHAPES[:3]]
+            said += _of_parts(part, new) if part else new
         if sized := _SIZED.match(self.letters, at):
             word = self.words[sized.end() - 1]
             if word.size or sized.group()[0] == "z":
@@ -203,9 +219,18 @@ class Phrases:
     def _formulas(self, start: int, stop: int) -> tuple[int, ...]:
         return tuple(self.words[at].formulas[0] for at in range(start, stop) if self.letters[at] == "F")
 
-    def _states(self, at: int) -> bool:
-        """Whether a formula is an equation, and so a clause of its own: "if A = B, C is symmetric"."""
-        return "=" in self._text(self.words[at].formulas[0])
+    def _first_subject(self, start: int, end: int) -> int:
+        """Where the subjects in a list start. "For any x, A is symmetric" has one; "let A, B be symmetric" has two."""
+        verb = self.words[end].text if end < len(self.words) else ""
+        if _SINGULAR.match(verb):
+            return end - 1
+        comma = self.letters.rfind(",F", start, end)
+        if comma < 0 or "&" in self.letters[comma:end] or verb.startswith(("be", "are", "have")):
+            return start
+        apart = self.letters[start - 1 : start] == "d" or _RELATION.search(
+            self._text(self.words[comma - 1].formulas[0])
+        )
+        return comma + 1 if apart else start
 
     def _size(self, text: str, formulas: tuple[int, ...]) -> tuple[str, ...]:
         if text == FORMULA:

@@ -11,9 +11,11 @@ _AFTER, _ROLES_AFTER = any_of(vocabulary.ROLES_AFTER), list(vocabulary.ROLES_AFT
 _SETS_TO_ZERO = next(number for number, role in enumerate(_ROLES_BEFORE, 1) if role is Role.CONDITION)
 _SUBORDINATE = any_of([vocabulary.SUBORDINATE])
 _HEDGE = any_of([vocabulary.HEDGES, vocabulary.HEDGE_ENDS])
+_ASIDE = any_of([vocabulary.ASIDES])
 _LISTING = re.compile(r"(?:[,，、]|(?<![a-z])(?:and|with)|和|且|及|与)\s*$")
 _COMMA = re.compile(r"[,，]")
 _CLAUSE_END = re.compile(r"[,，](?!\s*(?:and|且|◆\s*(?:[,，]|and)))")
+_DEFINED_BY_IF = re.compile(r"[a-z -]*◆ is [a-z -]+ if$")
 _NEAR = 60  # characters between a word that introduces a formula and that formula
 _INTRODUCING = (Role.DEFINITION, Role.ASSUMPTION, Role.CONSTRAINT, Role.CONDITION)
 
@@ -38,20 +40,25 @@ def roles(sentence: Sentence, lead_in: str = "") -> dict[int, tuple[Role, ...]]:
 
 
 def hedged_stretches(text: str) -> list[range]:
-    """Where the "if" and "when" clauses of a sentence are."""
+    """Where the "if" and "when" clauses of a sentence are, with the clause that a trailing "if" defines."""
     stretches = []
     hedges = list(_HEDGE.finditer(text))
     for hedge in hedges:
         if hedge.lastindex == 1:
             then = next((end.start() for end in hedges if end.lastindex == 2 and end.start() > hedge.start()), None)
             comma = _CLAUSE_END.search(text, hedge.end())
-            stretches.append(range(hedge.start(), then or (comma.start() if comma else len(text))))
+            defining = _DEFINED_BY_IF.search(text, max(0, hedge.start() - _NEAR), hedge.end())
+            stretches.append(
+                range(defining.start() if defining else hedge.start(), then or (comma.start() if comma else len(text)))
+            )
     return stretches
 
 
 def _reaches(cue: re.Match[str], role: Role, between: str, overruled: bool) -> bool:
     """Whether a cue speaks of the formula after `between`. It is overruled if a nearer cue does."""
     if role in vocabulary.FAR_REACHING or cue.lastindex == _SETS_TO_ZERO:
+        if _ASIDE.search(between):
+            return False
         return role is not Role.NEGATED or (FORMULA not in between and not _COMMA.search(between))
     if role not in _INTRODUCING:
         return not (overruled and FORMULA in between)
@@ -62,7 +69,7 @@ def _reaches(cue: re.Match[str], role: Role, between: str, overruled: bool) -> b
         goes_on = re.match(r"[^,，]*(?:[,，]\s*(?:then|and|则|那么))", cue.string[cue.end() + len(between) :])
         return bool(_LISTING.search(last)) and (not _COMMA.search(last[-2:]) or (goes_on is not None and len(last) < 4))
     if FORMULA in between and _LISTING.search(last):
-        return True
+        return role is not Role.CONDITION or not _COMMA.search(last[-2:])
     if FORMULA in between and not re.search(r"(?:as|by|be|is|[:：]|为|是)\s*$", last):
         return False
     return len(last) < _NEAR * (2 if role is Role.DEFINITION else 1) and not _COMMA.search(last.rstrip(" ,，"))

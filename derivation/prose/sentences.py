@@ -9,9 +9,11 @@ from derivation.notes.document import Block, Break, Directive, Formula, Prose
 FORMULA = "◆"
 _LONGEST = 1000  # characters; a longer sentence is cut, which keeps the work linear
 _END = re.compile(
-    r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\.r\.t)(?<!\.i\.d)(?<!\beq)(?<!\bcf)(?<!\bresp)(?<!\.)[.!?](?=\s|$)|[。！？；;]"
+    r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\.r\.t)(?<!\.i\.d)(?<!\beq)(?<!\bwrt)(?<!\bfig)(?<!\bcf)(?<!\bresp)(?<!\.)[.!?](?=\s|$)|[。！？；;]"
 )
 _CLOSED = re.compile(r"(?<![.\\])(?<!\\right)[.。](?:\s|\\\\|\\end\{[\w*]+\}|\\(?:label|tag)\{[^{}]*\}|\\nonumber)*$")
+_ZERO = re.compile(r"\s*(?:\\[a-z]+\s*)?\{?0\}?[\s.,]*")  # read as a word: "set the gradient to $0$"
+_STARTS = re.compile(r"[A-Z]|(?![是为不和与且])[\u4e00-\u9fff]")
 _WIDE = "\u2e80-\u9fff\uff00-\uffef"
 _SPACE_IN_CHINESE = re.compile(f"(?<=[{_WIDE}]) | (?=[{_WIDE}])")
 
@@ -48,14 +50,14 @@ def _pieces(blocks: Sequence[Block]) -> Iterator[tuple[int, str | None]]:
     after_display = False
     for index, block in enumerate(blocks):
         if isinstance(block, Formula):
-            yield index, FORMULA
+            yield index, "0" if _ZERO.fullmatch(block.text[:30]) else FORMULA
             after_display = block.display
             if _CLOSED.search(block.text[-100:]):
                 yield index, None
             elif block.text.rstrip().endswith(","):
                 yield index, ","
         elif isinstance(block, Prose):
-            if after_display and (block.text[:1].isupper() or _starts_chinese_sentence(blocks, index)):
+            if after_display and _STARTS.match(block.text):
                 yield index, None
             for number, part in enumerate(_END.split(block.text.lower().replace(FORMULA, " "))):
                 if number:
@@ -69,13 +71,8 @@ def _pieces(blocks: Sequence[Block]) -> Iterator[tuple[int, str | None]]:
                 yield index, None
 
 
-def _starts_chinese_sentence(blocks: Sequence[Block], index: int) -> bool:
-    block = blocks[index]
-    return isinstance(block, Prose) and isinstance(blocks[index - 1], Break) and not block.text[:1].isascii()
-
-
 def _sentence(pieces: list[tuple[int, str]]) -> Sentence:
     text = _SPACE_IN_CHINESE.sub("", " ".join(piece for _, piece in pieces))
     places = (at for at, character in enumerate(text) if character == FORMULA)
     formulas = dict(zip(places, (index for index, piece in pieces if piece == FORMULA), strict=True))
-    return Sentence(text, formulas, next((index for index, piece in pieces if piece != FORMULA), None))
+    return Sentence(text, formulas, next((index for index, piece in pieces if piece not in (FORMULA, "0", ",")), None))

@@ -104,7 +104,7 @@ CENTRING = r"cent(?:e?ring|er|re) (?:the|our) data|subtract(?:ing|ed)? (?:off )?
 
 # The small words, by the letter that stands for each in the patterns of `attributes`.
 FUNCTION_WORDS = {
-    "": r"real(?:-valued)?|also|both|all|always|still|now|again|clearly|indeed|just|simply|strictly|mutually|pairwise"
+    "": r"real(?:-valued)?(?:,(?= [◆sp]))?|also|both|all|always|still|now|again|clearly|indeed|just|simply|strictly|mutually|pairwise"
     r"|necessarily|itself|respectively|each other|one another|already|multivariate|jointly|arbitrary|[\"“”'’()（）]"
     r"|一个|一组|某个|任意|实(?!数)|均(?!值)|都|也|皆|相互|两两|互相|彼此|严格|分别|一定|必然?|已经?|各|每一?个?",
     "y": r"need not be|(?:may|might|can) ?not be|isn't|aren't|cannot be|(?:does|do) not (?:have|need) to be"
@@ -125,17 +125,18 @@ FUNCTION_WORDS = {
     "k": r"if|when|whenever|where|let|then|since|because|so|that|such|as|for|given|but|or|thus|hence|therefore|we|here"
     r"|assume|suppose|i\.e\.?|其中|则|那么|所以|因此|因为|由于|假设|如果|若|当|时|设|令|即|故|而|并",
 }
+SINGULAR_VERBS = r"is|has|denotes|represents|forms|remains"
 HEDGES = r"if|when|whenever|unless|provided|whether|in case|as long as|is (?:called|said)|如果|若(?!干)|当(?![然前作])|假如|只要|是否"
 HEDGE_ENDS = r"then|则|那么|时"
 
 ROLES = {
     r"(?:not|n't) (?:generally |always |necessarily )?(?:true|hold|have|equal|imply|mean|the case|follow|write|conclude)"
     r"|false|wrong(?:ly)?|incorrect(?:ly)?|mistake|tempting|不能(?:得到|推出|写成)|不一定有|错误|并非|不满足": Role.NEGATED,
-    r"(?:set|sets|setting|equat(?:e|ing)|put(?:ting)?|mak(?:e|ing))\b[^.;]{0,80}? (?:to|equals?) (?:zero|0|◆)"
+    r"(?:set|sets|setting|equat(?:e|ing)|put(?:ting)?|mak(?:e|ing))\b[^.;]{0,80}? (?:to|equals?) (?:zero|0)"
     r"|(?:derivative|gradient)s?\b[^.;]{0,40}? (?:vanish(?:es)?|(?:is|be|are|equals?|to) (?:zero|0))"
     r"|(?:first[- ]order|optimality|stationarity|kkt|necessary) conditions?|(?:stationary|critical) points?"
     r"|normal equations?|at (?:the|an?) (?:optimum|minimum|maximum)|eigen(?:value|vector)? (?:equation|problem)"
-    r"|[令使让置][^。；]{0,40}?(?:为|等于)(?:零|0|◆)|(?:导数?|梯度)(?:为|等于)(?:零|0)|置零|正规方程|驻点|极值点": Role.CONDITION,
+    r"|(?:[令让置]|使(?!用))[^。；]{0,40}?(?:为|等于) ?(?:零|0)|(?:导数?|梯度)(?:为|等于) ?(?:零|0)|置零|正规方程|驻点|极值点": Role.CONDITION,
     r"update[sd]?|updating|iterat(?:e|es|ion|ively)|recursion|recurrence|gradient (?:descent|ascent)|repeat"
     r"|更新|迭代|递推|梯度下降": Role.UPDATE,
     r"approximat(?:e|es|ed|ely|ion|ing)|taylor|roughly|lineari[sz](?:e|ing|ation)|to (?:first|second) order"
@@ -143,21 +144,22 @@ ROLES = {
     r"for (?:example|instance)|e\.g\.?|as an example|such as|例如|比如|举例": Role.EXAMPLE,
     r"subject to|s\.t\.?|constrain(?:ts?|ed)?|约束|限制": Role.CONSTRAINT,
     r"such that|satisf(?:y|ies|ying)|solves?|solutions? (?:to|of)|requir(?:e|es|ing)|conditions?|we (?:want|need)"
-    r"|must have|setting|if and only if|iff|使得|满足|要求|当且仅当|条件": Role.CONDITION,
+    r"|must have|setting|if and only if|iff|使得|满足|(?<!需)要求|当且仅当|条件(?=[:：◆为是])": Role.CONDITION,
     r"let(?!'s|’s| us| me)|defin(?:e|es|ed|ing)|(?<!by )definition|denot(?:e|es|ed|ing)|where|we (?:set|put|call)"
-    r"|writing|introduc(?:e|ing)|called|known as|notation|shorthand|令|(?<![假题])设(?![计置])|记(?![住得录忆])|其中|(?<!据|由)定义|称为": (
+    r"|writing|introduc(?:e|ing)|called|known as|notation|shorthand|令|(?<![假题])设(?![计置想])|记(?![住得录忆])|(?<!尤)其中|(?<!据|由)定义|称为": (
         Role.DEFINITION
     ),
-    r"assum(?:e|es|ed|ing|ption)|suppos(?:e|ing)|if|when(?:ever)?|since|because|provided|given(?! by| as)"
+    r"assum(?:e|es|ed|ing|ption)|suppos(?:e|ing)|if|when(?:ever)?|since|because|provided(?! by)|(?<!any )(?<!a )given(?! by| as| in)"
     r"|假设|假定|如果|若(?!干)|(?<![相应])当(?![然前作])|由于|因为|已知|给定": Role.ASSUMPTION,
     r"hence|thus|therefore|so|then|consequently|it follows|solving|rearranging|substituting|plugging|yield(?:s|ing)?"
     r"|gives|giving|get|obtain(?:s|ing)?|impl(?:y|ies|ying)|lead(?:s|ing) to|arrive at|conclude|becomes|we find|means"
     r"|可得|得到|解得|得出|得|所以|因此|因而|从而|于是|故|则|那么|推出|代入|整理": Role.CONSEQUENCE,
-    r"identity(?! matri)|identities|we have|not(?:e|ing|ice) that|observe|recall|equals|(?:show|see|prove|verify|check|shown) that"
+    r"(?<!ive )identity(?! matri)|identities|we (?:\w+ )?(?:have|know)(?! to)|not(?:e|ing|ice) that|observe|recall|equals|(?:show|see|prove|verify|check|shown) that"
     r"|(?:re)?written as|rewrite|expand(?:s|ing|ed)?|simplif(?:y|ies|ying)|the fact|we used?|using|property|holds"
     r"|注意到?|恒等式|可以?写[成为作]|展开|化简|显然|可知|易知|证明|性质|等于|(?<![所没具只含])有(?=[:：◆]|$)": Role.CLAIM,
 }
 FAR_REACHING = (Role.NEGATED, Role.UPDATE, Role.APPROXIMATION, Role.EXAMPLE)
+ASIDES = r"where|其中"  # no cue reaches past one
 SUBORDINATE = r"if|when(?:ever)?|since|because|provided|given|如果|若|当|由于|因为"
 ROLES_AFTER = {  # straight after the formula
     r"(?:(?:which|this) )?(?:(?:does|do|need|may|will) not|doesn't|won't) (?:\w+ )?hold|(?:(?:which|this) )?is "
