@@ -7,8 +7,10 @@ def write() -> Lecture:
     n, d, c = sizes("n d c")
     lecture = Lecture("Backpropagation", "反向传播")
     lecture.say(
-        "A network takes an input $x$ through $d$ hidden units to $c$ outputs, which should come close to $y$:",
-        "网络把输入 $x$ 经过 $d$ 个隐藏单元变为 $c$ 个输出，我们希望输出接近 $y$：",
+        r"A network takes an input $x \in \mathbb{R}^n$ through $d$ hidden units to an output, which should come "
+        r"close to a target $y \in \mathbb{R}^c$. Its parameters are",
+        r"网络把输入 $x \in \mathbb{R}^n$ 经过 $d$ 个隐藏单元变为输出，我们希望输出接近目标 $y \in \mathbb{R}^c$。"
+        "网络的参数为",
     )
     x, y = lecture.let("x", n), lecture.let("y", c)
     W1, b1 = lecture.let("W_1", d, n), lecture.let("b_1", d)

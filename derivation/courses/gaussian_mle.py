@@ -9,8 +9,10 @@ def write() -> Lecture:
     m, n = sizes("m n")
     lecture = Lecture("Maximum likelihood for a Gaussian", "高斯分布的最大似然估计")
     lecture.say(
-        r"We see $m$ points $x_k$, and fit to them a normal distribution with parameters $\mu$ and $\Sigma$:",
-        r"观测到 $m$ 个点 $x_k$，我们用参数为 $\mu$ 和 $\Sigma$ 的正态分布去拟合它们：",
+        r"We see $m$ points $x_k \in \mathbb{R}^n$, and fit to them a normal distribution with the parameters "
+        r"$\mu \in \mathbb{R}^n$ and $\Sigma \in \mathbb{R}^{n \times n}$, where",
+        r"观测到 $m$ 个点 $x_k \in \mathbb{R}^n$，我们用参数为 $\mu \in \mathbb{R}^n$ 和 "
+        r"$\Sigma \in \mathbb{R}^{n \times n}$ 的正态分布去拟合它们，其中",
     )
     k = lecture.index("k", m)
     mu, Sigma, x = lecture.let(r"\mu", n), lecture.let(r"\Sigma", n, n), lecture.let("x", n, over=k)
@@ -31,6 +33,7 @@ def write() -> Lecture:
     )
     centre = lecture.define(r"\bar{x}", mean)
     S = lecture.define("S", total(k, (x - centre) @ (x - centre).T) / m)
+    lecture.say("and the log-likelihood becomes", "对数似然化为")
     profile = lecture.define(
         r"\ell_0", likelihood.replace(mu, centre), simplify("the trace is cyclic", "迹的循环性", names=(S,))
     )

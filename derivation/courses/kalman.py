@@ -7,9 +7,12 @@ def write() -> Lecture:
     n, m = sizes("n m")
     lecture = Lecture("The Kalman gain", "卡尔曼增益")
     lecture.say(
-        r"We hold an estimate $\hat{x}$ of a state $x$. A sensor $H$ measures the state with some noise $v$, and we "
-        "correct the estimate by a gain $K$ times the surprise:",
-        r"我们有状态 $x$ 的一个估计 $\hat{x}$。传感器 $H$ 对状态作带噪声 $v$ 的测量，我们用增益 $K$ 乘以新息来修正估计：",
+        r"We hold an estimate $\hat{x} \in \mathbb{R}^n$ of a state $x \in \mathbb{R}^n$. A sensor "
+        r"$H \in \mathbb{R}^{m \times n}$ measures the state, with some noise $v \in \mathbb{R}^m$. We correct the "
+        r"estimate by a gain $K \in \mathbb{R}^{n \times m}$ times the surprise:",
+        r"我们有状态 $x \in \mathbb{R}^n$ 的一个估计 $\hat{x} \in \mathbb{R}^n$。传感器 "
+        r"$H \in \mathbb{R}^{m \times n}$ 对状态作测量，测量带有噪声 $v \in \mathbb{R}^m$。我们用增益 "
+        r"$K \in \mathbb{R}^{n \times m}$ 乘以新息来修正估计：",
     )
     x, estimate, v = lecture.let("x", n), lecture.let(r"\hat{x}", n), lecture.let("v", m)
     H, K = lecture.let("H", m, n), lecture.let("K", n, m)
@@ -27,8 +30,10 @@ def write() -> Lecture:
     )
     with lecture.scope():
         lecture.say(
-            "Call the old error $e$. It has the second moment $P$, the noise has $R$, and the two are uncorrelated:",
-            "把原来的误差记为 $e$。它的二阶矩为 $P$，噪声的二阶矩为 $R$，且两者不相关：",
+            r"Call the old error $e \in \mathbb{R}^n$. Its second moment is $P \in \mathbb{R}^{n \times n}$, that "
+            r"of the noise is $R \in \mathbb{R}^{m \times m}$, and their product averages to zero:",
+            r"把原来的误差记为 $e \in \mathbb{R}^n$。它的二阶矩为 $P \in \mathbb{R}^{n \times n}$，噪声的二阶矩为 "
+            r"$R \in \mathbb{R}^{m \times m}$，两者乘积的期望为零：",
         )
         e, P, R = lecture.let("e", n), lecture.let("P", n, n), lecture.let("R", m, m)
         lecture.assume(random(e), random(v), shown=False)
@@ -45,17 +50,22 @@ def write() -> Lecture:
 
     lecture.section("The best gain", "最优增益")
     lecture.say(
-        "We take both covariances to be positive definite, and minimise the total variance.",
-        "设两个协方差都正定。我们最小化总方差。",
+        r"Suppose that $P \in \mathbb{R}^{n \times n}$ and $R \in \mathbb{R}^{m \times m}$ have full rank:",
+        r"设 $P \in \mathbb{R}^{n \times n}$ 与 $R \in \mathbb{R}^{m \times m}$ 都满秩：",
     )
     P, R = lecture.let("P", n, n), lecture.let("R", m, m)
     lecture.assume(definite(P), definite(R))
+    lecture.say("The best gain is the one that leaves the least total variance,", "最优增益使总方差最小，即最小化")
     with lecture.scope():
         gain = lecture.minimize(lecture.define("J", trace(joseph)), K)[K]
 
     lecture.section("The covariance at the best gain", "最优增益下的协方差")
-    lecture.say("With this gain, Joseph's form shortens:", "取这个增益，Joseph 形式可以化简：")
-    lecture.assume(gain == K)
+    lecture.say(
+        "With",
+        "取",
+    )
+    lecture.assume(K == gain)
+    lecture.say("Joseph's form shortens:", "则 Joseph 形式可以化简：")
     lecture.chain(
         joseph,
         equals(keep @ P + (K @ (H @ P @ H.T + R) - P @ H.T) @ K.T, "collect terms", "合并整理"),

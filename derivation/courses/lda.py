@@ -7,9 +7,11 @@ def write() -> Lecture:
     (n,) = sizes("n")
     lecture = Lecture("Linear discriminant analysis", "线性判别分析")
     lecture.say(
-        r"Two classes have the centres $\mu_1$ and $\mu_2$, and $S_W$ is the scatter within the classes. We project "
-        "them onto a direction $w$.",
-        r"两个类的中心分别为 $\mu_1$ 和 $\mu_2$，类内散度为 $S_W$。我们把它们投影到方向 $w$ 上。",
+        r"Two classes have the centres $\mu_1 \in \mathbb{R}^n$ and $\mu_2 \in \mathbb{R}^n$. We project them onto "
+        r"a direction $w \in \mathbb{R}^n$, along which they should be easy to tell apart. The scatter within the "
+        r"classes is $S_W \in \mathbb{R}^{n \times n}$, and",
+        r"两个类的中心分别为 $\mu_1 \in \mathbb{R}^n$ 和 $\mu_2 \in \mathbb{R}^n$。我们把它们投影到方向 "
+        r"$w \in \mathbb{R}^n$ 上，希望沿该方向容易区分两类。类内散度为 $S_W \in \mathbb{R}^{n \times n}$，且",
     )
     first, second = lecture.let(r"\mu_1", n), lecture.let(r"\mu_2", n)
     within, w = lecture.let("S_W", n, n), lecture.let("w", n)
@@ -31,7 +33,8 @@ def write() -> Lecture:
     J = lecture.define("J", gap / (w.T @ within @ w))
     with lecture.scope():
         lecture.say(
-            "Only the direction matters. For any factor $t$ but zero,", "起作用的只有方向。对任何非零的因子 $t$，"
+            r"Only the direction matters. For any factor $t \in \mathbb{R}$ but zero,",
+            r"起作用的只有方向。对任何不为零的因子 $t \in \mathbb{R}$，",
         )
         t = lecture.let("t")
         lecture.chain(J.body.replace(w, t * w), simplify("the factor cancels", "因子相消", names=(between,)))

@@ -7,9 +7,11 @@ def write() -> Lecture:
     m, n = sizes("m n")
     lecture = Lecture("Least squares", "最小二乘法")
     lecture.say(
-        "The rows of $X$ are $m$ examples with $n$ features each, and $y$ holds their targets. We predict the targets "
-        "by $X w$.",
-        "$X$ 的各行是 $m$ 个样本，每个样本有 $n$ 个特征，$y$ 是它们的目标值。我们用 $X w$ 预测目标值。",
+        r"The rows of $X \in \mathbb{R}^{m \times n}$ are $m$ examples with $n$ features each, and "
+        r"$y \in \mathbb{R}^m$ holds their targets. We predict the targets by $X w$, with weights "
+        r"$w \in \mathbb{R}^n$.",
+        r"$X \in \mathbb{R}^{m \times n}$ 的各行是 $m$ 个样本，每个样本有 $n$ 个特征，$y \in \mathbb{R}^m$ "
+        r"是它们的目标值。我们用 $X w$ 预测目标值，其中 $w \in \mathbb{R}^n$ 是权重。",
     )
     X, y, w = lecture.let("X", m, n), lecture.let("y", m), lecture.let("w", n)
     lecture.say("The loss is the sum of the squared errors:", "损失是误差的平方和：")

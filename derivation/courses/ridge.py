@@ -7,16 +7,21 @@ def write() -> Lecture:
     m, n = sizes("m n")
     lecture = Lecture("Ridge regression", "岭回归")
     lecture.say(
-        "The rows of $X$ are $m$ examples with $n$ features each, and $y$ holds their targets. We predict the targets "
-        "by $X w$.",
-        "$X$ 的各行是 $m$ 个样本，每个样本有 $n$ 个特征，$y$ 是它们的目标值。我们用 $X w$ 预测目标值。",
+        r"The rows of $X \in \mathbb{R}^{m \times n}$ are $m$ examples with $n$ features each, and "
+        r"$y \in \mathbb{R}^m$ holds their targets. We predict the targets by $X w$, with weights "
+        r"$w \in \mathbb{R}^n$.",
+        r"$X \in \mathbb{R}^{m \times n}$ 的各行是 $m$ 个样本，每个样本有 $n$ 个特征，$y \in \mathbb{R}^m$ "
+        r"是它们的目标值。我们用 $X w$ 预测目标值，其中 $w \in \mathbb{R}^n$ 是权重。",
     )
-    X, y, w, alpha = lecture.let("X", m, n), lecture.let("y", m), lecture.let("w", n), lecture.let(r"\alpha")
+    X, y, w = lecture.let("X", m, n), lecture.let("y", m), lecture.let("w", n)
     lecture.say(
-        "Least squares has no unique solution when the features are dependent. A penalty on large weights cures that:",
-        "当特征线性相关时，最小二乘的解不唯一。对过大的权重加以惩罚就能解决这个问题：",
+        "Least squares has no unique solution when the features are dependent. The cure is a penalty on large "
+        r"weights, of some strength $\alpha \in \mathbb{R}$:",
+        r"当特征线性相关时，最小二乘的解不唯一。解决的办法是对过大的权重加以惩罚，其强度为 $\alpha \in \mathbb{R}$：",
     )
+    alpha = lecture.let(r"\alpha")
     L = lecture.define("L", norm(X @ w - y) ** 2 + alpha * norm(w) ** 2)
+    lecture.say("where", "其中")
     lecture.assume(alpha > 0)
 
     lecture.section("The weights", "求解权重")
@@ -25,13 +30,14 @@ def write() -> Lecture:
     lecture.section("The dual form", "对偶形式")
     lecture.say(
         r"That solution inverts an $n \times n$ matrix. With fewer examples than features there is a cheaper way. "
-        "Scale the residual, and call it $a$:",
-        r"上面的解要对 $n \times n$ 矩阵求逆。样本少于特征时，有更省的做法。把残差缩放后记为 $a$：",
+        r"Take as the unknown the scaled residual $a \in \mathbb{R}^m$:",
+        r"上面的解要对 $n \times n$ 矩阵求逆。样本少于特征时，有更省的做法。改用缩放后的残差 $a \in \mathbb{R}^m$ "
+        "作未知量：",
     )
+    a = lecture.let("a", m)
+    residual = y - X @ w
     with lecture.scope():
-        a = lecture.let("a", m)
-        residual = alpha * a == y - X @ w
-        lecture.assume(residual)
+        lecture.assume(alpha * a == residual)
         lecture.say(
             "At the minimum, the weights are then a combination of the examples:",
             "在最小值点，权重是各样本的线性组合：",
@@ -39,8 +45,7 @@ def write() -> Lecture:
         lecture.argue(found.conditions[0], hence(w == X.T @ a, "definition of $a$", "$a$ 的定义"))
     with lecture.scope():
         lecture.say("Put that back into the equation for $a$:", "把它代回 $a$ 的方程：")
-        a = lecture.let("a", m)
-        dual = lecture.solve(alpha * a == (y - X @ w).replace(w, X.T @ a), a)
+        dual = lecture.solve(alpha * a == residual.replace(w, X.T @ a), a)
     lecture.say(r"So we need to invert only an $m \times m$ matrix:", r"所以只需对 $m \times m$ 矩阵求逆：")
     lecture.chain(found[w], equals(X.T @ dual, "both solve the same equation", "两者满足同一方程"))
     lecture.say(

@@ -7,16 +7,19 @@ def write() -> Lecture:
     n, c = sizes("n c")
     lecture = Lecture("Softmax regression", "Softmax 回归")
     lecture.say(
-        "An example $x$ belongs to one of $c$ classes. Its label $y$ has a one for that class and zeros elsewhere, "
-        "and all we need of it is that its entries sum to one:",
-        "样本 $x$ 属于 $c$ 个类别之一。标签 $y$ 在该类处为一，其余为零；我们只用到它的各分量之和为一：",
+        r"An example $x \in \mathbb{R}^n$ belongs to one of $c$ classes. Its label $y \in \mathbb{R}^c$ has a one "
+        "for that class and zeros elsewhere. All that we need of the label is",
+        r"样本 $x \in \mathbb{R}^n$ 属于 $c$ 个类别之一。标签 $y \in \mathbb{R}^c$ 在该类处为一，其余为零。"
+        "关于标签，我们只用到",
     )
-    x, y, W = lecture.let("x", n), lecture.let("y", c), lecture.let("W", c, n)
+    x, y = lecture.let("x", n), lecture.let("y", c)
     lecture.assume(ones(c).T @ y == 1)
     lecture.say(
-        "The weights $W$ give each class a score, the scores give probabilities, and the loss is the cross-entropy:",
-        "权重 $W$ 给每个类别打分，由得分得到概率，损失取交叉熵：",
+        r"The weights $W \in \mathbb{R}^{c \times n}$ give each class a score, the scores give probabilities, and "
+        "the loss is the cross-entropy:",
+        r"权重 $W \in \mathbb{R}^{c \times n}$ 给每个类别打分，由得分得到概率，损失取交叉熵：",
     )
+    W = lecture.let("W", c, n)
     z = lecture.define("z", W @ x)
     p = lecture.define("p", softmax(z))
     L = lecture.define("L", -(y.T @ log(p)))
@@ -33,8 +36,8 @@ def write() -> Lecture:
     lecture.say("Differentiate in the scores once more:", "再对得分求一次导：")
     hessian = lecture.hessian(L, z)
     lecture.say(
-        "Along any direction $v$, the curvature is a weighted sum of squares:",
-        "沿任意方向 $v$ 的曲率是一个加权平方和：",
+        r"Along any direction $v \in \mathbb{R}^c$, the curvature is a weighted sum of squares:",
+        r"沿任意方向 $v \in \mathbb{R}^c$ 的曲率是一个加权平方和：",
     )
     v, i = lecture.let("v", c), lecture.index("i", c)
     lecture.chain(

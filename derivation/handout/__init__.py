@@ -22,7 +22,7 @@ from derivation.handout.pieces import (
     text,
 )
 from derivation.handout.scopes import facts_of
-from derivation.handout.wording import LANGUAGES
+from derivation.handout.wording import LANGUAGES, gives_shape
 
 __all__ = [
     "DETAILS",
@@ -46,5 +46,6 @@ __all__ = [
     "Scope",
     "Text",
     "facts_of",
+    "gives_shape",
     "text",
 ]

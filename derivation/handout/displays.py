@@ -25,6 +25,8 @@ def chain(start: str, entries: list[Entry]) -> list[Row]:
     """start = ... = ..., where a long start has a row of its own."""
     formulas = [entry._replace(formula=f"{entry.sign} {entry.formula}") for entry in entries]
     needed = max(width(entry.formula) for entry in formulas) + max(entry.remark_width for entry in entries) + _GUTTER
+    if len(entries) == 1 and width(start) + needed <= PAGE:
+        return statement(formulas[0]._replace(formula=f"{start} {formulas[0].formula}"))
     if width(start) < 5 or width(start) + needed <= PAGE:
         return _rows([f"{start} &"] + ["&"] * (len(entries) - 1), formulas, PAGE - width(start))
     return _rows(["&"] * (len(entries) + 1), [Entry("", start), *formulas], PAGE)
@@ -46,10 +48,22 @@ def listed(formulas: list[Entry]) -> list[Row]:
     return rows if len(rows) == 1 else [row._replace(text="& " + row.text) for row in rows]
 
 
+def stacked(above: list[Row], below: list[Row]) -> list[Row]:
+    """Two displays as one, with definitions aligned at their signs and all else on the left."""
+
+    def aligned(row: Row) -> Row:
+        if row.text.startswith("&") or " & := " in row.text:
+            return row
+        return row._replace(text=row.text.replace(" := ", " & := ", 1) if row.sign == ":=" else "& " + row.text)
+
+    return [aligned(row) for row in (*above, *below)]
+
+
 def statement(entry: Entry) -> list[Row]:
     if width(entry.formula) + entry.remark_width + _GUTTER <= PAGE:
         return [Row(entry.formula + (rf" \qquad {entry.remark}" if entry.remark else ""), entry.sign)]
-    return _rows(["&"], [entry], PAGE)
+    rows = _rows(["&"], [entry], PAGE)
+    return rows if len(rows) > 1 else [Row(entry.formula, entry.sign)]
 
 
 def _rows(margins: list[str], entries: list[Entry], room: float) -> list[Row]:
@@ -65,7 +79,7 @@ def _rows(margins: list[str], entries: list[Entry], room: float) -> list[Row]:
         first, *others = cut if beside else broken(entry.formula, room - _GUTTER)
         rows += [Row(f"{margin} {first}", entry.sign), *(Row(rf"& \qquad {line}") for line in others)]
         if entry.remark and beside:
-            rows[-1] = rows[-1]._replace(text=f"{rows[-1].text} && {entry.remark}")
+            rows[-1] = rows[-1]._replace(text=rf"{rows[-1].text} && \quad {entry.remark}")
         elif entry.remark:
             rows.append(Row(rf"& \qquad \qquad {entry.remark}"))
     return rows

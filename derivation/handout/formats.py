@@ -63,8 +63,9 @@ def _latex_heading(title: str, level: int) -> str:
 
 
 def _latex_figure(path: str, caption: str) -> list[str]:
-    picture = rf"\includegraphics[width=0.6\linewidth]{{{path}}}"
-    return [r"\begin{figure}[htbp]", r"\centering", picture, rf"\caption{{{caption}}}", r"\end{figure}"]
+    """It does not float, since it would land in the middle of some chain."""
+    picture = rf"\includegraphics[width=0.7\linewidth]{{{path}}}\par"
+    return [r"\noindent\begin{minipage}{\linewidth}\centering", picture, rf"\small {caption}", r"\end{minipage}"]
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,7 @@ class Format:
     figure: Callable[[str, str], list[str]]
     directive: str
     aside: str
-    single: tuple[list[str], list[str]]  # the lines before and after a display of one row
-    aligned: tuple[list[str], list[str]]
+    display: tuple[str, str]  # the lines before and after one
     gap: list[str]  # between a display and its neighbours
 
 
@@ -89,8 +89,7 @@ MARKDOWN = Format(
     figure=lambda path, caption: [f"![]({quote(path)})", "", caption],
     directive="<!-- derivation: {} -->",
     aside="*{}*",
-    single=(["$$"], ["$$"]),
-    aligned=(["$$", r"\begin{aligned}"], [r"\end{aligned}", "$$"]),
+    display=("$$", "$$"),
     gap=[""],
 )
 LATEX = Format(
@@ -101,8 +100,7 @@ LATEX = Format(
     figure=_latex_figure,
     directive="% derivation: {}",
     aside=r"{{\small\itshape {}\par}}",
-    single=([r"\["], [r"\]"]),
-    aligned=([r"\begin{align*}"], [r"\end{align*}"]),
+    display=(r"\[", r"\]"),
     gap=[],
 )
 
@@ -115,7 +113,6 @@ def document(body: str, language: str) -> str:
         r"\documentclass[11pt,fontset=fandol]{ctexart}" if chinese else r"\documentclass[11pt]{article}",
         r"\usepackage[margin=2.4cm]{geometry}",
         r"\usepackage{amsmath,amssymb,graphicx}",
-        r"\allowdisplaybreaks",
         r"\setlength{\parindent}{0pt}",
         r"\setlength{\parskip}{0.6em}",
     ]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from derivation import terms as t
+from derivation.handout.directives import membership
 from derivation.handout.displays import Row
 from derivation.handout.formats import LATEX, MARKDOWN, Format, document
 from derivation.handout.hearing import hear
@@ -70,16 +71,18 @@ class Handout:
         return tuple((place, hear(place, seed=self.seed)) for place in placed(pieces, self.notation))
 
     @cached_property
-    def _glossary(self) -> dict[str, t.Node]:
-        """All that the displays hold, by its plain spelling, so that the prose can follow their notation."""
+    def _glossary(self) -> dict[str, str]:
+        """All that the displays hold, from its plain spelling to this notation, so that the prose can follow it."""
         if self.notation == Notation():
             return {}
-        return {
-            spelling(latex(part, place.notation)): part
-            for place in placed(self.pieces, Notation())
-            for node in _nodes(place.piece)
-            for part in t.subterms(node)
-        }
+        glossary = {}
+        for place in placed(self.pieces, self.notation):
+            plain = Notation(aliases=place.notation.aliases)
+            for part in (part for node in _nodes(place.piece) for part in t.subterms(node)):
+                glossary[spelling(latex(part, plain))] = latex(part, place.notation)
+                if isinstance(part, t.Var):
+                    glossary[spelling(membership(part, plain))] = membership(part, place.notation)
+        return glossary
 
 
 def _nodes(piece: Piece) -> Iterator[t.Node]:

@@ -26,7 +26,7 @@ def hear(place: Placed, *, seed: int) -> tuple[Step, ...]:
 def _steps(place: Placed, seed: int) -> Iterator[Step]:
     notation = place.notation
     match place.piece:
-        case Definition(named):
+        case Definition(named, shown=True):
             yield Step(latex(named, notation), "=", latex(named.body, notation), Verdict.GIVEN, "a definition")
         case Assumption(t.Relation(sign, lhs, rhs), shown=True):
             yield Step(latex(lhs, notation), SIGNS[sign], latex(rhs, notation), Verdict.GIVEN, "an assumption")

@@ -65,6 +65,7 @@ class Declaration:
 
     variables: tuple[Var, ...]
     over: tuple[Range, ...] = ()
+    shown: bool = True  # False where the prose has already given the shapes
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ class Definition:
 
     named: Named
     over: tuple[Range, ...] = ()
+    shown: bool = True  # False where the next display starts by saying it
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,21 @@ from typing import NamedTuple
 
 from derivation.handout.pieces import Text
 from derivation.results import Verdict
-from derivation.terms import Node
-from derivation.typeset import Notation, latex
+from derivation.terms import Var
+from derivation.typeset import Notation, latex, space
 
 LANGUAGES = ("en", "zh")
 MARKS = {
     Verdict.TESTED: Text("tested", "数值检验"),
     Verdict.UNREAD: Text("NOT VERIFIED", "未能验证"),
     **{verdict: Text("FALSE", "不成立") for verdict in Verdict if verdict.is_finding},
+}
+_CHINESE = {
+    "for ": "对 ",
+    " is diagonal": " 为对角阵",
+    " is invertible": " 可逆",
+    " is of full column rank": " 列满秩",
+    " is of full row rank": " 行满秩",
 }
 _MATH = re.compile(r"\$([^\s$](?:[^$]*[^\s$])?)\$(?!\d)")
 
@@ -28,17 +35,29 @@ def spelling(formula: str) -> str:
     return re.sub(r"[\s{}]", "", formula)
 
 
-def runs(words: Text, language: str, notation: Notation, glossary: Mapping[str, Node]) -> list[Run]:
+def runs(words: Text, language: str, notation: Notation, glossary: Mapping[str, str]) -> list[Run]:
     """Mathematics that is neither a part nor, by its spelling, in the glossary is LaTeX and stays as it is."""
     source = " ".join((words.zh if language == "zh" and words.zh else words.en).split())
     parts = dict(words.parts)
 
     def formula(hole: str) -> str:
-        meaning = parts.get(hole, glossary.get(spelling(hole)))
-        return hole if meaning is None else latex(meaning, notation)
+        return latex(parts[hole], notation) if hole in parts else glossary.get(spelling(hole), hole)
 
     cuts = enumerate(_MATH.split(source))
     return [Run(formula(cut), True) if place % 2 else Run(cut, False) for place, cut in cuts if cut]
+
+
+def gives_shape(words: Text, variable: Var) -> bool:
+    """Whether these words say what space the variable lies in, in each of their languages."""
+    shape = spelling(rf"${latex(variable)} \in {space(variable.shape)}$")
+    return all(shape in spelling(said) for said in (words.en, words.zh) if said)
+
+
+def translated(formula: str, language: str) -> str:
+    """With the words that `typeset` puts into a proposition in this language."""
+    if language == "en":
+        return formula
+    return re.sub(r"(?<=\\text\{)[^{}]+", lambda words: _CHINESE.get(words[0], words[0]), formula)
 
 
 def plain(words: Text, notation: Notation) -> str:

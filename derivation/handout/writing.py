@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from derivation import terms as t
 from derivation.handout import directives, displays
@@ -23,11 +24,19 @@ from derivation.handout.pieces import (
     Text,
 )
 from derivation.handout.scopes import Placed, Premise, closed
-from derivation.handout.wording import MARKS, Run, runs, tally
+from derivation.handout.wording import MARKS, Run, runs, tally, translated
 from derivation.results import Step, Verdict
 from derivation.typeset import SIGNS, Notation, latex, text_width, width
 
 Heard = tuple[Placed, tuple[Step, ...]]
+_SHARED = ((Declaration, Partition), (Definition, Definition))
+
+
+class _Block(NamedTuple):
+    kind: type
+    orders: list[str]
+    prose: list[str]
+    display: list[Row]
 
 
 @dataclass(frozen=True)
@@ -35,31 +44,42 @@ class Writer:
     format: Format
     language: str
     notation: Notation
-    glossary: Mapping[str, t.Node]
+    glossary: Mapping[str, str]
 
     def page(self, heard: tuple[Heard, ...]) -> list[Row]:
         """Each step starts on a row that has its sign."""
         rows: list[Row] = []
-        told: tuple[Premise, ...] | None = None
         after_display = False
-        for place, steps in heard:
-            orders = [] if place.standing == told else list(self._afresh(place))
-            told = (*place.standing, place.piece) if isinstance(place.piece, Premise) else place.standing
-            display = self._display(place, steps)
-            orders += _orders(place)
-            prose = [Row(line) for line in self._prose(place)]
+        for block in self._blocks(heard):
             if rows:
-                runs_on = not prose or (after_display and isinstance(place.piece, Prose))
+                runs_on = not block.prose or (after_display and block.kind is Prose)
                 rows += map(Row, self.format.gap if runs_on else [""])
-            comments = [Row(self.format.directive.format(order)) for order in orders]
-            if isinstance(place.piece, Heading):
-                rows += prose + [Row("")] * bool(comments) + comments
+            comments = [Row(self.format.directive.format(order)) for order in block.orders]
+            body = [*map(Row, block.prose), *self._fenced(block.display)]
+            if block.kind is Heading:
+                rows += body + [Row("")] * bool(comments) + comments
             else:
-                rows += comments + [Row(gap) for gap in self.format.gap if comments and (prose or display)]
-                rows += prose or self._fenced(display)
-            after_display = bool(display)
+                rows += comments + [Row(gap) for gap in self.format.gap if comments and body] + body
+            after_display = bool(block.display)
         verdicts = [step.verdict for _, steps in heard for step in steps]
         return [*rows, Row(""), Row(self.format.aside.format(self._words(tally(verdicts), self.notation)))]
+
+    def _blocks(self, heard: tuple[Heard, ...]) -> list[_Block]:
+        """Neighbours of some kinds share a display."""
+        blocks: list[_Block] = []
+        told: tuple[Premise, ...] | None = None
+        for place, steps in heard:
+            afresh = [] if place.standing == told else list(self._afresh(place))
+            told = (*place.standing, place.piece) if isinstance(place.piece, Premise) else place.standing
+            block = _Block(type(place.piece), afresh + _orders(place), self._prose(place), self._display(place, steps))
+            last = blocks[-1] if blocks and not afresh else None
+            if last and not (last.prose or last.display) and not block.prose:
+                blocks[-1] = block._replace(orders=last.orders + block.orders)
+            elif last and (last.kind, block.kind) in _SHARED and last.display and block.display:
+                blocks[-1] = last._replace(display=displays.stacked(last.display, block.display))
+            else:
+                blocks.append(block)
+        return blocks
 
     def _afresh(self, place: Placed) -> Iterator[str]:
         """At the start, and after a scope: forget everything, and say again what still stands."""
@@ -98,13 +118,13 @@ class Writer:
             return Entry(sign, latex(node, notation), remark(words) if words else "", size)
 
         match place.piece:
-            case Declaration(variables, over):
+            case Declaration(variables, over, shown=True):
                 shapes = [directives.membership(variable, notation) for variable in variables]
                 shapes[-1] += directives.ranges(over, *variables)
                 return displays.listed([Entry("", shape) for shape in shapes])
             case Partition():
                 return [Row(directives.partition(place.piece, notation))]
-            case Definition(named, over):
+            case Definition(named, over, shown=True):
                 formula = f"{latex(named, notation)} := {latex(named.body, notation)}"
                 return displays.statement(Entry(":=", formula + directives.ranges(over, named)))
             case Assumption(proposition, over, words, shown=True):
@@ -125,10 +145,15 @@ class Writer:
     def _fenced(self, rows: list[Row]) -> list[Row]:
         if not rows:
             return []
-        before, after = self.format.aligned if len(rows) > 1 or " && " in rows[0].text else self.format.single
+        opening, closing = self.format.display
         endings = [r" \\"] * (len(rows) - 1) + [""]
-        body = [Row(self.format.math(row.text) + ending, row.sign) for row, ending in zip(rows, endings, strict=True)]
-        return [*map(Row, before), *body, *map(Row, after)]
+        body = [
+            Row(self.format.math(translated(row.text, self.language)) + ending, row.sign)
+            for row, ending in zip(rows, endings, strict=True)
+        ]
+        if len(rows) > 1:
+            body = [Row(r"\begin{aligned}"), *body, Row(r"\end{aligned}")]
+        return [Row(opening), *body, Row(closing)]
 
 
 def _orders(place: Placed) -> list[str]:
@@ -136,6 +161,8 @@ def _orders(place: Placed) -> list[str]:
     match place.piece:
         case Assumption(shown=shown):
             return directives.restated(place.piece, place.notation) + ["given"] * shown
+        case Declaration(shown=False) | Definition(shown=False):
+            return directives.restated(place.piece, place.notation)
         case Chain() | Argument():
             return ["claim"]
     return []

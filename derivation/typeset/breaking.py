@@ -10,7 +10,10 @@ _WIDTHS = {
     **dict.fromkeys(("+", "-", r"\odot", r"\otimes", r"\times", r"\dots", r"\exp", r"\log", r"\det"), 1.3),
     **dict.fromkeys((r"\sum", r"\prod", r"\min", r"\max", r"\arg", r"\tanh", r"\Rightarrow"), 1.8),
     **dict.fromkeys(("(", ")", "[", "]", ",", ".", r"\lVert", r"\rVert"), 0.45),
-    **dict.fromkeys((r"\Bigl", r"\Bigr", r"\left", r"\right", r"\operatorname", r"\mathbf", r"\boldsymbol"), 0.12),
+    **dict.fromkeys(
+        (r"\Bigl", r"\Bigr", r"\biggl", r"\biggr", r"\left", r"\right", r"\operatorname", r"\mathbf", r"\boldsymbol"),
+        0.12,
+    ),
     **dict.fromkeys((r"\mathrm", r"\mathbb", r"\mathcal", r"\mathsf", r"\tilde", r"\hat", r"\bar", r"\text", "$"), 0.0),
     r"\quad": 1.0,
     r"\qquad": 2.0,

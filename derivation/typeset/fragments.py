@@ -46,7 +46,9 @@ def fence(text: str, opening: str = "(", closing: str = ")") -> str:
     """Brackets as tall as what they hold. Fixed sizes let a line break inside them, which \\left forbids."""
     if r"\begin" in text:
         opening, closing = r"\left" + opening, r"\right" + closing
-    elif any(tall in text for tall in (r"\sum", r"\prod", r"\frac")):
+    elif r"\sum" in text or r"\prod" in text:
+        opening, closing = r"\biggl" + opening, r"\biggr" + closing
+    elif r"\frac" in text:
         opening, closing = r"\Bigl" + opening, r"\Bigr" + closing
     return f"{opening}{text}{closing}" if len(opening) == 1 else f"{opening} {text} {closing}"
 

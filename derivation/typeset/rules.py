@@ -219,8 +219,13 @@ def _cut(low: t.Index, high: t.Index, size: t.Size) -> str:
 
 
 def _block(term: t.Block, notation: Notation) -> Fragment:
-    rows = r" \\ ".join(" & ".join(latex(block, notation) for block in row) for row in term.grid)
+    rows = r" \\ ".join(" & ".join(_cell(block, notation) for block in row) for row in term.grid)
     return Fragment(rf"\begin{{bmatrix}} {rows} \end{{bmatrix}}", Level.ATOM)
+
+
+def _cell(term: t.Term, notation: Notation) -> str:
+    """Upright fractions would touch the rows above and below."""
+    return str(term.value) if isinstance(term, t.Constant) and term.value.is_Rational else latex(term, notation)
 
 
 def _columns(term: t.Columns, notation: Notation) -> Fragment:
@@ -358,7 +363,7 @@ RULES: dict[type[t.Node], Rule] = {
     t.Det: _function(r"\det"),
     t.Rank: _function(r"\operatorname{rank}"),
     t.Softmax: _function(r"\operatorname{softmax}"),
-    t.Diag: _function(r"\operatorname{diag}"),
+    t.Diag: lambda term, notation: _function(r"\operatorname{diag}")(term, notation)._replace(level=Level.LOWERED),
     t.Diagonal: _function(r"\operatorname{diag}"),
     t.Vec: _function(r"\operatorname{vec}"),
     t.Norm: _norm,

@@ -11,7 +11,7 @@ from derivation import calculus
 from derivation import handout as h
 from derivation import terms as t
 from derivation.courses.lecture.formulas import Formula, Operand, Position, formula, index_of
-from derivation.courses.lecture.moves import Move
+from derivation.courses.lecture.moves import Move, unfold
 from derivation.errors import DerivationError
 from derivation.handout import Handout, Range, Text
 from derivation.typeset import latex
@@ -61,11 +61,20 @@ class Lecture:
         return span
 
     def let(self, name: str, rows: Position = 1, cols: Position = 1, *, over: Range | None = None) -> Formula:
-        """A scalar, a column or a matrix; with `over`, one for each value of that index."""
+        """A scalar, a column or a matrix; with `over`, one for each value of that index.
+
+        Its shape is displayed, unless the last paragraph has given it.
+        """
         variable = t.Var(name, rows, cols, (over.index,) if over else ())
+        said = [piece.words for piece in self._standing() if isinstance(piece, h.Prose)]
+        shown = not (said and h.gives_shape(said[-1], variable))
+        variables: tuple[t.Var, ...] = (variable,)
         pieces = self._scopes[-1]
-        earlier = pieces.pop().variables if pieces and isinstance(pieces[-1], h.Declaration) else ()  # type: ignore[union-attr]
-        self._add(h.Declaration((*earlier, variable), self._over(*earlier, variable)))
+        match pieces:
+            case [*_, h.Declaration() as last] if last.shown == shown:
+                variables = (*last.variables, variable)
+                pieces.pop()
+        self._add(h.Declaration(variables, self._over(*variables), shown))
         return Formula(variable)
 
     def name_parts(self, whole: Formula, name: str, into: str = "columns") -> None:
@@ -78,9 +87,9 @@ class Lecture:
         """The name takes the body's free indices. Any moves work it out further."""
         term = formula(body).term
         named = t.Named(name, term, tuple(span.index for span in self._over(term)))
-        self._add(h.Definition(named, self._over(term)))
+        self._add(h.Definition(named, self._over(term), shown=not moves))
         if moves:
-            self.chain(Formula(named), *moves)
+            self.chain(Formula(named), unfold(Formula(named)), *moves)
         return Formula(named)
 
     def assume(self, *propositions: t.Proposition, shown: bool = True) -> None:
@@ -204,4 +213,5 @@ class Found:
     @property
     def conditions(self) -> tuple[t.Relation, ...]:
         """The conditions of stationarity."""
-        return tuple(self._extremum.conditions)
+        problem = self._extremum.eigenproblem
+        return (problem.equation,) if problem else self._extremum.conditions

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import sympy
 
@@ -40,7 +40,11 @@ class Formula:
         return Formula(t.Neg(self.term))
 
     def __mul__(self, other: Operand) -> Formula:
-        return Formula(t.Mul(*_spread(self.term, t.Mul), formula(other).term))
+        """A number at the head of the right factor moves to the front."""
+        right = formula(other).term
+        if isinstance(right, t.Mul) and isinstance(right.factors[0], t.Constant):
+            return Formula(t.Mul(right.factors[0], *_spread(self.term, t.Mul), *right.factors[1:]))
+        return Formula(t.Mul(*_spread(self.term, t.Mul), right))
 
     __matmul__ = __mul__
 
@@ -101,7 +105,14 @@ class Formula:
         return Formula(self.term.body)
 
     def replace(self, old: Formula, new: Operand) -> Formula:
-        return Formula(t.substitute(self.term, {old.term: formula(new).term}))
+        """A member of a family stands for them all. Any other formula is replaced only as it is written."""
+        value = formula(new).term
+
+        def visit(node: t.Node) -> t.Node:
+            return value if node == old.term else t.rebuild(node, visit)
+
+        is_symbol = isinstance(old.term, t.Var | t.Named)
+        return Formula(t.substitute(self.term, {old.term: value}) if is_symbol else cast(t.Term, visit(self.term)))
 
     def at(self, index: Range, value: Position) -> Formula:
         """With another index: x.at(k, j) is x_j."""
@@ -177,8 +188,8 @@ def definite(operand: Formula) -> t.Relation:
     return t.Relation("succ", operand.term, t.Zeros(*operand.term.shape))
 
 
-def diagonal(operand: Formula) -> t.Is:
-    return t.Is("diagonal", operand.term)
+def invertible(operand: Formula) -> t.Is:
+    return t.Is("invertible", operand.term)
 
 
 def random(operand: Formula) -> t.Random:

@@ -3,7 +3,7 @@
 A move acts on a term, or on both sides of an equation. None is trusted: the judges hear the line that it makes.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -58,16 +58,22 @@ def hence(conclusion: t.Proposition, en: str, zh: str = "") -> Move:
 
 
 def expand(
-    en: str = "multiply out", zh: str = "展开", *, keep: tuple[Formula, ...] = (), assuming: bool = False
+    en: str = "multiply out", zh: str = "展开", *, keep: Sequence[Formula] = (), using: Sequence[t.Proposition] = ()
 ) -> Move:
-    """Multiply out and collect, with the assumptions only if `assuming`. The defined names in `keep` stay folded."""
-    kept = tuple(name.term for name in keep)
-    return _sidewise(lambda term, facts: algebra.expand(term, facts if assuming else (), kept), en, zh)
+    """Multiply out and collect, using no assumption but these. The defined names in `keep` stay folded."""
+    kept = [name.term for name in keep]
+    return _sidewise(lambda term, _: algebra.expand(term, map(t.Fact, using), kept), en, zh)
 
 
-def simplify(en: str, zh: str = "", *, names: tuple[Formula, ...] = ()) -> Move:
-    """The shortest form under the assumptions, with these defined names put back."""
-    return _sidewise(lambda term, facts: algebra.simplify(term, facts, tuple(name.term for name in names)), en, zh)
+def simplify(
+    en: str, zh: str = "", *, names: Sequence[Formula] = (), using: Sequence[t.Proposition] | None = None
+) -> Move:
+    """The shortest form, with these defined names put back. It may use all the assumptions, or only `using`."""
+
+    def shortest(term: t.Term, facts: Facts) -> t.Term:
+        return algebra.simplify(term, facts if using is None else map(t.Fact, using), [name.term for name in names])
+
+    return _sidewise(shortest, en, zh)
 
 
 def put(old: Formula, new: Operand, en: str, zh: str = "") -> Move:

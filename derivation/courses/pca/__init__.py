@@ -14,7 +14,8 @@ def write(figures: Path | None = None) -> Lecture:
         "We have $m$ examples with $n$ features each, and want to describe each by only $c$ numbers. PCA chooses the "
         "$c$-dimensional subspace that lies closest to the examples, and keeps their coordinates in it. We first see "
         "how to project onto a given subspace, then find the best one.",
-        "设有 $m$ 个样本，每个样本有 $n$ 个特征，我们希望只用 $c$ 个数来描述每个样本。PCA 选取离样本最近的 $c$ 维子空间，"
+        "设有 $m$ 个样本，每个样本有 $n$ 个特征，我们希望只用 $c$ 个数来描述每个样本。PCA 选取离样本最近的 "
+        "$c$ 维子空间，"
         "并保留样本在其中的坐标。下面先讨论如何向给定的子空间投影，再求最优的子空间。",
     )
     with lecture.scope():

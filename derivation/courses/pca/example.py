@@ -5,7 +5,6 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import ArrayLike
 
-import numeric
 from derivation.courses.lecture import (
     Formula,
     Lecture,
@@ -16,6 +15,8 @@ from derivation.courses.lecture import (
     ones,
     sizes,
 )
+
+from numeric.pca import pca
 
 m, n, c = sizes("m n c")
 POINTS = np.array([[12, 23], [20, 17], [0, 7], [8, 1]])  # chosen so that the eigenvectors are rational
@@ -41,10 +42,12 @@ def _algorithm(lecture: Lecture) -> None:
             "求 $S$ 的前 $c$ 个最大特征值的特征向量：特征多于样本时借助 Gram 矩阵，对精度要求高时对 $X$ 作奇异值分解。",
         ),
         ("Put them, at unit length, into the columns of $B$.", "把它们单位化，作为 $B$ 的各列。"),
-        (
-            r"Encode all the examples at once. The new design matrix is $m \times c$:",
-            r"一次编码所有样本。新的设计矩阵为 $m \times c$：",
-        ),
+    )
+    lecture.say(
+        r"Then one product of $X \in \mathbb{R}^{m \times n}$ and $B \in \mathbb{R}^{n \times c}$ encodes all the "
+        "examples. The new design matrix has $m$ rows and $c$ columns:",
+        r"最后把 $X \in \mathbb{R}^{m \times n}$ 与 $B \in \mathbb{R}^{n \times c}$ 相乘，就一次编码了所有样本。"
+        "新的设计矩阵有 $m$ 行 $c$ 列：",
     )
     X, B = lecture.let("X", m, n), lecture.let("B", n, c)
     reduced = lecture.define("X'", X @ B)
@@ -59,7 +62,7 @@ def _exact(values: ArrayLike) -> Formula:
 
 
 def _worked(lecture: Lecture) -> None:
-    count, fit = len(POINTS), numeric.pca(POINTS, components=2)
+    count, fit = len(POINTS), pca(POINTS, components=2)
     centred, best = POINTS - fit.mean, fit.basis[:, :1]
     arithmetic = ("arithmetic", "计算")
     lecture.section("A worked example", "数值例子")
@@ -67,8 +70,12 @@ def _worked(lecture: Lecture) -> None:
         f"We reduce {count} points in the plane to one number each.", f"把平面上的 {count} 个点各压缩成一个数。"
     )
     Y = lecture.define("Y", _exact(POINTS))
-    lecture.say("First find the mean, and subtract it from each row:", "先求均值，再从每一行中减去它：")
+    lecture.say(
+        "Their mean is",
+        "它们的均值为",
+    )
     mean = lecture.chain(Y.T @ ones(count) / count, equals(_exact(fit.mean[:, None]), *arithmetic))
+    lecture.say("Subtract it from each row, and form the covariance:", "从每一行中减去均值，再计算协方差矩阵：")
     X = lecture.define("X", Y - ones(count) @ mean.T, equals(_exact(centred), *arithmetic))
     S = lecture.define("S", X.T @ X / count, equals(_exact(centred.T @ centred / count), *arithmetic))
     lecture.say("Its two eigenvectors, at unit length, and their eigenvalues are", "它的两个单位特征向量及其特征值为")
@@ -76,9 +83,13 @@ def _worked(lecture: Lecture) -> None:
         vector = _exact(direction[:, None])
         lecture.chain(S @ vector, equals(_exact(variance) * vector, *arithmetic))
     lecture.say(
-        "Keep the first. The codes, and the points that they decode to, are", "保留第一个。各点的编码以及解码得到的点为"
+        "Keep the first:",
+        "保留第一个：",
     )
     B = lecture.define("B", _exact(best))
+    lecture.say(
+        "The codes, and the centred points that they decode to, are", "各点的编码，以及解码得到的（中心化的）点为"
+    )
     codes = lecture.define("X'", X @ B, equals(_exact(centred @ best), *arithmetic))
     lecture.chain(codes @ B.T, equals(_exact(centred @ best @ best.T), *arithmetic))
     lecture.say("The mean squared error is the eigenvalue that was left out:", "均方误差正是被舍弃的那个特征值：")

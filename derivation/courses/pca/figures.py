@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-import numeric
 from derivation.courses.lecture import Lecture
 from derivation.errors import DerivationError
+from numeric.pca import pca
 
 _BLUE, _ORANGE, _GREY = "#0072b2", "#d55e00", "#777777"  # told apart with any colour vision
 
@@ -59,7 +59,7 @@ def _error(points: NDArray[np.float64], basis: NDArray[np.float64]) -> float:
 
 def _projection(axes: Any) -> None:
     points = _cloud([2.0, 0.8], 18)
-    fit = numeric.pca(points, components=1)
+    fit = pca(points, components=1)
     shadows = fit.decode(fit.encode(points))
     axes.axline((0, 0), fit.components[0], color="black", linewidth=1, label="subspace")
     first, *_ = axes.plot(*np.stack([points, shadows]).transpose(2, 0, 1), color=_GREY, linewidth=1, linestyle=":")
@@ -73,7 +73,7 @@ def _directions(axes: Any) -> None:
     points, degrees = _cloud([2.0, 0.8], 18), np.linspace(0, 180, 181)
     directions = np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=1)
     errors, variances = np.array([_error(points, b[:, None]) for b in directions]), (points @ directions.T).var(axis=0)
-    across, up = numeric.pca(points, components=1).components[0]
+    across, up = pca(points, components=1).components[0]
     axes.plot(degrees, variances, color=_BLUE, label="variance")
     axes.plot(degrees, errors, "--", color=_ORANGE, label="error")
     axes.plot(degrees, errors + variances, color=_GREY, linewidth=1, label="their sum")
@@ -83,7 +83,7 @@ def _directions(axes: Any) -> None:
 
 def _spectrum(axes: Any) -> None:
     points = _cloud([3.0, 2.2, 1.6, 1.1, 0.8, 0.6, 0.4, 0.3], 200)
-    fit = numeric.pca(points, components=points.shape[1])
+    fit = pca(points, components=points.shape[1])
     kept = range(points.shape[1] + 1)
     axes.bar(
         kept, [fit.variances[c:].sum() for c in kept], color=_BLUE, alpha=0.4, label="sum of discarded eigenvalues"

@@ -10,6 +10,7 @@ from derivation.courses.lecture import (
     eye,
     formula,
     inv,
+    invertible,
     norm,
     rank,
     simplify,
@@ -26,46 +27,57 @@ m, n, c = sizes("m n c")
 def write(lecture: Lecture, pictures: Pictures) -> None:
     lecture.section("Projection onto a subspace", "向子空间的投影")
     lecture.say(
-        "Let the columns of $B$ be any basis of a subspace, and let $x$ be a point. The subspace is smaller than the "
-        "whole space.",
-        "设 $B$ 的各列是某个子空间的任意一组基，$x$ 是一个点。该子空间比全空间小。",
+        r"Let the columns of $B \in \mathbb{R}^{n \times c}$ be any basis of a subspace. A point of the subspace is "
+        r"$B \lambda$, with the coordinates $\lambda \in \mathbb{R}^c$. We look for the one that stands for a given "
+        r"point $x \in \mathbb{R}^n$. The subspace is smaller than the whole space, and the columns of a basis are "
+        "independent:",
+        r"设 $B \in \mathbb{R}^{n \times c}$ 的各列是某个子空间的任意一组基。子空间中的点可写成 $B \lambda$，"
+        r"其坐标为 $\lambda \in \mathbb{R}^c$。我们要在其中找一个点来代表给定的点 $x \in \mathbb{R}^n$。"
+        "子空间比全空间小，而基的各列线性无关：",
     )
     B, x, code = lecture.let("B", n, c), lecture.let("x", n), lecture.let(r"\lambda", c)
-    lecture.assume(formula(c) < n)
     with lecture.scope():
         _any_basis(lecture, B, x, code)
     pictures.show(lecture, "projection")
     lecture.say("From now on the basis is orthonormal:", "此后取标准正交基：")
-    lecture.assume(eye(c) == B.T @ B)
+    lecture.assume(formula(c) < n, B.T @ B == eye(c))
     with lecture.scope():
         _decomposition(lecture, B, x, code)
     _centring(lecture, B)
 
 
 def _any_basis(lecture: Lecture, B: Formula, x: Formula, code: Formula) -> None:
+    lecture.assume(formula(c) < n, invertible(B.T @ B))
     lecture.say(
-        r"A point of the subspace is $B \lambda$, with coordinates $\lambda$. It is the projection of $x$ when the "
-        "residual is orthogonal to every basis vector. That fixes the coordinates:",
-        r"子空间中的点可写成 $B \lambda$，其坐标为 $\lambda$。当残差与每个基向量都垂直时，它就是 $x$ 的投影。由此可以解出坐标：",
+        "The projection of $x$ is the point whose residual is orthogonal to every basis vector. That fixes its "
+        "coordinates:",
+        "$x$ 的投影是这样一个点：它的残差与每个基向量都垂直。由此可以解出坐标：",
     )
     coordinates = lecture.solve(B.T @ (x - B @ code) == 0, code)
-    lecture.say("So the projection of $x$ is $P x$, with the matrix", "所以 $x$ 的投影是 $P x$，其中")
+    lecture.say(
+        "So the projection is linear in $x$. Its matrix is",
+        "所以投影关于 $x$ 是线性的，其矩阵为",
+    )
     P = lecture.define("P", B @ inv(B.T @ B) @ B.T)
+    lecture.say("since", "因为")
     lecture.chain(B @ coordinates, simplify("definition of $P$", "$P$ 的定义", names=(P,)))
     lecture.say(
-        "It is symmetric and idempotent: to project twice is to project once.", "它对称且幂等：投影两次与投影一次相同。"
+        "This matrix is symmetric,",
+        "这个矩阵是对称的，",
     )
     lecture.chain(P.T, unfold(P), simplify("transpose each factor", "逐个转置因子", names=(P,)))
+    lecture.say("and idempotent: to project twice is to project once.", "也是幂等的：投影两次与投影一次相同。")
     lecture.chain(P @ P, unfold(P), simplify("the inner factors cancel", "中间的因子相消", names=(P,)))
     lecture.say("The residual is indeed orthogonal to the subspace:", "残差确实垂直于子空间：")
     lecture.chain(B.T @ (x - P @ x), unfold(P), simplify("the inverse cancels", "逆矩阵相消"))
     lecture.say(
-        "The residuals $(I - P) x$ fill the orthogonal complement, so its dimension is the rank of $I - P$:",
-        "所有残差 $(I - P) x$ 构成正交补，所以正交补的维数就是 $I - P$ 的秩：",
+        "The residuals $(I - P) x$ fill the orthogonal complement, so its dimension is the rank of $I - P$. The "
+        "eigenvalues of a projection are 0 and 1, so that rank is a trace:",
+        "所有残差 $(I - P) x$ 构成正交补，所以正交补的维数就是 $I - P$ 的秩。投影的特征值只有 0 和 1，所以秩等于迹：",
     )
     lecture.chain(
         rank(eye(n) - P),
-        equals(trace(eye(n) - P), "spectral theorem: each eigenvalue is 0 or 1", "谱定理：特征值只有 0 和 1").cited,
+        equals(trace(eye(n) - P), "spectral theorem", "谱定理").cited,
         unfold(P).minor,
         simplify("the trace is cyclic", "迹的循环性"),
     )
@@ -73,11 +85,13 @@ def _any_basis(lecture: Lecture, B: Formula, x: Formula, code: Formula) -> None:
 
 def _decomposition(lecture: Lecture, B: Formula, x: Formula, code: Formula) -> None:
     lecture.say(
-        r"Complete it by an orthonormal basis $B_\perp$ of the complement, with coordinates $\psi$:",
-        r"再取正交补的一组标准正交基 $B_\perp$，相应的坐标记为 $\psi$：",
+        r"Complete it by an orthonormal basis $B_\perp \in \mathbb{R}^{n \times (n - c)}$ of the complement, with "
+        r"the coordinates $\psi \in \mathbb{R}^{n - c}$:",
+        r"再取正交补的一组标准正交基 $B_\perp \in \mathbb{R}^{n \times (n - c)}$，相应的坐标记为 "
+        r"$\psi \in \mathbb{R}^{n - c}$：",
     )
     C, psi = lecture.let(r"B_\perp", n, n - c), lecture.let(r"\psi", n - c)
-    lecture.assume(eye(n - c) == C.T @ C, B.T @ C == 0, eye(n) == B @ B.T + C @ C.T)
+    lecture.assume(C.T @ C == eye(n - c), B.T @ C == 0, B @ B.T + C @ C.T == eye(n))
     lecture.say(
         "Every point is then the sum of a part in the subspace and a part in the complement,",
         "于是每个点都是子空间中的一部分与正交补中的一部分之和，",
@@ -101,9 +115,10 @@ def _decomposition(lecture: Lecture, B: Formula, x: Formula, code: Formula) -> N
 def _centring(lecture: Lecture, B: Formula) -> None:
     lecture.section("Why we centre the data", "为什么要中心化")
     lecture.say(
-        r"A subspace passes through the origin, but raw data $y_k$ need not lie near it. So shift the subspace by an "
-        r"offset $\mu$.",
-        r"子空间总是经过原点，而原始数据 $y_k$ 未必在原点附近。所以把子空间平移 $\mu$。",
+        r"A subspace passes through the origin, but $m$ raw examples $y_k \in \mathbb{R}^n$ need not lie near it. "
+        r"So we shift the subspace by an offset $\mu \in \mathbb{R}^n$.",
+        r"子空间总是经过原点，而 $m$ 个原始样本 $y_k \in \mathbb{R}^n$ 未必在原点附近。所以把子空间平移 "
+        r"$\mu \in \mathbb{R}^n$。",
     )
     k, j = lecture.index("k", m), lecture.index("j", m)
     mu, y = lecture.let(r"\mu", n), lecture.let("y", n, over=k)

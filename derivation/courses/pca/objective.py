@@ -31,14 +31,15 @@ def write(lecture: Lecture, pictures: Pictures) -> tuple[Formula, Formula, Formu
     """The loss at the best codes, and the B and S in which it is written."""
     lecture.section("The objective", "目标函数")
     lecture.say(
-        "Take $m$ examples $x_k$, and a basis $B$ with columns $b_i$:",
-        "设有 $m$ 个样本 $x_k$，基 $B$ 的各列记为 $b_i$：",
+        r"Take $m$ examples $x_k \in \mathbb{R}^n$, and a basis $B \in \mathbb{R}^{n \times c}$ with the columns "
+        "$b_i$:",
+        r"设有 $m$ 个样本 $x_k \in \mathbb{R}^n$，基 $B \in \mathbb{R}^{n \times c}$ 的各列记为 $b_i$：",
     )
     k = lecture.index("k", m)
     B, x = lecture.let("B", n, c), lecture.let("x", n, over=k)
     lecture.name_parts(B, "b")
     lecture.say("The data are centred, and the basis is orthonormal:", "数据已经中心化，基是标准正交的：")
-    lecture.assume(total(k, x) == 0, eye(c) == B.T @ B, formula(c) < n)
+    lecture.assume(total(k, x) == 0, B.T @ B == eye(c), formula(c) < n)
     with lecture.scope():
         error = _best_coordinates(lecture, B, x)
     left_over, S = _variance(lecture, B, x, error)
@@ -47,13 +48,41 @@ def write(lecture: Lecture, pictures: Pictures) -> tuple[Formula, Formula, Formu
 
 
 def _best_coordinates(lecture: Lecture, B: Formula, x: Formula) -> Formula:
-    k, i = lecture.index("k", m), lecture.index("i", c)
+    k = lecture.index("k", m)
     lecture.say(
-        r"Example $k$ gets a code $\lambda_k$, whose entry $\lambda_{ik}$ is its coordinate along $b_i$:",
-        r"第 $k$ 个样本的编码是 $\lambda_k$，其分量 $\lambda_{ik}$ 是沿 $b_i$ 的坐标：",
+        r"Example $k$ gets a code $\lambda_k \in \mathbb{R}^c$, whose entry $\lambda_{ik}$ is its coordinate along "
+        "$b_i$:",
+        r"第 $k$ 个样本的编码是 $\lambda_k \in \mathbb{R}^c$，其分量 $\lambda_{ik}$ 是沿 $b_i$ 的坐标：",
     )
     code = lecture.let(r"\lambda", c, over=k)
     lecture.name_parts(code, r"\lambda", "entries")
+    with lecture.scope():
+        in_matrices = _partial_derivatives(lecture, B, x, code)
+    lecture.say(
+        r"To solve for a whole code $\lambda_k$ at once, take the loss in its matrix form,",
+        r"为了一次解出整个编码 $\lambda_k$，取损失的矩阵形式",
+    )
+    L = lecture.define("L", in_matrices)
+    lecture.say("differentiate,", "求导，")
+    slope = lecture.grad(L, code)
+    lecture.say("and set the derivative to zero:", "再令导数为零：")
+    best = lecture.solve(slope == 0, code)
+    lecture.say(
+        "These are the coordinates of the orthogonal projection. They give the minimum, by Pythagoras' theorem:",
+        "这正是正交投影的坐标。由勾股定理，它们给出最小值：",
+    )
+    least = loss(x, B @ best, best)
+    lecture.chain(
+        loss(x, B @ code, code),
+        equals(least + norm(B @ (best - code)) ** 2, "Pythagoras", "勾股定理"),
+        at_least(least, "a square is not negative", "平方非负"),
+    )
+    return in_matrices.replace(code, best)
+
+
+def _partial_derivatives(lecture: Lecture, B: Formula, x: Formula, code: Formula) -> Formula:
+    """Returns the loss in its matrix form."""
+    k, i = lecture.index("k", m), lecture.index("i", c)
     lecture.say(
         "From the code we rebuild the example, and measure the mean squared error:", "由编码重构样本，并计算均方误差："
     )
@@ -80,7 +109,8 @@ def _best_coordinates(lecture: Lecture, B: Formula, x: Formula) -> Formula:
     lecture.chain(
         partial(L, code[i]),
         equals(partial(rebuilt, code[i]).T @ partial(L, rebuilt), "chain rule", "链式法则"),
-        equals(by_code.T @ outer, "the factors above", "代入上面的因子").minor,
+        equals(by_code.T @ outer, "the factors above", "代入上面的因子"),
+        put(rebuilt, B @ code, "matrix form", "矩阵形式").minor,
         simplify("orthonormality", "标准正交性"),
     )
     lecture.say(
@@ -93,45 +123,30 @@ def _best_coordinates(lecture: Lecture, B: Formula, x: Formula) -> Formula:
         equals(total(k, by_basis.T @ outer), "the factors above", "代入上面的因子").minor,
         simplify("collect terms", "合并整理"),
     )
-    lecture.say(
-        r"Take all the coordinates of $\lambda_k$ at once, and set the derivative to zero:",
-        r"把 $\lambda_k$ 的各个坐标合在一起，并令导数为零：",
-    )
-    slope = lecture.grad(in_matrices, code)
-    best = lecture.solve(slope == 0, code)
-    lecture.say(
-        "These are the coordinates of the orthogonal projection. They give the minimum, by Pythagoras' theorem:",
-        "这正是正交投影的坐标。由勾股定理，它们给出最小值：",
-    )
-    least = norm(x - B @ best) ** 2
-    lecture.chain(
-        norm(x - B @ code) ** 2,
-        equals(least + norm(B @ (best - code)) ** 2, "Pythagoras", "勾股定理"),
-        at_least(least, "a square is not negative", "平方非负"),
-    )
-    return in_matrices.replace(code, best)
+    return in_matrices
 
 
 def _variance(lecture: Lecture, B: Formula, x: Formula, error: Formula) -> tuple[Formula, Formula]:
     k, j, i = lecture.index("k", m), lecture.index("j", m), lecture.index("i", c)
     lecture.section("Least error is greatest variance", "误差最小即方差最大")
     lecture.say(
-        "With the best codes put back, the loss depends on the data only through",
-        "代回最优编码后，损失只通过下面的矩阵依赖于数据：",
+        "With the best codes put back, the loss depends on the data only through their covariance,",
+        "代回最优编码后，损失只通过协方差矩阵依赖于数据：",
     )
     S = lecture.define("S", total(k, x @ x.T) / m)
-    L = lecture.define("L", error)
+    lecture.say("Indeed, what is left of the loss is", "事实上，此时的损失为")
     left_over = lecture.chain(
-        L,
+        error,
         expand("multiply out", "展开").minor,
-        expand("orthonormality", "标准正交性", assuming=True),
+        expand("orthonormality", "标准正交性", using=[B.T @ B == eye(c)]),
         simplify("the trace is cyclic", "迹的循环性", names=(S,)),
     )
-    lecture.say(
-        "This is a variance. Along any direction $u$, the examples have the variance",
-        "这是一个方差。沿任意方向 $u$，样本的方差为",
-    )
     with lecture.scope():
+        lecture.say(
+            r"This is a difference of variances. Along any direction $u \in \mathbb{R}^n$, the examples have the "
+            "variance",
+            r"这是两个方差之差。沿任意方向 $u \in \mathbb{R}^n$，样本的方差为",
+        )
         u = lecture.let("u", n)
         lecture.chain(
             total(k, (u.T @ x - total(j, u.T @ x.at(k, j)) / m) ** 2) / m,
@@ -142,11 +157,14 @@ def _variance(lecture: Lecture, B: Formula, x: Formula, error: Formula) -> tuple
     lecture.chain(total(i, B[:, i].T @ S @ B[:, i]), equals(trace(B.T @ S @ B), "diagonal entries", "对角元之和"))
     with lecture.scope():
         lecture.say(
-            r"The loss is the variance left in the complement, whose basis is $B_\perp$:",
-            r"损失就是留在正交补中的方差。正交补的基记为 $B_\perp$：",
+            r"The total $\operatorname{tr}(S)$ is fixed, so the least error is the greatest variance kept. The rest "
+            r"lies in the complement, with its basis $B_\perp \in \mathbb{R}^{n \times (n - c)}$. From",
+            r"总方差 $\operatorname{tr}(S)$ 是固定的，所以误差最小就是保留的方差最大。其余的方差留在正交补中，"
+            r"正交补的基记为 $B_\perp \in \mathbb{R}^{n \times (n - c)}$。由",
         )
         C = lecture.let(r"B_\perp", n, n - c)
-        lecture.assume(eye(n) == B @ B.T + C @ C.T)
+        lecture.assume(B @ B.T + C @ C.T == eye(n))
+        lecture.say("we see that the loss is just that variance:", "可知损失正是这部分方差：")
         lecture.chain(
             left_over,
             equals(trace(S @ (eye(n) - B @ B.T)), "the trace is cyclic", "迹的循环性").minor,

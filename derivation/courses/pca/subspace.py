@@ -26,15 +26,19 @@ n, c = sizes("n c")
 def write(lecture: Lecture, pictures: Pictures, loss: Formula, basis: Formula, covariance: Formula) -> None:
     lecture.section("The best subspace", "最优子空间")
     lecture.say(
-        "It remains to choose $B$, for a given symmetric matrix $S$:", "剩下的问题是：给定对称矩阵 $S$，如何选取 $B$。"
+        r"It remains to choose the basis $B \in \mathbb{R}^{n \times c}$, for a given matrix "
+        r"$S \in \mathbb{R}^{n \times n}$. As before,",
+        r"剩下的问题是：给定矩阵 $S \in \mathbb{R}^{n \times n}$，如何选取基 $B \in \mathbb{R}^{n \times c}$。同前，",
     )
     B, S = lecture.let("B", n, c), lecture.let("S", n, n)
     lecture.name_parts(B, "b")
+    lecture.say("and", "且")
     lecture.assume(S.T == S, formula(c) < n)
     lecture.say("We minimise the loss, keeping the basis orthonormal:", "在基标准正交的约束下最小化损失：")
     L = lecture.define("L", loss.replace(basis, B).replace(covariance, S))
     with lecture.scope():
-        found = lecture.minimize(L, B, subject_to=(eye(c) == B.T @ B,))
+        found = lecture.minimize(L, B, subject_to=(B.T @ B == eye(c),))
+        lecture.assume(B.T @ B == eye(c), *found.conditions, shown=False)
         _rotation(lecture, B, S, found.multiplier)
     _ranking(lecture, B, S, L)
     pictures.show(lecture, "spectrum")
@@ -42,17 +46,22 @@ def write(lecture: Lecture, pictures: Pictures, loss: Formula, basis: Formula, c
 
 def _rotation(lecture: Lecture, B: Formula, S: Formula, multiplier: Formula) -> None:
     lecture.say(
-        "To see this, diagonalise the multiplier. By the spectral theorem there are a rotation $Q$ and numbers $d_i$,",
-        "为看清这一点，把乘子对角化。由谱定理，存在旋转 $Q$ 和数 $d_i$，",
+        "To see this, diagonalise the multiplier, which is symmetric. By the spectral theorem there are a rotation "
+        r"$Q \in \mathbb{R}^{c \times c}$ and a vector $d \in \mathbb{R}^c$ such that",
+        r"为看清这一点，把对称的乘子对角化。由谱定理，存在旋转 $Q \in \mathbb{R}^{c \times c}$ 和向量 "
+        r"$d \in \mathbb{R}^c$，使得",
     )
     Q, d = lecture.let("Q", c, c), lecture.let("d", c)
-    lecture.say("such that", "使得")
-    lecture.assume(eye(c) == Q.T @ Q, multiplier @ Q == Q @ diag(d))
+    lecture.assume(Q.T @ Q == eye(c), multiplier @ Q == Q @ diag(d))
     lecture.say(
-        "Turn the basis by $Q$. It stays orthonormal, and its projection is the same:",
-        "用 $Q$ 旋转基。它仍然标准正交，投影也不变：",
+        "Turn the basis by $Q$:",
+        "用 $Q$ 旋转基：",
     )
     turned = lecture.define("C", B @ Q)
+    lecture.say(
+        "It stays orthonormal, and its projection is the same, so the loss is too:",
+        "它仍然标准正交，投影不变，因而损失也不变：",
+    )
     lecture.chain(turned.T @ turned, unfold(turned), simplify("orthonormality", "标准正交性"))
     lecture.chain(turned @ turned.T, unfold(turned), equals(B @ B.T, "$Q$ is square", "$Q$ 是方阵"))
     lecture.say("In the new basis the multiplier is diagonal:", "在新的基下，乘子是对角阵：")
@@ -63,26 +72,28 @@ def _rotation(lecture: Lecture, B: Formula, S: Formula, multiplier: Formula) -> 
         equals(B @ Q @ diag(d), "choice of $Q$", "$Q$ 的取法").minor,
         equals(turned @ diag(d), "definition of $C$", "$C$ 的定义"),
     )
-    lecture.say(
-        "So we may as well take that basis for $B$. Then each $b_i$ is an eigenvector:",
-        "所以不妨就把这组基取作 $B$。这时每个 $b_i$ 都是特征向量：",
-    )
 
 
 def _ranking(lecture: Lecture, B: Formula, S: Formula, L: Formula) -> None:
     i = lecture.index("i", c)
     with lecture.scope():
+        lecture.say(
+            "So we may as well take that basis for $B$. Each $b_i$ is then an eigenvector, with its eigenvalue in "
+            r"$d \in \mathbb{R}^c$:",
+            r"所以不妨就把这组基取作 $B$。这时每个 $b_i$ 都是特征向量，特征值依次排成 $d \in \mathbb{R}^c$：",
+        )
         d = lecture.let("d", c)
         lecture.argue(
-            B @ diag(d) == S @ B,
+            S @ B == B @ diag(d),
             apply(lambda side: side[:, i], "take column $i$", "取第 $i$ 列").minor,
             hence(S @ B[:, i] == d[i] * B[:, i], "one column at a time", "逐列来看"),
         )
     lecture.say(
-        r"Which eigenvectors? Write $\lambda_i(S)$ for the $i$-th largest eigenvalue. For every orthonormal basis,",
-        r"应当取哪些特征向量？用 $\lambda_i(S)$ 表示第 $i$ 大的特征值。对任何标准正交基，",
+        r"Which eigenvectors? Write $\lambda_i(S)$ for the $i$-th largest eigenvalue of $S$. Whenever",
+        r"应当取哪些特征向量？用 $\lambda_i(S)$ 表示 $S$ 的第 $i$ 大的特征值。只要",
     )
-    lecture.assume(eye(c) == B.T @ B)
+    lecture.assume(B.T @ B == eye(c))
+    lecture.say("the loss has a lower bound:", "损失就有如下的下界：")
     every, kept, dropped = lecture.index("j", n), lecture.index("j", c), lecture.index("j", n, low=c + 1)
     spectrum = eigenvalue(S, every)
     lecture.chain(

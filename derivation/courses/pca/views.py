@@ -7,7 +7,6 @@ from derivation.courses.lecture import (
     diag,
     eigenvalue,
     equals,
-    expand,
     eye,
     formula,
     norm,
@@ -23,13 +22,20 @@ m, n, c, r = sizes("m n c r")
 
 def write(lecture: Lecture) -> None:
     lecture.section("Three other views", "另外三种看法")
-    lecture.say("Stack the examples as the rows of the design matrix $X$:", "把样本按行排成设计矩阵 $X$：")
+    lecture.say(
+        r"Stack the examples as the rows of the design matrix $X \in \mathbb{R}^{m \times n}$:",
+        r"把样本按行排成设计矩阵 $X \in \mathbb{R}^{m \times n}$：",
+    )
     X = lecture.let("X", m, n)
     lecture.name_parts(X, "x", "rows")
-    lecture.say("Then $S$ is one product of matrices,", "于是 $S$ 可以写成一个矩阵乘积：")
-    S = lecture.define("S", X.T @ X / m)
+    lecture.say(
+        "The covariance is then one product of matrices:",
+        "于是协方差矩阵可以写成一个矩阵乘积：",
+    )
     k = lecture.index("k", m)
-    lecture.chain(S, equals(total(k, X[k, :].T @ X[k, :]) / m, "a sum of outer products", "外积之和"))
+    S = lecture.define(
+        "S", X.T @ X / m, equals(total(k, X[k, :].T @ X[k, :]) / m, "a sum of outer products", "外积之和")
+    )
     for view in (_singular_values, _low_rank, _high_dimensions):
         with lecture.scope():
             view(lecture, X, S)
@@ -37,9 +43,15 @@ def write(lecture: Lecture) -> None:
 
 def _singular_values(lecture: Lecture, X: Formula, S: Formula) -> None:
     lecture.subsection("The singular value decomposition", "奇异值分解")
-    lecture.say("Take a thin SVD of $X$, with the singular values $s_i$:", "取 $X$ 的紧奇异值分解，奇异值为 $s_i$：")
+    lecture.say(
+        r"Take a thin SVD of $X$, with the singular vectors in $U \in \mathbb{R}^{m \times r}$ and "
+        r"$V \in \mathbb{R}^{n \times r}$ and the singular values in $s \in \mathbb{R}^r$:",
+        r"取 $X$ 的紧奇异值分解，奇异向量排成 $U \in \mathbb{R}^{m \times r}$ 和 $V \in \mathbb{R}^{n \times r}$，"
+        r"奇异值排成 $s \in \mathbb{R}^r$：",
+    )
     U, V, s = lecture.let("U", m, r), lecture.let("V", n, r), lecture.let("s", r)
-    lecture.assume(U @ diag(s) @ V.T == X, eye(r) == U.T @ U, eye(r) == V.T @ V)
+    orthonormal = [U.T @ U == eye(r), V.T @ V == eye(r)]
+    lecture.assume(X == U @ diag(s) @ V.T, *orthonormal)
     lecture.say(
         "The right singular vectors are eigenvectors of $S$, with the eigenvalues $s_i^2 / m$:",
         "右奇异向量就是 $S$ 的特征向量，特征值为 $s_i^2 / m$：",
@@ -48,7 +60,7 @@ def _singular_values(lecture: Lecture, X: Formula, S: Formula) -> None:
         S @ V,
         unfold(S).minor,
         equals(S.body.replace(X, U @ diag(s) @ V.T) @ V, "the SVD", "代入奇异值分解"),
-        simplify("orthonormality", "标准正交性"),
+        simplify("orthonormality", "标准正交性", using=orthonormal),
     )
 
 
@@ -57,25 +69,31 @@ def _low_rank(lecture: Lecture, X: Formula, S: Formula) -> None:
     x, least = X[k, :].T, total(dropped, eigenvalue(S, dropped))
     lecture.subsection("The best approximation of rank $c$", "最优的秩 $c$ 近似")
     lecture.say(
-        "The projected examples are the rows of $X B B^T$, whose rank is at most $c$:",
-        "投影后的样本是 $X B B^T$ 的各行，该矩阵的秩至多为 $c$：",
+        r"With a basis $B \in \mathbb{R}^{n \times c}$, the projected examples are the rows of $X B B^T$. That "
+        "matrix has at most rank $c$, and its distance from $X$ is the loss:",
+        r"取基 $B \in \mathbb{R}^{n \times c}$，投影后的样本就是 $X B B^T$ 的各行。该矩阵的秩至多为 $c$，它与 $X$ "
+        "的距离就是损失：",
     )
     B = lecture.let("B", n, c)
-    lecture.assume(formula(c) < n)
+    lecture.assume(formula(c) < n, shown=False)
     lecture.chain(
         total(k, norm(x - B @ B.T @ x) ** 2) / m, equals(norm(X - X @ B @ B.T) ** 2 / m, "row by row", "逐行求和")
     )
     lecture.say(
-        "Any matrix of rank at most $c$ is a product $Z W^T$, and none comes closer to $X$ than PCA does:",
-        "任何秩至多为 $c$ 的矩阵都可写成 $Z W^T$，而它们都不会比 PCA 更接近 $X$：",
+        r"Any matrix of at most that rank is $Z W^T$, for some $Z \in \mathbb{R}^{m \times c}$ and "
+        r"$W \in \mathbb{R}^{n \times c}$. None comes closer to $X$ than PCA does:",
+        r"任何秩不超过 $c$ 的矩阵都可写成 $Z W^T$，其中 $Z \in \mathbb{R}^{m \times c}$，"
+        r"$W \in \mathbb{R}^{n \times c}$。它们都不会比 PCA 更接近 $X$：",
     )
     Z, W = lecture.let("Z", m, c), lecture.let("W", n, c)
     lecture.chain(norm(X - Z @ W.T) ** 2 / m, at_least(least, "Eckart-Young theorem", "Eckart-Young 定理").cited)
 
     lecture.subsection("A linear encoder and decoder", "线性编码器与解码器")
     lecture.say(
-        "PCA encodes with $B^T$ and decodes with $B$. No other linear encoder $F$ and decoder $D$ do better:",
-        "PCA 用 $B^T$ 编码，用 $B$ 解码。其他任何线性编码器 $F$ 和解码器 $D$ 都不会更好：",
+        r"PCA encodes with $B^T$ and decodes with $B$. No other encoder $F \in \mathbb{R}^{c \times n}$ and decoder "
+        r"$D \in \mathbb{R}^{n \times c}$ do better:",
+        r"PCA 用 $B^T$ 编码，用 $B$ 解码。其他任何编码器 $F \in \mathbb{R}^{c \times n}$ 和解码器 "
+        r"$D \in \mathbb{R}^{n \times c}$ 都不会更好：",
     )
     F, D = lecture.let("F", c, n), lecture.let("D", n, c)
     lecture.chain(
@@ -93,8 +111,9 @@ def _high_dimensions(lecture: Lecture, X: Formula, S: Formula) -> None:
     )
     G = lecture.define("G", X @ X.T / m)
     lecture.say(
-        "Take one of its eigenvectors, of length one and with a positive eigenvalue:",
-        "取它的一个单位特征向量，其特征值为正：",
+        r"Take one of its eigenvectors $u \in \mathbb{R}^m$, of length one and with a positive eigenvalue "
+        r"$\gamma \in \mathbb{R}$:",
+        r"取它的一个单位特征向量 $u \in \mathbb{R}^m$，其特征值 $\gamma \in \mathbb{R}$ 为正：",
     )
     u, gamma = lecture.let("u", m), lecture.let(r"\gamma")
     lecture.assume(G @ u == gamma * u, u.T @ u == 1, gamma > 0)
@@ -106,7 +125,7 @@ def _high_dimensions(lecture: Lecture, X: Formula, S: Formula) -> None:
         S @ X.T @ u,
         unfold(S),
         equals(X.T @ G @ u, "definition of $G$", "$G$ 的定义"),
-        expand("eigenvector of $G$", "$G$ 的特征向量", keep=(G,), assuming=True),
+        equals(gamma * X.T @ u, "eigenvector of $G$", "$G$ 的特征向量"),
     )
     lecture.say("Its squared length is", "它的长度的平方为")
     square = lecture.chain(
@@ -116,4 +135,5 @@ def _high_dimensions(lecture: Lecture, X: Formula, S: Formula) -> None:
     )
     lecture.say("so the basis vector is", "所以基向量为")
     b = lecture.define("b", (1 / sqrt(square)) * X.T @ u)
+    lecture.say("which has length one:", "它的长度为一：")
     lecture.chain(b.T @ b, unfold(b).minor, simplify("the length above", "代入上面的长度"))
