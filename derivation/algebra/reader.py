@@ -192,7 +192,7 @@ class Reader:
             case Transpose(operand):
                 return self.read(operand).T
             case Mul(factors):
-                return self._with_diagonals_joined(ring.product(*map(self._factor, factors)))
+                return self._with_pairs_joined(ring.product(*map(self._factor, factors)))
             case Div(numerator, denominator) if is_scalar(denominator.shape):
                 return ring.product(self._factor(numerator), self._power(denominator, -1))
             case Div(numerator, denominator):
@@ -268,20 +268,23 @@ class Reader:
             terms += (single(shape) if plain else self.ring.atom(Diag(vector), True)).scaled(coefficient, scalars)
         return collect(shape, terms)
 
-    def _with_diagonals_joined(self, polynomial: Polynomial) -> Polynomial:
-        for monomial, coefficient in polynomial:
-            scalars, word = monomial
-            for place, (first, second) in enumerate(pairwise(word)):
-                if isinstance(first.term, Diag) and isinstance(second.term, Diag):
-                    before, after = (
-                        self.ring.word(w, first.term.shape.rows) for w in (word[:place], word[place + 2 :])
-                    )
-                    joined = self.ring.product(
-                        before, self._diag(Hadamard(first.term.operand, second.term.operand)), after
-                    )
-                    change = joined.scaled(1, scalars) - single(polynomial.shape, scalars, word)
-                    return self._with_diagonals_joined(polynomial + change.scaled(coefficient))
+    def _with_pairs_joined(self, polynomial: Polynomial) -> Polynomial:
+        for (scalars, word), coefficient in polynomial:
+            for place, pair in enumerate(pairwise(word)):
+                if (joined := self._joined(*pair)) is not None:
+                    before, after = (self.ring.word(w, joined.shape.rows) for w in (word[:place], word[place + 2 :]))
+                    change = self.ring.product(before, joined, after) - single(polynomial.shape, word=word)
+                    return self._with_pairs_joined(polynomial + change.scaled(coefficient, scalars))
         return polynomial
+
+    def _joined(self, first: Factor, second: Factor) -> Polynomial | None:
+        """Two diagonal matrices make one, and so does a projector in brackets with itself."""
+        if isinstance(first.term, Diag) and isinstance(second.term, Diag):
+            return self._diag(Hadamard(first.term.operand, second.term.operand))
+        if first is second and first.inside:
+            square = self.shortened(self.ring.product(first.inside, first.inside))
+            return self.ring.of(first) if square == first.inside else None
+        return None
 
     def _diagonal(self, operand: Term) -> Polynomial:
         ring, shape, terms = self.ring, Diagonal(operand).shape, list[tuple[Monomial, Number]]()

@@ -74,7 +74,18 @@ def unfolded(node: N, variable: Term) -> N:
 
 
 def put(node: N, variable: Term, value: Term) -> N:
-    return t.substitute(unfolded(node, variable), {variable: value})
+    return _flattened(t.substitute(unfolded(node, variable), {variable: value}), value)
+
+
+def _flattened(node: N, value: Term) -> N:
+    """Without brackets around a product of matrices that was put at the end of another."""
+    if not isinstance(value, t.Mul) or value.shape == t.SCALAR or isinstance(node, t.Named):
+        return node
+    node = t.rebuild(node, lambda child: _flattened(child, value))
+    if not (isinstance(node, t.Mul) and isinstance(last := node.factors[-1], t.Mul)):
+        return node
+    factors = (*node.factors[:-1], *last.factors)
+    return node if any(factor.shape.rows == 1 for factor in factors) else type(node)(*factors)
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ class Differentiation:
         parts = list(dependent_parts(body, variable))
         if any(isinstance(part, t.Binder | t.Expectation | t.Hadamard) for part in parts) or _host(body, variable):
             return
-        if not any(isinstance(part, t.Add | Named) for part in parts if part is not body):
+        if not any(map(_is_product_of_brackets, (_pending(_spread(body, variable))))):
             return
 
         def under(facts: tuple[Fact, ...]) -> Term:
@@ -103,6 +103,14 @@ class Differentiation:
         stand_in = StandIn.of(whole(variable))
         worked = derivative(stand_in.hide(body), stand_in.hide(variable), Algebra())
         return stand_in.show(worked), filled(_rule_name(body, variable), v=variable)
+
+
+def _is_product_of_brackets(piece: Derivative) -> bool:
+    operand, variable = _body(piece.operand), piece.variable
+    if isinstance(piece.operand, Named):
+        return any(map(_is_product_of_brackets, _pending(_spread(operand, variable))))
+    brackets = (part for part in dependent_parts(operand, variable) if isinstance(part, t.Add | Named))
+    return degree(operand, variable) == 2 and any(degree(bracket, variable) == 1 for bracket in brackets)
 
 
 def _body(term: Term) -> Term:
@@ -189,11 +197,21 @@ def _hosts(
 def _host(term: Term, variable: Term) -> tuple[Named, tuple[t.Binder, ...]] | None:
     """The one name through which alone the term depends on the variable, if the chain rule is worth its while."""
     (host, sums), *others = _hosts(term, variable, None, ())
-    if host is None or host.arguments or any(other != host for other, _ in others) or degree(term, host) == 1:
+    if (
+        host is None
+        or host.arguments
+        or isinstance(host.body, t.Softmax)
+        or any(other != host for other, _ in others)
+        or degree(term, host) == 1
+    ):
         return None
     if any(isinstance(part, Derivative | t.Differential | t.At) for part in t.subterms(term)):
         return None
     return host, tuple(binder for binder in sums if binder.index in host.indices)
+
+
+def goes_through_a_name(term: Term, variable: Term) -> bool:
+    return depends(term, variable) and _host(term, variable) is not None
 
 
 def _through(pending: Derivative, host: Named, sums: tuple[t.Binder, ...]) -> Term:

@@ -11,13 +11,12 @@ from derivation.calculus.lagrangian import constrained
 from derivation.calculus.phrases import say
 from derivation.calculus.problem import Extremum, Outcome, Task
 from derivation.calculus.reasons import simplification
-from derivation.calculus.setting import Letters, ranges, setting
+from derivation.calculus.setting import OBJECTIVE_LETTERS, Letters, ranges, setting
 from derivation.calculus.stationary import Slope, stationary_point
 from derivation.errors import DerivationError
 from derivation.handout import Assumption, Chain, Definition, Link, Piece, Problem, Prose, Scope, Text
 from derivation.terms import SCALAR, Fact, Named, Proposition, Relation, Term
 
-_OBJECTIVE_LETTERS = ("L", "J", "f", "F", "G")
 _SHORT_VALUE = 44  # an optimal value of at most this size is written out, without the names of the solutions
 _WORTH_SHOWING = 0.9  # of its size, to which an objective must shrink
 _SOLVED = (Outcome.GLOBAL, Outcome.LOCAL, Outcome.STATIONARY)  # from the strongest to the weakest
@@ -60,7 +59,7 @@ def _extremum(
     facts, equations = _sorted(facts, constraints, unknowns)
     nodes = (objective, *unknowns, *equations, *names, *(fact.proposition for fact in facts))
     letters = Letters(nodes)
-    named = objective if isinstance(objective, Named) else Named(letters.fresh(*_OBJECTIVE_LETTERS), objective)
+    named = objective if isinstance(objective, Named) else Named(letters.fresh(*OBJECTIVE_LETTERS), objective)
     known = tuple(
         part for node in nodes for part in t.subterms(node) if isinstance(part, Named) and part.name != named.name
     )
@@ -155,29 +154,41 @@ def _reduced(task: Task, body: Term, constraints: tuple[Relation, ...], words: T
     """The task with a new objective: `body`, simplified where the constraints hold."""
     links = simplification(body, task.assuming(*constraints).facts, task.names)
     links = links if links and size(links[-1].term) < _WORTH_SHOWING * size(body) else ()
-    objective = Named(task.letters.fresh(*_OBJECTIVE_LETTERS), links[-1].term if links else body)
+    objective = Named(task.letters.fresh(*OBJECTIVE_LETTERS), links[-1].term if links else body)
     steps = (*_under(constraints, (Chain(body, links),)), say(phrases.CALL_IT, f=objective)) if links else ()
     return replace(task, objective=objective), (Prose(words), *steps, Definition(objective))
 
 
 def _constrained(task: Task, unknowns: tuple[Term, ...], constraints: tuple[Relation, ...]) -> Extremum:
     """First the objective is freed of what the constraints fix, such as B^T B."""
-    body = task.objective.body
 
-    def opened(facts: tuple[Fact, ...]) -> Term:
-        algebra = Algebra(facts, task.names)
-        return algebra.spelled(
-            algebra.polynomial(body, lambda part: any(depends(part, u) for u in unknowns), gather=True)
-        )
+    def moves(term: Term) -> bool:
+        return any(depends(term, unknown) for unknown in unknowns)
 
-    free, held = opened(task.facts), opened(task.assuming(*constraints).facts)
-    if size(held) >= size(free) or not any(depends(held, unknown) for unknown in unknowns):
+    def opened(task: Task) -> Term:
+        algebra = Algebra(task.facts, task.names)
+        return algebra.spelled(algebra.polynomial(task.objective.body, moves, gather=True))
+
+    free, held = opened(task), opened(task.assuming(*constraints))
+    if size(held) >= size(free) or not moves(held):
         return constrained(task, unknowns, constraints)
-    objective = Named(task.letters.fresh(*_OBJECTIVE_LETTERS), held)
+    steps: list[Piece] = []
+    for total in (part for part in t.subterms(held) if isinstance(part, t.Sum) and 1 not in part.shape):
+        if not moves(total) and not any(total in t.subterms(name) for name in task.names):
+            name = Named(task.letters.fresh("S", "C", "M"), _mean_if_divided(total, held))
+            task = replace(task, names=(*task.names, name))
+            steps += [Prose(phrases.NAME_SUM), Definition(name)]
+            free, held = opened(task), opened(task.assuming(*constraints))
+    objective = Named(task.letters.fresh(*OBJECTIVE_LETTERS), held)
     links = (Link(free, phrases.EXPAND, minor=True), Link(held, phrases.BY_CONSTRAINT))
-    steps = (Prose(phrases.ON_CONSTRAINT), *_under(constraints, (Chain(task.objective, links),)))
+    steps += [Prose(phrases.ON_CONSTRAINT), *_under(constraints, (Chain(task.objective, links),))]
     found = constrained(replace(task, objective=objective), unknowns, constraints)
     return replace(found, parts=(*steps, say(phrases.CALL_IT, f=objective), Definition(objective), *found.parts))
+
+
+def _mean_if_divided(total: t.Sum, context: Term) -> Term:
+    share = t.Constant(1 / t.length(total.low, total.high))
+    return t.Mul(share, total) if share in t.subterms(context) else total
 
 
 def _conditions_only(task: Task, unknowns: tuple[Term, ...]) -> Extremum:

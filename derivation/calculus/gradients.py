@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from derivation import terms as t
 from derivation.calculus import phrases
 from derivation.calculus.dependence import whole
-from derivation.calculus.differentiation import Differentiation, around
-from derivation.calculus.setting import ranges, setting
-from derivation.handout import Chain, Link, Piece
+from derivation.calculus.differentiation import Differentiation, around, goes_through_a_name
+from derivation.calculus.setting import OBJECTIVE_LETTERS, Letters, ranges, setting
+from derivation.handout import Chain, Definition, Link, Piece
 from derivation.terms import Derivative, Fact, Named, Term
 
 
 @dataclass(frozen=True)
 class Gradient:
     result: Term
-    parts: tuple[Chain, ...]  # the steps alone, for a derivation that has its own setting
+    parts: tuple[Piece, ...]  # the steps alone, for a derivation that has its own setting
     pieces: tuple[Piece, ...]  # a whole derivation
 
 
@@ -26,9 +26,24 @@ def grad(objective: Term, wrt: Term, facts: Iterable[Fact] = (), names: Iterable
     """
     whole(wrt)
     facts, names = tuple(facts), tuple(names)
+    opening = setting((objective, wrt, *names), facts)
+    letters = Letters((objective, wrt, *names, *(fact.proposition for fact in facts)))
+    objective, naming = _named(objective, wrt, letters)
     chains = _chains(Derivative(objective, wrt), facts, names)
     told = (piece for chain in chains for piece in (phrases.say(phrases.GRADIENT, u=chain.start.variable), chain))
-    return Gradient(chains[-1].links[-1].term, chains, (*setting((objective, wrt, *names), facts), *told))
+    return Gradient(chains[-1].links[-1].term, (*naming, *chains), (*opening, *naming, *told))
+
+
+def _named(objective: Term, wrt: Term, letters: Letters) -> tuple[Term, tuple[Piece, ...]]:
+    """The chain rule mentions the objective in every line, so there it gets a name."""
+    if (
+        isinstance(objective, Named | Derivative)
+        or objective.shape != t.SCALAR
+        or not goes_through_a_name(objective, wrt)
+    ):
+        return objective, ()
+    named = Named(letters.fresh(*OBJECTIVE_LETTERS), objective, tuple(span.index for span in ranges(objective)))
+    return named, (phrases.say(phrases.NAME_OBJECTIVE), Definition(named, ranges(objective)))
 
 
 def hessian(objective: Term, wrt: Term, facts: Iterable[Fact] = (), names: Iterable[Named] = ()) -> Gradient:

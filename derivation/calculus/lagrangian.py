@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from derivation import terms as t
-from derivation.algebra import Algebra, simplify
+from derivation.algebra import Algebra, simplify, size
 from derivation.calculus import phrases
 from derivation.calculus.adjoints import derivative
 from derivation.calculus.conditions import closed, invertible, signed
@@ -23,6 +23,7 @@ from derivation.terms import SCALAR, Fact, Named, Relation, Term, Var, equal
 
 P = TypeVar("P", bound=t.Proposition)
 
+_LONG_OBJECTIVE = 32  # a longer one stands in the Lagrangian by its name
 _SCALAR_LETTERS = (r"\lambda", r"\mu", r"\nu", r"\gamma", r"\eta")
 _VECTOR_LETTERS = (r"\nu", r"\lambda", r"\mu", r"\gamma", r"\eta")
 _MATRIX_LETTERS = (r"\Lambda", r"\Gamma", r"\Theta", r"\Omega")
@@ -79,7 +80,10 @@ class _Lagrangian:
         symmetric = [m for c, m in pairs if m.shape != SCALAR and algebra.is_symmetric(t.minus(c.lhs, c.rhs))]
         symmetry = [equal(t.Transpose(multiplier), multiplier) for multiplier in symmetric]
         penalties = [_penalty(*pair) if sign > 0 else t.Neg(_penalty(*pair)) for pair in pairs]
-        function = Named(name, t.Add(task.objective.body, *penalties))
+        objective = task.objective
+        function = Named(
+            name, t.Add(objective if size(objective.body) > _LONG_OBJECTIVE else objective.body, *penalties)
+        )
         relaxed = replace(task.assuming(*symmetry), objective=function)
         slopes = tuple(Slope.of(relaxed, unknown) for unknown in unknowns)
         opening: tuple[Piece, ...] = (
@@ -156,9 +160,8 @@ class _Lagrangian:
 
     def _eigenproblem(self, found: Extremum, problem: Eigenproblem, lead: Prose, equation: Relation) -> Extremum:
         found = with_definite_metric(found, problem, self.task.assuming(*(need.proposition for need in found.needs)))
-        solution = extended(
-            Solution(equation, problem.vectors, None), problem.equation.lhs, problem.equation.rhs, phrases.REARRANGE
-        )
+        start = Solution(equation, problem.vectors, None)
+        solution = extended(start, problem.equation.lhs, problem.equation.rhs, phrases.REARRANGE)
         parts = (*found.parts, lead, *shown(solution), named_as(problem))
         conditions = [problem.equation] if len(self.slopes) == 1 else [slope.condition for slope in self.slopes]
         objective, values, checks = self.original.objective, [], list[Piece]()

@@ -12,6 +12,7 @@ from derivation.calculus.dependence import is_member
 from derivation.handout import Assumption, Declaration, Definition, Piece, Prose, Range
 from derivation.terms import Fact, Named, Node, Term
 
+OBJECTIVE_LETTERS = ("L", "J", "f", "F", "G")
 _PLAIN_NAME = re.compile(r"\\?[A-Za-z]+")
 
 
