@@ -22,7 +22,9 @@ from derivation.reading.readings import Goal, Readings, readings_of
 from derivation.reading.scope import Assumption, Scope, Statement
 from derivation.results import Step, Verdict
 
-_STIPULATING = frozenset((Role.DEFINITION, Role.ASSUMPTION, Role.CONDITION, Role.CONSTRAINT, Role.UPDATE, Role.EXAMPLE))
+_STIPULATING = frozenset(
+    (Role.DEFINITION, Role.ASSUMPTION, Role.CONDITION, Role.CONSTRAINT, Role.UPDATE, Role.EXAMPLE, Role.APPROXIMATION)
+)
 _ASSERTING = frozenset((Role.CLAIM, Role.CONSEQUENCE))
 
 
@@ -36,13 +38,11 @@ class Decision:
 def decide(link: Link, scope: Scope, options: Options, premise: Statement | None = None) -> Decision:
     statement = link.statement
     if statement.sign == "in":
-        is_fresh = link.is_first and link.role is Role.DEFINITION
-        declared = learning.membership(scope, statement.lhs, statement.rhs, is_fresh=is_fresh)
-        return _membership(link, declared or scope, is_declaration=declared is not None)
+        return _membership(link, scope)
     relation = s.Relation((statement.lhs, statement.rhs), (statement.sign,))
     if link.chain.is_aside or (link.order != "claim" and is_about_indices(relation, scope.survey)):
         return _given(link, scope, "a side condition")
-    if statement.sign not in COMPARISONS or (link.role in (Role.APPROXIMATION, Role.NEGATED) and not link.order):
+    if statement.sign not in COMPARISONS or (link.role is Role.NEGATED and link.is_alone and not link.order):
         return _unjudged(link, scope)
     if link.sign.name in DEFINING or link.order == "given" or statement.sign == "sim":
         return _stipulated(link, scope, options)
@@ -55,17 +55,19 @@ def _given(link: Link, scope: Scope, reason: str) -> Decision:
     return Decision(link.step(Verdict.GIVEN, reason), scope)
 
 
-def _membership(link: Link, scope: Scope, is_declaration: bool) -> Decision:
-    """A shape after an expression is a claim about that expression."""
-    subject = link.statement.lhs
-    if is_declaration and any(learning.subjects_of(subject, scope)):
-        return _given(link, scope, "a declaration")
+def _membership(link: Link, scope: Scope) -> Decision:
+    """A shape at the end of a chain is that of the name which heads it."""
+    subject, space = link.statement.subject or link.statement.lhs, link.statement.rhs
+    is_fresh = link.role is Role.DEFINITION and len(link.chain.statement.signs) == 1
+    declared = learning.membership(scope, subject, space, is_fresh=is_fresh)
+    if declared and any(learning.subjects_of(subject, scope)):
+        return _given(link, declared, "a declaration")
     return _given(link, scope, "a statement of membership, taken on trust")
 
 
 def _unjudged(link: Link, scope: Scope) -> Decision:
     sign = link.statement.sign
-    if sign == "approx" or link.role is Role.APPROXIMATION:
+    if sign == "approx":
         cause = "an approximation is not judged"
         return Decision(replace(link.step(Verdict.UNREAD, cause), cause=cause), scope)
     if sign == "<-" and (head := learning.head_of(link.statement.lhs, scope)):
@@ -205,6 +207,8 @@ def _inferred(link: Link, scope: Scope, options: Options) -> Decision:
     """No directive says what the link is for, so it is a claim if it holds, and else the evidence decides."""
     heads = _heads(link, scope)
     own = next((head for head, way in heads if way.lhs is link.statement.lhs), None)
+    if own and learning.is_arrangement(own, link.statement.rhs, scope):
+        return _stipulated(link, scope, options)
     if own and _is_fresh(own, scope) and not _may_follow(own, link, scope):
         return _stipulated(link, scope, options)
     outcome = weigh(Goal(link.statement), scope, seed=options.seed)

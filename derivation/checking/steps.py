@@ -123,7 +123,7 @@ def find_repair(
         return [heard(reading, strict) for reading in natural]
 
     reached = scope.closure(goal.names(scope))
-    nearby = [name for name in reversed(scope.declarations) if not scope.is_stale(scope.declarations[name].place)]
+    nearby = [name for name in list(scope.declarations)[::-1] if not scope.is_stale(scope.declarations[name].place)]
     names = [
         name.latex for name in (*sorted(reached), *nearby) if not name.arity and name.font not in ("word", "density")
     ]

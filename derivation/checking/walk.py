@@ -1,6 +1,8 @@
 """The walk through a document, in reading order, that carries the scope from each step to the next."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from derivation.checking import listening, sentences
 from derivation.checking.links import Link, Side, step_between
@@ -38,6 +40,7 @@ class Walk:
         self.blocks, self.options = document.blocks, options
         self.cues = annotate(document.blocks)
         self.parsed = {at: found for at, block in enumerate(self.blocks) if (found := _parsed(block)) is not None}
+        _carry_signs(self.blocks, self.parsed)
         self.records: list[Record] = []
         self.others: list[tuple[Source, Step]] = []
         self.done: set[int] = set()
@@ -74,9 +77,7 @@ class Walk:
                 self.scope = self.scope.in_next_paragraph()
             case Heading() | Begin(kind="theorem" | "definition" | "example" | "exercise"):
                 self._review(len(self.records))
-                self.scope = (
-                    self.scope.in_next_section() if isinstance(block, Heading) else self.scope.without_passing()
-                )
+                self.scope = self.scope.in_next_section()
             case Omission(reason=reason):
                 self._note(block, reason)
 
@@ -118,7 +119,7 @@ class Walk:
             return
         following = [at for at in sentences.trailing(self.blocks, position) if at not in self.done]
         for at in following:
-            signs = {sign.name for statement in self.parsed[at] for sign in statement.signs}
+            signs = {sign.name for each in self.parsed[at] if each.join != s.Join.FOR for sign in each.signs}
             if signs <= {"in"} or (
                 formula.display and Role.DEFINITION in self.cues[at].roles[:1] and self._defines(at)
             ):
@@ -173,10 +174,10 @@ class Walk:
             sides[0] = tail.side
             chain = replace(chain, statement=replace(statement, sides=(tail.side.node, *statement.sides[1:])))
         subject = tail.subject if continues and tail else statement.sides[0]
-        self.scope = learning.with_labels(self.scope, chain)
+        self.scope = directives.with_words(learning.with_labels(self.scope, chain), statement)
         counted = [at for at, sign in enumerate(statement.signs) if sign.name != "in"] or [0]
         link = None
-        for at, sign in enumerate(statement.signs):
+        for at, sign in sorted(enumerate(statement.signs), key=lambda each: each[1].name != "in"):
             is_first, is_last = at <= counted[0] and not continues, at >= counted[-1]
             relation = replace(chain.link(at), subject=subject)
             link = Link(
@@ -219,6 +220,19 @@ def _parsed(block: Block) -> tuple[s.Statement, ...] | None:
     if isinstance(block, Directive) and block.word in ("let", "assume"):
         return parse(block.argument, block.macros, block.offset)
     return None
+
+
+def _carry_signs(blocks: Sequence[Block], parsed: dict[int, tuple[s.Statement, ...]]) -> None:
+    """A display that ends with a relation sign goes on in the next, which is read as if it began with that sign."""
+    displays = [at for at in parsed if getattr(blocks[at], "display", False) and parsed[at]]
+    for at, after in pairwise(displays):
+        *kept, last = parsed[at]
+        first, *others = parsed[after]
+        if last.signs and isinstance(last.sides[-1], s.Empty) and blocks[at].source is blocks[after].source:
+            parsed[at] = (*kept, replace(last, sides=last.sides[:-1], signs=last.signs[:-1], latex=last.latex[:-1]))
+            if not first.continues:
+                opening = {"sides": (s.Empty(), *first.sides), "latex": ("", *first.latex)}
+                parsed[after] = (replace(first, signs=(last.signs[-1], *first.signs), **opening), *others)  # type: ignore[arg-type]
 
 
 def _declares(chain: Chain) -> bool:

@@ -114,6 +114,8 @@ def _are_parameters(definition: Definition, arguments: Sequence[s.Node], reader:
     mention = reader.scope.survey.mention
     own = [mention(parameter) for parameter in definition.parameters or ()]
     given = [mention(argument) for argument in arguments]
+    if None in given:
+        return tuple(arguments) == definition.parameters
     if len(given) == len(own) and given != own:
         return all(
             a and b and a._replace(name=a.name.plain) == b._replace(name=b.name.plain)

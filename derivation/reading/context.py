@@ -1,8 +1,7 @@
 """The state of one reading in progress, and drafts: expressions whose terms are built once all sizes are known."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 
 import sympy
 
@@ -17,17 +16,20 @@ from derivation.reading.sizes import Dimension, Sizes, Unknown
 from derivation.terms import ONE, Constant, Index, Proposition, Term
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Draft:
     rows: Dimension
     cols: Dimension
     build: Callable[[], Term]
     node: s.Node | None = None
     number: sympy.Expr | None = None  # its value, where it is made of numbers, sizes and indices alone
+    _term: Term | None = field(default=None, init=False)
 
-    @cached_property
+    @property
     def term(self) -> Term:
-        return self.build()
+        if self._term is None:
+            self._term = self.build()
+        return self._term
 
 
 def scalar(build: Callable[[], Term]) -> Draft:
@@ -118,7 +120,7 @@ class Reader:
         return self.progress.chooser.ask(Question(topic, subject), offered)
 
     def binding(self, indices: Mapping[str, Index]) -> "Reader":
-        return replace(self, indices={**self.indices, **indices})
+        return Reader(self.progress, {**self.indices, **indices}, self.arguments, self.expanding)
 
     def doubt(self, why: str) -> None:
         self.progress.doubts[why] = None

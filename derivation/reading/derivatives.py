@@ -156,7 +156,7 @@ def _core(term: Term) -> Term:
 
 
 def _occurs(variable: t.Var | t.Named, term: Term) -> bool:
-    return any(type(part) is type(variable) and part.name == variable.name for part in t.subterms(term))  # type: ignore[attr-defined]
+    return any(type(part) is type(variable) and part.name == variable.name for part in t.subterms(term))
 
 
 def _build(reader: Reader, operand: Draft, variable: Term) -> Term:
@@ -193,9 +193,9 @@ def _unknown(reader: Reader, operand: Draft, variable: Term) -> Term:
     of, by = _core(operand.term), _core(variable)
     shape = t.Derivative(operand.term, variable).shape
     parts = [part for term in (operand.term, variable) for part in _position(term)]
-    reader.doubt(f"nothing says how {getattr(of, 'name', 'the derivative')} depends on {by.name}")  # type: ignore[attr-defined]
+    reader.doubt(f"nothing says how {getattr(of, 'name', 'the derivative')} depends on {by.name}")
     label = of.name if isinstance(of, t.Var) else unparse(operand.node or s.Empty())
-    return t.Var(rf"\frac{{\partial {label}}}{{\partial {by.name}}}", *shape, parts)  # type: ignore[attr-defined]
+    return t.Var(rf"\frac{{\partial {label}}}{{\partial {by.name}}}", *shape, parts)
 
 
 def _position(term: Term) -> list[t.Index]:

@@ -11,6 +11,7 @@ from derivation.reading import propositions
 from derivation.reading.chains import COMPARISONS, Chain, chains
 from derivation.reading.context import Reader
 from derivation.reading.learning import define, head_of, is_circular, membership
+from derivation.reading.qualities import in_words
 from derivation.reading.readings import Goal, Reading, Readings, T, claim_of, readings_of
 from derivation.reading.scope import Assumption, Place, Scope, Statement
 from derivation.reading.survey import survey
@@ -22,11 +23,18 @@ def obey(scope: Scope, word: str, statements: Sequence[s.Statement]) -> Scope:
     for node in (node for statement in statements for side in statement.sides for node in s.walk(side)):
         if isinstance(node, s.Broken):
             raise DerivationError(f"`{word}` cannot be read: {node.cause}")
-    if not found or not all(chain.statement.signs for chain in found):
+    if not found or not all(chain.statement.signs or in_words(chain.statement) for chain in found):
         raise DerivationError(rf"`{word}` takes a relation, such as `B \in \mathbb{{R}}^{{n \times c}}` or `B^T B = I`")
     for chain in found:
+        scope = with_words(scope, chain.statement)
         for position in range(len(chain.statement.signs)):
             scope = _obey_link(scope, word, chain, position)
+    return scope
+
+
+def with_words(scope: Scope, statement: s.Statement) -> Scope:
+    if said := in_words(statement):
+        return scope.assuming(Assumption(said, rf"{statement.latex[0]} \text{{ {statement.remarks[0]}}}", scope.place))
     return scope
 
 

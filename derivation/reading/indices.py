@@ -1,5 +1,7 @@
 """Indices and sizes as written, and the ranges over which indices run."""
 
+from functools import cache
+
 import sympy
 
 from derivation.errors import LimitExceeded
@@ -16,6 +18,7 @@ from derivation.terms import ONE, Index, free_symbols, fresh_index
 TAIL_RANGE, WHOLE_RANGE, SAME_LETTER, USUAL_RANGE = range(4)
 
 
+@cache
 def symbol_for(letter: str) -> sympy.Symbol:
     stem = letter.rstrip("'")
     return sympy.Symbol(letter if len(stem) == 1 else f"\\{letter}")

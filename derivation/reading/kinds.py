@@ -56,8 +56,8 @@ def _declaration(reader: Reader, name: Name, indices: tuple[Index, ...]) -> Decl
     if declaration is None:
         return None
     if scope.is_stale(declaration.place):
-        options = {"kept": NATURAL, "dropped": PLAUSIBLE if name.arity else STRAINED}
-        if reader.ask("old declaration", (name, declaration.place), options) == "dropped":
+        options = {"kept": NATURAL, "dropped": PLAUSIBLE}
+        if reader.ask("old declarations", (declaration.place.section, name.arity > 0), options) == "dropped":
             return None
     reader.progress.declarations[declaration] = None
     return declaration

@@ -57,7 +57,7 @@ def head_of(node: s.Node, scope: Scope) -> Head | None:
         return None
     if calls.is_density(scope, named.name, fence):
         return Head(*calls.density(scope, named, fence)[:2])
-    parameters = [scope.survey.mention(item) for item in fence.items]
+    parameters = [scope.survey.mention(item) for item in fence.items if not isinstance(item, s.Dots)]
     if all(each and not each.powers for each in parameters) and named.name not in scope.declarations:
         return Head(named.name, named.indices, fence.items)
     return None

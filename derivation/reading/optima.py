@@ -93,7 +93,9 @@ def optimum(
         if not unknowns or not all(isinstance(unknown, t.Var) for unknown in unknowns):
             raise Unreadable("an optimum over parts of an array is not supported")
         if not set(unknowns) & set(t.variables(objective.term)):
-            raise Unreadable("nothing says how the objective depends on its variable")
+            if kind.startswith("arg") or not any(map(t.variables, conditions + [objective.term])):
+                raise Unreadable("nothing says how the objective depends on its variable")
+            reader.doubt("nothing says how the objective depends on its variable")
         return t.Optimum(kind, objective.term, unknowns, conditions)
 
     if not kind.startswith("arg"):

@@ -328,17 +328,21 @@ def _only_parameter(reader: Reader, named: Mention | None) -> s.Node:
     raise Unreadable("a gradient does not name its variable", r"write the variable, as in \nabla_x")
 
 
+def _latest_parameter(reader: Reader) -> s.Node:
+    """The argument of the function of one argument that was defined last."""
+    functions = [found[0] for found in reader.scope.definitions.values() if len(found[0].parameters or ()) == 1]
+    if not functions:
+        raise Unreadable("a derivative does not name its variable")
+    return (max(functions, key=lambda each: each.place.paragraph).parameters or ())[0]
+
+
 def _partial(reader: Reader, sub: s.Node, tokens: Tokens) -> Taken:
     """The subscript is the variable, or else numbers an entry of the function's one argument."""
     named = reader.scope.survey.mention(sub)
     if named is None or (
         letter_of(sub) and named.name not in reader.progress.present and named.name.twin not in reader.progress.present
     ):
-        functions = [each for each in reader.progress.definitions if each.parameters and len(each.parameters) == 1]
-        first = reader.scope.survey.mention(tokens[0]) if isinstance(tokens[0], s.Node) else None
-        whole = (
-            functions[-1].parameters[0] if functions and functions[-1].parameters else _only_parameter(reader, first)
-        )
+        whole = _latest_parameter(reader)
         variable = symbols.entry(reader, reader.read(whole), (integer(reader, sub),))
     else:
         variable = reader.read(sub)

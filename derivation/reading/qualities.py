@@ -1,6 +1,7 @@
 """What the adjectives of prose mean, as propositions."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import combinations
 
 from derivation import terms as t
@@ -41,7 +42,7 @@ def _unit(term: Term) -> Proposition:
     return t.equal(t.Diagonal(t.Mul(t.Transpose(term), term)), t.Ones(term.shape.cols, 1))
 
 
-_OF_SQUARE: dict[Quality, Callable[[Term], Proposition]] = {
+_OF_SQUARE: dict[str, Callable[[Term], Proposition]] = {
     Quality.SYMMETRIC: lambda term: t.equal(t.Transpose(term), term),
     Quality.SKEW: lambda term: t.equal(t.Transpose(term), t.Neg(term)),
     Quality.DEFINITE: _compared("succ"),
@@ -52,19 +53,20 @@ _OF_SQUARE: dict[Quality, Callable[[Term], Proposition]] = {
     Quality.INVERTIBLE: lambda term: t.Is("invertible", term),
     Quality.IDEMPOTENT: lambda term: t.equal(t.Mul(term, term), term),
 }
-_OF_ANY: dict[Quality, Callable[[Term], Proposition]] = {
-    Quality.DIAGONAL: lambda term: t.Is("diagonal", term),
+_OF_ANY: dict[str, Callable[[Term], Proposition]] = {
+    **{name: partial(t.Is, name) for name in t.PROPERTIES},
     Quality.ORTHONORMAL: _orthonormal_columns,
     Quality.ORTHONORMAL_COLUMNS: _orthonormal_columns,
     Quality.ORTHONORMAL_ROWS: _orthonormal_rows,
     Quality.ORTHOGONAL_COLUMNS: lambda term: t.Is("diagonal", t.Mul(t.Transpose(term), term)),
     Quality.UNIT: _unit,
+    Quality.FULL_RANK: lambda term: t.Is("full column rank", term),
     Quality.POSITIVE: _compared(">"),
     Quality.NONNEGATIVE: _compared(">="),
     Quality.NONZERO: _compared("!="),
     Quality.ONE_HOT: lambda term: t.equal(t.Inner(t.Ones(*term.shape), term), t.Constant(1)),
 }
-_OF_RANDOM: dict[Quality, Callable[[t.Var], Proposition]] = {
+_OF_RANDOM: dict[str, Callable[[t.Var], Proposition]] = {
     Quality.RANDOM: t.Random,
     Quality.GAUSSIAN: t.Random,
     Quality.ZERO_MEAN: lambda variable: t.equal(t.Expectation(variable), _zero(variable)),
@@ -74,6 +76,28 @@ PROPOSITIONAL = frozenset((*_OF_SQUARE, *_OF_ANY, *_OF_RANDOM, *_TOGETHER))
 """The qualities that give an assumption."""
 
 PROBABILISTIC = frozenset((*_OF_RANDOM, Quality.INDEPENDENT, Quality.UNCORRELATED))
+
+_IN_CHINESE = {
+    "可逆": "invertible",
+    "对称": "symmetric",
+    "正定": "positive definite",
+    "对角": "diagonal",
+    "独立": "independent",
+}
+
+
+def in_words(statement: s.Statement) -> Attribution | None:
+    r"""A formula such as `X^T X \text{ is invertible}`."""
+    if statement.signs or not statement.remarks:
+        return None
+    words = " ".join(
+        word for word in statement.remarks[0].rstrip(".,").split() if word not in ("is", "are", "of", "has")
+    )
+    quality = next(
+        (english for chinese, english in _IN_CHINESE.items() if chinese in words and "不" not in words), words
+    )
+    return Attribution(quality, statement.sides) if quality in PROPOSITIONAL else None
+
 
 _Member = tuple[Draft, list[Range]]
 
@@ -85,12 +109,12 @@ def attribution(reader: Reader, said: Attribution) -> Build:
     if said.of is not None and quality in _TOGETHER:
         members.append(_member(reader, said.of))
     if quality in (Quality.ORTHOGONAL, Quality.ORTHONORMAL) and not reader.is_matrix(members[0][0]):
-        return _orthogonal_vectors(reader, subjects, members, is_normal=quality is Quality.ORTHONORMAL)
-    if quality is Quality.INDEPENDENT:
+        return _orthogonal_vectors(reader, subjects, members, is_normal=quality == Quality.ORTHONORMAL)
+    if quality == Quality.INDEPENDENT:
         return lambda: for_all(
             reader, t.Independent(*(random_variable(d) for d, _ in members)), [r for _, rs in members for r in rs]
         )
-    if quality is Quality.UNCORRELATED:
+    if quality == Quality.UNCORRELATED:
         return _pairwise(reader, members, t.Covariance)
     builds = [_of_one(reader, quality, *member) for member in members]
     return lambda: all_of([build() for build in builds])
@@ -122,16 +146,18 @@ def _member(reader: Reader, subject: s.Node) -> _Member:
     return reader.binding({each.letter: each.symbol for each in ranges}).read(subject), ranges
 
 
-def _of_one(reader: Reader, quality: Quality, subject: Draft, ranges: list[Range]) -> Build:
-    if quality is Quality.CENTRED:
+def _of_one(reader: Reader, quality: str, subject: Draft, ranges: list[Range]) -> Build:
+    if quality == Quality.CENTRED:
         return _centred(reader, subject, ranges)
     if quality in _OF_RANDOM:
         return lambda: for_all(reader, _OF_RANDOM[quality](random_variable(subject)), ranges)
-    if quality in (*_OF_SQUARE, Quality.DIAGONAL, Quality.ORTHOGONAL) and not reader.is_matrix(subject):
+    if quality in (*_OF_SQUARE, Quality.DIAGONAL, Quality.ORTHOGONAL) and not (
+        reader.is_matrix(subject) or reader.progress.strict
+    ):
         raise reader.mismatch(f"{{}} cannot be {quality}", subject)
     if quality in _OF_SQUARE:
         operations.square(reader, subject, f"way to be {quality}")
-    elif quality is Quality.ORTHOGONAL:
+    elif quality == Quality.ORTHOGONAL:
         reader.sizes.unify(subject.rows, subject.cols)  # of a matrix that is declared tall, it speaks of the columns
     rule = _OF_SQUARE.get(quality) or _OF_ANY.get(quality, _orthonormal_columns)
     return lambda: for_all(reader, rule(subject.term), ranges)

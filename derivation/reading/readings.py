@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from derivation import terms as t
 from derivation.latex import unparse
 from derivation.reading import propositions, qualities
-from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, Agenda, Answers, Chooser, Question
+from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Agenda, Answers, Chooser, Question
 from derivation.reading.context import Progress, Reader
 from derivation.reading.expressions import RULES
 from derivation.reading.faults import Mismatch, Misreading, Unreadable
@@ -82,7 +82,8 @@ class Readings(Generic[T]):
             try:
                 reading, suspects = self._attempt(chooser)
             except Misreading as fault:
-                self.faults.append(fault)
+                if isinstance(fault, Mismatch) or least < UNLIKELY:
+                    self.faults.append(fault)
                 is_local = fault.suspects is not None and not (isinstance(fault, Mismatch) and fault.rigid)
                 self._agenda.branch(chooser, (fault.suspects or ()) if is_local else chooser.log)
                 continue

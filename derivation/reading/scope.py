@@ -26,7 +26,7 @@ class Place:
         return "" if self.line is None else f" (line {self.line})"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Declaration:
     """A shape. A size of None is some size other than 1."""
 
@@ -38,7 +38,7 @@ class Declaration:
     square: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Definition:
     name: Name
     indices: tuple[s.Node, ...]
@@ -66,12 +66,12 @@ class Statement:
 class Attribution:
     """A quality that prose gives to its subjects."""
 
-    quality: Quality
+    quality: str  # a Quality, or one of terms.PROPERTIES
     subjects: tuple[s.Node, ...]
     of: s.Node | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Assumption:
     content: Statement | Attribution
     text: str
@@ -141,10 +141,8 @@ class Scope:
         return replace(self, place=place, assumptions=tuple(each for each in self.assumptions if not lapses(each)))
 
     def in_next_section(self) -> "Scope":
-        return replace(self.without_passing(), place=replace(self.place, section=self.place.section + 1))
-
-    def without_passing(self) -> "Scope":
-        return replace(self, assumptions=tuple(each for each in self.assumptions if not each.passing))
+        lasting = tuple(each for each in self.assumptions if not each.passing)
+        return replace(self, assumptions=lasting, place=replace(self.place, section=self.place.section + 1))
 
     def names_in(self, assumption: Assumption) -> frozenset[Name]:
         return frozenset().union(*map(self.survey.names, assumption.nodes))

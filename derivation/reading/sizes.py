@@ -59,7 +59,7 @@ class Sizes:
     def unify(self, first: Dimension, second: Dimension) -> bool:
         """Make two sizes equal, if they can be."""
         first, second = self.find(first), self.find(second)
-        if first is second or first == second:
+        if first is second:
             return True
         if isinstance(second, Unknown) and not (isinstance(first, Unknown) and not first.proper):
             first, second = second, first

@@ -113,7 +113,7 @@ def definition_of(reader: Reader, name: Name, indices: Indices) -> Definition | 
                 return None
             if reader.scope.is_stale(definition.place):
                 options = {"kept": NATURAL, "dropped": PLAUSIBLE}
-                if reader.ask("old definition", (name, definition.place), options) == "dropped":
+                if reader.ask("old definitions", definition.place.section, options) == "dropped":
                     return None
             return definition
     return None
@@ -160,7 +160,9 @@ def _special(reader: Reader, name: Name, indices: Indices) -> Draft | None:
     if name.accents or name.sub or name.sup or (scope.is_bound(name) and name.letter not in ("I", "e")):
         return None
     if name.letter == "I" and not indices:
-        return declared(reader, name, indices, operations.identity(reader, Unknown(proper=False)))
+        if reader.ask("I", None, {"identity": NATURAL}, {"ones": UNLIKELY}) == "ones":
+            return operations.filled(reader, t.Ones, Unknown(), ONE)
+        return operations.identity(reader, Unknown(proper=False))
     if name in (Name("pi"), Name("e")) and not scope.is_bound(name) and scope.survey.uses[name].isdisjoint(_ARRAYS):
         usual = name.letter == "pi" and name._replace(arity=1) not in reader.progress.present
         options = {"number": NATURAL if usual else PLAUSIBLE, "variable": STRAINED if usual else NATURAL}

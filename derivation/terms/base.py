@@ -55,13 +55,30 @@ def size_product(first: Size, second: Size) -> Size:
 def _lift(value: object) -> sympy.Basic:
     if isinstance(value, sympy.Basic):
         return value
-    if isinstance(value, str):
-        return Str(value)
-    if isinstance(value, int):
-        return sympy.Integer(value)
     if isinstance(value, tuple | list):
-        return sympy.Tuple(*map(_lift, value), sympify=False)
+        return _tuple(*map(_lift, value))
+    if isinstance(value, str | int):
+        return _atom(value)
     raise TypeError(f"{value!r} cannot be part of a term")
+
+
+@lru_cache(maxsize=4096)
+def _atom(value: str | int) -> sympy.Basic:
+    return Str(value) if isinstance(value, str) else sympy.Integer(value)
+
+
+@lru_cache(maxsize=16384)
+def _tuple(*items: sympy.Basic) -> sympy.Tuple:
+    return sympy.Tuple(*items, sympify=False)
+
+
+@lru_cache(maxsize=65536)
+def _shared(kind: type["Node"], *arguments: sympy.Basic) -> Any:
+    """Equal nodes are nearly always one object, which makes comparing and caching them cheap."""
+    node = sympy.Basic.__new__(kind, *arguments)
+    node._mhash = hash((kind.__name__, *arguments))
+    node._settle()
+    return node
 
 
 def part(position: int) -> Any:
@@ -89,15 +106,17 @@ class Node(sympy.Basic):
 
     __slots__ = ()
 
-    def __init_subclass__(cls) -> None:
-        super().__init_subclass__()
-        if fields := tuple(name for name, field in vars(cls).items() if isinstance(field, property)):
-            cls.__match_args__ = fields
-
     def __new__(cls, *parts: object) -> Self:
-        node: Self = sympy.Basic.__new__(cls, *map(_lift, parts))
-        node._settle()
+        node: Self = _shared(cls, *map(_lift, parts))
         return node
+
+    def __hash__(self) -> int:
+        return self._mhash  # type: ignore[no-any-return]
+
+    def __eq__(self, other: object) -> bool:
+        if self is other:
+            return True
+        return type(self) is type(other) and hash(self) == hash(other) and self._args == other._args  # type: ignore[attr-defined]
 
     def _settle(self) -> None:
         """Raise ShapeError if the parts do not fit."""

@@ -20,6 +20,7 @@ class Relation(Proposition):
     Relations between Constants, such as c < n or i != j, restrict the sizes and the indices.
     """
 
+    __match_args__ = ("sign", "lhs", "rhs")
     sign: str = word(0)
     lhs: Term = part(1)
     rhs: Term = part(2)
@@ -33,6 +34,7 @@ class Relation(Proposition):
 class Is(Proposition):
     """One of PROPERTIES. The others, such as symmetric, orthonormal or definite, are relations."""
 
+    __match_args__ = ("quality", "subject")
     quality: str = word(0)
     subject: Term = part(1)
 
@@ -42,10 +44,12 @@ class ForAll(Proposition, Binder):
 
 
 class And(Proposition):
+    __match_args__ = ("parts",)
     parts: tuple[Proposition, ...] = rest()
 
 
 class _Conditional(Proposition):
+    __match_args__ = ("premise", "conclusion")
     premise: Proposition = part(0)
     conclusion: Proposition = part(1)
 
@@ -61,6 +65,7 @@ class Iff(_Conditional):
 class _Loose(Proposition):
     """A relation up to something that does not depend on `variables`. The judge reduces it to ordinary claims."""
 
+    __match_args__ = ("lhs", "rhs", "variables")
     lhs: Term = part(0)
     rhs: Term = part(1)
     variables: tuple[Var, ...] = several(2)
@@ -84,12 +89,14 @@ class Random(Proposition):
     is stated in relations, such as E[x] = 0.
     """
 
+    __match_args__ = ("variable",)
     variable: Var = part(0)
 
 
 class Normal(Proposition):
     """This column is Random and Gaussian. The covariance is thereby symmetric and semidefinite."""
 
+    __match_args__ = ("variable", "mean", "covariance")
     variable: Var = part(0)
     mean: Term = part(1)
     covariance: Term = part(2)
@@ -103,6 +110,7 @@ class Normal(Proposition):
 class Independent(Proposition):
     """These Vars are Random and mutually independent. A family that stands here alone has independent members."""
 
+    __match_args__ = ("variables",)
     variables: tuple[Var, ...] = rest()
 
 

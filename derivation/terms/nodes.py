@@ -37,8 +37,9 @@ NORMS = ("2", "F", "1", "inf", "nuclear")
 
 
 class Var(Term):
-    """An unknown matrix, named by its LaTeX. With indices it is a member of a family, which has one for any integers."""
+    """An unknown matrix, named by its LaTeX. With indices it is one of a family that has a member for any integers."""
 
+    __match_args__ = ("name", "rows", "cols", "indices")
     name: str = word(0)
     rows: Size = part(1)
     cols: Size = part(2)
@@ -54,6 +55,7 @@ class Var(Term):
 class Named(Term):
     """A defined name, such as S, z_k or f(x). It means `body`, in which the indices and arguments are already put."""
 
+    __match_args__ = ("name", "body", "indices", "arguments")
     name: str = word(0)
     body: Term = part(1)
     indices: tuple[Index, ...] = several(2)
@@ -69,6 +71,7 @@ class Named(Term):
 class Opaque(Term):
     """An unknown smooth function or density, applied. Equal names, indices and arguments give equal values."""
 
+    __match_args__ = ("name", "rows", "cols", "arguments", "indices")
     name: str = word(0)
     rows: Size = part(1)
     cols: Size = part(2)
@@ -85,6 +88,7 @@ class Opaque(Term):
 class Activation(Term):
     """The derivative of this order (0 for itself) of an unknown smooth scalar function, applied to each entry."""
 
+    __match_args__ = ("name", "order", "operand")
     name: str = word(0)
     order: sympy.Integer = part(1)
     operand: Term = part(2)
@@ -101,15 +105,18 @@ class _Scalar(Term):
 class Constant(_Scalar):
     """A rational number, pi, or a rational function of sizes and indices."""
 
+    __match_args__ = ("value",)
     value: sympy.Expr = part(0)
 
 
 class Delta(_Scalar):
+    __match_args__ = ("first", "second")
     first: Index = part(0)
     second: Index = part(1)
 
 
 class Identity(Term):
+    __match_args__ = ("size",)
     size: Size = part(0)
 
     def _shape(self) -> Shape:
@@ -117,6 +124,7 @@ class Identity(Term):
 
 
 class _Filled(Term):
+    __match_args__ = ("rows", "cols")
     rows: Size = part(0)
     cols: Size = part(1)
 
@@ -135,6 +143,7 @@ class Ones(_Filled):
 class Add(Term):
     """A sum of equal shapes. A difference is a sum with a `Neg`."""
 
+    __match_args__ = ("summands",)
     summands: tuple[Term, ...] = rest()
 
     def _shape(self) -> Shape:
@@ -142,8 +151,9 @@ class Add(Term):
 
 
 class Mul(Term):
-    """A product, taken from the left. A 1 x 1 operand scales the other, so (x^T y) A needs no grouping but A (x^T y) does."""
+    """A product from the left. A 1 x 1 operand scales the other: (x^T y) A needs no grouping, but A (x^T y) does."""
 
+    __match_args__ = ("factors",)
     factors: tuple[Term, ...] = rest()
 
     def _shape(self) -> Shape:
@@ -160,6 +170,7 @@ class Mul(Term):
 class Div(Term):
     """A quotient by a scalar, or entry by entry where the shapes are equal."""
 
+    __match_args__ = ("numerator", "denominator")
     numerator: Term = part(0)
     denominator: Term = part(1)
 
@@ -171,6 +182,7 @@ class Div(Term):
 class Power(Term):
     """A real power of a scalar. Of a square matrix: an integer power, or a rational power of a semidefinite one."""
 
+    __match_args__ = ("base", "exponent")
     base: Term = part(0)
     exponent: Term = part(1)
 
@@ -180,6 +192,7 @@ class Power(Term):
 
 
 class Unary(Term):
+    __match_args__ = ("operand",)
     operand: Term = part(0)
 
     def _shape(self) -> Shape:
@@ -261,6 +274,7 @@ class Vec(Unary):
 class Norm(_Scalar):
     """One of NORMS. "2", "1" and "inf" are the vector norms of a row or a column, and else the induced norms."""
 
+    __match_args__ = ("operand", "kind")
     operand: Term = part(0)
     kind: str = word(1)
 
@@ -268,6 +282,7 @@ class Norm(_Scalar):
 class Eigenvalue(Term):
     """The eigenvalue of a symmetric matrix that has this rank, counted from the largest."""
 
+    __match_args__ = ("operand", "rank")
     operand: Term = part(0)
     rank: Index = part(1)
 
@@ -279,6 +294,7 @@ class Eigenvalue(Term):
 class Apply(Term):
     """A function of ENTRYWISE on each entry. Of two arguments, one may be a scalar."""
 
+    __match_args__ = ("function", "arguments")
     function: str = word(0)
     arguments: tuple[Term, ...] = rest(1)
 
@@ -288,6 +304,7 @@ class Apply(Term):
 
 
 class Binary(Term):
+    __match_args__ = ("left", "right")
     left: Term = part(0)
     right: Term = part(1)
 
@@ -313,6 +330,7 @@ class Kron(Binary):
 class Slice(Term):
     """The rows and columns between these bounds, which are included. See `entry`, `row` and `column`."""
 
+    __match_args__ = ("operand", "top", "bottom", "left", "right")
     operand: Term = part(0)
     top: Index = part(1)
     bottom: Index = part(2)
@@ -326,6 +344,7 @@ class Slice(Term):
 class Block(Term):
     """A matrix of blocks, given as a sequence of rows. A literal matrix has scalar blocks."""
 
+    __match_args__ = ("grid",)
     grid: tuple[tuple[Term, ...], ...] = property(lambda node: tuple(row.args for row in node.args))  # type: ignore[assignment]
 
     def _shape(self) -> Shape:
@@ -342,6 +361,7 @@ class Binder(Node):
     """A node that runs `index` from `low` to `high` in `body`."""
 
     __slots__ = ()
+    __match_args__ = ("body", "index", "low", "high")
     body: Any = part(0)
     index: sympy.Symbol = part(1)
     low: Index = part(2)
@@ -379,6 +399,7 @@ class Derivative(Term):
     Members of a family are independent: x_j varies with x_k exactly where j = k.
     """
 
+    __match_args__ = ("operand", "variable")
     operand: Term = part(0)
     variable: Term = part(1)
 
@@ -393,6 +414,7 @@ class Derivative(Term):
 class Differential(Term):
     """The first-order change in `operand` when `variable` (as in Derivative) moves by `direction`."""
 
+    __match_args__ = ("operand", "variable", "direction")
     operand: Term = part(0)
     variable: Term = part(1)
     direction: Term = part(2)
@@ -405,6 +427,7 @@ class Differential(Term):
 class At(Term):
     """`operand` where the Var `variable` has this value, as in a gradient taken at x + h."""
 
+    __match_args__ = ("operand", "variable", "value")
     operand: Term = part(0)
     variable: Var = part(1)
     value: Term = part(2)
@@ -433,6 +456,7 @@ class Optimum(Term):
     prover nor the numeric judge meets it.
     """
 
+    __match_args__ = ("kind", "objective", "variables", "constraints")
     kind: str = word(0)
     objective: Term = part(1)
     variables: tuple[Var, ...] = several(2)
