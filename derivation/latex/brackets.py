@@ -59,10 +59,8 @@ def _typed_angles(atoms: list[Atom]) -> list[Atom]:
     opener, starts, has_comma = None, False, False
     for at, atom in enumerate(atoms):
         if atom.kind is Kind.RELATION:
-            ends = (
-                at + 1 == len(atoms)
-                or atoms[at + 1].kind not in OPERANDS | {Kind.OPEN, Kind.BAR}
-                and atoms[at + 1].text != "-"
+            ends = at + 1 == len(atoms) or (
+                atoms[at + 1].kind not in OPERANDS | {Kind.OPEN, Kind.BAR} and atoms[at + 1].text != "-"
             )
             if atom.text == ">" and opener is not None and has_comma and (starts or ends):
                 for index in (opener, at):

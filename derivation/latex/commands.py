@@ -5,6 +5,7 @@ Nothing here raises. What cannot be read becomes a fault atom, which breaks only
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from derivation.latex import limits, spellings
 from derivation.latex.atoms import LAYOUT, TOO_DEEP, Atom, Extent, Kind, fault, spread
@@ -239,7 +240,7 @@ class _Reader:
     def _text_with_mathematics(self, start: int, stop: int) -> list[Atom]:
         cuts = [start - 1, *(index for index in range(start, stop) if self.texts[index] == "$"), stop]
         atoms = []
-        for number, (before, after) in enumerate(zip(cuts, cuts[1:], strict=False)):
+        for number, (before, after) in enumerate(pairwise(cuts)):
             if number % 2:
                 atoms.extend(self._run(before + 1, after, "", self.depth))
             elif words := _plain(self.texts[before + 1 : after]):

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derivation.latex import limits, spellings, syntax
-from derivation.latex.atoms import LAYOUT, OPERAND_ENDS, OPERANDS, TOO_DEEP, Atom, Kind, ends_with_head, span_of, split
+from derivation.latex.atoms import LAYOUT, OPERAND_ENDS, TOO_DEEP, Atom, Kind, ends_with_head, span_of, split
 from derivation.latex.brackets import is_matched
+from derivation.latex.cells import is_column, is_ruled, table, value_and_condition, with_spaces_as_commas
 from derivation.latex.syntax import Node, Span
-from derivation.latex.words import joining_word
 
 _LABELS = {Kind.SIGN: ("+", "-"), Kind.INFIX: ("*", "cdot", "circ", "odot"), Kind.RELATION: ("perp",)}
 _SEVERAL = (syntax.Juxtaposition, syntax.Sum, syntax.Infix, syntax.Sequence, syntax.Relation)
@@ -244,10 +244,10 @@ class _Parser:
             if atom.text in "([" and inside[0].text in ("array", "matrix", "smallmatrix"):
                 return self.matrix(inside[0].parts[0], span)
             column = [item for item in inside[0].parts[0] if item.kind is not Kind.COLUMN]
-            if atom.text in "([" and inside[0].text in spellings.DISPLAYS and _is_column(column):
+            if atom.text in "([" and inside[0].text in spellings.DISPLAYS and is_column(column):
                 return self.matrix(column, span)
         if atom.text in "([":
-            inside = _with_spaces_as_commas(inside, atom.text)
+            inside = with_spaces_as_commas(inside, atom.text)
         items, separators = self.items(inside, span)
         return syntax.Fence(atom.text, atom.detail, tuple(map(_ungrouped, items)), separators, span=span)
 
@@ -256,7 +256,7 @@ class _Parser:
         if name in spellings.CASES:
             return self.cases(body, span)
         if name in spellings.DISPLAYS:
-            if _is_column([item for item in body if item.kind is not Kind.COLUMN]):
+            if is_column([item for item in body if item.kind is not Kind.COLUMN]):
                 raise _Unreadable(f"the rows of {name} inside an expression are not read", span)
             return self.expression(body, span)
         if name not in spellings.MATRICES:
@@ -265,7 +265,7 @@ class _Parser:
         return syntax.Fence(bar, bar, (matrix,), span=span) if bar else matrix
 
     def matrix(self, body: Sequence[Atom], span: Span) -> Node:
-        rows = [tuple(self.cell(cell, span) for cell in row) for row in _table(body)]
+        rows = [tuple(self.cell(cell, span) for cell in row) for row in table(body)]
         if not rows:
             raise _Unreadable("a matrix is empty", span)
         return syntax.Matrix(tuple(rows), span=span)
@@ -276,13 +276,13 @@ class _Parser:
         if all(atom.kind in _PADDING for atom in atoms):
             return syntax.Empty(span=span_of(atoms) if atoms else around)
         if len(atoms) > 2 and atoms[0].text == atoms[-1].text == "-":
-            atoms = [atom for atom in atoms if atom.text != "-"] if _is_ruled(atoms) else atoms
+            atoms = [atom for atom in atoms if atom.text != "-"] if is_ruled(atoms) else atoms
         return _ungrouped(self.expression(atoms, around))
 
     def cases(self, body: Sequence[Atom], span: Span) -> Node:
         values, conditions = [], []
-        for row in _table(body):
-            value, condition = _case([cell for cell in row if cell])
+        for row in table(body):
+            value, condition = value_and_condition([cell for cell in row if cell])
             values.append(self.cell(value, span))
             conditions.append(self.cell(condition, span))
         return syntax.Cases(tuple(values), tuple(conditions), span=span)
@@ -302,10 +302,10 @@ def _with_separators(atoms: Sequence[Atom]) -> list[Atom]:
     """The atoms with each bar, colon and full stop made the separator, mark or operator that its place shows."""
     result: list[Atom] = []
     for at, atom in enumerate(atoms):
-        after_operand = at > 0 and result[-1].kind in OPERAND_ENDS
+        after_operand = bool(result) and result[-1].kind in OPERAND_ENDS
         following = atoms[at + 1] if at + 1 < len(atoms) else None
         if atom.kind is Kind.BAR:
-            if not after_operand and not (at > 0 and result[-1].text == "cdot") or following is None:
+            if (not after_operand and not (result and result[-1].text == "cdot")) or following is None:
                 raise _Unreadable("a bar is never closed" if following else "a bar was never opened", atom.span)
             if not (following.text == "_" and atom.text == "|" and after_operand):
                 atom = atom._replace(kind=Kind.SEPARATOR)
@@ -330,60 +330,6 @@ def _with_marks(atoms: Sequence[Atom]) -> list[Atom]:
     if result[-1].text in _LABELS.get(result[-1].kind, ()):
         result[-1] = result[-1]._replace(kind=Kind.MARK)
     return result
-
-
-def _with_spaces_as_commas(atoms: Sequence[Atom], bracket: str) -> Sequence[Atom]:
-    r"""`[a \quad b]` and `[x_1 \; \cdots \; x_n]` as lists."""
-    if any(atom.kind in (Kind.SEPARATOR, Kind.BAR, Kind.RELATION, Kind.ROW) for atom in atoms):
-        return atoms
-    plain = not any(atom.kind in (Kind.SIGN, Kind.OPERATOR, Kind.WORD, Kind.INFIX) for atom in atoms)
-    dotted = any(atom.kind is Kind.DOTS for atom in atoms)
-    enough = 1 if dotted and plain else 2 if bracket == "[" and plain else spellings.WIDE_SPACE
-    result = list(atoms[:1])
-    for before, atom in zip(atoms, atoms[1:], strict=False):
-        if atom.space >= enough and before.kind in OPERAND_ENDS and atom.kind in OPERANDS:
-            result.append(Atom(Kind.SEPARATOR, ",", atom.extent))
-        result.append(atom)
-    return result
-
-
-def _table(body: Sequence[Atom]) -> list[list[list[Atom]]]:
-    rows = [split(row, Kind.COLUMN)[0] for row in split(body, Kind.ROW)[0]]
-    return [row for row in rows if len(row) > 1 or row[0]]
-
-
-def _is_column(atoms: Sequence[Atom]) -> bool:
-    """Whether aligned rows are the entries of a vector, and not one long sum."""
-    rows = _table(atoms)
-    return len(rows) > 1 and all(Kind.SIGN not in (row[0][0].kind, row[0][-1].kind) for row in rows)
-
-
-def _is_ruled(atoms: Sequence[Atom]) -> bool:
-    """Whether the dashes in a cell stand only at its ends, as in `- x^T -`."""
-    inside = [at for at, atom in enumerate(atoms) if atom.text != "-"]
-    return inside[-1] - inside[0] + 1 == len(inside)
-
-
-def _case(cells: list[list[Atom]]) -> tuple[list[Atom], list[Atom]]:
-    """The value and the condition of one row of cases."""
-    if not cells:
-        return [], []
-    value, condition = cells[0], [atom for cell in cells[1:] for atom in cell]
-    if not condition:
-        cut = next((at for at, atom in enumerate(value) if at and _starts_condition(atom)), len(value))
-        value, condition = value[:cut], value[cut:]
-    while condition and (condition[0].kind in (Kind.SEPARATOR, Kind.JOIN) or _is_filler(condition[0])):
-        condition = condition[1:]
-    return value, condition
-
-
-def _starts_condition(atom: Atom) -> bool:
-    return atom.text == "," or atom.space >= spellings.WIDE_SPACE or _is_filler(atom)
-
-
-def _is_filler(atom: Atom) -> bool:
-    word = atom.text.lower().strip(" .,")
-    return atom.kind is Kind.TEXT and (joining_word(word) is not None or word in spellings.OTHERWISE)
 
 
 def _number(atom: Atom) -> Node:

@@ -139,9 +139,9 @@ class _Layout:
         if sign.text in _ARROWS and self._is_implication(row, at):
             self._end(_ARROWS[sign.text], sign.span)
             return
-        if self.current and self.current.signs and _only_remarks(row[at + 1 : at + _LOOKAHEAD]) and at > 1:
-            if self.current.sides[-1] and _states(row[max(0, at - _LOOKAHEAD) : at]):
-                return  # `a =& b =& \text{why}`: the sign only opens the column of remarks
+        has_link = self.current is not None and bool(self.current.signs and self.current.sides[-1])
+        if has_link and _only_remarks(row[at + 1 : at + _LOOKAHEAD]) and _states(row[max(0, at - _LOOKAHEAD) : at]):
+            return  # `=& b =& \text{why}`: the second sign only opens the column of remarks
         if self.column > 2 and row[at - 1].kind is row[at - 2].kind is Kind.COLUMN and self.column // 2 in self.main:
             self._end(Join.COMMA)
         if self.current is None and self.main and self.join_span == NOWHERE:
@@ -266,7 +266,8 @@ def _holds_statements(body: Sequence[Atom], system: bool, is_value: bool) -> boo
         body = first_row[: cut + 2]
         return _states(body)
     return any(
-        atom.kind is Kind.RELATION or atom.kind is Kind.ENVIRONMENT and atom.text in spellings.DISPLAYS for atom in body
+        atom.kind is Kind.RELATION or (atom.kind is Kind.ENVIRONMENT and atom.text in spellings.DISPLAYS)
+        for atom in body
     )
 
 

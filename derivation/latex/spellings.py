@@ -226,7 +226,8 @@ WITH_COLUMN_ARGUMENT = frozenset("array subarray alignat alignedat IEEEeqnarray"
 FUNCTION_NAMES = frozenset(
     """tr Tr ln KL trace Trace det Det diag Diag rank Rank vec exp Exp log sin cos tan tanh sinh cosh min max arg argmin
     argmax Var var Cov cov Corr corr dist sign sgn softmax Softmax sigmoid Sigmoid relu ReLU logit span Span dim proj
-    Proj const Bias bias MSE RSS SSE NLL ELBO Loss loss cost Cost mean std lim sup adj row col Ber Bern Beta Dir""".split()
+    Proj const Bias bias MSE RSS SSE NLL ELBO Loss loss cost Cost mean std lim sup
+    adj row col Ber Bern Beta Dir""".split()
 )
 SCRIPT_NAMES = frozenset(
     "new old MLE mle ML MAP map OLS ols LS GLS opt out val test true pred post init prev next avg err reg emp".split()

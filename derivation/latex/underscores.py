@@ -4,6 +4,7 @@ Braces after a symbol are harmless unless they hold what only an index would, so
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from derivation.latex.atoms import Atom, Kind, fault
 
@@ -17,7 +18,7 @@ _BIG_OPERATORS = frozenset({"sum", "prod", "int", "min", "max", "lim"})
 def mark_lost_underscores(atoms: list[Atom], texts: Sequence[str]) -> list[Atom]:
     """The atoms with a fault in the place of each stranded subscript. `texts` are the formula's tokens."""
     marked = atoms[:1]
-    for before, atom in zip(atoms, atoms[1:], strict=False):
+    for before, atom in pairwise(atoms):
         lost = before.touches(atom) and (
             _stranded_group(before, atom) if atom.kind is Kind.GROUP else _stranded_letter(before, atom, texts)
         )

@@ -19,14 +19,14 @@ def find_notes(paths: Iterable[str | os.PathLike[str]], *, exclude: Iterable[str
     trimmed = [pattern.rstrip("/") for pattern in exclude]
     patterns = [pattern if "/" not in pattern else os.path.abspath(pattern) for pattern in trimmed]
     found: dict[str, str] = {}
-    for path in map(os.fspath, paths):
+    for path in (os.fspath(given) for given in paths):
         if not any(_is_excluded(str(above), patterns) for above in (Path(path), *Path(path).parents)):
             for file in _walk(path, patterns) if os.path.isdir(path) else [path]:
                 found.setdefault(os.path.realpath(file), file)
     latex = [Path(file) for file in found.values() if files.kind_of(Path(file)) == "latex"]
-    for file in sorted(latex, key=lambda file: not is_root(file)):
-        if os.path.realpath(file) in found:
-            for item in own_book(file).contents(file, set()):
+    for root in sorted(latex, key=lambda file: not is_root(file)):
+        if os.path.realpath(root) in found:
+            for item in own_book(root).contents(root, set()):
                 if isinstance(item, Path):
                     found.pop(os.path.realpath(item), None)
     return tuple(found.values())

@@ -45,7 +45,8 @@ _INLINE = re.compile(
       | (?P<parting></?(?:p|div|li|tr|td|th|h[1-6]|blockquote|details|summary)\b[^<>]{0,500}>)
       | (?P<markup></?[A-Za-z][\w-]*(?:\s[^<>$]{0,500})?/?> | \{%[^{}]{0,500}%\} | \{[\#:.][^{}\n]{0,200}\}
           | !\[[^\[\]\n]{0,500}\]\([^()\n]*\) | \]\((?:[^()\s$]|\([^()\s]*\))*+(?:\s"[^"\n]*")?\) | \[\^[^\]\s]{1,50}\]
-          | <?https?://[^\s<>$]+>? | (?:\{[\w:]{1,20}\}|:\w{1,20}:)`[^`\n]*` | \*+ | (?<!\w)_+ | _++(?!\w) | ~~ | [\[\]])
+          | <?https?://[^\s<>$]+>? | (?:\{[\w:]{1,20}\}|:\w{1,20}:)`[^`\n]*`
+          | \*+ | (?<!\w)_+ | _++(?!\w) | ~~ | [\[\]])
       | (?P<cell>\|)
     """.replace("DEFINITION", tex.DEFINITION.pattern),
     re.VERBOSE,
@@ -256,6 +257,6 @@ class _Scanner:
 
     def _formula(self, start: int, end: int, display: bool) -> None:
         text = (self.text if self._is_quoted() else self.source.text)[start:end]
-        if "\\\\}" in text and "\\\\{" in text or "\\\\" in text and not re.search(r"(?<!\\)\\[A-Za-z]|&|\n", text):
+        if ("\\\\}" in text and "\\\\{" in text) or ("\\\\" in text and not re.search(r"(?<!\\)\\[A-Za-z]|&|\n", text)):
             text = _DOUBLED.sub(r" \\", text)  # every backslash was escaped for Markdown's sake
         self.stream.formula(self.source, start, text, display)

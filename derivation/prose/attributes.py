@@ -206,8 +206,10 @@ class Phrases:
                 continue
             if letter in "am" or (letter in "np" and is_head):
                 negated = letters[at - 1 : at] == "x"
-                for quality in word.qualities:
-                    said.append((word.at, Attribute(quality, size if quality in _SHAPES else (), of, negated=negated)))
+                said += [
+                    (word.at, Attribute(quality, size if quality in _SHAPES else (), of, negated=negated))
+                    for quality in word.qualities
+                ]
         if size and not any(item.size for _, item in said) and (letters[-1] in "Sa" or len(size) > 1):
             said.append((self.words[start].at, Attribute(Quality.MATRIX if len(size) > 1 else Quality.VECTOR, size)))
         return [(at, _squared(item)) for at, item in said]

@@ -16,6 +16,7 @@ _LISTING = re.compile(r"(?:[,，、]|(?<![a-z])(?:and|with)|和|且|及|与)\s*$
 _COMMA = re.compile(r"[,，]")
 _CLAUSE_END = re.compile(r"[,，](?!\s*(?:and|且|◆\s*(?:[,，]|and)))")
 _DEFINED_BY_IF = re.compile(r"[a-z -]*◆ is [a-z -]+ if$")
+_CUES = 6  # how many are weighed for one formula
 _NEAR = 60  # characters between a word that introduces a formula and that formula
 _INTRODUCING = (Role.DEFINITION, Role.ASSUMPTION, Role.CONSTRAINT, Role.CONDITION)
 
@@ -29,11 +30,11 @@ def roles(sentence: Sentence, lead_in: str = "") -> dict[int, tuple[Role, ...]]:
     for at in places:
         after = _AFTER.match(text[at + 1 : at + 80].lstrip(" ,，"))
         given = [_ROLES_AFTER[after.lastindex - 1]] if after and after.lastindex else []
-        for cue in reversed(cues):
+        for cue in reversed([cue for cue in cues if cue.start() < at][-_CUES:]):
             role = _ROLES_BEFORE[(cue.lastindex or 1) - 1]
             if cue.end() <= at and _reaches(cue, role, text[cue.end() : at], overruled=bool(given) and not after):
                 given.append(role)
-            elif cue.start() < at < cue.end() - 1:
+            elif at < cue.end() - 1:
                 given.append(role)  # "set ◆ to zero"
         found[at - len(lead_in)] = tuple(dict.fromkeys(given))
     return found

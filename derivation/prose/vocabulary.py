@@ -14,14 +14,13 @@ ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"spd|s\.p\.d\.?": (Q.SYMMETRIC, Q.DEFINITE),
     r"negative[- ]semi[- ]?definite|半负定": (Q.NEGATIVE_SEMIDEFINITE,),
     r"negative[- ]definite|(?<!非)负定": (Q.NEGATIVE_DEFINITE,),
-    r"positive[- ]\(?semi[- ]?\)?[- ]?definite|semi[- ]?(?:positive[- ])?definite|non-?negative[- ]definite"
-    r"|psd|p\.s\.d\.?|半正定|非负定": (Q.SEMIDEFINITE,),
+    r"positive[- ]\(?semi[- ]?\)?[- ]?definite|semi[- ]?(?:positive[- ])?definite|non-?negative[- ]definite|psd"
+    r"|p\.s\.d\.?|半正定|非负定": (Q.SEMIDEFINITE,),
     r"positive[- ]definite|pd|正定": (Q.DEFINITE,),
     r"orthonormal|ortho-normal|(?:标准|单位|规范)正交|正交(?:归一|规范)化?|正交(?=单位)": (Q.ORTHONORMAL,),
     r"column[- ]orthonormal|列正交": (Q.ORTHONORMAL_COLUMNS,),
-    r"(?:orthogonal|unitary|perpendicular)(?! (?:projec|complement|decomposition))|正交(?!投影|补|分解|化)|垂直|酉": (
-        Q.ORTHOGONAL,
-    ),
+    r"(?:orthogonal|unitary|perpendicular)(?! (?:projec|complement|decomposition))|正交(?!投影|补|分解|化)|垂直"
+    r"|酉": (Q.ORTHOGONAL,),
     r"diagonal|对角(?!线|元|化)": (Q.DIAGONAL,),
     r"(?:(?:upper|lower)[- ])?triangular|[上下]三角": (Q.TRIANGULAR,),
     r"invertible|non-?singular|可逆|非奇异": (Q.INVERTIBLE,),
@@ -30,9 +29,8 @@ ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"square(?! root)": (Q.SQUARE,),
     r"(?:mean[- ]|zero[- ])?cent(?:e?red)|de-?meaned|去?中心化|去均值": (Q.CENTRED,),
     r"zero[- ]mean|mean[- ](?:of )?(?:zero|0)|零均值|(?:均值|期望)[为是](?:零|0)": (Q.ZERO_MEAN,),
-    r"(?:of )?unit[- ](?:length|norm)|(?:length|norm) (?:one|1)|unit(?! (?:variance|matri|covariance))|单位(?!矩?阵)长?度?": (
-        Q.UNIT,
-    ),
+    r"(?:of )?unit[- ](?:length|norm)|(?:length|norm) (?:one|1)|unit(?! (?:variance|matri|covariance))"
+    r"|单位(?!矩?阵)长?度?": (Q.UNIT,),
     r"non-?negative|非负": (Q.NONNEGATIVE,),
     r"positive|(?<=[为是])正(?![则态比常确好规])|正(?=实?数|整数|常数)|大于零": (Q.POSITIVE,),
     r"non-?zero|非零": (Q.NONZERO,),
@@ -54,9 +52,8 @@ DENYING_ADJECTIVES = {
 MODIFYING_NOUNS = {  # a noun that keeps its meaning before another: a covariance matrix is a covariance
     r"(?:variance-)?covariances?(?! (?:function|between))|(?<!互)协方差": (Q.COVARIANCE,),
     r"identity(?! (?:function|map))|单位(?=矩?阵)": (Q.IDENTITY,),
-    r"(?:orthogonal )?(?:projection(?= matri| operator|\s*[.,]|$)|projectors?)|(?:正交)?投影(?=矩阵|算子)": (
-        Q.PROJECTION,
-    ),
+    r"(?:orthogonal )?(?:projection(?= matri| operator|\s*[.,]|$)|projectors?)"
+    r"|(?:正交)?投影(?=矩阵|算子)": (Q.PROJECTION,),
     r"(?:logistic )?sigmoid|logistic(?= function)": (Q.SIGMOID,),
     r"softmax": (Q.SOFTMAX,),
     r"constants?|常数|常量": (Q.CONSTANT,),
@@ -104,14 +101,17 @@ CENTRING = r"cent(?:e?ring|er|re) (?:the|our) data|subtract(?:ing|ed)? (?:off )?
 
 # The small words, by the letter that stands for each in the patterns of `attributes`.
 FUNCTION_WORDS = {
-    "": r"real(?:-valued)?(?:,(?= [◆sp]))?|also|both|all|always|still|now|again|clearly|indeed|just|simply|strictly|mutually|pairwise"
-    r"|necessarily|itself|respectively|each other|one another|already|multivariate|jointly|arbitrary|[\"“”'’()（）]"
-    r"|一个|一组|某个|任意|实(?!数)|均(?!值)|都|也|皆|相互|两两|互相|彼此|严格|分别|一定|必然?|已经?|各|每一?个?",
+    "": r"real(?:-valued)?(?:,(?= [◆sp]))?|also|both|all|always|still|now|again|clearly|indeed|just|simply|strictly"
+    r"|mutually|pairwise|necessarily|itself|respectively|each other|one another|already|multivariate|jointly"
+    r"|arbitrary|[\"“”'’()（）]|一个|一组|某个|任意|实(?!数)|均(?!值)|都|也|皆|相互|两两|互相|彼此|严格"
+    r"|分别|一定|必然?|已经?|各|每一?个?",
     "y": r"need not be|(?:may|might|can) ?not be|isn't|aren't|cannot be|(?:does|do) not (?:have|need) to be"
     r"|不(?:一定|必|再)?[是为]|未必是",
-    "x": r"not|non|never|no longer|neither|nor|almost|nearly|approximately|block|off|cross|不(?:一定)?|未必|非|近似|分块",
-    "c": r"(?:is|are) (?:assumed|taken|chosen|known|required|said) to be|(?:is|are) (?:assumed|called)|(?:has|have) been"
-    r"|(?:must|will|to|should) be|is|are|be|being|denotes?|represents?|forms?|remains?|称为|记为|是|为|表示|代表|构成|服从",
+    "x": r"not|non|never|no longer|neither|nor|almost|nearly|approximately|block|off|cross|不(?:一定)?|未必"
+    r"|非|近似|分块",
+    "c": r"(?:is|are) (?:assumed|taken|chosen|known|required|said) to be|(?:is|are) (?:assumed|called)"
+    r"|(?:has|have) been|(?:must|will|to|should) be|is|are|be|being|denotes?|represents?|forms?|remains?|称为|记为"
+    r"|是|为|表示|代表|构成|服从",
     "h": r"has|have|having|with|whose|具有",
     "t": r"an?|the|some|any|every|each|two|three|our|its|their",
     "&": r"and|和|与|及|且|、",
@@ -122,41 +122,46 @@ FUNCTION_WORDS = {
     "d": r"的",
     "r": r"to|in|on|onto|by|from|at|between|times|plus|minus|over|under|into|along|than|乘以?|加上?|减去?|关于",
     "i": r"it|they|this|these|which|它们?|该|此",
-    "k": r"if|when|whenever|where|let|then|since|because|so|that|such|as|for|given|but|or|thus|hence|therefore|we|here"
-    r"|assume|suppose|i\.e\.?|其中|则|那么|所以|因此|因为|由于|假设|如果|若|当|时|设|令|即|故|而|并",
+    "k": r"if|when|whenever|where|let|then|since|because|so|that|such|as|for|given|but|or|thus|hence|therefore|we"
+    r"|here|assume|suppose|i\.e\.?|其中|则|那么|所以|因此|因为|由于|假设|如果|若|当|时|设|令|即|故|而|并",
 }
 SINGULAR_VERBS = r"is|has|denotes|represents|forms|remains"
-HEDGES = r"if|when|whenever|unless|provided|whether|in case|as long as|is (?:called|said)|如果|若(?!干)|当(?![然前作])|假如|只要|是否"
+HEDGES = (
+    r"if|when|whenever|unless|provided|whether|in case|as long as|is (?:called|said)|如果|若(?!干)"
+    r"|当(?![然前作])|假如|只要|是否"
+)
 HEDGE_ENDS = r"then|则|那么|时"
 
 ROLES = {
-    r"(?:not|n't) (?:generally |always |necessarily )?(?:true|hold|have|equal|imply|mean|the case|follow|write|conclude)"
-    r"|false|wrong(?:ly)?|incorrect(?:ly)?|mistake|tempting|不能(?:得到|推出|写成)|不一定有|错误|并非|不满足": Role.NEGATED,
+    r"(?:not|n't) (?:generally |always |necessarily )?(?:true|hold|have|equal|imply|mean|the case|follow|write|conclude)|false|wrong(?:ly)?|incorrect(?:ly)?|mistake|tempting|不能(?:得到|推出|写成)|不一定有|错误|并非|不满足": Role.NEGATED,
     r"(?:set|sets|setting|equat(?:e|ing)|put(?:ting)?|mak(?:e|ing))\b[^.;]{0,80}? (?:to|equals?) (?:zero|0)"
     r"|(?:derivative|gradient)s?\b[^.;]{0,40}? (?:vanish(?:es)?|(?:is|be|are|equals?|to) (?:zero|0))"
     r"|(?:first[- ]order|optimality|stationarity|kkt|necessary) conditions?|(?:stationary|critical) points?"
     r"|normal equations?|at (?:the|an?) (?:optimum|minimum|maximum)|eigen(?:value|vector)? (?:equation|problem)"
-    r"|(?:[令让置]|使(?!用))[^。；]{0,40}?(?:为|等于) ?(?:零|0)|(?:导数?|梯度)(?:为|等于) ?(?:零|0)|置零|正规方程|驻点|极值点": Role.CONDITION,
-    r"update[sd]?|updating|iterat(?:e|es|ion|ively)|recursion|recurrence|gradient (?:descent|ascent)|repeat"
-    r"|更新|迭代|递推|梯度下降": Role.UPDATE,
-    r"approximat(?:e|es|ed|ely|ion|ing)|taylor|roughly|lineari[sz](?:e|ing|ation)|to (?:first|second) order"
-    r"|近似|泰勒|约等于": Role.APPROXIMATION,
+    r"|(?:[令让置]|使(?!用))[^。；]{0,40}?(?:为|等于) ?(?:零|0)|(?:导数?|梯度)(?:为|等于) ?(?:零|0)|置零"
+    r"|正规方程|驻点|极值点": Role.CONDITION,
+    r"update[sd]?|updating|iterat(?:e|es|ion|ively)|recursion|recurrence|gradient (?:descent|ascent)|repeat|更新"
+    r"|迭代|递推|梯度下降": Role.UPDATE,
+    r"approximat(?:e|es|ed|ely|ion|ing)|taylor|roughly|lineari[sz](?:e|ing|ation)|to (?:first|second) order|近似"
+    r"|泰勒|约等于": Role.APPROXIMATION,
     r"for (?:example|instance)|e\.g\.?|as an example|such as|例如|比如|举例": Role.EXAMPLE,
     r"subject to|s\.t\.?|constrain(?:ts?|ed)?|约束|限制": Role.CONSTRAINT,
     r"such that|satisf(?:y|ies|ying)|solves?|solutions? (?:to|of)|requir(?:e|es|ing)|conditions?|we (?:want|need)"
     r"|must have|setting|if and only if|iff|使得|满足|(?<!需)要求|当且仅当|条件(?=[:：◆为是])": Role.CONDITION,
     r"let(?!'s|’s| us| me)|defin(?:e|es|ed|ing)|(?<!by )definition|denot(?:e|es|ed|ing)|where|we (?:set|put|call)"
-    r"|writing|introduc(?:e|ing)|called|known as|notation|shorthand|令|(?<![假题])设(?![计置想])|记(?![住得录忆])|(?<!尤)其中|(?<!据|由)定义|称为": (
-        Role.DEFINITION
-    ),
-    r"assum(?:e|es|ed|ing|ption)|suppos(?:e|ing)|if|when(?:ever)?|since|because|provided(?! by)|(?<!any )(?<!a )given(?! by| as| in)"
-    r"|假设|假定|如果|若(?!干)|(?<![相应])当(?![然前作])|由于|因为|已知|给定": Role.ASSUMPTION,
-    r"hence|thus|therefore|so|then|consequently|it follows|solving|rearranging|substituting|plugging|yield(?:s|ing)?"
-    r"|gives|giving|get|obtain(?:s|ing)?|impl(?:y|ies|ying)|lead(?:s|ing) to|arrive at|conclude|becomes|we find|means"
-    r"|可得|得到|解得|得出|得|所以|因此|因而|从而|于是|故|则|那么|推出|代入|整理": Role.CONSEQUENCE,
-    r"(?<!ive )identity(?! matri)|identities|we (?:\w+ )?(?:have|know)(?! to)|not(?:e|ing|ice) that|observe|recall|equals|(?:show|see|prove|verify|check|shown) that"
-    r"|(?:re)?written as|rewrite|expand(?:s|ing|ed)?|simplif(?:y|ies|ying)|the fact|we used?|using|property|holds"
-    r"|注意到?|恒等式|可以?写[成为作]|展开|化简|显然|可知|易知|证明|性质|等于|(?<![所没具只含])有(?=[:：◆]|$)": Role.CLAIM,
+    r"|writing|introduc(?:e|ing)|called|known as|notation|shorthand|令|(?<![假题])设(?![计置想])|记(?![住得录忆])"
+    r"|(?<!尤)其中|(?<!据|由)定义|称为": Role.DEFINITION,
+    r"assum(?:e|es|ed|ing|ption)|suppos(?:e|ing)|if|when(?:ever)?|since|because|provided(?! by)"
+    r"|(?<!any )(?<!a )given(?! by| as| in)|假设|假定|如果|若(?!干)|(?<![相应])当(?![然前作])|由于|因为|已知"
+    r"|给定": Role.ASSUMPTION,
+    r"hence|thus|therefore|so|then|consequently|it follows|solving|rearranging|substituting|plugging"
+    r"|yield(?:s|ing)?|gives|giving|get|obtain(?:s|ing)?|impl(?:y|ies|ying)|lead(?:s|ing) to|arrive at|conclude"
+    r"|becomes|we find|means|可得|得到|解得|得出|得|所以|因此|因而|从而|于是|故|则|那么|推出|代入"
+    r"|整理": Role.CONSEQUENCE,
+    r"(?<!ive )identity(?! matri)|identities|we (?:\w+ )?(?:have|know)(?! to)|not(?:e|ing|ice) that|observe|recall"
+    r"|equals|(?:show|see|prove|verify|check|shown) that|(?:re)?written as|rewrite|expand(?:s|ing|ed)?"
+    r"|simplif(?:y|ies|ying)|the fact|we used?|using|property|holds|注意到?|恒等式|可以?写[成为作]|展开|化简|显然"
+    r"|可知|易知|证明|性质|等于|(?<![所没具只含])有(?=[:：◆]|$)": Role.CLAIM,
 }
 FAR_REACHING = (Role.NEGATED, Role.UPDATE, Role.APPROXIMATION, Role.EXAMPLE)
 ASIDES = r"where|其中"  # no cue reaches past one
@@ -173,7 +178,7 @@ CONVENTIONS = {
     r"frobenius|f[- ]?范数|弗罗贝尼乌斯": Convention.FROBENIUS,
     r"numerator[- ]layout|(?:gradient|derivative)s?\b[^.;]{0,60}? (?:is|as|be|are) (?:an? )?row[- ]vectors?|分子布局"
     r"|(?:梯度|导数)[^。；]{0,20}行向量": Convention.ROW_GRADIENTS,
-    r"denominator[- ]layout|(?:gradient|derivative)s?\b[^.;]{0,60}? (?:is|as|be|are) (?:an? )?column[- ]vectors?|分母布局"
-    r"|(?:梯度|导数)[^。；]{0,20}列向量": Convention.COLUMN_GRADIENTS,
+    r"denominator[- ]layout|(?:gradient|derivative)s?\b[^.;]{0,60}? (?:is|as|be|are) (?:an? )?column[- ]vectors?"
+    r"|分母布局|(?:梯度|导数)[^。；]{0,20}列向量": Convention.COLUMN_GRADIENTS,
     r"matrix exponential|矩阵指数": Convention.MATRIX_EXPONENTIAL,
 }

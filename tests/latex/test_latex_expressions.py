@@ -62,8 +62,21 @@ TREES = {
 }
 
 SPELLINGS = {
-    "x^T": [r"x^\top", r"x^{\mathrm T}", r"x^\text{T}", r"x^\mathsf{T}", r"x^\intercal", "x^⊤", "xᵀ", r"x\T", r"x^\T"]
-    + [r"x^{\!\top}", r"x^{\rm T}", r"x^{\operatorname{T}}", r"{x}{}^T"],
+    "x^T": [
+        r"x^\top",
+        r"x^{\mathrm T}",
+        r"x^\text{T}",
+        r"x^\mathsf{T}",
+        r"x^\intercal",
+        "x^⊤",
+        "xᵀ",
+        r"x\T",
+        r"x^\T",
+        r"x^{\!\top}",
+        r"x^{\rm T}",
+        r"x^{\operatorname{T}}",
+        r"{x}{}^T",
+    ],
     r"\mathbf{X}^T \mathbf{X}": [r"\bm{X^T X}", r"{\bf X}^T{\bf X}", r"\textbf{X}^T\pmb X", "𝐗ᵀ𝐗"],
     r"\hat x_i": [r"\hat{x_i}", r"\widehat{x}_{i}", r"{\hat x}_i", "x̂ᵢ", r"\hat{x}\_i"],
     r"\mathbf{v}_1": [r"\bm{v_1}"],

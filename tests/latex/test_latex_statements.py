@@ -116,14 +116,11 @@ def test_a_formula_past_the_limit_is_one_broken_link():
     assert all(isinstance(side, Broken) and "50,000 characters" in side.cause for side in statement.sides)
 
 
-PIECES = (
-    r"""a x T 1 0 . , ; : ' ! + - * / = < > ^ _ & | \| ( ) [ ] { } { } \{ \} $ % # ~ \\ \quad \, \left \right \big
+PIECES = r"""a x T 1 0 . , ; : ' ! + - * / = < > ^ _ & | \| ( ) [ ] { } { } \{ \} $ % # ~ \\ \quad \, \left \right \big
 \frac \sqrt \hat \mathbf \mathrm \text \text{ \text{if} \text{ab} \operatorname \sum \min \dots \cdot \top \prime \over
 \not \in \to \implies \forall \mid \perp \underbrace \overset \underset \substack \color \hspace \begin{aligned} \rm
 \end{aligned} \begin{cases} \end{cases} \begin{bmatrix} \end{bmatrix} \begin \end \def \newcommand \let \pdv \norm \foo
 tr 其中 α ² \ """.split()
-    + [" "]
-)
 
 
 @settings(max_examples=1500, derandomize=True, deadline=None)

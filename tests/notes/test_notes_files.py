@@ -54,9 +54,7 @@ def test_a_chapter_finds_the_macros_of_its_book(write, chapter):
 @pytest.mark.parametrize(
     "files",
     [
-        {
-            "_config.yml": 'sphinx:\n  config:\n    mathjax3_config:\n      tex:\n        macros:\n          "x": "\\\\beta"'
-        },
+        {"_config.yml": 'mathjax3_config:\n  tex:\n    macros:\n      "x": "\\\\beta"'},
         {"_quarto.yml": "format:\n  pdf:\n    include-in-header:\n      - head.tex", "head.tex": r"\def\x{\beta}"},
     ],
 )
