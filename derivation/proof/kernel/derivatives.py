@@ -12,7 +12,9 @@ from typing import Any
 import sympy
 
 from derivation import terms as t
+from derivation.proof import limits
 from derivation.proof.kernel.errors import Unsupported
+from derivation.proof.kernel.laws import constant_value, determinant_of, square_factors
 from derivation.terms import SCALAR, Term
 from derivation.terms.base import part, several
 
@@ -30,11 +32,22 @@ class Partial(Term):
         return self.function.shape
 
 
+class Unwritten(t.Inverse):
+    """An inverse that the author did not write, and whose existence must therefore be shown."""
+
+
+Rules = Mapping[type, Callable[[Any, Change, frozenset[sympy.Symbol]], Term]]
+
+
 def differential(term: Term, directions: Mapping[Term, Term]) -> Term:
     """The first-order change in `term` when each variable (a Var, a Named or a Slice of one) moves in its direction.
 
     Parts that are zero are dropped, and a term that does not change gives `Zeros`. Raises Unsupported for want of a rule.
     """
+    return _differential(term, directions, RULES)
+
+
+def _differential(term: Term, directions: Mapping[Term, Term], rules: Rules) -> Term:
     moves = [_whole(variable, direction) for variable, direction in directions.items()]
     taken = frozenset().union(*(t.free_symbols(side) for move in moves for side in move))
 
@@ -52,9 +65,9 @@ def differential(term: Term, directions: Mapping[Term, Term]) -> Term:
         if isinstance(node, t.Binder) and node.index in taken:
             index = t.fresh_index(node.index, taken | t.free_symbols(node.body))
             node = type(node)(t.reindex(node.body, {node.index: index}), index, node.low, node.high)
-        if type(node) not in RULES:
+        if type(node) not in rules:
             raise Unsupported(f"there is no rule for the derivative of {type(node).__name__}")
-        return RULES[type(node)](node, d, taken | t.free_symbols(node))
+        return rules[type(node)](node, d, taken | t.free_symbols(node))
 
     return d(term)
 
@@ -65,7 +78,7 @@ def explicit(node: Any) -> Any:
     node = t.rebuild(node, explicit)
     match node:
         case t.Differential(operand, variable, direction):
-            return differential(operand, {variable: direction})
+            return _differential(operand, {variable: direction}, _GUARDED)
         case t.Derivative(operand, variable):
             return _derivative(operand, variable, t.free_symbols(node))
         case t.At(operand, variable, value):
@@ -79,11 +92,12 @@ def _derivative(operand: Term, variable: Term, taken: frozenset[sympy.Symbol]) -
     """Entry by entry: the differential in the direction of each unit matrix."""
     rows, cols = variable.shape
     if variable.shape == SCALAR:
-        return differential(operand, {variable: ONE})
+        return _differential(operand, {variable: ONE}, _GUARDED)
     i, j = _indices(taken, "p", "q")
     down, across = t.column(t.Identity(rows), i), t.row(t.Identity(cols), j)
     unit = down if cols == 1 else across if rows == 1 else t.Mul(down, across)
-    total: Term = t.Mul(differential(operand, {variable: unit}), unit if operand.shape == SCALAR else t.Transpose(unit))
+    change = _differential(operand, {variable: unit}, _GUARDED)
+    total: Term = t.Mul(change, unit if operand.shape == SCALAR else t.Transpose(unit))
     for index, size in ((i, rows), (j, cols)):
         total = total if size == 1 else t.Sum(total, index, 1, size)
     return total
@@ -186,9 +200,8 @@ def _quotient(node: t.Div, d: Change, _: object) -> Term:
 
 def _power(node: t.Power, d: Change, taken: frozenset[sympy.Symbol]) -> Term:
     base, exponent = node.args
-    if isinstance(exponent, t.Neg) and isinstance(exponent.operand, t.Constant):
-        exponent = t.Constant(-exponent.operand.value)
-    value = exponent.value if isinstance(exponent, t.Constant) else None
+    value = constant_value(exponent)
+    exponent = exponent if value is None else t.Constant(value)
     if value == 0:
         return t.Zeros(*node.shape)
     if _is_euclidean(base) and value is not None and value.is_even and value > 0:
@@ -197,7 +210,7 @@ def _power(node: t.Power, d: Change, taken: frozenset[sympy.Symbol]) -> Term:
     if base.shape == SCALAR:
         by_base = _mul(exponent, _raised(base, _less_one(exponent)), d(base))
         return _add(node, (by_base, _mul(node, t.Apply("log", base), d(exponent))))
-    if value is not None and value.is_Integer and abs(value) <= 16:
+    if value is not None and value.is_Integer and abs(value) <= limits.EXPONENT:
         return d(t.Mul(*[base if value > 0 else t.Inverse(base)] * abs(int(value))))
     if value is not None and value.is_Symbol:
         (k,) = _indices(taken, "r")
@@ -271,7 +284,20 @@ def _opaque(node: t.Opaque | Partial, d: Change, taken: frozenset[sympy.Symbol])
     return _add(node, parts)
 
 
-RULES: dict[type, Callable[[Any, Change, frozenset[sympy.Symbol]], Term]] = {
+def _guarded_determinant(node: t.Det, d: Change, _: object) -> Term:
+    """Jacobi's formula, where the inverse that it writes cannot be done without."""
+    matrix, size = node.operand, node.operand.shape.rows
+    if size == 1:
+        return d(matrix)
+    if size.is_Integer and size <= limits.COFACTORS:
+        columns = [t.column(matrix, j + 1) for j in range(size)]
+        return t.Add(*(t.Det(t.Block([*columns[:j], d(columns[j]), *columns[j + 1 :]])) for j in range(size)))
+    if isinstance(matrix, t.Mul) and (factors := square_factors(matrix)):
+        return d(determinant_of(factors, size))
+    return _mul(node, t.Trace(_mul(Unwritten(matrix), d(matrix))))
+
+
+RULES: Rules = {
     **dict.fromkeys((t.Neg, t.Transpose, t.Trace, t.Diag, t.Diagonal, t.Vec, t.Slice), _linear),
     **dict.fromkeys((t.Sum, t.Columns, t.Expectation), _linear),
     **dict.fromkeys((t.Inner, t.Hadamard, t.Kron, t.Covariance), _bilinear),
@@ -279,7 +305,7 @@ RULES: dict[type, Callable[[Any, Change, frozenset[sympy.Symbol]], Term]] = {
     **dict.fromkeys((t.Opaque, Partial), _opaque),
     t.Add: lambda node, d, _: _add(node, map(d, node.summands)),
     t.Block: lambda node, d, _: t.Block(*([d(block) for block in row] for row in node.grid)),
-    t.Inverse: lambda node, d, _: _neg(_mul(node, d(node.operand), node)),
+    **dict.fromkeys((t.Inverse, Unwritten), lambda node, d, _: _neg(_mul(node, d(node.operand), node))),
     t.Det: lambda node, d, _: _mul(node, t.Trace(_mul(t.Inverse(node.operand), d(node.operand)))),
     t.Activation: lambda node, d, _: _each(t.Activation(node.name, node.order + 1, node.operand), d(node.operand)),
     t.Mul: _product,
@@ -290,3 +316,4 @@ RULES: dict[type, Callable[[Any, Change, frozenset[sympy.Symbol]], Term]] = {
     t.Softmax: _softmax,
     t.Product: _indexed_product,
 }
+_GUARDED: Rules = {**RULES, t.Det: _guarded_determinant}

@@ -1,0 +1,246 @@
+"""The facts that the kernel takes on trust beyond its normal form: one table, which docs/lemmas.md repeats.
+
+A lemma is a function from terms to premises and conclusions. Where the terms exist and the premises hold, the
+conclusions exist and hold. Terms of the wrong shapes raise ShapeError.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import sympy
+
+from derivation import terms as t
+from derivation.proof.kernel.conditions import NowhereZero, against_zero
+from derivation.terms import Det, Inner, Inverse, Mul, Term, Transpose, equal, minus
+
+Statement = tuple[list[t.Proposition], list[t.Proposition]]
+ONE = t.Constant(1)
+I, J, K = sympy.symbols("i j k")  # noqa: E741
+
+
+class Lemma(NamedTuple):
+    words: str
+    statement: Callable[..., Statement]
+
+
+LEMMAS: dict[str, Lemma] = {}
+
+
+def lemma(name: str, words: str) -> Callable[[Callable[..., Statement]], None]:
+    return lambda statement: LEMMAS.update({name: Lemma(words, statement)})
+
+
+def _invertible(a: Term) -> t.Proposition:
+    return t.Is("invertible", a)
+
+
+def _symmetric(a: Term) -> t.Proposition:
+    return equal(Transpose(a), a)
+
+
+def _times(*factors: Term) -> Term:
+    """A true matrix product: no factor is taken for a scalar."""
+    for left, right in zip(factors, factors[1:], strict=False):
+        t.base.require(left.shape.cols == right.shape.rows, "cannot multiply {} by {}", left, right)
+    return Mul(*factors)
+
+
+def _at_most(a: Term, b: Term, strict: bool = False) -> t.Proposition:
+    return t.Relation("<" if strict else "<=", a, b)
+
+
+# Inverses
+
+
+@lemma("inverse", "a matrix times its inverse is the identity")
+def _(a: Term) -> Statement:
+    identity = t.Identity(a.shape.rows)
+    return [_invertible(a)], [equal(Mul(a, Inverse(a)), identity), equal(Mul(Inverse(a), a), identity)]
+
+
+@lemma("one-sided inverse", "if square matrices have AB = I, then each is the inverse of the other")
+def _(a: Term, b: Term) -> Statement:
+    identity = t.Identity(a.shape.rows)
+    conclusions = [_invertible(a), _invertible(b), equal(Mul(b, a), identity), equal(Mul(Det(a), Det(b)), ONE)]
+    return [equal(_times(a, b), identity)], conclusions
+
+
+@lemma("unique inverse", "if square matrices have AB = I, then B is the inverse of A")
+def _(a: Term, b: Term) -> Statement:
+    return [equal(_times(a, b), t.Identity(a.shape.rows))], [equal(Inverse(a), b)]
+
+
+@lemma("Penrose equations", "the pseudo-inverse has A A⁺ A = A and A⁺ A A⁺ = A⁺, and A A⁺ and A⁺ A are symmetric")
+def _(a: Term) -> Statement:
+    p = t.PseudoInverse(a)
+    products = [equal(Mul(Transpose(x), _times(x, y)), Transpose(x)) for x, y in ((a, p), (p, a))]
+    products += [equal(Mul(_times(y, x), Transpose(x)), Transpose(x)) for x, y in ((a, p), (p, a))]
+    return [], [*_penrose(a, p), *products]
+
+
+@lemma("unique pseudo-inverse", "only the pseudo-inverse meets the four Penrose equations")
+def _(a: Term, x: Term) -> Statement:
+    return _penrose(a, x), [equal(t.PseudoInverse(a), x)]
+
+
+def _penrose(a: Term, x: Term) -> list[t.Proposition]:
+    return [equal(_times(a, x, a), a), equal(_times(x, a, x), x), _symmetric(_times(a, x)), _symmetric(_times(x, a))]
+
+
+# Determinants
+
+
+@lemma("equal determinants", "equal matrices have equal determinants")
+def _(a: Term, b: Term) -> Statement:
+    return [equal(a, b)], [equal(Det(a), Det(b))]
+
+
+@lemma("Sylvester's determinant identity", "det(I + UV) = det(I + VU)")
+def _(u: Term, v: Term) -> Statement:
+    sides = (Det(t.Add(t.Identity(x.shape.rows), _times(x, y))) for x, y in ((u, v), (v, u)))
+    return [], [equal(*sides)]
+
+
+@lemma("Schur complement", "a block determinant is that of an invertible corner times that of its Schur complement")
+def _(a: Term, b: Term, c: Term, d: Term) -> Statement:
+    value = Mul(Det(a), Det(minus(d, _times(c, Inverse(a), b))))
+    return [_invertible(a)], [equal(Det(block), value) for block in (t.Block([a, b], [c, d]), t.Block([d, c], [b, a]))]
+
+
+@lemma("block triangular determinant", "with a zero block off the diagonal, a determinant is that of the two corners")
+def _(a: Term, b: Term, c: Term, d: Term) -> Statement:
+    return [against_zero("=", t.Mul(Inner(b, b), Inner(c, c)))], [equal(Det(t.Block([a, b], [c, d])), Mul(Det(a), Det(d)))]
+
+
+@lemma("triangular determinant", "the determinant of a triangular matrix is the product of its diagonal")
+def _(a: Term) -> Statement:
+    k = t.fresh_index(K, t.free_symbols(a))
+    return [t.Is("lower triangular", a)], [equal(Det(a), t.Product(t.entry(a, k, k), k, 1, a.shape.rows))]
+
+
+@lemma("narrow product", "a product through a smaller size is singular")
+def _(u: Term, v: Term) -> Statement:
+    return [_at_most(t.Constant(u.shape.cols), t.Constant(u.shape.rows), True)], [against_zero("=", Det(_times(u, v)))]
+
+
+# Powers
+
+
+@lemma("matrix root", "the q-th root of a semidefinite matrix is semidefinite, and its q-th power is the matrix")
+def _(a: Term, degree: int) -> Statement:
+    root = t.Power(a, t.Constant(sympy.Rational(1, abs(degree))))
+    power = equal(t.Power(root, t.Constant(abs(degree))), a)
+    return [against_zero("succeq", a)], [power, against_zero("succeq", root)]
+
+
+@lemma("unique root", "a semidefinite matrix is the only semidefinite square root of its square")
+def _(a: Term, root: Term) -> Statement:
+    premises = [against_zero("succeq", root), equal(_times(root, root), a)]
+    return premises, [equal(t.Power(a, t.Constant(sympy.S.Half)), root)]
+
+
+@lemma("sum of exponents", "A^p A^q = A^(p + q) for whole p, q ≥ 0")
+def _(a: Term, p: t.Index, q: t.Index) -> Statement:
+    first, second, both = (t.Power(a, t.Constant(count)) for count in (p, q, p + q))
+    premises = [against_zero(">=", t.Constant(count)) for count in (p, q)]
+    return [*premises], [equal(Mul(first, second), both), equal(Mul(second, first), both)]
+
+
+# Scalars
+
+
+@lemma("zero norm", "a matrix whose squared entries sum to zero is zero")
+def _(a: Term) -> Statement:
+    return [against_zero("<=", Inner(a, a))], [against_zero("=", a)]
+
+
+@lemma("equal logarithms", "positive numbers with equal logarithms are equal")
+def _(a: Term, b: Term) -> Statement:
+    return [against_zero(">", a), against_zero(">", b), equal(t.Apply("log", a), t.Apply("log", b))], [equal(a, b)]
+
+
+@lemma("logarithms of equals", "equal numbers other than zero have equal logarithms of their absolute values")
+def _(a: Term, b: Term) -> Statement:
+    return [NowhereZero(a), equal(a, b)], [equal(*(t.Apply("log", t.Apply("abs", side)) for side in (a, b)))]
+
+
+@lemma("equal exponentials", "numbers with equal exponentials are equal")
+def _(a: Term, b: Term) -> Statement:
+    return [equal(t.Apply("exp", a), t.Apply("exp", b))], [equal(a, b)]
+
+
+@lemma("Pythagorean identity", "sin² x + cos² x = 1")
+def _(x: Term) -> Statement:
+    squares = (t.Hadamard(t.Apply(name, x), t.Apply(name, x)) for name in ("sin", "cos"))
+    return [], [equal(t.Add(*squares), t.Ones(*x.shape))]
+
+
+@lemma("absolute value", "|x| = x sign x, and -|x| ≤ x ≤ |x|")
+def _(x: Term) -> Statement:
+    size, sign = t.Apply("abs", x), t.Apply("sign", x)
+    return [], [equal(t.Hadamard(x, sign), size), equal(t.Hadamard(size, sign), x), _at_most(x, size), _at_most(t.Neg(x), size)]
+
+
+@lemma("order of indices", "of two indices, either one is the smaller or they are equal")
+def _(size: t.Size) -> Statement:
+    i, j, k = (t.fresh_index(index, t.free_symbols(size)) for index in (I, J, K))
+    cases = t.Add(t.Sum(t.Delta(k, j), k, 1, i - 1), t.Sum(t.Delta(k, i), k, 1, j - 1), t.Delta(i, j))
+    return [], [t.ForAll(t.ForAll(equal(cases, ONE), j, 1, size), i, 1, size)]
+
+
+# Inequalities
+
+
+@lemma("order of squares", "a number is at most a nonnegative number whose square is at least its own")
+def _(a: Term, b: Term) -> Statement:
+    return [against_zero(">=", b), _at_most(t.Hadamard(a, a), t.Hadamard(b, b))], [_at_most(a, b)]
+
+
+@lemma("tangent of the exponential", "1 + x ≤ exp x")
+def _(x: Term) -> Statement:
+    return [], [_at_most(t.Add(t.Ones(*x.shape), x), t.Apply("exp", x))]
+
+
+@lemma("increasing logarithm", "the logarithm keeps the order of positive numbers")
+def _(a: Term, b: Term, strict: bool) -> Statement:
+    return [against_zero(">", a), _at_most(a, b, strict)], [_at_most(t.Apply("log", a), t.Apply("log", b), strict)]
+
+
+@lemma("increasing exponential", "the exponential keeps the order of numbers")
+def _(a: Term, b: Term, strict: bool) -> Statement:
+    return [_at_most(a, b, strict)], [_at_most(t.Apply("exp", a), t.Apply("exp", b), strict)]
+
+
+@lemma("definite determinant", "a definite matrix has a positive determinant and diagonal")
+def _(a: Term, strict: bool) -> Statement:
+    definite = against_zero("succ" if strict else "succeq", a)
+    return [definite], [definite]
+
+
+@lemma("definite inverse", "an invertible semidefinite matrix is definite, and so is its inverse")
+def _(a: Term) -> Statement:
+    return [against_zero("succeq", a), _invertible(a)], [against_zero("succ", a), against_zero("succ", Inverse(a))]
+
+
+@lemma("trace of semidefinite matrices", "the product of two semidefinite matrices has a nonnegative trace")
+def _(a: Term, b: Term) -> Statement:
+    return [against_zero("succeq", a), against_zero("succeq", b)], [against_zero(">=", t.Trace(_times(a, b)))]
+
+
+# Expectations
+
+
+@lemma("equal expectations", "equal random variables have equal expectations")
+def _(a: Term, b: Term) -> Statement:
+    return [equal(a, b)], [equal(t.Expectation(a), t.Expectation(b))]
+
+
+@lemma("nonnegative expectation", "the expectation of a nonnegative variable is nonnegative")
+def _(a: Term) -> Statement:
+    return [against_zero(">=", a)], [against_zero(">=", t.Expectation(a))]
+
+
+@lemma("semidefinite covariance", "a covariance matrix is semidefinite")
+def _(x: Term) -> Statement:
+    second_moment = t.Expectation(_times(x, Transpose(x)))
+    return [], [against_zero("succeq", t.Covariance(x, x)), against_zero("succeq", second_moment)]

@@ -1,0 +1,235 @@
+"""From a claim to goals without connectives, each with the theory in which it is to be proved."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import sympy
+
+from derivation import terms as t
+from derivation.proof import limits
+from derivation.proof.kernel.conditions import Condition, Scope, conditions
+from derivation.proof.kernel.derivatives import explicit
+from derivation.proof.kernel.errors import Unsupported
+from derivation.proof.kernel.indices import UNIT, is_fixed, minus, plain, solved
+from derivation.proof.kernel.moments import Gaussian
+from derivation.proof.kernel.signs import NIL
+from derivation.proof.kernel.theory import LOEWNER, SIGNS, Theory
+from derivation.proof.kernel.translation import Meaning
+
+PREMISE = "the premise"
+
+
+@dataclass(frozen=True)
+class Sequent:
+    goal: t.Proposition
+    facts: tuple[t.Fact, ...]
+    random: frozenset[str]  # told apart from the facts, since it is not safe to leave one of these out
+    indices: tuple[tuple[sympy.Symbol, t.Index, t.Index], ...] = ()  # each is any one value between its limits
+
+
+def sequents(claim: t.Claim) -> Iterator[Sequent]:
+    """The claim holds if all of these do."""
+    everything = [claim.goal, *(fact.proposition for fact in claim.facts)]
+    stochastic = (n for root in everything for n in _propositions(root) if isinstance(n, t.Random | t.Normal | t.Independent))
+    random = frozenset(v.name for n in stochastic for v in (n.args if isinstance(n, t.Independent) else n.args[:1]))
+    return _split(Sequent(claim.goal, claim.facts, random), frozenset().union(*map(t.free_symbols, everything)))
+
+
+def _propositions(node: t.Node) -> Iterator[t.Node]:
+    yield node
+    yield from (inner for child in node.args if isinstance(child, t.Proposition) for inner in _propositions(child))
+
+
+def _split(sequent: Sequent, taken: frozenset[sympy.Symbol]) -> Iterator[Sequent]:
+    match sequent.goal:
+        case t.And(parts):
+            for part in parts:
+                yield from _split(replace(sequent, goal=part), taken)
+        case t.Iff(first, second):
+            yield from _split(replace(sequent, goal=t.And(t.Implies(first, second), t.Implies(second, first))), taken)
+        case t.Implies(premise, conclusion):
+            yield from _split(replace(sequent, goal=conclusion, facts=(*sequent.facts, t.Fact(premise, PREMISE))), taken)
+        case t.ForAll(body, index, low, high):
+            name = t.fresh_index(index, taken)
+            goal, indices = t.reindex(body, {index: name}), (*sequent.indices, (name, low, high))
+            yield from _split(replace(sequent, goal=goal, indices=indices), taken | {name})
+        case _:
+            yield sequent
+
+
+def written_out(sequent: Sequent) -> list[Sequent]:
+    """The sequent at each value of its indices that have short ranges."""
+    for position, (name, low, high) in enumerate(sequent.indices):
+        if low.is_Integer and high.is_Integer and high - low < limits.UNROLLED:
+            others = sequent.indices[:position] + sequent.indices[position + 1 :]
+            cases = (
+                Sequent(
+                    t.reindex(sequent.goal, {name: value}),
+                    tuple(replace(fact, proposition=t.reindex(fact.proposition, {name: value})) for fact in sequent.facts),
+                    sequent.random,
+                    tuple((own, a.xreplace({name: value}), b.xreplace({name: value})) for own, a, b in others),
+                )
+                for value in map(sympy.Integer, range(low, high + 1))
+            )
+            return [own for case in cases for own in written_out(case)]
+    return [sequent]
+
+
+def theory_of(sequent: Sequent, *, unroll: bool) -> tuple[Theory, t.Proposition]:
+    """The theory of the facts and of the existence of what is written, and the goal with its derivatives taken."""
+    theory, goal = Theory(sequent.random, unroll=unroll), explicit(sequent.goal)
+    facts: list[tuple[Any, t.Fact]] = []
+    for fact in sequent.facts:
+        with suppress(Unsupported):
+            facts.append((explicit(fact.proposition), fact))
+    _fix_symbols(theory, sequent, facts)
+
+    needs: list[tuple[Condition, t.Fact | None]] = [(need, None) for need in conditions(theory.reader, goal)]
+    needs += [(need, None) for need in _before_differentiating(theory, sequent.goal, goal)]
+    stated: list[tuple[Condition, t.Fact | None]] = []
+    doubtful: list[tuple[list[Condition], list[Condition], t.Fact]] = []
+    for proposition, fact in facts:
+        with suppress(Unsupported):
+            own = conditions(theory.reader, proposition) + _before_differentiating(theory, fact.proposition, proposition)
+            said = [Condition(part, scope) for part, scope in _conjuncts(theory, proposition, ())]
+            needs += [(need, fact) for need in own if need.written]
+            if unwritten := [need for need in own if not need.written]:
+                doubtful.append((unwritten, said, fact))
+            else:
+                stated += [(condition, fact) for condition in said]
+
+    granted = [pair for pair in needs if pair[0].written] + stated
+    _assume_all(theory, granted)
+    for unwritten, said, fact in doubtful:
+        with theory.space.attempt(limits.FACT):
+            if all(map(theory.meets, unwritten)):
+                for need, scope, _ in said:
+                    theory.assume(need, scope, fact)
+    if not all(theory.meets(need) for need, _ in needs if not need.written):
+        raise Unsupported("a determinant is differentiated where its matrix may be singular")
+    return theory, goal
+
+
+def _before_differentiating(theory: Theory, written: t.Node, carried_out: t.Node) -> list[Condition]:
+    """A logarithm, say, exists although its derivative no longer shows it."""
+    if written == carried_out or any(isinstance(node, t.At) for node in t.subterms(written)):
+        return []
+    found = conditions(theory.reader, written)
+    return [own for own in found if not isinstance(own.need, t.Node) or explicit(own.need) == own.need]
+
+
+def _conjuncts(theory: Theory, proposition: t.Node, scope: Scope) -> Iterator[tuple[Any, Scope]]:
+    if isinstance(proposition, t.And):
+        yield from (pair for part in proposition.parts for pair in _conjuncts(theory, part, scope))
+    elif isinstance(proposition, t.ForAll) and (cases := theory.reader.cases(proposition)) is not None:
+        yield from _conjuncts(theory, t.And(*cases), scope)
+    elif isinstance(proposition, t.ForAll):
+        index, body = theory.reader.enter(proposition)
+        yield from _conjuncts(theory, body, (*scope, index))
+    else:
+        yield proposition, scope
+
+
+def _fix_symbols(theory: Theory, sequent: Sequent, facts: list[tuple[Any, t.Fact]]) -> None:
+    """Name the sizes and the goal's indices. Of two that are said to be equal, one is read as the other."""
+    ranges, names = theory.space.ranges, [name for name, _, _ in sequent.indices]
+    mentioned = [sequent.goal, *(fact.proposition for fact in sequent.facts), *(e for own in sequent.indices for e in own)]
+    for size in sorted(frozenset().union(*map(t.free_symbols, mentioned)) - set(names), key=lambda size: size.name):
+        ranges.fix(size, size=True)
+    for name in names:
+        ranges.fix(name, size=False)
+    for proposition, fact in facts:
+        for part in proposition.parts if isinstance(proposition, t.And) else (proposition,):
+            if isinstance(part, t.Relation) and part.sign == "=" and all(isinstance(s, t.Constant) for s in part.args[1:]):
+                with suppress(Unsupported):
+                    gap = minus(ranges.read(part.lhs.value), ranges.read(part.rhs.value))
+                    symbol = next((s for s, times in gap if s != UNIT and abs(times) == 1), None)
+                    if symbol is not None and all(len(factors) == 1 for factors in ranges.factors.values()):
+                        ranges.identify(symbol, solved(gap, symbol), fact)
+    for name, low, high in sequent.indices:
+        ranges.assume(minus(ranges.read(name), ranges.read(low)), None)
+        ranges.assume(minus(ranges.read(high), ranges.read(name)), None)
+
+
+def _assume_all(theory: Theory, granted: list[tuple[Condition, t.Fact | None]]) -> None:
+    """Sizes first, then what changes how variables are read, then the rest from the shortest up."""
+    ranges, rest = theory.space.ranges, {}
+    for (need, scope, _), source in granted:
+        if isinstance(need, t.Node):
+            rest.setdefault((need, scope), source)
+        elif (least := ranges.least(need)) is not None and all(map(ranges.inhabited, scope)):
+            ranges.assume(least, source)
+    for (need, scope), source in rest.items():
+        with theory.space.attempt(limits.FACT):
+            gap = theory.index_gap(need)
+            if gap is not None and is_fixed(gap) and all(map(ranges.inhabited, scope)):
+                theory.add_size_fact(gap, SIGNS[need.sign], source)
+    _read_meanings(theory, rest)
+    for (need, scope), source in sorted(rest.items(), key=lambda item: _urgency(item[0][0])):
+        with theory.space.attempt(limits.FACT):
+            if isinstance(need, t.Normal):
+                _read_gaussian(theory, need, scope, source)
+            theory.assume(need, scope, source)
+
+
+def _urgency(proposition: t.Node) -> tuple[bool, int]:
+    nodes = t.subterms(proposition)
+    return any(isinstance(node, t.Expectation | t.Covariance) for node in nodes), len(nodes)
+
+
+def _read_gaussian(theory: Theory, normal: t.Normal, scope: Scope, source: object) -> None:
+    """A law whose mean or covariance is itself random is a conditional one, and is not used."""
+    reader = theory.reader
+    if not {own.name for part in normal.args[1:] for own in t.variables(part)} & reader.world.names:
+        members = tuple(map(reader.index, normal.variable.indices))
+        law = Gaussian(members, scope, reader.matrix(normal.mean), reader.matrix(normal.covariance), source)
+        reader.world.gaussians.setdefault(reader.variable(normal.variable), []).append(law)
+
+
+def _read_meanings(theory: Theory, stated: dict[tuple[Any, Scope], Any]) -> None:
+    """Independence; and the equations that give a variable its value, or make it diagonal or symmetric."""
+    reader, needs = theory.reader, {}
+    lawful = {v.name for p, _ in stated if isinstance(p, t.Normal | t.Independent) for v in _distributed(p)}
+    found: list[tuple[int, t.Var, Meaning]] = []
+    for (proposition, scope), source in stated.items():
+        if isinstance(proposition, t.Independent):
+            names = frozenset(own.name for own in proposition.variables)
+            if len(names) == len(proposition.variables) and all(i.is_Symbol for v in proposition.variables for i in v.indices):
+                reader.world.independent[names] = source
+        for variable, value in _meanings(proposition):
+            if isinstance(value, t.Term):
+                uses = {own.name for own in t.variables(value)}
+                uses = uses.union(*(needs.get(name, ()) for name in uses))
+                if variable.name in uses | lawful | needs.keys():
+                    continue
+                needs = {name: own | uses if variable.name in own else own for name, own in needs.items()}
+                needs[variable.name] = uses
+            elif variable.shape == t.SCALAR or variable.rows != variable.cols:
+                continue
+            with suppress(Unsupported):
+                meaning = Meaning(tuple(map(reader.index, variable.indices)), scope, value, source)
+                found.append((0 if isinstance(value, t.Term) else 1 if value == "diagonal" else 2, variable, meaning))
+    for _, variable, meaning in sorted(found, key=lambda own: own[0]):
+        reader.meanings.setdefault(reader.variable(variable), []).append(meaning)
+
+
+def _distributed(proposition: t.Normal | t.Independent) -> tuple[t.Var, ...]:
+    return proposition.variables if isinstance(proposition, t.Independent) else (proposition.variable,)
+
+
+def _meanings(proposition: t.Node) -> Iterator[tuple[t.Var, t.Term | str]]:
+    match proposition:
+        case t.Relation("=", t.Var() as variable, t.Transpose(other)) if other == variable:
+            yield variable, "symmetric"
+        case t.Relation("=", t.Transpose(other), t.Var() as variable) if other == variable:
+            yield variable, "symmetric"
+        case t.Relation("=", lhs, rhs):
+            yield from ((own, value) for own, value in ((lhs, rhs), (rhs, lhs)) if isinstance(own, t.Var))
+        case t.Relation(sign, t.Var() as variable, t.Zeros()) | t.Relation(sign, t.Zeros(), t.Var() as variable):
+            yield from [(variable, "symmetric")] if sign in LOEWNER else ()
+        case t.Normal(_, _, t.Var() as variable):
+            yield variable, "symmetric"
+        case t.Is("diagonal", t.Var() as variable):
+            yield variable, "diagonal"

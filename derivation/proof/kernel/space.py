@@ -1,0 +1,310 @@
+"""The normal form, and the arithmetic of polynomials in it.
+
+Polynomials with one normal form are equal at all sizes and for all values of their atoms, wherever their
+denominators are not zero. Transposes, traces, norms and entries need no rules: in index notation they are the same.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from itertools import permutations
+
+from derivation.proof import limits
+from derivation.proof.kernel.atoms import (
+    DELTA,
+    EMPTY,
+    HOLE,
+    MARK,
+    STEP,
+    VALUE,
+    Atom,
+    Factor,
+    Matrix,
+    Monomial,
+    Number,
+    Permutation,
+    Poly,
+    accumulate,
+    renamed,
+    scaled,
+    tidy,
+)
+from derivation.proof.kernel.errors import Exhausted, Rejected, Unsupported
+from derivation.proof.kernel.indices import (
+    ONE,
+    PARAMETER,
+    ZERO,
+    Lin,
+    Ranges,
+    is_fixed,
+    minus,
+    number,
+    plain,
+    plus,
+    shifted,
+)
+from derivation.proof.kernel.labelling import labelled, least_order
+from derivation.proof.kernel.sums import FACTOR_RULES, Lengths, range_rules
+from derivation.terms import ShapeError
+
+SWAP: tuple[Permutation, ...] = ((1, 0),)
+
+
+class Space:
+    """The atoms and ranges of one goal. With `unroll`, short ranges are written out and n + 1 is split as n and 1."""
+
+    def __init__(self, *, unroll: bool) -> None:
+        self.unroll = unroll
+        self.work, self.allowance = 0, limits.READING
+        self.consulted: dict[object, None] = {}  # the sources of all knowledge that was looked up
+        self.ranges = Ranges(self.consulted)
+        self.atoms: list[Atom] = []
+        self._numbers: dict[Hashable, int] = {}
+        self._normal: dict[Monomial, Poly] = {}
+        for kind in ("delta", "step", "value", "hole", "mark"):
+            self.leaf(kind, None, SWAP if kind == "delta" else ())
+
+    def spend(self, amount: int = 1) -> None:
+        self.work += amount
+        if self.work > self.allowance:
+            raise Exhausted
+
+    @contextmanager
+    def attempt(self, allowance: int) -> Iterator[None]:
+        """Give up quietly after this much more work, or at what has no rule or is not justified."""
+        outer, self.allowance = self.allowance, min(self.allowance, self.work + allowance)
+        try:
+            with suppress(Exhausted, Unsupported, Rejected, ShapeError):
+                yield
+        finally:
+            self.allowance = outer
+
+    # Atoms
+
+    def leaf(
+        self, kind: str, label: Hashable, symmetries: tuple[Permutation, ...] = (), leaves: frozenset[int] | None = None
+    ) -> int:
+        """An atom without a body."""
+        if (kind, label) not in self._numbers:
+            atom = self._numbers[kind, label] = len(self.atoms)
+            self.atoms.append(Atom(kind, label, {}, 0, symmetries, frozenset((atom,)) if leaves is None else leaves))
+        return self._numbers[kind, label]
+
+    def wrapped(self, kind: str, factor: Factor) -> Factor:
+        """This function of the factor's atom, which is its label."""
+        inner = self.atoms[factor[0]]
+        return self.leaf(kind, factor[0], inner.symmetries, inner.leaves), factor[1], 1
+
+    def compound(
+        self, kind: str, label: Hashable, body: Poly, own: tuple[Lin, ...] = (), symmetries: Sequence[Permutation] = ()
+    ) -> Factor:
+        """The factor that is this function of the body. The body's free indices become indices of the atom."""
+        body, actual, alike = self._abstracted(body)
+        key = (kind, label, len(own), len(actual), frozenset(body.items()), tuple(symmetries))
+        if key not in self._numbers:
+            firsts = [tuple(range(len(own))), *symmetries]
+            orders = [first + tuple(len(own) + slot for slot in second) for first in firsts for second in alike]
+            self._numbers[key] = len(self.atoms)
+            self.atoms.append(Atom(kind, label, body, len(own), tuple(orders[1:]), self.leaves(body)))
+        return self._numbers[key], own + actual, 1
+
+    def _abstracted(self, body: Poly) -> tuple[Poly, tuple[Lin, ...], list[Permutation]]:
+        """The body in parameters, what they stand for, and their permutations that leave it as it is."""
+
+        def outer(atom: int, index: Lin) -> Lin | None:
+            kept = tuple(pair for pair in index if not 0 <= pair[0] < PARAMETER)
+            return None if is_fixed(kept) and (atom <= MARK or kept != index) else kept
+
+        found = {outer(f[0], index) for _, factors in body for f in factors for index in f[1]}
+        actual = sorted(index for index in found if index is not None)
+        if not actual:
+            return body, (), [()]
+        versions = []
+        for order in permutations(actual) if len(actual) <= 3 else [tuple(actual)]:
+            names = {index: plain(symbol) for symbol, index in enumerate(order, PARAMETER)}
+            version: Poly = {}
+            for (lengths, factors), times in body.items():
+                new = []
+                for atom, indices, power in factors:
+                    parts = [(index, outer(atom, index)) for index in indices]
+                    new.append((atom, tuple(i if o is None else plus(minus(i, o), names[o]) for i, o in parts), power))
+                accumulate(version, self.normal(lengths, new), times)
+            versions.append((sorted(version.items()), order))
+        least, chosen = min(versions)
+        return dict(least), chosen, sorted(tuple(map(chosen.index, o)) for v, o in versions if v == least)
+
+    def body(self, factor: Factor) -> Poly:
+        atom = self.atoms[factor[0]]
+        return self.put(atom.body, dict(enumerate(factor[1][atom.own :], PARAMETER)))
+
+    def leaves(self, poly: Poly) -> frozenset[int]:
+        return frozenset().union(*(self.atoms[factor[0]].leaves for _, factors in poly for factor in factors))
+
+    # Normal form
+
+    def normal(self, lengths: tuple[Lin, ...], factors: Iterable[Factor]) -> Poly:
+        key = (lengths, tuple(factors))
+        if key not in self._normal:
+            result: Poly = {}
+            pending: list[tuple[Number, Lengths, list[Factor]]] = [(1, dict(enumerate(lengths)), list(key[1]))]
+            while pending:
+                times, summed, rest = pending.pop()
+                self.spend(1 + len(rest) // 12)
+                rest = self._merged(rest)
+                terms = self._rewritten(summed, rest)
+                if terms is None:
+                    accumulate(result, {labelled(summed, rest, self.atoms): times})
+                else:
+                    pending += [(times * own, inner, others) for own, inner, others in terms]
+            self._normal[key] = result
+        return self._normal[key]
+
+    def _merged(self, factors: list[Factor]) -> list[Factor]:
+        powers: dict[tuple[int, tuple[Lin, ...]], Number] = {}
+        for atom, indices, power in factors:
+            key = (atom, least_order(indices, self.atoms[atom]) if self.atoms[atom].symmetries else indices)
+            powers[key] = powers.get(key, 0) + power
+        return [(atom, indices, tidy(power)) for (atom, indices), power in powers.items() if power]
+
+    def _rewritten(self, summed: Lengths, factors: list[Factor]) -> list[tuple[Number, Lengths, list[Factor]]] | None:
+        for position, factor in enumerate(factors):
+            rule = FACTOR_RULES.get(self.atoms[factor[0]].kind)
+            if rule and (terms := rule(self, summed, factor, factors[:position] + factors[position + 1 :])) is not None:
+                return terms
+        return range_rules(self, summed, factors) if summed else None
+
+    # Arithmetic
+
+    def of(self, *factors: Factor) -> Poly:
+        return self.normal((), factors)
+
+    def delta(self, first: Lin, second: Lin) -> Poly:
+        return self.of((DELTA, (first, second), 1))
+
+    def value(self, index: Lin) -> Poly:
+        return self.of((VALUE, (index,), 1))
+
+    def put(self, poly: Poly, values: Mapping[int, Lin]) -> Poly:
+        """Put values, which must be in range, for free indices."""
+        if all(value == plain(index) for index, value in values.items()):
+            return poly
+        return self.contract((), (poly, values))
+
+    def times(self, first: Poly, *others: Poly) -> Poly:
+        for other in others:
+            if len(other) == 1 and EMPTY in other:
+                first = scaled(first, other[EMPTY])
+            elif len(first) == 1 and EMPTY in first:
+                first = scaled(other, first[EMPTY])
+            else:
+                first = self.contract((), (first, {}), (other, {}))
+        return first
+
+    def contract(self, lengths: tuple[Lin, ...], *parts: tuple[Poly, Mapping[int, Lin]]) -> Poly:
+        """The sum, over the indices 0, 1, ... of these lengths, of a product of polynomials with values put in."""
+        products: list[tuple[Number, tuple[Lin, ...], list[Factor]]] = [(1, lengths, [])]
+        for poly, values in parts:
+            self.spend(len(products) * len(poly) // 4)
+            following = []
+            for times, outer, before in products:
+                for (inner, factors), own in poly.items():
+                    moved = {k: plain(k + len(outer)) for k in range(len(inner))} if outer else {}
+                    following.append((times * own, outer + inner, before + renamed(factors, {**values, **moved})))
+            products = following
+        result: Poly = {}
+        for times, outer, before in products:
+            accumulate(result, self.normal(outer, before), times)
+        return result
+
+    def total(self, poly: Poly, *indices: int) -> Poly:
+        """The sum over these free indices, outermost first."""
+        for index in reversed(indices):
+            low, high = self.ranges.limits[index]
+            if not (is_fixed(low) and is_fixed(high)):
+                poly, low, high = self._widened(poly, index)
+            length = shifted(minus(high, low), 1)
+            if not self.ranges.nonnegative(length):
+                raise Unsupported("a range may run backwards")
+            poly = self.contract((length,), (poly, {index: plus(plain(0), shifted(low, -1))}))
+        return poly
+
+    def _widened(self, poly: Poly, index: int) -> tuple[Poly, Lin, Lin]:
+        """Fixed limits that hold the index's own, and the polynomial cut off by steps. It is not in normal form."""
+        (low, high), here = self.ranges.limits[index], plain(index)
+        bottom, top = self.ranges.least(low) or ZERO, minus(ZERO, self.ranges.least(minus(ZERO, high)) or ZERO)
+        bottom = ONE if self.ranges.positive(bottom) else bottom
+        steps = ((STEP, (shifted(here, 1), low), 1), (STEP, (shifted(high, 1), here), 1))
+        return {(lengths, factors + steps): times for (lengths, factors), times in poly.items()}, bottom, top
+
+    def opened(self, monomial: Monomial) -> tuple[tuple[int, ...], list[Factor]]:
+        """New free indices for the summed ones, and the factors in them."""
+        indices = tuple(self.ranges.free(ONE, length) for length in monomial[0])
+        return indices, renamed(monomial[1], dict(enumerate(map(plain, indices))))
+
+    def filled(self, poly: Poly, atom: int, at: tuple[Lin, ...], context: Monomial = EMPTY) -> Poly:
+        """The polynomial, linear in the atom, where the atom is the context times a delta for each index in `at`."""
+        result: Poly = {}
+        outer, around = context
+        for (lengths, factors), times in poly.items():
+            moved = renamed(factors, {k: plain(k + len(outer)) for k in range(len(lengths))}) if outer else factors
+            (indices,) = (factor[1] for factor in moved if factor[0] == atom)
+            deltas = [(DELTA, pair, 1) for pair in zip(indices, at, strict=True)]
+            rest = [*deltas, *around, *(factor for factor in moved if factor[0] != atom)]
+            accumulate(result, self.normal(outer + lengths, rest), times)
+        return result
+
+    # Matrices
+
+    def entry(self, matrix: Matrix, i: Lin, j: Lin) -> tuple[Poly, dict[int, Lin]]:
+        """An entry, as a part for `contract`."""
+        axes = ((self.ranges.axis(0, matrix.rows), i), (self.ranges.axis(1, matrix.cols), j))
+        return matrix.entries, {axis[0][0]: index for axis, index in axes if axis != ONE}
+
+    def at(self, matrix: Matrix, i: Lin, j: Lin) -> Poly:
+        return self.put(*self.entry(matrix, i, j))
+
+    def axes(self, rows: Lin, cols: Lin) -> tuple[Lin, Lin]:
+        return self.ranges.axis(0, rows), self.ranges.axis(1, cols)
+
+    def transposed(self, matrix: Matrix) -> Matrix:
+        i, j = self.axes(matrix.cols, matrix.rows)
+        return Matrix(self.at(matrix, j, i), matrix.cols, matrix.rows)
+
+    def product(self, left: Matrix, right: Matrix) -> Matrix:
+        i, j = self.axes(left.rows, right.cols)
+        lengths, k = ((), ONE) if left.cols == ONE else ((left.cols,), plain(0))
+        return Matrix(self.contract(lengths, self.entry(left, i, k), self.entry(right, k, j)), left.rows, right.cols)
+
+    def inner(self, left: Matrix, right: Matrix) -> Poly:
+        lengths, (i, j) = _spread(left.rows, left.cols)
+        return self.contract(lengths, self.entry(left, i, j), self.entry(right, i, j))
+
+    def marked(self, *arguments: Matrix) -> Poly:
+        """One polynomial without rows and columns that holds these matrices, to be the body of an atom."""
+        body: Poly = {}
+        for position, matrix in enumerate(arguments):
+            lengths, (i, j) = _spread(matrix.rows, matrix.cols)
+            mark: Poly = {((), ((MARK, (number(position), i, j), 1),)): 1}
+            accumulate(body, self.contract(lengths, (mark, {}), self.entry(matrix, i, j)))
+        return body
+
+    def unmarked(self, body: Poly, position: int, rows: Lin, cols: Lin) -> Matrix:
+        return Matrix(self.filled(body, MARK, (number(position), *self.axes(rows, cols))), rows, cols)
+
+    def closed(self, poly: Poly, scope: Sequence[int]) -> Poly:
+        """A polynomial that is zero for every HOLE exactly if this one is zero throughout the scope."""
+        hole: Poly = {((), ((HOLE, tuple(map(plain, scope)), 1),)): 1}
+        if all(self.ranges.limits[index][0] == ONE and is_fixed(self.ranges.limits[index][1]) for index in scope):
+            values = {index: plain(k) for k, index in enumerate(scope)}
+            return self.contract(tuple(self.ranges.limits[index][1] for index in scope), (hole, values), (poly, values))
+        return self.total(self.times(hole, poly), *scope)
+
+
+def _spread(*lengths: Lin) -> tuple[tuple[Lin, ...], list[Lin]]:
+    """The lengths that need a summed index, and the index for each length."""
+    kept = tuple(length for length in lengths if length != ONE)
+    symbols = iter(range(len(kept)))
+    return kept, [ONE if length == ONE else plain(next(symbols)) for length in lengths]
+
+
+def scalar(poly: Poly) -> Matrix:
+    return Matrix(poly, ONE, ONE)

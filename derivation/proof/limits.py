@@ -1,0 +1,10 @@
+"""How much the prover does for one claim. All are counts, so that a verdict is the same on every machine."""
+
+READING = 30_000  # monomials put in normal form while a claim is read
+FACT = 2_000  # of which one assumption may take this many, or is passed over
+SEARCH = 5_000  # monomials and matches tried by the search for one goal
+SEQUENTS = 64  # goals into which one claim is split
+UNROLLED = 8  # the longest range of fixed length that is written out
+COFACTORS = 4  # the largest fixed size at which a determinant or an inverse is written out
+EXPONENT = 64  # the largest constant power that is multiplied out
+DIGITS = 20_000  # bits in the power of a number

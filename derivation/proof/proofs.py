@@ -1,0 +1,90 @@
+"""A proof as others see it: what it used, and how it reads."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+from derivation.proof import limits
+from derivation.proof.attempts import Success, attempt, settle
+from derivation.proof.kernel.errors import Unsupported
+from derivation.proof.kernel.ledger import Reason
+from derivation.proof.kernel.lemmas import LEMMAS
+from derivation.proof.kernel.sequents import sequents
+from derivation.terms import Claim, Fact
+
+
+def sources(roots: Iterable[object]) -> list[object]:
+    """All the facts, laws and steps on which these rest, each after those that it rests on."""
+    found: dict[object, None] = {}
+    pending = [(root, False) for root in roots][::-1]
+    while pending:
+        source, expanded = pending.pop()
+        if expanded or not isinstance(source, Reason):
+            found[source] = None
+        elif source not in found:
+            pending += [(source, True), *((parent.source, False) for parent in reversed(source.parents))]
+    return [source for source in found if source]
+
+
+def all_sources(success: Success) -> list[object]:
+    return sources([*success.theory.space.consulted, *(equation.source for equation in success.support)])
+
+
+def _leaner(success: Success) -> Success:
+    """The proof again, without each fact that it only looked at and can do without."""
+    direct = sources(equation.source for equation in success.support)
+    meanings = [meaning for own in success.theory.reader.meanings.values() for meaning in own]
+    direct += [meaning.source for meaning in meanings if not isinstance(meaning.value, str)]
+    for fact in [source for source in all_sources(success) if isinstance(source, Fact) and source not in direct]:
+        used = [own for own in success.sequent.facts if own in all_sources(success)]
+        if fact in used and (len(used) > 1 or success.work):
+            fewer = replace(success.sequent, facts=tuple(own for own in used if own != fact))
+            success = attempt(fewer, success.theory.space.unroll, success.work) or success
+    return success
+
+
+@dataclass(frozen=True, eq=False)
+class Proof:
+    """Each step of it has been checked by the kernel."""
+
+    claim: Claim
+    _found: tuple[Success, ...]
+
+    @cached_property
+    def _parts(self) -> tuple[Success, ...]:
+        return tuple(map(_leaner, self._found))
+
+    @cached_property
+    def uses(self) -> tuple[Fact, ...]:
+        """The claim's facts on which the proof rests, in the claim's order."""
+        used = [source for part in self._parts for source in all_sources(part) if isinstance(source, Fact)]
+        return tuple(dict.fromkeys(fact for fact in self.claim.facts if fact in used))
+
+    @cached_property
+    def lemmas(self) -> tuple[str, ...]:
+        """The names, as in docs/lemmas.md, of the lemmas and laws that it cites."""
+        used = [source for part in self._parts for source in all_sources(part)]
+        names = (source.rule if isinstance(source, Reason) and source.rule in LEMMAS else source for source in used)
+        return tuple(dict.fromkeys(name for name in names if isinstance(name, str)))
+
+    def explain(self) -> tuple[str, ...]:
+        """The proof in sentences, with mathematics as LaTeX between dollar signs."""
+        return ()
+
+
+def prove(claim: Claim) -> Proof | None:
+    """A proof that the claim holds at all sizes, or None if none is found. That says nothing of its being false."""
+    found: list[Success] = []
+    parts = list(islice(sequents(claim), limits.SEQUENTS + 1))
+    if len(parts) > limits.SEQUENTS:
+        return None
+    for sequent in parts:
+        try:
+            successes = settle(sequent)
+        except RecursionError:
+            return None
+        if successes is None:
+            return None
+        found += successes
+    return Proof(claim, tuple(found))

@@ -1,0 +1,1 @@
+"""The search for a certificate. Nothing here is trusted: it can change a theory only through the kernel's ledger."""

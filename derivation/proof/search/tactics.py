@@ -1,0 +1,265 @@
+"""Which lemma to try where. Each tactic looks at what the goal holds, and gives up quietly."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations
+from typing import Any
+
+from derivation import terms as t
+from derivation.proof.kernel import congruence, scalars
+from derivation.proof.kernel.atoms import (
+    HOLE,
+    STEP,
+    Factor,
+    Matrix,
+    Poly,
+    added,
+    connected,
+    free_indices,
+    is_summed,
+    renamed,
+    scaled,
+    symbols_of,
+)
+from derivation.proof.kernel.conditions import Scope, against_zero, walk
+from derivation.proof.kernel.indices import ONE, Lin, plain, plus
+from derivation.proof.kernel.laws import unnamed
+from derivation.proof.kernel.lemmas import LEMMAS
+from derivation.proof.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE, implies, opposite
+from derivation.proof.kernel.space import scalar
+from derivation.proof.kernel.theory import Equation, Signed, Theory
+from derivation.proof.search.matching import pattern_of
+from derivation.proof.search.rewriting import atoms_of
+from derivation.proof.search.squares import Squares
+from derivation.proof.search.workshop import Workshop
+
+GLANCE, TRY = 400, 1200  # the work for a side question, and for another way to the goal
+
+
+class Tactics(Workshop):
+    def __init__(self, theory: Theory, written: t.Node) -> None:
+        super().__init__(theory)
+        self._written = written
+        self._subterms: list[tuple[Any, Scope]] | None = None
+
+    def subterms(self, *kinds: type) -> list[Any]:
+        """Those that the goal and the facts write, if they bear on the goal."""
+        if self._subterms is None:
+            self._subterms = walk(self.reader, self._written)
+        found = []
+        for term in dict.fromkeys(term for term, _ in self._subterms if isinstance(term, kinds)):
+            with self.attempt(GLANCE):
+                found += [term] if self.concerns(self.reader.poly(term)) else []
+        return found
+
+    def quote(self, value: Matrix | Poly) -> t.Term:
+        return self.ledger.quote(value if isinstance(value, Matrix) else scalar(value))
+
+    def use(self, name: str, *arguments: Any, rounds: int = 0, allowance: int = GLANCE) -> bool:
+        """Establish the premises of a lemma, and cite it."""
+        if (name, arguments) in self._done:
+            return True
+        if self.first_time("tried", name, arguments, rounds, len(self.rewriter.equations)):
+            with self.attempt(allowance):
+                premises, conclusions = LEMMAS[name].statement(*arguments)
+                scope = self.ledger.scope_of(*premises, *conclusions)
+                if all(self.establish(premise, scope, rounds) for premise in premises):
+                    self.ledger.cite(name, *arguments)
+                    return self.first_time(name, arguments)
+        return False
+
+    def establish(self, proposition: t.Node, scope: Scope, rounds: int) -> bool:
+        if self.theory.support(proposition, scope) is not None:
+            return True
+        for part in self.theory.parts(proposition, scope):
+            if isinstance(part, Signed):
+                if not self.signed(part, rounds):
+                    return False
+            else:
+                self.attend_to(part)
+                self.basic_lemmas()
+                if not self.zero(part, rounds):
+                    return False
+        return True
+
+    def signed(self, goal: Signed, rounds: int) -> bool:
+        poly, sign, scope = goal
+        if self.space.has_sign(poly, sign):
+            return True
+        if not rounds:
+            return False
+        if sign == NONZERO:
+            return any(self.signed(Signed(poly, own, scope), rounds) for own in (POSITIVE, NEGATIVE))
+        self.attend_to(poly)
+        self.basic_lemmas()
+        poly, sign = (scaled(poly, -1), opposite(sign)) if sign & NEGATIVE else (poly, sign)
+        return Squares(self, self.space.ranges.scope(scope), sign).prove(poly)
+
+    # What each function brings with it
+
+    def basic_lemmas(self) -> None:
+        self.gather()
+        while fresh := [factor for factor in self.occurrences if self.first_time("lemmas", factor)]:
+            for factor in fresh:
+                with self.attempt(TRY):
+                    self._basic_lemma(factor)
+            self.gather()
+
+    def _basic_lemma(self, factor: Factor) -> None:
+        atom, argument = self.space.atoms[factor[0]], congruence.arguments(self.space, factor)[0]
+        if (atom.kind == "base" and factor[2] < 0) or (atom.kind == "inverse" and factor[2] == 1):
+            self.use("inverse", self.quote(argument), allowance=TRY)
+        elif factor[2] != 1:
+            return
+        elif atom.kind == "pseudo-inverse":
+            self.use("Penrose equations", self.quote(argument), allowance=TRY)
+        elif atom.kind == "root":
+            self.use("matrix root", self.quote(argument), atom.label[1], rounds=1)
+        elif atom.kind in ("sin", "cos"):
+            self.use("Pythagorean identity", self.quote(argument))
+        elif atom.kind == "sign":
+            self.use("absolute value", self.quote(argument))
+        elif atom.kind == "iterate":
+            count, matrix = self.space.ranges.written(factor[1][2]), self.quote(argument)
+            if self.first_time("exponent", factor[0], count):
+                for lower in (count, count - 1):
+                    self.use("sum of exponents", matrix, lower, t.ONE)
+                for step in (1, -1):
+                    self.first_time("exponent", factor[0], count + step)
+
+    def adjacent_powers(self, goal: Poly) -> None:
+        for monomial in goal:
+            _, factors = self.space.opened(monomial)
+            powers = [factor for factor in factors if self.space.atoms[factor[0]].kind == "iterate" and factor[2] == 1]
+            for first, second in combinations(powers, 2):
+                if first[0] == second[0]:
+                    matrix = self.quote(congruence.arguments(self.space, first)[0])
+                    self.use("sum of exponents", matrix, *(self.space.ranges.written(f[1][2]) for f in (first, second)))
+
+    # Reaching inside functions
+
+    def simplify_arguments(self) -> None:
+        """Apply the rules, and what is known of signs, to the argument of each function."""
+        for _ in range(4):
+            before = len(self.theory.equations)
+            for factor in list(self.occurrences):
+                with self.attempt(GLANCE):
+                    old, scope = congruence.arguments(self.space, factor), self.scope_of(factor)
+                    new = [own._replace(entries=self.simplified(own.entries, scope + self.theory.axes(own))) for own in old]
+                    self._replace(factor, new)
+            self.basic_lemmas()
+            if len(self.theory.equations) == before:
+                return
+
+    def _replace(self, factor: Factor, new: list[Matrix]) -> None:
+        if self.first_time("replace", factor, len(self.theory.bounds), *(frozenset(own.entries.items()) for own in new)):
+            equation = self.ledger.replace(factor, new)
+            if equation.poly and (factor[2] == 1 or self.space.atoms[factor[0]].kind == "base"):
+                self.prefer_to_replace(factor[0], equation.poly)
+
+    def prefer_to_replace(self, atom: int, poly: Poly) -> None:
+        value = {monomial: times for monomial, times in poly.items() if all(f[0] != atom for f in monomial[1])}
+        if len(value) == len(poly) - 1:
+            self.rewriter.weigh_down(atom, value)
+            self.rewriter.focus |= atoms_of(value)
+
+    def compare_arguments(self) -> None:
+        """Two functions of one kind are equal if their arguments can be shown to be."""
+        atoms = self.space.atoms
+        for first, second in combinations(list(self.occurrences), 2):
+            alike = atoms[first[0]].kind == atoms[second[0]].kind and first[2] == second[2] and first[0] != second[0]
+            if alike and self.scope_of(first) == self.scope_of(second) and self.first_time("compare", first, second):
+                with self.attempt(GLANCE // 4):
+                    pairs = list(zip(*(congruence.arguments(self.space, own) for own in (second, first)), strict=False))
+                    scope = self.scope_of(first)
+                    if all(a[1:] == b[1:] and self.equal(a.entries, b.entries, scope + self.theory.axes(a), 1) for a, b in pairs):
+                        self._replace(second, [new for _, new in pairs])
+
+    def settle_signs(self) -> None:
+        """Find the signs that an absolute value or a semidefinite matrix leaves open."""
+        for factor, (matrix,) in self.found("inverse", "det"):
+            if matrix.entries == self.space.transposed(matrix).entries and self.first_time("definite", factor):
+                term = self.quote(matrix)
+                if self.space.atoms[factor[0]].kind == "inverse" or self.theory.invertible(term):
+                    self.use("definite inverse", term, rounds=1)
+                elif not self.use("definite determinant", term, True, rounds=1):
+                    self.use("definite determinant", term, False, rounds=1)
+        for factor, (argument,) in self.found("abs", "sign"):
+            for times in (1, -1) if self.first_time("sign", factor) else ():
+                with self.attempt(GLANCE // 2):
+                    if self.signed(Signed(scaled(argument.entries, times), NONNEGATIVE, self.scope_of(factor)), 1):
+                        break
+
+    # Inverses that nobody wrote
+
+    def one_sided_inverses(self) -> None:
+        isometries: list[tuple[t.Term, t.Term]] = []
+        for equation in [rule.equation for rule in self.rewriter.rules] + self.rewriter.equations:
+            if len(equation.poly) == 2 and "inverse" not in {self.space.atoms[a].kind for a in atoms_of(equation.poly)}:
+                for left, right in self._factorings_of_identity(equation):
+                    if left.rows == left.cols:
+                        self.use("one-sided inverse", self.quote(left), self.quote(right))
+                    elif (pair := (self.quote(left), self.quote(right))) not in isometries:
+                        isometries.append(pair)
+        for (a, b), (c, d) in combinations(isometries, 2):
+            if a.shape.cols == c.shape.cols == a.shape.rows + c.shape.rows:
+                self.use("one-sided inverse", t.Block([a], [c]), t.Block([b, d]), allowance=TRY)
+
+    def _factorings_of_identity(self, equation: Equation) -> Iterator[tuple[Matrix, Matrix]]:
+        space, (unit, chain) = self.space, sorted(equation.poly, key=self.rewriter.key)
+        hole, ends = pattern_of(unit).hole, pattern_of(chain).hole
+        if len(hole) != 2 or hole[0] != hole[1] or len(unit[0]) != 1 or not all(map(self.rewriter.is_unit, pattern_of(unit).factors)):
+            return
+        (size,), (lengths, _), factors = unit[0], chain, pattern_of(chain).factors
+        if not all(len(end) == 1 and 0 <= end[0][0] and lengths[end[0][0]] == size for end in ends):
+            return
+        (a, b), units = (end[0][0] for end in ends), [(f[0], f[1], -f[2]) for f in pattern_of(unit).factors]
+        for cut in pattern_of(chain).private:
+            groups = connected(factors, (k for k in range(len(lengths)) if k != cut))
+            first = [f for held, members in groups if b not in held for f in members]
+            second = [f for held, members in groups if b in held for f in members]
+            if not any(a in symbols_of(f) for f in second):
+                left = self._piece(first + units, lengths, a, cut)
+                yield left._replace(entries=scaled(left.entries, -Fraction(equation.poly[chain], equation.poly[unit]))), self._piece(second, lengths, cut, b)
+
+    def _piece(self, factors: list[Factor], lengths: tuple[Lin, ...], row: int, col: int) -> Matrix:
+        inner = sorted({s for f in factors for s in symbols_of(f) if s >= 0} - {row, col})
+        values = {k: plain(position) for position, k in enumerate(inner)}
+        values |= dict(zip((row, col), self.space.axes(lengths[row], lengths[col]), strict=True))
+        return Matrix(self.space.normal(tuple(lengths[k] for k in inner), renamed(factors, values)), lengths[row], lengths[col])
+
+    def known_inverses(self) -> None:
+        """Of the matrices that are known to be invertible, and of the coefficients of equations."""
+        for matrix, _ in self.theory.regular + self.theory.definite:
+            if self.concerns(matrix.entries):
+                self.use("inverse", self.quote(matrix))
+        for rule in list(self.rewriter.rules):
+            for coefficient in self._coefficients(rule.equation.poly):
+                if len(coefficient) > 1 or any(lengths for lengths, _ in coefficient):
+                    self.use("inverse", self.quote(coefficient))
+        self.basic_lemmas()
+
+    def _coefficients(self, poly: Poly) -> list[Poly]:
+        """The scalars that multiply each tensor in an equation, and each of its scalar unknowns."""
+        found: dict[object, Poly] = {}
+        for (lengths, factors), times in poly.items():
+            groups = [members for _, members in connected(factors, range(len(lengths)))]
+            (main,) = (members for members in groups if any(factor[0] == HOLE for factor in members))
+            loose = [members for members in groups if members is not main]
+            unknowns = [own for own in loose if len(main) == 1 and not is_summed(own[0]) and own[0][2] == 1]
+            for kept in [main, *(main + own for own in unknowns)]:
+                tensor, rest = (self._part(lengths, [f for f in factors if (f in kept) == side]) for side in (True, False))
+                key = frozenset(tensor)
+                found[key] = added(found.get(key, {}), rest, times)
+        return list(found.values())
+
+    def _part(self, lengths: tuple[Lin, ...], factors: list[Factor]) -> Poly:
+        inner = sorted({s for f in factors for s in symbols_of(f) if s >= 0})
+        values = {k: plain(position) for position, k in enumerate(inner)}
+        return self.space.normal(tuple(lengths[k] for k in inner), renamed(factors, values))
+
+    def order_of_indices(self, goal: Poly) -> None:
+        for lengths, factors in goal:
+            for atom, indices, _ in factors:
+                if atom == STEP and all(len(index) == 1 and index[0][0] >= 0 for index in indices):
+                    self.use("order of indices", self.space.ranges.written(lengths[indices[0][0][0]]))
