@@ -72,7 +72,7 @@ def typeset(latex: str, *, display: bool = False, slots: Mapping[int, str] | Non
     for pattern, replacement in _RESPELLINGS:
         latex = pattern.sub(replacement, latex)
     try:
-        tree = convert_to_element(_in_rows(latex) + "{}", display="block" if display else "inline")
+        tree = convert_to_element(_in_rows(latex.strip() or "{}"), display="block" if display else "inline")
         return _markup(tree, {f"{_SLOT}{slot}": markup for slot, markup in (slots or {}).items()})
     except Exception:  # the converter's errors share no base class, and bad input also reaches it as IndexError
         return None
