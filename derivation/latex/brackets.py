@@ -104,7 +104,14 @@ def _try_bars(atoms: list[Atom], doubling: bool, trusting: bool) -> list[Atom]:
         )
         closes_single = top is not None and top.text == "|" and after_operand and atom.detail != "left"
         twin = atoms[at] if at < len(atoms) else None
-        if doubling and twin and twin.kind is Kind.BAR and atom.text == twin.text == "|" and not closes_single:
+        if (
+            doubling
+            and twin
+            and twin.kind is Kind.BAR
+            and atom.text == twin.text == "|"
+            and not closes_single
+            and atom.detail != "middle"
+        ):
             atom = atom._replace(text="||", extent=atom.extent.to(twin.extent))
             at += 1
         side = atom.detail if trusting or atom.detail == "middle" else ""

@@ -233,6 +233,7 @@ class _Reader:
         words = _plain(texts)
         if len(words) == 1 and words.isascii() and words.isalnum():
             return [Atom(Kind.LETTER if words.isalpha() else Kind.NUMBER, words, extent, font)]
+        words = "-" if words and not words.strip("-") else words
         if words in _SIMPLE:
             return [Atom(*_SIMPLE[words], extent)]
         return [Atom(Kind.TEXT, words, extent, "padded" if texts[0] == " " else "")] if words else []

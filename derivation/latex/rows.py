@@ -56,11 +56,14 @@ class _Layout:
         self.main: dict[int, Chain] = {}  # by pair of columns, the chain that a row starting with a sign continues
         self.column = 0
         self.hanging = False  # the main chain began left of an `&`, so that an indented row belongs to it
+        self.constrained = False  # an indented row is one more constraint
         self.ranges: list[Chain] = []  # met inside the current chain, to be listed after it
 
     def add_row(self, row: list[Atom], following: list[Atom]) -> None:
         if not self._goes_on(row, following):
             self._end(Join.ROW)
+            if self.join is Join.ROW and self.constrained and row[0].kind is Kind.COLUMN:
+                self.join = Join.SUBJECT_TO
         elif self.current is None:
             self.current = self.main[0]
         self.column = 0
@@ -79,7 +82,7 @@ class _Layout:
             elif atom.kind is Kind.SEPARATOR:
                 self._separator(row, at)
             elif atom.kind is Kind.TEXT and self._is_remark(row, at):
-                self._remark(atom)
+                self._remark(atom, ends_row=all(item.kind is Kind.COLUMN for item in row[at + 1 : at + 4]))
             elif not (atom.kind is Kind.FENCE and self._aside(row, at)):
                 if atom.kind in OPERANDS and self._stands_apart(row, at):
                     self._end(Join.COMMA)
@@ -93,6 +96,7 @@ class _Layout:
         if self.current is None:
             self.current = Chain(self.join, self.join_span, remarks=self.remarks)
             self.chains.append(self.current)
+            self.constrained = self.join is Join.SUBJECT_TO or (self.constrained and self.join not in _MAIN)
             if self.join in _MAIN or not self.main:
                 self.main[0], self.hanging = self.current, self.column == 0
             self.join, self.join_span, self.remarks = Join.COMMA, NOWHERE, []
@@ -144,9 +148,9 @@ class _Layout:
             return  # `=& b =& \text{why}`: the second sign only opens the column of remarks
         if self.column > 2 and row[at - 1].kind is row[at - 2].kind is Kind.COLUMN and self.column // 2 in self.main:
             self._end(Join.COMMA)
-        if self.current is None and self.main and self.join_span == NOWHERE:
+        if self.current is None and self.main:
             self.current = self.main.get(self.column // 2, self.main[0])
-            self.join = Join.COMMA
+            self.join, self.join_span = Join.COMMA, NOWHERE
         chain = self._chain()
         if chain.signs and not chain.sides[-1]:
             chain.signs[-1] = sign  # written at the end of one row and again at the start of the next
@@ -188,16 +192,15 @@ class _Layout:
             return True
         return apart and (after is None or bool(side)) and bool(self.chains)
 
-    def _remark(self, atom: Atom) -> None:
+    def _remark(self, atom: Atom, ends_row: bool) -> None:
         words = atom.text.split()
         join = joining_word(atom.text)
         if join is None:
             target = self.current or (self.chains[-1] if self.chains and self.join is not Join.ROW else None)
             (target.remarks if target else self.remarks).append(atom.text)
-            join = joining_word(" ".join(words[-2:])) or joining_word(words[-1]) or joining_word(words[0])
+            join = joining_word(" ".join(words[-2:])) or joining_word(words[-1])
+            join = join or (None if ends_row else joining_word(words[0]))
         self._end(Join(join) if join else Join.COMMA, atom.span)
-        if join and len(words) > 2:
-            self.join_span = NOWHERE
 
     def _aside(self, row: list[Atom], at: int) -> bool:
         """Take a bracket that is no operand: a range such as `(i = 1, ..., n)`, or a note set apart."""
@@ -208,6 +211,11 @@ class _Layout:
         apart = atom.space >= spellings.WIDE_SPACE or (at > 0 and row[at - 1].kind is Kind.COLUMN)
         after_statement = self.current.is_complete and apart if self.current else self.join is Join.COMMA
         starts_row = _first(row) is atom
+        side = self.current.sides[-1] if self.current else []
+        numbers = last and len(side) > 1 and side[-1].kind is Kind.DOTS and side[-2].kind in OPERAND_ENDS
+        if numbers and [item.kind for item in inside] == [Kind.NUMBER]:  # dots that lead to the equation's number
+            side.pop()
+            return True
         if not (_is_range(inside) or (last and after_statement and not starts_row)):
             return False
         chains = read_chains(inside)

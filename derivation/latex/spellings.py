@@ -102,7 +102,7 @@ JOINING_WORDS = {
         "and": "and|且|并且|和|以及",
         "or": "or|或|或者",
         "implies": "so|hence|thus|therefore|then|implies|so that|i.e|gives|所以|因此|则|即|故|得",
-        "implied by": "since|because|as|using|因为|由于",
+        "implied by": "since|because|as|using|by|因为|由于",
         "iff": "iff|if and only if|当且仅当",
         "where": "where|with|let|其中|令",
         "subject to": "s.t|st|s. t|subject to|subj. to|such that|subject to the constraint|使得|满足|约束",
@@ -258,6 +258,7 @@ UNICODE = (
     | _by_spelling({"-": "− – — ‐ ‑", "\\cdot": "· ⋅ ∙ •", "'": "′ ’ ‘", "' '": "″", ".": "。", ",": "、", "*": "∗ ⋆"})
     | _by_spelling({"\\langle": "⟨ 〈", "\\rangle": "⟩ 〉", "\\|": "‖ ∥", "|": "∣", "[": "【", "]": "】", "/": "∕ ⁄"})
     | _by_spelling({"\\{": "｛", "\\}": "｝", "\\le": "≤ ⩽ ≦", "\\ge": "≥ ⩾ ≧", "\\sim": "∼ ～", "\\perp": "⊥ ⟂"})
+    | dict.fromkeys("①②③④⑤⑥⑦⑧⑨⑩", "\\notag")
     | {"½": "\\frac 1 2", "¼": "\\frac 1 4", "⅓": "\\frac 1 3"}
     | {
         pair[0]: "\\" + pair[1:]

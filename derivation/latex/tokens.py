@@ -24,6 +24,8 @@ _TOKEN = re.compile(
       | (?P<raised>[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀᵏᵗʲᵐ]+)
       | (?P<lowered>[₀-₉₊₋ᵢⱼₖₗₘₙₜ]+)
       | (?P<accented>[^\W\d_][\u0302-\u0305\u0307\u20d7])
+      | (?P<scientific>(?<=\d)[eE]-\d+(?![\w^.]))
+      | (?P<thousands>(?<=\d)(?:,(?=000)|\{,\}(?=\d{3})))
       | (?P<entity>&(?:lt|gt|amp);)
       | \\[A-Za-z]+ | \\. | .""",
     re.VERBOSE | re.DOTALL,
@@ -66,6 +68,10 @@ def _respell(piece: str, kind: str | None) -> tuple[str, ...]:
             return ("\\\\",)
         case "blank":
             return ("\\ ",)
+        case "scientific":
+            return ("\\cdot", "1", "0", "^", "{", *piece[1:], "}")
+        case "thousands":
+            return ()
         case "entity":
             return (_ENTITIES[piece],)
         case "raised" | "lowered":

@@ -133,7 +133,9 @@ HEDGES = (
 HEDGE_ENDS = r"then|则|那么|时"
 
 ROLES = {
-    r"(?:not|n't) (?:generally |always |necessarily )?(?:true|hold|have|equal|imply|mean|the case|follow|write|conclude)|false|wrong(?:ly)?|incorrect(?:ly)?|mistake|tempting|不能(?:得到|推出|写成)|不一定有|错误|并非|不满足": Role.NEGATED,
+    r"(?:not|n't) (?:generally |always |necessarily )?(?:true|hold|have|equal|imply|mean|the case|follow|conclude)"
+    r"|false(?! (?:positive|negative))|wrong(?:ly)?|incorrect(?:ly)?|mistake|tempting"
+    r"|cannot write|不能(?:得到|推出|写成)|不一定有|错误地|并非|不满足": Role.NEGATED,
     r"(?:set|sets|setting|equat(?:e|ing)|put(?:ting)?|mak(?:e|ing))\b[^.;]{0,80}? (?:to|equals?) (?:zero|0)"
     r"|(?:derivative|gradient)s?\b[^.;]{0,40}? (?:vanish(?:es)?|(?:is|be|are|equals?|to) (?:zero|0))"
     r"|(?:first[- ]order|optimality|stationarity|kkt|necessary) conditions?|(?:stationary|critical) points?"

@@ -112,6 +112,8 @@ SPELLINGS = {
     r"[x_1, \dots, x_n]": ["[x_1,…,x_n]", "[x_1,...,x_n]", r"[x_1 \; \cdots \; x_n]"],
     r"\mathbb{R}^{n \times c}": ["ℝ^{n×c}", r"\R^{n\times c}"],
     r"\alpha x": [r"\alpha{x}", "αx", "𝛼𝑥"],
+    r"2 \cdot 10^{-3} + 1000": ["2e-3 + 1,000"],
+    r"\{x \mid \lvert x \rvert\}": [r"\{x \mid |x|\}"],
     "x''": [r"x^{\prime\prime}", "x″"],
 }
 
@@ -126,6 +128,8 @@ CAUSES = {
     r"\lambda{ik}": "a subscript has lost its underscore",
     r"\sum{i=1}^n x": "a subscript has lost its underscore",
     r"\tilde{\mathbf x}k + y_k": "a subscript has lost its underscore",
+    r"\mathbf{x}*i": "a subscript has lost its underscore",
+    r"\nabla{w} L": "a subscript has lost its underscore",
     "{" * 100 + "x" + "}" * 100: "nesting goes past the limit of 32 levels",
     "x" + "^a" * 100: "nesting goes past the limit of 32 levels",
     "9" * 500: "a number goes past the limit of 400 digits",

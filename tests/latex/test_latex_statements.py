@@ -52,6 +52,10 @@ LAYOUTS = {
     r"a = (b \\ &= c \\ &= d)": "a = ? = c = ?",
     r"a = \frac{b}{c = d": "a = ? = d",
     r"a = \foo = b": "a = ? = b",
+    r"a &= b & \text{as required} \\ &= c & \text{since it is square} \\ d &= e": "a = b = c [row] d = e",
+    r"a &= b && \text{by } x = y \\ &= c": "a = b = c [implied by] x = y",
+    r"\text{s.t.} & a = b \\ & c = d": "[subject to] a = b [subject to] c = d",
+    r"a = b \cdots (1) \\ c = d ①": "a = b [row] c = d",
     "a = b % = c": "a = b",
 }
 

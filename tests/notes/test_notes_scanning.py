@@ -112,7 +112,7 @@ def test_positions_ignore_the_way_a_file_is_saved(text):
     assert formula.source.position(formula.start) == (3, 4)
 
 
-PIECES = r"""$ $$ \( \) \[ \] ` ``` ::: {math} {note} math > - # % %% <!-- --> derivation: let { } [ ] ( ) | * \\ 
+PIECES = r"""$ $$ \( \) \[ \] ` ``` ::: {math} {note} math > - # % %% <!-- --> derivation: let { } [ ] ( ) | * \\
 & \def \a
 \newcommand \begin{align} \end{align} \begin{proof} \end{proof} \item \section \input \iffalse \verb <script> </script>
 {{< >}} x = \times is are not the of and , . if symmetric matrix columns with by 是 的 维 ◆""".split()
