@@ -43,11 +43,11 @@ _RELATION = re.compile(r"[=<>∈]|\\(?:in|neq?|[lg]eq?)(?![A-Za-z])")
 _SINGULAR = re.compile(vocabulary.SINGULAR_VERBS)
 
 _LIST = r"F(?:(?:,&?|&)F)*"
-_QUALIFIERS = r"(?:x?[aS](?:,&?|&|d)?|[mn]|w(?=w{0,3}[amnpS])){0,8}"
+_QUALIFIERS = r"(?:x?[aS](?:(?:,&?|&)(?=x?[aS])|d)?|[mn]|w(?=w{0,3}[amnpS])){0,8}"
 _NOUN_PHRASE = rf"{_QUALIFIERS}[mnp](?![wamnp])"
 _ADJECTIVES = r"x?[aS](?:(?:,&?|&)?c?x?a)*(?![amnp])"
 _PREDICATE = re.compile(
-    rf"(?P<verb>(?:,?i|,?&)?[cy]&?|:|,(?=t)|(?<=[,&]F)(?=t))(?P<no>x?)(?:(?P<owner>F)d|t?)(?P<phrase>{_NOUN_PHRASE}|(?<!t){_ADJECTIVES})"
+    rf"(?P<verb>(?:,?i|,?&)?[cy]&?|:|,(?=t[^F]*?(?:[,k&or]|$))|(?<=[,&]F)(?=t))(?P<no>x?)(?:t?|(?<!x)(?P<modifier>[wamnpcFS]{{1,12}})d)(?P<phrase>{_NOUN_PHRASE}(?![dc]|F[wp]{{0,3}}d)|(?<!t){_ADJECTIVES})"
     rf"|(?P<bare>{_ADJECTIVES})(?=[,&kd]|$)"
 )
 _POSSESSION = re.compile(
@@ -64,6 +64,7 @@ _PART_AFTER = re.compile(r"d?p")
 _COMPLEMENT = re.compile(r"[or]t?[wamn]{0,3}F")
 _SIZED = re.compile(r"[zh][FS]")
 _PRONOUN = re.compile(r"(?:^|(?<=[k,]))i[mn]{0,2}(?=[cyh])")
+_OWNED = (Quality.COVARIANCE, Quality.MEAN)  # `of` belongs to a phrase's last word, and to these
 _SHAPES = (Quality.MATRIX, Quality.VECTOR, Quality.ROW_VECTOR, Quality.SQUARE, Quality.IDENTITY, Quality.COVARIANCE)
 
 
@@ -98,9 +99,8 @@ class Phrases:
             size = self._size(match.group(), formulas) if letters in ("S", "F") else ()
             if letters == "F" and size:
                 letters = "S"
-            if not (letters == "w" and self.letters[-1:] == "w" and not match.group().isascii()):
-                self.letters += letters
-                self.words.extend([_Word(match.start(), match.group(), qualities, formulas, size)] * len(letters))
+            self.letters += letters
+            self.words.extend([_Word(match.start(), match.group(), qualities, formulas, size)] * len(letters))
 
     def sizes(self) -> list[int]:
         """The formulas that only give a size."""
@@ -112,7 +112,7 @@ class Phrases:
         taken: set[int] = set()  # the words of predicates, which describe no formula after them
         for subjects, end, part in self._subjects(antecedent):
             stop, said = self._said_after(end, part)
-            taken.update(range(end, stop))
+            taken.update(range(max(end, self.letters.rfind("Fd", end, stop)), stop))
             found.extend(self._of_each(subjects, said))
         for match in _ATTRIBUTIVE.finditer(self.letters):
             listed = _SUBJECTS.match(self.letters, match.end())
@@ -125,9 +125,12 @@ class Phrases:
                 owner = (
                     match.start("owner") if match["owner"] else start - 2 if self.letters[:start][-2:] == "Fd" else None
                 )
-                if owner is not None or not (match["verb"] and _OBJECT.search(self.letters, 0, start)):
+                is_object = self.letters[start - 1 : start] == "&" or _OBJECT.search(self.letters, 0, start)
+                if owner is not None or not (match["verb"] and is_object):
                     noun = self.words[stop - 1].text
-                    several = noun.endswith("s") or (not noun.isascii() and "," not in listed.group())
+                    several = (noun.endswith("s") and noun != "basis") or (
+                        not noun.isascii() and "," not in listed.group()
+                    )
                     subjects = self._formulas(*listed.span())[: None if several else 1]
                     found.extend(self._of_each(subjects, self._described(start, stop, owner)))
         for match in _WITH_PARTS.finditer(self.letters):
@@ -170,7 +173,7 @@ class Phrases:
         said: list[tuple[int, Attribute]] = []
         while (match := _PREDICATE.match(self.letters, at)) and bool(said) == match.group().startswith(("&", ",&")):
             start, at = match.span("bare" if match["bare"] else "phrase")
-            owner = match.start("owner") if match["owner"] else None
+            owner = self.letters.rfind("F", *match.span("modifier")) if "F" in (match["modifier"] or "") else None
             if complement := _COMPLEMENT.match(self.letters, at):
                 owner, at = complement.end() - 1, complement.end()
             new = self._described(start, at if not complement else complement.start(), owner)
@@ -207,7 +210,15 @@ class Phrases:
             if letter in "am" or (letter in "np" and is_head):
                 negated = letters[at - 1 : at] == "x"
                 said += [
-                    (word.at, Attribute(quality, size if quality in _SHAPES else (), of, negated=negated))
+                    (
+                        word.at,
+                        Attribute(
+                            quality,
+                            size if quality in _SHAPES else (),
+                            of if is_head or quality in _OWNED else None,
+                            negated=negated,
+                        ),
+                    )
                     for quality in word.qualities
                 ]
         if size and not any(item.size for _, item in said) and (letters[-1] in "Sa" or len(size) > 1):

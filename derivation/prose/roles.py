@@ -66,7 +66,9 @@ def _reaches(cue: re.Match[str], role: Role, between: str, overruled: bool) -> b
     last = between.rpartition(FORMULA)[2]
     if overruled:
         return len(between) < 12 and FORMULA not in between and not _COMMA.search(between)
-    if _SUBORDINATE.fullmatch(cue.group()) and _COMMA.search(between):
+    if _SUBORDINATE.fullmatch(cue.group()):
+        if FORMULA not in between:
+            return len(between) < _NEAR // 2 and not _COMMA.search(between)
         goes_on = re.match(r"[^,，]*(?:[,，]\s*(?:then|and|则|那么))", cue.string[cue.end() + len(between) :])
         return bool(_LISTING.search(last)) and (not _COMMA.search(last[-2:]) or (goes_on is not None and len(last) < 4))
     if FORMULA in between and _LISTING.search(last):

@@ -104,7 +104,7 @@ FUNCTION_WORDS = {
     "": r"real(?:-valued)?(?:,(?= [◆sp]))?|also|both|all|always|still|now|again|clearly|indeed|just|simply|strictly"
     r"|mutually|pairwise|necessarily|itself|respectively|each other|one another|already|multivariate|jointly"
     r"|arbitrary|[\"“”'’()（）]|一个|一组|某个|任意|实(?!数)|均(?!值)|都|也|皆|相互|两两|互相|彼此|严格"
-    r"|分别|一定|必然?|已经?|各|每一?个?",
+    r"|分别|此时|一定|必然?|已经?|各|每一?个?",
     "y": r"need not be|(?:may|might|can) ?not be|isn't|aren't|cannot be|(?:does|do) not (?:have|need) to be"
     r"|不(?:一定|必|再)?[是为]|未必是",
     "x": r"not|non|never|no longer|neither|nor|almost|nearly|approximately|block|off|cross|不(?:一定)?|未必"

@@ -33,7 +33,7 @@ ATTRIBUTES = {
     "$x$ is a $d$-dimensional vector and $I$ the identity.": {"x": {"vector(d)"}, "I": {"identity"}},
     "The columns of $B$ are orthonormal.": {"B": {"orthonormal columns"}},
     "Let $P$ and $w$ have positive entries.": {"P": {"positive"}, "w": {"positive"}},
-    "$v$ is a unit eigenvector of $S$.": {"v": {"unit@S", "eigenvector@S"}},
+    "$v$ is a unit eigenvector of $S$.": {"v": {"unit", "eigenvector@S"}},
     "$x_i$ is the $i$-th row of $X$.": {"x_i": {"row@X"}},
     "$X$ is a matrix with columns $x_1, x_2$.": {"X": {"matrix"}, "x_1, x_2": {"column@X", "column"}},
     "Put $M = X^T X$. This matrix is invertible.": {"M = X^T X": {"invertible"}},
@@ -54,6 +54,10 @@ ATTRIBUTES = {
     "$W$ 的列向量是标准正交的。": {"W": {"orthonormal columns"}},
     "考虑正交矩阵 $Q$ 的行列式。": {"Q": {"orthogonal", "matrix"}},
     "若 $B$ 可逆，则 $C$ 不一定对称。": {"B": {"?invertible"}, "C": {"!symmetric"}},
+    "$u$ 表示矩阵 $A$ 的特征值。": {"u": {"eigenvalue@A"}, "A": {"matrix"}},
+    "$t$ 表示矩阵的迹。": {},
+    "$D$ 为特征值构成的对角矩阵。": {"D": {"diagonal", "matrix"}},
+    "Find an orthonormal basis $U$, $k < n$.": {"U": {"orthonormal", "basis"}},
     "$A$ 的逆是对称的。": {},
 }
 
@@ -67,6 +71,7 @@ ROLES = {
     "For any $x$ such that $a=b$, $$c=d$$": ["", "condition", ""],
     "Minimise $f$ subject to $a=b$.": ["", "constraint"],
     "The update rule is $$a=b$$": ["update"],
+    "If $A$ is invertible the answer is $$a=b$$": ["assumption", ""],
     "Note that $a=b$.": ["claim"],
     "In general $a=b$ does not hold.": ["negated"],
     "It is not true that $a=b$.": ["negated"],
