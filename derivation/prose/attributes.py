@@ -1,11 +1,6 @@
 """What a sentence says of its formulas: "let A and B be symmetric", "a unit vector u", "the rows of X are centred".
 
-A sentence becomes a string with one letter for each word, and a few patterns over those letters find the phrases.
-A phrase that fits no pattern gives nothing: "the inverse of A is symmetric" says nothing of A.
-
-    F formula   S size       a adjective   n noun     m modifying noun   p part (column, row, entry)   w other word
-    c is        y is not     x not         h has      t article          i pronoun    k clause word    z of size
-    o of        d 的         r preposition            & and              , comma      : colon
+A phrase that fits no pattern of `grammar` gives nothing: "the inverse of A is symmetric" says nothing of A.
 """
 
 import re
@@ -13,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from derivation.notes.document import Block, Formula
-from derivation.prose import vocabulary
+from derivation.prose import grammar, vocabulary
 from derivation.prose.cues import Attribute, Quality
 from derivation.prose.sentences import FORMULA, Sentence, any_of
 
@@ -41,29 +36,6 @@ _NOT_A_SIZE = re.compile(r"[=<>^∈]|\\(?:in|to|mathbb|mathbf)(?![A-Za-z])")
 
 _RELATION = re.compile(r"[=<>∈]|\\(?:in|neq?|[lg]eq?)(?![A-Za-z])")
 _SINGULAR = re.compile(vocabulary.SINGULAR_VERBS)
-
-_LIST = r"F(?:(?:,&?|&)F)*"
-_QUALIFIERS = r"(?:x?[aS](?:(?:,&?|&)(?=x?[aS])|d)?|[mn]|w(?=w{0,3}[amnpS])){0,8}"
-_NOUN_PHRASE = rf"{_QUALIFIERS}[mnp](?![wamnp])"
-_ADJECTIVES = r"x?[aS](?:(?:,&?|&)?c?x?a)*(?![amnp])"
-_PREDICATE = re.compile(
-    rf"(?P<verb>(?:,?i|,?&)?[cy]&?|:|,(?=t[^F]*?(?:[,k&or]|$))|(?<=[,&]F)(?=t))(?P<no>x?)(?:t?|(?<!x)(?P<modifier>[wamnpcFS]{{1,12}})d)(?P<phrase>{_NOUN_PHRASE}(?![dc]|F[wp]{{0,3}}d)|(?<!t){_ADJECTIVES})"
-    rf"|(?P<bare>{_ADJECTIVES})(?=[,&kd]|$)"
-)
-_POSSESSION = re.compile(
-    r"[,&]?i?h(?P<no>x?)t?(?:(?P<before>x?a(?:[,&]?a)*)(?P<part>p)?(?![wnm])|(?P<whose>p)(?P<verb>[cy])t?(?P<after>x?a+))"
-)
-_SUBJECTS = re.compile(_LIST)
-_ATTRIBUTIVE = re.compile(
-    rf"(?P<phrase>(?:a+no(?=nF))?{_NOUN_PHRASE}|(?<=[tkr])a+(?=F))(?:[or]t?[wamn]{{0,3}}(?P<owner>F)(?=c))?(?P<verb>c:?|:)?(?=F)"
-)
-_WITH_PARTS = re.compile(r"F[,&]?c?t?[wamnS]{0,6}h(?P<before>pc?)?(?P<parts>F)(?:(?<=[pc]F)|[kr]t?(?P<after>p))")
-_OBJECT = re.compile(r"[or]t?[wamnS]{0,4}$")
-_PART_OF = re.compile(r"pot?[wamnS]{0,4}$")
-_PART_AFTER = re.compile(r"d?p")
-_COMPLEMENT = re.compile(r"[or]t?[wamn]{0,3}F")
-_SIZED = re.compile(r"[zh][FS]")
-_PRONOUN = re.compile(r"(?:^|(?<=[k,]))i[mn]{0,2}(?=[cyh])")
 _OWNED = (Quality.COVARIANCE, Quality.MEAN)  # `of` belongs to a phrase's last word, and to these
 _SHAPES = (Quality.MATRIX, Quality.VECTOR, Quality.ROW_VECTOR, Quality.SQUARE, Quality.IDENTITY, Quality.COVARIANCE)
 
@@ -114,53 +86,56 @@ class Phrases:
             stop, said = self._said_after(end, part)
             taken.update(range(max(end, self.letters.rfind("Fd", end, stop)), stop))
             found.extend(self._of_each(subjects, said))
-        for match in _ATTRIBUTIVE.finditer(self.letters):
-            listed = _SUBJECTS.match(self.letters, match.end())
+        found.extend(self._said_before(taken))
+        found.extend(self._listed_parts())
+        return found + list(self._said_of_nothing({saying.at for saying in found}))
+
+    def _said_before(self, taken: set[int]) -> Iterator[Saying]:
+        letters = self.letters
+        for match in grammar.ATTRIBUTIVE.finditer(letters):
+            start, stop = match.span("phrase")
+            listed = grammar.SUBJECTS.match(letters, match.end())
+            owner = match.start("owner") if match["owner"] else start - 2 if letters.endswith("Fd", 0, start) else None
+            is_object = owner is None and (letters.endswith("&", 0, start) or grammar.OBJECT.search(letters, 0, start))
             if (
-                listed
-                and match.end("phrase") - 1 not in taken
-                and not (match["verb"] and self.letters.startswith("d", listed.end()))
+                not listed
+                or stop - 1 in taken
+                or (match["verb"] and (is_object or letters.startswith("d", listed.end())))
             ):
-                start, stop = match.span("phrase")
-                owner = (
-                    match.start("owner") if match["owner"] else start - 2 if self.letters[:start][-2:] == "Fd" else None
-                )
-                is_object = self.letters[start - 1 : start] == "&" or _OBJECT.search(self.letters, 0, start)
-                if owner is not None or not (match["verb"] and is_object):
-                    noun = self.words[stop - 1].text
-                    several = (noun.endswith("s") and noun != "basis") or (
-                        not noun.isascii() and "," not in listed.group()
-                    )
-                    subjects = self._formulas(*listed.span())[: None if several else 1]
-                    found.extend(self._of_each(subjects, self._described(start, stop, owner)))
-        for match in _WITH_PARTS.finditer(self.letters):
-            matrix = self.words[match.start()].formulas[0]
+                continue
+            noun = self.words[stop - 1].text
+            plural = noun.endswith("s") and noun != "basis" if noun.isascii() else "," not in listed.group()
+            subjects = self._formulas(*listed.span())[: None if plural else 1]
+            yield from self._of_each(subjects, self._described(start, stop, owner))
+
+    def _listed_parts(self) -> Iterator[Saying]:
+        for match in grammar.WITH_PARTS.finditer(self.letters):
+            matrix, parts = self.words[match.start()], self.words[match.start("parts")]
             word = self.words[max(match.start("before"), match.start("after"))]
-            listed_at = match.start("parts")
-            found.append(Saying(self.words[listed_at].formulas[0], Attribute(word.qualities[0], of=matrix), word.at))
-        said_at = {saying.at for saying in found}
+            yield Saying(parts.formulas[0], Attribute(word.qualities[0], of=matrix.formulas[0]), word.at)
+
+    def _said_of_nothing(self, used: set[int]) -> Iterator[Saying]:
         for at, word in enumerate(self.words):
-            if word.at not in said_at and self.letters[at] == "a":
-                negated = bool(re.search("[xy]t?$", self.letters[max(0, at - 2) : at]))
+            if word.at not in used and self.letters[at] == "a":
+                negated = self.letters.endswith(("x", "y", "xt", "yt"), 0, at)
                 general = [quality for quality in word.qualities if quality in vocabulary.SAID_OF_DATA]
-                found.extend(Saying(None, Attribute(quality, negated=negated), word.at) for quality in general)
-        return found
+                yield from (Saying(None, Attribute(quality, negated=negated), word.at) for quality in general)
 
     def _subjects(self, antecedent: int | None) -> Iterator[tuple[tuple[int, ...], int, Quality | None]]:
         """Each list of formulas that may be a subject, where it ends, and the part of it that is meant."""
         letters = self.letters
-        for match in _SUBJECTS.finditer(letters):
+        for match in grammar.SUBJECTS.finditer(letters):
             start, end = match.span()
-            if part := _PART_OF.search(letters, max(0, start - 8), start):
+            if part := grammar.PART_OF.search(letters, max(0, start - 8), start):
                 if letters[part.start() - 1 : part.start()] != "a":  # not "the diagonal entries of"
                     yield self._formulas(start, end), end, self.words[part.start()].qualities[0]
-            elif part := _PART_AFTER.match(letters, end):
+            elif part := grammar.PART_AFTER.match(letters, end):
                 yield self._formulas(start, end), part.end(), self.words[part.end() - 1].qualities[0]
-            elif not _OBJECT.search(letters, max(0, start - 7), start):
+            elif not grammar.OBJECT.search(letters, max(0, start - 7), start):
                 yield self._formulas(self._first_subject(start, end), end), end, None
             elif "," in match.group():  # "for the rank of A, B is symmetric"
                 yield self._formulas(start + match.group().index(",") + 1, end), end, None
-        for match in _PRONOUN.finditer(letters):
+        for match in grammar.PRONOUN.finditer(letters):
             before = self._formulas(0, match.start())
             named = len(match.group()) > 1
             if len(before) == 1 and not re.search("[or]t?[wamn]*F|Fd", letters[: match.start()]):
@@ -171,16 +146,18 @@ class Phrases:
     def _said_after(self, at: int, part: Quality | None) -> tuple[int, list[tuple[int, Attribute]]]:
         """What is said of the subject that ends at a word, and the word where that stops."""
         said: list[tuple[int, Attribute]] = []
-        while (match := _PREDICATE.match(self.letters, at)) and bool(said) == match.group().startswith(("&", ",&")):
+        while (match := grammar.PREDICATE.match(self.letters, at)) and bool(said) == match.group().startswith(
+            ("&", ",&")
+        ):
             start, at = match.span("bare" if match["bare"] else "phrase")
             owner = self.letters.rfind("F", *match.span("modifier")) if "F" in (match["modifier"] or "") else None
-            if complement := _COMPLEMENT.match(self.letters, at):
+            if complement := grammar.COMPLEMENT.match(self.letters, at):
                 owner, at = complement.end() - 1, complement.end()
             new = self._described(start, at if not complement else complement.start(), owner)
             if "y" in (match["verb"] or "") or match["no"]:
                 new = [(place, replace(item, negated=True)) for place, item in new if item.quality not in _SHAPES[:3]]
             said += _of_parts(part, new) if part else new
-        if sized := _SIZED.match(self.letters, at):
+        if sized := grammar.SIZED.match(self.letters, at):
             word = self.words[sized.end() - 1]
             if word.size or sized.group()[0] == "z":
                 size = word.size or (self._text(word.formulas[0]),)
@@ -188,7 +165,7 @@ class Phrases:
                 shape = shape or Attribute(Quality.MATRIX if len(size) > 1 else Quality.VECTOR)
                 said = [entry for entry in said if entry[1] is not shape] + [(word.at, replace(shape, size=size))]
                 at = sized.end()
-        while not part and (match := _POSSESSION.match(self.letters, at)):
+        while not part and (match := grammar.POSSESSION.match(self.letters, at)):
             has = self._described(*match.span("before" if match["before"] else "after"), None)
             if match["no"] or match["verb"] == "y":
                 has = [(place, replace(item, negated=True)) for place, item in has]
@@ -209,18 +186,10 @@ class Phrases:
                 continue
             if letter in "am" or (letter in "np" and is_head):
                 negated = letters[at - 1 : at] == "x"
-                said += [
-                    (
-                        word.at,
-                        Attribute(
-                            quality,
-                            size if quality in _SHAPES else (),
-                            of if is_head or quality in _OWNED else None,
-                            negated=negated,
-                        ),
-                    )
-                    for quality in word.qualities
-                ]
+                for quality in word.qualities:
+                    sized, owned = quality in _SHAPES, is_head or quality in _OWNED
+                    attribute = Attribute(quality, size if sized else (), of if owned else None, negated=negated)
+                    said.append((word.at, attribute))
         if size and not any(item.size for _, item in said) and (letters[-1] in "Sa" or len(size) > 1):
             said.append((self.words[start].at, Attribute(Quality.MATRIX if len(size) > 1 else Quality.VECTOR, size)))
         return [(at, _squared(item)) for at, item in said]

@@ -99,7 +99,7 @@ OF_PARTS = {  # what it says of a matrix that its parts have a quality
 SAID_OF_DATA = (Q.CENTRED, Q.ZERO_MEAN, Q.INDEPENDENT, Q.UNCORRELATED, Q.GAUSSIAN, Q.ORTHONORMAL)
 CENTRING = r"cent(?:e?ring|er|re) (?:the|our) data|subtract(?:ing|ed)? (?:off )?the (?:sample )?mean"
 
-# The small words, by the letter that stands for each in the patterns of `attributes`.
+# The small words, by the letter that stands for each in the patterns of `grammar`.
 FUNCTION_WORDS = {
     "": r"real(?:-valued)?(?:,(?= [◆sp]))?|also|both|all|always|still|now|again|clearly|indeed|just|simply|strictly"
     r"|mutually|pairwise|necessarily|itself|respectively|each other|one another|already|multivariate|jointly"
