@@ -33,11 +33,12 @@ def contract(items: Sequence[s.Node]) -> list[s.Node]:
     gaps = [position for position, item in enumerate(items) if isinstance(item, s.Dots)]
     if not gaps:
         return list(items)
+    first = gaps[0]
     for end in range(gaps[-1] + 1, len(items)):
-        for start in range(gaps[0]):
-            if run := _run(items[start : gaps[0]], items[gaps[0] : end], items[end]):
-                if end + 1 == len(items) or not _run(items[start : gaps[0]], items[gaps[0] : end + 1], items[end + 1]):
-                    return [*items[:start], run, *items[end + 1 :]]
+        start = next((start for start in range(first) if _run(items[start : start + 1], (), items[end])), None)
+        run = None if start is None else _run(items[start:first], items[first:end], items[end])
+        if run and not (end + 1 < len(items) and _run(items[start:first], items[first : end + 1], items[end + 1])):
+            return [*items[:start], run, *items[end + 1 :]]
     raise Unreadable("the pattern of the dots is not clear", "write it as a sum or with indices", items[gaps[0]].span)
 
 
