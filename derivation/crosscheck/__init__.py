@@ -1,6 +1,7 @@
-"""The numeric judge: it evaluates a claim as written, at points that meet its facts."""
+"""The numeric judge: it evaluates a claim as written, at points that meet its facts. See docs/numeric-judge.md."""
 
 from derivation.crosscheck.outcomes import Agreement, Counterexample, Outcome, Undecided, Value
+from derivation.crosscheck.verdicts import crosscheck, screen, shrink
 from derivation.terms import Claim
 
 __all__ = [
@@ -14,18 +15,6 @@ __all__ = [
     "screen",
     "shrink",
 ]
-
-
-def crosscheck(claim: Claim, *, seed: int, proved: bool = False) -> Outcome:
-    return Undecided("the numeric judge is not built yet")
-
-
-def screen(claim: Claim, *, seed: int) -> bool | None:
-    return None
-
-
-def shrink(claim: Claim, counterexample: Counterexample, *, seed: int) -> Counterexample:
-    return counterexample
 
 
 def numpy_code(claim: Claim, counterexample: Counterexample) -> str:

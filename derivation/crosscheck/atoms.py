@@ -1,0 +1,188 @@
+"""Propositions with values for their indices: whether one holds, and how far it is from holding."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import sympy
+
+from derivation import terms
+from derivation.crosscheck.integers import Unsupported, span
+from derivation.crosscheck.limits import MAX_INSTANCES, at_most
+from derivation.crosscheck.scope import Scope
+from derivation.terms import (
+    LOEWNER_ORDERS,
+    ORDERS,
+    And,
+    ForAll,
+    Iff,
+    Implies,
+    Is,
+    Node,
+    Proposition,
+    Relation,
+    subterms,
+)
+from numeric import floats, functions, precise
+from numeric.arrays import Array, Undefined
+
+STRICT = ("<", ">", "prec", "succ", "!=")
+_REVERSED = ("<", "<=", "prec", "preceq")
+_TOLERANCE = 1e-8
+
+VANISHING: dict[str, Callable[[int, int], Array]] = {
+    # The entries that each of these properties makes zero.
+    "diagonal": lambda rows, cols: ~np.eye(rows, cols, dtype=bool),
+    "lower triangular": lambda rows, cols: ~np.tri(rows, cols, dtype=bool),
+    "upper triangular": lambda rows, cols: np.tri(rows, cols, -1, dtype=bool),
+}
+_FULL_RANK: dict[str, Callable[[int, int], int]] = {
+    "invertible": max,
+    "full column rank": lambda rows, cols: cols,
+    "full row rank": lambda rows, cols: rows,
+}
+
+
+class Tie(Undefined):
+    """The sides of a strict relation cannot be told apart, but are not known to be equal."""
+
+
+@lru_cache(maxsize=8192)
+def names(node: Node) -> frozenset[str]:
+    """Of the variables and unknown functions in a node. With none, it depends only on sizes and indices."""
+    unknowns = (terms.Var, terms.Opaque, terms.Activation)
+    return frozenset(term.name for term in subterms(node) if isinstance(term, unknowns))
+
+
+@dataclass(frozen=True, eq=False)
+class Atom:
+    """A Relation or an Is. As a fact it may also be a conditional, which is checked but never solved."""
+
+    proposition: Proposition
+    indices: tuple[tuple[sympy.Symbol, int], ...] = ()
+
+    @property
+    def sign(self) -> str:
+        """Of a relation; of a property, its name."""
+        match self.proposition:
+            case Relation(sign) | Is(sign):
+                return sign
+        return "if"
+
+    def within(self, scope: Scope) -> Scope:
+        for index, value in self.indices:
+            scope = scope.at(index, value)
+        return scope
+
+    def sides(self, scope: Scope) -> tuple[Array, Array]:
+        """A property is an equation: between a matrix and its allowed part, or between a rank and the full one."""
+        scope = self.within(scope)
+        match self.proposition:
+            case Relation(_, lhs, rhs):
+                return scope(lhs), scope(rhs)
+            case Is(quality, subject) if quality in VANISHING:
+                x = scope(subject)
+                return x, np.where(VANISHING[quality](*x.shape[-2:]), 0 * x, x)
+            case Is(quality, subject):
+                x = scope(subject)
+                return functions.rank(x), scope.convert(precise.identity(1) * _FULL_RANK[quality](*x.shape[-2:]))
+        raise Unsupported(f"a proposition of the kind {type(self.proposition).__name__}")
+
+    def touch(self, scope: Scope) -> None:
+        """Evaluate all that is written, so that the scope sees which matrices matter."""
+        if isinstance(self.proposition, Implies | Iff):
+            for atom in ground(And(*self.proposition.args), inner := self.within(scope)):
+                atom.touch(inner)
+        else:
+            self.sides(scope)
+
+    def excess(self, scope: Scope) -> Array:
+        """The side that should be larger, less the other."""
+        lhs, rhs = self.sides(scope)
+        difference: Array = rhs - lhs if self.sign in _REVERSED else lhs - rhs
+        return difference
+
+    @property
+    def has_gap(self) -> bool:
+        return self.sign == "=" or self.sign in VANISHING or self.sign in LOEWNER_ORDERS
+
+    def gap(self, scope: Scope) -> Array:
+        """What must be zero."""
+        excess = self.excess(scope)
+        return excess - excess.mT if self.sign in LOEWNER_ORDERS else excess
+
+    @property
+    def has_slack(self) -> bool:
+        return self.sign in ORDERS or self.sign in LOEWNER_ORDERS
+
+    def slack(self, scope: Scope) -> Array:
+        """What must not be negative, in floats."""
+        excess = self.excess(scope)
+        return floats.eigen((excess + excess.mT) / 2)[0] if self.sign in LOEWNER_ORDERS else excess
+
+    def holds(self, scope: Scope) -> bool:
+        """In precise numbers. Raises Undefined where something written does not exist."""
+        if isinstance(self.proposition, Implies | Iff):
+            inner = self.within(scope)
+            premise, conclusion = (all_hold(part, inner) for part in self.proposition.args)
+            return conclusion == premise or (conclusion and isinstance(self.proposition, Implies))
+        excess = self.excess(scope)
+        exact = precise.is_exact(excess)
+        if not exact:
+            excess = excess / max(1, *(abs(value).abs_lower() for value in precise.balls(self.sides(scope)[0]).flat))
+        if self.sign in LOEWNER_ORDERS:
+            matrices = excess.reshape(-1, *excess.shape[-2:])
+            least = min(map(precise.definiteness, matrices)) if precise.is_symmetric(excess) else -1
+        elif self.sign in ORDERS:
+            least = min(map(precise.side, excess.flat))
+        else:
+            differs = any(map(precise.side, excess.flat))
+            least = 0 if not differs else 1 if self.sign == "!=" else -1
+        if least == 0 and self.sign in STRICT and not exact:
+            raise Tie("a difference within the working precision")
+        return least > 0 if self.sign in STRICT else least >= 0
+
+    def seems_to_hold(self, scope: Scope) -> bool:
+        """In floats. False means only that precise numbers must decide."""
+        lhs, rhs = self.sides(scope)
+        tolerance = _TOLERANCE * (1e-3 + np.abs(lhs).max())
+        if self.sign == "!=":
+            return bool(np.abs(lhs - rhs).max() > tolerance)
+        if not self.has_slack:
+            return bool(np.abs(lhs - rhs).max() < tolerance)
+        if self.has_gap and not np.abs(self.gap(scope)).max() < tolerance:
+            return False
+        return bool(self.slack(scope).min() > (tolerance if self.sign in STRICT else -tolerance))
+
+
+def ground(proposition: Proposition, scope: Scope) -> list[Atom]:
+    """The atoms whose conjunction is the proposition. A premise about sizes and indices is settled here."""
+    atoms = []
+    for atom in _ground(Atom(proposition), scope):
+        atoms.append(atom)
+        at_most(len(atoms), MAX_INSTANCES, "instances of a relation")
+    return atoms
+
+
+def _ground(atom: Atom, scope: Scope) -> Iterator[Atom]:
+    match atom.proposition:
+        case And(parts):
+            for part in parts:
+                yield from _ground(Atom(part, atom.indices), scope)
+        case ForAll() as binder:
+            for value in span(binder, scope.integers):
+                yield from _ground(
+                    Atom(binder.body, (*atom.indices, (binder.index, value))), scope.at(binder.index, value)
+                )
+        case Implies() as rule if not names(rule.premise):
+            if all_hold(rule.premise, scope.precisely()):
+                yield from _ground(Atom(rule.conclusion, atom.indices), scope)
+        case terms.Random() | terms.Normal() | terms.Independent():
+            pass
+        case _:
+            yield atom
+
+
+def all_hold(proposition: Proposition, scope: Scope) -> bool:
+    return all(atom.holds(scope) for atom in ground(proposition, scope))

@@ -1,0 +1,205 @@
+"""A claim, taken apart into cases whose conclusions are plain relations and whose premises have joined the facts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import sympy
+from flint import fmpq
+
+from derivation import terms
+from derivation.crosscheck.atoms import STRICT, names
+from derivation.crosscheck.integers import Unsupported
+from derivation.terms import (
+    And,
+    Binder,
+    Claim,
+    Constant,
+    ForAll,
+    Iff,
+    Implies,
+    Node,
+    Proposition,
+    Relation,
+    Term,
+    Zeros,
+    children,
+    equal,
+    free_symbols,
+    fresh_index,
+    reindex,
+    subterms,
+)
+
+_MOST_LITERALS = 3
+
+
+@dataclass(frozen=True)
+class Case:
+    conclusion: Proposition
+    facts: tuple[Proposition, ...]
+    indices: tuple[sympy.Symbol, ...] = ()  # bound around a premise, and so chosen with the sizes
+
+    @cached_property
+    def symbols(self) -> tuple[sympy.Symbol, ...]:
+        found = frozenset().union(*map(free_symbols, (self.conclusion, *self.facts)))
+        return tuple(sorted(found, key=lambda symbol: symbol.name))
+
+    @cached_property
+    def nodes(self) -> tuple[Node, ...]:
+        return tuple(node for proposition in (self.conclusion, *self.facts) for node in subterms(proposition))
+
+    @cached_property
+    def is_random(self) -> bool:
+        """Without an expectation, a random variable is just a variable."""
+        return any(isinstance(node, terms.Expectation | terms.Covariance) for node in self.nodes)
+
+    @cached_property
+    def literals(self) -> tuple[fmpq, ...]:
+        """The largest few numbers that are written, and the smallest."""
+        values = {abs(fmpq(value.p, value.q)) for value in map(_written_number, self.nodes) if value}
+        ordered = sorted(values - {fmpq(1)}, reverse=True)
+        return tuple(dict.fromkeys(ordered[: _MOST_LITERALS - 1] + ordered[-1:]))
+
+    @cached_property
+    def in_domain(self) -> "Case":
+        """The same case, with facts that say that its logarithms and roots exist, so that draws aim there."""
+        conditions = (fact for part in (self.conclusion, *self.facts) for fact in _domain(part))
+        return self.assuming(*filter(names, conditions))
+
+    @property
+    def on_boundary(self) -> "Case | None":
+        """For a strict conclusion, the same case where it just fails."""
+        match self.conclusion:
+            case Relation("prec" | "succ", lhs, rhs):
+                return self.assuming(_singular(terms.minus(lhs, rhs)))
+            case Relation(sign, lhs, rhs) if sign in STRICT:
+                return self.assuming(equal(lhs, rhs))
+            case terms.Is("invertible", subject) if subject.shape.rows == subject.shape.cols:
+                return self.assuming(_singular(subject))
+        return None
+
+    def assuming(self, *facts: Proposition) -> "Case":
+        merged = tuple(dict.fromkeys((*self.facts, *(part for fact in facts for part in _conjuncts(fact)))))
+        return self if merged == self.facts else replace(self, facts=merged)
+
+
+def _written_number(node: Node) -> sympy.Rational | None:
+    match node:
+        case Constant(value) if value.is_Rational:
+            return value
+        case terms.Power(Constant(base), Constant(exponent)) if base.is_Rational and exponent.is_Integer and base:
+            return base**exponent if abs(exponent) < 100 else None
+    return None
+
+
+def _singular(matrix: Term) -> Relation:
+    return equal(terms.Det(matrix), Constant(0))
+
+
+@lru_cache(maxsize=4096)
+def _conjuncts(fact: Proposition) -> tuple[Proposition, ...]:
+    """A fact in its simplest parts, with what it implies without saying."""
+    match fact:
+        case And(parts):
+            return tuple(piece for part in parts for piece in _conjuncts(part))
+        case ForAll():
+            return tuple(ForAll(piece, *fact.args[1:]) for piece in _conjuncts(fact.body))
+        case terms.Normal(_, _, covariance):
+            return fact, Relation("succeq", covariance, Zeros(*covariance.shape))
+        case Relation("=" | "<=", lhs, Zeros() | Constant(0)) if (vector := _measured(lhs)) is not None:
+            return (equal(vector, Zeros(*vector.shape)),)  # a sum of squares is a double root, which solvers miss
+    return (fact,)
+
+
+def _measured(term: Term) -> Term | None:
+    """What this term is a norm or a square of."""
+    match term:
+        case terms.Norm(operand):
+            return operand
+        case terms.Power(terms.Norm(operand), Constant(2)):
+            return operand
+        case terms.Power(base, Constant(2)) if base.shape == terms.SCALAR:
+            return base
+        case terms.Mul((terms.Transpose(left), right)) | terms.Inner(left, right) if left == right:
+            return right
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _domain(node: Node) -> tuple[Proposition, ...]:
+    if isinstance(node, terms.At | Implies | Iff):
+        return ()
+    inner = tuple(dict.fromkeys(fact for child in children(node) for fact in _domain(child)))
+    if isinstance(node, Binder):
+        return tuple(ForAll(fact, *node.args[1:]) if node.index in free_symbols(fact) else fact for fact in inner)
+    match node:
+        case terms.Apply("log", (operand,)):
+            sign = ">"
+        case terms.Apply("sqrt", (operand,)):
+            sign = ">="
+        case terms.Power(operand, exponent) if not _is_whole(exponent):
+            sign = ">=" if operand.shape == terms.SCALAR else "succeq"
+        case terms.Apply("pow", (operand, exponent)) if not _is_whole(exponent):
+            sign = ">="
+        case terms.Eigenvalue(operand):
+            return (*inner, equal(operand, terms.Transpose(operand)))
+        case _:
+            return inner
+    return (*inner, Relation(sign, operand, Zeros(*operand.shape)))
+
+
+def _is_whole(exponent: Term) -> bool:
+    match exponent:
+        case terms.Neg(operand):
+            return _is_whole(operand)
+        case Constant(value):
+            return bool(value.is_Integer or value.free_symbols)
+    return False
+
+
+def _has_premise(goal: Proposition) -> bool:
+    return any(isinstance(node, Iff) or (isinstance(node, Implies) and names(node.premise)) for node in subterms(goal))
+
+
+def _moments(goal: terms.Normal) -> Proposition:
+    """That a variable has a Gaussian's first four moments, along any direction."""
+    x, mean, covariance = goal.args
+    along = terms.Var("direction", *x.shape)
+    deviation = terms.Inner(along, terms.minus(x, mean))
+    variance = terms.Inner(along, terms.Mul(covariance, along))
+    third, fourth = (terms.Expectation(terms.Power(deviation, Constant(order))) for order in (3, 4))
+    return And(
+        equal(terms.Expectation(x), mean),
+        equal(terms.Covariance(x, x), covariance),
+        equal(third, Constant(0)),
+        equal(fourth, terms.Mul(Constant(3), variance, variance)),
+    )
+
+
+def _split(case: Case) -> Iterator[Case]:
+    goal = case.conclusion
+    match goal:
+        case Implies():
+            yield from _split(replace(case.assuming(goal.premise), conclusion=goal.conclusion))
+        case Iff():
+            for way in (goal.args, goal.args[::-1]):
+                yield from _split(replace(case, conclusion=Implies(*way)))
+        case And(parts) if _has_premise(goal):
+            for part in parts:
+                yield from _split(replace(case, conclusion=part))
+        case ForAll() if _has_premise(goal):
+            index = fresh_index(goal.index, frozenset(case.symbols))
+            limits = (Relation("<=", Constant(a), Constant(b)) for a, b in ((goal.low, index), (index, goal.high)))
+            body = reindex(goal.body, {goal.index: index})
+            yield from _split(Case(body, case.assuming(*limits).facts, (*case.indices, index)))
+        case terms.Normal():
+            yield replace(case, conclusion=_moments(goal))
+        case _ if any(isinstance(node, terms.Random | terms.Normal | terms.Independent) for node in subterms(goal)):
+            raise Unsupported("a conclusion about a distribution")
+        case _:
+            yield case
+
+
+def cases_of(claim: Claim) -> list[Case]:
+    return list(_split(Case(claim.goal, ()).assuming(*(fact.proposition for fact in claim.facts))))

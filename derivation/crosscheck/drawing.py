@@ -1,0 +1,105 @@
+"""Points that meet the facts of a case.
+
+Facts that share no name are solved apart, and their solutions are remembered, since neighbouring steps of a document
+have the same facts. A remembered solution is charged the work that it took, so the memory never changes an outcome.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import sympy
+
+from derivation.crosscheck.atoms import Atom, ground, names
+from derivation.crosscheck.cases import Case
+from derivation.crosscheck.chance import random_setting
+from derivation.crosscheck.evaluate import scope_at
+from derivation.crosscheck.groups import linked
+from derivation.crosscheck.integers import Integers
+from derivation.crosscheck.limits import POINT_WORK, SOLVER_WORK, Meter
+from derivation.crosscheck.points import Key, Point
+from derivation.crosscheck.solving import System
+from derivation.crosscheck.styles import TYPICAL, Draw
+from derivation.errors import LimitExceeded
+from derivation.terms import Proposition, free_symbols
+from numeric import precise
+from numeric.arrays import Array
+
+_SETTING_UP = 300  # units of work
+
+
+class Unmet(ArithmeticError):
+    """No values were found that meet the facts."""
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Facts that are linked by the names in them."""
+
+    facts: tuple[Proposition, ...]
+    names: frozenset[str]
+    symbols: tuple[sympy.Symbol, ...]
+
+
+@lru_cache(maxsize=1024)
+def _group(facts: tuple[Proposition, ...]) -> Group:
+    symbols = frozenset().union(*map(free_symbols, facts))
+    return Group(facts, frozenset().union(*map(names, facts)), tuple(sorted(symbols, key=str)))
+
+
+@lru_cache(maxsize=1024)
+def _groups(facts: tuple[Proposition, ...]) -> list[Group]:
+    return [_group(group) for group in linked(filter(names, facts), names)]
+
+
+@lru_cache(maxsize=2048)
+def _system(group: Group, sizes: tuple[int, ...]) -> System:
+    blank = Point(dict(zip(group.symbols, sizes, strict=True)), Draw(0, TYPICAL))
+    scope = scope_at(blank, precise, Meter(POINT_WORK))
+    return System([atom for fact in group.facts for atom in ground(fact, scope)], blank)
+
+
+@lru_cache(maxsize=8192)
+def _solution(system: System, draw: Draw) -> tuple[dict[Key, Array] | LimitExceeded | None, float]:
+    meter = Meter(SOLVER_WORK)
+    try:
+        return system.solve(draw, meter), meter.spent
+    except LimitExceeded as limit:
+        return limit.with_traceback(None), meter.spent
+
+
+@dataclass(frozen=True)
+class Drawn:
+    point: Point
+    facts: Sequence[Atom]  # those that bear on the conclusion
+    keys: Sequence[Key]  # the matrices in them
+
+
+def draw_point(case: Case, sizes: Integers, draw: Draw, meter: Meter) -> Drawn:
+    """Facts that do not bear on the conclusion are met too, but only once for each set of sizes."""
+    point = Point(sizes, draw)
+    if case.is_random:
+        space, atoms = random_setting(case, sizes, draw, meter)
+        point = replace(point, space=space)
+        systems = [(System(atoms, replace(point, draw=Draw(0, TYPICAL))), True)]
+    else:
+        wanted = names(case.conclusion)
+        systems = [
+            (_system(group, tuple([sizes[symbol] for symbol in group.symbols])), not group.names.isdisjoint(wanted))
+            for group in _groups(case.facts)
+        ]
+    if not all(system.structure.is_possible for system, _ in systems):
+        raise Unmet
+    facts, keys = list[Atom](), list[Key]()
+    for system, bears in systems:
+        values, work = _solution(system, draw if bears else Draw(draw.seed, TYPICAL))
+        meter.spend(_SETTING_UP + work if bears or draw.style is TYPICAL else 0)
+        if isinstance(values, LimitExceeded):
+            raise LimitExceeded(*values.args)
+        if values is None:
+            raise Unmet
+        if bears:
+            point = point.with_values(values)
+            facts += system.atoms
+            keys += values
+    return Drawn(point, facts, keys)

@@ -1,0 +1,55 @@
+"""How much the numeric judge will do. Work is counted, in units of roughly a microsecond, and never timed."""
+
+from derivation.errors import LimitExceeded
+
+MAX_ENTRIES = 2_500
+"""In one matrix."""
+
+MAX_RANGE = 1_000
+"""Values that one index runs over."""
+
+MAX_INSTANCES = 2_000
+"""Relations in a claim once its indices have values."""
+
+MAX_STACK = 400_000
+"""Entries held at once for all the directions of a derivative, or all the outcomes of an expectation."""
+
+MAX_OUTCOMES = 1_500
+"""Of a probability space."""
+
+MAX_UNKNOWNS = 250
+"""Entries that are solved for together."""
+
+MAX_EXPONENT = 10**6
+
+POINT_WORK = 1_000_000
+"""To evaluate a claim at one point."""
+
+SOLVER_WORK = 120_000
+"""To find one point that meets a group of facts."""
+
+SEARCH_WORK = 400_000
+"""After this much, a hearing that has found no usable point gives up."""
+
+THOROUGH_WORK = 120_000
+"""After this much, a hearing that has enough evidence tries no more points of the same kind."""
+
+
+class Meter:
+    """Counts work against an allowance."""
+
+    __slots__ = ("allowance", "spent")
+
+    def __init__(self, allowance: float) -> None:
+        self.allowance, self.spent = allowance, 0.0
+
+    def spend(self, work: float) -> None:
+        self.spent += work
+        if self.spent > self.allowance:
+            raise LimitExceeded(f"the numeric judge's limit of {self.allowance:,.0f} units of work for one point")
+
+
+def at_most(count: int, limit: int, what: str) -> int:
+    if count > limit:
+        raise LimitExceeded(f"the numeric judge's limit of {limit:,} {what}")
+    return count

@@ -1,0 +1,137 @@
+"""Where a term is evaluated: at a point, in a number system, with values for indices, and perhaps perturbed."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias
+
+import sympy
+
+from derivation.crosscheck.integers import Integers, Unsupported, dimensions, integer
+from derivation.crosscheck.limits import Meter
+from derivation.crosscheck.points import Key, Law, Point, Role
+from derivation.terms import Term, free_symbols
+from numeric import functions, precise
+from numeric.arrays import Array, Numbers, Undefined
+from numeric.dual import Matrix, primal
+from numeric.precise import Number
+
+Rule: TypeAlias = Callable[["Scope", Any], Matrix]
+
+_NODE_WORK = 8
+_ENTRY_WORK = {True: 1.0, False: 0.01}  # precise or not
+
+
+@dataclass(eq=False)
+class Evaluation:
+    """What all the scopes at one point share."""
+
+    rules: Mapping[type, Rule]
+    point: Point
+    numbers: Numbers
+    meter: Meter
+    seen: dict[Key, Array]  # the matrices asked for so far, in this number system
+    symbols: dict[int, frozenset[sympy.Symbol]] = field(default_factory=dict)  # free in each term, by its id
+
+
+class Scope:
+    """It remembers each term's value, and asks the scope outside it for a term that does not use its index."""
+
+    __slots__ = ("_index", "_inner", "_outer", "_random", "_values", "chance", "integers", "level", "moved", "shared")
+
+    def __init__(
+        self,
+        shared: Evaluation,
+        integers: Integers,
+        moved: Mapping[object, Matrix],
+        level: int = 0,
+        chance: "Scope | None" = None,
+    ) -> None:
+        self.shared, self.integers = shared, integers
+        self.moved = moved  # new values of variables, and what is added to defined names
+        self.level = level  # of the innermost derivative
+        self.chance = chance  # the scope in which distributions take their parameters, unless it is this one
+        self._outer: Scope | None = None
+        self._index: sympy.Symbol | None = None
+        self._inner: dict[tuple[sympy.Symbol, int], Scope] = {}
+        self._values: dict[int, tuple[Term, Matrix]] = {}  # holding the term keeps its id from being reused
+        self._random: dict[Key, Matrix] = {}
+
+    def __call__(self, term: Term) -> Matrix:
+        if known := self._values.get(id(term)):
+            return known[1]
+        shared = self.shared
+        if self._outer and self._index not in self._symbols(term):
+            return self._outer(term)
+        if (rule := shared.rules.get(type(term))) is None:
+            raise Unsupported(f"a term of the kind {type(term).__name__}")
+        value = rule(self, term)
+        shared.meter.spend(_NODE_WORK + value.size * _ENTRY_WORK[shared.numbers is precise])
+        self._values[id(term)] = term, value
+        return value
+
+    def _symbols(self, term: Term) -> frozenset[sympy.Symbol]:
+        symbols = self.shared.symbols
+        if id(term) not in symbols:
+            symbols[id(term)] = free_symbols(term)
+        return symbols[id(term)]
+
+    def at(self, index: sympy.Symbol, value: int) -> "Scope":
+        if (inner := self._inner.get((index, value))) is None:
+            inner = Scope(self.shared, {**self.integers, index: value}, self.moved, self.level, self.chance or self)
+            inner._outer, inner._index = self, index
+            self._inner[index, value] = inner
+        return inner
+
+    def moving(self, what: object, value: Matrix, level: int) -> "Scope":
+        return Scope(self.shared, self.integers, {**self.moved, what: value}, level, self.chance or self)
+
+    def precisely(self) -> "Scope":
+        """This scope, in precise numbers and with nothing moved."""
+        return Scope(replace(self.shared, numbers=precise, seen={}, symbols={}), self.integers, {})
+
+    def integer(self, expression: sympy.Expr) -> int:
+        return integer(expression, self.integers)
+
+    def dimensions(self, term: Term) -> tuple[int, int]:
+        return dimensions(term.shape, self.integers)
+
+    def convert(self, exact: Array) -> Array:
+        return self.shared.numbers.convert(exact)
+
+    def filled(self, term: Term, value: Number) -> Array:
+        return self.convert(precise.filled(*self.dimensions(term), value))
+
+    def matrix(self, key: Key) -> Matrix:
+        if self.moved and key in self.moved:
+            return self.moved[key]
+        shared = self.shared
+        if law := shared.point.space.laws.get(key):
+            home = self.chance or self
+            if key not in home._random:
+                home._random[key] = home._outcomes(key, law)
+            return home._random[key]
+        if (value := shared.seen.get(key)) is None:
+            value = shared.seen[key] = shared.numbers.convert(shared.point[key])
+        return value
+
+    def _outcomes(self, key: Key, law: Law) -> Matrix:
+        """A random variable's value at every outcome."""
+        if law.mean is None:
+            return self._tabled(key, law)
+        scope = Scope(self.shared, law.integers, self.moved, self.level, self)
+        if law.covariance is None or law.noise is None:
+            return scope(law.mean)
+        covariance = scope(law.covariance)
+        if self.shared.numbers is precise and not precise.is_symmetric(primal(covariance)):
+            raise Undefined("a covariance")
+        return scope(law.mean) + functions.cholesky(covariance) @ self.convert(law.noise)
+
+    def _tabled(self, key: Key, law: Law) -> Matrix:
+        weights = self.shared.point.space.weights[law.axis]
+        table = self.matrix(key._replace(rows=weights.size, cols=key.size, role=Role.OUTCOMES))
+        values = table.reshape(*table.shape[: -weights.ndim], *weights.shape[:-2], key.rows, key.cols)
+        if law.noise is None:
+            return values
+        coupling = self.matrix(key._replace(rows=key.size, cols=law.noise.shape[-2], role=Role.COUPLING))
+        following = coupling @ self.convert(law.noise)
+        return values + following.reshape(*following.shape[:-2], key.rows, key.cols)

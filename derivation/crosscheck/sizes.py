@@ -1,0 +1,184 @@
+"""The sizes at which a claim is tried: all different, in each order, of both parities, equal, and 1.
+
+Each of these targets is moved to the nearest sizes that obey the facts about sizes and keep every shape, range and
+slice sensible. Blind spot: a claim that first fails at a size above about 6, unless it writes that number.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations, islice, permutations, product
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+import sympy
+
+from derivation.crosscheck.atoms import all_hold, names
+from derivation.crosscheck.cases import Case
+from derivation.crosscheck.evaluate import scope_at
+from derivation.crosscheck.groups import linked
+from derivation.crosscheck.integers import Integers, Misfit, integer
+from derivation.crosscheck.limits import POINT_WORK, Meter
+from derivation.crosscheck.points import Point
+from derivation.crosscheck.styles import TYPICAL, Draw
+from derivation.terms import ONE, Binder, Constant, Eigenvalue, Node, Proposition, Slice, Term, free_symbols, subterms
+from numeric import precise
+from numeric.arrays import Undefined
+
+_GRID = 4096  # sets of sizes that are searched for those that obey the facts
+_LARGEST = 16
+_LARGEST_WRITTEN = 8
+
+
+class _AtMost(NamedTuple):
+    low: sympy.Expr
+    high: sympy.Expr
+    slack: int = 0
+
+
+_Condition = _AtMost | Proposition
+
+
+@lru_cache(maxsize=4096)
+def _implied(proposition: Proposition) -> tuple[_AtMost, ...]:
+    """What the sizes must obey for all that is written to make sense. Bound indices are checked in evaluation."""
+    found = dict.fromkeys(condition for node in subterms(proposition) for condition in _needs(node))
+    symbols = free_symbols(proposition)
+    return tuple(
+        condition
+        for condition in found
+        if condition.low != condition.high
+        and not (condition.low is ONE and condition.high.is_Symbol)
+        and frozenset() < _symbols(condition) <= symbols
+    )
+
+
+def _needs(node: Node) -> Iterator[_AtMost]:
+    if isinstance(node, Term):
+        yield from (_AtMost(ONE, size) for size in node.shape if size.args)
+    if isinstance(node, Binder):
+        yield _AtMost(node.low, node.high, 1)
+    elif isinstance(node, Slice):
+        rows, cols = node.operand.shape
+        yield from (
+            _AtMost(ONE, node.top),
+            _AtMost(node.bottom, rows),
+            _AtMost(ONE, node.left),
+            _AtMost(node.right, cols),
+        )
+    elif isinstance(node, Eigenvalue):
+        yield _AtMost(node.rank, node.operand.shape.rows)
+
+
+def _symbols(condition: _Condition) -> frozenset[sympy.Symbol]:
+    if isinstance(condition, _AtMost):
+        return free_symbols(condition.low) | free_symbols(condition.high)
+    return free_symbols(condition)
+
+
+def _written(condition: _Condition) -> set[int]:
+    if isinstance(condition, _AtMost):
+        parts = [condition.low, condition.high]
+    else:
+        parts = [node.value for node in subterms(condition) if isinstance(node, Constant)]
+    return {abs(int(number)) for part in parts for number in part.atoms(sympy.Integer)}
+
+
+def _obeys(condition: _Condition, sizes: Integers) -> bool:
+    try:
+        if isinstance(condition, _AtMost):
+            return integer(condition.low, sizes) <= integer(condition.high, sizes) + condition.slack
+        return all_hold(condition, scope_at(Point(sizes, Draw(0, TYPICAL)), precise, Meter(POINT_WORK)))
+    except (Misfit, Undefined):
+        return False
+
+
+class _Region:
+    """The sizes that obey some conditions, explored only as far as it takes to find the nearest."""
+
+    def __init__(self, conditions: tuple[_Condition, ...], indices: tuple[sympy.Symbol, ...]) -> None:
+        self.conditions = conditions
+        self.symbols = sorted(frozenset().union(*map(_symbols, conditions)), key=str)
+        largest = max(4, min(_LARGEST, int(_GRID ** (1 / max(1, len(self.symbols))))))
+        near_written = {n + step for c in conditions for n in _written(c) for step in (-1, 0, 1, 2)}
+        values = sorted({*range(1, largest + 1), *(n for n in near_written if 0 < n < 2**31)})
+        axes = [[0, *values] if symbol in indices else values for symbol in self.symbols]
+        if len(values) ** len(axes) <= 4 * _GRID:
+            self.grid = np.array(list(product(*axes)))
+        else:
+            random = Random(0)
+            self.grid = np.array(
+                [[size] * len(axes) for size in values] + [list(map(random.choice, axes)) for _ in range(_GRID)]
+            )
+        self.obeyed: dict[tuple[int, ...], bool] = {}
+        self.nearest_to: dict[tuple[int, ...], tuple[int, ...] | None] = {}
+
+    def _allows(self, values: tuple[int, ...]) -> bool:
+        if values not in self.obeyed:
+            sizes = dict(zip(self.symbols, values, strict=True))
+            self.obeyed[values] = all(_obeys(condition, sizes) for condition in self.conditions)
+        return self.obeyed[values]
+
+    def nearest(self, target: tuple[int, ...]) -> tuple[int, ...] | None:
+        if self._allows(target):
+            return target
+        if target not in self.nearest_to:
+            distance = np.abs(self.grid - target).sum(axis=1) + 2.5 * ((self.grid == 1) & (np.array(target) > 1)).sum(
+                axis=1
+            )
+            candidates = (tuple(self.grid[row].tolist()) for row in np.argsort(distance, kind="stable"))
+            self.nearest_to[target] = next(filter(self._allows, candidates), None)
+        return self.nearest_to[target]
+
+
+_region = lru_cache(maxsize=256)(_Region)
+
+
+def _fitted(case: Case, targets: Iterator[Sequence[int]]) -> Iterator[Integers]:
+    implied = (condition for part in (case.conclusion, *case.facts) for condition in _implied(part))
+    conditions: list[_Condition] = [*dict.fromkeys(implied), *(fact for fact in case.facts if not names(fact))]
+    regions = [_region(group, case.indices) for group in linked(conditions, _symbols)]
+    seen = set()
+    for target in targets:
+        sizes = dict(zip(case.symbols, target, strict=True))
+        for region in regions:
+            if (nearest := region.nearest(tuple(sizes[symbol] for symbol in region.symbols))) is None:
+                return
+            sizes.update(zip(region.symbols, nearest, strict=True))
+        if (values := tuple(sizes.values())) not in seen:
+            seen.add(values)
+            yield sizes
+
+
+def _targets(case: Case) -> Iterator[Sequence[int]]:
+    count = len(case.symbols)
+    different = [3] if count == 1 else [2 + place % 6 for place in range(count)]
+    yield from (different, different[::-1], [2] * count, [1] * count, [3] * count)
+    if count < 4:
+        yield from permutations(different)
+    else:
+        yield from (Random(turn).sample(different, count) for turn in range(8))
+    for place in range(count):
+        yield [1 if other == place else size for other, size in enumerate(different)]
+    for place in range(count):
+        yield [5 if other == place else 2 + (other < place - 1) for other in range(count)]
+    for first, second in islice(combinations(range(count), 2), 10):
+        yield [different[first] if other == second else size for other, size in enumerate(different)]
+    yield from ([4] * count, [size + 3 for size in different[:2]] + different[2:])
+    if case.indices:
+        yield [0 if symbol in case.indices else 2 for symbol in case.symbols]
+    largest = _LARGEST_WRITTEN if names(case.conclusion) else 10**6
+    whole = [int(literal) for literal in case.literals if literal.q == 1 and literal <= largest]
+    yield from ([literal + step] * count for literal in whole for step in (0, 1))
+
+
+def size_sets(case: Case) -> Iterator[Integers]:
+    """The most telling first."""
+    return _fitted(case, _targets(case))
+
+
+def small_size_sets(case: Case) -> Iterator[Integers]:
+    """The smallest first."""
+    count = len(case.symbols)
+    targets = product(range(1, 4 if count < 5 else 3), repeat=count) if count < 10 else [(1,) * count, (2,) * count]
+    return _fitted(case, iter(sorted(targets, key=sum)))

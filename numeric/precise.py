@@ -1,0 +1,286 @@
+"""Exact rationals where a value is rational, and balls (a midpoint and an error bound) where it is not.
+
+Two values that are said to differ do differ. Blind spot: a narrow ball around zero is taken for zero, so a rank or
+a pivot can be misjudged by less than NARROW. Call everything here inside `working_precision()`.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import combinations
+from typing import Any, TypeAlias
+
+import numpy as np
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
+
+from numeric.arrays import Array, Undefined
+
+Number: TypeAlias = Any  # fmpq or arb, which mix in arithmetic
+
+BITS = 384
+NARROW = 1e-17
+ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
+
+_LONGEST = 20_000  # bits in a rational, past which it becomes a ball
+_SWEEPS = 16
+
+
+@contextmanager
+def working_precision() -> Iterator[None]:
+    with ctx.workprec(BITS), np.errstate(all="ignore"):
+        yield
+
+
+def filled(rows: int, cols: int, value: Number = ZERO) -> Array:
+    matrix = np.empty((rows, cols), dtype=object)
+    matrix.fill(value)
+    return matrix
+
+
+@lru_cache(maxsize=64)
+def identity(size: int) -> Array:
+    matrix = filled(size, size)
+    np.fill_diagonal(matrix, ONE)
+    matrix.flags.writeable = False
+    return matrix
+
+
+def each(function: Callable[..., Number], *arrays: Array) -> Array:
+    result: Array = np.frompyfunc(function, len(arrays), 1)(*arrays)
+    return result
+
+
+def is_exact(x: Array) -> bool:
+    return arb not in map(type, x.flat)
+
+
+def balls(x: Array) -> Array:
+    return each(arb, x)
+
+
+def convert(precise: Array) -> Array:
+    return precise
+
+
+def tame(x: Array) -> Array:
+    """The same values, as balls if the rationals have grown too long to be worth keeping."""
+    ends = (x.flat[0], x.flat[-1])
+    return balls(x) if any(type(end) is fmpq and end.height_bits() > _LONGEST for end in ends) else x
+
+
+def side(x: Number) -> int:
+    """-1, 0 or 1."""
+    if x > 0:
+        return 1
+    if x < 0:
+        return -1
+    if type(x) is arb and not x.rad() < NARROW:
+        raise Undefined("a value within the working precision")
+    return 0
+
+
+def _settled(x: arb) -> Number:
+    """A ball of no width that holds a small integer, such as exp(0), is that integer."""
+    return fmpq(x.unique_fmpz()) if x.is_integer() and abs(x) < 2**53 else x
+
+
+def _nonzero(x: Number, what: str = "a derivative") -> Number:
+    if not side(x):
+        raise Undefined(what)
+    return x
+
+
+def _log(x: Number) -> Number:
+    if not x > 0:
+        raise Undefined("a logarithm")
+    return _settled(arb(x).log())
+
+
+def _sqrt(x: Number) -> Number:
+    if side(x) < 0:
+        raise Undefined("a square root")
+    if type(x) is fmpq and x.p.is_square() and x.q.is_square():
+        return fmpq(x.p.isqrt(), x.q.isqrt())
+    return arb(x).nonnegative_part().sqrt()
+
+
+def _sign(x: Number) -> Number:
+    return fmpq(side(x if type(x) is fmpq else _nonzero(x, "a sign")))
+
+
+def _power(base: Number, exponent: Number) -> Number:
+    if type(exponent) is fmpq and exponent.q <= 2:
+        root, count = base if exponent.q == 1 else _sqrt(base), int(exponent.p)
+        if count < 0:
+            _nonzero(root, "a quotient")
+        if type(root) is fmpq and root.height_bits() * abs(count) < _LONGEST:
+            return root**count
+        if side(root):
+            return arb(root) ** count
+        return root * arb(0, 1) if count else ONE
+    if side(base) > 0:
+        return arb(base) ** arb(exponent)
+    if side(base) < 0 or not exponent > 0:
+        raise Undefined("a power")
+    return ZERO if type(base) is fmpq else arb(0, base.abs_upper() ** arb(exponent))
+
+
+_ENTRYWISE: dict[str, Callable[[Number], Number]] = {
+    "exp": lambda x: _settled(arb(x).exp()),
+    "log": _log,
+    "sqrt": _sqrt,
+    "tanh": lambda x: _settled(arb(x).tanh()),
+    "sin": lambda x: _settled(arb(x).sin()),
+    "cos": lambda x: _settled(arb(x).cos()),
+    "abs": abs,
+    "sign": _sign,
+    "side": lambda x: fmpq(side(x)),
+    "nonzero": _nonzero,
+    "reciprocal": lambda x: 1 / _nonzero(x, "a quotient"),
+}
+
+
+def entrywise(name: str, x: Array) -> Array:
+    return each(_ENTRYWISE[name], x)
+
+
+def power(base: Array, exponent: Array) -> Array:
+    return each(_power, base, exponent)
+
+
+def _stacked(function: Callable[[Array], Array]) -> Callable[[Array], Array]:
+    """A function of one matrix, made to run over a stack."""
+
+    def over_stack(x: Array) -> Array:
+        if x.ndim == 2:
+            return function(x)
+        results = np.stack([function(matrix) for matrix in x.reshape(-1, *x.shape[-2:])])
+        return results.reshape(*x.shape[:-2], *results.shape[-2:])
+
+    return over_stack
+
+
+def _to_flint(x: Array) -> Any:
+    return (fmpq_mat if is_exact(x) else arb_mat)(*x.shape, x.ravel().tolist())
+
+
+def _from_flint(matrix: Any) -> Array:
+    return np.fromiter(matrix.entries(), dtype=object).reshape(matrix.nrows(), matrix.ncols())
+
+
+@_stacked
+def inverse(x: Array) -> Array:
+    try:
+        return _from_flint(_to_flint(x).inv())
+    except ZeroDivisionError:
+        raise Undefined("an inverse") from None
+
+
+@_stacked
+def det(x: Array) -> Array:
+    return filled(1, 1, _to_flint(x).det())
+
+
+@_stacked
+def matrix_exp(x: Array) -> Array:
+    return each(_settled, _from_flint(arb_mat(x.tolist()).exp()))
+
+
+def echelon(x: Array) -> tuple[Array, list[int]]:
+    """The nonzero rows of the reduced row echelon form, and the column of each row's pivot."""
+    if is_exact(x):
+        reduced, count = _to_flint(x).rref()
+        rows = _from_flint(reduced)[:count]
+        return rows, [next(j for j, value in enumerate(row) if value) for row in rows]
+    x, pivots = x.copy(), list[int]()
+    for j in range(x.shape[1]):
+        top = len(pivots)
+        live = [i for i in range(len(x)) if side(x[i, j])]
+        if candidates := [i for i in live if i >= top]:
+            best = max(candidates, key=lambda i: abs(float(x[i, j])))
+            x[best] /= x[best, j]
+            others = [i for i in live if i != best]
+            x[others] -= x[others, j : j + 1] * x[best]
+            x[[top, best]] = x[[best, top]]
+            pivots.append(j)
+    return x[: len(pivots)], pivots
+
+
+@_stacked
+def rank(x: Array) -> Array:
+    return filled(1, 1, fmpq(len(echelon(x)[1])))
+
+
+@_stacked
+def pseudo_inverse(x: Array) -> Array:
+    """From the factorisation x = C R, where C has independent columns and R independent rows."""
+    rows, pivots = echelon(x)
+    if not pivots:
+        return filled(*x.T.shape)
+    columns = x[:, pivots]
+    result: Array = rows.T @ inverse(columns.T @ x @ rows.T) @ columns.T
+    return result
+
+
+def is_symmetric(x: Array) -> bool:
+    return not any(map(side, (x - x.mT).flat))
+
+
+def definiteness(x: Array) -> int:
+    """Of a symmetric matrix: 1 if it is positive definite, 0 if it is only semidefinite, and else -1."""
+    result = 1
+    while x.size:
+        pivot = side(x[0, 0])
+        if pivot < 0 or (pivot == 0 and any(map(side, x[0]))):
+            return -1
+        x = x[1:, 1:] - x[1:, :1] * x[:1, 1:] / x[0, 0] if pivot else x[1:, 1:]
+        result = min(result, pivot)
+    return result
+
+
+def _middle(x: Array) -> Array:
+    return each(lambda value: arb(value).mid(), x)
+
+
+@_stacked
+def _jacobi(x: Array) -> Array:
+    """The eigenvalues as a first row, above their eigenvectors. Weyl's inequality bounds the values' errors."""
+    if not is_symmetric(x):
+        raise Undefined("the spectrum of a symmetric matrix")
+    size = len(x)
+    pairs = list(combinations(range(size), 2))
+    work = np.vstack([x, identity(size)])
+    error = None
+    if not all(x[pair] == 0 for pair in pairs):
+        error = (sum(arb(value).rad() + abs(value) * arb(2) ** (64 - BITS) for value in x.flat)).upper()
+        for _ in range(_SWEEPS):
+            work = _middle(work)
+            if not any([_rotate(work, p, q, error) for p, q in pairs]):  # noqa: C419 (every pair must turn)
+                break
+        else:
+            raise Undefined("a value within the working precision")
+    values = work.diagonal()
+    order = sorted(range(size), key=lambda i: arb(values[i]).mid(), reverse=True)
+    if error is None:
+        return np.vstack([values, work[size:]])[:, order]
+    return np.vstack([values + arb(0, error * size), work[size:] + arb(0, error * size)])[:, order]
+
+
+def _rotate(work: Array, p: int, q: int, negligible: arb) -> bool:
+    """Turn in one plane, in place, to clear entry (p, q). Say whether there was anything to clear."""
+    off = work[p, q].mid()
+    if abs(off) <= negligible:
+        return False
+    angle = (arb.atan2(2 * off, (work[q, q] - work[p, p]).mid()) / 2).mid()
+    if abs(angle) > np.pi / 4:
+        angle -= arb.pi() / 2 * angle.sgn()
+    sin, cos = angle.sin_cos()
+    work[:, p], work[:, q] = work[:, p] * cos - work[:, q] * sin, work[:, p] * sin + work[:, q] * cos
+    work[p], work[q] = work[p] * cos - work[q] * sin, work[p] * sin + work[q] * cos
+    return True
+
+
+def eigen(x: Array) -> tuple[Array, Array]:
+    """The eigenvalues of a symmetric matrix as a row, largest first, and its eigenvectors as columns."""
+    both = _jacobi(x)
+    return both[..., :1, :], both[..., 1:, :]
