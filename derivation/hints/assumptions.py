@@ -20,6 +20,7 @@ from derivation.terms import (
     Constant,
     Fact,
     Identity,
+    Normal,
     Proposition,
     Relation,
     Term,
@@ -48,11 +49,11 @@ def find_assumption(claim: Claim, *, seed: int, common_only: bool) -> Assumption
     hopeful = (
         (proposition, words)
         for proposition, words in islice(_candidates(claim, common_only), limits.ASSUMPTIONS)
-        if plausible(_assuming(claim, proposition), seed=seed)
-        and not _restates(claim, proposition, seed)
-        and not _empties(claim, proposition, seed)
+        if plausible(_assuming(claim, proposition), seed=seed) and not _empties(claim, proposition, seed)
     )
     for proposition, words in islice(hopeful, limits.HEARINGS):
+        if _restates(claim, proposition, seed):
+            return None  # and a stronger assumption would only say it again with more besides
         if judge(_assuming(claim, proposition), seed=seed).passed:
             return Assumption(Fact(proposition, latex(proposition)), words)
     return None
@@ -115,7 +116,8 @@ def _collapses(claim: Claim) -> Iterator[Proposition]:
     goal = core(claim.goal)
     if isinstance(goal, Relation) and goal.sign == "=" and variables(goal.lhs) and variables(goal.rhs):
         yield with_core(claim.goal, equal(goal.lhs, Zeros(*goal.lhs.shape)))
-    for subject in subjects(claim):
+    means = {fact.proposition.mean for fact in claim.facts if isinstance(fact.proposition, Normal)}
+    for subject in (subject for subject in subjects(claim) if subject.variable not in means):
         rows, cols = subject.variable.shape
         yield subject.always(equal(subject.variable, Zeros(rows, cols)))
         if rows == cols:

@@ -7,15 +7,12 @@ from itertools import combinations
 from derivation.hints import limits
 from derivation.hints.sites import Path, Role, Sides, Site, put
 from derivation.hints.slips import SLIPS, Option
-from derivation.hints.trees import (
-    bare,
-    transposed,
-)
+from derivation.hints.trees import bare, transposed
 from derivation.hints.vocabulary import Vocabulary
 from derivation.latex import syntax
 from derivation.latex.syntax import Node
 
-_ON_THE_LEFT = 1.5  # a chain's left side was checked by the link before
+_ON_THE_LEFT = 1.8  # a chain's left side was checked by the link before
 _IN_A_SHARED_TERM = 2.5
 _RECURRING = -0.1  # what is written twice is usually copied, slip and all
 _PAIRED = 0.4
@@ -57,7 +54,7 @@ def edits(found: list[Site], known: Vocabulary, *, ill_shaped: bool) -> list[Edi
                 if site.role is slip.role
                 for option in slip.options(site, known)
                 if option.node != site.node
-                for edit in _placed(option, site, twins[site.role, site.node], base)
+                for edit in _placed(option, site, twins[site.role, site.node], base, ill_shaped)
             ]
             singles += own
             alike.append(own)
@@ -67,14 +64,15 @@ def edits(found: list[Site], known: Vocabulary, *, ill_shaped: bool) -> list[Edi
     return sorted(singles + doubles, key=lambda edit: edit.rarity)
 
 
-def _placed(option: Option, site: Site, twins: list[Site], base: float) -> Iterator[Edit]:
+def _placed(option: Option, site: Site, twins: list[Site], base: float, ill_shaped: bool) -> Iterator[Edit]:
+    """An edit of both sides of a false step would change its subject, so only an ill-shaped one gets those."""
     rarity = base + option.rarity + _ON_THE_LEFT * (site.path[0] == 0) + _IN_A_SHARED_TERM * site.settled
     yield Edit(rarity, ((site.path, option.node),), (Remark(option, site.node),))
     same_side = [twin for twin in twins if twin.path[0] == site.path[0]]
     if len(same_side) > 1 and site is same_side[0]:
         changes = tuple((twin.path, option.node) for twin in same_side)
         yield Edit(rarity + _RECURRING, changes, (Remark(option, site.node, everywhere=True),))
-    if len(twins) > len(same_side) and site is twins[0] and site.role not in (Role.SYMBOL, Role.INDEX):
+    if ill_shaped and len(twins) > len(same_side) and site is twins[0] and site.role in (Role.FACTOR, Role.PRODUCT):
         changes = tuple((twin.path, option.node) for twin in twins)
         yield Edit(rarity + _ON_THE_LEFT, changes, (Remark(option, site.node, everywhere=True),))
 
@@ -87,9 +85,9 @@ def _turned_symbols(found: list[Site], rarity: float) -> Iterator[Edit]:
             uses.setdefault(bare(site.node), []).append(site)
     for symbol, everywhere in uses.items():
         remark = Remark(Option(symbol, "transpose {}", (symbol,)), symbol, everywhere=True)
-        for group in ([site for site in everywhere if site.path[0] == 1], everywhere):
+        for group, extra in (([site for site in everywhere if site.path[0] == 1], 0), (everywhere, 0.8)):
             if len(group) > 1:
-                yield Edit(rarity, tuple((site.path, transposed(site.node)) for site in group), (remark,))
+                yield Edit(rarity + extra, tuple((site.path, transposed(site.node)) for site in group), (remark,))
 
 
 def _exchanged_symbols(found: list[Site], known: Vocabulary, rarity: float) -> Iterator[Edit]:
@@ -107,7 +105,8 @@ def _pairs(group: list[Edit], *, alike: bool) -> Iterator[Edit]:
     """Two slips of one kind are little rarer than one."""
     likeliest = sorted(group, key=lambda edit: edit.rarity)[: limits.PAIRED // 2 if alike else limits.PAIRED]
     for first, second in combinations(likeliest, 2):
-        if not any(_nested(one, other) for one, _ in first.changes for other, _ in second.changes):
+        one_side = len({path[0] for path, _ in first.changes + second.changes}) == 1
+        if one_side and not any(_nested(one, other) for one, _ in first.changes for other, _ in second.changes):
             rarity = second.rarity + _PAIRED + (first.rarity / 2 if alike else first.rarity + 1)
             yield Edit(rarity, first.changes + second.changes, first.remarks + second.remarks)
 

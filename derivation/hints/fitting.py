@@ -11,12 +11,7 @@ from derivation.hints.differences import simplified_difference
 from derivation.hints.edits import Edit, Remark
 from derivation.hints.sites import Sides
 from derivation.hints.slips import Option
-from derivation.hints.trees import (
-    added,
-    bracketed,
-    rescaled,
-    signed,
-)
+from derivation.hints.trees import ONE, added, bracketed, rescaled, signed
 from derivation.hints.vocabulary import Vocabulary
 from derivation.judge import judge
 from derivation.latex import parse_expression, unparse
@@ -25,6 +20,7 @@ from derivation.latex.syntax import Matrix, Node, Number, Sum, walk
 from derivation.terms import Add, Claim, Named, Relation, Term, children, variables
 from derivation.typeset import latex
 
+_MULTIPLY = "multiply {} by {}"
 _LARGEST = 12  # in a numerator or a denominator
 
 
@@ -34,17 +30,17 @@ def fitted(sides: Sides, read: Callable[[Sides], tuple[Claim, ...]], known: Voca
     if isinstance(claim.goal, Relation) and not variables(claim.goal):
         yield from _recomputed(sides[1], judge(claim, seed=seed).counterexample)
     yield from _rescalings(sides, read, known, seed)
+    yield from _lost_term(sides[1], claim, seed)
 
 
-def lost_term(rhs: Node, claim: Claim, seed: int) -> Iterator[Edit]:
+def _lost_term(rhs: Node, claim: Claim, seed: int) -> Iterator[Edit]:
     """The edit that adds the difference of the two sides, if that is one short term."""
     gap = simplified_difference(claim, seed=seed)
     if gap is not None and not any(isinstance(part, Add) for part in _outside_names(gap)):
         lost = signed(parse_expression(latex(gap)))
         kept = [] if rhs == Number(Fraction(0)) else signed(rhs)
         if len(lost) == 1 and kept and all(term != lost[0][1] for _, term in kept):
-            mended = added(kept + lost)
-            yield Edit(0, (((1,), mended),), (Remark(Option(mended, "add the term {}", (added(lost),)), rhs),))
+            yield _edit(added(kept + lost), "add the term {}", added(lost))
 
 
 def _outside_names(term: Term) -> Iterator[Term]:
@@ -63,10 +59,9 @@ def _recomputed(rhs: Node, example: Counterexample | None) -> Iterator[Edit]:
         Fraction(number).limit_denominator(limits.DENOMINATOR) for number in np.ravel(example.lhs.numbers).tolist()
     ]
     if len(values) == len(cells):
-        numerals = iter([rescaled(Number(Fraction(1)), value) for value in values])
+        numerals = iter([rescaled(ONE, value) for value in values])
         rows = [tuple(next(numerals) for _ in row) for row in rhs.rows] if isinstance(rhs, Matrix) else []
-        mended = Matrix(tuple(rows)) if rows else next(numerals)
-        yield Edit(0, (((1,), mended),), (Remark(Option(mended, "the value is {new}"), rhs),))
+        yield _edit(Matrix(tuple(rows)) if rows else next(numerals), "the value is {new}")
 
 
 def _rescalings(
@@ -75,17 +70,23 @@ def _rescalings(
     lhs, rhs = sides
     terms = signed(rhs)
     for factor, size, divide in _factors(read(sides), known, seed):
-        yield _edit(rhs, rescaled(rhs, factor, size, divide=divide))
+        yield _edit(
+            rescaled(rhs, factor, size, divide=divide), _MULTIPLY, rhs, rescaled(ONE, factor, size, divide=divide)
+        )
     for i, term in enumerate(terms if 1 < len(terms) <= limits.FITTED_TERMS else ()):
         wanted = added([("+", bracketed(lhs)), ("-", bracketed(added(terms[:i] + terms[i + 1 :])))])
         for factor, size, divide in _factors(read((wanted, added([term]))), known, seed):
             mended = signed(rescaled(added([term]), factor, size, divide=divide))
-            yield _edit(rhs, added(terms[:i] + mended + terms[i + 1 :]), term[1], mended[0][1])
+            yield _edit(
+                added(terms[:i] + mended + terms[i + 1 :]),
+                _MULTIPLY,
+                term[1],
+                rescaled(ONE, factor, size, divide=divide),
+            )
 
 
-def _edit(rhs: Node, mended: Node, *about: Node) -> Edit:
-    words = "change the factor of {0}" if about else "change the factor of the right side"
-    return Edit(0, (((1,), mended),), (Remark(Option(mended, words, about), rhs),))
+def _edit(rhs: Node, words: str, *quoted: Node) -> Edit:
+    return Edit(0, (((1,), rhs),), (Remark(Option(rhs, words, quoted), rhs),))
 
 
 def _factors(readings: tuple[Claim, ...], known: Vocabulary, seed: int) -> Iterator[tuple[Fraction, Node | None, bool]]:

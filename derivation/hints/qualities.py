@@ -69,6 +69,7 @@ class Quality:
     words: str  # with a place for each subject
     says: Callable[..., Proposition | None]  # of as many subjects, or None where it does not apply
     common: bool = False  # worth offering even where a small edit would also mend the step
+    of_random: bool = False  # it is said of random variables, and the others never are
 
 
 def _each(applies: Callable[[Subject], bool], says: Callable[[Var], Proposition]) -> Callable[..., Proposition | None]:
@@ -115,12 +116,16 @@ def _orthonormal_family(subject: Subject) -> Proposition | None:
     return subject.always(ForAll(equal(product, Delta(span.index, other)), other, span.low, span.high))
 
 
-def _independent(first: Subject, second: Subject) -> Proposition | None:
-    return Independent(first.variable, second.variable) if first.random and second.random else None
+def _mean_zero(subject: Subject) -> Proposition:
+    return subject.always(_vanishes(Expectation(subject.variable)))
+
+
+def _independent(first: Subject, second: Subject) -> Proposition:
+    return Independent(first.variable, second.variable)
 
 
 def _independent_family(subject: Subject) -> Proposition | None:
-    return Independent(subject.variable) if subject.random and subject.ranges else None
+    return Independent(subject.variable) if subject.ranges else None
 
 
 def _column_sums(matrix: Term) -> Term:
@@ -152,16 +157,16 @@ _vanishes = _versus_zero("=")
 QUALITIES = (
     Quality("{} is symmetric", _each(_is_square, lambda a: equal(Transpose(a), a)), common=True),
     Quality("{} is positive", _each(_is_scalar, _versus_zero(">")), common=True),
-    Quality("{} has mean zero", _each(lambda s: s.random, lambda x: _vanishes(Expectation(x))), common=True),
-    Quality("{} and {} are independent", _independent, common=True),
-    Quality("the {} are independent", _independent_family, common=True),
+    Quality("{} has mean zero", _mean_zero, common=True, of_random=True),
+    Quality("{} and {} are independent", _independent, common=True, of_random=True),
+    Quality("the {} are independent", _independent_family, common=True, of_random=True),
     Quality("{} is invertible", _each(_is_square, lambda a: Is("invertible", a)), common=True),
+    Quality("{} is square", _square),
     Quality("{} has full column rank", _each(_is_oblong, lambda a: Is("full column rank", a)), common=True),
     Quality("{} has full row rank", _each(_is_oblong, lambda a: Is("full row rank", a)), common=True),
     Quality("{} is not zero", _each(_is_vector, _versus_zero("!=")), common=True),
     Quality("{} is positive semidefinite", _each(_is_square, _versus_zero("succeq")), common=True),
     Quality("{} is positive definite", _each(_is_square, _versus_zero("succ")), common=True),
-    Quality("{} is square", _square),
     Quality("{} has unit length", _each(_is_vector, _orthonormal), common=True),
     Quality("{} has orthonormal columns", _each(_is_matrix, _orthonormal), common=True),
     Quality(
@@ -201,7 +206,8 @@ def subjects(claim: Claim) -> list[Subject]:
 
 def instances(quality: Quality, among: list[Subject]) -> Iterator[tuple[tuple[Subject, ...], Proposition]]:
     for chosen in combinations(among, quality.words.count("{}")):
-        if (proposition := quality.says(*chosen)) is not None:
+        suited = all(subject.random == quality.of_random for subject in chosen)
+        if suited and (proposition := quality.says(*chosen)) is not None:
             yield chosen, proposition
 
 

@@ -11,7 +11,7 @@ from itertools import islice
 
 from derivation.hints import limits
 from derivation.hints.edits import Edit, Remark, edits
-from derivation.hints.fitting import fitted, lost_term
+from derivation.hints.fitting import fitted
 from derivation.hints.goals import core
 from derivation.hints.sites import Sides, sites
 from derivation.hints.slips import Option
@@ -54,7 +54,7 @@ def repair(
         (edit, step, claim)
         for edit, step in islice(_candidates(sides, read, names, seed, budget), budget)
         for claim in read(step)
-        if not _trivial(claim, read(sides)) and plausible(claim, seed=seed)
+        if plausible(claim, seed=seed) and not _idle(step, sides) and not _trivial(claim, read(sides))
     )
     for edit, step, claim in islice(hopeful, limits.HEARINGS):
         if judge(claim, seed=seed).passed:
@@ -79,22 +79,21 @@ def _candidates(
         yield from table[: limits.ONE_SLIP]
         if readings and budget > limits.ONE_SLIP:
             yield from fitted(sides, read, known, seed)
-        yield from table[limits.ONE_SLIP : budget - limits.ONE_SLIP // 4]
-        if readings and budget > limits.ONE_SLIP:
-            yield from lost_term(sides[1], readings[0], seed)
+        yield from table[limits.ONE_SLIP :]
 
     seen = {sides}
-    cancelling = _cancellations(sides)
     for edit in proposals():
-        step = edit.applied(sides)
-        if step not in seen:
+        if (step := edit.applied(sides)) not in seen:
             seen.add(step)
-            if set(signed(step[0])) != set(signed(step[1])) and (_cancellations(step) <= cancelling):
-                yield edit, step
+            yield edit, step
+
+
+def _idle(step: Sides, sides: Sides) -> bool:
+    """Whether an edit has made the sides the same, or has set a term beside its own negative."""
+    return set(signed(step[0])) == set(signed(step[1])) or _cancellations(step) > _cancellations(sides)
 
 
 def _cancellations(sides: Sides) -> int:
-    """How many terms stand in a sum beside their own negatives."""
     sums = (set(signed(node)) for side in sides for node in syntax.walk(side) if isinstance(node, syntax.Sum))
     return sum(("-", term) in terms for terms in sums for sign, term in terms if sign == "+")
 
@@ -107,7 +106,7 @@ def _is_inequality(claim: Claim) -> bool:
 def _trivial(claim: Claim, readings: tuple[Claim, ...]) -> bool:
     """Whether the sides are one term, or shapes that were inferred have shrunk to make the edit fit."""
     relation = core(claim.goal)
-    if isinstance(relation, Relation) and relation.lhs == relation.rhs:
+    if isinstance(relation, Relation) and relation.lhs == relation.rhs and variables(relation):
         return True
     before = {variable.name: variable.shape for reading in readings[:1] for variable in variables(reading.goal)}
     return any(

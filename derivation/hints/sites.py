@@ -5,14 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, TypeAlias
 
-from derivation.hints.trees import (
-    TRANSPOSE,
-    factors,
-    is_derivative,
-    is_head,
-    multiplied,
-    signed,
-)
+from derivation.hints.trees import TRANSPOSE, factors, is_derivative, is_head, multiplied, signed
 from derivation.latex import syntax
 from derivation.latex.syntax import Node
 

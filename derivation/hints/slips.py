@@ -43,6 +43,7 @@ _INVERTED: dict[Node | None, Node | None] = {
     TRANSPOSE: INVERSE_TRANSPOSE,
     INVERSE_TRANSPOSE: TRANSPOSE,
 }
+_IDLE = (ONE, Number(Fraction(0)))  # as exponents
 _NORMS = (Symbol("F"), TWO, ONE)
 _CONFUSED = (
     *(("min", "max"), ("argmin", "argmax"), ("tr", "det"), ("sin", "cos"), ("log", "exp")),
@@ -67,6 +68,11 @@ class Slip:
 
 def _is_value(factor: Node) -> bool:
     return not isinstance(factor, Number | syntax.Fraction | syntax.Dots | syntax.Empty | syntax.Label)
+
+
+def _has_two_indices(factor: Node) -> bool:
+    sub = factor.sub if isinstance(factor, Script) else None
+    return isinstance(sub, syntax.Juxtaposition | syntax.Sequence) and len(sub.items) == 2
 
 
 def _signs(site: Site, known: Vocabulary) -> Iterator[Option]:
@@ -107,9 +113,11 @@ def _whole_numbers(site: Site, known: Vocabulary) -> Iterator[Option]:
 
 def _transposes(site: Site, known: Vocabulary) -> Iterator[Option]:
     factor = site.node
+    if isinstance(factor, syntax.Matrix) and len(set(map(len, factor.rows))) == 1:
+        yield Option(syntax.Matrix(tuple(zip(*factor.rows, strict=True))), "transpose the matrix")
     if _is_value(factor) and not known.is_scalar(factor):
         words = "drop the transpose from {}" if has(factor, TRANSPOSE, INVERSE_TRANSPOSE) else "transpose {}"
-        yield Option(transposed(factor), words, (site.shown,), 3.0 * known.is_oblong(factor))
+        yield Option(transposed(factor), words, (site.shown,), 3.0 * known.is_oblong(factor) + _has_two_indices(factor))
 
 
 def _inverses(site: Site, known: Vocabulary) -> Iterator[Option]:
@@ -119,7 +127,7 @@ def _inverses(site: Site, known: Vocabulary) -> Iterator[Option]:
         yield Option(
             bracketed(factor.denominator) if factor.numerator == ONE else flipped, "invert {}", (site.shown,), 1
         )
-    elif _is_value(factor) and not known.is_oblong(factor):
+    elif _is_value(factor) and not known.is_oblong(factor) and site.head != Word("exp"):
         words = "drop the inverse from {}" if has(factor, INVERSE, INVERSE_TRANSPOSE) else "invert {}"
         yield Option(toggled(factor, _INVERTED), words, (site.shown,))
         if has(factor, INVERSE, TRANSPOSE):
@@ -149,7 +157,7 @@ def _exponents(site: Site, known: Vocabulary) -> Iterator[Option]:
     terms = signed(site.node)
     if site.node != INVERSE:
         yield Option(added([(FLIPPED.get(sign, sign), term) for sign, term in terms]), _EXPONENT)
-        yield from (Option(node, _EXPONENT) for node in neighbours(site.node))
+        yield from (Option(node, _EXPONENT) for node in neighbours(site.node) if node not in _IDLE)
     if isinstance(site.node, Symbol):
         yield from (Option(size, _EXPONENT, (), 0.5) for size in known.sizes)
     if len(terms) == 1 and site.node != INVERSE:
@@ -239,6 +247,9 @@ def _wrong_symbols(site: Site, known: Vocabulary) -> Iterator[Option]:
 
 
 def _wrong_indices(site: Site, known: Vocabulary) -> Iterator[Option]:
+    if site.path[-2:] == ("sides", 0):  # the index that a sum binds
+        yield from (Option(index, _INDEX, (), 1.0) for index in known.indices if index not in known.sizes)
+        return
     if isinstance(site.node, Symbol):
         for index in dict.fromkeys((*site.indices, *known.indices, *known.sizes)):
             yield Option(index, _INDEX, (), 0.6 * ((index in known.sizes) != (site.node in known.sizes)))
@@ -349,9 +360,9 @@ def _heads(site: Site, known: Vocabulary) -> Iterator[Option]:
         if name in pair:
             other = (Word if isinstance(head, Word) else syntax.Operator)(pair[name == pair[0]])
             node = replace(site.node, base=other) if isinstance(site.node, Script) else other
-            yield Option(node, "write {} for {}", (other, head))
+            yield Option(node, f"write {pair[name == pair[0]]} for {name}")
     if name in ("min", "max") and isinstance(site.node, Script):
-        yield Option(replace(site.node, base=Word(f"arg{name}")), "write {} for {}", (Word(f"arg{name}"), head), 0.5)
+        yield Option(replace(site.node, base=Word(f"arg{name}")), f"write arg{name} for {name}", (), 0.5)
 
 
 _INSTEAD = "write {new} for {old}"

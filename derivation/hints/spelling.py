@@ -9,9 +9,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from derivation.hints.sites import Sides
-from derivation.hints.trees import (
-    TRANSPOSE,
-)
+from derivation.hints.trees import TRANSPOSE
 from derivation.latex import Macros, parse_expression, syntax, unparse
 from derivation.latex.syntax import Node
 from derivation.typeset import TRANSPOSES
@@ -35,12 +33,13 @@ class Speller:
         """Any tree, with those of its parts that the author wrote spelled as they wrote them."""
         texts: list[str] = []
         text = unparse(self._slotted(node, texts))
+        text = re.sub(r"(\\operatorname\{\w+\}) \(", r"\1(", text)
         text = re.sub(rf"\\{_SLOT}(\d+){_SLOT}", lambda slot: texts[int(slot[1])], text)
         return text if parse_expression(text, self._macros) == parse_expression(unparse(node)) else unparse(node)
 
     def _edited(self, old: Node, new: Node) -> str:
         olds, news = syntax.children(old), syntax.children(new)
-        if isinstance(old, syntax.Word) and isinstance(new, syntax.Word):
+        if isinstance(old, syntax.Word) and isinstance(new, syntax.Word) and new.text[-3:] in ("min", "max"):
             text = self._source[old.span.start : old.span.end].replace(old.text[-3:], new.text[-3:])
             if parse_expression(text, self._macros) == new:
                 return text

@@ -5,10 +5,7 @@ from dataclasses import dataclass
 
 from derivation.hints import limits
 from derivation.hints.sites import Role, Site
-from derivation.hints.trees import (
-    TRANSPOSE,
-    bare,
-)
+from derivation.hints.trees import TRANSPOSE, bare
 from derivation.latex import parse_expression, syntax
 from derivation.latex.syntax import Node
 from derivation.terms import SCALAR, Claim, Named, Shape, Var, free_symbols, subterms
