@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# An editable install leaves the source uncompiled, and where PYTHONDONTWRITEBYTECODE is set every run would compile it.
+COMPILE := $(BIN)/python -m compileall -q derivation numeric
 
 .PHONY: demo test lint bench soundness clean
 
 demo: .venv/.run ## Derive PCA, then check notes that hold a slip
+	@$(COMPILE)
 	$(BIN)/derivation derive pca
 	$(BIN)/derivation check docs/examples/least-squares.md; test $$? -eq 1
 
 test: .venv/.test
+	@$(COMPILE)
 	$(BIN)/python -m pytest
 
 lint: .venv/.lint
@@ -17,6 +21,7 @@ lint: .venv/.lint
 	$(BIN)/lint-imports --no-cache
 
 bench: .venv/.test ## Measure the table in docs/speed.md
+	@$(COMPILE)
 	$(BIN)/python -m tests.benchmark.run
 
 soundness: .venv/.test ## Judge 100,000 random claims whose truth is known

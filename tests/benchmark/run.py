@@ -1,0 +1,153 @@
+"""Measures the table in docs/speed.md: `python -m tests.benchmark.run [ROW...]`. Exits 1 where a target is missed.
+
+Times are wall-clock medians, so the machine should be idle. Rows that need the cases in ../shared are left out where
+that folder is missing.
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import namedtuple
+from functools import cache, partial
+from itertools import count
+from pathlib import Path
+
+from tests.benchmark.long_notes import long_notes
+
+SHARED = Path(__file__).resolve().parents[3] / "shared"
+COMMAND = str(Path(sys.executable).with_name("derivation"))
+
+Row = namedtuple("Row", "work target measured met")
+
+
+def median_time(action, repeats):
+    action()  # fills the caches of the disk and of byte code
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def execute(*argv):
+    """Runs a program to its end, and gives its peak memory in MB."""
+    child = subprocess.Popen(argv, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 1):
+        sys.exit(f"failed: {' '.join(map(str, argv))}")
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+@cache
+def unit():
+    return median_time(partial(execute, sys.executable, "-c", "import sympy, numpy"), 9)
+
+
+def in_units(work, target, seconds):
+    return Row(work, f"{target} T", f"{seconds / unit():.2f} T", seconds <= target * unit())
+
+
+def command_row(work, target, *argv):
+    yield in_units(work, target, median_time(partial(execute, *argv), 5 if target < 10 else 3))
+
+
+def score_row(cases, target):
+    argv = (sys.executable, SHARED / "score.py", cases, "--command", COMMAND)
+    return command_row(f"`score.py {cases}`", target, *argv)
+
+
+def identity_row():
+    from tests.benchmark.against_sympy import speedups
+
+    ratios = speedups(SHARED / "cases/identities.jsonl")
+    median = statistics.median(ratios)
+    work = f"A true identity against SymPy's `doit`, `expand` and `simplify` (median of {len(ratios)})"
+    yield Row(work, "10 times faster", f"{median:.1f} times faster", median >= 10)
+
+
+def scaling_rows():
+    with tempfile.TemporaryDirectory() as folder:
+        short, long = Path(folder, "short.md"), Path(folder, "long.md")
+        short.write_text(long_notes(200))
+        long.write_text(long_notes(2000))
+        peaks = []
+        long_time = median_time(lambda: peaks.append(execute(COMMAND, "check", long)), 1)
+        ratio = long_time / median_time(partial(execute, COMMAND, "check", short), 3)
+    yield Row("2,000 steps against 200", "12 times the time", f"{ratio:.1f} times", ratio <= 12)
+    yield Row("2,000 steps, peak memory", "500 MB", f"{max(peaks):.0f} MB", max(peaks) < 500)
+
+
+def watch_row():
+    """From the save of a formula that has not been seen before to the last line of the new report."""
+    with tempfile.TemporaryDirectory() as folder:
+        notes, text, factors = Path(folder, "notes.md"), long_notes(200), count(1001)
+        formula = r"(X^T X + {12} I) X^T = X^T (X X^T + {12} I)"
+        notes.write_text(text)
+        with subprocess.Popen([COMMAND, "check", "--watch", notes], stdout=subprocess.PIPE, text=True) as child:
+
+            def await_report():
+                next(line for line in child.stdout if line.endswith(" unread.\n"))
+
+            def edit():
+                draft = Path(folder, "draft")
+                draft.write_text(text.replace(formula, formula.replace("12", str(next(factors)))))
+                draft.replace(notes)
+                await_report()
+
+            try:
+                await_report()
+                yield in_units("`check --watch` on 200 steps, after one formula is edited", 0.3, median_time(edit, 9))
+            finally:
+                child.kill()
+
+
+def pca_rows():
+    import numpy as np
+    from sklearn.decomposition import PCA
+
+    import numeric
+
+    for name, shape in {"tall": (20_000, 100), "wide": (100, 20_000), "square": (1000, 1000)}.items():
+        data = np.random.default_rng(0).normal(size=shape)
+        solvers = ("full", "covariance_eigh") if shape[0] >= shape[1] else ("full",)
+        theirs = min(median_time(partial(PCA(10, svd_solver=solver).fit, data), 7) for solver in solvers)
+        ratio = median_time(partial(numeric.pca, data, components=10), 7) / theirs
+        work = f"`numeric.pca`, {name} ({shape[0]:,} × {shape[1]:,}), against scikit-learn's fastest exact solver"
+        yield Row(work, "no slower", f"{ratio:.2f} times the time", ratio <= 1)
+
+
+ROWS = {
+    "help": partial(command_row, "`derivation --help`", 0.3, COMMAND, "--help"),
+    "course": partial(command_row, "`check` of pca-course.md", 2.5, COMMAND, "check", SHARED / "notes/pca-course.md"),
+    "derive": partial(command_row, "`derive pca`", 4, COMMAND, "derive", "pca"),
+    "identities": partial(score_row, "identities", 15),
+    "real": partial(score_row, "real", 30),
+    "scaling": scaling_rows,
+    "watch": watch_row,
+    "identity": identity_row,
+    "pca": pca_rows,
+}
+NEED_SHARED = {"course", "identities", "real", "identity"}
+
+
+def main(names):
+    if unknown := set(names) - set(ROWS):
+        sys.exit(f"no such row: {', '.join(sorted(unknown))}; the rows are {', '.join(ROWS)}")
+    print(f"T = {unit():.2f} s on {os.cpu_count()} cores\n\n| Work | Target | Measured |\n|---|---|---|")
+    met = True
+    for name in names or ROWS:
+        if name in NEED_SHARED and not SHARED.is_dir():
+            print(f"| {name} | | skipped: no ../shared |")
+            continue
+        for row in ROWS[name]():
+            print(f"| {row.work} | {row.target} | {row.measured}{'' if row.met else ' (missed)'} |", flush=True)
+            met &= row.met
+    return int(not met)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
