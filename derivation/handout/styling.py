@@ -39,9 +39,8 @@ def _abridged(piece: Piece) -> Piece:
 
 def _main(lines: tuple[Line, ...], relation: Callable[[Line], object]) -> tuple[Line, ...]:
     """A line can go only if the next has its relation, and if it cites no theorem."""
-    pairs = pairwise(lines)
-    kept = [line for line, below in pairs if not line.minor or line.cited or relation(line) != relation(below)]
-    return (*kept, *lines[-1:])
+    changes = [relation(line) != relation(below) for line, below in pairwise(lines)] + [True]
+    return tuple(line for line, change in zip(lines, changes, strict=True) if change or line.cited or not line.minor)
 
 
 def _with_row_gradients(piece: Piece) -> Piece:

@@ -12,6 +12,7 @@ import sympy
 from derivation import terms as t
 from derivation.errors import DerivationError
 from derivation.handout import Range
+from derivation.typeset import latex
 
 Number: TypeAlias = int | float | Fraction | sympy.Expr
 Position: TypeAlias = int | Range | sympy.Expr
@@ -19,10 +20,16 @@ Position: TypeAlias = int | Range | sympy.Expr
 
 @dataclass(frozen=True, eq=False)
 class Formula:
-    """`@` and `*` both multiply. The comparisons give propositions, and `>>` is "at least" for semidefinite order."""
+    """`@` and `*` both multiply. The comparisons give propositions."""
 
     term: t.Term
     _op_priority = 100.0  # SymPy then leaves `m * formula` to this class
+
+    def __str__(self) -> str:
+        return latex(self.term)
+
+    def _repr_latex_(self) -> str:
+        return f"${self}$"
 
     def __add__(self, other: Operand) -> Formula:
         return Formula(t.Add(*_spread(self.term, t.Add), self.matching(other)))
@@ -64,7 +71,7 @@ class Formula:
     def __pow__(self, exponent: Operand) -> Formula:
         return Formula(t.Power(self.term, formula(exponent).term))
 
-    def __eq__(self, other: Operand) -> t.Relation:  # type: ignore[override]
+    def __eq__(self, other: Operand) -> t.Relation:
         return t.equal(self.term, self.matching(other))
 
     def __lt__(self, other: Operand) -> t.Relation:
@@ -78,9 +85,6 @@ class Formula:
 
     def __ge__(self, other: Operand) -> t.Relation:
         return t.Relation(">=", self.term, self.matching(other))
-
-    def __rshift__(self, other: Operand) -> t.Relation:
-        return t.Relation("succeq", self.term, self.matching(other))
 
     def __getitem__(self, where: Position | tuple[Position | slice, Position | slice]) -> Formula:
         """x[i], A[i, j], A[:, j] or A[i, :], counted from 1."""
@@ -151,11 +155,6 @@ def sizes(names: str) -> tuple[sympy.Symbol, ...]:
 
 def total(over: Range, body: Formula) -> Formula:
     return Formula(t.Sum(body.term, over.index, over.low, over.high))
-
-
-def stacked(over: Range, body: Formula) -> Formula:
-    """The matrix that has these vectors as its rows."""
-    return Formula(t.Columns(body.term, over.index, over.low, over.high)).T
 
 
 def matrix(rows: Sequence[Sequence[Operand]]) -> Formula:

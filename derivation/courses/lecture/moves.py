@@ -50,7 +50,7 @@ def _stated(sign: str) -> Callable[..., Move]:
     return move
 
 
-equals, at_most, at_least, exceeds, dominates = map(_stated, ("=", "<=", ">=", ">", "succeq"))
+equals, at_most, at_least = map(_stated, ("=", "<=", ">="))
 
 
 def hence(conclusion: t.Proposition, en: str, zh: str = "") -> Move:

@@ -15,7 +15,6 @@ from derivation.courses.lecture import (
     ones,
     sizes,
 )
-
 from numeric.pca import pca
 
 m, n, c = sizes("m n c")
