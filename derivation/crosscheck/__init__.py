@@ -1,8 +1,7 @@
 """The numeric judge: it evaluates a claim as written, at points that meet its facts. See docs/numeric-judge.md."""
 
 from derivation.crosscheck.outcomes import Agreement, Counterexample, Outcome, Undecided, Value
-from derivation.crosscheck.verdicts import crosscheck, screen, shrink
-from derivation.terms import Claim
+from derivation.crosscheck.verdicts import crosscheck, numpy_code, screen, shrink
 
 __all__ = [
     "Agreement",
@@ -15,7 +14,3 @@ __all__ = [
     "screen",
     "shrink",
 ]
-
-
-def numpy_code(claim: Claim, counterexample: Counterexample) -> str:
-    return ""

@@ -47,3 +47,11 @@ def shrink(claim: Claim, found: Counterexample, *, seed: int) -> Counterexample:
     """A counterexample to the same claim, with sizes and numbers as small as a short search can make them."""
     with working_precision():
         return counterexample(shrunk(found.point, seed))
+
+
+def numpy_code(claim: Claim, found: Counterexample) -> str:
+    """A program to paste, which prints both sides at the counterexample."""
+    from derivation.crosscheck.pasting import program
+
+    with working_precision():
+        return program(found.point)
