@@ -53,6 +53,7 @@ class _Reader:
         self.tokens = tokens
         self.texts = [token.text for token in tokens]
         self.partner = _partners(self.texts)
+        self.unclosed = self.texts.count("{") - self.texts.count("}")
         self.at = self.stop = self.depth = 0
 
     def atoms(self, start: int, stop: int, font: str, depth: int) -> list[Atom]:
@@ -179,7 +180,9 @@ class _Reader:
 
     def _group(self, first: int, font: str) -> list[Atom]:
         if first not in self.partner:
-            return [fault("a brace is never closed", self._since(first))]
+            return [
+                fault(TOO_DEEP if self.unclosed > limits.NESTING else "a brace is never closed", self._since(first))
+            ]
         self.at = self.partner[first] + 1
         inside = self.atoms(first + 1, self.at - 1, font, self.depth)
         if not inside:

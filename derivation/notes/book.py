@@ -1,7 +1,7 @@
 """The book that a file belongs to: where its inputs are, how far they may reach, and the macros that it defines.
 
-An input is read only inside the file's repository. With no repository, it is read only inside the working directory,
-if the file is there, or else the folder of the book's root file.
+An input is read only inside the file's repository. With no repository, it is read only inside the folder of the
+book's root file, or of the site's configuration.
 """
 
 import os
@@ -18,9 +18,11 @@ from derivation.notes.mathjax import configured_macros
 
 _ROOT = re.compile(r"^[^%\n]*\\documentclass(?!.*\{subfiles\})", re.MULTILINE)
 _LEVELS = 3  # how many folders above a chapter its book's root or configuration may be
+_SITES = ("_config.yml", "myst.yml", "conf.py", "_quarto.yml", "_output.yml")
 _SHARED_MACROS = (
-    *("_config.yml", "myst.yml", "conf.py", "_quarto.yml", "mathjax.js", "javascripts/mathjax.js"),
-    *("_output.yml", "_includes/*.html", "_layouts/*.html", "preamble.sty", "preamble.tex", "macros.tex", "macros.md"),
+    *_SITES,
+    *("mathjax.js", "javascripts/mathjax.js"),
+    *("_includes/*.html", "_layouts/*.html", "preamble.sty", "preamble.tex", "macros.tex", "macros.md"),
 )
 _NAMED_IN_CONFIGURATION = re.compile(r"^[^#\n]*?([\w./-]{1,200}\.(?:tex|sty|jax|html|js))\b", re.MULTILINE)
 
@@ -61,15 +63,16 @@ class Book:
 def own_book(path: Path) -> Book:
     """The book whose root is this file."""
     folder = Path(os.path.realpath(path.parent))
-    boundary = _repository(folder) or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
-    return Book(path.parent, boundary, NO_MACROS)
+    return Book(path.parent, _repository(folder) or folder, NO_MACROS)
 
 
 def book_of(path: Path) -> Book:
     """The book of a file, with the macros that are in force where the file starts."""
     own = own_book(path)
     if files.kind_of(path) != "latex":
-        return Book(own.folder, own.boundary, _shared_macros(path, own.boundary))
+        sites = (folder for folder in _folders_above(path) if any(os.path.isfile(folder / name) for name in _SITES))
+        boundary = own_book(next(sites, path.parent) / path.name).boundary
+        return Book(own.folder, boundary, _shared_macros(path, boundary))
     if is_root(path):
         return own
     nearest = None
@@ -80,8 +83,8 @@ def book_of(path: Path) -> Book:
                 definitions.append(item)
             elif os.path.realpath(item) == os.path.realpath(path):
                 return Book(book.folder, book.boundary, define("\n".join(definitions)))
-        if nearest is None and Path(os.path.realpath(root)).is_relative_to(own.boundary):
-            nearest = Book(book.folder, own.boundary, define("\n".join(definitions)))
+        if nearest is None and book.boundary in (own.boundary, own.boundary.parent):
+            nearest = Book(book.folder, book.boundary, define("\n".join(definitions)))
     return nearest or Book(own.folder, own.boundary, _shared_macros(path, own.boundary))
 
 

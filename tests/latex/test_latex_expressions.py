@@ -131,6 +131,7 @@ CAUSES = {
     r"\mathbf{x}*i": "a subscript has lost its underscore",
     r"\nabla{w} L": "a subscript has lost its underscore",
     "{" * 100 + "x" + "}" * 100: "nesting goes past the limit of 32 levels",
+    "{" * 100: "nesting goes past the limit of 32 levels",
     "x" + "^a" * 100: "nesting goes past the limit of 32 levels",
     "9" * 500: "a number goes past the limit of 400 digits",
 }

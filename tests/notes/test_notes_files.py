@@ -83,6 +83,12 @@ def test_inputs_stay_inside_the_book(write):
     assert all(cause in reason for cause, reason in zip(causes, omissions(document), strict=True))
 
 
+@pytest.mark.parametrize(("repository", "read"), [({}, []), ({".git/HEAD": ""}, [("shared.tex", "s")])])
+def test_only_a_repository_lets_an_input_leave_the_folder_of_the_book(write, repository, read):
+    write(repository | {"shared.tex": "$s$", "book/main.tex": r"\documentclass{book} \input{../shared}"})
+    assert formulas(load("book/main.tex")) == read
+
+
 def test_a_notebook_counts_all_its_cells(write):
     cells = [
         {"cell_type": "code", "source": "'$a$'", "outputs": [{"data": {"image/png": "A" * 6_000_000}}]},
