@@ -57,7 +57,7 @@ def edits(found: list[Site], known: Vocabulary, *, ill_shaped: bool) -> list[Edi
                 for edit in _placed(option, site, twins[site.role, site.node], base, ill_shaped)
             ]
             singles += own
-            alike.append(own)
+            alike += [own] if slip.repeats else []
     singles += _turned_symbols(found, 1.6 if ill_shaped else 2.4)
     singles += _exchanged_symbols(found, known, 2.6)
     doubles = [pair for group in (singles, *alike) for pair in _pairs(group, alike=group is not singles)]

@@ -3,7 +3,7 @@
 ASSUMPTIONS = 60  # candidate assumptions screened for one step
 REPAIRS = 300  # edited steps read for one step
 ONE_SLIP = 40  # a budget that reaches only the likeliest edits
-HEARINGS = 4  # candidates that pass the screen and so go before both judges
+HEARINGS = 10  # candidates that pass the screen and so go before both judges
 PAIRED = 14  # how many of the likeliest edits are also tried two at a time
 SYMBOLS = 12  # symbols tried as the missing or the right one
 FITTED_TERMS = 4  # terms whose numeric factor is fitted

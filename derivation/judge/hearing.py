@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from derivation.crosscheck import Agreement, Counterexample, Undecided, crosscheck, screen
+from derivation.judge.generality import at_all_sizes
 from derivation.judge.judgement import Judgement, unread
 from derivation.judge.relevance import relevant, sharing_sizes
 from derivation.proof import prove
@@ -36,6 +37,10 @@ def hear(claim: Claim, *, seed: int, audit: bool) -> Judgement:
     if judgement.failed and (wide := sharing_sizes(claim)) != narrow and screen(wide, seed=seed):
         second = _hear(wide, seed, audit)
         judgement = second if second.passed else judgement
+    if judgement.verdict is Verdict.UNREAD and not judgement.disagreement and (general := at_all_sizes(narrow)):
+        second = _hear(general, seed, audit)
+        uses = tuple(fact for fact, its in zip(narrow.facts, general.facts, strict=False) if its in second.uses)
+        judgement = replace(second, uses=uses) if second.passed else judgement
     if judgement.passed and len(narrow.facts) < len(set(claim.facts)) and not satisfiable(claim.facts, seed=seed):
         return Judgement(Verdict.UNREAD, "no point was found that meets all the assumptions", vacuous=True)
     cited = {fact: fact for fact in reversed(claim.facts)}  # equal facts may have other words and lines

@@ -124,3 +124,18 @@ def test_a_first_look():
     assert plausible(TRUE, seed=0) is True
     assert plausible(FALSE, seed=0) is False
     assert plausible(Claim(Relation(">=", Eigenvalue(Mul(A, Transpose(A)), 1), Constant(0))), seed=0) is True
+
+
+def test_a_pass_at_all_sizes_covers_sizes_too_large_to_evaluate():
+    W = Var("W", 784, 100)
+    orthonormal = Fact(equal(Mul(Transpose(W), W), Identity(100)), "W^T W = I")
+    mean = Mul(Constant(sympy.Rational(1, 100)), Trace(Mul(W, Transpose(W))))
+    judgement = judge(Claim(equal(mean, Constant(1)), (orthonormal,)), seed=0)
+    assert (judgement.verdict, judgement.uses) == (Verdict.PROVED, (orthonormal,))
+    assert not judge(Claim(equal(Mul(W, Transpose(W)), Identity(784)), (orthonormal,)), seed=0).passed
+
+
+def test_large_sizes_that_contradict_an_assumption_pass_nothing():
+    W = Var("W", 100, 784)
+    impossible = Fact(equal(Mul(Transpose(W), W), Identity(784)))
+    assert not judge(Claim(equal(Trace(Mul(W, Transpose(W))), Constant(784)), (impossible,)), seed=0).passed
