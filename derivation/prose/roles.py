@@ -12,6 +12,7 @@ _SETS_TO_ZERO = next(number for number, role in enumerate(_ROLES_BEFORE, 1) if r
 _SUBORDINATE = any_of([vocabulary.SUBORDINATE])
 _HEDGE = any_of([vocabulary.HEDGES, vocabulary.HEDGE_ENDS])
 _ASIDE = any_of([vocabulary.ASIDES])
+_ANNOUNCES = any_of([vocabulary.ANNOUNCEMENTS])
 _LISTING = re.compile(r"(?:[,，、]|(?<![a-z])(?:and|with)|和|且|及|与)\s*$")
 _COMMA = re.compile(r"[,，]")
 _CLAUSE_END = re.compile(r"[,，](?!\s*(?:and|且|◆\s*(?:[,，]|and)))")
@@ -22,16 +23,24 @@ _INTRODUCING = (Role.DEFINITION, Role.ASSUMPTION, Role.CONSTRAINT, Role.CONDITIO
 
 
 def roles(sentence: Sentence, lead_in: str = "") -> dict[int, tuple[Role, ...]]:
-    """By place in the sentence. `lead_in` is the sentence before, which speaks for a display that stands alone."""
+    """By place in the sentence.
+
+    `lead_in` is the sentence before a display that stands alone. It can say that the display is a definition or an
+    assumption only if it announces the display.
+    """
     text = lead_in + sentence.text
     cues = list(_BEFORE.finditer(text))
     places = [at + len(lead_in) for at in sentence.formulas]
+    announces = bool(_ANNOUNCES.search(lead_in))
     found = {}
     for at in places:
         after = _AFTER.match(text[at + 1 : at + 80].lstrip(" ,，"))
         given = [_ROLES_AFTER[after.lastindex - 1]] if after and after.lastindex else []
         for cue in reversed([cue for cue in cues if cue.start() < at][-_CUES:]):
             role = _ROLES_BEFORE[(cue.lastindex or 1) - 1]
+            carries = role in vocabulary.FAR_REACHING or cue.lastindex == _SETS_TO_ZERO
+            if cue.start() < len(lead_in) and not (announces or (carries and role is not Role.NEGATED)):
+                continue
             if cue.end() <= at and _reaches(cue, role, text[cue.end() : at], overruled=bool(given) and not after):
                 given.append(role)
             elif at < cue.end() - 1:

@@ -166,6 +166,7 @@ ROLES = {
     r"|可知|易知|证明|性质|等于|(?<![所没具只含])有(?=[:：◆]|$)": Role.CLAIM,
 }
 FAR_REACHING = (Role.NEGATED, Role.UPDATE, Role.APPROXIMATION, Role.EXAMPLE)
+ANNOUNCEMENTS = r"as follows|the following|below|如下|以下|下式"
 ASIDES = r"where|其中"  # no cue reaches past one
 SUBORDINATE = r"if|when(?:ever)?|since|because|provided|given|如果|若|当|由于|因为"
 ROLES_AFTER = {  # straight after the formula
