@@ -11,7 +11,7 @@ from itertools import islice
 from derivation.hints import limits
 from derivation.hints.goals import core, with_core
 from derivation.hints.qualities import QUALITIES, instances, subjects
-from derivation.judge import judge, plausible, relevant
+from derivation.judge import is_ordinary, judge, plausible, relevant
 from derivation.terms import (
     ONE,
     And,
@@ -46,6 +46,7 @@ def missing_assumption(claim: Claim, *, seed: int) -> Fact | None:
 
 def find_assumption(claim: Claim, *, seed: int, common_only: bool) -> Assumption | None:
     claim = relevant(claim)
+    common_only = common_only or not is_ordinary(claim.goal)
     hopeful = (
         (proposition, words)
         for proposition, words in islice(_candidates(claim, common_only), limits.ASSUMPTIONS)

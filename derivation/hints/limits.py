@@ -2,6 +2,7 @@
 
 ASSUMPTIONS = 60  # candidate assumptions screened for one step
 REPAIRS = 300  # edited steps read for one step
+REDUCED_REPAIRS = 60  # the same for a step about an optimum or a proportion, where each takes several claims
 ONE_SLIP = 40  # a budget that reaches only the likeliest edits
 HEARINGS = 10  # candidates that pass the screen and so go before both judges
 PAIRED = 14  # how many of the likeliest edits are also tried two at a time

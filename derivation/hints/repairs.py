@@ -18,8 +18,8 @@ from derivation.hints.slips import Option
 from derivation.hints.spelling import Speller
 from derivation.hints.trees import signed
 from derivation.hints.vocabulary import vocabulary
-from derivation.judge import judge, plausible
-from derivation.latex import NO_MACROS, Macros, syntax, unparse
+from derivation.judge import is_ordinary, judge, plausible
+from derivation.latex import NO_MACROS, Macros, parse_expression, syntax, unparse
 from derivation.terms import LOEWNER_ORDERS, ONE, ORDERS, Claim, Relation, variables
 
 
@@ -34,7 +34,7 @@ class Repair:
 def repair(
     sides: Sides,
     source: str,
-    reread: Callable[[str, str], Iterable[Claim]],
+    reread: Callable[[syntax.Node, syntax.Node], Iterable[Claim]],
     *,
     names: Iterable[str] = (),
     seed: int,
@@ -48,13 +48,17 @@ def repair(
 
     @cache
     def read(step: Sides) -> tuple[Claim, ...]:
-        return tuple(reread(*map(unparse, step)))
+        return tuple(reread(*step))
 
+    if not all(is_ordinary(claim.goal) for claim in read(sides)):
+        budget = min(budget, limits.REDUCED_REPAIRS)
     hopeful = (
-        (edit, step, claim)
+        (edit, written, claim)
         for edit, step in islice(_candidates(sides, read, names, seed, budget), budget)
-        for claim in read(step)
-        if plausible(claim, seed=seed) and not _idle(step, sides) and not _trivial(claim, read(sides))
+        if any(plausible(claim, seed=seed) for claim in read(step))
+        for written in [_as_parsed(step)]
+        for claim in read(written)
+        if plausible(claim, seed=seed) and not _idle(written, sides) and not _trivial(claim, read(sides))
     )
     for edit, step, claim in islice(hopeful, limits.HEARINGS):
         if judge(claim, seed=seed).passed:
@@ -86,6 +90,11 @@ def _candidates(
         if (step := edit.applied(sides)) not in seen:
             seen.add(step)
             yield edit, step
+
+
+def _as_parsed(step: Sides) -> Sides:
+    """What is judged is what the author will see: the trees that the edited text gives back."""
+    return parse_expression(unparse(step[0])), parse_expression(unparse(step[1]))
 
 
 def _idle(step: Sides, sides: Sides) -> bool:

@@ -26,9 +26,6 @@ class Speller:
             for node in syntax.walk(side):
                 self._written.setdefault(node, []).append(node)
 
-    def edited(self, old: Node, new: Node) -> str:
-        return self._edited(old, parse_expression(unparse(new)))
-
     def quoted(self, node: Node) -> str:
         """Any tree, with those of its parts that the author wrote spelled as they wrote them."""
         texts: list[str] = []
@@ -37,7 +34,7 @@ class Speller:
         text = re.sub(rf"\\{_SLOT}(\d+){_SLOT}", lambda slot: texts[int(slot[1])], text)
         return text if parse_expression(text, self._macros) == parse_expression(unparse(node)) else unparse(node)
 
-    def _edited(self, old: Node, new: Node) -> str:
+    def edited(self, old: Node, new: Node) -> str:
         olds, news = syntax.children(old), syntax.children(new)
         if isinstance(old, syntax.Word) and isinstance(new, syntax.Word) and new.text[-3:] in ("min", "max"):
             text = self._source[old.span.start : old.span.end].replace(old.text[-3:], new.text[-3:])
@@ -47,7 +44,7 @@ class Speller:
             changed = [(before, after) for before, after in zip(olds, news, strict=True) if before != after]
             position, pieces = old.span.start, list[str]()
             for before, after in sorted(changed, key=lambda pair: pair[0].span):
-                pieces += self._source[position : before.span.start], self._edited(before, after)
+                pieces += self._source[position : before.span.start], self.edited(before, after)
                 position = before.span.end
             text = _one_line("".join(pieces) + self._source[position : old.span.end])
             if parse_expression(text, self._macros) == new:

@@ -31,28 +31,28 @@ def glance(claim: Claim, *, seed: int) -> Judgement:
     return Judgement(_LOOKS[screen(relevant(claim), seed=seed)], "a first look")
 
 
-def hear(claim: Claim, *, seed: int, audit: bool) -> Judgement:
+def hear(claim: Claim, *, seed: int, audit: bool, cited: bool) -> Judgement:
     narrow = relevant(claim)
-    judgement = _hear(narrow, seed, audit)
+    judgement = _hear(narrow, seed, audit, cited)
     if judgement.failed and (wide := sharing_sizes(claim)) != narrow and screen(wide, seed=seed):
-        second = _hear(wide, seed, audit)
+        second = _hear(wide, seed, audit, cited)
         judgement = second if second.passed else judgement
     if judgement.verdict is Verdict.UNREAD and not judgement.disagreement and (general := at_all_sizes(narrow)):
-        second = _hear(general, seed, audit)
+        second = _hear(general, seed, audit, cited)
         uses = tuple(fact for fact, its in zip(narrow.facts, general.facts, strict=False) if its in second.uses)
         judgement = replace(second, uses=uses) if second.passed else judgement
     if judgement.passed and len(narrow.facts) < len(set(claim.facts)) and not satisfiable(claim.facts, seed=seed):
         return Judgement(Verdict.UNREAD, "no point was found that meets all the assumptions", vacuous=True)
-    cited = {fact: fact for fact in reversed(claim.facts)}  # equal facts may have other words and lines
-    return replace(judgement, uses=tuple(cited.get(fact, fact) for fact in judgement.uses))
+    own = {fact: fact for fact in reversed(claim.facts)}  # equal facts may have other words and lines
+    return replace(judgement, uses=tuple(own.get(fact, fact) for fact in judgement.uses))
 
 
 @lru_cache(maxsize=4096)
-def _hear(claim: Claim, seed: int, audit: bool) -> Judgement:
-    outcome = crosscheck(claim, seed=seed) if screen(claim, seed=seed) is False else None
-    proof = prove(claim) if audit or not isinstance(outcome, Counterexample) else None
-    if outcome is None or (proof and isinstance(outcome, Undecided)):
-        outcome = crosscheck(claim, seed=seed, proved=proof is not None and not audit)
+def _hear(claim: Claim, seed: int, audit: bool, cited: bool) -> Judgement:
+    outcome = crosscheck(claim, seed=seed, proved=True)  # the few points that are enough for a claim with a proof
+    proof = prove(claim) if not cited and (audit or not isinstance(outcome, Counterexample)) else None
+    if not isinstance(outcome, Counterexample) and (audit or proof is None or isinstance(outcome, Undecided)):
+        outcome = crosscheck(claim, seed=seed)
     match outcome:
         case Counterexample() if proof:
             reason = "the judges disagree: there is both a proof and a counterexample, which is a bug in derivation"

@@ -3,14 +3,37 @@
 A factor must not vanish identically. It may vanish at special values of what it depends on.
 """
 
-from derivation.judge.court import Copy, Court, Irreducible
+from collections.abc import Callable
+from typing import TypeVar
+
+from derivation.judge.court import Copy, Court, Irreducible, depends, unnamed
 from derivation.judge.judgement import Judgement, together
-from derivation.terms import SCALAR, Fact, Inner, Mul, Proportional, UpToConstant, Var, Zeros, equal, minus
+from derivation.judge.relevance import unknown_names
+from derivation.terms import (
+    ONE,
+    SCALAR,
+    Add,
+    Apply,
+    Fact,
+    Inner,
+    Mul,
+    Neg,
+    Proportional,
+    Term,
+    UpToConstant,
+    Var,
+    Zeros,
+    equal,
+    minus,
+    variables,
+)
+
+Loose = TypeVar("Loose", UpToConstant, Proportional)
 
 
 def up_to_constant(goal: UpToConstant, court: Court) -> Judgement:
     if not goal.variables:
-        raise Irreducible("nothing says which symbols the constant is free of")
+        return _in_what_it_keeps(goal, up_to_constant, court)
     lhs, rhs = goal.lhs, goal.rhs
     here, there, given = _two_values(goal.variables, court)
     gap = minus(lhs, rhs)
@@ -22,9 +45,9 @@ def up_to_constant(goal: UpToConstant, court: Court) -> Judgement:
 
 
 def proportional(goal: Proportional, court: Court) -> Judgement:
-    """With no variables the factor may depend on anything, so that vectors are proportional if they are parallel."""
+    """Where no variable is named, vectors are proportional if they are parallel."""
     if not goal.variables and goal.lhs.shape == SCALAR:
-        raise Irreducible("nothing says which symbols the factor is free of")
+        return _in_what_it_keeps(goal, proportional, court)
     here, there, given = _two_values(goal.variables, court)
     lhs, rhs, other_lhs, other_rhs = here(goal.lhs), here(goal.rhs), there(goal.lhs), there(goal.rhs)
     if lhs.shape == SCALAR:
@@ -46,14 +69,43 @@ def proportional(goal: Proportional, court: Court) -> Judgement:
     return judgement
 
 
-def _two_values(variables: tuple[Var, ...], court: Court) -> tuple[Copy, Copy, tuple[Fact, ...]]:
+def _in_what_it_keeps(goal: Loose, decide: Callable[[Loose, Court], Judgement], court: Court) -> Judgement:
+    """Where no variable is named, it is what every remaining term holds. A step is refuted only if it fails in each."""
+    on_left = unknown_names(goal.lhs)
+    shared = {var.name: var for var in variables(goal.rhs) if var.name in on_left}.values()
+    kept = [var for var in shared if all(depends(piece, (var,)) for piece in _pieces(goal.rhs, type(goal)))]
+    kept = [var for var in kept if var.shape.cols == ONE != var.shape.rows] or kept
+    if not kept:
+        raise Irreducible("nothing says what is held constant")
+    judgement = decide(type(goal)(goal.lhs, goal.rhs, kept), court)
+    for var in shared if judgement.failed else ():
+        if not decide(type(goal)(goal.lhs, goal.rhs, (var,)), court).failed:
+            raise Irreducible(f"nothing says what is held constant, and it may hold as a step in {var.name} alone")
+    return judgement
+
+
+def _pieces(term: Term, kind: type) -> list[Term]:
+    """The parts that would have been dropped if they were constant: terms, or factors and the terms of an exponent."""
+    match term := unnamed(term):
+        case Neg():
+            return _pieces(term.operand, kind)
+        case Add() if kind is UpToConstant:
+            return [piece for summand in term.summands for piece in _pieces(summand, kind)]
+        case Mul() if kind is Proportional and all(factor.shape == SCALAR for factor in term.factors):
+            return [piece for factor in term.factors for piece in _pieces(factor, kind)]
+        case Apply(function="exp") if kind is Proportional:
+            return _pieces(term.arguments[0], UpToConstant)
+    return [term] if variables(term) else []
+
+
+def _two_values(varying: tuple[Var, ...], court: Court) -> tuple[Copy, Copy, tuple[Fact, ...]]:
     """Facts that leave a variable one value would make anything constant, so then it varies free of them."""
-    pinned = court.pins(variables)
-    court, there = court.copy(variables)
+    pinned = court.pins(varying)
+    court, there = court.copy(varying)
     if pinned:
-        return court.copy(variables)[1], there, ()
+        return court.copy(varying)[1], there, ()
     return Copy({}, {}), there, there.of(court.facts)
 
 
-def _listed(variables: tuple[Var, ...]) -> str:
-    return ", ".join(variable.name for variable in variables)
+def _listed(varying: tuple[Var, ...]) -> str:
+    return ", ".join(variable.name for variable in varying)

@@ -17,6 +17,7 @@ from derivation.terms import (
     ONE,
     SCALAR,
     Add,
+    And,
     Apply,
     At,
     Constant,
@@ -60,11 +61,15 @@ def against_point(problem: Problem, point: Term, court: Court) -> Iterator[Judge
     """Attempts at `argmin f = point`."""
     if (x := problem.unknown) is None:
         return
-    feasible = together("it meets the constraints", map(court.hear, problem.feasibility(point)))
+    value = problem.at(point, problem.objective)
+    exists = equal(value, value)  # a claim speaks only of the points where what it writes exists
+    feasible = together(
+        "it meets the constraints", (court.hear(And(exists, each)) for each in problem.feasibility(point))
+    )
     if not feasible.passed:
         yield feasible.failing("this point does not meet the constraints")
         return
-    best = court.hear(problem.bounded_by(problem.at(point, problem.objective)), problem.constraints)
+    best = court.hear(problem.bounded_by(value), problem.constraints)
     verdict = together("no point that meets the constraints does better", [feasible, best])
     verdict = verdict.failing("the objective is better at another point: here it is at both")
     if best.proof or best.failed or not _interior(problem) or not _smooth(problem.objective, x, everywhere=False):

@@ -18,9 +18,10 @@ from derivation.judge.relevance import relevant, unknown_names
 from derivation.terms import Claim
 
 
-def judge(claim: Claim, *, seed: int, audit: bool = False) -> Judgement:
+def judge(claim: Claim, *, seed: int, audit: bool = False, cited: bool = False) -> Judgement:
+    """A step that is `cited` rests on a named theorem. It is at best tested, so the prover is not asked."""
     audit = audit or _auditing()
-    return _guarded(claim, partial(hear, seed=seed, audit=audit), seed, audit)
+    return _guarded(claim, partial(hear, seed=seed, audit=audit, cited=cited), seed, audit)
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ import pytest
 from derivation.errors import DerivationError
 from derivation.hints import ONE_SLIP, repair
 from derivation.judge import judge
-from derivation.latex import NO_MACROS, define, parse
+from derivation.latex import NO_MACROS, define, parse, unparse
 from derivation.reading import read_claim
 
 LET = (
@@ -20,7 +20,7 @@ LET = (
 def mend(source, *, let=LET, sign="=", macros=NO_MACROS, **options):
     def reread(lhs, rhs):
         try:
-            return [read_claim(f"{lhs} {sign} {rhs}", let=let)]
+            return [read_claim(f"{unparse(lhs)} {sign} {unparse(rhs)}", let=let)]
         except DerivationError:
             return []
 

@@ -139,3 +139,8 @@ def test_large_sizes_that_contradict_an_assumption_pass_nothing():
     W = Var("W", 100, 784)
     impossible = Fact(equal(Mul(Transpose(W), W), Identity(784)))
     assert not judge(Claim(equal(Trace(Mul(W, Transpose(W))), Constant(784)), (impossible,)), seed=0).passed
+
+
+def test_a_cited_step_is_tested_without_the_prover(monkeypatch):
+    monkeypatch.setattr(hearing, "prove", lambda claim: pytest.fail("the prover was asked"))
+    assert judge(TRUE, seed=0, cited=True).verdict is Verdict.TESTED

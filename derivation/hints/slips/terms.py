@@ -73,7 +73,7 @@ def wrong_numbers(site: Site, known: Vocabulary) -> Iterator[Option]:
     terms = signed(site.node)
     if len(site.path) > 1 and terms[0][1] in known.sizes and all(isinstance(term, Number) for _, term in terms[1:]):
         yield from (Option(node, INSTEAD) for node in neighbours(site.node))
-    if isinstance(site.node, Number):
+    if isinstance(site.node, Number) and site.path[-1] != "numerator":
         yield from (Option(size, INSTEAD, (), 0.5) for size in known.sizes)
 
 
