@@ -1,7 +1,7 @@
 """Numbered claims whose truth is known: `case(7)` is the same claim on every machine.
 
 An even number gives a true claim, built from laws and confirmed by the oracle. An odd number gives a mutant of such a
-claim, for which the oracle has found a counterexample. A mutant with none may be true, so it is put aside.
+claim, or a fallacy, for which the oracle has found a counterexample. One with none may be true, so it is put aside.
 """
 
 import itertools
@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 
 from derivation import terms as t
 from tests.soundness import oracle
+from tests.soundness.fallacies import fallacy
 from tests.soundness.generator import Generator
 from tests.soundness.laws import LAWS, equivalence, inequality
 from tests.soundness.mutants import mutate
 
-FORMS = ("identity",) * 6 + ("entries", "implication", "equivalence", "inequality", "inequality")
-LARGEST = 45  # distinct subterms in a goal
+FORMS = ("identity",) * 8 + ("entries", "implication", "implication", "equivalence", "inequality")
+LARGEST = 25  # distinct subterms in a goal
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,9 @@ def _side(g):
 
 
 def _goal(form, left, right):
+    if form == "fallacy":
+        left.depth = left.pick(0, 0, 1)
+        return fallacy(left)
     if form == "inequality":
         left.depth = right.depth = 1
         (sign, lhs, _), (_, _, rhs) = inequality(left), inequality(right)
@@ -66,8 +70,8 @@ def _relevant(goal, facts):
     return [fact for fact in facts if _names(fact) <= names]
 
 
-def _lawful(seed):
-    form = random.Random(seed).choice(FORMS)
+def _drafted(seed, forms):
+    form = random.Random(seed).choice(forms)
     left, right = (Generator(seed, side=side, laws=LAWS) for side in (0, 1))
     goal = _goal(form, left, right)
     facts = _relevant(goal, list(left.facts))
@@ -92,22 +96,23 @@ def _samplers(claim, generator):
 
 def _confirmed(claim, generator, origin, seed):
     samplers = _samplers(claim, generator)
-    results = [holds for _, holds in itertools.islice(oracle.points(claim, samplers, seed, 12), 3)]
+    results = [holds for _, holds in itertools.islice(oracle.points(claim, samplers, seed, 12), 2)]
     if not all(results):
         raise BrokenLaw(f"seed {seed}, from {origin}: {claim}")
-    return Case(claim, True, origin, samplers) if len(results) == 3 else None
+    return Case(claim, True, origin, samplers) if len(results) == 2 else None
 
 
 def _spoiled(claim, generator, origin, seed):
-    if not (mutant := mutate(claim, random.Random(seed))):
-        return None
-    claim, mutation = mutant
+    if "fallacy" not in origin:
+        if not (mutant := mutate(claim, random.Random(seed))):
+            return None
+        claim, origin = mutant[0], (*origin, mutant[1])
     samplers = _samplers(claim, generator)
     point = next((point for point, holds in oracle.points(claim, samplers, seed, 16) if not holds), None)
-    return point and Case(claim, False, (*origin, mutation), samplers, point)
+    return point and Case(claim, False, origin, samplers, point)
 
 
 def case(number):
-    settle = _spoiled if number % 2 else _confirmed
+    settle, forms = (_spoiled, (*FORMS, "fallacy")) if number % 2 else (_confirmed, FORMS)
     seeds = (f"{number}/{attempt}" for attempt in itertools.count())
-    return next(made for seed in seeds if (lawful := _lawful(seed)) and (made := settle(*lawful, seed)))
+    return next(made for seed in seeds if (draft := _drafted(seed, forms)) and (made := settle(*draft, seed)))

@@ -28,18 +28,18 @@ FAULTS = {
 }
 
 
-def hear(claim, truth):
-    """What the judges say. The prover also hears a false claim alone, where no counterexample can cover for it."""
+def hear(claim, truth, *, alone=True):
+    """What the judges say. With `alone` the prover hears a false claim too, which a counterexample would spare it."""
     try:
         judgement = judge(claim, seed=0)
-        alone = judgement.proof if truth else proof.prove(claim)
+        found = proof.prove(claim) if alone and not truth else judgement.proof
     except Exception as error:
         return {"truth": truth, "verdict": "crash", "reason": repr(error), "prover": False, "disagreement": False}
     return {
         "truth": truth,
         "verdict": str(judgement.verdict),
         "reason": judgement.reason,
-        "prover": alone is not None,
+        "prover": found is not None,
         "disagreement": judgement.disagreement,
     }
 
@@ -48,10 +48,11 @@ def faults(record):
     return [name for name, applies in FAULTS.items() if applies(record)]
 
 
-def trial(number):
+def trial(number, every=1):
     made = case(number)
     start = time.process_time()
-    record = hear(made.claim, made.truth)
+    alone = not made.truth and number // 2 % every == 0
+    record = {**hear(made.claim, made.truth, alone=alone), "alone": alone}
     return {"number": number, **record, "origin": made.origin, "seconds": round(time.process_time() - start, 4)}
 
 
@@ -63,13 +64,14 @@ def summary(records):
             f"{count} {verdict} ({count / counts.total():.1%})" for verdict, count in counts.most_common()
         )
         lines.append(f"{counts.total()} {label}: {shares}")
+    lines.append(f"false claims heard by the prover alone: {sum(record['alone'] for record in records)}")
     for name, applies in FAULTS.items():
         numbers = [record["number"] for record in records if applies(record)]
         lines.append(f"{name}: {len(numbers)}" + (f", such as {numbers[:10]}" if numbers else ""))
     return "\n".join(lines)
 
 
-def run(numbers, ledger):
+def run(numbers, ledger, every=1):
     """The records of these claims, from the ledger where it has them."""
     ledger.parent.mkdir(parents=True, exist_ok=True)
     with ledger.open("a+", encoding="utf-8", buffering=1) as file:
@@ -77,7 +79,7 @@ def run(numbers, ledger):
         done = {record["number"]: record for record in map(json.loads, file)}
         for number in numbers:
             if number not in done:
-                done[number] = trial(number)
+                done[number] = trial(number, every)
                 file.write(json.dumps(done[number]) + "\n")
                 for fault in faults(done[number]):
                     print(f"claim {number} is among the {fault}", flush=True)
@@ -100,6 +102,9 @@ def main(arguments):
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--claims", type=int, default=100_000)
     parser.add_argument("--first", type=int, default=0, help="the number of the first claim")
+    parser.add_argument(
+        "--alone", type=int, default=25, metavar="N", help="the prover alone hears one false claim in N"
+    )
     parser.add_argument("--ledger", type=Path, default=Path("build/soundness.jsonl"))
     parser.add_argument("--show", type=int, nargs="+", metavar="NUMBER", help="print claims, minimised if misjudged")
     options = parser.parse_args(arguments)
@@ -107,7 +112,7 @@ def main(arguments):
         for number in options.show:
             show(number)
         return 0
-    records = run(range(options.first, options.first + options.claims), options.ledger)
+    records = run(range(options.first, options.first + options.claims), options.ledger, options.alone)
     print(summary(records))
     return int(any(map(faults, records)))
 

@@ -42,7 +42,9 @@ def test_values_and_gradients_agree_with_autograd(term, function):
 @pytest.mark.parametrize(("kind", "order"), [("2", 2), ("F", "fro"), ("1", 1), ("inf", np.inf), ("nuclear", "nuc")])
 def test_norms_agree_with_numpy(kind, order):
     point = oracle.Point(random.Random(1), {n: 3}, {})
-    assert float(point.value(t.Norm(X, kind))[0, 0]) == pytest.approx(np.linalg.norm(point.value(X).astype(float), order))
+    assert float(point.value(t.Norm(X, kind))[0, 0]) == pytest.approx(
+        np.linalg.norm(point.value(X).astype(float), order)
+    )
 
 
 @pytest.mark.parametrize("term", [t.Inverse(t.Ones(n, n)), t.Apply("log", number(-1)), t.entry(X, n + 1)])
