@@ -20,7 +20,7 @@ from derivation.algebra.polynomials import (
     word_shape,
 )
 from derivation.algebra.ring import Ring
-from derivation.terms import Shape
+from derivation.terms import Constant, Shape
 
 
 class Split(NamedTuple):
@@ -88,7 +88,13 @@ def _subsets(polynomial: Polynomial) -> Iterator[Polynomial]:
 def _gain(subset: Polynomial, parts: Split) -> int:
     outside = sum(factor.weight for factor in parts.left + parts.right) + scalars_weight(parts.scalars)
     identities = sum(not monomial.word for monomial in parts.inner.terms) % len(subset)  # all of them make a scalar
-    return subset.weight - (outside + coefficient_weight(parts.coefficient) + parts.inner.weight + 2 + 4 * identities)
+    is_stacked = _is_fraction(parts.scalars) and any(_is_fraction(monomial.scalars) for monomial in parts.inner.terms)
+    price = 2 + 4 * identities + 24 * is_stacked  # of the brackets, and of a fraction in a fraction
+    return subset.weight - (outside + coefficient_weight(parts.coefficient) + parts.inner.weight + price)
+
+
+def _is_fraction(scalars: Scalars) -> bool:
+    return any(exponent < 0 and not isinstance(scalar.term, Constant) for scalar, exponent in scalars)
 
 
 def factor_once(ring: Ring, polynomial: Polynomial, bracket: Callable[[Polynomial], Polynomial]) -> Polynomial | None:

@@ -116,7 +116,8 @@ def coefficient_weight(coefficient: Number) -> int:
 
 
 def scalars_weight(scalars: Scalars) -> int:
-    return sum(scalar.weight + (exponent != 1) for scalar, exponent in scalars)
+    """A scalar is a little lighter than a matrix, so that A u = a u is used from left to right."""
+    return sum(scalar.weight - (exponent == 1) for scalar, exponent in scalars)
 
 
 def word_weight(monomial: Monomial) -> int:

@@ -20,6 +20,7 @@ from derivation.errors import LimitExceeded
 from derivation.terms import (
     SCALAR,
     Binder,
+    Expectation,
     Fact,
     Named,
     Node,
@@ -57,6 +58,7 @@ class Algebra:
     def _start_afresh(self) -> None:
         self._kept = Reader(self, lambda _: False, gather=False)
         self._opened = Reader(self, lambda _: True, gather=True)
+        self._averaged = Reader(self, lambda term: any(v.name in self.random for v in variables(term)), gather=True)
         self._best: dict[Hashable, Polynomial] = {}
 
     def _learn(self, term: Term) -> None:
@@ -81,7 +83,7 @@ class Algebra:
 
     def tidy(self, term: Term) -> Term:
         """Like terms collected, and no bracket opened or made."""
-        return self.spelled(self.polynomial(term, lambda _: False))
+        return self._presented(self.polynomial(term, lambda _: False))
 
     def polynomial(self, term: Term, opens: Callable[[Term], bool], gather: bool = False) -> Polynomial:
         """The term with those brackets multiplied out and those names unfolded that `opens` accepts."""
@@ -142,6 +144,8 @@ class Algebra:
         if polynomial.key not in self._best:
             self._best[polynomial.key] = polynomial
             best = self._factored(polynomial)
+            if self.random and any(isinstance(part, Expectation) for f in best.factors for part in subterms(f.term)):
+                best = min(best, self._factored(self._averaged.read(spell(best))), key=lambda rival: rival.weight)
             if (expanded := self._expanded(best)) is not None and expanded != best:
                 folded = self._opened.shortened(expanded, fold=True)
                 rival = self._factored(folded)

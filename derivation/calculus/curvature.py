@@ -20,7 +20,7 @@ from derivation.calculus.problem import Outcome, Task
 from derivation.calculus.reasons import because
 from derivation.calculus.setting import ranges
 from derivation.calculus.signs import POSITIVE, Signs
-from derivation.handout import Assumption, Chain, Declaration, Link, Piece, Scope, Text
+from derivation.handout import Assumption, Chain, Link, Piece, Scope, Text
 from derivation.terms import SCALAR, Derivative, Fact, Proposition, Term
 
 _KINKED = ("abs", "sign", "relu", "max", "min")
@@ -111,10 +111,9 @@ class Curvature:
         chain = Chain(self.start, links, ranges(self.start))
         if self.along is None:
             return Scope((say(phrases.SECOND_ORDER), *given, chain))
-        symmetry = map(Assumption, _symmetry(self.along, self.unknown, self._facts))
-        return Scope(
-            (say(phrases.SECOND_ORDER_ALONG, h=self.along), Declaration((self.along,)), *symmetry, *given, chain)
-        )
+        symmetry = [Assumption(each, shown=False) for each in _symmetry(self.along, self.unknown, self._facts)]
+        words = phrases.SECOND_ORDER_SYMMETRIC if symmetry else phrases.SECOND_ORDER_ALONG
+        return Scope((*phrases.introduce(words, self.along), *symmetry, *given, chain))
 
     def _why(self, direction: int) -> Text:
         def suffices(facts: tuple[Fact, ...]) -> bool:

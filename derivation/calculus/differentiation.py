@@ -125,6 +125,8 @@ def _pending(node: Node) -> list[Derivative]:
 
 def _tidied(term: Term, algebra: Algebra) -> Term:
     """With constant factors multiplied into the sum of the derivatives that remain, though not under a sum sign."""
+    if not _pending(term):
+        return algebra.tidy(term)
     summed = {part.body for part in t.subterms(term) if isinstance(part, t.Sum)}
     return algebra.spelled(algebra.polynomial(term, lambda part: part not in summed and bool(_pending(part))))
 

@@ -22,13 +22,25 @@ from derivation.algebra import (
     common_scalars,
     content,
     denominators,
+    simplify,
     single,
     size,
 )
 from derivation.calculus import phrases
 from derivation.calculus.adjoints import derivative
 from derivation.calculus.conditions import closed, invertible, is_singular, signed
-from derivation.calculus.dependence import StandIn, degree, dependent_parts, depends, is_member, whole, zero
+from derivation.calculus.dependence import (
+    StandIn,
+    degree,
+    dependent_parts,
+    depends,
+    is_member,
+    is_zero,
+    put,
+    unfolded,
+    whole,
+    zero,
+)
 from derivation.calculus.phrases import filled, say
 from derivation.calculus.setting import ranges
 from derivation.calculus.signs import Sign, Signs
@@ -86,7 +98,16 @@ def solve(
         return Solution(equation, unknown, None)
     solver = _Solver(stand_in, tuple(facts), tuple(names), root)
     solution = solver.solve(Solution(hidden, stand_in.var, None))
+    if solution.value is not None and not _exists_at(hidden, stand_in.var, solution.value):
+        return Solution(equation, unknown, None)
     return replace(_shown(solution, stand_in), unknown=unknown)
+
+
+def _exists_at(equation: Relation, unknown: Term, value: Term) -> bool:
+    """Whether nothing that was cleared away as a denominator is zero there."""
+    parts = dependent_parts(unfolded(equation, unknown), unknown)
+    below = (part.args[-1] for part in parts if isinstance(part, t.Div | t.Inverse) and depends(part.args[-1], unknown))
+    return not any(is_zero(simplify(put(each, unknown, value))) for each in below)
 
 
 def _shown(solution: Solution, stand_in: StandIn) -> Solution:
@@ -113,10 +134,25 @@ def sides(polynomial: Polynomial, unknown: Term) -> tuple[Polynomial, Polynomial
     moving = collect(polynomial.shape, (pair for pair in polynomial if _holds(pair[0], unknown)))
     if not moving:
         return moving, polynomial.scaled(-1)
-    scale = 1 / abs(Fraction(content(moving))) * (1 if moving.first[1] > 0 else -1)
+    scale = 1 / abs(Fraction(content(moving))) * (1 if min(moving, key=_complexity)[1] > 0 else -1)
     shared = {s: -e for s, e in common_scalars(polynomial) if e < 0 or _is_size(s.term)}
-    sizes = tuple((shared | {s: e for s, e in denominators(polynomial) if _is_size(s.term)}).items())
+    sizes = tuple(
+        (
+            shared
+            | {
+                s: e
+                for s, e in denominators(polynomial)
+                if (unknown.shape == SCALAR and not depends(s.term, unknown)) or _is_size(s.term)
+            }
+        ).items()
+    )
     return moving.scaled(scale, sizes), (moving - polynomial).scaled(scale, sizes)
+
+
+def _complexity(pair: tuple[Monomial, object]) -> int | Fraction:
+    """The simplest monomial gets the plus sign, as in n I - 1 1^T."""
+    scalars, word = pair[0]
+    return sum(s.weight * e for s, e in scalars if not _is_size(s.term)) + sum(factor.weight for factor in word)
 
 
 def _holds(monomial: Monomial, unknown: Term) -> bool:
@@ -202,7 +238,9 @@ class _Solver:
         return self.solve(extended(replace(so_far, value=None), applied.arguments[0], inner, phrases.INVERT))
 
     def _root(self, power: sympy.Rational, so_far: Solution, value: Term) -> Solution:
-        root: Term = t.Power(value, t.Constant(1 / power))
+        root: Term = (
+            t.Apply("sqrt", value) if (power, value.shape) == (2, SCALAR) else t.Power(value, t.Constant(1 / power))
+        )
         is_even = power.p % 2 == 0
         root = self.algebra.simplify(t.Neg(root) if is_even and self.root < 0 else root)
         direction = self.root if is_even else 1

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from derivation import terms as t
+from derivation.algebra import simplify
 from derivation.calculus import phrases
-from derivation.calculus.dependence import whole
 from derivation.calculus.differentiation import Differentiation, around, goes_through_a_name
 from derivation.calculus.setting import OBJECTIVE_LETTERS, Letters, ranges, setting
+from derivation.calculus.unknowns import Change, as_written
 from derivation.handout import Chain, Definition, Link, Piece
 from derivation.terms import Derivative, Fact, Named, Term
 
@@ -22,12 +23,15 @@ class Gradient:
 def grad(objective: Term, wrt: Term, facts: Iterable[Fact] = (), names: Iterable[Named] = ()) -> Gradient:
     """Of a scalar, the gradient, in the shape of `wrt`. Of a column by a column, the Jacobian.
 
-    `wrt` is a Var, a Named, or a Slice of one. If the objective is itself a Derivative, that is worked out first.
+    `wrt` is a Var, a Named, a Slice of one, or a square or inverse such as sigma^2.
+    If the objective is itself a Derivative, that is worked out first.
     """
-    whole(wrt)
-    facts, names = tuple(facts), tuple(names)
-    opening = setting((objective, wrt, *names), facts)
+    wrt, facts, names = as_written(wrt, objective), tuple(facts), tuple(names)
     letters = Letters((objective, wrt, *names, *(fact.proposition for fact in facts)))
+    if change := Change.of(wrt, letters):
+        found = grad(change.forth(objective), change.new, change.facts(facts))
+        return Gradient(simplify(change.back(found.result)), (change.told, *found.parts), (change.told, *found.pieces))
+    opening = setting((objective, wrt, *names), facts)
     objective, naming = _named(objective, wrt, letters)
     chains = _chains(Derivative(objective, wrt), facts, names)
     told = (piece for chain in chains for piece in (phrases.say(phrases.GRADIENT, u=chain.start.variable), chain))

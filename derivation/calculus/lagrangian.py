@@ -17,8 +17,8 @@ from derivation.calculus.eigenproblems import eigenproblems
 from derivation.calculus.equations import Solution, extended, solve
 from derivation.calculus.phrases import say
 from derivation.calculus.problem import Eigenproblem, Extremum, Outcome, Task
-from derivation.calculus.stationary import Slope, chosen, named_as, shown, with_definite_metric
-from derivation.handout import Assumption, Chain, Declaration, Definition, Link, Piece, Prose, Scope
+from derivation.calculus.stationary import Slope, assuming, chosen, named_as, shown, with_definite_metric
+from derivation.handout import Assumption, Chain, Definition, Link, Piece, Prose, Scope
 from derivation.terms import SCALAR, Fact, Named, Relation, Term, Var, equal
 
 P = TypeVar("P", bound=t.Proposition)
@@ -29,12 +29,11 @@ _VECTOR_LETTERS = (r"\nu", r"\lambda", r"\mu", r"\gamma", r"\eta")
 _MATRIX_LETTERS = (r"\Lambda", r"\Gamma", r"\Theta", r"\Omega")
 
 
-def constrained(task: Task, unknowns: tuple[Term, ...], constraints: tuple[Relation, ...]) -> Extremum:
+def lagrangian(task: Task, unknowns: tuple[Term, ...], constraints: tuple[Relation, ...]) -> Extremum:
     """The multipliers take the sign with which they come out positive, or as eigenvalues."""
     multipliers = tuple(Var(task.letters.fresh(*_letters(c.lhs.shape)), *c.lhs.shape) for c in constraints)
     name = task.letters.fresh(r"\mathcal{L}", r"\mathcal{J}")
-    lagrangian = _Lagrangian.of(task, unknowns, constraints, multipliers, name, -1)
-    found = lagrangian.solved()
+    found = _Lagrangian.of(task, unknowns, constraints, multipliers, name, -1).solved()
     if found.eigenproblem:
         turn = isinstance(found.eigenproblem.values, t.Neg)
     else:
@@ -87,11 +86,9 @@ class _Lagrangian:
         relaxed = replace(task.assuming(*symmetry), objective=function)
         slopes = tuple(Slope.of(relaxed, unknown) for unknown in unknowns)
         opening: tuple[Piece, ...] = (
-            Prose(phrases.LAGRANGIAN if len(pairs) == 1 else phrases.LAGRANGIAN_SEVERAL),
-            Declaration(multipliers),
-            *(Assumption(each, remark=phrases.SYMMETRIC_MULTIPLIER) for each in symmetry),
-            Prose(phrases.FORM_LAGRANGIAN),
+            *phrases.introduce(phrases.LAGRANGIAN if len(pairs) == 1 else phrases.LAGRANGIAN_SEVERAL, *multipliers),
             Definition(function),
+            *(part for each in symmetry for part in (say(phrases.SYMMETRIC_MULTIPLIER, m=each.rhs), Assumption(each))),
         )
         return cls(task, relaxed, constraints, multipliers, slopes, opening)
 
@@ -106,35 +103,36 @@ class _Lagrangian:
         for written, slope in equations:
             algebra, equation = Algebra(task.facts, task.names), _put(written, values)
             equation = written if equation == written else equal(algebra.tidy(equation.lhs), equation.rhs)
-            lead = (
-                Prose(phrases.INTO_CONSTRAINT)
-                if slope is None
-                else slope.set_to_zero
-                if equation == written
-                else Prose(phrases.INTO_CONDITION)
-            )
+            lead = slope.set_to_zero if slope else Prose(phrases.INTO_CONSTRAINT)
+            lead = Prose(phrases.INTO_CONDITION) if slope and equation != written else lead
             if slope and (problem := next(eigenproblems(equation.lhs, slope.unknown, self.multipliers, algebra), None)):
                 return self._eigenproblem(replace(found, solutions=values), problem, lead, equation)
-            open_ones = [slope.unknown] if slope else [m for m in self.multipliers if m.shape == written.lhs.shape]
-            tries = [
-                solve(equation, u, task.facts, task.names)
-                for u in open_ones
-                if u not in values and depends(equation, u)
-            ]
-            solution = next((each for each in tries if each.value is not None and each.singular is None), None)
-            if solution is None or solution.value is None:
-                stop = (
-                    lead,
-                    *shown(tries[0] if tries else Solution(equation, written.lhs, None)),
-                    Prose(phrases.NO_CLOSED_FORMS),
-                )
+            solution = self._for_one(equation, slope, task)
+            if solution.value is None or solution.singular is not None:
+                stop = (lead, *shown(solution, task.objective), Prose(phrases.NO_CLOSED_FORMS))
                 return replace(found, parts=(*found.parts, *stop))
             task = task.assuming(*solution.needs)
-            steps = (*solution.assumptions(), lead, *shown(solution))
+            steps = (*solution.assumptions(task.objective), lead, *shown(solution, task.objective))
             found = replace(found, parts=(*found.parts, *steps), needs=(*found.needs, *map(Fact, solution.needs)))
             values = {u: put(value, solution.unknown, solution.value) for u, value in values.items()}
             values[solution.unknown] = solution.value
+        if not all(each in values for each in (*self.multipliers, *(slope.unknown for slope in self.slopes))):
+            return replace(found, parts=(*found.parts, Prose(phrases.NO_CLOSED_FORMS)))
         return self._verdict(found, task, values)
+
+    def _for_one(self, equation: Relation, slope: Slope | None, task: Task) -> Solution:
+        """Solves a condition for its own unknown and a constraint for a multiplier, or else for whatever it can."""
+        unknowns = [each.unknown for each in self.slopes]
+        wanted = dict.fromkeys(
+            [slope.unknown, *unknowns, *self.multipliers] if slope else [*self.multipliers, *unknowns]
+        )
+        tries = [
+            solve(equation, u, task.facts, task.names)
+            for u in wanted
+            if u.shape == equation.lhs.shape and depends(equation, u)
+        ]
+        solved = (each for each in tries if each.value is not None and each.singular is None)
+        return next(solved, tries[0] if tries else Solution(equation, equation.lhs, None))
 
     def _verdict(self, found: Extremum, task: Task, values: dict[Term, Term]) -> Extremum:
         values = {unknown: simplify(value, task.facts, task.names) for unknown, value in values.items()}
@@ -144,19 +142,23 @@ class _Lagrangian:
         }
         needs = (_put(need.proposition, values) for need in found.needs if need.proposition not in implied)
         found = replace(found, needs=tuple(map(Fact, needs)))
-        slope, *others = self.slopes
-        if not others and has_convex_domain(task.objective, slope.unknown, task.facts):
+        undecided = replace(
+            found, outcome=Outcome.STATIONARY, parts=(*found.parts, say(task.either(phrases.UNDECIDED)))
+        )
+        for slope in self.slopes:
+            is_coupled = any(depends(slope.condition, other.unknown) for other in self.slopes if other is not slope)
+            if is_coupled or not has_convex_domain(task.objective, slope.unknown, task.facts):
+                return undecided
             curvature = replace(slope, task=task).curvature()
             known = [equal(m, values[m]) for m in self.multipliers if depends(curvature.value, m)]
-            given = tuple(Assumption(each, shown=False) for each in known)
-            curvature = curvature.assuming(*known)
             more = () if known else curvature.needs()
-            if curvature.assuming(*more).has_sign(task.direction):
-                asked = (say(task.either(phrases.CURVATURE_NEEDS)), *map(Assumption, more)) if more else ()
-                verdict = say(task.either(phrases.SUFFICIENT), f=task.objective, u=slope.unknown)
-                parts: tuple[Piece, ...] = (*found.parts, *asked, curvature.shown(task.direction, given=given), verdict)
-                return replace(found, outcome=Outcome.GLOBAL, parts=parts, needs=(*found.needs, *map(Fact, more)))
-        return replace(found, outcome=Outcome.STATIONARY, parts=(*found.parts, say(task.either(phrases.UNDECIDED))))
+            if not (curvature := curvature.assuming(*known, *more)).has_sign(task.direction):
+                return undecided
+            found = assuming(found, say(task.either(phrases.CURVATURE_NEEDS)), more) if more else found
+            given = tuple(Assumption(each, shown=False) for each in known)
+            found = replace(found, parts=(*found.parts, curvature.shown(task.direction, given=given)))
+        verdict = say(task.either(phrases.SUFFICIENT), f=task.objective)
+        return replace(found, outcome=Outcome.GLOBAL, parts=(*found.parts, verdict))
 
     def _eigenproblem(self, found: Extremum, problem: Eigenproblem, lead: Prose, equation: Relation) -> Extremum:
         found = with_definite_metric(found, problem, self.task.assuming(*(need.proposition for need in found.needs)))

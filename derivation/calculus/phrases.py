@@ -2,12 +2,20 @@
 
 from dataclasses import replace
 
-from derivation.handout import Prose, Text
-from derivation.terms import Node
+from derivation.handout import Declaration, Piece, Prose, Text
+from derivation.terms import Node, Var
+from derivation.typeset import latex, space
 
 
 def filled(words: Text, **parts: Node) -> Text:
     return replace(words, parts=tuple(parts.items()))
+
+
+def introduce(words: Text, *variables: Var) -> tuple[Piece, ...]:
+    """Declares the variables in the sentence itself, where it has the hole `{}`."""
+    listed = [rf"${latex(variable)} \in {space(variable.shape)}$" for variable in variables]
+    sentence = Text(words.en.replace("{}", ", ".join(listed)), words.zh.replace("{}", "、".join(listed)))
+    return Declaration(variables, shown=False), Prose(sentence)
 
 
 def say(words: Text, **parts: Node) -> Prose:
@@ -16,6 +24,7 @@ def say(words: Text, **parts: Node) -> Prose:
 
 # The setting
 GIVEN = Text("We are given", "已知")
+NEW_LETTER = Text("Throughout, $new$ stands for $written$.", "以下用 $new$ 表示 $written$。")
 DEFINE = Text("Define", "定义")
 ASSUME = Text("Assume that", "假设")
 
@@ -65,6 +74,10 @@ SINGULAR = Text(
 # Extrema. A pair is for a minimum and for a maximum.
 TASK = (Text("We minimise", "我们要最小化"), Text("We maximise", "我们要最大化"))
 OVER = Text("The problem is", "即求解")
+SCALE_FREE = Text(
+    "The objective stays the same when an unknown is multiplied by a positive number, so we may require",
+    "把任一未知量乘以正数，目标函数不变，所以不妨要求",
+)
 ON_CONSTRAINT = Text("Where the constraint holds, the objective is simpler:", "在约束条件下，目标函数可以化简：")
 NAME_OBJECTIVE = Text("Call the function", "把该函数记为")
 NAME_SUM = Text("It is shorter to write", "为简洁起见，记")
@@ -80,8 +93,12 @@ CURVATURE_NEEDS = (
 )
 SECOND_ORDER = Text("The second derivative tells what kind of point this is:", "由二阶导数判断驻点的类型：")
 SECOND_ORDER_ALONG = Text(
-    "The second derivative along any direction $h$ tells what kind of point this is:",
-    "沿任意方向 $h$ 的二阶导数决定驻点的类型：",
+    "The second derivative along any direction {} tells what kind of point this is:",
+    "沿任意方向 {} 的二阶导数决定驻点的类型：",
+)
+SECOND_ORDER_SYMMETRIC = Text(
+    "The second derivative along any symmetric direction {} tells what kind of point this is:",
+    "沿任意对称方向 {} 的二阶导数决定驻点的类型：",
 )
 AT_THE_POINT = Text("at the stationary point", "在驻点处")
 SQUARES = Text("by its form", "由其形式可知")
@@ -149,21 +166,23 @@ RESULT = Text("The solution is", "解为")
 VALUE = Text("There the objective has the value", "此时目标函数的值为")
 
 # Constraints
-LAGRANGIAN = Text("Take a multiplier for the constraint,", "为约束引入乘子")
-LAGRANGIAN_SEVERAL = Text("Take a multiplier for each constraint,", "为每个约束引入一个乘子")
-SYMMETRIC_MULTIPLIER = Text("symmetric, like its constraint", "约束对称，故可取对称")
-FORM_LAGRANGIAN = Text("and form the Lagrangian", "并构造拉格朗日函数")
+LAGRANGIAN = Text("With a multiplier {}, the Lagrangian is", "引入乘子 {}，拉格朗日函数为")
+LAGRANGIAN_SEVERAL = Text("With the multipliers {}, the Lagrangian is", "引入乘子 {}，拉格朗日函数为")
+SYMMETRIC_MULTIPLIER = Text(
+    "Its constraint is an equation between symmetric matrices, so we may take $m$ to be symmetric:",
+    "对应的约束是对称矩阵之间的等式，所以可取 $m$ 为对称阵：",
+)
 INTO_CONSTRAINT = Text("Put this into the constraint:", "将其代入约束条件：")
 INTO_CONDITION = Text("Put this into the other condition:", "将其代入另一个条件：")
 FEASIBLE = Text("It meets the constraint:", "它满足约束条件：")
 SUFFICIENT = (
     Text(
-        "So this point minimises $f$ over all $u$. As it also meets the constraint, it is a global minimum.",
-        "所以该点是 $f$ 关于 $u$ 的最小值点；它又满足约束，因此是原问题的全局最小值点。",
+        "So this point minimises $f$ over all points. As it also meets the constraint, it is a global minimum.",
+        "所以该点是 $f$ 的最小值点；它又满足约束，因此是原问题的全局最小值点。",
     ),
     Text(
-        "So this point maximises $f$ over all $u$. As it also meets the constraint, it is a global maximum.",
-        "所以该点是 $f$ 关于 $u$ 的最大值点；它又满足约束，因此是原问题的全局最大值点。",
+        "So this point maximises $f$ over all points. As it also meets the constraint, it is a global maximum.",
+        "所以该点是 $f$ 的最大值点；它又满足约束，因此是原问题的全局最大值点。",
     ),
 )
 

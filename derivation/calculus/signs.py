@@ -47,9 +47,10 @@ def _power(sign: Sign, exponent: float, is_nonzero: bool) -> Sign:
 
 
 class Signs:
-    def __init__(self, facts: tuple[Fact, ...], nonzero: Term | None = None) -> None:
+    def __init__(self, facts: tuple[Fact, ...], nonzero: Term | None = None, hidden: tuple[t.Named, ...] = ()) -> None:
         """`nonzero` is a direction, so a form that is definite in it counts as strictly signed."""
-        self._algebra, self._nonzero = Algebra(facts), nonzero
+        self._facts, self._nonzero, self._hidden = facts, nonzero, hidden
+        self._algebra = Algebra(facts, hidden=hidden)
         self._stated: dict[Hashable, Sign] = {}
         self._injective: set[Hashable] = set()
         for proposition, _ in statements(facts):
@@ -154,7 +155,9 @@ class Signs:
                 return sign if sign.direction or factor.T is not factor else self._of_projector(factor.term)
             case t.Constant(value):
                 return POSITIVE if value.is_Symbol or value.is_positive else UNKNOWN
-            case t.Named(_, body) | t.Sum(body) | t.Expectation(body) | t.Diag(body):
+            case t.Named() as name:
+                return Signs(self._facts, self._nonzero, (*self._hidden, name)).of(name.body)
+            case t.Sum(body) | t.Expectation(body) | t.Diag(body):
                 return self.of(body)
             case t.Inverse(operand):
                 return _power(self.of(operand), -1, False)
