@@ -11,37 +11,8 @@ from derivation.proof.kernel.errors import Unsupported
 from derivation.proof.kernel.ledger import Reason
 from derivation.proof.kernel.lemmas import LEMMAS
 from derivation.proof.kernel.sequents import sequents
+from derivation.proof.provenance import all_sources, leaner
 from derivation.terms import Claim, Fact
-
-
-def sources(roots: Iterable[object]) -> list[object]:
-    """All the facts, laws and steps on which these rest, each after those that it rests on."""
-    found: dict[object, None] = {}
-    pending = [(root, False) for root in roots][::-1]
-    while pending:
-        source, expanded = pending.pop()
-        if expanded or not isinstance(source, Reason):
-            found[source] = None
-        elif source not in found:
-            pending += [(source, True), *((parent.source, False) for parent in reversed(source.parents))]
-    return [source for source in found if source]
-
-
-def all_sources(success: Success) -> list[object]:
-    return sources([*success.theory.space.consulted, *(equation.source for equation in success.support)])
-
-
-def _leaner(success: Success) -> Success:
-    """The proof again, without each fact that it only looked at and can do without."""
-    direct = sources(equation.source for equation in success.support)
-    meanings = [meaning for own in success.theory.reader.meanings.values() for meaning in own]
-    direct += [meaning.source for meaning in meanings if not isinstance(meaning.value, str)]
-    for fact in [source for source in all_sources(success) if isinstance(source, Fact) and source not in direct]:
-        used = [own for own in success.sequent.facts if own in all_sources(success)]
-        if fact in used and (len(used) > 1 or success.work):
-            fewer = replace(success.sequent, facts=tuple(own for own in used if own != fact))
-            success = attempt(fewer, success.theory.space.unroll, success.work) or success
-    return success
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +24,7 @@ class Proof:
 
     @cached_property
     def _parts(self) -> tuple[Success, ...]:
-        return tuple(map(_leaner, self._found))
+        return tuple(map(leaner, self._found))
 
     @cached_property
     def uses(self) -> tuple[Fact, ...]:
@@ -70,7 +41,9 @@ class Proof:
 
     def explain(self) -> tuple[str, ...]:
         """The proof in sentences, with mathematics as LaTeX between dollar signs."""
-        return ()
+        from derivation.proof.explanation import explain  # noqa: PLC0415
+
+        return tuple(explain(self._parts))
 
 
 def prove(claim: Claim) -> Proof | None:

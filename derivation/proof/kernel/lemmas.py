@@ -139,6 +139,12 @@ def _(a: Term, root: Term) -> Statement:
     return premises, [equal(t.Power(a, t.Constant(sympy.S.Half)), root)]
 
 
+@lemma("powers of similar matrices", "if A X = X B, then A^p X = X B^p for whole p ≥ 0")
+def _(a: Term, x: Term, b: Term, p: t.Index) -> Statement:
+    premises = [against_zero(">=", t.Constant(p)), equal(_times(a, x), _times(x, b))]
+    return premises, [equal(Mul(t.Power(a, t.Constant(p)), x), Mul(x, t.Power(b, t.Constant(p))))]
+
+
 @lemma("sum of exponents", "A^p A^q = A^(p + q) for whole p, q ≥ 0")
 def _(a: Term, p: t.Index, q: t.Index) -> Statement:
     first, second, both = (t.Power(a, t.Constant(count)) for count in (p, q, p + q))
@@ -152,6 +158,33 @@ def _(a: Term, p: t.Index, q: t.Index) -> Statement:
 @lemma("zero norm", "a matrix whose squared entries sum to zero is zero")
 def _(a: Term) -> Statement:
     return [against_zero("<=", Inner(a, a))], [against_zero("=", a)]
+
+
+@lemma("equal squares", "nonnegative numbers with equal squares are equal")
+def _(a: Term, b: Term) -> Statement:
+    return [against_zero(">=", a), against_zero(">=", b), equal(t.Hadamard(a, a), t.Hadamard(b, b))], [equal(a, b)]
+
+
+@lemma("absolute value of a product", "|a| |b| = ab if ab ≥ 0")
+def _(a: Term, b: Term) -> Statement:
+    product = t.Hadamard(a, b)
+    return [against_zero(">=", product)], [equal(t.Hadamard(t.Apply("abs", a), t.Apply("abs", b)), product)]
+
+
+@lemma("split product", "a product over a range is the product over its first part times that over the rest")
+def _(whole: t.Product, middle: t.Index) -> Statement:
+    body, index, low, high = whole.args
+    premises = [against_zero(">=", t.Constant(gap)) for gap in (middle - low + 1, high - middle)]
+    return premises, [equal(whole, Mul(t.Product(body, index, low, middle), t.Product(body, index, middle + 1, high)))]
+
+
+@lemma("one factor of a product", "a product is any one of its factors times the product of the others")
+def _(whole: t.Product) -> Statement:
+    body, index, low, high = whole.args
+    k = t.fresh_index(K, t.free_symbols(whole) | {index})
+    here = t.Delta(index, k)
+    others = t.Product(t.Add(here, Mul(minus(ONE, here), body)), index, low, high)
+    return [], [t.ForAll(equal(whole, Mul(t.reindex(body, {index: k}), others)), k, low, high)]
 
 
 @lemma("equal logarithms", "positive numbers with equal logarithms are equal")

@@ -224,6 +224,10 @@ class SignedSpace(Space):
         for factor in factors:
             if not sign & NIL:
                 self._learn_factor(factor, NONZERO, scope, source)
+        doubtful = [f for f in factors if self.sign_of_atom(f) & NONZERO == NONZERO and f[2] % 2 == 1]
+        others = self.sign_of_monomial(((), tuple(f for f in factors if f not in doubtful)), times)
+        if len(doubtful) == 2 and others in (POSITIVE, NEGATIVE) and any(f[2] != 1 for f in doubtful):
+            self.learn(self.of(*((*f[:2], 1) for f in doubtful)), sign_of_product(others, sign), scope, source)
         for factor in factors:
             others = self.sign_of_monomial(((), tuple(other for other in factors if other is not factor)), times)
             if factor[2] % 2 == 1 and others in (POSITIVE, NEGATIVE):

@@ -54,7 +54,8 @@ class Space:
 
     def __init__(self, *, unroll: bool) -> None:
         self.unroll = unroll
-        self.work, self.allowance = 0, limits.READING
+        self.work: float = 0
+        self.allowance: float = limits.READING
         self.consulted: dict[object, None] = {}  # the sources of all knowledge that was looked up
         self.ranges = Ranges(self.consulted)
         self.atoms: list[Atom] = []
@@ -63,13 +64,13 @@ class Space:
         for kind in ("delta", "step", "value", "hole", "mark"):
             self.leaf(kind, None, SWAP if kind == "delta" else ())
 
-    def spend(self, amount: int = 1) -> None:
+    def spend(self, amount: float = 1) -> None:
         self.work += amount
         if self.work > self.allowance:
             raise Exhausted
 
     @contextmanager
-    def attempt(self, allowance: int) -> Iterator[None]:
+    def attempt(self, allowance: float) -> Iterator[None]:
         """Give up quietly after this much more work, or at what has no rule or is not justified."""
         outer, self.allowance = self.allowance, min(self.allowance, self.work + allowance)
         try:
@@ -148,7 +149,7 @@ class Space:
             pending: list[tuple[Number, Lengths, list[Factor]]] = [(1, dict(enumerate(lengths)), list(key[1]))]
             while pending:
                 times, summed, rest = pending.pop()
-                self.spend(1 + len(rest) // 12)
+                self.spend(0.5 + len(rest) / 8)
                 rest = self._merged(rest)
                 terms = self._rewritten(summed, rest)
                 if terms is None:
@@ -203,7 +204,7 @@ class Space:
         """The sum, over the indices 0, 1, ... of these lengths, of a product of polynomials with values put in."""
         products: list[tuple[Number, tuple[Lin, ...], list[Factor]]] = [(1, lengths, [])]
         for poly, values in parts:
-            self.spend(len(products) * len(poly) // 4)
+            self.spend(len(products) * len(poly) / 4)
             following = []
             for times, outer, before in products:
                 for (inner, factors), own in poly.items():
@@ -244,6 +245,7 @@ class Space:
         """The polynomial, linear in the atom, where the atom is the context times a delta for each index in `at`."""
         result: Poly = {}
         outer, around = context
+        self.spend(len(poly) / 4)
         for (lengths, factors), times in poly.items():
             moved = renamed(factors, {k: plain(k + len(outer)) for k in range(len(lengths))}) if outer else factors
             (indices,) = (factor[1] for factor in moved if factor[0] == atom)

@@ -40,10 +40,20 @@ def _relate(shop: Tactics, matrix: Term) -> None:
         for left, right in _cuts(_chain(matrix)):
             _equate(shop, "narrow product", left, right)
     elif len(summands := _summands(matrix)) > 1:
+        _common_factor(shop, matrix, [_chain(summand) for summand in summands])
         for position, summand in enumerate(summands):
             others = summands[:position] + summands[position + 1 :]
             _update(shop, matrix, others[0] if len(others) == 1 else t.Add(*others), summand)
             _conjugate(shop, matrix, _chain(summand)[1:])
+
+
+def _common_factor(shop: Tactics, matrix: Term, chains: list[list[Term]]) -> None:
+    for end in (1, -1):
+        factor = chains[0][end]
+        if factor.shape == matrix.shape and all(chain[end] == factor for chain in chains):
+            rests = ([*chain[:1], *(chain[2:] if end == 1 else chain[1:-1])] for chain in chains)
+            rest = t.Add(*(t.Mul(scale, t.Mul(*others, t.Identity(matrix.shape.rows))) for scale, *others in rests))
+            _equate(shop, "equal determinants", matrix, t.Mul(*(factor, rest)[::end]))
 
 
 def _update(shop: Tactics, matrix: Term, base: Term, change: Term) -> None:

@@ -67,6 +67,7 @@ def matches(space: Space, pattern: Pattern, target: Monomial) -> Iterator[Match]
                 if match := _compact(lengths, gone, tuple(put(index, full) for index in pattern.hole), rest):
                     yield match
             return
+        space.spend(1 / 16)
         atom, indices, power = pattern.factors[position]
         for slot, factor in enumerate(factors):
             if factor[0] == atom and (
@@ -108,6 +109,7 @@ def overlaps(space: Space, first: Pattern, second: Pattern) -> Iterator[Monomial
     private = first.private | {start + k for k in second.private}
 
     def glue(position: int, shared: dict[int, int], values: dict[int, Lin]) -> Iterator[Monomial]:
+        space.spend(1 / 4)
         if position == len(others):
             if shared and (monomial := glued(shared, values)):
                 yield monomial

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import islice
 from typing import NamedTuple
 
 import sympy
@@ -33,17 +33,6 @@ class _Tensor(NamedTuple):
     row: Lin
     col: Lin
 
-    def turned(self) -> "_Tensor":
-        return _Tensor(_transposed(self.term), self.col, self.row)
-
-
-def _transposed(term: Term) -> Term:
-    if isinstance(term, t.Mul) and all(factor.shape != t.SCALAR for factor in term.factors):
-        return t.Mul(*map(_transposed, reversed(term.factors)))
-    if isinstance(term, t.Transpose):
-        return term.operand
-    return term if isinstance(term, t.Identity) or term.shape == t.SCALAR else t.Transpose(term)
-
 
 def _rational(value: Number) -> Term:
     return t.Constant(sympy.Rational(value.numerator, value.denominator))
@@ -54,20 +43,28 @@ def _product(factors: list[Term]) -> Term:
     return t.Mul(*flat) if len(flat) > 1 else flat[0] if flat else t.Constant(1)
 
 
+def _coefficient(times: Number, scalars: list[Term]) -> list[Term]:
+    """The scalars as a person writes them: like factors as a power, roots as roots, and reciprocals under a line."""
+    above, below = ([t.Constant(part)] * (part != 1) for part in (times.numerator, times.denominator))
+    for factor, repeats in Counter(scalars).items():
+        rational = isinstance(factor, t.Power) and isinstance(factor.exponent, t.Constant) and factor.exponent.value.is_Rational
+        base, power = (factor.base, repeats * factor.exponent.value) if rational else (factor, sympy.Integer(repeats))
+        size = abs(power)
+        written = base if size == 1 else t.Apply("sqrt", base) if 2 * size == 1 else t.Power(base, t.Constant(size))
+        (above if power > 0 else below).append(written)
+    return [t.Div(_product(above), _product(below))] if below else above
+
+
 class Readback:
     def __init__(self, space: SignedSpace) -> None:
         self.space, self.ranges = space, space.ranges
-        self._names = self._fresh_names()
-
-    def _fresh_names(self) -> Iterator[sympy.Symbol]:
-        names = (sympy.Symbol(letter + "'" * primes) for primes in count() for letter in "klrsuv")
-        return (name for name in names if not self.ranges.knows(name))
+        self._symmetric: set[Term] = set()
 
     def term(self, matrix: Matrix) -> Term:
         summands = []
         for monomial, times in matrix.entries.items():
             scalars, value = self._monomial(monomial, matrix)
-            summand = _product([_rational(abs(times))] * (abs(times) != 1) + scalars + value)
+            summand = _product(_coefficient(abs(times), scalars) + value)
             summands.append(summand if times > 0 else t.Neg(summand))
         summands.sort(key=lambda summand: isinstance(summand, t.Neg))
         zero = t.Zeros(self.ranges.written(matrix.rows), self.ranges.written(matrix.cols))
@@ -89,16 +86,25 @@ class Readback:
         tensors += [_Tensor(t.Ones(ranges.written(ranges.limits[i[0][0]][1]), 1), i, ONE) for i in sorted(links) if uses[i] == 1]
         chains = self._joined([self._sliced(own, links | set(ends)) for own in tensors], links)
         scalars = [chain.term for chain in chains if chain.term.shape == t.SCALAR]
-        outer = [c if c.row == ends[0] != ONE or c.col == ends[1] != ONE else c.turned() for c in chains if c.term.shape != t.SCALAR]
+        outer = [c if c.row == ends[0] != ONE or c.col == ends[1] != ONE else self._turned(c) for c in chains if c.term.shape != t.SCALAR]
         value = [_product([chain.term for chain in sorted(outer, key=lambda chain: chain.row == ONE)])] if outer else []
         for index in written:
             name, (_, high) = ranges.names[index], ranges.limits[index]
             inside = [factor for factor in scalars + value if name in t.free_symbols(factor)]
-            nice = next(self._names)
-            total = t.Sum(t.reindex(_product(inside), {name: nice}), nice, 1, ranges.written(high))
+            total = t.Sum(_product(inside), name, 1, ranges.written(high))
             scalars, value = ([factor for factor in own if factor not in inside] for own in (scalars, value))
             (scalars if total.shape == t.SCALAR else value).append(total)
         return scalars, value
+
+    def _turned(self, tensor: _Tensor) -> _Tensor:
+        return _Tensor(self._transposed(tensor.term), tensor.col, tensor.row)
+
+    def _transposed(self, term: Term) -> Term:
+        if isinstance(term, t.Mul) and all(factor.shape != t.SCALAR for factor in term.factors):
+            return t.Mul(*map(self._transposed, reversed(term.factors)))
+        if isinstance(term, t.Transpose):
+            return term.operand
+        return term if isinstance(term, t.Identity) or term.shape == t.SCALAR or term in self._symmetric else t.Transpose(term)
 
     def _spans(self, index: Lin, size: t.Size) -> bool:
         whole = len(index) == 1 and index[0][1] == 1
@@ -121,7 +127,7 @@ class Readback:
             if len(holding) == 1:
                 tensors.append(_Tensor(t.Trace(holding[0].term), ONE, ONE))
                 continue
-            options = [(a if a.col == link else a.turned(), b if b.row == link else b.turned()) for a, b in (holding, holding[::-1])]
+            options = [(a if a.col == link else self._turned(a), b if b.row == link else self._turned(b)) for a, b in (holding, holding[::-1])]
             left, right = min(options, key=lambda pair: sum(isinstance(n, t.Transpose) for own in pair for n in t.subterms(own.term)))
             factors = [own.term for own in (left, right) if not isinstance(own.term, t.Identity)] or [left.term]
             tensors.append(_Tensor(_product(factors), left.row, right.col))
@@ -129,6 +135,8 @@ class Readback:
 
     def _tensors(self, factor: Factor) -> list[_Tensor]:
         tensor, power = self._tensor(factor), factor[2]
+        if any(order[0] == 1 for order in self.space.atoms[factor[0]].symmetries) and self.space.atoms[factor[0]].kind != "moment":
+            self._symmetric.add(tensor.term)
         if power == 1 or (tensor.term.shape != t.SCALAR and power == 2):
             return [tensor] * int(power)
         if tensor.term.shape == t.SCALAR:
@@ -151,6 +159,15 @@ class Readback:
             return _Tensor(term, *(ONE if size == ONE else next(axes) for size in (rows, cols)))
         if atom.kind == "probe":
             return _Tensor(t.Var(r"\xi", written(atom.label)), indices[0], ONE)
+        if atom.kind == "moment":
+            slots, parts = iter(indices), []
+            for inner, arity, power in atom.label:
+                parts += self._tensors((inner, tuple(islice(slots, arity)), power))
+            if len(parts) == 1:
+                return parts[0]._replace(term=t.Expectation(parts[0].term))
+            if len(parts) == 2 and parts[0].col == parts[1].col == ONE:
+                return _Tensor(t.Expectation(t.Mul(parts[0].term, self._transposed(parts[1].term))), parts[0].row, parts[1].row)
+            return _Tensor(t.Expectation(_product([self._sliced(part, set()).term for part in parts])), ONE, ONE)
         if atom.kind == "pi":
             return _Tensor(t.Constant(sympy.pi), ONE, ONE)
         if atom.kind == "base":

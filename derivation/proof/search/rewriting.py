@@ -13,6 +13,7 @@ from typing import Any
 from derivation.proof.kernel.atoms import HOLE, VALUE, Factor, Monomial, Poly, accumulate, is_summed, symbols_of, tidy
 from derivation.proof.kernel.indices import ONE, Lin, is_fixed, minus, plain, plus, shifted
 from derivation.proof.kernel.ledger import Instance, Ledger
+from derivation.proof.kernel.scalars import HALF
 from derivation.proof.kernel.signs import NIL
 from derivation.proof.kernel.theory import Equation
 from derivation.proof.search.matching import Pattern, matches, overlaps, pattern_of
@@ -97,6 +98,7 @@ class Rewriter:
         while self.rules and (open_monomials := rest.keys() - stuck):
             monomial = max(open_monomials, key=self.key)
             stuck.add(monomial)
+            self.space.spend((len(rest) + len(self.rules)) / 128)
             present, limit = {factor[0] for factor in monomial[1]}, self.key(monomial)
             candidates = (
                 (rule.equation, *match)
@@ -126,11 +128,12 @@ class Rewriter:
 
     def settle(self) -> None:
         while self._waiting:
-            equation = self._waiting.popleft()
+            equation = self._waiting[0]
             rest, used = self._reduced(equation.poly)
             if rest:
                 equation = self.ledger.combine([own._replace(times=-own.times) for own in used], equation) if used else equation
                 self._install(equation)
+            self._waiting.popleft()
 
     def _install(self, equation: Equation) -> None:
         self.equations.append(equation)
@@ -146,6 +149,16 @@ class Rewriter:
             self._retire([old for old in self.rules if self._divides(rule, old)])
             self.rules.append(rule)
             self._unpaired.append(rule)
+            self._square(rule)
+
+    def _square(self, rule: Rule) -> None:
+        """From a value for a root, or for an absolute value, comes one for its square."""
+        (lengths, factors), alone = rule.lead, rule.pattern.factors
+        derived = getattr(rule.equation.source, "rule", "") == "equal arguments"
+        if len(alone) == 1 and not derived and (alone[0][2] == HALF or self.space.atoms[alone[0][0]].kind == "abs"):
+            for at, context in islice(matches(self.space, rule.pattern, (lengths, factors + alone)), 1):
+                if self.space.defined(context):
+                    self._waiting.append(self.ledger.combine([Instance(1, rule.equation, at, context)]))
 
     def _divides(self, rule: Rule, old: Rule) -> bool:
         if not rule.pattern.atoms <= old.pattern.atoms or rule.lead == old.lead:
@@ -187,17 +200,20 @@ class Rewriter:
         """Look at the lightest overlap that is left. False if there is none."""
         self.settle()
         while self._unpaired:
-            if (rule := self._unpaired.popleft()).active:
+            if (rule := self._unpaired[0]).active:
                 self._pair(rule)
+            self._unpaired.popleft()
         while self._overlaps:
-            _, _, first, second, monomial = heappop(self._overlaps)
-            if first.active and second.active:
+            _, _, first, second, monomial = self._overlaps[0]
+            if live := first.active and second.active:
                 self._resolve(first, second, monomial)
+            heappop(self._overlaps)
+            if live:
                 return True
         return False
 
     def _pair(self, rule: Rule) -> None:
-        self._paired = [*(old for old in self._paired if old.active), rule]
+        self._paired = [*(old for old in self._paired if old.active and old is not rule), rule]
         found = [(rule, own) for own in self._inverted(rule)]
         for old in self._paired:
             if rule.pattern.atoms & old.pattern.atoms:

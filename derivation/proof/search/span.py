@@ -31,6 +31,7 @@ def in_span(rewriter: Rewriter, goal: Poly) -> list[Instance] | None:
         heappush(queue, (0, next(ticket), 0, monomial))
     while queue:
         _, _, depth, monomial = heappop(queue)
+        rewriter.space.spend(len(patterns) / 128)
         present = {factor[0] for factor in monomial[1]}
         for equation, pattern in patterns:
             if not pattern.atoms <= present or not (pattern.factors or (depth == 0 and not pattern.hole)):
@@ -61,7 +62,7 @@ def _eliminate(rewriter: Rewriter, row: Row, pivots: dict[Monomial, Row]) -> Mon
         if heaviest not in pivots:
             return heaviest
         other, its_parts = pivots[heaviest]
-        rewriter.space.spend((len(other) + len(its_parts)) // 16)
+        rewriter.space.spend((len(poly) + len(other) + len(its_parts)) / 32)
         times = -tidy(Fraction(poly[heaviest], other[heaviest]))
         accumulate(poly, other, times)
         accumulate(made_of, its_parts, times)

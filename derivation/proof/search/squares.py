@@ -21,6 +21,7 @@ from derivation.proof.kernel.atoms import (
     connected,
     constant,
     free_indices,
+    is_summed,
     renamed,
     scaled,
     symbols_of,
@@ -46,6 +47,8 @@ class Squares:
 
     def prove(self, poly: Poly) -> bool:
         space = self.space
+        if self._by_factors(poly):
+            return True
         common = [f for f in space.common_factors(poly) if f[2] < 0 and space.sign_of_atom(f) == POSITIVE]
         multiplier = [(atom, indices, -power) for atom, indices, power in common]
         for times in ([UNITY, space.of(*multiplier)] if multiplier else [UNITY]):
@@ -59,6 +62,31 @@ class Squares:
                         return True
                 if not self._cut_short:
                     break
+        return False
+
+    def pass_on(self, poly: Poly) -> None:
+        """If the polynomial is plainly a sum of squares, what the rules make of it has its sign."""
+        for summands in self._descend(poly, [], 0):
+            self._accept(simpler := self.shop.simplified(poly, self.scope), UNITY, simpler, summands)
+
+    def _by_factors(self, poly: Poly) -> bool:
+        """Where all tensors have one scalar coefficient, up to a number, take the signs of the two in turn."""
+        groups: dict[Monomial, Poly] = {}
+        for (lengths, factors), times in poly.items():
+            tensor, rest = (tuple(f for f in factors if is_summed(f) == side) for side in (True, False))
+            for monomial, own in self.space.normal(lengths, tensor).items():
+                groups[monomial] = added(groups.get(monomial, {}), {((), rest): times * own})
+        first = next(iter(groups.values()), {})
+        if len(first) < 2 or len(groups) < 2:
+            return False
+        key = next(iter(first))
+        rest = {monomial: Fraction(own.get(key, 0), first[key]) for monomial, own in groups.items()}
+        if any(scaled(first, rest[monomial]) != own for monomial, own in groups.items()):
+            return False
+        for sign in (1, -1):
+            parts = (scaled(first, sign), scaled(rest, sign))
+            if all(self.space.has_sign(part, self.wanted) or self.prove(part) for part in parts):
+                return self._accept(poly, UNITY, poly, [Summand((), parts)])
         return False
 
     def _accept(self, poly: Poly, times: Poly, target: Poly, summands: list[Summand]) -> bool:
@@ -97,6 +125,9 @@ class Squares:
                         yield from self._descend(following, [*taken, summand], depth - 1)
 
     def _moves(self, rest: Poly, target: Monomial) -> Iterator[Summand]:
+        for square in self._as_squares(target):  # all the multiples of one square, whose sum may have a sign
+            if not square.metric and len(weight := self._cofactor(rest, self.space.times(square.root, square.root), square.over)) > 1:
+                yield square._replace(weights=(weight,))
         yield from self._known_bounds(target, rest[target])
         for matrix, summand in self._known_forms(target):
             value = self.shop.simplified(self.shop.ledger.summed(summand, self.scope)[0], self.scope)
@@ -115,7 +146,8 @@ class Squares:
     def _as_squares(self, monomial: Monomial) -> list[Summand]:
         if monomial not in self._squares:
             forms = (summand for matrix, summand in self._known_forms(monomial) if len(matrix.entries) == 1)
-            found = [*islice(self._halves(monomial, ()), 2), *islice(forms, 2)]
+            halves = sorted(islice(self._halves(monomial, ()), 12), key=lambda own: sum(len(m[0]) for w in own.weights for m in w))
+            found = [*halves[:2], *islice(forms, 2)]
             values = [self.shop.ledger.summed(summand, self.scope) for summand in found]
             self._squares[monomial] = [
                 _times(summand, constant(1 / Fraction(value[monomial])))
@@ -129,7 +161,7 @@ class Squares:
         space, (lengths, factors) = self.space, monomial
         others = [index for index in range(len(lengths)) if index not in ends + kept]
         for cut in (kept + own for size in range(min(len(others), 4) + 1) for own in combinations(others, size)):
-            space.spend()
+            space.spend(1 + len(factors) / 4)
             inner = [index for index in others if index not in cut]
             values = {k: self.shop.standard(10 + k, ONE, lengths[k]) for k in cut}
             values |= {k: self.shop.standard(9, ONE, lengths[k]) for k in ends}
@@ -141,7 +173,7 @@ class Squares:
                 group = labelled({k: lengths[k] for k in sorted(held)}, renamed(members, values), space.atoms)
                 if touched:
                     sides[touched[0]] += [group] * len(touched)
-                elif not held and members[0][2] % 2 == 0 and not self.shop.rewriter.is_unit(members[0]):
+                elif not held and members[0][2] % 2 == 0 and (not lengths or not self.shop.rewriter.is_unit(members[0])):
                     halves[(), ((*group[1][0][:2], members[0][2] // 2),)] += 2
                 elif not held and implies(space.sign_of_monomial(group), NONNEGATIVE):
                     weights.append(group)
@@ -150,7 +182,7 @@ class Squares:
             weights += [group for group, times in halves.items() if times % 2]
             if sorted(sides[0]) == sorted(sides[1]) and all(implies(space.sign_of_monomial(w), NONNEGATIVE) for w in weights):
                 root = [*sides[0], *(group for group, times in halves.items() for _ in range(times // 2))]
-                if root and not any(w[0] for w in weights if len(cut) < min(len(others), 2) and not ends):
+                if root:
                     over = tuple(sorted(values[k][0][0] for k in cut))
                     yield Summand(over, tuple({w: 1} for w in weights), space.times(UNITY, *({own: 1} for own in root)))
 

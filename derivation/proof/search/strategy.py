@@ -4,12 +4,17 @@ from collections.abc import Iterator
 
 from derivation import terms as t
 from derivation.proof.kernel import scalars
-from derivation.proof.kernel.atoms import Poly, scaled
+from derivation.proof.kernel.atoms import HOLE, Poly, scaled
+from derivation.proof.kernel.indices import plain
+from derivation.proof.kernel.ledger import Summand
+from derivation.proof.kernel.space import scalar
+from derivation.proof.search.readback import Readback
 from derivation.proof.kernel.laws import constant_value, unnamed
-from derivation.proof.kernel.signs import NEGATIVE, NIL, NONZERO, opposite
+from derivation.proof.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, NONZERO, opposite
 from derivation.proof.kernel.theory import Signed
 from derivation.proof.search.determinants import relate_determinants
 from derivation.proof.search.rewriting import atoms_of
+from derivation.proof.search.squares import Squares
 from derivation.proof.search.tactics import GLANCE, TRY, Tactics
 
 
@@ -36,11 +41,14 @@ def _equation(shop: Tactics, goal: t.Proposition, poly: Poly) -> Iterator[int]:
     shop.one_sided_inverses()
     shop.adjacent_powers(poly)
     shop.order_of_indices(poly)
+    shop.split_products()
     yield 1
     sides = [(goal.lhs, goal.rhs), (goal.rhs, goal.lhs)] if isinstance(goal, t.Relation) and goal.sign == "=" else []
     if any(_by_uniqueness(shop, *pair, 0) for pair in sides):
         yield 0
     _expectations(shop, poly)
+    if any(shop.found("iterate")):
+        shop.similar_powers()
     for _ in range(2):
         shop.simplify_arguments()
         relate_determinants(shop)
@@ -82,6 +90,8 @@ def _indirectly(shop: Tactics, lhs: t.Term, rhs: t.Term) -> bool:
         return True
     if any(shop.found("exp")) and shop.use("equal logarithms", lhs, rhs, rounds=1):
         return True
+    if lhs.shape == t.SCALAR and any(shop.use("equal squares", *own, rounds=1) for own in ((lhs, rhs), (t.Neg(lhs), t.Neg(rhs)))):
+        return True
     gap = t.minus(lhs, rhs)
     with shop.attempt(GLANCE):
         square = shop.reader.poly(t.Inner(gap, gap))
@@ -121,6 +131,8 @@ def _inequality(shop: Tactics, goal: t.Proposition, part: Signed) -> bool:
     shop.simplify_arguments()
     if tried(TRY):
         return True
+    if isinstance(goal, t.Relation) and goal.sign == "succ" and isinstance(goal.rhs, t.Zeros):
+        return shop.use("definite inverse", goal.lhs, rounds=1, allowance=TRY)
     if part.sign != NONZERO and _by_monotony(shop, part if not part.sign & NEGATIVE else _turned(part), 2):
         return tried(GLANCE)
     relate_determinants(shop)
@@ -142,6 +154,10 @@ def _known_inequalities(shop: Tactics, poly: Poly) -> None:
         value = space.of(factor) if kind == "log" else argument.entries
         for times in (1, -1):
             shop.use("absolute value" if kind == "abs" else "tangent of the exponential", shop.quote(scaled(value, times)))
+    for term in shop.subterms(t.Apply):
+        for side in (term, t.Neg(term)) if term.function == "log" else ():
+            shop.use("tangent of the exponential", side)
+    _contract_equations(shop)
     if any(space.atoms[atom].kind == "moment" for atom in atoms_of(poly)):
         for term in shop.subterms(t.Expectation):
             shop.use("nonnegative expectation", term.operand, rounds=1)
@@ -150,9 +166,26 @@ def _known_inequalities(shop: Tactics, poly: Poly) -> None:
         for term in shop.subterms(t.Var):
             if term.name in shop.reader.world.names:
                 shop.use("semidefinite covariance", term)
-    for term in shop.subterms(t.Trace):
-        if isinstance(product := unnamed(term.operand), t.Mul) and len(product.factors) == 2:
-            shop.use("trace of semidefinite matrices", *product.factors, rounds=1)
+    for monomial in poly:
+        with shop.attempt(GLANCE):
+            for trace in t.subterms(Readback(space).term(scalar({monomial: 1}))) if len(monomial[0]) > 1 else ():
+                chain = trace.operand.factors if isinstance(trace, t.Trace) and isinstance(trace.operand, t.Mul) else ()
+                for k, factor in enumerate(chain):
+                    if shop.theory.definite and factor.shape.rows == factor.shape.cols:
+                        shop.use("trace of semidefinite matrices", factor, t.Mul(*chain[k + 1 :], *chain[:k]), rounds=1)
+
+
+def _contract_equations(shop: Tactics) -> None:
+    """From S v = λ v comes v^T S v = λ v^T v, and the sign of one side is that of the other."""
+    space = shop.space
+    for rule in list(shop.rewriter.rules):
+        for atom, indices, _ in rule.pattern.factors:
+            if len(rule.pattern.hole) == 1 == len(indices) and space.atoms[atom].kind == "variable":
+                length = space.atoms[atom].label.rows
+                vector = ((length,), ((atom, (plain(0),), 1),))
+                with shop.attempt(GLANCE):
+                    form = space.filled({rule.lead: 1}, HOLE, (plain(0),), vector)
+                    Squares(shop, (), NONNEGATIVE).pass_on(form)
 
 
 def _by_monotony(shop: Tactics, part: Signed, depth: int) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any
 
 from derivation import terms as t
@@ -23,7 +23,7 @@ from derivation.proof.kernel.atoms import (
 )
 from derivation.proof.kernel.conditions import Scope, against_zero, walk
 from derivation.proof.kernel.indices import ONE, Lin, plain, plus
-from derivation.proof.kernel.laws import unnamed
+from derivation.proof.kernel.laws import constant_value
 from derivation.proof.kernel.lemmas import LEMMAS
 from derivation.proof.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE, implies, opposite
 from derivation.proof.kernel.space import scalar
@@ -136,6 +136,15 @@ class Tactics(Workshop):
                     matrix = self.quote(congruence.arguments(self.space, first)[0])
                     self.use("sum of exponents", matrix, *(self.space.ranges.written(f[1][2]) for f in (first, second)))
 
+    def similar_powers(self) -> None:
+        """A power passes through a matrix, or an eigenvector, through which its base passes."""
+        powers = [own for own in self.subterms(t.Power) if (p := constant_value(own.exponent)) is not None and not p.is_number]
+        for first, second in permutations(powers, 2):
+            if first.exponent == second.exponent and first.shape != t.SCALAR:
+                for between in self.subterms(t.Var):
+                    if between.shape == (first.shape.rows, second.shape.rows):
+                        self.use("powers of similar matrices", first.base, between, second.base, constant_value(first.exponent))
+
     # Reaching inside functions
 
     def simplify_arguments(self) -> None:
@@ -146,10 +155,15 @@ class Tactics(Workshop):
                 with self.attempt(GLANCE):
                     old, scope = congruence.arguments(self.space, factor), self.scope_of(factor)
                     new = [own._replace(entries=self.simplified(own.entries, scope + self.theory.axes(own))) for own in old]
-                    self._replace(factor, new)
+                    self._replace(factor, old if any(self._has_new_root(*pair) for pair in zip(old, new, strict=True)) else new)
             self.basic_lemmas()
             if len(self.theory.equations) == before:
                 return
+
+    def _has_new_root(self, old: Matrix, new: Matrix) -> bool:
+        """Roots of roots would never end."""
+        roots = [{f[0] for _, factors in own.entries for f in factors if f[2].denominator != 1} for own in (old, new)]
+        return any(self.space.atoms[atom].kind == "base" for atom in roots[1] - roots[0])
 
     def _replace(self, factor: Factor, new: list[Matrix]) -> None:
         if self.first_time("replace", factor, len(self.theory.bounds), *(frozenset(own.entries.items()) for own in new)):
@@ -189,6 +203,19 @@ class Tactics(Workshop):
                 with self.attempt(GLANCE // 2):
                     if self.signed(Signed(scaled(argument.entries, times), NONNEGATIVE, self.scope_of(factor)), 1):
                         break
+
+        for (first, (a,)), (second, (b,)) in combinations(self.found("abs"), 2):
+            if self.scope_of(first) == self.scope_of(second):
+                for times in (1, -1):
+                    self.use("absolute value of a product", self.quote(a), self.quote(scaled(b.entries, times)))
+
+    def split_products(self) -> None:
+        products = self.subterms(t.Product) if any(self.found("product")) else []
+        for whole in products:
+            self.use("one factor of a product", whole)
+            for middle in dict.fromkeys(end for other in products for end in (other.high, other.low - 1)):
+                if middle not in (whole.high, whole.low - 1):
+                    self.use("split product", whole, middle)
 
     # Inverses that nobody wrote
 
@@ -246,7 +273,7 @@ class Tactics(Workshop):
             groups = [members for _, members in connected(factors, range(len(lengths)))]
             (main,) = (members for members in groups if any(factor[0] == HOLE for factor in members))
             loose = [members for members in groups if members is not main]
-            unknowns = [own for own in loose if len(main) == 1 and not is_summed(own[0]) and own[0][2] == 1]
+            unknowns = loose if len(main) == 1 else []
             for kept in [main, *(main + own for own in unknowns)]:
                 tensor, rest = (self._part(lengths, [f for f in factors if (f in kept) == side]) for side in (True, False))
                 key = frozenset(tensor)

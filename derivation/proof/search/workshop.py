@@ -138,12 +138,16 @@ class Workshop:
             if rest and completion:
                 with self.attempt(completion):
                     while rest and self._completed():
-                        rest, more = self.rewriter.reduce(rest)
-                        used += more
-            if rest:
+                        left, more = self.rewriter.reduce(rest)
+                        rest, used = left, used + more
+            state = (frozenset(rest.items()), len(self.rewriter.equations))
+            if rest and ("no span", state) not in self._done and self.first_time("span", state, spanning):
                 with self.attempt(spanning):
                     if (found := in_span(self.rewriter, rest)) is not None:
                         rest, used = {}, used + found
+                        self._done.discard(("span", state, spanning))
+                    else:
+                        self._done.add(("no span", state))
         if rest:
             return False
         self._conclude(used)

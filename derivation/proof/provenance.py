@@ -1,0 +1,38 @@
+"""What a proof rests on."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from derivation.proof.attempts import Success, attempt
+from derivation.proof.kernel.ledger import Reason
+from derivation.terms import Fact
+
+
+def sources(roots: Iterable[object]) -> list[object]:
+    """All the facts, laws and steps on which these rest, each after those that it rests on."""
+    found: dict[object, None] = {}
+    pending = [(root, False) for root in roots][::-1]
+    while pending:
+        source, expanded = pending.pop()
+        if expanded or not isinstance(source, Reason):
+            found[source] = None
+        elif source not in found:
+            pending += [(source, True), *((parent.source, False) for parent in reversed(source.parents))]
+    return [source for source in found if source]
+
+
+def all_sources(success: Success) -> list[object]:
+    return sources([*success.theory.space.consulted, *(equation.source for equation in success.support)])
+
+
+def leaner(success: Success) -> Success:
+    """The proof again, without each fact that it only looked at and can do without."""
+    direct = sources(equation.source for equation in success.support)
+    meanings = [meaning for own in success.theory.reader.meanings.values() for meaning in own]
+    direct += [meaning.source for meaning in meanings if not isinstance(meaning.value, str)]
+    for fact in [source for source in all_sources(success) if isinstance(source, Fact) and source not in direct]:
+        used = [own for own in success.sequent.facts if own in all_sources(success)]
+        if fact in used and (len(used) > 1 or success.work):
+            fewer = replace(success.sequent, facts=tuple(own for own in used if own != fact))
+            success = attempt(fewer, success.theory.space.unroll, success.work) or success
+    return success
