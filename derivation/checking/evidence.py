@@ -19,6 +19,7 @@ class Standing:
     strangers: frozenset[str]  # unknowns on one side only, which the author may relate to the others in words
     doubts: tuple[str, ...]
     is_closed: bool  # every unknown has a shape that was declared nearby
+    is_hopeless: bool  # an unknown function or derivative stands on one side only, which no small edit could explain
 
     @property
     def excuse(self) -> str:
@@ -44,7 +45,9 @@ def standing_of(outcome: Outcome, scope: Scope) -> Standing:
     doubts = (*reading.doubts, *(f"what the notes say of {name} was not understood" for name in obscure))
     if any(scope.is_stale(each.place) and each.place.section != scope.place.section for each in reading.definitions):
         doubts = (*doubts, "it uses a definition from an earlier section, which may have lapsed")
-    return Standing(left ^ right, doubts, is_closed=left | right <= declared | bounded)
+    functions = {term.name for term in t.subterms(outcome.claim.goal) if isinstance(term, t.Opaque | t.Activation)}
+    is_hopeless = any(name in functions or name.startswith("\\frac") for name in left ^ right)
+    return Standing(left ^ right, doubts, left | right <= declared | bounded, is_hopeless)
 
 
 def _is_bound(fact: t.Fact) -> bool:

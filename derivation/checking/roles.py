@@ -8,14 +8,14 @@ from derivation.checking import steps
 from derivation.checking.evidence import Standing, keeps_its_symbols, sides_of, standing_of, unknowns
 from derivation.checking.links import Link
 from derivation.checking.options import Options
-from derivation.checking.weighing import Outcome, Result, unreadable, weigh
+from derivation.checking.weighing import Outcome, Result, spared, unreadable, weigh
 from derivation.judge import judge
 from derivation.latex import syntax as s
 from derivation.prose.cues import Role
 from derivation.reading import learning, relevance
 from derivation.reading.chains import COMPARISONS, DEFINING, is_about_indices
 from derivation.reading.context import Reader
-from derivation.reading.faults import Mismatch
+from derivation.reading.faults import Mismatch, Unreadable
 from derivation.reading.learning import Head
 from derivation.reading.optima import split_optimum
 from derivation.reading.readings import Goal, Readings, readings_of
@@ -25,6 +25,7 @@ from derivation.results import Step, Verdict
 _STIPULATING = frozenset(
     (Role.DEFINITION, Role.ASSUMPTION, Role.CONDITION, Role.CONSTRAINT, Role.UPDATE, Role.EXAMPLE, Role.APPROXIMATION)
 )
+_REPAIR_WORK = 2400  # edits times subterms, in the search for a slip in a step that may well be right
 _ASSERTING = frozenset((Role.CLAIM, Role.CONSEQUENCE))
 
 
@@ -44,6 +45,9 @@ def decide(link: Link, scope: Scope, options: Options, premise: Statement | None
         return _given(link, scope, "a side condition")
     if statement.sign not in COMPARISONS or (link.role is Role.NEGATED and link.is_alone and not link.order):
         return _unjudged(link, scope)
+    if broken := [side for side in (statement.lhs, statement.rhs) if isinstance(side, s.Broken)]:
+        fault = Unreadable(broken[0].cause, broken[0].help, broken[0].at)
+        return _unfit(link, _obscured(link, scope), Outcome(Result.UNDECIDED, fault.cause, fault=fault), options)
     if link.sign.name in DEFINING or link.order == "given" or statement.sign == "sim":
         return _stipulated(link, scope, options)
     if link.order == "claim":
@@ -83,7 +87,6 @@ def _claimed(link: Link, scope: Scope, options: Options, premise: Statement | No
         return Decision(steps.passed(link, outcome, options), scope, outcome)
     if outcome.result is Result.UNDECIDED:
         return Decision(steps.undecided(link, outcome), scope, outcome)
-    outcome = replace(outcome, assumptions=outcome.assumptions or relevance.standing(scope, goal.names(scope)))
     repair = steps.find_repair(link, goal, scope, outcome, seed=options.seed, strict=True)
     return _accused(link, scope, outcome, repair, options)
 
@@ -161,8 +164,7 @@ def _defined(link: Link, head: Head, statement: Statement, scope: Scope, options
 
         readings = Readings(extended, read, names, relevance.shaping(extended, names))  # type: ignore[arg-type]
     if reading := readings.first:
-        settled = extended.settling(reading.answers) if reading.cost == 0 else extended
-        return _given(link, settled, f"a {'new ' if was_defined else ''}definition")
+        return _given(link, extended.settling(reading.answers), f"a {'new ' if was_defined else ''}definition")
     obscured = replace(scope.undefining(head.name), obscure=scope.obscure | {head.name})
     return _unfit(link, obscured, unreadable(readings), options)
 
@@ -198,7 +200,6 @@ def _unfit(link: Link, scope: Scope, outcome: Outcome, options: Options) -> Deci
     if outcome.result is Result.UNDECIDED:
         return Decision(steps.undecided(link, outcome), scope, outcome)
     goal = Goal(link.statement)
-    outcome = replace(outcome, assumptions=relevance.with_conditions(scope, goal.names(scope)))
     repair = steps.find_repair(link, goal, scope, outcome, seed=options.seed, strict=False)
     return _accused(link, scope, outcome, repair, options)
 
@@ -211,12 +212,13 @@ def _inferred(link: Link, scope: Scope, options: Options) -> Decision:
         return _stipulated(link, scope, options)
     if own and _is_fresh(own, scope) and not _may_follow(own, link, scope):
         return _stipulated(link, scope, options)
-    outcome = weigh(Goal(link.statement), scope, seed=options.seed)
-    if outcome.passed:
-        return _upheld(link, own, scope, outcome, options)
     is_stipulation = link.is_first and (link.role in _STIPULATING or link.cues.hedged) and not link.follows
     is_stipulation &= link.is_alone or own is not None
     can_define = any(_is_fresh(head, scope) and _is_new_here(head, link, scope) for head, _ in heads)
+    is_minor = not link.formula.display and (is_stipulation or can_define)
+    outcome = weigh(Goal(link.statement), scope, seed=options.seed, briefly=is_minor)
+    if outcome.passed:
+        return _upheld(link, own, scope, outcome, options)
     if outcome.result is Result.FAILED and not (is_stipulation or can_define):
         return _failed(link, own, scope, outcome, options)
     if (
@@ -278,6 +280,12 @@ def _may_be_condition(link: Link, outcome: Outcome) -> bool:
 def _failed(link: Link, own: Head | None, scope: Scope, outcome: Outcome, options: Options) -> Decision:
     standing = standing_of(outcome, scope)
     is_slip, repair = _slip(link, own, scope, outcome, standing, options)
+    if is_slip and (excuse := spared(outcome, options.seed)):
+        return (
+            _upheld(link, own, scope, excuse, options)
+            if excuse.passed
+            else Decision(steps.undecided(link, excuse), scope)
+        )
     if is_slip:
         return _accused(link, scope, outcome, repair, options)
     if own or _may_be_condition(link, outcome):
@@ -298,7 +306,12 @@ def _slip(
         return False, None
     if own and not is_sure and link.role not in _ASSERTING and _may_be_reused(own, scope):
         return False, None
-    budget = None if is_sure else 2 * hints.ONE_SLIP
+    if standing.is_hopeless:
+        return False, None
+    size = sum(
+        len(t.subterms(each)) for each in (outcome.claim.goal, *(fact.proposition for fact in outcome.claim.facts))
+    )
+    budget = None if is_sure else min(hints.ONE_SLIP, _REPAIR_WORK // size)
     repair = steps.find_repair(
         link, Goal(link.statement), scope, outcome, seed=options.seed, strict=False, budget=budget
     )

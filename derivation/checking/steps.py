@@ -1,7 +1,6 @@
 """An outcome as the step that a report shows."""
 
 from dataclasses import replace
-from itertools import islice
 
 from derivation import hints
 from derivation import terms as t
@@ -16,11 +15,12 @@ from derivation.reading.directives import spelling
 from derivation.reading.faults import Mismatch, Unreadable
 from derivation.reading.names import letters_in
 from derivation.reading.readings import Goal, explanation, readings_of
+from derivation.reading.relevance import with_conditions
 from derivation.reading.scope import Scope
 from derivation.reading.sums import free_letters, operator_of
 from derivation.results import Mark, Step, Verdict
 
-_ATTEMPTS_FOR_AN_EDIT = 4
+_ATTEMPTS_FOR_AN_EDIT = 2
 
 
 def passed(link: Link, outcome: Outcome, options: Options) -> Step:
@@ -112,15 +112,14 @@ def find_repair(
         return None
     if outcome.reading:
         scope = scope.settling(outcome.reading.answers)
+    assumptions = outcome.readings.assumptions if outcome.readings else with_conditions(scope, goal.names(scope))
 
-    def reread(lhs: str, rhs: str) -> list[t.Claim]:
-        edited = replace(
-            goal, conclusion=replace(goal.conclusion, lhs=parse_expression(lhs), rhs=parse_expression(rhs))
-        )
-        readings = readings_of(edited, scope, outcome.assumptions, strict=strict, attempts=_ATTEMPTS_FOR_AN_EDIT)
+    def reread(lhs: s.Node, rhs: s.Node) -> list[t.Claim]:
+        lhs, rhs = (each if isinstance(each, s.Node) else parse_expression(each) for each in (lhs, rhs))
+        edited = replace(goal, conclusion=replace(goal.conclusion, lhs=lhs, rhs=rhs))
+        reading = readings_of(edited, scope, assumptions, strict=strict, attempts=_ATTEMPTS_FOR_AN_EDIT).first
         dearest = (outcome.reading.cost if outcome.reading else 0) + PLAUSIBLE
-        natural = (each for each in islice(readings, 1) if each.cost <= dearest and not each.rivals)
-        return [heard(reading, strict) for reading in natural]
+        return [heard(reading, strict)] if reading and reading.cost <= dearest and not reading.rivals else []
 
     reached = scope.closure(goal.names(scope))
     nearby = [name for name in list(scope.declarations)[::-1] if not scope.is_stale(scope.declarations[name].place)]

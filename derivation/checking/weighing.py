@@ -1,18 +1,20 @@
 """Puts the readings of a step before the judges. It passes under a natural one, and fails only under them all."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import islice
 
 from derivation.judge import Judgement, judge, plausible, relevant
 from derivation.reading import relevance
-from derivation.reading.choices import PLAUSIBLE, UNLIKELY
+from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.reading.faults import Mismatch, Misreading, Unreadable
 from derivation.reading.readings import Goal, Reading, Readings, claim_of, readings_of
 from derivation.reading.scope import Assumption, Scope, Statement
 from derivation.terms import Claim, Proposition
 
-_MOST_HEARD = 12  # readings of one step
+_MOST_NATURAL = 5  # readings of one step that are heard in the hope of a pass
+_MOST_STRAINED = 16  # and before it is accused
 _DEAREST_PASS = 2 * UNLIKELY
 
 
@@ -27,7 +29,7 @@ class Result(Enum):
 class Outcome:
     result: Result
     reason: str = ""
-    assumptions: tuple[Assumption, ...] = ()
+    readings: Readings[Proposition] | None = None
     reading: Reading[Proposition] | None = None
     claim: Claim | None = None
     judgement: Judgement | None = None
@@ -38,44 +40,69 @@ class Outcome:
         return self.result is Result.PASSED
 
 
-def weigh(goal: Goal, scope: Scope, *, seed: int, strict: bool = False) -> Outcome:
-    """The step under the standing assumptions, and then as a consequence of the equations before it."""
+def weigh(goal: Goal, scope: Scope, *, seed: int, strict: bool = False, briefly: bool = False) -> Outcome:
+    """The step under the standing assumptions, and then as a consequence of the equations before it.
+
+    `briefly` tries only the cheapest reading, for a relation that is probably no claim.
+    """
+    outcomes: list[Outcome] = []
+    for assumptions in _premises(goal, scope):
+        readings = readings_of(goal, scope, assumptions, strict=strict)
+        if readings.first is None:
+            return outcomes[0] if outcomes else unreadable(readings)
+        outcome = _heard(readings, readings.first, seed)
+        if outcome.passed:
+            return outcome
+        if not outcomes or not (outcome.judgement and outcome.judgement.vacuous):
+            outcomes.append(outcome)
+    for outcome in () if briefly else outcomes[:2]:
+        for other in _others(outcome, NATURAL if strict else PLAUSIBLE, _MOST_NATURAL, seed):
+            if other.passed:
+                return other
+    return outcomes[-1]
+
+
+def _premises(goal: Goal, scope: Scope) -> list[tuple[Assumption, ...]]:
+    """Ever more assumptions: the standing ones, with the latest condition, and with the others."""
     names = goal.names(scope)
     plain, wider = relevance.standing(scope, names), relevance.with_conditions(scope, names)
-    outcome = under(goal, scope, plain, seed=seed, strict=strict)
-    if outcome.passed or outcome.reading is None or wider == plain:
-        return outcome
     conditions = [each for each in wider if each not in plain and isinstance(each.content, Statement)]
     latest = tuple(each for each in wider if each not in conditions[:-1])
-    for assumptions in dict.fromkeys((latest, wider)):
-        further = under(goal, scope, assumptions, seed=seed, strict=strict)
-        if further.passed:
-            return further
-        if further.result is Result.FAILED or (further.judgement and not further.judgement.vacuous):
-            outcome = further
-    return outcome
+    return list(dict.fromkeys((plain, latest, wider)))
 
 
-def under(goal: Goal, scope: Scope, assumptions: tuple[Assumption, ...], *, seed: int, strict: bool = False) -> Outcome:
-    readings = readings_of(goal, scope, assumptions, strict=strict)
-    first = readings.first
-    if first is None:
-        return unreadable(readings)
-    spared: Outcome | None = None
-    for reading in islice(readings, _MOST_HEARD):
-        claim = heard(reading, strict)
-        if plausible(claim, seed=seed) is False:
-            continue
-        judgement = judge(claim, seed=seed)
-        is_natural = reading.cost <= min(first.cost + PLAUSIBLE, _DEAREST_PASS) and not _is_narrower(reading, first)
-        if judgement.passed and is_natural and _makes_sense(reading, claim, seed):
-            return Outcome(Result.PASSED, judgement.reason, assumptions, reading, claim, judgement)
-        if not judgement.failed and (spared is None) and (judgement.passed or reading.cost <= first.cost):
-            reason = "it holds only under an unlikely reading of its symbols" if judgement.passed else judgement.reason
-            spared = Outcome(Result.UNDECIDED, reason, assumptions, reading, claim, judgement)
-    if spared:
-        return spared
-    return Outcome(Result.FAILED, "", assumptions, first, heard(first, strict))
+def spared(outcome: Outcome, seed: int) -> Outcome | None:
+    """A reading, even a strained one, under which a failed step may be right."""
+    return next(
+        (each for each in _others(outcome, STRAINED, _MOST_STRAINED, seed) if each.judgement and each.judgement.passed),
+        None,
+    )
+
+
+def _others(outcome: Outcome, margin: int, most: int, seed: int) -> Iterator[Outcome]:
+    if outcome.readings:
+        for reading in islice(outcome.readings.within(margin), 1, most):
+            if plausible(heard(reading, outcome.readings.strict), seed=seed):
+                yield _heard(outcome.readings, reading, seed)
+
+
+def _heard(readings: Readings[Proposition], reading: Reading[Proposition], seed: int) -> Outcome:
+    claim, first = heard(reading, readings.strict), readings.first or reading
+    failed = Outcome(Result.FAILED, "", readings, reading, claim)
+    if not readings.strict and plausible(claim, seed=seed) is False:
+        return failed
+    judgement = judge(claim, seed=seed)
+    if judgement.failed:
+        return failed
+    if not judgement.passed:
+        return replace(failed, result=Result.UNDECIDED, reason=judgement.reason, judgement=judgement)
+    if reading.cost > min(first.cost + PLAUSIBLE, _DEAREST_PASS) or _is_narrower(reading, first):
+        reason = "it holds only under an unlikely reading of its symbols"
+    elif not all(judge(Claim(obligation, claim.facts), seed=seed).passed for obligation in reading.obligations):
+        reason = "eigenvalues are understood only of a matrix that is known to be symmetric"
+    else:
+        return replace(failed, result=Result.PASSED, judgement=judgement)
+    return replace(failed, result=Result.UNDECIDED, reason=reason, judgement=judgement)
 
 
 def heard(reading: Reading[Proposition], strict: bool) -> Claim:
@@ -88,10 +115,6 @@ def _is_narrower(reading: Reading[Proposition], first: Reading[Proposition]) -> 
     """Whether it takes for a scalar what the natural reading takes for a matrix."""
     kinds = ((question, answer) for question, answer in reading.answers.items() if question.topic == "kind")
     return any(answer == "scalar" and first.answers.get(question) == "matrix" for question, answer in kinds)
-
-
-def _makes_sense(reading: Reading[Proposition], claim: Claim, seed: int) -> bool:
-    return all(judge(Claim(obligation, claim.facts), seed=seed).passed for obligation in reading.obligations)
 
 
 def unreadable(readings: Readings[object] | Readings[Proposition]) -> Outcome:

@@ -61,10 +61,13 @@ class Agenda:
     def __bool__(self) -> bool:
         return bool(self._heap)
 
-    def pop(self) -> tuple[int, Answers]:
-        """The overrides, and the least that a reading with them can cost."""
-        cost, _, _, overrides = heapq.heappop(self._heap)
-        return cost, overrides
+    @property
+    def least(self) -> int:
+        """The least that a reading with the next overrides can cost."""
+        return self._heap[0][0]
+
+    def pop(self) -> Answers:
+        return heapq.heappop(self._heap)[-1]
 
     def branch(self, chooser: Chooser, questions: Iterable[Question]) -> None:
         """Add each reading that differs from the chooser's in one of these questions."""

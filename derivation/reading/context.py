@@ -63,6 +63,7 @@ class Progress:
     strict: bool  # only the product's own conventions apply
     shapes: dict[Hashable, tuple[Dimension, Dimension]] = field(default_factory=dict)
     first_arguments: dict[Hashable, Sequence[Draft]] = field(default_factory=dict)  # of each unknown function
+    expansions: dict[Hashable, tuple[Draft, list[Question]]] = field(default_factory=dict)
     extents: dict[Hashable, Unknown] = field(default_factory=dict)
     free: dict[str, Range] = field(default_factory=dict)
     ranges: dict[sympy.Symbol, Range] = field(default_factory=dict)
@@ -108,6 +109,17 @@ class Reader:
             raise
         return self.at(node, draft)
 
+    def read_once(self, definition: Definition) -> Draft:
+        """The body of a definition, which a step may well use many times."""
+        log, drafts = self.progress.chooser.log, self.progress.expansions
+        key = (definition, *self.indices.items(), *self.arguments.items(), *self.progress.free.values())
+        if key not in drafts:
+            start = len(log)
+            drafts[key] = self.read(definition.body), log[start:]
+        else:
+            log += dict.fromkeys(drafts[key][1])
+        return drafts[key][0]
+
     def at(self, node: s.Node, draft: Draft) -> Draft:
         """The draft, as the meaning of this piece of the formula."""
         return Draft(draft.rows, draft.cols, lambda: draft.term, node, draft.number)
@@ -116,8 +128,11 @@ class Reader:
         self, topic: str, subject: Hashable, options: Mapping[str, int], loose: Mapping[str, int] | None = None
     ) -> str:
         """Choose among the options. The loose ones are habits of real notes that a strict reading does not allow."""
-        offered = options if self.progress.strict or not loose else {**options, **loose}
-        return self.progress.chooser.ask(Question(topic, subject), offered)
+        chooser, question = self.progress.chooser, Question(topic, subject)
+        if loose and not self.progress.strict:
+            is_settled = bool(self.expanding) and chooser.settled.get(question) in options
+            options = options if is_settled and topic == "kind" else {**options, **loose}
+        return chooser.ask(question, options)
 
     def binding(self, indices: Mapping[str, Index]) -> "Reader":
         return Reader(self.progress, {**self.indices, **indices}, self.arguments, self.expanding)

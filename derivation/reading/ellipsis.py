@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from derivation.latex import syntax as s
 from derivation.reading.faults import Unreadable
@@ -30,9 +31,14 @@ def has_dots(items: Sequence[s.Node]) -> bool:
 
 def contract(items: Sequence[s.Node]) -> list[s.Node]:
     """The items, with the dots and all that follows their pattern replaced by one Run."""
-    gaps = [position for position, item in enumerate(items) if isinstance(item, s.Dots)]
-    if not gaps:
+    if not has_dots(items):
         return list(items)
+    return list(_contracted(tuple(items), items[0].span))
+
+
+@lru_cache(maxsize=1024)
+def _contracted(items: tuple[s.Node, ...], _: s.Span) -> list[s.Node]:
+    gaps = [position for position, item in enumerate(items) if isinstance(item, s.Dots)]
     first = gaps[0]
     for end in range(gaps[-1] + 1, len(items)):
         start = next((start for start in range(first) if _run(items[start : start + 1], (), items[end])), None)

@@ -9,7 +9,7 @@ from derivation.latex import unparse
 from derivation.prose.cues import Quality
 from derivation.reading import calls
 from derivation.reading.chains import Chain
-from derivation.reading.choices import Question
+from derivation.reading.choices import STRAINED, Question
 from derivation.reading.ellipsis import Run, contract, has_dots
 from derivation.reading.faults import Unreadable
 from derivation.reading.functions import function_named
@@ -30,30 +30,19 @@ class Head(NamedTuple):
 def head_of(node: s.Node, scope: Scope) -> Head | None:
     first, *rest = items_of(node)
     named = scope.survey.mention(first)
-    if (
-        named is None
-        or named.powers
-        or (named.name.letter == "I" and named.name.is_bare and not rest and not named.name.font == "calligraphic")
-    ):
+    if named is None or named.powers:
         return None
     if not rest:
-        return Head(named.name, named.indices)
+        is_identity = named.name.letter == "I" and not (named.name.sup or named.name.accents)
+        return None if is_identity else Head(named.name, named.indices)
     fence = rest[0]
-    if len(rest) > 1 or not (isinstance(fence, s.Fence) and fence.open == "(" and fence.items):
+    if first == s.Symbol("E", "roman"):
         return None
-    is_average = (
-        named.name.letter in ("E", "V")
-        and named.name.font in ("blackboard", "roman", "")
-        and not named.name.sub
-        and isinstance(first, s.Symbol)
-        and bool(first.font)
-    )
-    if is_average or (
-        named.name.font == "word"
-        and function_named(named.name.letter) not in (None, "softmax", "sigmoid", "relu", "softplus")
+    if (
+        len(rest) > 1
+        or not (isinstance(fence, s.Fence) and fence.open == "(" and fence.items)
+        or _is_known(named.name, fence)
     ):
-        return None
-    if named.name.letter == "N" and len(fence.items) == 3:
         return None
     if calls.is_density(scope, named.name, fence):
         return Head(*calls.density(scope, named, fence)[:2])
@@ -61,6 +50,20 @@ def head_of(node: s.Node, scope: Scope) -> Head | None:
     if all(each and not each.powers for each in parameters) and named.name not in scope.declarations:
         return Head(named.name, named.indices, fence.items)
     return None
+
+
+def _is_known(function: Name, arguments: s.Fence) -> bool:
+    """Whether the function has a meaning that notes use, and do not give."""
+    if function.font == "word":
+        return function_named(function.letter) not in (None, "softmax", "sigmoid", "relu", "softplus")
+    is_average = function.letter in ("E", "V") and function.font == "blackboard"
+    is_spectral = (
+        function.letter in ("lambda", "sigma")
+        and bool(function.arity or function.sub)
+        and len(arguments.items) == 1
+        and unparse(arguments.items[0]).isupper()
+    )
+    return is_average or is_spectral or (function.letter == "N" and len(arguments.items) == 3)
 
 
 def definition_for(head: Head, scope: Scope) -> Definition | None:
@@ -132,7 +135,7 @@ def _as_arrangement(scope: Scope, head: Head, statement: Statement, text: str) -
     ):
         return None
     cleared = scope.undefining(head.name)
-    for reading in readings_of(Goal(statement), cleared, ()):
+    for reading in readings_of(Goal(statement), cleared, ()).within(STRAINED):
         if is_trivial(reading.meaning):
             others = tuple(a for a in cleared.assumptions if not (a.shapes_only and a.nodes[0] == statement.lhs))
             cleared = replace(cleared, assumptions=others).settling(reading.answers)

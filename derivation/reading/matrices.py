@@ -10,6 +10,7 @@ from derivation.reading.context import Draft, Reader
 from derivation.reading.ellipsis import Run, contract, has_dots
 from derivation.reading.faults import Unreadable
 from derivation.reading.indices import integer, new_range
+from derivation.reading.names import ZERO
 from derivation.reading.sizes import Dimension, Unknown, total
 from derivation.terms import ONE, Index, Term
 
@@ -75,20 +76,14 @@ def _assembled(reader: Reader, grid: list[list[Draft]]) -> Draft:
         for cell, head in zip(row, grid[0], strict=True):
             reader.require(cell.rows, row[0].rows, "{} cannot stand beside {}", row[0], cell)
             reader.require(cell.cols, head.cols, "{} cannot stand over {}", head, cell)
-    sizes = [size for row in grid for cell in row for size in (cell.rows, cell.cols)]
-    if not any(
-        reader.is_column(cell) or reader.is_row(cell) or _is_array(reader, cell) for row in grid for cell in row
-    ):
-        for size in sizes:
-            reader.sizes.unify(size, ONE)
+    cells = [cell for row in grid for cell in row]
+    if all(reader.is_scalar(cell) or cell.node in (ZERO, None) for cell in cells):
+        for cell in cells:
+            reader.sizes.unify(cell.rows, ONE)
+            reader.sizes.unify(cell.cols, ONE)
     rows = total((reader.sizes.find(row[0].rows) for row in grid), is_sum=True)
     cols = total((reader.sizes.find(cell.cols) for cell in grid[0]), is_sum=True)
     return Draft(rows, cols, lambda: t.Block(*([_plain(cell.term) for cell in row] for row in grid)))
-
-
-def _is_array(reader: Reader, cell: Draft) -> bool:
-    is_zero = isinstance(cell.node, s.Number | None) and isinstance(reader.sizes.find(cell.rows), Unknown)
-    return reader.is_matrix(cell) and not is_zero
 
 
 def _plain(term: Term) -> Term:

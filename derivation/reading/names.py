@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import NamedTuple
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from derivation.latex import syntax as s
 from derivation.latex import unparse
@@ -12,6 +13,15 @@ ZERO, UNIT, TWO = (s.Number(Fraction(value)) for value in range(3))
 SLOT = "#"  # stands for an index in a subscript that also holds a label
 UPPER_INDEX = "(#)"
 _EXAMPLE_LETTERS = frozenset("ijlL")  # as a bare superscript, these number an example or a layer
+
+
+if TYPE_CHECKING:
+    _derived = property
+else:
+
+    def _derived(method):
+        """A property that is worked out once for each name: a search asks for these very often."""
+        return property(lru_cache(maxsize=8192)(method))
 
 
 class Name(NamedTuple):
@@ -24,7 +34,7 @@ class Name(NamedTuple):
     sup: str = ""
     arity: int = 0
 
-    @property
+    @_derived
     def latex(self) -> str:
         """Without its indices."""
         if self.font == "density":
@@ -47,25 +57,25 @@ class Name(NamedTuple):
         """Whether it has no accent and no label."""
         return not (self.accents or self.sub or self.sup)
 
-    @property
+    @_derived
     def twin(self) -> "Name":
         """The same name in the other weight, which authors often take for the same thing."""
         return self._replace(font={"": "bold", "bold": ""}.get(self.font, self.font))
 
-    @property
+    @_derived
     def plain(self) -> "Name":
         return self.twin if self.is_bold else self
 
-    @property
+    @_derived
     def whole(self) -> "Name":
         """The name without indices: x for x_i."""
         return self._replace(sup=self.sup.replace(UPPER_INDEX, ""), arity=0)
 
-    @property
+    @_derived
     def capital(self) -> "Name":
         return self._replace(letter=self.letter[0].upper() + self.letter[1:])
 
-    @property
+    @_derived
     def stem(self) -> "Name":
         """What x_i, x_ij, X and their bold forms have in common."""
         return self.whole.plain._replace(letter=self.letter.lower())

@@ -12,7 +12,7 @@ from derivation.reading.context import Progress, Reader
 from derivation.reading.expressions import RULES
 from derivation.reading.faults import Mismatch, Misreading, Unreadable
 from derivation.reading.indices import grant_wishes
-from derivation.reading.limits import MOST_ATTEMPTS
+from derivation.reading.limits import MOST_ATTEMPTS, MOST_NODES_IN_ALL
 from derivation.reading.names import Name
 from derivation.reading.randomness import with_randomness
 from derivation.reading.scope import Assumption, Declaration, Definition, Scope, Statement
@@ -51,32 +51,34 @@ class Readings(Generic[T]):
     ) -> None:
         self.scope, self.strict = scope, strict
         self.faults: list[Misreading] = []  # of the readings that failed, the cheapest first
-        self._read, self._assumptions, self._attempts = read, assumptions, attempts
+        self._read, self.assumptions, self._attempts = read, assumptions, attempts
         self._present = scope.closure(names.union(*map(scope.names_in, assumptions)))
         self._agenda = Agenda()
+        self._floor = NATURAL  # what the overrides of the first reading cost
+        self._nodes_read = 0
         self._found: list[Reading[T]] = []
 
-    def __iter__(self) -> Iterator[Reading[T]]:
+    def within(self, margin: int) -> Iterator[Reading[T]]:
+        """The readings that are at most so much dearer than the first."""
         position = 0
-        while position < len(self._found) or self._advance():
+        while position < len(self._found) or self._advance(margin):
             yield self._found[position]
             position += 1
 
     @property
     def first(self) -> Reading[T] | None:
-        return next(iter(self), None)
+        return next(self.within(NATURAL), None)
 
     @property
     def is_ill_shaped(self) -> bool:
         """Whether every plausible reading was tried, and the shapes fit in none."""
         return self.first is None and not self._agenda and all(isinstance(fault, Mismatch) for fault in self.faults)
 
-    def _advance(self) -> bool:
-        while self._agenda and self._attempts > 0:
-            least, overrides = self._agenda.pop()
-            if self._found and least > self._found[0].cost + (NATURAL if self.strict else STRAINED):
-                self._attempts = 0
+    def _advance(self, margin: int) -> bool:
+        while self._agenda and self._attempts > 0 and self._nodes_read < MOST_NODES_IN_ALL:
+            if self._found and self._agenda.least > self._floor + margin:
                 break
+            least, overrides = self._agenda.least, self._agenda.pop()
             self._attempts -= 1
             chooser = Chooser(overrides, self.scope.settled)
             try:
@@ -89,6 +91,7 @@ class Readings(Generic[T]):
                 continue
             self._agenda.branch(chooser, suspects)
             if all((reading.meaning, reading.facts) != (other.meaning, other.facts) for other in self._found):
+                self._floor = self._floor if self._found else least
                 self._found.append(reading)
                 return True
         return False
@@ -99,11 +102,14 @@ class Readings(Generic[T]):
         taken = survey.sizes | survey.indices | {name.letter for name in self._present}
         progress = Progress(self.scope, chooser, Sizes(taken), RULES, self._present, self.strict)
         reader = Reader(progress)
-        build = self._read(reader)
+        try:
+            build = self._read(reader)
+        finally:
+            self._nodes_read += progress.nodes_read
         own, cost = len(chooser.log), chooser.cost
         suspects = [question for question in chooser.log if question.topic != "kind" or _is_guess(chooser, question)]
         assumed = []
-        for assumption in self._assumptions:
+        for assumption in self.assumptions:
             mark = progress.sizes.mark()
             try:
                 assumed.append((assumption, _assumed(reader, assumption)))

@@ -111,7 +111,9 @@ class Scope:
         return replace(self, assumptions=(*kept, assumption))
 
     def settling(self, answers: Answers) -> "Scope":
-        return replace(self, settled={**self.settled, **answers})
+        """Whether something old still holds is asked anew at each step."""
+        lasting = {question: answer for question, answer in answers.items() if not question.topic.startswith("old ")}
+        return replace(self, settled={**self.settled, **lasting})
 
     def undefining(self, name: Name) -> "Scope":
         return replace(self, definitions={key: value for key, value in self.definitions.items() if key != name})

@@ -24,6 +24,9 @@ def scripted(reader: Reader, value: Draft, script: s.Script) -> Draft:
 
 def raised(reader: Reader, base: Draft, sup: s.Node) -> Draft:
     items = items_of(sup)
+    is_count = "T" in reader.scope.survey.sizes and reader.is_scalar(base) and not isinstance(base.node, s.Fence)
+    if is_count and TRANSPOSE in s.walk(sup):
+        return powered(reader, base, reader.read(sup))
     if sup in (TRANSPOSE, s.Label("'")):
         return operations.transposed(base)
     if sup in (s.Label("dagger"), s.Label("+")):

@@ -20,6 +20,7 @@ from derivation.reading.names import (
 
 _ALWAYS_INDICES = frozenset(("i", "j", "i'", "j'"))
 _USUAL_INDICES = frozenset(("k", "l", "ell", "t", "n", "m"))
+_DISCOUNTS = frozenset(("gamma", "lambda", "rho"))  # over one of these, a T that is a limit is a power
 _OF_MATRICES = frozenset(("tr", "trace", "det", "rank", "vec"))
 
 
@@ -148,10 +149,11 @@ def _note_uses(node: s.Node, found: Survey) -> None:
 
     note(node, "seen")
     match node:
-        case s.Script(base, sub, sup) if sup:
+        case s.Script(base, _, sup) if sup:
             named = found.mention(node)
             powers = named.powers if named else (sup,)
-            if any(TRANSPOSE in items_of(power) or power == s.Label("'") for power in powers):
+            is_power = "T" in found.sizes and named is not None and named.name.letter in _DISCOUNTS
+            if not is_power and any(TRANSPOSE in items_of(power) or power == s.Label("'") for power in powers):
                 note(node if named else base, "array")
         case s.Fence("||" | "<", _, items):
             for item in items:

@@ -1,7 +1,6 @@
 """What a name stands for: a constant, a definition, a part of something larger, or a variable of its own."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
 import sympy
 
@@ -32,8 +31,11 @@ def canonical(reader: Reader, name: Name) -> Name:
         return name
     is_size = not name.arity and name.letter in scope.survey.sizes and not name.is_bold
     is_entry = name.arity and not name.is_bold and name.whole.twin in reader.progress.present
-    same = PLAUSIBLE if is_size or is_entry else NATURAL
+    gathers = name.is_bold and not name.is_capital and twin._replace(arity=name.arity + 1) in scope.survey.running
+    same = PLAUSIBLE if is_size or is_entry or gathers else NATURAL
     loose = {"same": same, "different": PLAUSIBLE - same}
+    if gathers and twin in scope.definitions:
+        return name
     return twin if reader.ask("bold or plain", name, {"different": NATURAL}, loose) == "same" else name
 
 
@@ -136,13 +138,13 @@ def expand(
 ) -> Draft:
     reader.progress.definitions[definition] = None
     bound = dict(zip(map(letter_of, definition.indices), indices, strict=True)) if definition.general else {}
-    inner = replace(
-        reader,
-        indices={**reader.indices, **{letter: index for letter, index in bound.items() if letter}},
-        arguments={**reader.arguments, **(arguments or {})},
-        expanding=reader.expanding | {definition},
+    inner = Reader(
+        reader.progress,
+        {**reader.indices, **{letter: index for letter, index in bound.items() if letter}},
+        {**reader.arguments, **(arguments or {})},
+        reader.expanding | {definition},
     )
-    body = inner.read(definition.body)
+    body = inner.read_once(definition)
     shown = tuple((arguments or {}).values())
 
     label = definition.name.latex
