@@ -229,9 +229,13 @@ class _Reader:
         start, stop = self._argument_range()
         extent = self._since(first)
         texts = self.texts[start:stop]
-        if "$" in texts and (not (lead := _plain(texts[: texts.index("$")])) or joining_word(lead)):
+        if "$" in texts and _holds_a_statement(texts):
             return spread(self._text_with_mathematics(start, stop), extent)
-        if any(text in spellings.LETTERS for text in texts) and len(written(self.tokens[start:stop]).split()) == 1:
+        if (
+            "$" not in texts
+            and any(text in spellings.LETTERS for text in texts)
+            and len(written(self.tokens[start:stop]).split()) == 1
+        ):
             return spread(self.atoms(start, stop, font, self.depth), extent)
         words = _plain(texts)
         if len(words) == 1 and words.isascii() and words.isalnum():
@@ -239,7 +243,7 @@ class _Reader:
         words = "-" if words and not words.strip("-") else words
         if words in _SIMPLE:
             return [Atom(*_SIMPLE[words], extent)]
-        return [Atom(Kind.TEXT, words, extent, "padded" if texts[0] == " " else "")] if words else []
+        return [Atom(Kind.TEXT, words, extent, "padded" if texts[0] == " " or "$" in texts else "")] if words else []
 
     def _text_with_mathematics(self, start: int, stop: int) -> list[Atom]:
         cuts = [start - 1, *(index for index in range(start, stop) if self.texts[index] == "$"), stop]
@@ -363,6 +367,14 @@ def _partners(texts: Sequence[str]) -> dict[int, int]:
         elif text in opener and open_at[opener[text]]:
             partner[open_at[opener[text]].pop()] = index
     return partner
+
+
+def _holds_a_statement(texts: list[str]) -> bool:
+    """Whether a text is only mathematics, or mathematics after a word such as "for". Any other is a remark."""
+    lead = _plain(texts[: texts.index("$")])
+    return (
+        joining_word(lead) is not None if lead else texts.count("$") == 2 and "".join(texts).rstrip(" .,").endswith("$")
+    )
 
 
 def _plain(texts: Sequence[str]) -> str:

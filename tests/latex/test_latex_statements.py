@@ -56,6 +56,8 @@ LAYOUTS = {
     r"a &= b && \text{by } x = y \\ &= c": "a = b = c [implied by] x = y",
     r"\text{s.t.} & a = b \\ & c = d": "[subject to] a = b [subject to] c = d",
     r"a = b \cdots (1) \\ c = d ①": "a = b [row] c = d",
+    r"a = b \qquad \text{$H$ 的定义} \\ \iff c = d && \text{$\mu$'s}": "a = b [iff] c = d",
+    r"a = b \text{ for $i < n$}": "a = b [for] i < n",
     "a = b % = c": "a = b",
 }
 
