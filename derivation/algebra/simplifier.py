@@ -58,7 +58,6 @@ class Algebra:
     def _start_afresh(self) -> None:
         self._kept = Reader(self, lambda _: False, gather=False)
         self._opened = Reader(self, lambda _: True, gather=True)
-        self._averaged = Reader(self, lambda term: any(v.name in self.random for v in variables(term)), gather=True)
         self._best: dict[Hashable, Polynomial] = {}
 
     def _learn(self, term: Term) -> None:
@@ -76,10 +75,21 @@ class Algebra:
             self._start_afresh()
 
     def simplify(self, term: Term) -> Term:
-        """The shortest form found, which is the term itself unless another is as short."""
+        """The shortest form found, which is the term itself unless another is as short.
+
+        Expectations are worked out, however long that makes it, if the facts give them all.
+        """
         self._learn(term)
+        if self.random and _has_expectation(term) and not _has_expectation(moments := self._averaged(term)):
+            term = moments
         best = self._presented(self._shortest(self._kept.read(term)))
         return best if size(best) <= size(term) else term
+
+    def _averaged(self, term: Term) -> Term:
+        def is_random(part: Term) -> bool:
+            return any(variable.name in self.random for variable in variables(part))
+
+        return self.spelled(self.polynomial(term, is_random, gather=True))
 
     def tidy(self, term: Term) -> Term:
         """Like terms collected, and no bracket opened or made."""
@@ -144,8 +154,6 @@ class Algebra:
         if polynomial.key not in self._best:
             self._best[polynomial.key] = polynomial
             best = self._factored(polynomial)
-            if self.random and any(isinstance(part, Expectation) for f in best.factors for part in subterms(f.term)):
-                best = min(best, self._factored(self._averaged.read(spell(best))), key=lambda rival: rival.weight)
             if (expanded := self._expanded(best)) is not None and expanded != best:
                 folded = self._opened.shortened(expanded, fold=True)
                 rival = self._factored(folded)
@@ -220,6 +228,10 @@ class Algebra:
 def _label(term: Term) -> Hashable:
     """A family is symmetric as a whole."""
     return (term.name, len(term.indices)) if isinstance(term, Var | Named) and term.indices else term
+
+
+def _has_expectation(term: Term) -> bool:
+    return any(isinstance(part, Expectation) for part in subterms(term))
 
 
 def _is_lighter(first: Polynomial, second: Polynomial) -> bool:

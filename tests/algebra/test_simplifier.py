@@ -94,3 +94,13 @@ def test_a_random_term_keeps_its_value(seed, rewrite):
     term = random_term(seed, depth=2)
     claim = t.Claim(t.equal(term, rewrite(term)))
     assert all(holds for _, holds in oracle.points(claim, {}, seed, 2))
+
+
+def test_an_expectation_is_worked_out_from_the_moments():
+    noises = [r"x \sim \mathcal{N}(0, I)", r"y \sim \mathcal{N}(0, I)"]
+    moments = [r"\mathbb{E}[x x^T] = C", r"\mathbb{E}[y y^T] = M", r"\mathbb{E}[x y^T] = 0"]
+    error = "((I - A) x - A y)"
+    term, expected, facts = read(
+        rf"\mathbb{{E}}[{error} {error}^T]", "(I - A) C (I - A)^T + A M A^T", (), noises + moments
+    )
+    assert latex(simplify(term, facts)) == latex(expected)
