@@ -34,10 +34,8 @@ def write() -> Lecture:
     centre = lecture.define(r"\bar{x}", mean)
     S = lecture.define("S", total(k, (x - centre) @ (x - centre).T) / m)
     lecture.say("and the log-likelihood becomes", "对数似然化为")
-    profile = lecture.define(
-        r"\ell_0", likelihood.replace(mu, centre), simplify("the trace is cyclic", "迹的循环性", names=(S,))
-    )
+    shorter = lecture.chain(likelihood.replace(mu, centre), simplify("the trace is cyclic", "迹的循环性", names=(S,)))
     lecture.say("With more points than dimensions, in general position,", "当点数多于维数且各点处于一般位置时，")
     lecture.assume(definite(S))
-    lecture.maximize(profile, Sigma)
+    lecture.maximize(shorter, Sigma)
     return lecture

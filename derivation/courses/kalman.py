@@ -1,6 +1,18 @@
 """The measurement update of the Kalman filter."""
 
-from derivation.courses.lecture import Lecture, definite, equals, expectation, eye, random, sizes, trace, unfold
+from derivation.courses.lecture import (
+    Lecture,
+    definite,
+    equals,
+    expand,
+    expectation,
+    eye,
+    random,
+    simplify,
+    sizes,
+    trace,
+    unfold,
+)
 
 
 def write() -> Lecture:
@@ -60,16 +72,14 @@ def write() -> Lecture:
         gain = lecture.minimize(lecture.define("J", trace(joseph)), K)[K]
 
     lecture.section("The covariance at the best gain", "最优增益下的协方差")
-    lecture.say(
-        "With",
-        "取",
-    )
-    lecture.assume(K == gain)
+    lecture.say("With the best gain,", "取最优增益")
+    best = lecture.define(r"\hat{K}", gain)
     lecture.say("Joseph's form shortens:", "则 Joseph 形式可以化简：")
     lecture.chain(
-        joseph,
-        equals(keep @ P + (K @ (H @ P @ H.T + R) - P @ H.T) @ K.T, "collect terms", "合并整理"),
-        equals(keep @ P, "the bracket is zero at the best gain", "最优增益使括号为零"),
+        joseph.replace(K, best),
+        expand(keep=(best,)),
+        simplify(r"definition of $\hat{K}$", r"由 $\hat{K}$ 的定义"),
+        equals(keep.replace(K, best) @ P, "factor", "提取公因子"),
     )
     lecture.say(
         "The short form is cheaper. Joseph's form stays symmetric and semidefinite when the gain is rounded.",

@@ -1,6 +1,6 @@
 """Fisher's linear discriminant for two classes."""
 
-from derivation.courses.lecture import Lecture, definite, equals, simplify, sizes
+from derivation.courses.lecture import Lecture, at_most, definite, equals, simplify, sizes, unfold
 
 
 def write() -> Lecture:
@@ -24,7 +24,7 @@ def write() -> Lecture:
         "since it gives the squared distance between the projected centres:", "因为它给出投影后两个中心的距离的平方："
     )
     gap = lecture.chain(
-        (w.T @ first - w.T @ second) ** 2, equals(w.T @ between @ w, "definition of $S_B$", "$S_B$ 的定义")
+        (w.T @ first - w.T @ second) ** 2, equals(w.T @ between @ w, "definition of $S_B$", "由 $S_B$ 的定义")
     )
     lecture.say(
         "A good direction makes that distance large against the spread within the classes:",
@@ -41,8 +41,28 @@ def write() -> Lecture:
 
     lecture.section("The best direction", "最优方向")
     lecture.say(
-        "So we may scale $w$ until the denominator is one, and maximise the numerator.",
-        "所以可以缩放 $w$ 使分母为一，再最大化分子。",
+        "So we may scale $w$ until the denominator is one, and maximise the numerator:",
+        "所以可以缩放 $w$ 使分母为一，再最大化分子：",
     )
-    lecture.maximize(gap, w, subject_to=(w.T @ within @ w == 1,))
+    with lecture.scope():
+        lecture.maximize(lecture.define("N", gap), w, subject_to=(w.T @ within @ w == 1,))
+
+    lecture.section("The eigenvector in closed form", "特征向量的闭式解")
+    lecture.say(
+        "Whatever $w$ is, the left side of the eigenproblem points along the difference of the centres:",
+        "无论 $w$ 取什么，特征值问题的左边都沿着两个中心之差的方向：",
+    )
+    apart = first - second
+    lecture.chain(between @ w, equals((apart.T @ w) * apart, "definition of $S_B$", "由 $S_B$ 的定义"))
+    lecture.say(
+        "So does the right side, then. As the length of $w$ does not matter, we may drop the scalar factors:",
+        "所以右边也沿着这个方向。由于 $w$ 的长度无关紧要，可以略去标量因子：",
+    )
+    best = lecture.solve(within @ w == apart, w)
+    lecture.say("So the best direction is", "所以最优方向为")
+    best = lecture.define(r"\hat{w}", best)
+    lecture.say("There the criterion has the value", "此时准则的值为")
+    value = lecture.chain(J.body.replace(w, best), unfold(best).minor, simplify("the inverses cancel", "逆矩阵相消"))
+    lecture.say("and no direction does better:", "而且任何方向都不会更好：")
+    lecture.chain(J, at_most(value, "Cauchy-Schwarz inequality", "Cauchy-Schwarz 不等式").cited)
     return lecture

@@ -26,7 +26,7 @@ def write() -> Lecture:
         "最优预测关于 $y$ 是线性的，其矩阵称为帽子矩阵：",
     )
     H = lecture.define("H", X @ inv(X.T @ X) @ X.T)
-    lecture.chain(X @ best, simplify("definition of $H$", "$H$ 的定义", names=(H,)))
+    lecture.chain(X @ best, simplify("definition of $H$", "由 $H$ 的定义", names=(H,)))
     lecture.say("It is symmetric and idempotent, so it is an orthogonal projection:", "它对称且幂等，所以是正交投影：")
     lecture.chain(H.T, unfold(H), simplify("transpose each factor", "逐个转置因子", names=(H,)))
     lecture.chain(H @ H, unfold(H), simplify("the inner factors cancel", "中间的因子相消", names=(H,)))

@@ -1,6 +1,6 @@
 """Ridge regression, solved for the weights and again for the dual variables."""
 
-from derivation.courses.lecture import Lecture, equals, hence, norm, sizes
+from derivation.courses.lecture import Lecture, equals, norm, put, sizes
 
 
 def write() -> Lecture:
@@ -42,12 +42,14 @@ def write() -> Lecture:
             "At the minimum, the weights are then a combination of the examples:",
             "在最小值点，权重是各样本的线性组合：",
         )
-        lecture.argue(found.conditions[0], hence(w == X.T @ a, "definition of $a$", "$a$ 的定义"))
+        substitute = put(X @ w - y, -(alpha * a), "definition of $a$", "由 $a$ 的定义")
+        stationary = lecture.argue(found.conditions[0], substitute)
+        combination = lecture.solve(stationary, w)
     with lecture.scope():
         lecture.say("Put that back into the equation for $a$:", "把它代回 $a$ 的方程：")
-        dual = lecture.solve(alpha * a == residual.replace(w, X.T @ a), a)
+        dual = lecture.solve(alpha * a == residual.replace(w, combination), a)
     lecture.say(r"So we need to invert only an $m \times m$ matrix:", r"所以只需对 $m \times m$ 矩阵求逆：")
-    lecture.chain(found[w], equals(X.T @ dual, "both solve the same equation", "两者满足同一方程"))
+    lecture.chain(found[w], equals(combination.replace(a, dual), "both solve the same equation", "两者满足同一方程"))
     lecture.say(
         "The examples now meet only in their inner products, in $X X^T$. To put a kernel in their place is kernel "
         "ridge regression.",

@@ -47,7 +47,7 @@ def _steps(place: Placed, seed: int) -> Iterator[Step]:
 
 
 def _heard(goal: t.Proposition, sides: tuple[str, str, str], line: Link | Inference, place: Placed, seed: int) -> Step:
-    judgement = judge(t.Claim(goal, facts_of(place.standing, place.notation)), seed=seed)
+    judgement = judge(t.Claim(goal, facts_of(place.standing, place.notation)), seed=seed, cited=line.cited)
     passed = judgement.verdict.is_pass
     return Step(
         *sides,

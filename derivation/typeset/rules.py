@@ -5,6 +5,7 @@ groups a product of matrices on purpose. Names are trusted to be LaTeX.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -116,11 +117,15 @@ def _matrices(term: t.Term) -> int:
 
 
 def _factors(term: t.Mul, notation: Notation) -> list[Fragment]:
+    """Brackets go round a scalar that is made of matrices and scales another, and round a product inside a product."""
     factors: list[Fragment] = []
-    for factor in term.factors:
+    for place, factor in enumerate(term.factors):
+        before = t.Mul(*term.factors[:place]) if place else t.Constant(1)
+        if before.shape == t.SCALAR != factor.shape and any(part.shape != t.SCALAR for part in term.factors[:place]):
+            factors = [Fragment(fence(juxtaposed(factors).text), Level.ATOM)]
         if not isinstance(factor, t.Mul):
             factors.append(_set(factor, notation))
-        elif 1 < _matrices(factor) < _matrices(term):
+        elif 1 < _matrices(factor) < _matrices(term) or (_matrices(before) and factor.factors[0].shape == t.SCALAR):
             factors.append(Fragment(fence(latex(factor, notation)), Level.ATOM))
         else:
             factors += _factors(factor, notation)
@@ -173,6 +178,8 @@ def _apply(term: t.Apply, notation: Notation) -> Fragment:
     match term.function:
         case "sqrt":
             return Fragment(rf"\sqrt{{{first.text}}}", Level.CALL)
+        case "log" if isinstance(term.arguments[0], t.Det):
+            return Fragment(rf"\log {first.text}", Level.OPEN)
         case "abs":
             return Fragment(fence(first.text, r"\lvert", r"\rvert"), Level.ATOM)
         case "pow" if term.shape == t.SCALAR:
@@ -203,7 +210,8 @@ def _slice(term: t.Slice, notation: Notation) -> Fragment:
         return alias
     if alias := _aliased(term, "rows", notation):
         return raised(alias, TRANSPOSES[notation.transpose])
-    whole = _set(term.operand, notation)
+    is_entry = term.shape == t.SCALAR and isinstance(term.operand, t.Var | t.Named) and not term.operand.indices
+    whole = _set(term.operand, replace(notation, bold=False) if is_entry else notation)
     rows, cols = term.operand.shape
     cuts = [(term.top, term.bottom, rows), (term.left, term.right, cols)]
     cuts = cuts[:1] if cols == 1 else cuts[1:] if rows == 1 else cuts

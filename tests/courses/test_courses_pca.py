@@ -42,20 +42,23 @@ def test_the_textbook_results_are_computed(pca, result):
     assert result in [step.rhs for step in pca.steps if step.verdict == "proved"]
 
 
-def slipped(term):
-    return t.Ones(*term.shape) if term in (t.Zeros(*term.shape), t.Constant(0)) else t.Mul(t.Constant(2), term)
+def slipped(term, value):
+    """Doubled, or where its value is zero, plus one."""
+    is_zero = value in (t.Zeros(*value.shape), t.Constant(0))
+    return t.Add(term, t.Ones(*term.shape)) if is_zero else t.Mul(t.Constant(2), term)
 
 
 def slips(piece):
     """Each line of the piece alone, with a factor of two or with its inequality turned round."""
     if isinstance(piece, Chain):
         for above, link in zip((piece.start, *(link.term for link in piece.links)), piece.links, strict=False):
-            wrong = replace(link, term=slipped(link.term)) if link.sign == "=" else replace(link, sign="<=")
+            term = slipped(link.term, piece.links[-1].term)
+            wrong = replace(link, term=term) if link.sign == "=" else replace(link, sign="<=")
             yield replace(piece, start=above, links=(wrong,))
     if isinstance(piece, Argument):
         lines = piece.inferences
         for above, line in zip((piece.premise, *(line.conclusion for line in lines)), lines, strict=False):
-            wrong = t.equal(line.conclusion.lhs, slipped(line.conclusion.rhs))
+            wrong = t.equal(line.conclusion.lhs, slipped(line.conclusion.rhs, line.conclusion.rhs))
             yield replace(piece, premise=above, inferences=(replace(line, conclusion=wrong),))
 
 

@@ -23,6 +23,11 @@ WRITTEN = [
     (t.Mul(t.Neg(t.Add(A, A)), x), "-(A + A) x"),
     (t.Mul(A, t.Neg(x)), "A (-x)"),
     (t.Mul(A, dot), "A (x^T y)"),
+    (t.Mul(T(x), y, A), "(x^T y) A"),
+    (t.Mul(dot, A), "(x^T y) A"),
+    (t.Mul(A, t.Mul(a, x)), r"A (\alpha x)"),
+    (t.Apply("log", t.Det(A)), r"\log \det(A)"),
+    (t.Mul(t.Apply("log", t.Det(A)), a), r"(\log \det(A)) \alpha"),
     (t.Mul(a, dot), r"\alpha x^T y"),
     (t.Mul(C(2), C(3), a), r"2 \cdot 3 \alpha"),
     (t.Mul(C(2), C(1 / m)), r"2 \cdot \frac{1}{m}"),
@@ -58,8 +63,8 @@ def test_brackets_stand_only_where_they_are_needed(term, text):
 
 def test_every_class_of_node_has_a_rule():
     exported = [getattr(t, name) for name in t.__all__]
-    nodes = {cls for cls in exported if isinstance(cls, type) and issubclass(cls, t.Node) and not cls.__subclasses__()}
-    assert nodes == set(RULES)
+    nodes = {cls for cls in exported if isinstance(cls, type) and issubclass(cls, t.Node)}
+    assert {cls for cls in nodes if not nodes & set(cls.__subclasses__())} - {t.Node, t.Proposition} == set(RULES)
 
 
 def test_bold_is_for_vectors_and_matrices():

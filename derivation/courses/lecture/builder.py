@@ -152,11 +152,21 @@ class Lecture:
     ) -> "Found":
         wanted = tuple(unknown.term for unknown in unknowns)
         extremum = search(objective.term, wanted, self._facts(), constraints, self._names())
+        if constraints:
+            problem = t.Optimum("min" if search is calculus.minimize else "max", objective.term, wanted, constraints)
+            self._add(h.Prose(Text("The problem is", "即求解")), h.Problem(problem))
         self._add(*map(self._ranged, extremum.parts))
         return Found(extremum)
 
     def _add(self, *pieces: h.Piece) -> None:
-        self._scopes[-1].extend(pieces)
+        """An argument that starts where the last one ended continues it."""
+        written = self._scopes[-1]
+        for piece in pieces:
+            match written, piece:
+                case [*_, h.Argument() as last], h.Argument(premise) if premise == last.inferences[-1].conclusion:
+                    written[-1] = replace(last, inferences=last.inferences + piece.inferences)
+                case _:
+                    written.append(piece)
 
     def _worked(self, line: t.Node, moves: tuple[Move, ...]) -> list[tuple[Any, Move]]:
         lines, facts = [(line, moves[0])] if moves else [], self._facts()

@@ -86,7 +86,7 @@ def unfold(*names: Formula) -> Move:
     values = {name.term: name.body.term for name in names}
     holes = [f"${place}$" for place in range(len(names))]
     parts = tuple((str(place), name.term) for place, name in enumerate(names))
-    reason = Text("definition of " + " and ".join(holes), " 与 ".join(holes) + " 的定义", parts)
+    reason = Text("definition of " + " and ".join(holes), "由 " + " 与 ".join(holes) + " 的定义", parts)
     return replace(_sidewise(lambda term, _: t.substitute(term, values), "", ""), reason=reason)
 
 

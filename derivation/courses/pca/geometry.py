@@ -60,7 +60,7 @@ def _any_basis(lecture: Lecture, B: Formula, x: Formula, code: Formula) -> None:
     )
     P = lecture.define("P", B @ inv(B.T @ B) @ B.T)
     lecture.say("since", "因为")
-    lecture.chain(B @ coordinates, simplify("definition of $P$", "$P$ 的定义", names=(P,)))
+    lecture.chain(B @ coordinates, simplify("definition of $P$", "由 $P$ 的定义", names=(P,)))
     lecture.say(
         "This matrix is symmetric,",
         "这个矩阵是对称的，",
@@ -71,9 +71,9 @@ def _any_basis(lecture: Lecture, B: Formula, x: Formula, code: Formula) -> None:
     lecture.say("The residual is indeed orthogonal to the subspace:", "残差确实垂直于子空间：")
     lecture.chain(B.T @ (x - P @ x), unfold(P), simplify("the inverse cancels", "逆矩阵相消"))
     lecture.say(
-        "The residuals $(I - P) x$ fill the orthogonal complement, so its dimension is the rank of $I - P$. The "
+        "The residuals $x - P x$ fill the orthogonal complement, so its dimension is the rank of $I - P$. The "
         "eigenvalues of a projection are 0 and 1, so that rank is a trace:",
-        "所有残差 $(I - P) x$ 构成正交补，所以正交补的维数就是 $I - P$ 的秩。投影的特征值只有 0 和 1，所以秩等于迹：",
+        "所有残差 $x - P x$ 构成正交补，所以正交补的维数就是 $I - P$ 的秩。投影的特征值只有 0 和 1，所以秩等于迹：",
     )
     lecture.chain(
         rank(eye(n) - P),

@@ -94,7 +94,7 @@ def _partial_derivatives(lecture: Lecture, B: Formula, x: Formula, code: Formula
     )
     in_matrices = lecture.chain(
         L,
-        put(L, L.body.replace(rebuilt, rebuilt.body), r"definition of $\tilde{x}_k$", r"$\tilde{x}_k$ 的定义"),
+        put(L, L.body.replace(rebuilt, rebuilt.body), r"definition of $\tilde{x}_k$", r"由 $\tilde{x}_k$ 的定义"),
         put(rebuilt.body, B @ code, "a combination of columns", "各列的线性组合"),
     )
 
@@ -151,7 +151,7 @@ def _variance(lecture: Lecture, B: Formula, x: Formula, error: Formula) -> tuple
         lecture.chain(
             total(k, (u.T @ x - total(j, u.T @ x.at(k, j)) / m) ** 2) / m,
             equals(total(k, (u.T @ x) ** 2) / m, "the mean is zero", "均值为零"),
-            simplify("definition of $S$", "$S$ 的定义", names=(S,)),
+            simplify("definition of $S$", "由 $S$ 的定义", names=(S,)),
         )
     lecture.say("So the variance that the subspace keeps is", "所以子空间保留的方差为")
     lecture.chain(total(i, B[:, i].T @ S @ B[:, i]), equals(trace(B.T @ S @ B), "diagonal entries", "对角元之和"))

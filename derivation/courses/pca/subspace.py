@@ -3,14 +3,12 @@
 from derivation.courses.lecture import (
     Formula,
     Lecture,
-    apply,
     at_least,
     diag,
     eigenvalue,
     equals,
     eye,
     formula,
-    hence,
     put,
     simplify,
     sizes,
@@ -70,49 +68,44 @@ def _rotation(lecture: Lecture, B: Formula, S: Formula, multiplier: Formula) -> 
         unfold(turned).minor,
         equals(B @ multiplier @ Q, "stationarity", "驻点条件"),
         equals(B @ Q @ diag(d), "choice of $Q$", "$Q$ 的取法").minor,
-        equals(turned @ diag(d), "definition of $C$", "$C$ 的定义"),
+        equals(turned @ diag(d), "definition of $C$", "由 $C$ 的定义"),
     )
 
 
 def _ranking(lecture: Lecture, B: Formula, S: Formula, L: Formula) -> None:
     i = lecture.index("i", c)
+    lecture.assume(B.T @ B == eye(c), shown=False)
     with lecture.scope():
         lecture.say(
-            "So we may as well take that basis for $B$. Each $b_i$ is then an eigenvector, with its eigenvalue in "
-            r"$d \in \mathbb{R}^c$:",
-            r"所以不妨就把这组基取作 $B$。这时每个 $b_i$ 都是特征向量，特征值依次排成 $d \in \mathbb{R}^c$：",
+            r"So we may as well take that basis for $B$. Then, for some $d \in \mathbb{R}^c$,",
+            r"所以不妨就把这组基取作 $B$。这时对某个 $d \in \mathbb{R}^c$ 有",
         )
         d = lecture.let("d", c)
-        lecture.argue(
-            S @ B == B @ diag(d),
-            apply(lambda side: side[:, i], "take column $i$", "取第 $i$ 列").minor,
-            hence(S @ B[:, i] == d[i] * B[:, i], "one column at a time", "逐列来看"),
+        lecture.assume(S @ B == B @ diag(d))
+        lecture.say(
+            "Column by column, this says that each $b_i$ is an eigenvector:",
+            "逐列来看，这说明每个 $b_i$ 都是特征向量：",
+        )
+        lecture.chain(S @ B[:, i], equals(d[i] * B[:, i], "take column $i$", "取第 $i$ 列"))
+        lecture.say("Each takes its eigenvalue off the loss:", "每个特征向量都使损失减少相应的特征值：")
+        lecture.chain(
+            L,
+            unfold(L).minor,
+            equals(trace(S) - total(i, B[:, i].T @ S @ B[:, i]), "diagonal entries", "对角元之和"),
+            equals(trace(S) - total(i, d[i]), "unit eigenvectors", "单位特征向量"),
         )
     lecture.say(
-        r"Which eigenvectors? Write $\lambda_i(S)$ for the $i$-th largest eigenvalue of $S$. Whenever",
-        r"应当取哪些特征向量？用 $\lambda_i(S)$ 表示 $S$ 的第 $i$ 大的特征值。只要",
+        r"So take the $c$ largest. Write $\lambda_i(S)$ for the $i$-th largest eigenvalue of $S$. That choice "
+        "reaches the following bound, which holds for every basis that meets the constraint:",
+        r"所以应取最大的 $c$ 个。用 $\lambda_i(S)$ 表示 $S$ 的第 $i$ 大的特征值。这样的取法恰好达到下面的下界，"
+        "而该下界对满足约束的任何基都成立：",
     )
-    lecture.assume(B.T @ B == eye(c))
-    lecture.say("the loss has a lower bound:", "损失就有如下的下界：")
-    every, kept, dropped = lecture.index("j", n), lecture.index("j", c), lecture.index("j", n, low=c + 1)
-    spectrum = eigenvalue(S, every)
+    every, dropped = lecture.index("i", n), lecture.index("i", n, low=c + 1)
+    spectrum = eigenvalue(S, i)
     lecture.chain(
         L,
-        unfold(L),
-        at_least(trace(S) - total(kept, spectrum), "Ky Fan's theorem", "Ky Fan 定理").cited,
+        at_least(trace(S) - total(i, spectrum), "Ky Fan's theorem", "Ky Fan 定理").cited,
         put(trace(S), total(every, spectrum), "spectral theorem", "谱定理").cited,
         equals(total(dropped, spectrum), "the first $c$ terms cancel", "前 $c$ 项相消"),
     )
-    lecture.say(
-        "The eigenvectors of the $c$ largest eigenvalues reach this bound. If",
-        "前 $c$ 个最大特征值的特征向量恰好达到这个下界。若",
-    )
-    lecture.assume(S @ B[:, i] == eigenvalue(S, i) * B[:, i])
-    lecture.say("then the loss is the sum of the eigenvalues that are left out:", "则损失就是被舍弃的特征值之和：")
-    b = B[:, kept]
-    lecture.chain(
-        L,
-        equals(trace(S) - total(kept, b.T @ S @ b), "diagonal entries", "对角元之和"),
-        equals(trace(S) - total(kept, spectrum), "unit eigenvectors", "单位特征向量"),
-        equals(total(dropped, spectrum), "spectral theorem", "谱定理").cited,
-    )
+    lecture.say("The least loss is the sum of the eigenvalues that are left out.", "最小损失就是被舍弃的特征值之和。")

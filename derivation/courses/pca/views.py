@@ -90,16 +90,20 @@ def _low_rank(lecture: Lecture, X: Formula, S: Formula) -> None:
 
     lecture.subsection("A linear encoder and decoder", "线性编码器与解码器")
     lecture.say(
-        r"PCA encodes with $B^T$ and decodes with $B$. No other encoder $F \in \mathbb{R}^{c \times n}$ and decoder "
-        r"$D \in \mathbb{R}^{n \times c}$ do better:",
-        r"PCA 用 $B^T$ 编码，用 $B$ 解码。其他任何编码器 $F \in \mathbb{R}^{c \times n}$ 和解码器 "
-        r"$D \in \mathbb{R}^{n \times c}$ 都不会更好：",
+        r"PCA encodes with $B^T$ and decodes with $B$. Any other encoder $F \in \mathbb{R}^{c \times n}$ and "
+        r"decoder $D \in \mathbb{R}^{n \times c}$ have the error",
+        r"PCA 用 $B^T$ 编码，用 $B$ 解码。任取其他的编码器 $F \in \mathbb{R}^{c \times n}$ 和解码器 "
+        r"$D \in \mathbb{R}^{n \times c}$，其误差为",
     )
     F, D = lecture.let("F", c, n), lecture.let("D", n, c)
     lecture.chain(
         total(k, norm(x - D @ F @ x) ** 2) / m,
         equals(norm(X - X @ F.T @ D.T) ** 2 / m, "row by row", "逐行求和"),
-        at_least(least, "Eckart-Young theorem", "Eckart-Young 定理").cited,
+    )
+    lecture.say(
+        "The codes have $c$ columns and the decoder has too, so this is the case above. No linear autoencoder does "
+        "better than PCA.",
+        "编码排成的矩阵与解码器都只有 $c$ 列，所以这正是上面的情形。任何线性自编码器都不会优于 PCA。",
     )
 
 
@@ -124,13 +128,13 @@ def _high_dimensions(lecture: Lecture, X: Formula, S: Formula) -> None:
     lecture.chain(
         S @ X.T @ u,
         unfold(S),
-        equals(X.T @ G @ u, "definition of $G$", "$G$ 的定义"),
+        equals(X.T @ G @ u, "definition of $G$", "由 $G$ 的定义"),
         equals(gamma * X.T @ u, "eigenvector of $G$", "$G$ 的特征向量"),
     )
     lecture.say("Its squared length is", "它的长度的平方为")
     square = lecture.chain(
         norm(X.T @ u) ** 2,
-        equals(m * (u.T @ G @ u), "definition of $G$", "$G$ 的定义"),
+        equals(m * (u.T @ G @ u), "definition of $G$", "由 $G$ 的定义"),
         simplify("unit eigenvector of $G$", "$G$ 的单位特征向量"),
     )
     lecture.say("so the basis vector is", "所以基向量为")
