@@ -3,7 +3,7 @@
 from derivation.hints import limits
 from derivation.hints.goals import core, with_core
 from derivation.judge import judge, relevant
-from derivation.terms import Claim, Relation, Term, Zeros, equal, minus
+from derivation.terms import Claim, Derivative, Relation, Term, Zeros, equal, minus, subterms
 from derivation.typeset import latex
 
 
@@ -13,14 +13,16 @@ def difference(claim: Claim, *, seed: int) -> str | None:
 
 
 def simplified_difference(claim: Claim, *, seed: int) -> Term | None:
-    """The left side less the right, or None where simplifying changes nothing."""
-    from derivation.algebra import simplify
+    """The left side less the right, or None where simplifying does not shorten it, or leaves a derivative."""
+    from derivation.algebra import simplify, size
 
     goal = core(claim.goal)
     if not isinstance(goal, Relation) or goal.sign != "=":
         return None
     written = goal.lhs if isinstance(goal.rhs, Zeros) else minus(goal.lhs, goal.rhs)
     gap = simplify(written, relevant(claim).facts)
-    if gap == written or not judge(Claim(with_core(claim.goal, equal(written, gap)), claim.facts), seed=seed).passed:
+    if size(gap) >= size(written) or any(isinstance(part, Derivative) for part in subterms(gap)):
+        return None
+    if not judge(Claim(with_core(claim.goal, equal(written, gap)), claim.facts), seed=seed).passed:
         return None
     return gap

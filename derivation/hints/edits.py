@@ -59,7 +59,8 @@ def edits(found: list[Site], known: Vocabulary, *, ill_shaped: bool) -> list[Edi
             singles += own
             alike += [own] if slip.repeats else []
     singles += _turned_symbols(found, 1.6 if ill_shaped else 2.4)
-    singles += _exchanged_symbols(found, known, 2.6)
+    singles += _exchanged_symbols(found, known, (Role.SYMBOL,), 2.6)
+    singles += _exchanged_symbols(found, known, (Role.INDEX, Role.EXPONENT), 2.6)
     doubles = [pair for group in (singles, *alike) for pair in _pairs(group, alike=group is not singles)]
     return sorted(singles + doubles, key=lambda edit: edit.rarity)
 
@@ -90,9 +91,11 @@ def _turned_symbols(found: list[Site], rarity: float) -> Iterator[Edit]:
                 yield Edit(rarity + extra, tuple((site.path, transposed(site.node)) for site in group), (remark,))
 
 
-def _exchanged_symbols(found: list[Site], known: Vocabulary, rarity: float) -> Iterator[Edit]:
+def _exchanged_symbols(found: list[Site], known: Vocabulary, roles: tuple[Role, ...], rarity: float) -> Iterator[Edit]:
     """Two symbols of the right side that stand in each other's places."""
-    places = [site for site in found if site.role is Role.SYMBOL and site.path[0] == 1]
+    places = [
+        site for site in found if site.role in roles and site.path[0] == 1 and isinstance(site.node, syntax.Symbol)
+    ]
     symbols = list(dict.fromkeys(site.node for site in places))[: limits.SYMBOLS]
     for first, second in combinations(symbols, 2):
         if known.shape(first) == known.shape(second):
@@ -103,7 +106,10 @@ def _exchanged_symbols(found: list[Site], known: Vocabulary, rarity: float) -> I
 
 def _pairs(group: list[Edit], *, alike: bool) -> Iterator[Edit]:
     """Two slips of one kind are little rarer than one."""
-    likeliest = sorted(group, key=lambda edit: edit.rarity)[: limits.PAIRED // 2 if alike else limits.PAIRED]
+    plain = (edit for edit in group if len(edit.changes) == 1 and not isinstance(edit.changes[0][1], syntax.Symbol))
+    likeliest = sorted(group if alike else plain, key=lambda edit: edit.rarity)[
+        : limits.PAIRED // 2 if alike else limits.PAIRED
+    ]
     for first, second in combinations(likeliest, 2):
         one_side = len({path[0] for path, _ in first.changes + second.changes}) == 1
         if one_side and not any(_nested(one, other) for one, _ in first.changes for other, _ in second.changes):

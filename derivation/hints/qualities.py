@@ -167,8 +167,9 @@ QUALITIES = (
     Quality("{} is not zero", _each(_is_vector, _versus_zero("!=")), common=True),
     Quality("{} is positive semidefinite", _each(_is_square, _versus_zero("succeq")), common=True),
     Quality("{} is positive definite", _each(_is_square, _versus_zero("succ")), common=True),
-    Quality("{} has unit length", _each(_is_vector, _orthonormal), common=True),
-    Quality("{} has orthonormal columns", _each(_is_matrix, _orthonormal), common=True),
+    Quality("{} has unit length", _each(_is_vector, _orthonormal)),
+    Quality("{} has orthonormal columns", _each(_is_oblong, _orthonormal), common=True),
+    Quality("{} is orthogonal", _each(_is_square, _orthonormal)),
     Quality(
         "{} has orthonormal rows", _each(_is_oblong, lambda a: equal(Mul(a, Transpose(a)), Identity(a.shape.rows)))
     ),

@@ -4,6 +4,7 @@ A repair is offered only if the judges pass it, and not if it makes the sides th
 one way to make the step right, and may not be the one that the author meant.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -20,7 +21,7 @@ from derivation.hints.trees import signed
 from derivation.hints.vocabulary import vocabulary
 from derivation.judge import is_ordinary, judge, plausible
 from derivation.latex import NO_MACROS, Macros, parse_expression, syntax, unparse
-from derivation.terms import LOEWNER_ORDERS, ONE, ORDERS, Claim, Relation, variables
+from derivation.terms import LOEWNER_ORDERS, ONE, ORDERS, SCALAR, Claim, Constant, Mul, Power, Relation, Term, variables
 
 
 @dataclass(frozen=True)
@@ -113,15 +114,28 @@ def _is_inequality(claim: Claim) -> bool:
 
 
 def _trivial(claim: Claim, readings: tuple[Claim, ...]) -> bool:
-    """Whether the sides are one term, or shapes that were inferred have shrunk to make the edit fit."""
+    """Whether the sides are one product, or shapes that were inferred have shrunk to make the edit fit."""
     relation = core(claim.goal)
-    if isinstance(relation, Relation) and relation.lhs == relation.rhs and variables(relation):
+    if isinstance(relation, Relation) and variables(relation) and _factors(relation.lhs) == _factors(relation.rhs):
         return True
     before = {variable.name: variable.shape for reading in readings[:1] for variable in variables(reading.goal)}
     return any(
         variable.shape.count(ONE) > before.get(variable.name, variable.shape).count(ONE)
         for variable in variables(claim.goal)
     )
+
+
+def _factors(term: Term) -> tuple[Counter[Term], list[Term]]:
+    """The scalars and the matrices of a product, with a square written out."""
+    match term:
+        case Mul():
+            parts = list(map(_factors, term.factors))
+        case Power(exponent=Constant(value=2)):
+            parts = [_factors(term.base)] * 2
+        case _:
+            return (Counter([term]), []) if term.shape == SCALAR else (Counter(), [term])
+    scalars, matrices = sum((own for own, _ in parts), Counter[Term]()), [each for _, own in parts for each in own]
+    return (scalars + Counter([Mul(*matrices)]), []) if matrices and term.shape == SCALAR else (scalars, matrices)
 
 
 def _worded(remark: Remark, speller: Speller) -> str:

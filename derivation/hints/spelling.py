@@ -30,7 +30,7 @@ class Speller:
         """Any tree, with those of its parts that the author wrote spelled as they wrote them."""
         texts: list[str] = []
         text = unparse(self._slotted(node, texts))
-        text = re.sub(r"(\\operatorname\{\w+\}) \(", r"\1(", text)
+        text = re.sub(r"(\\operatorname\{\w+\}|\\det|\\log) \(", r"\1(", text)
         text = re.sub(rf"\\{_SLOT}(\d+){_SLOT}", lambda slot: texts[int(slot[1])], text)
         return text if parse_expression(text, self._macros) == parse_expression(unparse(node)) else unparse(node)
 

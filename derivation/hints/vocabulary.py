@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from derivation.hints import limits
 from derivation.hints.goals import core
 from derivation.hints.sites import Role, Site
-from derivation.hints.trees import TRANSPOSE, bare
+from derivation.hints.trees import TRANSPOSE, bare, bracketed, multiplied
 from derivation.latex import parse_expression, syntax
 from derivation.latex.syntax import Node
 from derivation.terms import SCALAR, Claim, Named, Relation, Shape, Var, free_symbols, subterms
@@ -16,6 +16,7 @@ from derivation.terms import SCALAR, Claim, Named, Relation, Shape, Var, free_sy
 class Vocabulary:
     symbols: tuple[Node, ...]  # likeliest first
     factors: tuple[Node, ...]  # symbols as the step writes them, with their scripts
+    calls: tuple[Node, ...]  # the determinant or trace of each symbol, where the step takes one
     lost: frozenset[Node]  # what the left side depends on and the right does not
     sizes: tuple[Node, ...]
     indices: tuple[Node, ...]
@@ -56,13 +57,17 @@ def vocabulary(found: list[Site], readings: tuple[Claim, ...], names: Iterable[s
         if isinstance(bare(symbol), syntax.Symbol) and symbol not in sizes
     ]
     factors = [factor for factor in written(Role.FACTOR) if isinstance(bare(factor), syntax.Symbol)]
+    scalar_functions = [head for head in written(Role.HEAD) if head in (syntax.Word("det"), syntax.Word("tr"))]
+    calls = [multiplied(head, bracketed(symbol)) for head in scalar_functions for symbol in written(Role.SYMBOL)]
     lost = _mentioned(0, found, readings) - _mentioned(1, found, readings)
-    return Vocabulary(tuple(symbols[: limits.SYMBOLS]), tuple(factors), lost, tuple(sizes), tuple(indices), shapes)
+    return Vocabulary(
+        tuple(symbols[: limits.SYMBOLS]), tuple(factors), tuple(calls), lost, tuple(sizes), tuple(indices), shapes
+    )
 
 
 def _mentioned(side: int, found: list[Site], readings: tuple[Claim, ...]) -> frozenset[Node]:
-    """The symbols of one side, with those behind its defined names."""
+    """The unknowns behind one side or, where it cannot be read, the symbols that it writes."""
     goals = [goal for claim in readings[:1] if isinstance(goal := core(claim.goal), Relation)]
     parts = [part for goal in goals for part in subterms((goal.lhs, goal.rhs)[side]) if isinstance(part, Var)]
     written = (site.node for site in found if site.role is Role.SYMBOL and site.path[0] == side)
-    return frozenset((*written, *(parse_expression(part.name) for part in parts)))
+    return frozenset((parse_expression(part.name) for part in parts) if goals else written)

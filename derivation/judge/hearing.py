@@ -41,7 +41,8 @@ def hear(claim: Claim, *, seed: int, audit: bool, cited: bool) -> Judgement:
         second = _hear(general, seed, audit, cited)
         uses = tuple(fact for fact, its in zip(narrow.facts, general.facts, strict=False) if its in second.uses)
         judgement = replace(second, uses=uses) if second.passed else judgement
-    if judgement.passed and len(narrow.facts) < len(set(claim.facts)) and not satisfiable(claim.facts, seed=seed):
+    decided = judgement.passed or judgement.failed
+    if decided and len(narrow.facts) < len(set(claim.facts)) and not satisfiable(claim.facts, seed=seed):
         return Judgement(Verdict.UNREAD, "no point was found that meets all the assumptions", vacuous=True)
     own = {fact: fact for fact in reversed(claim.facts)}  # equal facts may have other words and lines
     return replace(judgement, uses=tuple(own.get(fact, fact) for fact in judgement.uses))

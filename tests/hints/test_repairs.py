@@ -39,6 +39,11 @@ def mend(source, *, let=LET, sign="=", macros=NO_MACROS, **options):
         (r"(AB)^{-1}", r"A^{-1} B^{-1}", r"B^{-1} A^{-1}"),
         (r"\det(A^{-1} B)", r"\det(A) \det(B)", r"\det(A)^{-1} \det(B)"),
         (r"\det(a A)", r"a \det A", r"a^n \det A"),
+        (r"\det(A^2 B)", r"\det(A) \det(B)", r"\det(A)^2 \det(B)"),
+        (r"\det(A + u v^T)", r"(1 + v^T A^{-1} u)", r"\det(A) (1 + v^T A^{-1} u)"),
+        (r"\det(A \otimes X X^T)", r"\det(A)^n \det(X X^T)^m", r"\det(A)^m \det(X X^T)^n"),
+        (r"\nabla_u \frac{1}{2} \|u - v\|^2", "v - u", "u - v"),
+        (r"A u + a u", r"(A + a) u", r"(A + a I) u"),
         (r"u^T u", r"\|u\|", r"\|u\|^2"),
         (r"\operatorname{tr}(X^T X)", r"\|X\|_2^2", r"\|X\|_F^2"),
         (r"u^T v", r"\sum_{i=1}^{n-1} u_i v_i", r"\sum_{i=1}^{n} u_i v_i"),
@@ -82,7 +87,9 @@ def test_several_symbols_in_one_font_command_keep_their_meaning():
     assert parse(found.rhs) == parse(r"\mathbf{N}^T \mathbf{M}^T")
 
 
-@pytest.mark.parametrize("step", ["A B = B A", "u = v", r"\operatorname{tr}(A) = \det(B)^3 + 7 u^T v"])
+@pytest.mark.parametrize(
+    "step", ["A B = B A", "A^2 = A", "A u = a u", "u = v", r"\operatorname{tr}(A) = \det(B)^3 + 7 u^T v"]
+)
 def test_no_repair_makes_the_sides_the_same_or_is_invented(step):
     assert mend(step) is None
 

@@ -95,10 +95,11 @@ def test_an_internal_error_is_a_reason_and_in_an_audit_an_exception(monkeypatch)
         judge(TRUE, seed=0)
 
 
-def test_contradictory_assumptions_pass_nothing_even_if_unrelated():
+@pytest.mark.parametrize("claim", [TRUE, FALSE])
+def test_contradictory_assumptions_decide_nothing_even_if_unrelated(claim):
     facts = (ORTHONORMAL, Fact(equal(B, Zeros(n, c))))
     assert not satisfiable(facts, seed=0)
-    judgement = judge(Claim(TRUE.goal, facts), seed=0)
+    judgement = judge(Claim(claim.goal, facts), seed=0)
     assert judgement.verdict is Verdict.UNREAD
     assert judgement.vacuous
 

@@ -20,6 +20,7 @@ from derivation.hints.slips.symbols import (
 from derivation.hints.slips.terms import (
     brackets,
     extra_terms,
+    identities,
     numbers,
     operations,
     products,
@@ -65,5 +66,6 @@ SLIPS = (
     Slip(Role.SUM, wrappers, 2.7, 2.4),
     Slip(Role.PRODUCT, missing_factors, 2.8, 2.3),
     Slip(Role.SUM, products, 3.0, 2.4),
+    Slip(Role.PRODUCT, identities, 2.4, 1.8),
     Slip(Role.PRODUCT, traces, 4.0, 1.7),
 )

@@ -59,7 +59,7 @@ def inverses(site: Site, known: Vocabulary) -> Iterator[Option]:
         yield Option(
             bracketed(factor.denominator) if factor.numerator == ONE else flipped, "invert {}", (site.shown,), 1
         )
-    elif is_value(factor) and not known.is_oblong(factor) and site.head != Word("exp"):
+    elif is_value(factor) and not known.is_oblong(factor) and site.head != Word("exp") and not _has_exponent(factor):
         words = "drop the inverse from {}" if has(factor, INVERSE, INVERSE_TRANSPOSE) else "invert {}"
         yield Option(toggled(factor, _INVERTED), words, (site.shown,))
         if has(factor, INVERSE, TRANSPOSE):
@@ -130,6 +130,10 @@ def orders(site: Site, known: Vocabulary) -> Iterator[Option]:
         if has(first, TRANSPOSE) != has(second, TRANSPOSE):
             turned = [*before, transposed(first), *between, transposed(second), *after]
             yield Option(arranged(turned), INSTEAD, (), 0.4 + far)
+
+
+def _has_exponent(factor: Node) -> bool:
+    return isinstance(factor, Script) and factor.sup not in (*_INVERTED, TWO)
 
 
 def _has_two_indices(factor: Node) -> bool:

@@ -33,7 +33,7 @@ def missing_factors(site: Site, known: Vocabulary) -> Iterator[Option]:
     gaps = [i for i in gaps if not (i and isinstance(bare(items[i - 1]), Word) and i < len(items))] or [len(items)]
     inner = [i for i in gaps if not any(map(is_head, items[i:]))]
     for factor, rarity in _spare_factors(site, known):
-        if not known.is_oblong(factor):
+        if not known.is_oblong(factor) or all(map(known.is_scalar, items)):
             for gap in (inner or gaps)[:1] if known.is_scalar(factor) or rarity < 0 else inner or gaps:
                 node = multiplied(*items[:gap], factor, *items[gap:])
                 last = gap == len(items)
@@ -90,8 +90,9 @@ def heads(site: Site, known: Vocabulary) -> Iterator[Option]:
 
 
 def _spare_factors(site: Site, known: Vocabulary) -> Iterator[tuple[Node, float]]:
-    """Factors that may have been lost here, each with its rarity. That of an entry, which commutes, is negative."""
+    """Factors that may have been lost here, each with its rarity. That of a scalar, which commutes, is negative."""
     yield from ((factor, 0.1) for factor in known.factors)
+    yield from ((call, -0.6) for call in known.calls)
     for symbol in known.symbols:
         yield symbol, 0.5
         if not known.is_scalar(symbol):

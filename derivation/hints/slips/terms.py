@@ -10,6 +10,7 @@ from derivation.hints.slips.options import INSTEAD, Option, is_value
 from derivation.hints.trees import (
     FLIPPED,
     INVERSE,
+    ONE,
     TRANSPOSE,
     TWO,
     added,
@@ -44,7 +45,9 @@ def signs(site: Site, known: Vocabulary) -> Iterator[Option]:
             flipping(i), "change the sign of {}", (term,), inner * (1.5 if len(terms) == 1 else 0.5 * (i == 0))
         )
     if len(terms) > 1:
-        yield Option(flipping(*range(len(terms))), "change the sign of {}", (site.node,), 0.3)
+        negated = signed(flipping(*range(len(terms))))
+        turned = negated[::-1] if [sign for sign, _ in negated] == ["-", "+"] else negated
+        yield Option(added(turned), "change the sign of {}", (site.node,), 0.3)
     if 2 < len(terms) <= 5:
         for i, j in combinations(range(len(terms)), 2):
             yield Option(flipping(i, j), "change the signs of {} and {}", (terms[i][1], terms[j][1]), 2.5)
@@ -128,22 +131,30 @@ def brackets(site: Site, known: Vocabulary) -> Iterator[Option]:
                 yield Option(added([*terms[:i], (sign, shorter), (last_sign, last_term), *terms[i + 1 :]]), _BRACKETS)
 
 
+def identities(site: Site, known: Vocabulary) -> Iterator[Option]:
+    """A number added to a matrix, for that multiple of the identity."""
+    if site.node == ONE and site.path[-2:-1] == ("terms",):
+        yield Option(Symbol("I"), INSTEAD)
+    elif site.path[-2:-1] == ("terms",) and len(factors(site.node)) <= 2 and not isinstance(site.node, syntax.Infix):
+        yield Option(multiplied(site.node, Symbol("I")), "multiply {} by the identity", (site.node,))
+
+
 def traces(site: Site, known: Vocabulary) -> Iterator[Option]:
     items = factors(site.node)
     start = next((i for i, item in enumerate(items) if is_value(item)), len(items))
     if start < len(items) and not any(map(is_head, items)):
         product = multiplied(*items[start:])
         yield Option(multiplied(*items[:start], Word("tr"), fenced(product)), "take the trace of {}", (product,))
-        yield Option(multiplied(site.node, Symbol("I")), "multiply {} by the identity", (site.node,), 0.2)
 
 
 def wrappers(site: Site, known: Vocabulary) -> Iterator[Option]:
     """Something lost from round a whole side."""
     if len(site.path) == 1 and not isinstance(site.node, Number):
         side = site.node
-        yield Option(Script(fenced(side), sup=TWO), "square {}", (side,))
-        yield Option(Script(fenced(side), sup=INVERSE), "invert {}", (side,))
-        yield Option(Script(fenced(side), sup=TRANSPOSE), "transpose {}", (side,))
+        enclosed = side if isinstance(side, Symbol) else fenced(side)
+        yield Option(Script(enclosed, sup=TWO), "square {}", (side,))
+        yield Option(Script(enclosed, sup=INVERSE), "invert {}", (side,))
+        yield Option(Script(enclosed, sup=TRANSPOSE), "transpose {}", (side,))
         yield Option(syntax.Root(side), "take the root of {}", (side,), 0.3)
         yield Option(syntax.Fence("|", "|", (side,)), "take the absolute value of {}", (side,), 0.3)
         for name in ("tr", "log", "diag"):
