@@ -219,6 +219,13 @@ def _power(node: t.Power, d: Change, taken: frozenset[sympy.Symbol]) -> Term:
     raise Unsupported("there is no rule for the derivative of this power of a matrix")
 
 
+def _trace(node: t.Trace, d: Change, taken: frozenset[sympy.Symbol]) -> Term:
+    power = node.operand
+    if isinstance(power, t.Power) and (value := constant_value(power.exponent)) is not None and value.is_Symbol:
+        return _mul(power.exponent, t.Trace(_mul(t.Power(power.base, t.Constant(value - 1)), d(power.base))))
+    return _linear(node, d, taken)
+
+
 def _is_euclidean(node: Term) -> bool:
     return isinstance(node, t.Norm) and (node.kind == "F" or (node.kind == "2" and 1 in node.operand.shape))
 
@@ -298,7 +305,7 @@ def _guarded_determinant(node: t.Det, d: Change, _: object) -> Term:
 
 
 RULES: Rules = {
-    **dict.fromkeys((t.Neg, t.Transpose, t.Trace, t.Diag, t.Diagonal, t.Vec, t.Slice), _linear),
+    **dict.fromkeys((t.Neg, t.Transpose, t.Diag, t.Diagonal, t.Vec, t.Slice), _linear),
     **dict.fromkeys((t.Sum, t.Columns, t.Expectation), _linear),
     **dict.fromkeys((t.Inner, t.Hadamard, t.Kron, t.Covariance), _bilinear),
     **dict.fromkeys((t.Derivative, t.Differential, t.At), lambda node, d, _: d(explicit(node))),
@@ -308,6 +315,7 @@ RULES: Rules = {
     **dict.fromkeys((t.Inverse, Unwritten), lambda node, d, _: _neg(_mul(node, d(node.operand), node))),
     t.Det: lambda node, d, _: _mul(node, t.Trace(_mul(t.Inverse(node.operand), d(node.operand)))),
     t.Activation: lambda node, d, _: _each(t.Activation(node.name, node.order + 1, node.operand), d(node.operand)),
+    t.Trace: _trace,
     t.Mul: _product,
     t.Div: _quotient,
     t.Power: _power,

@@ -260,6 +260,55 @@ def _(a: Term, b: Term) -> Statement:
     return [against_zero("succeq", a), against_zero("succeq", b)], [against_zero(">=", t.Trace(_times(a, b)))]
 
 
+# Ranks and eigenvalues
+
+
+@lemma("rank of a product", "the rank of a product is at most that of either factor, and at most the size between them")
+def _(a: Term, b: Term) -> Statement:
+    return [], [_at_most(t.Rank(_times(a, b)), bound) for bound in (t.Rank(a), t.Rank(b), t.Constant(a.shape.cols))]
+
+
+@lemma("rank after an injection", "a factor of full column rank, on the left, does not change a rank")
+def _(a: Term, b: Term) -> Statement:
+    return [_invertible(Mul(Transpose(a), a))], [equal(t.Rank(_times(a, b)), t.Rank(b))]
+
+
+@lemma("rank of a Gram matrix", "A and AᵀA have one rank, which is at most either size of A")
+def _(a: Term) -> Statement:
+    bounds = [_at_most(t.Rank(a), t.Constant(size)) for size in a.shape]
+    return [], [equal(t.Rank(Mul(Transpose(a), a)), t.Rank(a)), *bounds]
+
+
+@lemma("rank of a projection", "the rank of an idempotent matrix is its trace")
+def _(a: Term) -> Statement:
+    return [equal(_times(a, a), a)], [equal(t.Rank(a), t.Trace(a))]
+
+
+@lemma("full rank", "a matrix has rank equal to its number of columns exactly if AᵀA is invertible")
+def _(a: Term, from_rank: bool) -> Statement:
+    sides = equal(t.Rank(a), t.Constant(a.shape.cols)), _invertible(Mul(Transpose(a), a))
+    return ([sides[0]], [sides[1]]) if from_rank else ([sides[1]], [sides[0]])
+
+
+@lemma("sum of eigenvalues", "the eigenvalues of a symmetric matrix have its trace for sum and its determinant for product")
+def _(a: Term) -> Statement:
+    k = t.fresh_index(K, t.free_symbols(a))
+    each = (t.Eigenvalue(a, k), k, 1, a.shape.rows)
+    return [_symmetric(a)], [equal(t.Sum(*each), t.Trace(a)), equal(t.Product(*each), Det(a))]
+
+
+@lemma("Rayleigh quotient", "a symmetric matrix lies between the identity times its least and its greatest eigenvalue")
+def _(a: Term) -> Statement:
+    least, greatest = (Mul(t.Eigenvalue(a, rank), t.Identity(a.shape.rows)) for rank in (a.shape.rows, 1))
+    return [_symmetric(a)], [t.Relation("preceq", least, a), t.Relation("preceq", a, greatest)]
+
+
+@lemma("spectral norm", "the square of the spectral norm of A is the greatest eigenvalue of AᵀA, and bounds it")
+def _(a: Term) -> Statement:
+    gram, square = Mul(Transpose(a), a), t.Power(t.Norm(a, "2"), t.Constant(2))
+    return [], [equal(t.Eigenvalue(gram, 1), square), t.Relation("preceq", gram, Mul(square, t.Identity(a.shape.cols)))]
+
+
 # Expectations
 
 

@@ -4,6 +4,7 @@ A sign is the set of what a value may be. `sign` never leaves out a value that o
 It sees sums, products, even powers and what it has been told; anything subtler needs a certificate.
 """
 
+from collections import Counter
 from fractions import Fraction
 from functools import reduce
 from math import gcd, lcm
@@ -52,6 +53,8 @@ def sign_of_product(first: int, second: int) -> int:
 
 
 def sign_of_sum(first: int, second: int) -> int:
+    if NIL in (first, second):
+        return second if first == NIL else first
     return ANY if (first | second) & NONZERO == NONZERO else (first | second) & NONZERO | first & second & NIL
 
 
@@ -164,13 +167,18 @@ class SignedSpace(Space):
     def sign_of_monomial(self, monomial: Monomial, times: Number = 1) -> int:
         lengths, factors = monomial
         summed, sign = dict(enumerate(lengths)), sign_of(times)
+        doubtful: Counter[tuple[Monomial, int]] = Counter()
         for held, members in connected(factors, summed):
             own = reduce(sign_of_product, (sign_of_power(self.sign_of_atom(f, summed), f[2]) for f in members))
             if held:
                 own = sign_of_sum(own, own) | (0 if all(self.ranges.positive(lengths[k]) for k in held) else NIL)
-                if own not in (POSITIVE, NEGATIVE):
-                    own &= self.sign_of_atom(self._base({self._components(lengths, members)[0]: 1}))
-            sign = sign_of_product(sign, own)
+            if held and own not in (POSITIVE, NEGATIVE):
+                (component,) = self._components(lengths, members)
+                doubtful[component, own] += 1
+            else:
+                sign = sign_of_product(sign, own)
+        for (component, own), power in doubtful.items():
+            sign = sign_of_product(sign, sign_of_power(own & self.sign_of_atom(self._base({component: 1})), power))
         return sign
 
     def sign_of_atom(self, factor: Factor, summed: Summed = NOTHING) -> int:

@@ -60,6 +60,7 @@ class Space:
         self.ranges = Ranges(self.consulted)
         self.atoms: list[Atom] = []
         self._numbers: dict[Hashable, int] = {}
+        self._bodies: dict[Hashable, tuple[Poly, tuple[Lin, ...], list[Permutation]]] = {}
         self._normal: dict[Monomial, Poly] = {}
         for kind in ("delta", "step", "value", "hole", "mark"):
             self.leaf(kind, None, SWAP if kind == "delta" else ())
@@ -99,7 +100,9 @@ class Space:
         self, kind: str, label: Hashable, body: Poly, own: tuple[Lin, ...] = (), symmetries: Sequence[Permutation] = ()
     ) -> Factor:
         """The factor that is this function of the body. The body's free indices become indices of the atom."""
-        body, actual, alike = self._abstracted(body)
+        if (given := frozenset(body.items())) not in self._bodies:
+            self._bodies[given] = self._abstracted(body)
+        body, actual, alike = self._bodies[given]
         key = (kind, label, len(own), len(actual), frozenset(body.items()), tuple(symmetries))
         if key not in self._numbers:
             firsts = [tuple(range(len(own))), *symmetries]

@@ -1,6 +1,7 @@
 """Relating determinants: by factoring their matrices, by Sylvester's identity, and by blocks."""
 
 from collections.abc import Iterator
+from itertools import combinations_with_replacement, permutations
 
 from derivation import terms as t
 from derivation.proof.kernel.atoms import STEP
@@ -8,7 +9,7 @@ from derivation.proof.kernel.laws import unnamed
 from derivation.proof.kernel.lemmas import LEMMAS
 from derivation.proof.search.readback import Readback
 from derivation.proof.search.rewriting import atoms_of
-from derivation.proof.search.tactics import GLANCE, Tactics
+from derivation.proof.search.tactics import GLANCE, TRY, Tactics
 from derivation.terms import SCALAR, Term
 
 
@@ -27,6 +28,25 @@ def relate_determinants(shop: Tactics) -> None:
     shop.basic_lemmas()
 
 
+def expand_inverses(shop: Tactics) -> None:
+    """Try Woodbury's form for the inverse of A + U C V, where the inverses that it needs are known to exist."""
+    for matrix in (unnamed(term.operand) for term in shop.subterms(t.Inverse) if term.shape != SCALAR):
+        summands = _summands(matrix)
+        for base, change in permutations(summands) if len(summands) == 2 else ():
+            scale, *chain = chain_of(change)
+            for first, last in combinations_with_replacement(range(1, len(chain)), 2):
+                left, right = t.Mul(scale, t.Mul(*chain[:first])), t.Mul(*chain[last:])
+                middle = t.Mul(t.Identity(left.shape.cols), *chain[first:last])
+                if left.shape.cols != right.shape.rows or left.shape == matrix.shape:
+                    continue
+                with shop.attempt(TRY):
+                    core = t.Add(t.Inverse(middle), t.Mul(right, t.Inverse(base), left))
+                    if all(map(shop.theory.invertible, (base, middle, core))):
+                        value = t.minus(t.Inverse(base), t.Mul(t.Inverse(base), left, t.Inverse(core), right, t.Inverse(base)))
+                        if shop.use("unique inverse", matrix, value, allowance=TRY):
+                            _prefer_value(shop, "inverse", t.Inverse(matrix), value)
+
+
 def _relate(shop: Tactics, matrix: Term) -> None:
     if any(STEP in atoms_of(rule.equation.poly) for rule in shop.rewriter.rules):
         for side in (matrix, t.Transpose(matrix)):
@@ -37,14 +57,14 @@ def _relate(shop: Tactics, matrix: Term) -> None:
             _equate(shop, "Schur complement", a, b, c, d)
             _equate(shop, "Schur complement", d, c, b, a)
     elif isinstance(matrix, t.Mul):
-        for left, right in _cuts(_chain(matrix)):
+        for left, right in cuts(chain_of(matrix)):
             _equate(shop, "narrow product", left, right)
     elif len(summands := _summands(matrix)) > 1:
-        _common_factor(shop, matrix, [_chain(summand) for summand in summands])
+        _common_factor(shop, matrix, [chain_of(summand) for summand in summands])
         for position, summand in enumerate(summands):
             others = summands[:position] + summands[position + 1 :]
             _update(shop, matrix, others[0] if len(others) == 1 else t.Add(*others), summand)
-            _conjugate(shop, matrix, _chain(summand)[1:])
+            _conjugate(shop, matrix, chain_of(summand)[1:])
 
 
 def _common_factor(shop: Tactics, matrix: Term, chains: list[list[Term]]) -> None:
@@ -60,11 +80,11 @@ def _update(shop: Tactics, matrix: Term, base: Term, change: Term) -> None:
     """The matrix determinant lemma: A + UV is A (I + A^-1 U V), and Sylvester's identity turns the product round."""
     if not shop.use("inverse", base):
         return
-    scale, *chain = _chain(change)
+    scale, *chain = chain_of(change)
     chain = [scale, t.Inverse(base), *chain]
     inner = t.Add(t.Identity(matrix.shape.rows), t.Mul(scale, t.Mul(*chain[1:])))
     if _equate(shop, "equal determinants", matrix, t.Mul(base, inner)):
-        for left, right in _cuts(chain):
+        for left, right in cuts(chain):
             _equate(shop, "Sylvester's determinant identity", left, right)
 
 
@@ -88,13 +108,15 @@ def _equate(shop: Tactics, name: str, *arguments: Term) -> bool:
         return False
     for conclusion in LEMMAS[name].statement(*arguments)[1]:
         left, right = conclusion.lhs, conclusion.rhs
-        gap = shop.theory.difference(left, right).entries
-        atoms = [atom for atom in sorted(atoms_of(shop.reader.poly(left))) if shop.space.atoms[atom].kind == "det"]
-        for atom in atoms[:1]:
-            shop.prefer_to_replace(atom, gap)
-        if gap and any(shop.found("log")):
+        _prefer_value(shop, "det", left, right)
+        if any(shop.found("log")):
             shop.use("logarithms of equals", left, right)
     return True
+
+
+def _prefer_value(shop: Tactics, kind: str, term: Term, value: Term) -> None:
+    for atom in [atom for atom in sorted(atoms_of(shop.reader.poly(term))) if shop.space.atoms[atom].kind == kind][:1]:
+        shop.prefer_to_replace(atom, shop.theory.difference(term, value).entries)
 
 
 def _summands(term: Term) -> list[Term]:
@@ -104,23 +126,23 @@ def _summands(term: Term) -> list[Term]:
     return [own for summand in term.summands for own in _summands(summand)] if isinstance(term, t.Add) else [term]
 
 
-def _chain(term: Term) -> list[Term]:
+def chain_of(term: Term) -> list[Term]:
     """A scalar, and then matrices, whose product the term is."""
     match unnamed(term):
         case own if own.shape == SCALAR:
             return [own]
         case t.Neg(operand):
-            return _chain(t.Mul(t.Constant(-1), operand))
+            return chain_of(t.Mul(t.Constant(-1), operand))
         case t.Div(top, bottom) if bottom.shape == SCALAR:
-            return _chain(t.Mul(t.Inverse(bottom), top))
+            return chain_of(t.Mul(t.Inverse(bottom), top))
         case t.Mul(factors):
-            chains = [_chain(factor) for factor in factors]
+            chains = [chain_of(factor) for factor in factors]
             return [t.Mul(*(chain[0] for chain in chains)), *(matrix for chain in chains for matrix in chain[1:])]
         case own:
             return [t.Constant(1), own]
 
 
-def _cuts(chain: list[Term]) -> Iterator[tuple[Term, Term]]:
+def cuts(chain: list[Term]) -> Iterator[tuple[Term, Term]]:
     scale, *matrices = chain
     for cut in range(1, len(matrices)):
         yield t.Mul(scale, t.Mul(*matrices[:cut])), t.Mul(*matrices[cut:])

@@ -12,8 +12,9 @@ from derivation.proof.search.readback import Readback
 from derivation.proof.kernel.laws import constant_value, unnamed
 from derivation.proof.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, NONZERO, opposite
 from derivation.proof.kernel.theory import Signed
-from derivation.proof.search.determinants import relate_determinants
+from derivation.proof.search.determinants import expand_inverses, relate_determinants
 from derivation.proof.search.rewriting import atoms_of
+from derivation.proof.search.spectra import ranks_and_eigenvalues
 from derivation.proof.search.squares import Squares
 from derivation.proof.search.tactics import GLANCE, TRY, Tactics
 
@@ -37,6 +38,8 @@ def _equation(shop: Tactics, goal: t.Proposition, poly: Poly) -> Iterator[int]:
     yield 0
     shop.basic_lemmas()
     yield 0
+    shop.simplify_arguments(1)
+    yield 0
     shop.simplify_arguments()
     shop.one_sided_inverses()
     shop.adjacent_powers(poly)
@@ -46,6 +49,8 @@ def _equation(shop: Tactics, goal: t.Proposition, poly: Poly) -> Iterator[int]:
     sides = [(goal.lhs, goal.rhs), (goal.rhs, goal.lhs)] if isinstance(goal, t.Relation) and goal.sign == "=" else []
     if any(_by_uniqueness(shop, *pair, 0) for pair in sides):
         yield 0
+    expand_inverses(shop)
+    ranks_and_eigenvalues(shop)
     _expectations(shop, poly)
     if any(shop.found("iterate")):
         shop.similar_powers()
@@ -65,6 +70,7 @@ def _equation(shop: Tactics, goal: t.Proposition, poly: Poly) -> Iterator[int]:
         yield 1
     if sides and _indirectly(shop, *sides[0]):
         yield 0
+    shop.known_inverses()
     shop.simplify_arguments()
     yield 3
     shop.simplify_arguments()
@@ -125,7 +131,11 @@ def _inequality(shop: Tactics, goal: t.Proposition, part: Signed) -> bool:
     shop.simplify_arguments()
     if tried(GLANCE):
         return True
+    turned = _turned(part) if part.sign & NEGATIVE else part
+    if len(part.poly) == 2 and part.sign != NONZERO and _by_monotony(shop, turned, 2):
+        return tried(GLANCE)
     shop.one_sided_inverses()
+    ranks_and_eigenvalues(shop)
     shop.settle_signs()
     _known_inequalities(shop, part.poly)
     shop.simplify_arguments()
@@ -133,7 +143,7 @@ def _inequality(shop: Tactics, goal: t.Proposition, part: Signed) -> bool:
         return True
     if isinstance(goal, t.Relation) and goal.sign == "succ" and isinstance(goal.rhs, t.Zeros):
         return shop.use("definite inverse", goal.lhs, rounds=1, allowance=TRY)
-    if part.sign != NONZERO and _by_monotony(shop, part if not part.sign & NEGATIVE else _turned(part), 2):
+    if len(part.poly) != 2 and part.sign != NONZERO and _by_monotony(shop, turned, 2):
         return tried(GLANCE)
     relate_determinants(shop)
     shop.known_inverses()
@@ -155,7 +165,7 @@ def _known_inequalities(shop: Tactics, poly: Poly) -> None:
         for times in (1, -1):
             shop.use("absolute value" if kind == "abs" else "tangent of the exponential", shop.quote(scaled(value, times)))
     for term in shop.subterms(t.Apply):
-        for side in (term, t.Neg(term)) if term.function == "log" else ():
+        for side in {"log": (term, t.Neg(term)), "exp": term.arguments}.get(term.function, ()):
             shop.use("tangent of the exponential", side)
     _contract_equations(shop)
     if any(space.atoms[atom].kind == "moment" for atom in atoms_of(poly)):

@@ -114,6 +114,7 @@ class Tactics(Workshop):
         elif atom.kind == "pseudo-inverse":
             self.use("Penrose equations", self.quote(argument), allowance=TRY)
         elif atom.kind == "root":
+            self.rewriter.weigh_down(factor[0], self.space.closed(argument.entries, self.scope_of(factor) + self.theory.axes(argument)))
             self.use("matrix root", self.quote(argument), atom.label[1], rounds=1)
         elif atom.kind in ("sin", "cos"):
             self.use("Pythagorean identity", self.quote(argument))
@@ -147,21 +148,23 @@ class Tactics(Workshop):
 
     # Reaching inside functions
 
-    def simplify_arguments(self) -> None:
+    def simplify_arguments(self, passes: int = 4) -> None:
         """Apply the rules, and what is known of signs, to the argument of each function."""
-        for _ in range(4):
+        for _ in range(passes):
             before = len(self.theory.equations)
             for factor in list(self.occurrences):
                 with self.attempt(GLANCE):
                     old, scope = congruence.arguments(self.space, factor), self.scope_of(factor)
                     new = [own._replace(entries=self.simplified(own.entries, scope + self.theory.axes(own))) for own in old]
-                    self._replace(factor, old if any(self._has_new_root(*pair) for pair in zip(old, new, strict=True)) else new)
+                    self._replace(factor, old if any(self._is_circular(factor, *pair) for pair in zip(old, new, strict=True)) else new)
             self.basic_lemmas()
             if len(self.theory.equations) == before:
                 return
 
-    def _has_new_root(self, old: Matrix, new: Matrix) -> bool:
-        """Roots of roots would never end."""
+    def _is_circular(self, factor: Factor, old: Matrix, new: Matrix) -> bool:
+        """A function of itself, or a root of a root, would lead to another without end."""
+        if factor[0] in atoms_of(new.entries) - atoms_of(old.entries):
+            return True
         roots = [{f[0] for _, factors in own.entries for f in factors if f[2].denominator != 1} for own in (old, new)]
         return any(self.space.atoms[atom].kind == "base" for atom in roots[1] - roots[0])
 
