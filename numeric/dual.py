@@ -63,10 +63,10 @@ class Dual:
         return Dual(self.level, self.value / count, self.slope / count)
 
     def __matmul__(self, other: Matrix) -> "Dual":
-        return _product(operator.matmul, self, other)
+        return _product(matmul, self, other)
 
     def __rmatmul__(self, other: Matrix) -> "Dual":
-        return _product(operator.matmul, other, self)
+        return _product(matmul, other, self)
 
 
 def top_level(*matrices: Matrix) -> int:
@@ -86,6 +86,11 @@ def _product(times: Callable[[Matrix, Matrix], Matrix], left: Matrix, right: Mat
     return Dual(level, times(a, b), slope)
 
 
+def matmul(a: Matrix, b: Matrix) -> Matrix:
+    """The same as `a @ b`, but quicker for large precise arrays."""
+    return precise.matmul(a, b) if type(a) is type(b) is np.ndarray and a.dtype == object else a @ b
+
+
 def primal(x: Matrix) -> Array:
     while type(x) is Dual:
         x = x.value
@@ -102,6 +107,11 @@ def linear(function: Callable[[Array], Array], x: Matrix) -> Matrix:
     if type(x) is Dual:
         return Dual(x.level, linear(function, x.value), linear(function, x.slope))
     return function(x)
+
+
+def tame(x: Matrix) -> Matrix:
+    """The same values, with rationals that have grown too long turned to balls."""
+    return linear(precise.tame, x) if primal(x).dtype == object else x
 
 
 def zeros_like(x: Matrix) -> Array:

@@ -50,10 +50,6 @@ def convert(precise: Array) -> Array:
         return np.full(precise.shape, np.nan)
 
 
-def tame(x: Array) -> Array:
-    return x
-
-
 def entrywise(name: str, x: Array) -> Array:
     return _ENTRYWISE[name](x)
 

@@ -15,10 +15,12 @@ from numeric.dual import (
     identity_like,
     join,
     linear,
+    matmul,
     numbers_of,
     primal,
     reshape,
     split,
+    tame,
     top_level,
     zeros_like,
 )
@@ -153,7 +155,7 @@ def integer_power(x: Matrix, count: int) -> Matrix:
         return integer_power(inverse(x), -count)
     if count < 2:
         return x if count else 0 * x + identity_like(x)
-    half = linear(numbers_of(x).tame, integer_power(x, count // 2))
+    half = tame(integer_power(x, count // 2))
     return half @ half @ x if count % 2 else half @ half
 
 
@@ -187,5 +189,5 @@ def cholesky(x: Matrix) -> Matrix:
 
 def bumps(inner: Matrix, outer: Matrix, x: Matrix) -> Matrix:
     """A smooth rational function of each column of x, with no symmetry of its own: outer / (1 + (inner [x; 1])^2)."""
-    u = inner[..., :-1] @ x + inner[..., -1:]
-    return linear(numbers_of(u).tame, outer @ reciprocal(u * u + 1))
+    u = matmul(inner[..., :-1], x) + inner[..., -1:]
+    return tame(outer @ reciprocal(u * u + 1))

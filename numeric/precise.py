@@ -7,7 +7,6 @@ a pivot can be misjudged by less than NARROW. Call everything here inside `worki
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import combinations
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,8 +20,9 @@ BITS = 384
 NARROW = 1e-17
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 
-_LONGEST = 20_000  # bits in a rational, past which it becomes a ball
-_SWEEPS = 16
+_LONGEST = 1_500  # bits in a rational, past which it becomes a ball
+_REFINEMENTS = 3
+_WORTH_CONVERTING = 150  # multiplications, past which a product is quicker in FLINT
 
 
 @contextmanager
@@ -64,8 +64,8 @@ def convert(precise: Array) -> Array:
 
 def tame(x: Array) -> Array:
     """The same values, as balls if the rationals have grown too long to be worth keeping."""
-    ends = (x.flat[0], x.flat[-1])
-    return balls(x) if any(type(end) is fmpq and end.height_bits() > _LONGEST for end in ends) else x
+    sample = x.flat[:: 1 + x.size // 7]
+    return balls(x) if any([type(value) is fmpq and value.height_bits() > _LONGEST for value in sample]) else x
 
 
 def side(x: Number) -> int:
@@ -168,17 +168,27 @@ def _from_flint(matrix: Any) -> Array:
     return np.fromiter(matrix.entries(), dtype=object).reshape(matrix.nrows(), matrix.ncols())
 
 
+def matmul(a: Array, b: Array) -> Array:
+    inner = b.shape[-2]
+    if a.size * b.size < _WORTH_CONVERTING * inner or min(a.ndim, b.ndim) > 2 or inner < 3:
+        product: Array = a @ b
+        return product
+    if b.ndim > 2:
+        return matmul(b.mT, a.T).mT
+    return _from_flint(_to_flint(a.reshape(-1, inner)) * _to_flint(b)).reshape(*a.shape[:-1], -1)
+
+
 @_stacked
 def inverse(x: Array) -> Array:
     try:
-        return _from_flint(_to_flint(x).inv())
+        return tame(_from_flint(_to_flint(tame(x)).inv()))
     except ZeroDivisionError:
         raise Undefined("an inverse") from None
 
 
 @_stacked
 def det(x: Array) -> Array:
-    return filled(1, 1, _to_flint(x).det())
+    return filled(1, 1, _to_flint(tame(x)).det())
 
 
 @_stacked
@@ -188,7 +198,7 @@ def matrix_exp(x: Array) -> Array:
 
 def echelon(x: Array) -> tuple[Array, list[int]]:
     """The nonzero rows of the reduced row echelon form, and the column of each row's pivot."""
-    if is_exact(x):
+    if is_exact(x := tame(x)):
         reduced, count = _to_flint(x).rref()
         rows = _from_flint(reduced)[:count]
         return rows, [next(j for j, value in enumerate(row) if value) for row in rows]
@@ -243,44 +253,35 @@ def _middle(x: Array) -> Array:
 
 
 @_stacked
-def _jacobi(x: Array) -> Array:
-    """The eigenvalues as a first row, above their eigenvectors. Weyl's inequality bounds the values' errors."""
+def _spectrum(x: Array) -> Array:
+    """The eigenvalues as a first row, above their eigenvectors.
+
+    Float eigenvectors are refined by Ogita and Aishima's iteration. What is left off the diagonal bounds the error of
+    the values, by Weyl's inequality.
+    """
     if not is_symmetric(x):
         raise Undefined("the spectrum of a symmetric matrix")
     size = len(x)
-    pairs = list(combinations(range(size), 2))
-    work = np.vstack([x, identity(size)])
-    error = None
-    if not all(x[pair] == 0 for pair in pairs):
-        error = (sum(arb(value).rad() + abs(value) * arb(2) ** (64 - BITS) for value in x.flat)).upper()
-        for _ in range(_SWEEPS):
-            work = _middle(work)
-            if not any([_rotate(work, p, q, error) for p, q in pairs]):  # noqa: C419 (every pair must turn)
-                break
-        else:
-            raise Undefined("a value within the working precision")
-    values = work.diagonal()
-    order = sorted(range(size), key=lambda i: arb(values[i]).mid(), reverse=True)
-    if error is None:
-        return np.vstack([values, work[size:]])[:, order]
-    return np.vstack([values + arb(0, error * size), work[size:] + arb(0, error * size)])[:, order]
-
-
-def _rotate(work: Array, p: int, q: int, negligible: arb) -> bool:
-    """Turn in one plane, in place, to clear entry (p, q). Say whether there was anything to clear."""
-    off = work[p, q].mid()
-    if abs(off) <= negligible:
-        return False
-    angle = (arb.atan2(2 * off, (work[q, q] - work[p, p]).mid()) / 2).mid()
-    if abs(angle) > np.pi / 4:
-        angle -= arb.pi() / 2 * angle.sgn()
-    sin, cos = angle.sin_cos()
-    work[:, p], work[:, q] = work[:, p] * cos - work[:, q] * sin, work[:, p] * sin + work[:, q] * cos
-    work[p], work[q] = work[p] * cos - work[q] * sin, work[p] * sin + work[q] * cos
-    return True
+    if is_exact(x) and np.count_nonzero(x) == np.count_nonzero(x.diagonal()):
+        return np.vstack([x.diagonal(), identity(size)])[:, np.argsort(-x.diagonal(), kind="stable")]
+    scale = max(arb(value).abs_upper() for value in x.flat) or arb(1)
+    x = x / scale
+    if not np.isfinite(rough := x.astype(float)).all():
+        raise Undefined("a value within the working precision")
+    guesses, vectors = np.linalg.eigh(rough)
+    apart = np.abs(guesses - guesses[:, None]) > 1e-11
+    vectors = balls(vectors)
+    for _ in range(_REFINEMENTS):
+        skew, turned = identity(size) - matmul(vectors.T, vectors), matmul(vectors.T, matmul(x, vectors))
+        values = turned.diagonal() / (1 - skew.diagonal())
+        turn = np.where(apart, turned + values * skew, skew) / np.where(apart, values - values[:, None], 2)
+        vectors = _middle(vectors + matmul(vectors, turn))
+    misfit = np.vstack([matmul(x, vectors) - vectors * _middle(values), matmul(vectors.T, vectors) - identity(size)])
+    error = arb(0, 4 * sum(value.abs_upper() for value in misfit.flat))
+    return np.vstack([(_middle(values) + error) * scale, vectors + error])[:, ::-1]
 
 
 def eigen(x: Array) -> tuple[Array, Array]:
     """The eigenvalues of a symmetric matrix as a row, largest first, and its eigenvectors as columns."""
-    both = _jacobi(x)
+    both = _spectrum(x)
     return both[..., :1, :], both[..., 1:, :]

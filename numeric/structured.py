@@ -94,6 +94,20 @@ def projector(source: Source, size: int, *, orthogonal: bool) -> Array:
     return precise.filled(size, size)
 
 
+def nilpotent(source: Source, size: int, order: int) -> Array:
+    """A matrix whose power of this order is zero: Jordan blocks, as long as they may be, in a random basis."""
+    shift = precise.filled(size, size)
+    for place in range(1, size):
+        if place % order and not (source.deficient and source.random.random() < 1 / 2):
+            shift[place - 1, place] = source.random.choice(source.pool)
+    basis = source.entries(size, size)
+    try:
+        result: Array = basis @ shift @ precise.inverse(basis)
+    except Undefined:
+        return shift
+    return result
+
+
 def within(value: Number, low: Number | None, high: Number | None) -> Number:
     """The value, folded into an interval. Zero goes to an end of it."""
     if low is not None and high is not None:

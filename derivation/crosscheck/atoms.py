@@ -146,7 +146,8 @@ class Atom:
     def seems_to_hold(self, scope: Scope) -> bool:
         """In floats. False means only that precise numbers must decide."""
         lhs, rhs = self.sides(scope)
-        tolerance = _TOLERANCE * (1e-3 + np.abs(lhs).max())
+        smaller, larger = sorted((np.abs(lhs).max(), np.abs(rhs).max()))
+        tolerance = _TOLERANCE * (larger if smaller else 1e-3)
         if self.sign == "!=":
             return bool(np.abs(lhs - rhs).max() > tolerance)
         if not self.has_slack:
@@ -154,6 +155,13 @@ class Atom:
         if self.has_gap and not np.abs(self.gap(scope)).max() < tolerance:
             return False
         return bool(self.slack(scope).min() > (tolerance if self.sign in STRICT else -tolerance))
+
+    def seems_to_fail(self, scope: Scope) -> bool:
+        """In floats, and by far more than rounding usually explains."""
+        if self.sign != "=" and not self.has_slack:
+            return False
+        miss = -self.slack(scope).min() if self.has_slack else np.abs(self.excess(scope)).max()
+        return bool(miss > 1e-4 * (1 + np.abs(self.sides(scope)[0]).max()))
 
 
 def ground(proposition: Proposition, scope: Scope) -> list[Atom]:

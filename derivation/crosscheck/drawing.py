@@ -25,8 +25,6 @@ from derivation.terms import Proposition, free_symbols
 from numeric import precise
 from numeric.arrays import Array
 
-_SETTING_UP = 300  # units of work
-
 
 class Unmet(ArithmeticError):
     """No values were found that meet the facts."""
@@ -59,13 +57,35 @@ def _system(group: Group, sizes: tuple[int, ...]) -> System:
     return System([atom for fact in group.facts for atom in ground(fact, scope)], blank)
 
 
-@lru_cache(maxsize=8192)
-def _solution(system: System, draw: Draw) -> tuple[dict[Key, Array] | LimitExceeded | None, float]:
-    meter = Meter(SOLVER_WORK)
-    try:
-        return system.solve(draw, meter), meter.spent
-    except LimitExceeded as limit:
-        return limit.with_traceback(None), meter.spent
+class _Solution:
+    """Values for a system, sought again only by a caller who allows more work than the last one did."""
+
+    def __init__(self, system: System, draw: Draw) -> None:
+        self.system, self.draw = system, draw
+        self.values: dict[Key, Array] | None = None
+        self.work, self.is_finished = 0.0, False
+        self.refusal: tuple[str, ...] = ()
+
+    def within(self, meter: Meter) -> dict[Key, Array]:
+        allowance = min(SOLVER_WORK, meter.allowance - meter.spent)
+        if not self.is_finished and self.work <= allowance:
+            own = Meter(allowance)
+            try:
+                self.values = self.system.solve(self.draw, own)
+            except LimitExceeded as limit:
+                self.refusal = limit.args if own.spent <= allowance else ()
+            self.work, self.is_finished = own.spent, own.spent <= allowance
+        meter.spend(self.work if self.work <= allowance else allowance + 1)
+        if self.work > allowance:
+            raise LimitExceeded(f"the numeric judge's limit of {SOLVER_WORK:,} units of work to meet the assumptions")
+        if self.refusal:
+            raise LimitExceeded(*self.refusal)
+        if self.values is None:
+            raise Unmet
+        return self.values
+
+
+_solution = lru_cache(maxsize=8192)(_Solution)
 
 
 @dataclass(frozen=True)
@@ -92,12 +112,7 @@ def draw_point(case: Case, sizes: Integers, draw: Draw, meter: Meter) -> Drawn:
         raise Unmet
     facts, keys = list[Atom](), list[Key]()
     for system, bears in systems:
-        values, work = _solution(system, draw if bears else Draw(draw.seed, TYPICAL))
-        meter.spend(_SETTING_UP + work if bears or draw.style is TYPICAL else 0)
-        if isinstance(values, LimitExceeded):
-            raise LimitExceeded(*values.args)
-        if values is None:
-            raise Unmet
+        values = _solution(system, draw if bears else Draw(draw.seed, TYPICAL)).within(meter)
         if bears:
             point = point.with_values(values)
             facts += system.atoms

@@ -19,8 +19,8 @@ from derivation.crosscheck.points import Key, Point, Role, key_of
 from derivation.crosscheck.scope import Evaluation, Rule, Scope
 from derivation.terms import SCALAR, Binder, Term
 from numeric import functions
-from numeric.arrays import Array, Numbers, Undefined
-from numeric.dual import Dual, Matrix, identity_like, join, linear, primal, reshape, split, zeros_like
+from numeric.arrays import Array, Numbers
+from numeric.dual import Dual, Matrix, identity_like, join, linear, matmul, reshape, split, tame, zeros_like
 from numeric.functions import entrywise, reciprocal, total
 from numeric.precise import ONE, ZERO, identity
 
@@ -31,12 +31,12 @@ def scope_at(point: Point, numbers: Numbers, meter: Meter, instead: Mapping[Key,
 
 
 def _times(left: Matrix, right: Matrix) -> Matrix:
-    return left * right if (1, 1) in (left.shape[-2:], right.shape[-2:]) else left @ right
+    return left * right if (1, 1) in (left.shape[-2:], right.shape[-2:]) else matmul(left, right)
 
 
 def _mul(scope: Scope, node: terms.Mul) -> Matrix:
     scope.dimensions(node)
-    return linear(scope.shared.numbers.tame, reduce(_times, map(scope, node.factors)))
+    return tame(reduce(_times, map(scope, node.factors)))
 
 
 def _is_euclidean(term: Term) -> bool:
@@ -79,9 +79,13 @@ def _norm(scope: Scope, node: terms.Norm) -> Matrix:
     return values[..., :1] if node.kind == "2" else total(values)
 
 
+class _Spectrum(terms.Unary):
+    """All the eigenvalues, as a term, so that a scope remembers them."""
+
+
 def _eigenvalue(scope: Scope, node: terms.Eigenvalue) -> Matrix:
     place, _ = derivatives.bounds(scope, terms.entry(node.operand, node.rank))
-    return functions.eigen(scope(node.operand))[0][..., place]
+    return scope(_Spectrum(node.operand))[..., place]
 
 
 _APPLIED: dict[str, Callable[..., Matrix]] = {
@@ -97,7 +101,7 @@ _APPLIED: dict[str, Callable[..., Matrix]] = {
 def _unknown_function(
     scope: Scope, name: str, indices: tuple[int, ...], inputs: int, outputs: int
 ) -> Callable[[Matrix], Matrix]:
-    width = min(inputs + 4, 12)  # enough for a Hessian to be regular
+    width = max(inputs + 1, 4) if inputs < 8 else 4  # for a vector, enough to make the Hessian regular
     inner = scope.matrix(Key(name, indices, width, inputs + 1, Role.INNER))
     return partial(functions.bumps, inner, scope.matrix(Key(name, indices, outputs, width, Role.OUTER)))
 
@@ -130,7 +134,7 @@ def _instances(scope: Scope, node: Binder) -> list[Matrix]:
 def _folded(operation: Callable[[Matrix, Matrix], Matrix], empty: fmpq) -> Rule:
     def rule(scope: Scope, node: terms.Sum | terms.Product) -> Matrix:
         values = _instances(scope, node)
-        return reduce(operation, values) if values else scope.filled(node, empty)
+        return tame(reduce(operation, values)) if values else scope.filled(node, empty)
 
     return rule
 
@@ -186,7 +190,7 @@ RULES: dict[type, Rule] = {
     terms.Ones: lambda scope, node: scope.filled(node, ONE),
     terms.Add: lambda scope, node: reduce(operator.add, map(scope, node.summands)),
     terms.Mul: _mul,
-    terms.Div: _binary(lambda numerator, denominator: numerator * reciprocal(denominator)),
+    terms.Div: _binary(lambda numerator, denominator: tame(numerator * reciprocal(denominator))),
     terms.Power: _power,
     terms.Neg: _unary(operator.neg),
     terms.Transpose: _unary(lambda x: x.mT),
@@ -202,9 +206,10 @@ RULES: dict[type, Rule] = {
     terms.Vec: _unary(functions.vec),
     terms.Norm: _norm,
     terms.Eigenvalue: _eigenvalue,
+    _Spectrum: _unary(lambda x: functions.eigen(x)[0]),
     terms.Apply: lambda scope, node: _APPLIED[node.function](*map(scope, node.arguments)),
-    terms.Inner: _binary(lambda left, right: total(left * right)),
-    terms.Hadamard: _binary(operator.mul),
+    terms.Inner: _binary(lambda left, right: tame(total(left * right))),
+    terms.Hadamard: _binary(lambda left, right: tame(left * right)),
     terms.Kron: _checked(_binary(functions.kron)),
     terms.Slice: lambda scope, node: scope(node.operand)[(..., *derivatives.bounds(scope, node))],
     terms.Block: _checked(lambda scope, node: join([join(list(map(scope, row)), -1) for row in node.grid], -2)),

@@ -28,10 +28,13 @@ POINT_WORK = 1_000_000
 SOLVER_WORK = 120_000
 """To find one point that meets a group of facts."""
 
+SCREEN_WORK = 10_000
+"""For the whole of a first look."""
+
 SEARCH_WORK = 400_000
 """After this much, a hearing that has found no usable point gives up."""
 
-THOROUGH_WORK = 120_000
+PHASE_WORK = 120_000
 """After this much, a hearing that has enough evidence tries no more points of the same kind."""
 
 

@@ -16,8 +16,8 @@ from flint import fmpq
 
 from derivation import terms
 from derivation.crosscheck.atoms import Atom
-from derivation.crosscheck.hearing import Failure
 from derivation.crosscheck.points import Key, Role
+from derivation.crosscheck.trial import Failure
 from derivation.crosscheck.witness import evaluated
 from derivation.terms import SCALAR, Binder, Named, Term, Var, free_symbols
 from numeric import floats

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 import sympy
 
+from derivation import terms
 from derivation.crosscheck.integers import Integers, Unsupported, dimensions, integer
 from derivation.crosscheck.limits import Meter
 from derivation.crosscheck.points import Key, Law, Point, Role
@@ -19,6 +20,11 @@ Rule: TypeAlias = Callable[["Scope", Any], Matrix]
 
 _NODE_WORK = 8
 _ENTRY_WORK = {True: 1.0, False: 0.01}  # precise or not
+_COSTLY: dict[type, int] = {
+    **dict.fromkeys((terms.Mul, terms.Apply, terms.Div), 2),
+    **dict.fromkeys((terms.Inverse, terms.Det, terms.Power, terms.Derivative, terms.Norm, terms.Rank), 5),
+    **dict.fromkeys((terms.Opaque, terms.Activation, terms.PseudoInverse, terms.Eigenvalue, terms.MatrixExp), 12),
+}
 
 
 @dataclass(eq=False)
@@ -65,7 +71,8 @@ class Scope:
         if (rule := shared.rules.get(type(term))) is None:
             raise Unsupported(f"a term of the kind {type(term).__name__}")
         value = rule(self, term)
-        shared.meter.spend(_NODE_WORK + value.size * _ENTRY_WORK[shared.numbers is precise])
+        work = _NODE_WORK + value.size * _ENTRY_WORK[shared.numbers is precise]
+        shared.meter.spend(work * _COSTLY.get(type(term), 1))
         self._values[id(term)] = term, value
         return value
 

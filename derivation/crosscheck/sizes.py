@@ -21,7 +21,21 @@ from derivation.crosscheck.integers import Integers, Misfit, integer
 from derivation.crosscheck.limits import POINT_WORK, Meter
 from derivation.crosscheck.points import Point
 from derivation.crosscheck.styles import TYPICAL, Draw
-from derivation.terms import ONE, Binder, Constant, Eigenvalue, Node, Proposition, Slice, Term, free_symbols, subterms
+from derivation.terms import (
+    ONE,
+    SCALAR,
+    Add,
+    Binder,
+    Constant,
+    Eigenvalue,
+    Node,
+    Proposition,
+    Slice,
+    Term,
+    equal,
+    free_symbols,
+    subterms,
+)
 from numeric import precise
 from numeric.arrays import Undefined
 
@@ -173,8 +187,13 @@ def _targets(case: Case) -> Iterator[Sequence[int]]:
 
 
 def size_sets(case: Case) -> Iterator[Integers]:
-    """The most telling first."""
-    return _fitted(case, _targets(case))
+    """The most telling first. Last come sizes at which a sum of sizes in a fact, such as n - 2c, is zero."""
+    yield from _fitted(case, _targets(case))
+    nodes = (node for fact in case.facts if names(fact) for node in subterms(fact))
+    sums = (node for node in nodes if isinstance(node, Add) or (isinstance(node, Constant) and node.value.is_Add))
+    for node in islice((node for node in sums if node.shape == SCALAR and not names(node)), 3):
+        if frozenset() < free_symbols(node) <= set(case.symbols):
+            yield from islice(_fitted(case.assuming(equal(node, Constant(0))), _targets(case)), 1)
 
 
 def small_size_sets(case: Case) -> Iterator[Integers]:

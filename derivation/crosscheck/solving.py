@@ -14,7 +14,7 @@ import numpy as np
 from derivation.crosscheck import plans
 from derivation.crosscheck.atoms import VANISHING, Atom
 from derivation.crosscheck.evaluate import scope_at
-from derivation.crosscheck.limits import MAX_UNKNOWNS, POINT_WORK, Meter, at_most
+from derivation.crosscheck.limits import MAX_UNKNOWNS, POINT_WORK, SOLVER_WORK, Meter, at_most
 from derivation.crosscheck.plans import Equation, Plan, Stage
 from derivation.crosscheck.points import Key, Layout, Point
 from derivation.crosscheck.scope import Scope
@@ -196,6 +196,7 @@ class System:
         if not self.structure.is_possible:
             return
         for attempt in range(_DIRECT_ATTEMPTS):
+            meter.spend(100 * (1 + len(self.structure.traits)))
             start = self._start(draw.retry(attempt))
             if self.is_met(start, meter):
                 yield start
@@ -221,7 +222,7 @@ class System:
                 return values
             if zeros < fewest:
                 best, fewest = values, zeros
-            if all(not equation.products for equation in self.equations) or meter.spent > meter.allowance / 8:
+            if all(not equation.products for equation in self.equations) or meter.spent > SOLVER_WORK / 16:
                 break
         return best
 

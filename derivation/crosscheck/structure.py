@@ -25,6 +25,7 @@ from numeric import precise, structured
 from numeric.arrays import Array
 from numeric.precise import Number
 
+_CURVED = ("idempotent", "nilpotent", "rank")
 _FLIPPED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", "prec": "succ", "preceq": "succeq"}
 _FLIPPED |= {right: left for left, right in _FLIPPED.items()}
 
@@ -47,6 +48,7 @@ class Traits:
 
     qualities: dict[str, list[Atom]] = field(default_factory=lambda: defaultdict(list))
     rank: int = 0
+    order: int = 0  # of a power that is zero
     low: dict[tuple[int, int], Number] = field(default_factory=dict)
     high: dict[tuple[int, int], Number] = field(default_factory=dict)
 
@@ -70,13 +72,15 @@ class Structure:
     @property
     def rigid(self) -> frozenset[Key]:
         """The matrices that would lose their structure if they were rounded or moved along a line."""
-        curved = (key for key, traits in self.traits.items() if traits.has("idempotent", "rank"))
+        curved = (key for key, traits in self.traits.items() if traits.has(*_CURVED))
         return frozenset((*curved, *(line.key for line in self.squares)))
 
     def draw(self, draw: Draw) -> dict[Key, Array]:
         values = {key: _construct(key, traits, draw) for key, traits in self.traits.items()}
-        for frame in self.frames:
+        for turn, frame in enumerate(self.frames):
             columns = structured.orthonormal(draw.source(frame[0]), frame[0].length, len(frame))
+            if len(frame) == frame[0].length and not draw.style.plain:  # rotations and reflections, by turns
+                columns[:, 0] *= precise.det(columns).item() * (-1) ** (draw.variant >> turn % 3)
             for line, column in zip(frame, columns.T, strict=True):
                 if (square := self.squares[line]) != 1:
                     column = column * precise.entrywise("sqrt", precise.filled(1, 1, square))[0, 0]
@@ -89,6 +93,8 @@ def _construct(key: Key, traits: Traits, draw: Draw) -> Array:
     is_symmetric = traits.has("symmetric", "succ", "succeq")
     if traits.has("idempotent"):
         return structured.projector(source, key.rows, orthogonal=is_symmetric).copy()
+    if traits.has("nilpotent"):
+        return structured.nilpotent(source, key.rows, 1 if is_symmetric else traits.order)
     if traits.has("rank"):
         return structured.of_rank(
             source, key.rows, key.cols, traits.rank, symmetric=is_symmetric, signed=not traits.has("succeq")
@@ -194,6 +200,10 @@ def _frames(
     return (squares, frames, used) if complete else None
 
 
+def _is_zero(term: Term, scope: Scope) -> bool:
+    return not names(term) and all(value == 0 for value in scope(term).flat)
+
+
 def _note_trait(atom: Atom, scope: Scope, traits: Mapping[Key, Traits]) -> None:
     if (
         isinstance(atom.proposition, terms.Is)
@@ -209,9 +219,11 @@ def _note_trait(atom: Atom, scope: Scope, traits: Mapping[Key, Traits]) -> None:
                 quality = "idempotent"
             case Mul((x, y)) if sign == "=" and _meaning(x) == _meaning(y) == rhs:
                 quality = "idempotent"
+            case Power(x, Constant(order)) if sign == "=" and order.is_Integer and order > 0 and _is_zero(rhs, scope):
+                quality = "nilpotent"
             case terms.Rank(x) if sign == "=" and not names(rhs) and type(scope(rhs).item()) is fmpq:
                 quality = "rank"
-            case x if sign in ("succ", "succeq") and not names(rhs) and all(value == 0 for value in scope(rhs).flat):
+            case x if sign in ("succ", "succeq") and _is_zero(rhs, scope):
                 quality = sign
             case Slice(x) | x if sign in ORDERS and not names(rhs):
                 quality = "bounded"
@@ -221,6 +233,8 @@ def _note_trait(atom: Atom, scope: Scope, traits: Mapping[Key, Traits]) -> None:
             traits[key].qualities[quality].append(atom)
             if quality == "rank":
                 traits[key].rank = int(scope(rhs).item().floor())
+            elif quality == "nilpotent":
+                traits[key].order = int(order)
             elif quality == "bounded":
                 corner = [part.start for part in bounds(scope, lhs)] if isinstance(lhs, Slice) else [0, 0]
                 limits, tighter = (traits[key].low, max) if ">" in sign else (traits[key].high, min)
@@ -231,8 +245,8 @@ def _note_trait(atom: Atom, scope: Scope, traits: Mapping[Key, Traits]) -> None:
 
 def _met(traits: Traits) -> Iterator[Atom]:
     """The equations that `_construct` is sure to meet."""
-    if traits.has("idempotent", "rank"):
-        qualities = ["idempotent" if traits.has("idempotent") else "rank", "symmetric", *LOEWNER_ORDERS]
+    if traits.has(*_CURVED):
+        qualities = [next(filter(traits.has, _CURVED)), "symmetric", *LOEWNER_ORDERS]
     else:
         qualities = list(traits.qualities)
     return (atom for quality in filter(traits.has, qualities) for atom in traits.qualities[quality])

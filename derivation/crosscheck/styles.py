@@ -65,6 +65,8 @@ POSITIVE = Style("positive", (_FRACTIONS,))
 DEFICIENT = Style("deficient", (_DEFICIENT,))
 MIXED = Style("mixed", (_TYPICAL, _TYPICAL, _DEFICIENT, _ZERO, _WHOLE, _SPARSE, _NEGATIVE))
 
+SPARSE = Style("sparse", (_SPARSE,))
+
 SPECIAL = (
     DEFICIENT,
     Style("zero", (_ZERO,)),

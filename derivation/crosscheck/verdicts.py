@@ -1,45 +1,50 @@
 """The numeric judge's verbs."""
 
-from collections.abc import Iterator
+from math import inf
 
 from derivation.crosscheck.cases import cases_of
-from derivation.crosscheck.hearing import Failure, Hearing
+from derivation.crosscheck.hearing import Hearing
 from derivation.crosscheck.integers import Unsupported
+from derivation.crosscheck.limits import SCREEN_WORK
 from derivation.crosscheck.outcomes import Agreement, Counterexample, Outcome, Undecided
-from derivation.crosscheck.witness import counterexample, shrunk
+from derivation.crosscheck.shrinking import shrunk
+from derivation.crosscheck.trial import Failure, Trust
+from derivation.crosscheck.witness import counterexample
 from derivation.terms import Claim
 from numeric.precise import working_precision
 
+_POINTS = {Trust.ALL: 2, Trust.AGREEMENT: 3}
 
-def _hear(claim: Claim, seed: int, *, thorough: bool, points: int) -> Failure | Agreement | Undecided:
-    """A claim fails if any of its cases does, and agrees only if all do."""
+
+def _hear(claim: Claim, seed: int, trust: Trust) -> Failure | Agreement | Undecided:
+    """A claim fails if any of its cases does, and agrees only if all do. The less trust in floats, the more effort."""
     outcomes = []
     try:
         for case in cases_of(claim):
-            hearing = Hearing(case, seed)
-            trials: Iterator[Failure | None] = hearing.thorough() if thorough else hearing.quick(points)
-            if failure := next(filter(None, trials), None):
+            hearing = Hearing(case, seed, SCREEN_WORK if trust is Trust.ALL else inf)
+            failures = hearing.quickly(_POINTS[trust], trust) if trust else hearing.thoroughly()
+            if failure := next(failures, None):
                 return failure
-            outcomes.append(hearing.conclusion(proved=not thorough))
+            outcomes.append(hearing.outcome(thorough=not trust))
     except Unsupported as what:
         return Undecided(f"the numeric judge cannot evaluate {what}")
     agreements = [outcome for outcome in outcomes if isinstance(outcome, Agreement)]
     if len(agreements) < len(outcomes):
         return next(outcome for outcome in outcomes if isinstance(outcome, Undecided))
-    return Agreement(sum(agreement.draws for agreement in agreements), confirmed=thorough)
+    return Agreement(sum(agreement.draws for agreement in agreements), confirmed=not trust)
 
 
 def crosscheck(claim: Claim, *, seed: int, proved: bool = False) -> Outcome:
     """Try a claim at points that meet its facts. For one that is `proved`, a few points in floats are enough."""
     with working_precision():
-        outcome = _hear(claim, seed, thorough=not proved, points=3)
+        outcome = _hear(claim, seed, Trust.AGREEMENT if proved else Trust.NOTHING)
         return counterexample(outcome) if isinstance(outcome, Failure) else outcome
 
 
 def screen(claim: Claim, *, seed: int) -> bool | None:
-    """A first look, for searches: False is certain, True is only likely, and None is no answer."""
+    """A first look in floats, to guide a search. It is None where an answer would take more than a little work."""
     with working_precision():
-        outcome = _hear(claim, seed, thorough=False, points=2)
+        outcome = _hear(claim, seed, Trust.ALL)
     return None if isinstance(outcome, Undecided) else isinstance(outcome, Agreement)
 
 

@@ -1,33 +1,22 @@
-"""Counterexamples as people read them, and the search for one that is small enough to check by hand."""
+"""Counterexamples as people and programs read them."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import replace
-from itertools import islice
 from math import isfinite
 
-import numpy as np
 from flint import arb, fmpq
 
-from derivation.crosscheck.drawing import Drawn, Unmet, draw_point
 from derivation.crosscheck.evaluate import scope_at
-from derivation.crosscheck.hearing import Failure, Inexact, failing_atom
-from derivation.crosscheck.integers import Misfit
-from derivation.crosscheck.limits import POINT_WORK, THOROUGH_WORK, Meter
+from derivation.crosscheck.limits import POINT_WORK, Meter
 from derivation.crosscheck.outcomes import Counterexample, Value
 from derivation.crosscheck.points import Key, Role
 from derivation.crosscheck.scope import Scope
-from derivation.crosscheck.sizes import small_size_sets
-from derivation.crosscheck.styles import PLAIN, TYPICAL, Draw
-from derivation.errors import LimitExceeded
+from derivation.crosscheck.trial import Failure
 from derivation.terms import Normal, Random, free_symbols
 from numeric import precise
-from numeric.arrays import Array, Undefined
+from numeric.arrays import Array
 from numeric.precise import Number
 
-_DRAWS = 9  # at each set of sizes
 _LONGEST_FRACTION = 80  # bits
-_UNUSABLE = (Misfit, Inexact, LimitExceeded, Undefined, Unmet)
 
 
 def _text(x: Number) -> str:
@@ -103,79 +92,3 @@ def counterexample(failure: Failure) -> Counterexample:
         remarks=tuple(_remarks(failure, scope, keys)),
         point=failure,
     )
-
-
-def _ugliness(x: Number) -> float:
-    if type(x) is not fmpq:
-        return 100
-    return float(min(100, x.p.bit_length() + 3 * (x.q - 1).bit_length() + (x < 0)))
-
-
-def _cost(failure: Failure) -> float:
-    point = failure.drawn.point
-    return sum(_ugliness(x) for key in evaluated(failure)[1] for x in point[key].flat)
-
-
-def _failure_at(like: Failure, drawn: Drawn, meter: Meter) -> Failure | None:
-    atom = failing_atom(like.case, drawn, meter)
-    return atom and Failure(like.case, drawn, atom)
-
-
-def _small_failures(failure: Failure, seed: int, meter: Meter) -> Iterator[Failure]:
-    """Those with plain values at the smallest sizes that have any, or failing that, with any values."""
-    total = sum(failure.drawn.point.sizes.values())
-    candidates = [sizes for sizes in islice(small_size_sets(failure.case), 30) if sum(sizes.values()) <= total]
-    candidates.append(failure.drawn.point.sizes)
-    plain = [Draw(seed, PLAIN[variant % len(PLAIN)], variant) for variant in range(3 * _DRAWS)]
-    for sizes in candidates:
-        found = False
-        for draw in (*plain[:_DRAWS], Draw(seed, TYPICAL), *plain[_DRAWS:]):
-            if meter.spent > THOROUGH_WORK or (draw is plain[_DRAWS] and not found and sizes is not candidates[-1]):
-                break
-            with suppress(*_UNUSABLE):
-                if smaller := _failure_at(failure, draw_point(failure.case, sizes, draw, meter), meter):
-                    found = True
-                    yield smaller
-            if found and draw is plain[_DRAWS - 1]:
-                break
-        if found:
-            return
-
-
-def _simpler(x: Number) -> list[fmpq]:
-    nearby = [fmpq(round(float(x) * q), q) for q in (1, 2, 10)] if abs(x) < 10**9 else []
-    tens = [fmpq(10) ** int(np.ceil(np.log10(float(abs(x))))) * precise.side(x)] if 10 < abs(x) < 10**300 else []
-    return [
-        y
-        for y in dict.fromkeys([precise.ZERO, precise.ONE, -precise.ONE, fmpq(2), *tens, *nearby])
-        if _ugliness(y) < _ugliness(x)
-    ]
-
-
-def _simplified(failure: Failure, meter: Meter) -> Failure:
-    """Make one entry after another simpler, with its mirror image in a symmetric matrix, while it still fails."""
-    for key in evaluated(failure)[1]:
-        for i, j in np.ndindex(key.rows, key.cols):
-            matrix = failure.drawn.point[key]
-            mirrored = key.rows == key.cols and i < j and matrix[i, j] == matrix[j, i]
-            for value in _simpler(matrix[i, j]):
-                if meter.spent > THOROUGH_WORK:
-                    return failure
-                changed = matrix.copy()
-                changed[i, j] = value
-                if mirrored:
-                    changed[j, i] = value
-                drawn = replace(failure.drawn, point=failure.drawn.point.with_values({key: changed}))
-                with suppress(*_UNUSABLE):
-                    scope = scope_at(drawn.point, precise, meter)
-                    if all(fact.holds(scope) for fact in drawn.facts) and (
-                        simpler := _failure_at(failure, drawn, meter)
-                    ):
-                        failure = simpler
-                        break
-    return failure
-
-
-def shrunk(failure: Failure, seed: int) -> Failure:
-    best = min(_small_failures(failure, seed, Meter(10 * POINT_WORK)), key=_cost, default=failure)
-    return _simplified(best, Meter(10 * POINT_WORK))

@@ -1,6 +1,7 @@
 """The search for the worst case of an inequality: descent on its slack, within the facts."""
 
 from collections.abc import Iterator
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -18,7 +19,7 @@ from numeric.arrays import Array
 _CROWD = 200  # random points, of which the worst starts the descent
 _ROUNDS = 14
 _OVERSHOOT = 0.02  # how far past zero the descent aims
-_WEIGHT = 10  # of the facts against the slack
+_WEIGHTS = (0.5, 20)  # of the facts against the slack: first loosely, since a tight rein makes for short steps
 
 
 def worst_cases(goal: Atom, start: Drawn, meter: Meter, *, relative: bool) -> Iterator[Point]:
@@ -43,12 +44,13 @@ def worst_cases(goal: Atom, start: Drawn, meter: Meter, *, relative: bool) -> It
 
     facts = system.residuals(point, layout, start.facts, 0, meter)
 
-    def residuals(rows: Array) -> Array:
-        return np.column_stack([_WEIGHT * facts(rows), np.minimum(-slack(rows) - _OVERSHOOT, 0)])
+    def residuals(weight: float, rows: Array) -> Array:
+        return np.column_stack([weight * facts(rows), np.minimum(-slack(rows) - _OVERSHOOT, 0)])
 
     crowd = _crowd(layout, start, point.draw.source("crowd").random)
-    x: Array | None = crowd[np.nan_to_num(slack(crowd), nan=np.inf).argmin()]
-    x, _ = solve.least_squares(residuals, x, _ROUNDS)
+    x = crowd[np.nan_to_num(slack(crowd), nan=np.inf).argmin()]
+    for weight in _WEIGHTS if start.facts else _WEIGHTS[:1]:
+        x, _ = solve.least_squares(partial(residuals, weight), x, _ROUNDS)
     tolerance = 1e-4 if goal.sign in STRICT else -1e-10
     if not slack(x[None])[0] < tolerance:
         return
