@@ -111,7 +111,7 @@ def check(paths: Paths, *, macros: Paths = (), layout: str | None = None, seed: 
 
 
 def _strings(paths: Paths) -> tuple[str, ...]:
-    return (os.fspath(paths),) if isinstance(paths, str | os.PathLike) else tuple(map(os.fspath, paths))
+    return (os.fspath(paths),) if isinstance(paths, str | os.PathLike) else tuple(os.fspath(path) for path in paths)
 
 
 def _heard(claim: t.Claim, seed: int) -> Step:

@@ -99,9 +99,10 @@ def setting(*subjects: Math, let: Several, assume: Several) -> Setting:
 
 
 def _defined(before: Setting, line: sympy.Basic) -> Setting:
-    match before.proposition(line):
-        case t.Relation("=", t.Var() as symbol, body) if symbol not in t.variables(body):
-            name = t.Named(symbol.name, body, symbol.indices)
-            earlier = {key: t.substitute(value, {symbol: name}) for key, value in before.names.items()}
-            return replace(before, names={**earlier, symbol: name})
-    raise DerivationError(f"`let` takes a symbol, or Eq(a new symbol, its meaning): put {line} in `assume`")
+    stated = before.proposition(line)
+    symbol = stated.lhs if isinstance(stated, t.Relation) and stated.sign == "=" else None
+    if not isinstance(symbol, t.Var) or symbol in t.variables(stated.rhs):
+        raise DerivationError(f"`let` takes a symbol, or Eq(a new symbol, its meaning): put {line} in `assume`")
+    name = t.Named(symbol.name, stated.rhs, symbol.indices)
+    earlier = {key: t.substitute(value, {symbol: name}) for key, value in before.names.items()}
+    return replace(before, names={**earlier, symbol: name})

@@ -178,6 +178,10 @@ def _opaque(call: t.Opaque, words: Vocabulary) -> sympy.Expr | None:
     return sympy.Function(call.name.removeprefix("\\"))(*(_convert(argument, words) for argument in call.arguments))
 
 
+def _negated(operand: sympy.Expr) -> sympy.Expr:
+    return -operand
+
+
 def _same(operand: sympy.Expr) -> sympy.Expr:
     return operand
 
@@ -186,7 +190,7 @@ OF_OPERANDS: dict[type, Callable[..., Any]] = {
     t.Add: _add,
     t.Mul: _multiply,
     t.Div: _divide,
-    t.Neg: lambda operand: -operand,
+    t.Neg: _negated,
     t.Transpose: _either(_same, lambda matrix: matrix.T),
     t.Inverse: _either(lambda x: 1 / x, lambda matrix: matrix.inverse()),
     t.Trace: _either(_same, sympy.Trace),
