@@ -22,6 +22,10 @@ class Standing:
     is_hopeless: bool  # an unknown function or derivative stands on one side only, which no small edit could explain
 
     @property
+    def is_sure(self) -> bool:
+        return self.is_closed and not self.doubts
+
+    @property
     def excuse(self) -> str:
         if self.doubts:
             return f"it does not hold as it was read, but {self.doubts[0]}"
@@ -51,8 +55,9 @@ def standing_of(outcome: Outcome, scope: Scope) -> Standing:
 
 
 def _is_bound(fact: t.Fact) -> bool:
-    """Whether it introduces a number, as `s > 0` does."""
-    return isinstance(fact.proposition, t.Relation) and fact.proposition.sign in t.ORDERS
+    """Whether it introduces its symbols, as `s > 0` and a distribution do."""
+    proposition = fact.proposition
+    return isinstance(proposition, t.Normal) or (isinstance(proposition, t.Relation) and proposition.sign in t.ORDERS)
 
 
 def sides_of(claim: Claim) -> tuple[t.Term, t.Term]:

@@ -33,6 +33,7 @@ class Link:
     is_first: bool  # of its chain
     is_last: bool
     follows: bool  # it stands under or after another equation of the same formula
+    left_is_sound: bool  # the link before it in the chain has passed
     order: str | None = None  # the directive before its formula: "claim" or "given"
 
     @property

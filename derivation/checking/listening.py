@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 from derivation.latex import parse_expression, unparse
 from derivation.latex import syntax as s
@@ -115,10 +116,26 @@ def eigenpair(scope: Scope, sentence: list[tuple[int, Cues]], subject: Subject) 
     return replace(scope, obscure=scope.obscure - names).assuming(Assumption(statement, text, scope.place))
 
 
+def gaussian_covariances(scope: Scope, statement: s.Statement) -> Scope:
+    """The last argument of a Gaussian law or density is symmetric, if it is a matrix."""
+    for items in (node.items for side in statement.sides for node in s.walk(side) if isinstance(node, s.Juxtaposition)):
+        for law, fence in pairwise(items):
+            if isinstance(law, s.Symbol) and law.letter == "N" and isinstance(fence, s.Fence) and len(fence.items) > 1:
+                named = scope.survey.mention(fence.items[-1])
+                if named and named.name.is_capital and not named.powers:
+                    said = Attribution(Quality.COVARIANCE, fence.items[-1:])
+                    scope = scope.assuming(Assumption(said, f"{unparse(fence.items[-1])}: covariance", scope.place))
+    return scope
+
+
 def singular_factors(scope: Scope, statement: s.Statement) -> Scope:
     """Of an equation that is said to be a singular value decomposition, the outer factors are orthonormal."""
     factors = items_of(statement.sides[-1])
-    if len(factors) != 3 or not isinstance(factors[2], s.Script):
+    if (
+        len(statement.signs) != 1
+        or len(factors) != 3
+        or not (isinstance(factors[2], s.Script) and all(map(scope.survey.mention, factors)))
+    ):
         return scope
     last = s.Script(factors[2].base, factors[2].sub) if factors[2].sub else factors[2].base
     for node, quality in (

@@ -26,6 +26,7 @@ _STIPULATING = frozenset(
     (Role.DEFINITION, Role.ASSUMPTION, Role.CONDITION, Role.CONSTRAINT, Role.UPDATE, Role.EXAMPLE, Role.APPROXIMATION)
 )
 _REPAIR_WORK = 2400  # edits times subterms, in the search for a slip in a step that may well be right
+_SHAPE_EDITS = 150
 _ASSERTING = frozenset((Role.CLAIM, Role.CONSEQUENCE))
 
 
@@ -146,7 +147,14 @@ def _is_solved_for(head: Head, link: Link, scope: Scope) -> bool:
     is_number = isinstance(link.statement.rhs, s.Number) and head.name.letter not in scope.survey.sizes
     conditions = (each for each in scope.assumptions if each.passing and isinstance(each.content, Statement))
     is_constrained = any(head.name in scope.names_in(each) and not scope.is_stale(each.place) for each in conditions)
+    is_constrained &= not _is_factorisation(link, scope)
     return is_number or link.role is Role.CONDITION or link.cues.hedged or (is_constrained and _is_fresh(head, scope))
+
+
+def _is_factorisation(link: Link, scope: Scope) -> bool:
+    """Whether the right side is made of names that no equation has had so far, as in X = U S V^T."""
+    known = set(scope.definitions).union(*(scope.names_in(each) for each in scope.assumptions if each.passing))
+    return len(names := scope.survey.names(link.statement.rhs)) > 1 and known.isdisjoint(names)
 
 
 def _defined(link: Link, head: Head, statement: Statement, scope: Scope, options: Options) -> Decision:
@@ -200,7 +208,12 @@ def _unfit(link: Link, scope: Scope, outcome: Outcome, options: Options) -> Deci
     if outcome.result is Result.UNDECIDED:
         return Decision(steps.undecided(link, outcome), scope, outcome)
     goal = Goal(link.statement)
-    repair = steps.find_repair(link, goal, scope, outcome, seed=options.seed, strict=False)
+    is_claim = not any(_is_fresh(head, scope) and _is_new_here(head, link, scope) for head, _ in _heads(link, scope))
+    repair = (
+        steps.find_repair(link, goal, scope, outcome, seed=options.seed, strict=False, budget=_SHAPE_EDITS)
+        if is_claim
+        else None
+    )
     return _accused(link, scope, outcome, repair, options)
 
 
@@ -250,7 +263,8 @@ def _is_new_here(head: Head, link: Link, scope: Scope) -> bool:
     """Whether no equation so far constrains the name, which would make the link a consequence of that."""
     equations = (each for each in scope.assumptions if isinstance(each.content, Statement) and each.content.sign == "=")
     fresh = (each for each in equations if not (each.shapes_only or scope.is_stale(each.place)))
-    return not any(head.name in scope.names_in(each) and len(scope.names_in(each)) > 2 for each in fresh)
+    is_constrained = any(head.name in scope.names_in(each) and len(scope.names_in(each)) > 2 for each in fresh)
+    return not is_constrained or _is_factorisation(link, scope)
 
 
 def _may_be_reused(head: Head, scope: Scope) -> bool:
@@ -280,7 +294,7 @@ def _may_be_condition(link: Link, outcome: Outcome) -> bool:
 def _failed(link: Link, own: Head | None, scope: Scope, outcome: Outcome, options: Options) -> Decision:
     standing = standing_of(outcome, scope)
     is_slip, repair = _slip(link, own, scope, outcome, standing, options)
-    if is_slip and (excuse := spared(outcome, options.seed)):
+    if is_slip and not standing.is_sure and (excuse := spared(outcome, options.seed)):
         return (
             _upheld(link, own, scope, excuse, options)
             if excuse.passed
@@ -299,14 +313,14 @@ def _slip(
 ) -> tuple[bool, hints.Repair | None]:
     """Whether the failure is the author's slip, and the edit that would mend it."""
     assert outcome.claim and outcome.reading
-    is_sure = standing.is_closed and not standing.doubts
+    is_sure = standing.is_sure
     if not link.formula.display and not (link.role is Role.CLAIM or not link.is_alone):
         return False, None
     if len(standing.strangers) > 2 and not is_sure:
         return False, None
     if own and not is_sure and link.role not in _ASSERTING and _may_be_reused(own, scope):
         return False, None
-    if standing.is_hopeless:
+    if standing.is_hopeless or (link.statement.sign != "=" and not is_sure):
         return False, None
     size = sum(
         len(t.subterms(each)) for each in (outcome.claim.goal, *(fact.proposition for fact in outcome.claim.facts))
@@ -315,10 +329,13 @@ def _slip(
     repair = steps.find_repair(
         link, Goal(link.statement), scope, outcome, seed=options.seed, strict=False, budget=budget
     )
-    if repair and (is_sure or keeps_its_symbols(outcome.claim, repair.claim)):
+    if repair and (is_sure or _is_telling(link, outcome.claim, repair)):
         return True, repair
     left, right = map(unknowns, sides_of(outcome.claim))
     is_identity = not _may_be_condition(link, outcome) or (bool(left) and left == right) or _computes(outcome.claim)
+    is_identity |= bool(outcome.reading.definitions and left and right) and (left <= right or right <= left)
+    if is_sure and not is_identity and link.role is None and hints.missing_assumption(outcome.claim, seed=options.seed):
+        return True, None
     if standing.doubts or not is_identity or (standing.strangers and not is_sure):
         return False, None
     if is_sure and (own is None or not _may_be_reused(own, scope)):
@@ -326,7 +343,12 @@ def _slip(
     return hints.missing_assumption(outcome.claim, seed=options.seed) is not None, None
 
 
+def _is_telling(link: Link, claim: t.Claim, repair: hints.Repair) -> bool:
+    edits_left = sides_of(repair.claim)[0] != sides_of(claim)[0]
+    return keeps_its_symbols(claim, repair.claim) and not (edits_left and link.left_is_sound)
+
+
 def _computes(claim: t.Claim) -> bool:
-    """Whether it works out a derivative, and does not set one to zero."""
+    """Whether it works out a derivative or a moment, and does not set one to zero."""
     left, right = sides_of(claim)
-    return isinstance(left, t.Derivative) and bool(unknowns(right))
+    return isinstance(left, t.Derivative | t.Expectation | t.Covariance) and bool(unknowns(right))

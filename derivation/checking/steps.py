@@ -8,8 +8,8 @@ from derivation.checking.links import Link
 from derivation.checking.options import Options
 from derivation.checking.weighing import Outcome, heard
 from derivation.judge import Judgement
-from derivation.latex import parse_expression, unparse
 from derivation.latex import syntax as s
+from derivation.latex import unparse
 from derivation.reading.choices import PLAUSIBLE
 from derivation.reading.directives import spelling
 from derivation.reading.faults import Mismatch, Unreadable
@@ -115,7 +115,6 @@ def find_repair(
     assumptions = outcome.readings.assumptions if outcome.readings else with_conditions(scope, goal.names(scope))
 
     def reread(lhs: s.Node, rhs: s.Node) -> list[t.Claim]:
-        lhs, rhs = (each if isinstance(each, s.Node) else parse_expression(each) for each in (lhs, rhs))
         edited = replace(goal, conclusion=replace(goal.conclusion, lhs=lhs, rhs=rhs))
         reading = readings_of(edited, scope, assumptions, strict=strict, attempts=_ATTEMPTS_FOR_AN_EDIT).first
         dearest = (outcome.reading.cost if outcome.reading else 0) + PLAUSIBLE

@@ -23,6 +23,7 @@ from derivation.results import Mark, Step, Verdict
 
 _ARROWS = {s.Join.IMPLIES: r"\Rightarrow", s.Join.IFF: r"\iff", s.Join.IMPLIED_BY: r"\Leftarrow"}
 _LAYOUTS = {"rows": Convention.ROW_GRADIENTS, "columns": Convention.COLUMN_GRADIENTS}
+_SVD_REACH = 5  # blocks between the words "singular value decomposition" and the equation
 _ORDERS = ("claim", "given", "skip")
 
 
@@ -161,7 +162,8 @@ class Walk:
             follows = count > 0 and chain.statement.join in (s.Join.ROW, *_ARROWS)
             self._chain(chain, formula, cues, order, follows=follows, is_premise=is_premise and order == "claim")
         self.scope = listening.listen(self._at(formula), position, cues, self._subject)
-        if found and any(attribute.quality is Quality.SVD for attribute in cues.attributes):
+        nearby = self.cues[max(position - _SVD_REACH, 0) : position + _SVD_REACH]
+        if found and any(attribute.quality is Quality.SVD for each in nearby for attribute in each.attributes):
             self.scope = listening.singular_factors(self.scope, found[0].statement)
 
     def _chain(
@@ -175,13 +177,29 @@ class Walk:
             chain = replace(chain, statement=replace(statement, sides=(tail.side.node, *statement.sides[1:])))
         subject = tail.subject if continues and tail else statement.sides[0]
         self.scope = directives.with_words(learning.with_labels(self.scope, chain), statement)
+        if order != "claim":
+            self.scope = listening.gaussian_covariances(self.scope, statement)
         counted = [at for at, sign in enumerate(statement.signs) if sign.name != "in"] or [0]
         link = None
         for at, sign in sorted(enumerate(statement.signs), key=lambda each: each[1].name != "in"):
             is_first, is_last = at <= counted[0] and not continues, at >= counted[-1]
             relation = replace(chain.link(at), subject=subject)
+            is_sound = any(
+                each.link.right.node is relation.lhs and each.decision.step.verdict.is_pass
+                for each in self.records[-1:]
+            )
             link = Link(
-                sides[chain.left_of(at)], sign, sides[at + 1], relation, chain, cues, is_first, is_last, follows, order
+                sides[chain.left_of(at)],
+                sign,
+                sides[at + 1],
+                relation,
+                chain,
+                cues,
+                is_first,
+                is_last,
+                follows,
+                is_sound,
+                order,
             )
             premise = tail.link if tail and is_first and statement.join in _ARROWS and sign.name != "in" else None
             self._link(link, premise, is_premise and is_last)

@@ -87,7 +87,10 @@ def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
         is_sure = is_lone or not isinstance(fence.items[0], s.Sum) or name.letter in ("f", "g", "sigma", "phi")
         options = {"call": NATURAL if is_sure else PLAUSIBLE, "product": PLAUSIBLE if is_sure else NATURAL}
     else:
-        return reader.ask("call", (name, False), {"product": NATURAL}, {"call": UNLIKELY}) == "call"
+        return (
+            reader.ask("call", (name, False), {"product": NATURAL}, {} if name.is_bold else {"call": UNLIKELY})
+            == "call"
+        )
     return reader.ask("call", (name, is_lone), options) == "call"
 
 

@@ -39,11 +39,19 @@ class Chooser:
         if question not in self.answers:
             costs = dict(options)
             if (usual := self.settled.get(question)) in costs:
-                costs = {option: NATURAL if option == usual else max(cost, PLAUSIBLE) for option, cost in costs.items()}
+                costs = {
+                    option: NATURAL if option == usual else max(cost, PLAUSIBLE)
+                    for option, cost in costs.items()
+                    if cost < UNLIKELY or option == usual
+                }
             self.costs[question] = costs
             override = self.overrides.get(question)
             self.answers[question] = override if override in costs else min(costs, key=costs.__getitem__)
         return self.answers[question]
+
+    @property
+    def likely_answers(self) -> Answers:
+        return {key: answer for key, answer in self.answers.items() if self.costs[key][answer] < UNLIKELY}
 
     @property
     def cost(self) -> int:

@@ -8,7 +8,7 @@ import sympy
 from derivation.errors import LimitExceeded
 from derivation.latex import syntax as s
 from derivation.reading.choices import Chooser, Question
-from derivation.reading.faults import Mismatch, Misreading
+from derivation.reading.faults import Mismatch, Misreading, Unreadable
 from derivation.reading.limits import MOST_NODES
 from derivation.reading.names import Name
 from derivation.reading.scope import Declaration, Definition, Scope
@@ -128,11 +128,8 @@ class Reader:
         self, topic: str, subject: Hashable, options: Mapping[str, int], loose: Mapping[str, int] | None = None
     ) -> str:
         """Choose among the options. The loose ones are habits of real notes that a strict reading does not allow."""
-        chooser, question = self.progress.chooser, Question(topic, subject)
-        if loose and not self.progress.strict:
-            is_settled = bool(self.expanding) and chooser.settled.get(question) in options
-            options = options if is_settled and topic == "kind" else {**options, **loose}
-        return chooser.ask(question, options)
+        offered = options if self.progress.strict or not loose else {**options, **loose}
+        return self.progress.chooser.ask(Question(topic, subject), offered)
 
     def binding(self, indices: Mapping[str, Index]) -> "Reader":
         return Reader(self.progress, {**self.indices, **indices}, self.arguments, self.expanding)
@@ -159,6 +156,9 @@ class Reader:
         """Unify two sizes. The complaint has a `{}` for each culprit."""
         if not self.sizes.unify(first, second):
             rigid = not (self.sizes.is_one(first) or self.sizes.is_one(second))
+            is_literal = [getattr(self.sizes.find(size), "is_Integer", False) for size in (first, second)]
+            if rigid and is_literal[0] != is_literal[1] and not self.progress.strict:
+                raise Unreadable("a size that has a name is given a value here, as in an example")
             raise self.mismatch(complaint, *culprits, rigid=rigid)
 
     def mismatch(self, complaint: str, *culprits: Draft, rigid: bool = False) -> Mismatch:

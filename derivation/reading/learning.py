@@ -44,6 +44,8 @@ def head_of(node: s.Node, scope: Scope) -> Head | None:
         or _is_known(named.name, fence)
     ):
         return None
+    if named.name.sup in ("'", "''") and named.name._replace(sup="") in scope.definitions:
+        return None
     if calls.is_density(scope, named.name, fence):
         return Head(*calls.density(scope, named, fence)[:2])
     parameters = [scope.survey.mention(item) for item in fence.items if not isinstance(item, s.Dots)]

@@ -87,9 +87,9 @@ def optimum(
 
     def build() -> t.Term:
         conditions = [constraint() for constraint in constraints]
-        unknowns = [each.term for each in variables] or [v for condition in conditions for v in t.variables(condition)][
-            :1
-        ]
+        unknowns = [each.term for each in variables] or [
+            v for v in t.variables(objective.term) if any(v in t.variables(each) for each in conditions)
+        ][:1]
         if not unknowns or not all(isinstance(unknown, t.Var) for unknown in unknowns):
             raise Unreadable("an optimum over parts of an array is not supported")
         if not set(unknowns) & set(t.variables(objective.term)):

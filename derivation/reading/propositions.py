@@ -132,7 +132,7 @@ def _without_constant(side: s.Node) -> tuple[s.Node, bool]:
 
 
 def _varying(reader: Reader, statement: Statement, left: Draft, right: Draft) -> Callable[[], list[t.Var]]:
-    """What a proportion is in: the arguments of the function that heads the chain, or else all that both sides hold."""
+    """What a proportion is in: the arguments of the function that heads the chain, if there is one."""
     fence = next((item for item in items_of(statement.subject or statement.lhs)[1:] if isinstance(item, s.Fence)), None)
     arguments = []
     if fence and len(items_of(statement.subject or statement.lhs)) <= 3:
@@ -142,16 +142,8 @@ def _varying(reader: Reader, statement: Statement, left: Draft, right: Draft) ->
         reader.doubt("it is not said what is held constant")
 
     def variables() -> list[t.Var]:
-        on_left, on_right = t.variables(left.term), t.variables(right.term)
         named = {variable.name for argument in arguments for variable in t.variables(argument.term)}
-        found = [
-            v
-            for v in dict.fromkeys(on_left + on_right)
-            if (v.name in named if arguments else v in on_left and v in on_right)
-        ]
-        if not found:
-            raise Unreadable("it is not said what is held constant")
-        return found
+        return [each for each in dict.fromkeys(t.variables(left.term) + t.variables(right.term)) if each.name in named]
 
     return variables
 

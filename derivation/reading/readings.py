@@ -134,7 +134,7 @@ class Readings(Generic[T]):
             raise Unreadable(f"the shapes could not be settled: {error}") from error
         notes = (tuple(progress.remarks), tuple(progress.doubts), tuple(progress.rivals))
         used = (tuple(progress.declarations), tuple(progress.definitions))
-        return Reading(meaning, facts, cost, dict(chooser.answers), *used, *notes, obligations), suspects
+        return Reading(meaning, facts, cost, chooser.likely_answers, *used, *notes, obligations), suspects
 
 
 _WORTH_VARYING = frozenset(("subscript", "examples", "set of vectors", "bold or plain"))

@@ -71,6 +71,7 @@ def survey(statements: Iterable[s.Statement]) -> Survey:
     nodes = [node for chain in chains for node in s.walk(chain)]
     for node in nodes:
         _note_letters(node, found)
+    found.sizes |= {letter for node in nodes for letter in _matrix_powers(node)} - found.indices
     found.sizes -= _ALWAYS_INDICES
     found.primes_transpose = _primes_transpose(nodes)
     for node in nodes:
@@ -99,7 +100,7 @@ def _note_letters(node: s.Node, found: Survey) -> None:
             found.sizes.update(set(_size_letters(sup)) if sup else ())
         case s.Script(s.Symbol("R", font), None, sup) if sup and font in ("blackboard", "calligraphic"):
             found.sizes.update(_size_letters(sup))
-        case s.Script(s.Symbol("I"), sub, _) if sub:
+        case s.Script(s.Symbol("I") | s.Number(), sub, _) if sub:
             found.sizes.update(set(_size_letters(sub)) - _ALWAYS_INDICES)
         case s.Relation((first, s.Sequence(items) | s.Fence(_, _, items)), _) if _has_dots(items):
             if (letter := letter_of(first)) and isinstance(items[0], s.Number):
@@ -113,6 +114,14 @@ def _note_letters(node: s.Node, found: Survey) -> None:
             found.sizes.update(_size_letters(subscripts(script.sub or script)[-1]))
             if named := mention(script.base, found.is_index):
                 found.families.add(named.name.stem)
+
+
+def _matrix_powers(node: s.Node) -> set[str]:
+    """The letter in A^k counts."""
+    if isinstance(node, s.Script) and node.sup and not isinstance(node.base, s.Operator | s.Number):
+        if any(isinstance(part, s.Symbol) and part.letter[0].isupper() for part in s.walk(node.base)):
+            return set(_size_letters(node.sup)) & {"k", "m", "n", "p"} if not isinstance(node.sup, s.Fence) else set()
+    return set()
 
 
 def _has_dots(nodes: Iterable[s.Node]) -> bool:
