@@ -12,6 +12,7 @@ from derivation.hints.vocabulary import Vocabulary
 from derivation.latex import syntax
 from derivation.latex.syntax import Node
 
+COMMONPLACE = 3.4  # the rarity past which an edit that happens to pass is no sign of a slip
 _ON_THE_LEFT = 1.8  # a chain's left side was checked by the link before
 _IN_A_SHARED_TERM = 2.5
 _RECURRING = -0.1  # what is written twice is usually copied, slip and all

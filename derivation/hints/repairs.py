@@ -11,7 +11,7 @@ from functools import cache
 from itertools import islice
 
 from derivation.hints import limits
-from derivation.hints.edits import Edit, Remark, edits
+from derivation.hints.edits import COMMONPLACE, Edit, Remark, edits
 from derivation.hints.fitting import fitted
 from derivation.hints.goals import core
 from derivation.hints.sites import Sides, sites
@@ -44,7 +44,8 @@ def repair(
 ) -> Repair | None:
     """`sides` have spans in `source`. `reread` gives the well-shaped readings of an edited step, from its two sides.
 
-    `names` are the symbols in scope, nearest first, and `budget` is how many edited steps may be read.
+    `names` are the symbols in scope, nearest first, and `budget` is how many edited steps may be read. A budget
+    of at most ONE_SLIP asks only about the commonplace slips, however short the step.
     """
 
     @cache
@@ -81,8 +82,11 @@ def _candidates(
             remark = Remark(Option(sides[0], "turn the inequality round"), sides[0])
             yield Edit(0, (((0,), sides[1]), ((1,), sides[0])), (remark,))
         table = edits(found, known, ill_shaped=not readings)
+        if budget <= limits.ONE_SLIP:
+            yield from (edit for edit in table if edit.rarity <= COMMONPLACE)
+            return
         yield from table[: limits.ONE_SLIP]
-        if readings and budget > limits.ONE_SLIP:
+        if readings:
             yield from fitted(sides, read, known, seed)
         yield from table[limits.ONE_SLIP :]
 

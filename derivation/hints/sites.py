@@ -89,7 +89,7 @@ def _factor(path: Path, node: Node, indices: tuple[Node, ...], function: Node | 
     head = is_head(node)
     yield Site(path, Role.HEAD if head else Role.FACTOR, node, indices, function)
     while isinstance(node, syntax.Script):
-        if node.sub is not None and not isinstance(node.base, syntax.Fence if _is_norm(node.base) else syntax.Word):
+        if node.sub is not None and _takes_an_index(node.base):
             yield from _index((*path, "sub"), node.sub, indices)
         if node.sup is not None and node.sup != TRANSPOSE and not head and not _is_label(node.sup):
             yield Site((*path, "sup"), Role.EXPONENT, node.sup, indices)
@@ -131,8 +131,11 @@ def _index(path: Path, node: Node, indices: tuple[Node, ...]) -> Iterator[Site]:
             yield Site(path, Role.INDEX, node, indices)
 
 
-def _is_norm(node: Node) -> bool:
-    return isinstance(node, syntax.Fence) and node.open == "||"
+def _takes_an_index(base: Node) -> bool:
+    """What stands under a norm, a gradient or a minimum is no index."""
+    if isinstance(base, syntax.Fence):
+        return base.open != "||"
+    return base in _BINDERS or not isinstance(base, syntax.Word | syntax.Operator)
 
 
 def _is_label(script: Node) -> bool:

@@ -104,3 +104,8 @@ def test_the_budget_counts_readings():
 
     assert repair(parse(source)[0].sides, source, reread, seed=0, budget=ONE_SLIP) is None
     assert len(set(asked)) == len(asked) <= ONE_SLIP + 1
+
+
+def test_a_condition_is_not_one_commonplace_slip_from_an_identity():
+    assert mend(r"\nabla_u u^T u = v", budget=ONE_SLIP) is None
+    assert mend(r"\nabla_u u^T u = u", budget=ONE_SLIP).rhs == "2 u"

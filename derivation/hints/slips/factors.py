@@ -86,17 +86,14 @@ def norms(site: Site, known: Vocabulary) -> Iterator[Option]:
 
 
 def exponents(site: Site, known: Vocabulary) -> Iterator[Option]:
-    terms = signed(site.node)
-    if site.node != INVERSE:
-        yield Option(added([(FLIPPED.get(sign, sign), term) for sign, term in terms]), _EXPONENT)
-        yield from (Option(node, _EXPONENT) for node in neighbours(site.node) if node not in _IDLE)
-    if isinstance(site.node, Symbol):
-        yield from (Option(size, _EXPONENT, (), 0.5) for size in known.sizes)
-    if len(terms) == 1 and site.node != INVERSE:
-        yield from (Option(rescaled(site.node, by), _EXPONENT, (), 1.0) for by in (Fraction(2), Fraction(1, 2)))
-    if site.node == INVERSE:
-        yield Option(added([("-", TWO)]), _EXPONENT, (), 1.0)
-        yield Option(added([("-", syntax.Fraction(ONE, TWO))]), _EXPONENT, (), 1.5)
+    old, terms = site.node, signed(site.node)
+    if old == INVERSE:
+        others = [(added([("-", TWO)]), 1.0), (added([("-", syntax.Fraction(ONE, TWO))]), 1.5)]
+    else:
+        others = [(node, 0.0) for node in (added([(FLIPPED.get(s, s), term) for s, term in terms]), *neighbours(old))]
+        others += [(size, 0.5) for size in known.sizes if isinstance(old, Symbol)]
+        others += [(rescaled(old, by), 1.0) for by in (Fraction(2), Fraction(1, 2)) if len(terms) == 1]
+    yield from (Option(node, _EXPONENT, (), rarity) for node, rarity in others if node not in _IDLE)
 
 
 def orders(site: Site, known: Vocabulary) -> Iterator[Option]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from derivation.hints.sites import Site
 from derivation.hints.slips.options import INSTEAD, Option
-from derivation.hints.trees import INVERSE, bare, factors, is_head, multiplied, neighbours, toggled, transposed
+from derivation.hints.trees import INVERSE, ONE, bare, factors, is_head, multiplied, neighbours, toggled, transposed
 from derivation.hints.vocabulary import Vocabulary
 from derivation.latex import syntax
 from derivation.latex.syntax import Node, Number, Script, Symbol, Word
@@ -26,7 +26,9 @@ def extra_factors(site: Site, known: Vocabulary) -> Iterator[Option]:
 
 
 def missing_factors(site: Site, known: Vocabulary) -> Iterator[Option]:
-    if isinstance(site.node, syntax.Infix):
+    if site.node == ONE and len(site.path) > 1:
+        yield from (Option(factor, INSTEAD, (), abs(rarity)) for factor, rarity in _spare_factors(site, known))
+    if isinstance(site.node, syntax.Infix) or site.node == ONE:
         return
     items = factors(site.node)
     gaps = [i for i in range(len(items) + 1) if not (i < len(items) and isinstance(items[i], Number | syntax.Fraction))]
@@ -35,6 +37,8 @@ def missing_factors(site: Site, known: Vocabulary) -> Iterator[Option]:
     for factor, rarity in _spare_factors(site, known):
         if not known.is_oblong(factor) or all(map(known.is_scalar, items)):
             for gap in (inner or gaps)[:1] if known.is_scalar(factor) or rarity < 0 else inner or gaps:
+                if toggled(factor, {None: INVERSE, INVERSE: None}) in items[max(gap - 1, 0) : gap + 1]:
+                    continue
                 node = multiplied(*items[:gap], factor, *items[gap:])
                 last = gap == len(items)
                 words = "insert {} after {}" if last else "insert {} before {}"

@@ -151,10 +151,9 @@ def wrappers(site: Site, known: Vocabulary) -> Iterator[Option]:
     """Something lost from round a whole side."""
     if len(site.path) == 1 and not isinstance(site.node, Number):
         side = site.node
-        enclosed = side if isinstance(side, Symbol) else fenced(side)
-        yield Option(Script(enclosed, sup=TWO), "square {}", (side,))
-        yield Option(Script(enclosed, sup=INVERSE), "invert {}", (side,))
-        yield Option(Script(enclosed, sup=TRANSPOSE), "transpose {}", (side,))
+        if isinstance(side, syntax.Sum | syntax.Infix | syntax.Juxtaposition | syntax.Fraction):
+            for script, verb in ((TWO, "square"), (INVERSE, "invert"), (TRANSPOSE, "transpose")):
+                yield Option(Script(fenced(side), sup=script), f"{verb} {{}}", (side,))
         yield Option(syntax.Root(side), "take the root of {}", (side,), 0.3)
         yield Option(syntax.Fence("|", "|", (side,)), "take the absolute value of {}", (side,), 0.3)
         for name in ("tr", "log", "diag"):
