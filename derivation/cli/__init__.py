@@ -1,6 +1,7 @@
 """The `derivation` command. Nothing heavy is imported until the arguments have asked for work."""
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -40,9 +41,9 @@ def run() -> None:
     gc.set_threshold(500_000, 10, 10)  # imports and terms make many objects and few cycles
     try:
         for stream in (sys.stdout, sys.stderr):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
         status = main(sys.argv[1:])
-        sys.stdout.flush()
     except KeyboardInterrupt:
         status = INTERRUPTED
     except BrokenPipeError:

@@ -4,7 +4,6 @@ import os
 import signal
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
 
 from derivation.checking import Options, check_file
 from derivation.cli.status import explain
@@ -48,7 +47,7 @@ def _in_parallel(paths: Sequence[str], options: Options, jobs: int) -> Iterator[
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor, as_completed
 
-    largest_first = sorted(paths, key=lambda path: -Path(path).stat().st_size if Path(path).is_file() else 0)
+    largest_first = sorted(paths, key=lambda path: -os.path.getsize(path) if os.path.isfile(path) else 0)
     count = min(len(paths), jobs * _SHARES_PER_JOB)
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)  # a fork has its imports done
     pool = ProcessPoolExecutor(jobs, context, initializer=_follow_parent)

@@ -10,6 +10,7 @@ from derivation.cli.batch import check_all, gather
 from derivation.cli.settings import find_settings
 from derivation.errors import DerivationError
 from derivation.notes import find_notes, load_macros
+from derivation.notes.limits import NOTEBOOK_BYTES, TEXT_BYTES
 from derivation.report import github, json, text
 from derivation.report.wording import Detail
 from derivation.results import FileReport, Report
@@ -41,7 +42,7 @@ def obey(arguments: Namespace) -> int:
             raise DerivationError("--watch needs files; it cannot watch standard input")
         for report in watch.reports(roots, find, options):
             if output.on_terminal(arguments.output):
-                sys.stdout.write(_CLEAR_SCREEN)
+                print(_CLEAR_SCREEN, end="")
             _show(report, arguments, options)
     report = gather(check_all(find(), options, jobs=arguments.jobs))
     if _STDIN in arguments.paths:
@@ -51,8 +52,12 @@ def obey(arguments: Namespace) -> int:
 
 
 def _check_stdin(kind: str, options: Options) -> FileReport:
+    limit = NOTEBOOK_BYTES if kind == "notebook" else TEXT_BYTES
+    content = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
+    if len(content) > limit:
+        return FileReport(_STDIN_NAME, error=f"standard input is larger than the limit of {limit // 10**6} MB")
     try:
-        return check_text(sys.stdin.buffer.read().decode(), kind=kind, path=_STDIN_NAME, options=options)
+        return check_text(content.decode(), kind=kind, path=_STDIN_NAME, options=options)
     except UnicodeDecodeError:
         return FileReport(_STDIN_NAME, error="standard input is not UTF-8 text")
     except DerivationError as error:

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from pathlib import Path
@@ -21,7 +20,7 @@ def chosen_format(arguments: Namespace) -> str:
 
 
 def on_terminal(output: str | None) -> bool:
-    return output is None and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    return output is None and os.isatty(1) and os.environ.get("TERM") != "dumb"
 
 
 def screen(output: str | None) -> Screen:
@@ -40,15 +39,14 @@ def exit_status(report: Report, *, strict: bool) -> int:
 
 def protect(inputs: Iterable[str], output: str | None) -> None:
     """Refuse to write over a file that is being read."""
-    if output and Path(output).exists() and any(Path(path).exists() and Path(path).samefile(output) for path in inputs):
+    if output and os.path.realpath(output) in map(os.path.realpath, inputs):
         raise DerivationError(f"-o {output} would overwrite a file that this command reads")
 
 
 def deliver(text: str, output: str | None) -> None:
     """Print the text, or replace a file by it in one step."""
-    if output in (None, "-"):
-        sys.stdout.write(text)
-        sys.stdout.flush()
+    if output is None or output == "-":
+        print(text, end="", flush=True)
         return
     try:
         _replace(Path(output), text.encode(errors="backslashreplace"))
@@ -62,7 +60,7 @@ def _replace(target: Path, content: bytes) -> None:
     if target.exists() and not target.is_file():  # a device or a pipe is written to, never replaced
         target.write_bytes(content)
         return
-    target = target.resolve()
+    target = Path(os.path.realpath(target))
     draft = target.with_name(f".derivation-{os.getpid()}.tmp")
     try:
         draft.write_bytes(content)

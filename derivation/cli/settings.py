@@ -26,10 +26,10 @@ class Settings:
 
 def find_settings(paths: Sequence[str]) -> Settings:
     """The first table in or above the folder that holds all the paths, else in or above the working directory."""
-    starts = (Path(os.path.commonpath([Path(path).resolve() for path in paths or "."])), Path.cwd())
+    starts = (Path(os.path.commonpath([os.path.abspath(path) for path in paths or "."])), Path.cwd())
     for folder in dict.fromkeys(folder for start in starts for folder in (start, *start.parents)):
         file = folder / "pyproject.toml"
-        if file.is_file() and (table := _table(file)) is not None:
+        if os.path.isfile(file) and (table := _table(file)) is not None:
             return Settings(**{key.replace("-", "_"): _value(key, value, file) for key, value in table.items()})
     return Settings()
 

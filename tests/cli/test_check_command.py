@@ -76,12 +76,22 @@ def test_a_dash_reads_standard_input(folder, command, monkeypatch, kind, content
     assert verdicts(command("check", "-", "--stdin-kind", kind, "--format", "json").out) == {"<stdin>": expected}
 
 
-def test_standard_input_that_is_not_utf8_is_named(folder, command, monkeypatch):
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"\xff\xfe")))
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"\xff\xfe", "not UTF-8"), (b"y\n" * 3_000_000, "larger than the limit")],
+    ids=["binary", "endless"],
+)
+def test_standard_input_that_cannot_be_used_says_why(folder, command, monkeypatch, content, cause):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(content)))
     status, out, _ = command("check", "-")
     assert status == 2
-    assert "<stdin>: error" in out
-    assert "UTF-8" in out
+    assert f"<stdin>: error: standard input is {cause}" in out
+
+
+def test_a_loop_of_links_is_an_unreadable_file(folder, command):
+    Path("loop.md").symlink_to("loop.md")
+    status, out, _ = command("check", "loop.md", folder("a.md", RIGHT), "-j", "1")
+    assert (status, out.startswith("loop.md: error"), "1 proved" in out) == (2, True, True)
 
 
 def test_settings_give_macros_and_exclusions_from_any_folder(folder, command, monkeypatch):
