@@ -31,7 +31,7 @@ def grad(
     detail: str = "full",
     seed: int = 0,
 ) -> Gradient:
-    """The gradient of a scalar, in the shape of `wrt`, or the Jacobian of a column. Naming `wrt` twice gives a Hessian."""
+    """The gradient of a scalar, in the shape of `wrt`, or a column's Jacobian. `wrt=[x, x]` gives a Hessian."""
     problem, notation = _problem(expression, wrt, let, assume, ()), notation or Notation()
     *inner, last = problem.unknowns
     if any(unknown != last for unknown in inner):

@@ -16,7 +16,7 @@ from tests.soundness.laws import LAWS, equivalence, inequality
 from tests.soundness.mutants import mutate
 
 FORMS = ("identity",) * 8 + ("entries", "implication", "implication", "equivalence", "inequality")
-LARGEST = 25  # distinct subterms in a goal
+LARGEST = (14, 14, 14, 14, 14, 14, 14, 40)  # distinct subterms in a goal: most are small, so that many can be judged
 
 
 @dataclass(frozen=True)
@@ -70,12 +70,12 @@ def _relevant(goal, facts):
     return [fact for fact in facts if _names(fact) <= names]
 
 
-def _drafted(seed, forms):
+def _drafted(seed, forms, largest):
     form = random.Random(seed).choice(forms)
     left, right = (Generator(seed, side=side, laws=LAWS) for side in (0, 1))
     goal = _goal(form, left, right)
     facts = _relevant(goal, list(left.facts))
-    if len(t.subterms(goal)) > LARGEST or (isinstance(goal, t.Relation) and goal.lhs == goal.rhs):
+    if len(t.subterms(goal)) > largest or (isinstance(goal, t.Relation) and goal.lhs == goal.rhs):
         return None
     if form == "implication":
         premises = [fact for fact in facts if isinstance(fact, t.Relation)]
@@ -114,5 +114,6 @@ def _spoiled(claim, generator, origin, seed):
 
 def case(number):
     settle, forms = (_spoiled, (*FORMS, "fallacy")) if number % 2 else (_confirmed, FORMS)
+    largest = LARGEST[number // 2 % len(LARGEST)]
     seeds = (f"{number}/{attempt}" for attempt in itertools.count())
-    return next(made for seed in seeds if (draft := _drafted(seed, forms)) and (made := settle(*draft, seed)))
+    return next(made for seed in seeds if (draft := _drafted(seed, forms, largest)) and (made := settle(*draft, seed)))

@@ -1,7 +1,7 @@
 """Tempting claims that hold at most points, or at some sizes. With lucky terms one is true, so the oracle decides."""
 
 from derivation import terms as t
-from derivation.terms import ONE, Add, Det, Hadamard, Identity, Inner, Inverse, Mul, Neg, Relation, Trace, equal, minus
+from derivation.terms import ONE, Add, Det, Hadamard, Identity, Inner, Mul, Neg, Relation, Trace, equal, minus
 from derivation.terms import PseudoInverse as Plus
 from derivation.terms import Transpose as T
 from tests.soundness.generator import number

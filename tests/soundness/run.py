@@ -7,6 +7,7 @@ The ledger has a line for each claim, so a run that was stopped goes on where it
 """
 
 import argparse
+import hashlib
 import json
 import sys
 import time
@@ -48,16 +49,22 @@ def faults(record):
     return [name for name, applies in FAULTS.items() if applies(record)]
 
 
+def _digest(claim):
+    return hashlib.sha256(str(claim).encode()).hexdigest()[:12]
+
+
 def trial(number, every=1):
     made = case(number)
     start = time.process_time()
     alone = not made.truth and number // 2 % every == 0
     record = {**hear(made.claim, made.truth, alone=alone), "alone": alone}
-    return {"number": number, **record, "origin": made.origin, "seconds": round(time.process_time() - start, 4)}
+    seconds = round(time.process_time() - start, 4)
+    return {"number": number, **record, "origin": made.origin, "digest": _digest(made.claim), "seconds": seconds}
 
 
 def summary(records):
-    lines = [f"{len(records)} claims, judged in {sum(record['seconds'] for record in records):.0f} s"]
+    distinct, seconds = len({record["digest"] for record in records}), sum(record["seconds"] for record in records)
+    lines = [f"{len(records)} claims, {distinct} of them distinct, judged in {seconds:.0f} s"]
     for truth, label in ((True, "true"), (False, "false")):
         counts = Counter(record["verdict"] for record in records if record["truth"] is truth)
         shares = ", ".join(
@@ -103,7 +110,7 @@ def main(arguments):
     parser.add_argument("--claims", type=int, default=100_000)
     parser.add_argument("--first", type=int, default=0, help="the number of the first claim")
     parser.add_argument(
-        "--alone", type=int, default=25, metavar="N", help="the prover alone hears one false claim in N"
+        "--alone", type=int, default=49, metavar="N", help="the prover alone hears one false claim in N"
     )
     parser.add_argument("--ledger", type=Path, default=Path("build/soundness.jsonl"))
     parser.add_argument("--show", type=int, nargs="+", metavar="NUMBER", help="print claims, minimised if misjudged")
