@@ -72,12 +72,13 @@ def write() -> Lecture:
         gain = lecture.minimize(lecture.define("J", trace(joseph)), K)[K]
 
     lecture.section("The covariance at the best gain", "最优增益下的协方差")
+    lecture.say("For any gain,", "对任何增益，")
+    spread = lecture.chain(joseph, expand())
     lecture.say("With the best gain,", "取最优增益")
     best = lecture.define(r"\hat{K}", gain)
-    lecture.say("Joseph's form shortens:", "则 Joseph 形式可以化简：")
+    lecture.say("all but two of these terms cancel:", "则除两项外其余各项相消：")
     lecture.chain(
-        joseph.replace(K, best),
-        expand(keep=(best,)),
+        spread.replace(K, best),
         simplify(r"definition of $\hat{K}$", r"由 $\hat{K}$ 的定义"),
         equals(keep.replace(K, best) @ P, "factor", "提取公因子"),
     )

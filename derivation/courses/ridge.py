@@ -16,13 +16,12 @@ def write() -> Lecture:
     X, y, w = lecture.let("X", m, n), lecture.let("y", m), lecture.let("w", n)
     lecture.say(
         "Least squares has no unique solution when the features are dependent. The cure is a penalty on large "
-        r"weights, of some strength $\alpha \in \mathbb{R}$:",
-        r"当特征线性相关时，最小二乘的解不唯一。解决的办法是对过大的权重加以惩罚，其强度为 $\alpha \in \mathbb{R}$：",
+        r"weights, of some strength $\alpha > 0$:",
+        r"当特征线性相关时，最小二乘的解不唯一。解决的办法是对过大的权重加以惩罚，其强度为 $\alpha > 0$：",
     )
     alpha = lecture.let(r"\alpha")
     L = lecture.define("L", norm(X @ w - y) ** 2 + alpha * norm(w) ** 2)
-    lecture.say("where", "其中")
-    lecture.assume(alpha > 0)
+    lecture.assume(alpha > 0, shown=False)
 
     lecture.section("The weights", "求解权重")
     found = lecture.minimize(L, w)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from derivation.handout.pieces import Text
 from derivation.results import Verdict
-from derivation.terms import Var
+from derivation.terms import SCALAR, Var
 from derivation.typeset import Notation, latex, space
 
 LANGUAGES = ("en", "zh")
@@ -48,9 +48,10 @@ def runs(words: Text, language: str, notation: Notation, glossary: Mapping[str, 
 
 
 def gives_shape(words: Text, variable: Var) -> bool:
-    """Whether these words say what space the variable lies in, in each of their languages."""
+    """Whether these words say what space the variable lies in, or that a scalar is positive, in each of their languages."""
     shape = spelling(rf"${latex(variable)} \in {space(variable.shape)}$")
-    return all(shape in spelling(said) for said in (words.en, words.zh) if said)
+    bound = f"${spelling(latex(variable))}>0$" if variable.shape == SCALAR else shape
+    return all((shape in spelling(said) or bound in spelling(said)) for said in (words.en, words.zh) if said)
 
 
 def translated(formula: str, language: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 from typing import TypeAlias, cast
 
 import sympy
@@ -116,7 +117,9 @@ class Formula:
             return value if node == old.term else t.rebuild(node, visit)
 
         is_symbol = isinstance(old.term, t.Var | t.Named)
-        return Formula(t.substitute(self.term, {old.term: value}) if is_symbol else cast(t.Term, visit(self.term)))
+        return Formula(
+            cast(t.Term, _unbracketed(t.substitute(self.term, {old.term: value}) if is_symbol else visit(self.term)))
+        )
 
     def at(self, index: Range, value: Position) -> Formula:
         """With another index: x.at(k, j) is x_j."""
@@ -146,6 +149,18 @@ def index_of(position: Position) -> t.Index:
 
 def _spread(term: t.Term, kind: type[t.Add | t.Mul]) -> tuple[t.Term, ...]:
     return term.args if isinstance(term, kind) else (term,)
+
+
+def _unbracketed(node: t.Node) -> t.Node:
+    """A (B x) as A B x, wherever that is a plain product of matrices."""
+    if isinstance(node, t.Named):
+        return node
+    match node := t.rebuild(node, _unbracketed):
+        case t.Mul((*front, t.Mul(back))) if all(
+            a.shape.cols == b.shape.rows != 1 for a, b in pairwise((front[-1], *back))
+        ):
+            return t.Mul(*front, *back)
+    return node
 
 
 def sizes(names: str) -> tuple[sympy.Symbol, ...]:
