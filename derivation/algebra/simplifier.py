@@ -12,6 +12,7 @@ import sympy
 from derivation.algebra.factoring import content, factor_once
 from derivation.algebra.knowledge import equations, instances, random_variables, statements, symmetric_subject
 from derivation.algebra.limits import MAX_DETOURS
+from derivation.algebra.literals import evaluated
 from derivation.algebra.polynomials import Monomial, Number, Polynomial, is_scalar, ranks, single
 from derivation.algebra.reader import Reader
 from derivation.algebra.ring import Ring
@@ -20,6 +21,7 @@ from derivation.errors import LimitExceeded
 from derivation.terms import (
     SCALAR,
     Binder,
+    Block,
     Expectation,
     Fact,
     Named,
@@ -83,7 +85,15 @@ class Algebra:
         if self.random and _has_expectation(term) and not _has_expectation(moments := self._averaged(term)):
             term = moments
         best = self._presented(self._shortest(self._kept.read(term)))
-        return best if size(best) <= size(term) else term
+        return min(self._in_numbers(best), best, term, key=size)
+
+    def _in_numbers(self, term: Term) -> Term:
+        """Written matrices are multiplied out, also those that only meet once the brackets are opened."""
+        if not any(isinstance(part, Block) for part in subterms(term)):
+            return term
+        return min(
+            evaluated(term), evaluated(spell(self._expanded(self._kept.read(term)) or self._kept.read(term))), key=size
+        )
 
     def _averaged(self, term: Term) -> Term:
         def is_random(part: Term) -> bool:

@@ -2,7 +2,7 @@
 
 from derivation import terms as t
 from derivation.algebra import Algebra
-from derivation.calculus.dependence import zero
+from derivation.calculus.dependence import is_zero, zero
 from derivation.calculus.setting import ranges
 from derivation.calculus.signs import Signs
 from derivation.judge import judge, plausible
@@ -51,11 +51,13 @@ def is_indefinite(matrix: Term) -> bool:
 
 
 def is_singular(matrix: Term, facts: tuple[Fact, ...]) -> bool:
-    """Whether it is an outer product, or sends to zero one of the matrices of which it is made."""
+    """Whether it is an outer product, has the determinant 0 in numbers, or sends one of its own parts to zero."""
     algebra = Algebra(facts)
     whole = algebra.monomial(matrix)
     if not whole or any(factor.opens_right for factor in whole.first[0].word):
         return True
+    if not t.variables(matrix):
+        return is_zero(algebra.simplify(t.Det(matrix)))
     parts = (part for part in t.subterms(matrix) if isinstance(part, t.Var | t.Ones) and part.shape != SCALAR)
     sides = (side for part in parts for side in (part, t.Transpose(part)) if side.shape.rows == matrix.shape.cols)
     return any(algebra.is_zero(t.Mul(matrix, side)) for side in sides)

@@ -15,6 +15,7 @@ from derivation.calculus.conditions import closed, has_sign, is_indefinite, is_s
 from derivation.calculus.dependence import StandIn, degree, dependent_parts, depends, is_zero, whole, zero
 from derivation.calculus.differentiation import around
 from derivation.calculus.equations import Solution
+from derivation.calculus.limits import require_small
 from derivation.calculus.phrases import say
 from derivation.calculus.problem import Outcome, Task
 from derivation.calculus.reasons import because
@@ -37,6 +38,7 @@ class Curvature:
     @classmethod
     def of(cls, task: Task, unknown: Term, gradient: Term) -> "Curvature":
         """`gradient` must hold around the point, and not only at it."""
+        require_small(gradient)
         first: Term = Derivative(task.objective, unknown)
         along = None
         if unknown.shape.cols != 1:
@@ -119,14 +121,16 @@ class Curvature:
         def suffices(facts: tuple[Fact, ...]) -> bool:
             return Signs(facts).of(self.value).direction == direction
 
-        return phrases.SQUARES if not self._facts or suffices(()) else because(self._facts, self.value, suffices)
+        if suffices(()):
+            return phrases.SQUARES
+        return because(self._facts, self.value, suffices) if suffices(self._facts) else phrases.EVERY_DIRECTION
 
     def verdict(self, solution: Solution) -> tuple[Outcome, tuple[Piece, ...]]:
         """What kind of point the solution is, or without a closed form any stationary point."""
         task, unknown, direction = self.task, self.unknown, self.task.direction
         words = {"f": task.objective, "u": unknown}
         if any(_is_kinked(part) for part in dependent_parts(task.objective, unknown)):
-            return Outcome.STATIONARY, (say(task.either(phrases.UNDECIDED)),) * (solution.value is not None)
+            return undecided(task, solution)
         if has_convex_domain(task.objective, unknown, task.facts):
             if self.has_sign(direction):
                 return Outcome.GLOBAL, (self.shown(direction), say(task.either(phrases.GLOBAL), **words))
@@ -134,7 +138,7 @@ class Curvature:
                 return Outcome.NONE, (self.shown(-direction), say(task.either(phrases.WRONG_WAY), **words))
         if degree(task.objective, unknown) == 2 and is_indefinite(self.value):
             return Outcome.NONE, (self.shown(None), say(task.either(phrases.SADDLE), **words))
-        return (Outcome.STATIONARY, ()) if solution.value is None else self._local(solution)
+        return undecided(task, solution) if solution.value is None else self._local(solution)
 
     def _local(self, solution: Solution) -> tuple[Outcome, tuple[Piece, ...]]:
         task, unknown, direction = self.task, self.unknown, self.task.direction
@@ -154,6 +158,10 @@ class Curvature:
                 say(task.either(words), f=task.objective, u=unknown),
             )
         return Outcome.STATIONARY, (here.shown(None, given=given), say(task.either(phrases.UNDECIDED)))
+
+
+def undecided(task: Task, solution: Solution) -> tuple[Outcome, tuple[Piece, ...]]:
+    return Outcome.STATIONARY, () if solution.value is None else (say(task.either(phrases.UNDECIDED)),)
 
 
 def _symmetry(along: t.Var, unknown: Term, facts: tuple[Fact, ...]) -> tuple[Proposition, ...]:

@@ -12,6 +12,7 @@ from derivation.algebra import Algebra, size, states_symmetry, unshadowed
 from derivation.calculus import phrases
 from derivation.calculus.adjoints import adjoint, derivative
 from derivation.calculus.dependence import StandIn, degree, dependent_parts, depends, is_member, is_zero, whole, zero
+from derivation.calculus.limits import require_small
 from derivation.calculus.phrases import filled
 from derivation.calculus.reasons import because, simplification
 from derivation.calculus.setting import ranges
@@ -35,6 +36,7 @@ class Differentiation:
     names: tuple[Named, ...] = ()
 
     def chain(self) -> Chain:
+        require_small(self.operand)
         start = Derivative(
             unshadowed(self.operand, t.free_symbols(self.variable) | t.free_symbols(self.operand)), self.variable
         )
@@ -67,12 +69,14 @@ class Differentiation:
         return Algebra(facts, self._names, self._hidden)
 
     def _expansion(self) -> Iterator[Link]:
-        """A short quadratic is multiplied out, unless it is a sum over examples or goes through a name."""
+        """A short quadratic is multiplied out, unless it is a sum over examples, in numbers, or goes through a name."""
         variable, body = self.variable, _body(self.operand)
         if not isinstance(variable, t.Var) or body.shape != SCALAR or degree(body, variable) != 2:
             return
         parts = list(dependent_parts(body, variable))
         if any(isinstance(part, t.Binder | t.Expectation | t.Hadamard) for part in parts) or _host(body, variable):
+            return
+        if any(isinstance(part, t.Block) for part in t.subterms(body)):
             return
         if not any(map(_is_product_of_brackets, (_pending(_spread(body, variable))))):
             return

@@ -77,8 +77,10 @@ class Solution:
         """The context shows the ranges of the indices."""
         over = ranges(self.equation, *context)
         argument = Argument(self.equation, self.inferences, over)
-        if self.singular is None or self.value is None:
+        if self.singular is None:
             return (argument,)
+        if self.value is None:
+            return argument, say(phrases.NO_INVERSE, matrix=self.singular)
         last = self.last
         check = Chain(t.substitute(last.lhs, {self.unknown: self.value}), (Link(last.rhs, phrases.SIMPLIFY),), over)
         return argument, say(phrases.SINGULAR, matrix=self.singular, value=self.value), check
@@ -270,7 +272,7 @@ class _Solver:
         doubtful = list(dict.fromkeys(part for side in coefficients for part in self._doubtful(side)))
         if singular := next((part for part in doubtful if is_singular(part, self.facts)), None):
             return replace(so_far, value=self._particular(so_far.last, unknown), singular=singular)
-        value = algebra.simplify(algebra.tidy(t.Mul(t.Inverse(left), rhs, t.Inverse(right))))
+        value = algebra.simplify(algebra.tidy(t.Mul(self._inverse(left), rhs, self._inverse(right))))
         needs = map(invertible, doubtful)
         so_far = extended(so_far, unknown, value, filled(phrases.SOLVE, u=unknown))
         return replace(so_far, value=value, needs=(*so_far.needs, *needs))
@@ -313,16 +315,28 @@ class _Solver:
                 return pair if shared else pair[::-1]
         return None
 
+    def _inverse(self, side: Term) -> Term:
+        """Factor by factor where they are all square, so that A^T A x = A^T y gives the inverse of A."""
+        (scalars, word), number = self.algebra.monomial(side).first
+        if not _is_all_square(word):
+            return t.Inverse(side)
+        scale = self.algebra.spelled(single(SCALAR, scalars, (), number))
+        return t.Mul(t.Inverse(scale), *(t.Inverse(factor.term) for factor in reversed(word)))
+
     def _doubtful(self, side: Term) -> list[Term]:
         """The parts of a coefficient that the facts do not make invertible."""
         (scalars, word), _ = self.algebra.monomial(side).first
         parts = [scalar.term for scalar, exponent in scalars if exponent > 0 and not _is_size(scalar.term)]
-        if word and all(factor.term.shape.rows == factor.term.shape.cols for factor in word):
+        if _is_all_square(word):
             parts += [(factor.T if factor.flipped else factor).term for factor in word]
-        elif word:
+        else:
             parts.append(self.algebra.spelled(single(side.shape, word=word)))
         signs = Signs(self.facts)
         return [part for part in parts if not isinstance(part, t.Inverse) and not signs.is_invertible(part)]
+
+
+def _is_all_square(word: Word) -> bool:
+    return all(factor.term.shape.rows == factor.term.shape.cols for factor in word)
 
 
 def _is_size(term: Term) -> bool:

@@ -10,6 +10,7 @@ from derivation.calculus.conclusion import concluded
 from derivation.calculus.constraints import binding, constrained, normalised, under
 from derivation.calculus.dependence import degree, depends, is_zero, put, whole
 from derivation.calculus.lagrangian import lagrangian
+from derivation.calculus.limits import require_small
 from derivation.calculus.phrases import say
 from derivation.calculus.problem import Extremum, Outcome, Task
 from derivation.calculus.reasons import simplification
@@ -56,6 +57,7 @@ def _extremum(
 ) -> Extremum:
     if objective.shape != SCALAR:
         raise DerivationError(f"an objective must be a scalar, and this one is {objective.shape}")
+    require_small(objective)
     if not unknowns:
         raise DerivationError("name at least one unknown")
     facts = (*facts, *map(Fact, constraints))

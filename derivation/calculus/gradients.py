@@ -7,6 +7,7 @@ from derivation import terms as t
 from derivation.algebra import simplify
 from derivation.calculus import phrases
 from derivation.calculus.differentiation import Differentiation, around, goes_through_a_name
+from derivation.calculus.limits import require_small
 from derivation.calculus.setting import OBJECTIVE_LETTERS, Letters, ranges, setting
 from derivation.calculus.unknowns import Change, as_written
 from derivation.handout import Chain, Definition, Link, Piece
@@ -26,6 +27,7 @@ def grad(objective: Term, wrt: Term, facts: Iterable[Fact] = (), names: Iterable
     `wrt` is a Var, a Named, a Slice of one, or a square or inverse such as sigma^2.
     If the objective is itself a Derivative, that is worked out first.
     """
+    require_small(objective)
     wrt, facts, names = as_written(wrt, objective), tuple(facts), tuple(names)
     letters = Letters((objective, wrt, *names, *(fact.proposition for fact in facts)))
     if change := Change.of(wrt, letters):

@@ -149,7 +149,8 @@ class _Lagrangian:
             is_coupled = any(depends(slope.condition, other.unknown) for other in self.slopes if other is not slope)
             if is_coupled or not has_convex_domain(task.objective, slope.unknown, task.facts):
                 return undecided
-            curvature = replace(slope, task=task).curvature()
+            if (curvature := replace(slope, task=task).curvature()) is None:
+                return undecided
             known = [equal(m, values[m]) for m in self.multipliers if depends(curvature.value, m)]
             more = () if known else curvature.needs()
             if not (curvature := curvature.assuming(*known, *more)).has_sign(task.direction):

@@ -66,6 +66,7 @@ ROOT = Text("take the root", "开方")
 INVERT = Text("apply the inverse function", "取反函数")
 NEEDED = Text("To solve for $u$ we need one more assumption:", "要解出 $u$，还需要假设：")
 NEEDED_SEVERAL = Text("To solve for $u$ we need these assumptions as well:", "要解出 $u$，还需要以下假设：")
+NO_INVERSE = Text("The matrix $matrix$ has no inverse.", "矩阵 $matrix$ 不可逆。")
 SINGULAR = Text(
     "The matrix $matrix$ has no inverse, so the solution is not unique. One solution is $value$:",
     "矩阵 $matrix$ 不可逆，所以解不唯一。$value$ 是其中一个解：",
@@ -101,6 +102,7 @@ SECOND_ORDER_SYMMETRIC = Text(
     "沿任意对称方向 {} 的二阶导数决定驻点的类型：",
 )
 AT_THE_POINT = Text("at the stationary point", "在驻点处")
+EVERY_DIRECTION = Text("in every direction", "沿每个方向都成立")
 SQUARES = Text("by its form", "由其形式可知")
 GLOBAL = (
     Text(

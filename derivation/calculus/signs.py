@@ -91,6 +91,8 @@ class Signs:
         return sign if sign.direction or not whole else self._of_sum(self._algebra.polynomial(term, _is_bracket))
 
     def is_invertible(self, term: Term) -> bool:
+        if not t.variables(term) and isinstance(determinant := self._algebra.simplify(t.Det(term)), t.Constant):
+            return bool(determinant.value.is_nonzero)
         return self._key(term) in self._injective or self.of(term).strict
 
     def _of_sum(self, polynomial: Polynomial) -> Sign:

@@ -6,7 +6,7 @@ from derivation import terms as t
 from derivation.algebra import Algebra
 from derivation.calculus import phrases
 from derivation.calculus.conditions import closed, signed
-from derivation.calculus.curvature import Curvature
+from derivation.calculus.curvature import Curvature, undecided
 from derivation.calculus.dependence import depends, is_zero, zero
 from derivation.calculus.differentiation import Differentiation, around
 from derivation.calculus.eigenproblems import eigenproblems
@@ -15,6 +15,7 @@ from derivation.calculus.phrases import say
 from derivation.calculus.problem import Eigenproblem, Extremum, Outcome, Task
 from derivation.calculus.setting import ranges
 from derivation.calculus.signs import POSITIVE, Signs
+from derivation.errors import DerivationError
 from derivation.handout import Assumption, Chain, Definition, Link, Piece, Prose, Scope
 from derivation.terms import SCALAR, Fact, Proposition, Relation, Term, equal
 
@@ -46,11 +47,15 @@ class Slope:
         is_whole = self.condition.lhs == self.chain.links[-1].term
         return say(phrases.SET_TO_ZERO if is_whole else phrases.SYMMETRIC_PART, u=self.unknown)
 
-    def curvature(self) -> Curvature:
+    def curvature(self) -> Curvature | None:
+        """None where the second derivative is too large, or cannot be written in matrix notation."""
         task, chain = self.task, self.chain
         if (nearby := around(task.facts, self.unknown)) != task.facts:
             chain = Differentiation(task.objective, self.unknown, nearby, task.names).chain()
-        return Curvature.of(task, self.unknown, chain.links[-1].term)
+        try:
+            return Curvature.of(task, self.unknown, chain.links[-1].term)
+        except DerivationError:
+            return None
 
 
 def shown(solution: Solution, *context: t.Node) -> tuple[Piece, ...]:
@@ -71,14 +76,16 @@ def stationary_point(task: Task, unknown: Term) -> Extremum:
     if (quotient := _rayleigh(slope, found)) is not None:
         return quotient
     curvature = slope.curvature()
-    if needs := curvature.needs():
+    if curvature and (needs := curvature.needs()):
         found = assuming(found, say(task.either(phrases.CURVATURE_NEEDS)), needs)
         task, curvature = task.assuming(*needs), curvature.assuming(*needs)
-    solution = solve(slope.condition, unknown, task.facts, task.names)
-    outcome, verdict = curvature.assuming(*solution.needs).verdict(solution)
-    if outcome is Outcome.NONE and solution.is_root:
-        solution = solve(slope.condition, unknown, task.facts, task.names, root=-1)
-        outcome, verdict = curvature.assuming(*solution.needs).verdict(solution)
+    for root in (1, -1):
+        solution = solve(slope.condition, unknown, task.facts, task.names, root)
+        outcome, verdict = (
+            curvature.assuming(*solution.needs).verdict(solution) if curvature else undecided(task, solution)
+        )
+        if not (outcome is Outcome.NONE and solution.is_root):
+            break
     if outcome is Outcome.NONE:
         return _with(
             found,

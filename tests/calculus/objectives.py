@@ -44,6 +44,10 @@ def real(**shapes):
     )
 
 
+def matrix(rows):
+    return r"\begin{bmatrix} " + rows.replace("; ", r"\\").replace(" ", " & ") + r" \end{bmatrix}"
+
+
 DATA = real(X="m n", y="m", w="n")
 BASIS = real(B="n c", x="n", z="c")
 EXAMPLES = real(B="n c", x_k="n", z_k="c")
@@ -488,6 +492,11 @@ EXTREMA = {
     "a secant": O(
         "minimize", r"\|X\|_F^2", "X", r"\frac{1}{s^T s} y s^T", real(X="m n", s="n"), "", "X s = y", needs=1
     ),
+    "numbers": O("minimize", rf"\|{matrix('1 0; 1 1; 1 2')} x - {matrix('1; 2; 3')}\|^2", "x", matrix("1; 1")),
+    "singular numbers": O(
+        "minimize", rf"\|{matrix('1 1; 2 2')} x - {matrix('1; 3')}\|^2", "x", outcome="no closed form"
+    ),
+    "an indefinite form": O("minimize", f"x^T {matrix('1 0; 0 -1')} x", "x", outcome="none"),
     "a kink": O("minimize", r"\|x - a\|", "x", "", real(x="n"), outcome="no closed form"),
     "a saddle": O("minimize", "x^2 - y^2", "y", "", real(x="", y=""), outcome="none"),
     "an offset": O("minimize", r"\|(I - B B^T)(x - u)\|^2", "u", "x", BASIS + "; " + real(u="n"), "B^T B = I"),

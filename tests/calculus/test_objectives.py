@@ -9,7 +9,7 @@ from derivation import terms as t
 from derivation.algebra import size
 from derivation.checking import Options, check_text
 from derivation.handout import Handout
-from derivation.judge import judge
+from derivation.judge import judge, plausible
 from derivation.typeset import Notation, latex
 from tests.calculus.objectives import DERIVATIVES, EXTREMA
 
@@ -73,3 +73,13 @@ def test_the_page_passes_a_strict_check_from_its_text_alone(name, style):
     report = check_text(handout.markdown() if kind == "markdown" else handout.latex(), kind=kind, options=Options())
     assert [step for step in report.steps if not step.verdict.is_pass and step.verdict != "given"] == []
     assert sum(step.verdict.is_pass for step in report.steps) >= sum(step.verdict.is_pass for step in handout.steps)
+
+
+@pytest.mark.parametrize("name", [name for name, objective in EXTREMA.items() if objective.outcome == "global"])
+def test_no_point_beats_a_global_extremum(name):
+    objective = EXTREMA[name]
+    problem, found = objective.problem(), derived(objective)
+    bound = t.Relation(">=" if objective.verb == "minimize" else "<=", problem.expression, found.value)
+    facts = (*problem.facts, *found.needs, *map(t.Fact, problem.constraints))
+    look = plausible(t.Claim(bound, facts), seed=0)
+    assert look or (look is None and problem.constraints)  # a quick look may find no feasible point
