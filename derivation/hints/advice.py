@@ -5,6 +5,7 @@ from dataclasses import replace
 from derivation.crosscheck import Counterexample, numpy_code, shrink
 from derivation.hints.assumptions import find_assumption
 from derivation.hints.differences import difference
+from derivation.hints.guard import at_worst_no_hint
 from derivation.judge import Judgement
 from derivation.results import Step, Verdict, Witness
 from derivation.terms import Claim
@@ -14,8 +15,10 @@ def advise(step: Step, claim: Claim, judgement: Judgement, *, seed: int) -> Step
     """Give the step its `suggestion` first, if there is one: a repair outranks all but the commonest assumptions."""
     if not judgement.failed or judgement.refuted is None or judgement.counterexample is None:
         return step
-    example = shrink(judgement.refuted, judgement.counterexample, seed=seed)
-    step = replace(step, counterexample=example.as_json(), witness=_witness(judgement.refuted, example))
+    step = replace(step, counterexample=judgement.counterexample.as_json())
+    with at_worst_no_hint():
+        example = shrink(judgement.refuted, judgement.counterexample, seed=seed)
+        step = replace(step, counterexample=example.as_json(), witness=_witness(judgement.refuted, example))
     if assumption := find_assumption(claim, seed=seed, common_only=step.suggestion is not None):
         return replace(
             step,
@@ -24,7 +27,9 @@ def advise(step: Step, claim: Claim, judgement: Judgement, *, seed: int) -> Step
             holds_if=assumption.fact.text,
             directive=f"assume {assumption.fact.text}",
         )
-    return step if step.suggestion else replace(step, difference=difference(claim, seed=seed))
+    with at_worst_no_hint():
+        return step if step.suggestion else replace(step, difference=difference(claim, seed=seed))
+    return step
 
 
 def _witness(claim: Claim, example: Counterexample) -> Witness:

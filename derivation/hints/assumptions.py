@@ -10,6 +10,7 @@ from itertools import islice
 
 from derivation.hints import limits
 from derivation.hints.goals import core, with_core
+from derivation.hints.guard import at_worst_no_hint
 from derivation.hints.qualities import QUALITIES, instances, subjects
 from derivation.judge import is_ordinary, judge, plausible, relevant
 from derivation.terms import (
@@ -45,6 +46,12 @@ def missing_assumption(claim: Claim, *, seed: int) -> Fact | None:
 
 
 def find_assumption(claim: Claim, *, seed: int, common_only: bool) -> Assumption | None:
+    with at_worst_no_hint():
+        return _search(claim, seed, common_only)
+    return None
+
+
+def _search(claim: Claim, seed: int, common_only: bool) -> Assumption | None:
     claim = relevant(claim)
     common_only = common_only or not is_ordinary(claim.goal)
     hopeful = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from typing import TypeAlias
 
 import numpy as np
 
@@ -20,11 +21,13 @@ from derivation.latex.syntax import Matrix, Node, Number, Sum, walk
 from derivation.terms import Add, Claim, Named, Relation, Term, children, variables
 from derivation.typeset import latex
 
+Reader: TypeAlias = Callable[[Sides], tuple[Claim, ...]]
+
 _MULTIPLY = "multiply {} by {}"
 _LARGEST = 12  # in a numerator or a denominator
 
 
-def fitted(sides: Sides, read: Callable[[Sides], tuple[Claim, ...]], known: Vocabulary, seed: int) -> Iterator[Edit]:
+def fitted(sides: Sides, read: Reader, known: Vocabulary, seed: int) -> Iterator[Edit]:
     """Edits of the right side that would make up the difference."""
     claim = read(sides)[0]
     if isinstance(claim.goal, Relation) and not variables(claim.goal):
@@ -64,9 +67,7 @@ def _recomputed(rhs: Node, example: Counterexample | None) -> Iterator[Edit]:
         yield _edit(Matrix(tuple(rows)) if rows else next(numerals), "the value is {new}")
 
 
-def _rescalings(
-    sides: Sides, read: Callable[[Sides], tuple[Claim, ...]], known: Vocabulary, seed: int
-) -> Iterator[Edit]:
+def _rescalings(sides: Sides, read: Reader, known: Vocabulary, seed: int) -> Iterator[Edit]:
     lhs, rhs = sides
     terms = signed(rhs)
     for factor, size, divide in _factors(read(sides), known, seed):

@@ -3,10 +3,13 @@
 ASSUMPTIONS = 60  # candidate assumptions screened for one step
 REPAIRS = 300  # edited steps read for one step
 REDUCED_REPAIRS = 60  # the same for a step about an optimum or a proportion, where each takes several claims
+STEP_NODES = 500  # of syntax; a longer step gets no repair
+REPAIR_WORK = 18_000  # edited steps times their nodes
 ONE_SLIP = 40  # a budget that reaches only the likeliest edits
 HEARINGS = 10  # candidates that pass the screen and so go before both judges
 PAIRED = 14  # how many of the likeliest edits are also tried two at a time
 SYMBOLS = 12  # symbols tried as the missing or the right one
+FACTORS = 12  # in a product whose factors are rearranged
 FITTED_TERMS = 4  # terms whose numeric factor is fitted
 DIFFERENCE_LENGTH = 240  # characters of LaTeX; a longer difference helps nobody
 DENOMINATOR = 10_000  # of a number that is put for a wrong one

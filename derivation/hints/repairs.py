@@ -12,8 +12,9 @@ from itertools import islice
 
 from derivation.hints import limits
 from derivation.hints.edits import COMMONPLACE, Edit, Remark, edits
-from derivation.hints.fitting import fitted
+from derivation.hints.fitting import Reader, fitted
 from derivation.hints.goals import core
+from derivation.hints.guard import at_worst_no_hint
 from derivation.hints.sites import Sides, sites
 from derivation.hints.slips import Option
 from derivation.hints.spelling import Speller
@@ -52,26 +53,37 @@ def repair(
     def read(step: Sides) -> tuple[Claim, ...]:
         return tuple(reread(*step))
 
-    if not all(is_ordinary(claim.goal) for claim in read(sides)):
-        budget = min(budget, limits.REDUCED_REPAIRS)
-    hopeful = (
-        (edit, written, claim)
-        for edit, step in islice(_candidates(sides, read, names, seed, budget), budget)
-        if any(plausible(claim, seed=seed) for claim in read(step))
-        for written in [_as_parsed(step)]
-        for claim in read(written)
-        if plausible(claim, seed=seed) and not _idle(written, sides) and not _trivial(claim, read(sides))
-    )
-    for edit, step, claim in islice(hopeful, limits.HEARINGS):
-        if judge(claim, seed=seed).passed:
+    with at_worst_no_hint():
+        if found := _search(sides, read, names, seed, budget):
+            edit, step, claim = found
             speller = Speller(sides, source, macros)
             lhs, rhs = map(speller.edited, sides, step)
             return Repair(lhs, rhs, ", and ".join(_worded(remark, speller) for remark in edit.remarks), claim)
     return None
 
 
+def _search(
+    sides: Sides, read: Reader, names: Iterable[str], seed: int, budget: int
+) -> tuple[Edit, Sides, Claim] | None:
+    nodes = sum(len(syntax.walk(side)) for side in sides)
+    if nodes > limits.STEP_NODES:
+        return None
+    affordable = limits.REPAIR_WORK // nodes
+    if not all(is_ordinary(claim.goal) for claim in read(sides)):
+        affordable = min(affordable, limits.REDUCED_REPAIRS)
+    hopeful = (
+        (edit, written, claim)
+        for edit, step in islice(_candidates(sides, read, names, seed, budget), min(budget, affordable))
+        if any(plausible(claim, seed=seed) for claim in read(step))
+        for written in [_as_parsed(step)]
+        for claim in read(written)
+        if plausible(claim, seed=seed) and not _idle(written, sides) and not _trivial(claim, read(sides))
+    )
+    return next((found for found in islice(hopeful, limits.HEARINGS) if judge(found[2], seed=seed).passed), None)
+
+
 def _candidates(
-    sides: Sides, read: Callable[[Sides], tuple[Claim, ...]], names: Iterable[str], seed: int, budget: int
+    sides: Sides, read: Reader, names: Iterable[str], seed: int, budget: int
 ) -> Iterator[tuple[Edit, Sides]]:
     readings = read(sides)
     found = sites(sides)

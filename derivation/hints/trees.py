@@ -95,7 +95,8 @@ def rescaled(total: Node, by: Fraction, size: Node | None = None, *, divide: boo
 
 def toggled(factor: Node, scripts: dict[Node | None, Node | None]) -> Node:
     base, sub, sup = (factor.base, factor.sub, factor.sup) if isinstance(factor, Script) else (factor, None, None)
-    if sup not in scripts or not isinstance(base, Symbol | syntax.Fence | syntax.Group | syntax.Matrix | Script):
+    takes_a_script = isinstance(base, Symbol | syntax.Fence | syntax.Group | syntax.Matrix | Script)
+    if sup not in scripts or not (takes_a_script or isinstance(factor, Script)):
         return Script(bracketed(factor), sup=scripts[None])
     return Script(base, sub, scripts[sup]) if sub or scripts[sup] else base
 

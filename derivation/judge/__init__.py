@@ -4,6 +4,6 @@ from derivation.judge.hearing import satisfiable
 from derivation.judge.judgement import Judgement
 from derivation.judge.reduction import is_ordinary
 from derivation.judge.relevance import relevant
-from derivation.judge.verdict import judge, plausible
+from derivation.judge.verdict import auditing, judge, plausible
 
-__all__ = ["Judgement", "is_ordinary", "judge", "plausible", "relevant", "satisfiable"]
+__all__ = ["Judgement", "auditing", "is_ordinary", "judge", "plausible", "relevant", "satisfiable"]

@@ -20,18 +20,18 @@ from derivation.terms import Claim
 
 def judge(claim: Claim, *, seed: int, audit: bool = False, cited: bool = False) -> Judgement:
     """A step that is `cited` rests on a named theorem. It is at best tested, so the prover is not asked."""
-    audit = audit or _auditing()
+    audit = audit or auditing()
     return _guarded(claim, partial(hear, seed=seed, audit=audit, cited=cited), seed, audit)
 
 
 @lru_cache(maxsize=4096)
 def plausible(claim: Claim, *, seed: int) -> bool | None:
     """Whether the claim seems to hold at a first look in floats, or None where that cannot tell."""
-    judgement = _guarded(claim, partial(glance, seed=seed), seed, _auditing())
+    judgement = _guarded(claim, partial(glance, seed=seed), seed, auditing())
     return judgement.passed if judgement.passed or judgement.failed else None
 
 
-def _auditing() -> bool:
+def auditing() -> bool:
     return bool(os.environ.get("DERIVATION_AUDIT"))
 
 

@@ -17,6 +17,11 @@ LET = (
 )
 
 
+@pytest.fixture(autouse=True)
+def _audit(monkeypatch):
+    monkeypatch.setenv("DERIVATION_AUDIT", "1")
+
+
 def advised(text, *assume, suggestion=None):
     claim = read_claim(text, let=LET, assume=assume)
     judgement = judge(claim, seed=0)

@@ -17,6 +17,11 @@ LET = (
 )
 
 
+@pytest.fixture(autouse=True)
+def _audit(monkeypatch):
+    monkeypatch.setenv("DERIVATION_AUDIT", "1")
+
+
 def mend(source, *, let=LET, sign="=", macros=NO_MACROS, **options):
     def reread(lhs, rhs):
         try:
@@ -109,3 +114,20 @@ def test_the_budget_counts_readings():
 def test_a_condition_is_not_one_commonplace_slip_from_an_identity():
     assert mend(r"\nabla_u u^T u = v", budget=ONE_SLIP) is None
     assert mend(r"\nabla_u u^T u = u", budget=ONE_SLIP).rhs == "2 u"
+
+
+def test_a_search_that_fails_costs_only_the_hint(monkeypatch):
+    def broken(lhs, rhs):
+        raise KeyError(lhs)
+
+    sides = parse("u = v")[0].sides
+    monkeypatch.delenv("DERIVATION_AUDIT")
+    assert repair(sides, "u = v", broken, seed=0) is None
+    monkeypatch.setenv("DERIVATION_AUDIT", "1")
+    with pytest.raises(KeyError):
+        repair(sides, "u = v", broken, seed=0)
+
+
+def test_a_very_long_step_is_not_searched():
+    source = "u = " + " + ".join(["A v"] * 300)
+    assert repair(parse(source)[0].sides, source, lambda *sides: pytest.fail("it was read"), seed=0) is None

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 
+from derivation.hints import limits
 from derivation.hints.sites import Site
 from derivation.hints.slips.options import INSTEAD, Option, is_value
 from derivation.hints.trees import (
@@ -101,7 +102,7 @@ def orders(site: Site, known: Vocabulary) -> Iterator[Option]:
         yield Option(replace(site.node, operands=site.node.operands[::-1]), "swap {} and {}", site.node.operands)
     items = factors(site.node)
     movable = [i for i, item in enumerate(items) if is_value(item) and not is_head(item) and not known.is_scalar(item)]
-    if len(movable) < 2:
+    if not 2 <= len(movable) <= limits.FACTORS:
         return
 
     def arranged(placed: list[Node]) -> Node:

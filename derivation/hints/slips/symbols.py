@@ -5,7 +5,19 @@ from dataclasses import replace
 
 from derivation.hints.sites import Site
 from derivation.hints.slips.options import INSTEAD, Option
-from derivation.hints.trees import INVERSE, ONE, bare, factors, is_head, multiplied, neighbours, toggled, transposed
+from derivation.hints.trees import (
+    INVERSE,
+    ONE,
+    TRANSPOSE,
+    bare,
+    factors,
+    has,
+    is_head,
+    multiplied,
+    neighbours,
+    toggled,
+    transposed,
+)
 from derivation.hints.vocabulary import Vocabulary
 from derivation.latex import syntax
 from derivation.latex.syntax import Node, Number, Script, Symbol, Word
@@ -37,13 +49,13 @@ def missing_factors(site: Site, known: Vocabulary) -> Iterator[Option]:
     for factor, rarity in _spare_factors(site, known):
         if not known.is_oblong(factor) or all(map(known.is_scalar, items)):
             for gap in (inner or gaps)[:1] if known.is_scalar(factor) or rarity < 0 else inner or gaps:
-                if toggled(factor, {None: INVERSE, INVERSE: None}) in items[max(gap - 1, 0) : gap + 1]:
+                if has(factor, INVERSE) and any(_cancels(factor, item) for item in items[max(gap - 1, 0) : gap + 1]):
                     continue
                 node = multiplied(*items[:gap], factor, *items[gap:])
                 last = gap == len(items)
                 words = "insert {} after {}" if last else "insert {} before {}"
                 yield Option(
-                    node, words, (factor, items[gap - last]), abs(rarity) + 0.4 * last - _hint(factor, site, known)
+                    node, words, (factor, items[gap - last]), abs(rarity) + 0.2 * last - _hint(factor, site, known)
                 )
 
 
@@ -100,11 +112,15 @@ def _spare_factors(site: Site, known: Vocabulary) -> Iterator[tuple[Node, float]
     for symbol in known.symbols:
         yield symbol, 0.5
         if not known.is_scalar(symbol):
-            yield transposed(symbol), 1.2
+            yield transposed(symbol), 0.8
             yield toggled(symbol, {None: INVERSE}), 1.8
             shape = known.shape(symbol)
             if isinstance(symbol, Symbol) and (shape is None or shape.cols == 1):
                 yield from ((Script(symbol, index), -0.8) for index in site.indices or known.indices[:2])
+
+
+def _cancels(inverse: Node, neighbour: Node) -> bool:
+    return bare(inverse) == bare(neighbour) and not has(neighbour, INVERSE, TRANSPOSE)
 
 
 def _hint(factor: Node, site: Site, known: Vocabulary) -> float:
