@@ -57,7 +57,7 @@ def write() -> Lecture:
         error = keep @ e - K @ v
         joseph = lecture.chain(
             expectation(error @ error.T),
-            equals(keep @ P @ keep.T + K @ R @ K.T, "the cross terms vanish", "交叉项为零"),
+            simplify("the cross terms vanish", "交叉项为零"),
         )
 
     lecture.section("The best gain", "最优增益")

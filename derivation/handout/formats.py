@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from derivation.errors import DerivationError
 from derivation.handout.wording import Run
 
 _TEX_ESCAPES = str.maketrans(
@@ -64,6 +65,8 @@ def _latex_heading(title: str, level: int) -> str:
 
 def _latex_figure(path: str, caption: str) -> list[str]:
     """It does not float, since it would land in the middle of some chain."""
+    if re.search(r"[%#{}\\]", path):
+        raise DerivationError(f"LaTeX cannot include {path}: choose a folder without % # {{ }} or a backslash")
     picture = rf"\includegraphics[width=0.7\linewidth]{{{path}}}\par"
     return [r"\noindent\begin{minipage}{\linewidth}\centering", picture, rf"\small {caption}", r"\end{minipage}"]
 

@@ -47,12 +47,17 @@ def _steps(place: Placed, seed: int) -> Iterator[Step]:
 
 
 def _heard(goal: t.Proposition, sides: tuple[str, str, str], line: Link | Inference, place: Placed, seed: int) -> Step:
-    judgement = judge(t.Claim(goal, facts_of(place.standing, place.notation)), seed=seed, cited=line.cited)
-    passed = judgement.verdict.is_pass
-    return Step(
+    claim = t.Claim(goal, facts_of(place.standing, place.notation))
+    judgement = judge(claim, seed=seed, cited=line.cited)
+    step = Step(
         *sides,
-        verdict=Verdict.TESTED if passed and line.cited else judgement.verdict,
-        reason=plain(line.reason, place.notation) if passed else judgement.reason,
+        verdict=judgement.verdict,
+        reason=plain(line.reason, place.notation) if judgement.passed else judgement.reason,
         uses=tuple(fact.text or latex(fact.proposition, place.notation) for fact in judgement.uses),
         disagreement=judgement.disagreement,
     )
+    if judgement.passed:
+        return step
+    from derivation.hints import advise  # only a failure pays for loading it
+
+    return advise(step, claim, judgement, seed=seed)

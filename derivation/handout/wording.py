@@ -48,7 +48,7 @@ def runs(words: Text, language: str, notation: Notation, glossary: Mapping[str, 
 
 
 def gives_shape(words: Text, variable: Var) -> bool:
-    """Whether these words say what space the variable lies in, or that a scalar is positive, in each of their languages."""
+    """Whether each language of these words says what space the variable lies in, or that a scalar is positive."""
     shape = spelling(rf"${latex(variable)} \in {space(variable.shape)}$")
     bound = f"${spelling(latex(variable))}>0$" if variable.shape == SCALAR else shape
     return all((shape in spelling(said) or bound in spelling(said)) for said in (words.en, words.zh) if said)

@@ -62,7 +62,8 @@ def slips(piece):
             yield replace(piece, premise=above, inferences=(replace(line, conclusion=wrong),))
 
 
-def test_a_slip_planted_in_any_step_is_caught(pca):
+def test_a_slip_planted_in_any_step_is_caught(pca, monkeypatch):
+    monkeypatch.setattr("derivation.hints.advise", lambda step, *_, **__: step)  # the search for a cure is slow
     planted = [
         Handout((*place.standing, slip)).steps[-1]
         for place in placed(pca.pieces, Notation())

@@ -10,6 +10,7 @@ from derivation.handout import (
     Assumption,
     Chain,
     Declaration,
+    Figure,
     Handout,
     Heading,
     Inference,
@@ -35,16 +36,16 @@ def verdicts(*pieces, **style):
 def test_a_step_may_use_what_was_assumed_before_it():
     _, step = Handout((orthonormal, cancels)).steps
     assert (step.verdict, step.reason, step.uses) == ("proved", "orthonormality", ("B^T B = I",))
-    assert verdicts(cancels, orthonormal) == ["refuted", "given"]
+    assert verdicts(cancels, orthonormal) == ["conditional", "given"]
 
 
 def test_an_assumption_ends_with_its_scope():
-    assert verdicts(Scope((orthonormal, cancels)), cancels) == ["given", "proved", "refuted"]
+    assert verdicts(Scope((orthonormal, cancels)), cancels) == ["given", "proved", "conditional"]
 
 
 def test_a_premise_is_not_assumed_afterwards():
     argument = Argument(orthonormal.proposition, (Inference(t.equal(cancels.start, z), why),))
-    assert verdicts(argument, cancels) == ["proved", "refuted"]
+    assert verdicts(argument, cancels) == ["proved", "conditional"]
 
 
 @pytest.mark.parametrize(("language", "mark"), [("en", "[FALSE]"), ("zh", "[不成立]")])
@@ -57,7 +58,7 @@ def test_a_false_step_is_marked_on_the_page(language, mark):
 
 def test_citing_a_theorem_never_raises_a_verdict():
     cited = replace(cancels, links=(replace(cancels.links[0], cited=True),))
-    assert verdicts(cited, orthonormal, cited) == ["refuted", "given", "tested"]
+    assert verdicts(cited, orthonormal, cited) == ["conditional", "given", "tested"]
 
 
 def test_main_steps_are_heard_as_they_are_printed():
@@ -109,3 +110,14 @@ def test_markdown_avoids_what_github_mangles():
 def test_an_unknown_style_is_refused(style):
     with pytest.raises(DerivationError, match="choose from"):
         Handout((), **style)
+
+
+def test_a_failure_says_what_would_mend_it():
+    (step,) = Handout((cancels,)).failures
+    assert step.holds_if == "B^T B = I"
+    assert step.counterexample
+
+
+def test_a_path_that_latex_would_misread_is_refused():
+    with pytest.raises(DerivationError, match="cannot include 50%"):
+        Handout((Figure("50%/a.png", why),)).latex()

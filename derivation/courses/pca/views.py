@@ -129,7 +129,7 @@ def _high_dimensions(lecture: Lecture, X: Formula, S: Formula) -> None:
         S @ X.T @ u,
         unfold(S),
         equals(X.T @ G @ u, "definition of $G$", "由 $G$ 的定义"),
-        equals(gamma * X.T @ u, "eigenvector of $G$", "$G$ 的特征向量"),
+        simplify("eigenvector of $G$", "$G$ 的特征向量"),
     )
     lecture.say("Its squared length is", "它的长度的平方为")
     square = lecture.chain(
