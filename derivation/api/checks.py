@@ -14,7 +14,7 @@ from derivation.judge import judge
 from derivation.notes import find_notes
 from derivation.report import text
 from derivation.results import FileReport, Report, Step, Verdict
-from derivation.typeset import SIGNS, latex
+from derivation.typeset import LAYOUTS, SIGNS, latex, require_choice
 
 Paths: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -103,6 +103,8 @@ def prove(claim: Math, *, let: Several = (), assume: Several = (), seed: int = 0
 
 def check(paths: Paths, *, macros: Paths = (), layout: str | None = None, seed: int = 0) -> Checked:
     """Check files or folders of notes. A file that cannot be read raises DerivationError."""
+    if layout is not None:
+        require_choice("layout", layout, LAYOUTS)
     options = checking.Options(seed=seed, macros=_strings(macros), layout=layout, passages=True)
     files = {file.path: file for path in find_notes(_strings(paths)) for file in checking.check_file(path, options)}
     if errors := [f"{file.path}: {file.error}" for file in files.values() if file.error]:

@@ -4,7 +4,7 @@ SymPy expressions alone are converted directly. Beside any LaTeX they are writte
 for each symbol, so that one reader settles what every name means.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -26,10 +26,12 @@ def single(value: object) -> Math:
         return sympy.true if value else sympy.false
     if isinstance(value, int | float | sympy.MatrixBase):
         return sympy.sympify(value, strict=True)
-    raise DerivationError(f"expected a SymPy expression or a string of LaTeX, not a {type(value).__name__}")
+    raise DerivationError(f"expected a SymPy expression or a string of LaTeX, not {type(value).__name__}")
 
 
 def several(values: Several) -> tuple[Math, ...]:
+    if isinstance(values, Mapping):
+        return tuple(sympy.Eq(name, meaning, evaluate=False) for name, meaning in values.items())
     if isinstance(values, str | sympy.MatrixBase | sympy.Expr) or not isinstance(values, Iterable):
         return (single(values),)
     return tuple(map(single, sorted(values, key=str) if isinstance(values, set | frozenset) else values))
@@ -69,7 +71,7 @@ class Setting:
         symbols = (symbol for symbol in self.words.unknowns.values() if not isinstance(symbol, sympy.IndexedBase))
         variables = (variable for variable in map(self.term, symbols) if isinstance(variable, t.Var))
         return (
-            *(rf"{latex(variable)} \in {space(variable.shape)}" for variable in variables),
+            *map(_declaration, dict.fromkeys(variables)),
             *(f"{latex(name)} = {latex(name.body)}" for name in self.names.values()),
             *(line for line in self.let if isinstance(line, str)),
         )
@@ -95,7 +97,27 @@ def setting(*subjects: Math, let: Several, assume: Several) -> Setting:
     for line in let:
         if not isinstance(line, str | sympy.Symbol | sympy.MatrixSymbol):
             made = _defined(made, line)
-    return made
+    return replace(made, words=_as_read(made)) if made.has_latex else made
+
+
+def _as_read(given: Setting) -> bridge.Vocabulary:
+    """The user's symbols under the names that the reader gives them, too. Each must be read as the unknown it is."""
+    from derivation.reading import read_term
+
+    unknowns = dict(given.words.unknowns)
+    for symbol in given.words.unknowns.values():
+        if not isinstance(symbol, sympy.IndexedBase):
+            variable = bridge.to_term(symbol, given.words)
+            read = read_term(latex(variable), let=[_declaration(variable)])
+            if not isinstance(read, t.Var) or read.shape != variable.shape:
+                raise DerivationError(f"in LaTeX, {latex(variable)} is not an unknown: rename it, or use SymPy alone")
+            if not read.indices:
+                unknowns[read.name] = symbol
+    return replace(given.words, unknowns=unknowns)
+
+
+def _declaration(variable: t.Term) -> str:
+    return rf"{latex(variable)} \in {space(variable.shape)}"
 
 
 def _defined(before: Setting, line: sympy.Basic) -> Setting:

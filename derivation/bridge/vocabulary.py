@@ -12,9 +12,13 @@ import sympy
 from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.matrices.expressions.matexpr import MatrixElement
 
+from derivation.bridge import limits
 from derivation.bridge.held import Held
-from derivation.errors import DerivationError
+from derivation.errors import DerivationError, LimitExceeded
 from derivation.terms import free_symbols
+
+_NAME = re.compile(r"[\w\\{}^'*+,() -]+")
+_WORD = re.compile(r"^[A-Za-z]{2,}|(?<=[_^]\{)[A-Za-z]{3,}(?=\})")
 
 
 @dataclass(frozen=True)
@@ -37,21 +41,24 @@ class Vocabulary:
 
 def latex_name(symbol: sympy.Basic) -> str:
     """`lambda` is \\lambda, and a word is one name, not a product of letters."""
-    name = sympy.latex(sympy.Symbol(symbol.name))
-    return re.sub(r"^[A-Za-z]{2,}", lambda word: rf"\mathrm{{{word[0]}}}", name)
+    if not _NAME.fullmatch(symbol.name) or symbol.name.count("{") != symbol.name.count("}"):
+        raise DerivationError(f"the name {symbol.name!r} cannot be typeset: use letters, digits and plain LaTeX")
+    return _WORD.sub(lambda word: rf"\mathrm{{{word[0]}}}", sympy.latex(sympy.Symbol(symbol.name)))
 
 
 def plain_symbol(symbol: sympy.Symbol) -> sympy.Symbol:
     return sympy.Symbol(f"{symbol.name.lstrip('_')}_{symbol.dummy_index}" if symbol.is_Dummy else symbol.name)
 
 
-def _parts(expression: sympy.Basic) -> Iterator[sympy.Basic]:
+def _parts(expression: sympy.Basic, depth: int = 0) -> Iterator[sympy.Basic]:
+    if depth > limits.NESTING:
+        raise LimitExceeded(f"the expression is nested more than {limits.NESTING} deep")
     yield expression
     if isinstance(expression, sympy.Lambda):
-        yield from (part for part in _parts(expression.expr) if part not in expression.variables)
+        yield from (part for part in _parts(expression.expr, depth + 1) if part not in expression.variables)
     elif not isinstance(expression, sympy.IndexedBase | sympy.MatrixSymbol | Held):
         for argument in expression.args:
-            yield from _parts(argument)
+            yield from _parts(argument, depth + 1)
 
 
 def _counted(part: sympy.Basic) -> tuple[sympy.Basic, ...]:

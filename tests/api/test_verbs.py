@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from functools import reduce
 
 import pytest
 import sympy
@@ -134,6 +135,20 @@ def test_a_derivative_goes_through_a_definition():
     assert derivation.prove(Eq(result, 2 * B * B.T * x, evaluate=False))
 
 
+def test_definitions_may_be_a_dictionary():
+    assert derivation.prove(Eq(w.T * w, x.T * A.T * A * x), let={w: A * x})
+
+
+def test_beside_latex_results_keep_the_users_names():
+    data, theta = MatrixSymbol("data", m, n), MatrixSymbol("theta_old", n, 1)
+    assert derivation.grad(y.T * data * theta, wrt=data, assume="n > 1").result == y * theta.T
+
+
+def test_beside_latex_a_symbol_does_not_become_the_identity():
+    with pytest.raises(DerivationError, match="rename it"):
+        derivation.prove(Eq(MatrixSymbol("I", n, n) * x, x), assume="n > 1")
+
+
 def test_check_reads_files_and_folders(tmp_path):
     (tmp_path / "right.md").write_text(r"$$(A B)^T = B^T A^T$$")
     (tmp_path / "wrong.tex").write_text(r"\[ (A + B)^T = A^T - B^T \]")
@@ -156,6 +171,12 @@ def test_check_reads_files_and_folders(tmp_path):
         (lambda: derivation.grad(A * A, wrt=A), "not a matrix"),
         (lambda: derivation.minimize(A * x, wrt=x), "must be a scalar"),
         (lambda: derivation.check("no such file.md"), "no such file.md"),
+        (lambda: derivation.check("notes.md", layout="diagonal"), "unknown layout"),
+        (lambda: derivation.grad(Symbol("$<b>") * a, wrt=a), "cannot be typeset"),
+        (
+            lambda: derivation.prove(Eq(reduce(lambda e, _: sympy.Transpose(e), range(400), A), A, evaluate=False)),
+            "nested",
+        ),
         (lambda: derivation.derive("astrology"), "astrology"),
     ],
 )
