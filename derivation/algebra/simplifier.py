@@ -13,7 +13,7 @@ from derivation.algebra.factoring import content, factor_once
 from derivation.algebra.knowledge import equations, instances, random_variables, statements, symmetric_subject
 from derivation.algebra.limits import MAX_DETOURS
 from derivation.algebra.literals import evaluated
-from derivation.algebra.polynomials import Monomial, Number, Polynomial, is_scalar, ranks, single
+from derivation.algebra.polynomials import Factor, Monomial, Number, Polynomial, is_scalar, ranks, single
 from derivation.algebra.reader import Reader
 from derivation.algebra.ring import Ring
 from derivation.algebra.spelling import positive_first, size, spell
@@ -27,6 +27,7 @@ from derivation.terms import (
     Named,
     Node,
     Relation,
+    Sum,
     Term,
     Var,
     free_symbols,
@@ -144,14 +145,10 @@ class Algebra:
         if not polynomial or polynomial.first[1] > 0:
             return polynomial
         (scalars, word), coefficient = polynomial.first
-        for factor in (*word, *(scalar for scalar, exponent in scalars if exponent == 1)):
-            inside = (factor.T if factor.flipped else factor).inside
-            if (
-                inside
-                and any(c < 0 for _, c in inside)
-                and word.count(factor) + word.count(factor.T) * (factor.T is not factor) < 2
-            ):
-                (turned,) = self.ring.atom(spell(positive_first(inside.scaled(-1))), factor.T is factor).factors
+        once = [factor for factor in word if sum(other in (factor, factor.T) for other in word) == 1]
+        for factor in (*once, *(scalar for scalar, exponent in scalars if exponent == 1)):
+            if (negative := self._negative(factor.T if factor.flipped else factor)) is not None:
+                (turned,) = self.ring.atom(negative, factor.T is factor).factors
                 new = turned.T if factor.flipped else turned
                 lead = Monomial(
                     tuple((new if s is factor else s, e) for s, e in scalars),
@@ -159,6 +156,15 @@ class Algebra:
                 )
                 return Polynomial(polynomial.shape, {lead: -coefficient} | dict(list(polynomial)[1:]))
         return polynomial
+
+    def _negative(self, factor: Factor) -> Term | None:
+        """Minus this factor, if that can be written with no sign in front."""
+        if factor.inside and any(coefficient < 0 for _, coefficient in factor.inside):
+            return spell(positive_first(factor.inside.scaled(-1)))
+        if isinstance(total := factor.term, Sum):
+            body = positive_first(self._without_minus(self._kept.read(total.body).scaled(-1)))
+            return Sum(spell(body), total.index, total.low, total.high) if body and body.first[1] > 0 else None
+        return None
 
     def _shortest(self, polynomial: Polynomial) -> Polynomial:
         if polynomial.key not in self._best:

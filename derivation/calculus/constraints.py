@@ -37,7 +37,15 @@ def binding(facts: tuple[Fact, ...], unknowns: tuple[Term, ...]) -> tuple[tuple[
                 equations.append(proposition)
         rest = [each for each, _ in said if each not in equations]
         kept += [fact] if len(rest) == len(said) else map(Fact, rest)
-    return tuple(kept), tuple(dict.fromkeys(equations))
+    return tuple(kept), tuple(dict.fromkeys(map(_squared, equations)))
+
+
+def _squared(constraint: Relation) -> Relation:
+    """A given length is easier to handle as a given square."""
+    match constraint:
+        case Relation(_, t.Norm(_, "2" | "F") as norm, t.Constant(length)) if length.is_positive:
+            return t.equal(t.Power(norm, t.Constant(2)), t.Constant(length**2))
+    return constraint
 
 
 def _moves(node: t.Node, unknowns: tuple[Term, ...]) -> bool:

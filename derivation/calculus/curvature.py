@@ -12,7 +12,7 @@ from derivation.algebra import Algebra, single, size
 from derivation.calculus import phrases
 from derivation.calculus.adjoints import derivative
 from derivation.calculus.conditions import closed, has_sign, is_indefinite, is_singular, signed
-from derivation.calculus.dependence import StandIn, degree, dependent_parts, depends, is_zero, whole, zero
+from derivation.calculus.dependence import StandIn, degree, dependent_parts, depends, is_member, is_zero, whole, zero
 from derivation.calculus.differentiation import around
 from derivation.calculus.equations import Solution
 from derivation.calculus.limits import require_small
@@ -97,12 +97,20 @@ class Curvature:
         parts = t.subterms(self.value)
         weights = {part.operand for part in parts if isinstance(part, t.Diag)}
         for variable in t.variables(self.value):
-            if variable == self.along or depends(variable, self.unknown):
+            if variable == self.along or (depends(variable, self.unknown) and not self._is_under_logarithm(variable)):
                 continue
-            if variable in weights:
+            if variable in weights or (depends(variable, self.unknown) and variable.shape.cols == 1):
                 yield t.Relation(">", variable, zero(variable.shape))
             elif variable.shape == SCALAR or algebra.is_symmetric(variable):
                 yield signed(variable)
+
+    def _is_under_logarithm(self, variable: t.Var) -> bool:
+        """Then to take it as positive loses nothing."""
+        parts = t.subterms(self.task.objective)
+        return any(
+            isinstance(part, t.Apply) and part.function == "log" and is_member(part.arguments[0], variable)
+            for part in parts
+        )
 
     def shown(self, direction: int | None, strict: bool = False, given: tuple[Piece, ...] = ()) -> Scope:
         """The chain, ending in the sign if there is a direction. The `given` pieces hold only for it."""

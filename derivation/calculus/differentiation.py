@@ -144,6 +144,8 @@ def _replaced(term: Term, values: dict[Derivative, Term]) -> Term:
 
 def _spread(term: Term, variable: Term) -> Term:
     """The derivative of the term, moved inside its sums and past its constant factors."""
+    if term == variable and term.shape == SCALAR:
+        return t.Constant(1)
     match term:
         case t.Add(summands):
             return t.Add(*(_spread(summand, variable) for summand in summands if depends(summand, variable)))
@@ -181,7 +183,7 @@ def _why_spread(body: Term, spread: Term, variable: Term) -> Text | None:
     if any(_only_term(total, variable) is not None for total in sums(body)):
         return filled(phrases.ONE_TERM, v=variable)
     inner = _pending(spread)
-    return phrases.LINEARITY if len(inner) > 1 or len(sums(inner[0])) < len(sums(body)) else None
+    return phrases.LINEARITY if len(inner) != 1 or len(sums(inner[0])) < len(sums(body)) else None
 
 
 def _hosts(

@@ -365,7 +365,7 @@ EXTREMA = {
         "maximize", r"b^T S b", "b", "S", real(b="n"), "S = S^T", "b^T b = 1", "eigenproblem", wanted="largest"
     ),
     "total least squares": O(
-        "minimize", r"\|X w\|^2", "w", "X^T X", DATA, "", r"\|w\|^2 = 1", "eigenproblem", wanted="smallest"
+        "minimize", r"\|X w\|^2", "w", "X^T X", DATA, "", r"\|w\| = 1", "eigenproblem", wanted="smallest"
     ),
     "components": O(
         "maximize",
@@ -497,6 +497,16 @@ EXTREMA = {
         "minimize", rf"\|{matrix('1 1; 2 2')} x - {matrix('1; 3')}\|^2", "x", outcome="no closed form"
     ),
     "an indefinite form": O("minimize", f"x^T {matrix('1 0; 0 -1')} x", "x", outcome="none"),
+    "entropy": O(
+        "maximize",
+        r"-\sum_{i=1}^n p_i \log(p_i)",
+        "p_i",
+        r"\frac{1}{n}",
+        real(p_i=""),
+        "",
+        r"\sum_{i=1}^n p_i = 1",
+        needs=1,
+    ),
     "a kink": O("minimize", r"\|x - a\|", "x", "", real(x="n"), outcome="no closed form"),
     "a saddle": O("minimize", "x^2 - y^2", "y", "", real(x="", y=""), outcome="none"),
     "an offset": O("minimize", r"\|(I - B B^T)(x - u)\|^2", "u", "x", BASIS + "; " + real(u="n"), "B^T B = I"),
