@@ -15,6 +15,10 @@ class Undefined(ArithmeticError):
     """A value does not exist at this point, or cannot be told from one that does not. The message is a noun phrase."""
 
 
+class Imprecise(Undefined):
+    """A value is too large, or has lost too many digits, for anything to be said of it."""
+
+
 class Numbers(Protocol):
     """A number system. Where a value does not exist, floats give NaN and precise numbers raise Undefined."""
 

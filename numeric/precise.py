@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
-from numeric.arrays import Array, Undefined
+from numeric.arrays import Array, Imprecise, Undefined
 
 Number: TypeAlias = Any  # fmpq or arb, which mix in arithmetic
 
@@ -65,7 +65,7 @@ def convert(precise: Array) -> Array:
 def tame(x: Array) -> Array:
     """The same values, as balls if the rationals have grown too long to be worth keeping."""
     sample = x.flat[:: 1 + x.size // 7]
-    return balls(x) if any([type(value) is fmpq and value.height_bits() > _LONGEST for value in sample]) else x
+    return balls(x) if any(type(value) is fmpq and value.height_bits() > _LONGEST for value in sample) else x
 
 
 def side(x: Number) -> int:
@@ -75,7 +75,7 @@ def side(x: Number) -> int:
     if x < 0:
         return -1
     if type(x) is arb and not x.rad() < NARROW:
-        raise Undefined("a value within the working precision")
+        raise Imprecise
     return 0
 
 
@@ -267,7 +267,7 @@ def _spectrum(x: Array) -> Array:
     scale = max(arb(value).abs_upper() for value in x.flat) or arb(1)
     x = x / scale
     if not np.isfinite(rough := x.astype(float)).all():
-        raise Undefined("a value within the working precision")
+        raise Imprecise
     guesses, vectors = np.linalg.eigh(rough)
     apart = np.abs(guesses - guesses[:, None]) > 1e-11
     vectors = balls(vectors)

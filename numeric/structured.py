@@ -11,7 +11,7 @@ import numpy as np
 from flint import fmpq
 
 from numeric import precise
-from numeric.arrays import Array, Undefined
+from numeric.arrays import Array
 from numeric.precise import Number
 
 _SMALL_INTEGERS = tuple(map(fmpq, (-2, -1, 0, 1, 2, 3)))
@@ -79,19 +79,25 @@ def semidefinite(source: Source, size: int, *, definite: bool) -> Array:
     return product
 
 
+def _basis(source: Source, size: int) -> tuple[Array, Array]:
+    """A regular matrix and its inverse. A plain one is a shear, so that integers stay integers."""
+    basis = source.entries(size, size)
+    if source.plain or precise.det(basis).item() == 0:
+        basis = np.where(np.tri(size, k=-1, dtype=bool), basis, precise.identity(size))
+        basis = basis[source.random.sample(range(size), size)]
+    return basis, precise.inverse(basis)
+
+
 def projector(source: Source, size: int, *, orthogonal: bool) -> Array:
     """Of a rank strictly between 0 and `size`, unless the source is deficient or plain, or there is no such rank."""
     extremes = source.deficient or source.plain or size == 1
     rank = source.random.randint(0, size) if extremes else source.random.randint(1, size - 1)
-    if rank:
-        image = source.entries(size, rank)
-        along = image.T if orthogonal else source.entries(rank, size)
-        try:
-            result: Array = image @ precise.inverse(along @ image) @ along
-        except Undefined:
-            return precise.identity(size)
-        return result
-    return precise.filled(size, size)
+    if not rank:
+        return precise.filled(size, size)
+    basis, inverse = _basis(source, size)
+    image = basis[:, :rank]
+    result: Array = image @ (precise.pseudo_inverse(image) if orthogonal else inverse[:rank])
+    return result
 
 
 def nilpotent(source: Source, size: int, order: int) -> Array:
@@ -100,11 +106,8 @@ def nilpotent(source: Source, size: int, order: int) -> Array:
     for place in range(1, size):
         if place % order and not (source.deficient and source.random.random() < 1 / 2):
             shift[place - 1, place] = source.random.choice(source.pool)
-    basis = source.entries(size, size)
-    try:
-        result: Array = basis @ shift @ precise.inverse(basis)
-    except Undefined:
-        return shift
+    basis, inverse = _basis(source, size)
+    result: Array = basis @ shift @ inverse
     return result
 
 

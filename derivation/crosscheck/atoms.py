@@ -28,6 +28,7 @@ from numeric import floats, functions, precise
 from numeric.arrays import Array, Undefined
 
 STRICT = ("<", ">", "prec", "succ", "!=")
+DISTRIBUTIONS = (terms.Random, terms.Normal, terms.Independent)
 _REVERSED = ("<", "<=", "prec", "preceq")
 _TOLERANCE = 1e-8
 
@@ -140,7 +141,7 @@ class Atom:
             differs = any(map(precise.side, excess.flat))
             least = 0 if not differs else 1 if self.sign == "!=" else -1
         if least == 0 and self.sign in STRICT and not exact:
-            raise Tie("a difference within the working precision")
+            raise Tie
         return least > 0 if self.sign in STRICT else least >= 0
 
     def seems_to_hold(self, scope: Scope) -> bool:

@@ -8,7 +8,7 @@ import sympy
 from flint import fmpq
 
 from derivation import terms
-from derivation.crosscheck.atoms import STRICT, names
+from derivation.crosscheck.atoms import DISTRIBUTIONS, STRICT, names
 from derivation.crosscheck.integers import Unsupported
 from derivation.terms import (
     And,
@@ -195,7 +195,7 @@ def _split(case: Case) -> Iterator[Case]:
             yield from _split(Case(body, case.assuming(*limits).facts, (*case.indices, index)))
         case terms.Normal():
             yield replace(case, conclusion=_moments(goal))
-        case _ if any(isinstance(node, terms.Random | terms.Normal | terms.Independent) for node in subterms(goal)):
+        case _ if any(isinstance(node, DISTRIBUTIONS) for node in subterms(goal)):
             raise Unsupported("a conclusion about a distribution")
         case _:
             yield case

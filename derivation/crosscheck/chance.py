@@ -8,8 +8,8 @@ Gaussian, and a function of a Gaussian that is not a polynomial is not integrate
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, combinations, product
 from math import inf, prod
-from random import Random
 
 import numpy as np
 from flint import fmpq
@@ -21,7 +21,7 @@ from derivation.crosscheck.evaluate import scope_at
 from derivation.crosscheck.integers import Integers, Unsupported, integer
 from derivation.crosscheck.limits import MAX_OUTCOMES, Meter, at_most
 from derivation.crosscheck.plans import keys_in
-from derivation.crosscheck.points import Key, Law, Point, Space, key_of
+from derivation.crosscheck.points import Key, Law, Point, Role, Space, key_of
 from derivation.crosscheck.styles import TYPICAL, Draw
 from derivation.terms import Independent, Node, Normal, Relation, Term, Var, children
 from numeric import cubature, floats, structured
@@ -33,6 +33,7 @@ _KEEP_DEGREE = (
 )
 _ADD_DEGREES = (terms.Mul, terms.Inner, terms.Hadamard, terms.Kron, terms.Differential)
 _LARGEST_DEGREE = 12
+_MOST_VALUES = 12  # of a variable that is not Gaussian
 
 
 def _degree(term: Node, degrees: Mapping[str, float]) -> float:
@@ -92,8 +93,8 @@ class _Model:
         stated = [node for fact in case.facts for node in terms.subterms(fact)]
         self.independent = [node.variables for node in stated if isinstance(node, Independent)]
         self.normals = [node for node in stated if isinstance(node, Normal)]
-        self.patterns = [node.variable for node in stated if isinstance(node, terms.Random | Normal)]
-        self.patterns += [variable for variables in self.independent for variable in variables]
+        declared = [node.variable for node in stated if isinstance(node, terms.Random | Normal)]
+        self.families = {(var.name, len(var.indices)) for var in chain(declared, *self.independent)}
         self.laws: dict[Key, Law] = {}
         self.parents: dict[Key, list[Key]] = {}
         self.definitions: set[Atom] = set()
@@ -108,7 +109,7 @@ class _Model:
 
     def add(self, key: Key) -> bool:
         """Take note of a matrix, and say whether it is random."""
-        if key not in self.laws and any(self._matches(pattern, key) for pattern in self.patterns):
+        if key not in self.laws and key.role is Role.VARIABLE and (key.name, len(key.indices)) in self.families:
             at_most(len(self.laws), 100, "random variables")
             self.laws[key] = Law(self.blank.sizes)
             for normal in sorted(self.normals, key=lambda normal: len(terms.free_symbols(normal.variable))):
@@ -139,36 +140,28 @@ class _Model:
                     self.definitions.add(atom)
                     return
 
+    def _rivals(self, variables: Sequence[Var]) -> Iterator[tuple[Key, Key]]:
+        """The pairs of matrices that one statement of independence sets apart."""
+        members = [[key for key in self.laws if self._matches(variable, key)] for variable in variables]
+        for ours, theirs in combinations(members * 2 if len(members) == 1 else members, 2):
+            yield from ((a, b) for a, b in product(ours, theirs) if a != b)
+
     def conflicts(self) -> set[tuple[Key, Key]]:
-        """The pairs of sources that must be independent."""
-        pairs = {
-            (key, source)
-            for key, law in self.laws.items()
-            if law.covariance is not None
-            for source in self.sources(key)
-            if source != key
-        }
-        for variables in self.independent:
-            members = [[key for key in self.laws if self._matches(variable, key)] for variable in variables]
-            rivals = [
-                (a, b)
-                for i, ours in enumerate(members)
-                for theirs in members[:i] or members[: len(members) == 1]
-                for a in ours
-                for b in theirs
-                if a != b
-            ]
-            pairs |= {(first, second) for a, b in rivals for first in self.sources(a) for second in self.sources(b)}
+        """The pairs of sources that must be independent. A Gaussian's noise is independent of its parameters."""
+        gaussians = (key for key, law in self.laws.items() if law.covariance is not None)
+        pairs = {(key, source) for key in gaussians for source in self.sources(key) if source != key}
+        for a, b in chain.from_iterable(map(self._rivals, self.independent)):
+            pairs.update(product(self.sources(a), self.sources(b)))
         if any(a == b for a, b in pairs):
             raise Unsupported("independent variables that are defined from a common one")
-        return pairs | {(b, a) for a, b in pairs}
+        return pairs
 
 
 def _classes(keys: Sequence[Key], conflicts: set[tuple[Key, Key]]) -> list[list[Key]]:
     """As few sets of variables that may depend on each other as a greedy choice finds."""
     classes: list[list[Key]] = []
     for key in keys:
-        home = next((members for members in classes if all((key, other) not in conflicts for other in members)), None)
+        home = next((members for members in classes if conflicts.isdisjoint(_both_ways(key, members))), None)
         if home is None:
             classes.append([key])
         else:
@@ -176,58 +169,64 @@ def _classes(keys: Sequence[Key], conflicts: set[tuple[Key, Key]]) -> list[list[
     return classes
 
 
-def _along(axis: int, count: int, values: Array) -> Array:
-    """Matrices laid along one of `count` axes."""
-    return values.reshape(len(values), *(1,) * (count - 1 - axis), *values.shape[1:])
+def _both_ways(key: Key, others: Sequence[Key]) -> list[tuple[Key, Key]]:
+    return [pair for other in others for pair in ((key, other), (other, key))]
+
+
+def _chances(keys: Sequence[Key], axes: int, draw: Draw) -> Array:
+    """For the outcomes that these variables share: enough of them for a regular covariance, unless the draw is plain."""
+    if draw.style.plain:
+        shares = [1] * (2 + draw.variant % 2)
+    else:
+        count = min(_MOST_VALUES, sum(key.size for key in keys) + (3 if axes < 3 else 1))
+        shares = draw.source(keys).random.choices(range(1, 6), k=count)
+    return np.array([fmpq(share, sum(shares)) for share in shares], dtype=object)
+
+
+def _width(gaussians: Sequence[Key]) -> int:
+    """How many standard normals make up these Gaussians, which may depend on each other."""
+    rows = [key.rows for key in gaussians]
+    return min(sum(rows), max(rows, default=0) + 3)
 
 
 def _space(case: Case, model: _Model, draw: Draw) -> Space:
-    random: Random = draw.source("space").random
     laws = dict(model.laws)
     sources = [key for key in laws if key in model.sources(key)]
-    random.shuffle(sources)
-    gaussian = [key for key in sources if laws[key].covariance is not None]
+    draw.source("space").random.shuffle(sources)
+    gaussians = [key for key in sources if laws[key].covariance is not None]
     conflicts = model.conflicts()
     if draw.variant % 2:  # where facts make Gaussians uncorrelated, only this can meet them
-        conflicts |= {(a, b) for a in gaussian for b in sources} | {(b, a) for a in gaussian for b in sources}
+        conflicts.update(product(gaussians, sources))
     classes = _classes(sources, conflicts)
-    tabled = [keys for members in classes if (keys := [key for key in members if key not in gaussian])]
-    axes = len(tabled) + bool(gaussian)
-    weights = []
-    for axis, keys in enumerate(tabled):
-        count = (
-            2 + draw.variant % 2
-            if draw.style.plain
-            else min(12, sum(key.size for key in keys) + (3 if len(tabled) < 3 else 1))
-        )
-        shares = [1 if draw.style.plain else random.randint(1, 5) for _ in range(count)]
-        weights.append(_along(axis, axes, np.array([[[fmpq(share, sum(shares))]] for share in shares], dtype=object)))
-        laws |= {key: replace(laws[key], axis=axis) for key in keys}
-    degree = _highest_degree(case, laws) if gaussian else 0
-    widths = [
-        min(sum(rows), max(rows) + 3) if (rows := [k.rows for k in members if k in gaussian]) else 0
-        for members in classes
-    ]
+    tabled = [keys for members in classes if (keys := [key for key in members if key not in gaussians])]
+    weights = [_chances(keys, len(tabled), draw) for keys in tabled]
+    laws |= {key: replace(laws[key], axis=axis) for axis, keys in enumerate(tabled) for key in keys}
+
+    degree = _highest_degree(case, laws) if gaussians else 0
+    widths = [_width([key for key in members if key in gaussians]) for members in classes]
     rule = sum(widths), int(degree) if degree <= _LARGEST_DEGREE else 4
-    at_most(prod(w.size for w in weights) * cubature.point_count(*rule), MAX_OUTCOMES, "outcomes of random variables")
-    if gaussian:
+    at_most(prod(map(len, weights)) * cubature.point_count(*rule), MAX_OUTCOMES, "outcomes of random variables")
+    if gaussians:
         points, shares = cubature.normal_rule(*rule)
-        weights.append(shares[:, None, None])
+        weights.append(shares)
         for members, noise in zip(classes, np.split(points[:, :, None], np.cumsum(widths)[:-1], axis=1), strict=True):
             for key in members if noise.size else ():
-                mixed = key in gaussian and noise.shape[1] > key.rows
-                turned = (
-                    structured.orthonormal(draw.source(key), noise.shape[1], key.rows).T @ noise if mixed else noise
-                )
-                laws[key] = replace(laws[key], noise=turned)
-    return Space(tuple(weights), laws, exact=degree <= _LARGEST_DEGREE)
+                if key in gaussians and noise.shape[1] > key.rows:
+                    mixing = structured.orthonormal(draw.source(key), noise.shape[1], key.rows)
+                    laws[key] = replace(laws[key], noise=mixing.T @ noise)
+                else:
+                    laws[key] = replace(laws[key], noise=noise)
+    along = tuple(chances.reshape(-1, *(1,) * (len(weights) + 1 - axis)) for axis, chances in enumerate(weights))
+    return Space(along, laws, exact=degree <= _LARGEST_DEGREE)
 
 
-def random_setting(case: Case, sizes: Integers, draw: Draw, meter: Meter) -> tuple[Space, list[Atom]]:
-    """A space for the case, and the facts that are still to be met on it."""
+def random_setting(
+    case: Case, stated: Sequence[terms.Proposition], sizes: Integers, draw: Draw, meter: Meter
+) -> tuple[Space, list[Atom]]:
+    """A space for the case, and those of the stated facts that are still to be met on it."""
     blank = Point(sizes, Draw(0, TYPICAL))
     scope = scope_at(blank, floats, meter)
-    facts = [atom for fact in case.facts if names(fact) for atom in ground(fact, scope)]
+    facts = [atom for fact in stated for atom in ground(fact, scope)]
     model = _Model(case, blank, meter)
     for atom in (*ground(case.conclusion, scope), *facts):
         for key in keys_in(atom, blank, meter):

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 import sympy
 
-from derivation.crosscheck.atoms import Atom, ground, names
+from derivation.crosscheck.atoms import DISTRIBUTIONS, Atom, ground, names
 from derivation.crosscheck.cases import Case
 from derivation.crosscheck.chance import random_setting
 from derivation.crosscheck.evaluate import scope_at
@@ -21,7 +21,7 @@ from derivation.crosscheck.points import Key, Point
 from derivation.crosscheck.solving import System
 from derivation.crosscheck.styles import TYPICAL, Draw
 from derivation.errors import LimitExceeded
-from derivation.terms import Proposition, free_symbols
+from derivation.terms import Proposition, free_symbols, subterms
 from numeric import precise
 from numeric.arrays import Array
 
@@ -37,12 +37,14 @@ class Group:
     facts: tuple[Proposition, ...]
     names: frozenset[str]
     symbols: tuple[sympy.Symbol, ...]
+    is_random: bool
 
 
 @lru_cache(maxsize=1024)
 def _group(facts: tuple[Proposition, ...]) -> Group:
     symbols = frozenset().union(*map(free_symbols, facts))
-    return Group(facts, frozenset().union(*map(names, facts)), tuple(sorted(symbols, key=str)))
+    is_random = any(isinstance(node, DISTRIBUTIONS) for fact in facts for node in subterms(fact))
+    return Group(facts, frozenset().union(*map(names, facts)), tuple(sorted(symbols, key=str)), is_random)
 
 
 @lru_cache(maxsize=1024)
@@ -95,21 +97,30 @@ class Drawn:
     keys: Sequence[Key]  # the matrices in them
 
 
+@lru_cache(maxsize=256)
+def _random_system(case: Case, sizes: tuple[int, ...], draw: Draw) -> tuple[System, float]:
+    """The facts about random variables, on a space that suits the whole case, and the work of making it."""
+    integers, meter = dict(zip(case.symbols, sizes, strict=True)), Meter(POINT_WORK)
+    facts = [fact for group in _groups(case.facts) if group.is_random for fact in group.facts]
+    space, atoms = random_setting(case, facts, integers, draw, meter)
+    return System(atoms, Point(integers, Draw(0, TYPICAL), space=space)), meter.spent
+
+
 def draw_point(case: Case, sizes: Integers, draw: Draw, meter: Meter) -> Drawn:
-    """Facts that do not bear on the conclusion are met too, but only once for each set of sizes."""
-    point = Point(sizes, draw)
-    if case.is_random:
-        space, atoms = random_setting(case, sizes, draw, meter)
-        point = replace(point, space=space)
-        systems = [(System(atoms, replace(point, draw=Draw(0, TYPICAL))), True)]
-    else:
-        wanted = names(case.conclusion)
-        systems = [
-            (_system(group, tuple([sizes[symbol] for symbol in group.symbols])), not group.names.isdisjoint(wanted))
-            for group in _groups(case.facts)
-        ]
+    """Facts that do not bear on the conclusion must be met too, but one solution of them serves all draws."""
+    point, wanted = Point(sizes, draw), names(case.conclusion)
+    systems = [
+        (_system(group, tuple([sizes[symbol] for symbol in group.symbols])), not group.names.isdisjoint(wanted))
+        for group in _groups(case.facts)
+        if not (case.is_random and group.is_random)
+    ]
     if not all(system.structure.is_possible for system, _ in systems):
         raise Unmet
+    if case.is_random:
+        system, work = _random_system(case, tuple([sizes[symbol] for symbol in case.symbols]), draw)
+        meter.spend(work)
+        point = replace(point, space=system.blank.space)
+        systems.append((system, True))
     facts, keys = list[Atom](), list[Key]()
     for system, bears in systems:
         values = _solution(system, draw if bears else Draw(draw.seed, TYPICAL)).within(meter)

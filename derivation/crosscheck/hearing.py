@@ -16,7 +16,7 @@ from derivation.crosscheck.cases import Case
 from derivation.crosscheck.drawing import Drawn, Unmet, draw_point
 from derivation.crosscheck.evaluate import scope_at
 from derivation.crosscheck.integers import Integers, Misfit
-from derivation.crosscheck.limits import PHASE_WORK, POINT_WORK, SEARCH_WORK, Meter
+from derivation.crosscheck.limits import FIXED_SIZE_WORK, PHASE_WORK, POINT_WORK, SEARCH_WORK, Meter
 from derivation.crosscheck.outcomes import Agreement, Undecided
 from derivation.crosscheck.sizes import size_sets
 from derivation.crosscheck.styles import TYPICAL, Draw, Style
@@ -25,7 +25,7 @@ from derivation.crosscheck.worst import worst_cases
 from derivation.errors import LimitExceeded
 from derivation.terms import Apply, Node, PseudoInverse, Rank, Relation
 from numeric import floats
-from numeric.arrays import Undefined
+from numeric.arrays import Imprecise, Undefined
 
 _DESCENTS = 6
 _KINKED = ("abs", "sign", "relu", "max", "min")
@@ -50,6 +50,7 @@ class Hearing:
         self.case, self.seed, self.allowance = case, seed, allowance
         self.work = 0.0
         self.agreed: list[Drawn] = []
+        self.too_heavy: list[Integers] = []  # sizes at which the work ran out
         self.obstacles: dict[type, Exception] = {}  # the first of each kind
 
     @cached_property
@@ -73,14 +74,18 @@ class Hearing:
             yield case.in_domain, replace(draw, positive_functions=True)
 
     def _try(self, case: Case, sizes: Integers, draw: Draw, trust: Trust) -> Iterator[Failure]:
+        if any(all(sizes[symbol] >= size for symbol, size in heavy.items()) for heavy in self.too_heavy):
+            return
         for aim, aimed in self._ways_in(case, draw):
-            meter = Meter(min(POINT_WORK, self.allowance - self.work))
+            meter = Meter(min(POINT_WORK if sizes else FIXED_SIZE_WORK, self.allowance - self.work))
             try:
                 drawn = draw_point(aim, sizes, aimed, meter)
                 failure = failure_at(self.case, drawn, meter, trust)
             except OBSTACLES as obstacle:
                 if case is self.case and not draw.style.extreme:
                     self.obstacles.setdefault(type(obstacle), obstacle)
+                if meter.spent > meter.allowance:
+                    self.too_heavy.append(sizes)
                 if type(obstacle) in (Undefined, Unmet):
                     continue
             else:
@@ -96,7 +101,7 @@ class Hearing:
         """A few typical points, in floats."""
         for variant, sizes in enumerate(size_sets(self.case)):
             yield from self._try(self.case, sizes, Draw(self.seed, TYPICAL, variant), trust)
-            enough = PHASE_WORK / 16 if self._is_telling else SEARCH_WORK
+            enough = PHASE_WORK / 16 if self._is_telling else PHASE_WORK / 2 if self.agreed else SEARCH_WORK
             if len(self.agreed) >= points or self.work > min(enough, self.allowance):
                 return
         if not self.agreed:
@@ -165,6 +170,8 @@ class Hearing:
             return Agreement(len(self.agreed), confirmed=thorough)
         if limit := self.obstacles.get(LimitExceeded):
             return Undecided(f"it is past {limit}")
+        if Imprecise in self.obstacles:
+            return Undecided("its values are too large or too small for the numeric judge's precision")
         if self.agreed:
             return Undecided("it could be tried only where every size is 1")
         reasons = (reason.format(self.obstacles[kind]) for kind, reason in _NO_POINT if kind in self.obstacles)

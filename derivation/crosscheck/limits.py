@@ -22,16 +22,19 @@ MAX_UNKNOWNS = 250
 
 MAX_EXPONENT = 10**6
 
-POINT_WORK = 1_000_000
-"""To evaluate a claim at one point."""
+POINT_WORK = 200_000
+"""To find one point and evaluate a claim there."""
 
-SOLVER_WORK = 120_000
+FIXED_SIZE_WORK = 1_000_000
+"""The same, for a claim whose sizes are all numbers, so that no smaller ones can be tried."""
+
+SOLVER_WORK = 80_000
 """To find one point that meets a group of facts."""
 
 SCREEN_WORK = 10_000
 """For the whole of a first look."""
 
-SEARCH_WORK = 400_000
+SEARCH_WORK = 300_000
 """After this much, a hearing that has found no usable point gives up."""
 
 PHASE_WORK = 120_000

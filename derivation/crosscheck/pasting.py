@@ -55,13 +55,20 @@ _HELPERS = {
     "covariance": """def covariance(f, g):
     return sum(chance * np.outer(f(o), g(o)) for o, chance in enumerate(chances)) - np.outer(mean(f), mean(g))""",
 }
-_RESERVED = frozenset((*keyword.kwlist, *_HELPERS, "np", "lhs", "rhs", "chances", "outcome", "sum", "range", "len", "zip", "print", "enumerate", "float", "complex", "min", "max"))  # fmt: skip
-_APPLIED = {"sigmoid": "sigmoid({})", "relu": "np.maximum({}, 0)", "max": "np.maximum({}, {})", "min": "np.minimum({}, {})", "pow": "np.float_power({}, {})"}  # fmt: skip
+_BUILT_IN = "np lhs rhs chances outcome sum range len zip print enumerate float complex min max".split()
+_RESERVED = frozenset((*keyword.kwlist, *_HELPERS, *_BUILT_IN))
+_APPLIED = {
+    "sigmoid": "sigmoid({})",
+    "relu": "np.maximum({}, 0)",
+    "max": "np.maximum({}, {})",
+    "min": "np.minimum({}, {})",
+    "pow": "np.float_power({}, {})",
+}
 _ORDERS = {"F": "'fro'", "nuclear": "'nuc'", "inf": "np.inf", "1": "1", "2": "2"}
 
 
 def _family(term: Var | Named) -> Hashable:
-    return type(term), term.name, len(term.indices), term.arguments if isinstance(term, Named) else ()
+    return isinstance(term, Var), term.name, len(term.indices), term.arguments if isinstance(term, Named) else ()
 
 
 @dataclass(frozen=True)

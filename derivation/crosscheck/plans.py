@@ -16,8 +16,8 @@ from derivation.crosscheck.limits import MAX_STACK, MAX_UNKNOWNS, Meter, at_most
 from derivation.crosscheck.points import Key, Point, drawn
 from derivation.crosscheck.structure import plain_key
 from derivation.crosscheck.styles import POSITIVE, Draw
-from derivation.terms import Relation, Term
-from numeric import floats, precise
+from derivation.terms import Inverse, Neg, Relation, Term, Transpose
+from numeric import floats
 from numeric.arrays import Array
 
 
@@ -84,10 +84,12 @@ def _isolated(atom: Atom, point: Point, meter: Meter) -> dict[Key, Term]:
     found = {}
     if isinstance(relation := atom.proposition, Relation) and relation.sign == "=":
         for side, other in ((relation.lhs, relation.rhs), (relation.rhs, relation.lhs)):
-            if key := plain_key(side, atom.within(scope_at(point, precise, meter))):
-                scope = scope_at(point, floats, meter)
-                if atom.within(scope)(other).size == key.size and key not in scope.shared.seen:
-                    found[key] = other
+            while isinstance(side, Inverse | Transpose | Neg):  # each undoes itself
+                side, other = side.operand, type(side)(other)
+            scope = scope_at(point, floats, meter)
+            key = plain_key(side, atom.within(scope))
+            if key and atom.within(scope)(other).size == key.size and key not in scope.shared.seen:
+                found[key] = other
     return found
 
 
@@ -102,10 +104,10 @@ def _is_roomy(stage: Stage) -> bool:
 def _grown(first: Key, order: Sequence[Key], equations: Sequence[Equation]) -> Stage | None:
     """A stage that takes every equation of `first`, and as few others as leave it enough unknowns."""
     stage = Stage((first,), _touching((first,), equations))
-    if not stage.equations or not all(equation.is_linear_in(stage.keys) for equation in stage.equations):
-        return None
     if len(stage.equations) == 1 and first in stage.equations[0].isolated:
         return stage
+    if not stage.equations or not all(equation.is_linear_in(stage.keys) for equation in stage.equations):
+        return None
     for may_widen in (False, True):
         for key in order:
             if key in stage.keys or not _touching((key,), stage.equations) or (may_widen and _is_roomy(stage)):

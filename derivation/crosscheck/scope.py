@@ -1,7 +1,7 @@
 """Where a term is evaluated: at a point, in a number system, with values for indices, and perhaps perturbed."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import sympy
@@ -36,7 +36,6 @@ class Evaluation:
     numbers: Numbers
     meter: Meter
     seen: dict[Key, Array]  # the matrices asked for so far, in this number system
-    symbols: dict[int, frozenset[sympy.Symbol]] = field(default_factory=dict)  # free in each term, by its id
 
 
 class Scope:
@@ -66,7 +65,7 @@ class Scope:
         if known := self._values.get(id(term)):
             return known[1]
         shared = self.shared
-        if self._outer and self._index not in self._symbols(term):
+        if self._outer and self._index not in free_symbols(term):
             return self._outer(term)
         if (rule := shared.rules.get(type(term))) is None:
             raise Unsupported(f"a term of the kind {type(term).__name__}")
@@ -75,12 +74,6 @@ class Scope:
         shared.meter.spend(work * _COSTLY.get(type(term), 1))
         self._values[id(term)] = term, value
         return value
-
-    def _symbols(self, term: Term) -> frozenset[sympy.Symbol]:
-        symbols = self.shared.symbols
-        if id(term) not in symbols:
-            symbols[id(term)] = free_symbols(term)
-        return symbols[id(term)]
 
     def at(self, index: sympy.Symbol, value: int) -> "Scope":
         if (inner := self._inner.get((index, value))) is None:
@@ -94,7 +87,7 @@ class Scope:
 
     def precisely(self) -> "Scope":
         """This scope, in precise numbers and with nothing moved."""
-        return Scope(replace(self.shared, numbers=precise, seen={}, symbols={}), self.integers, {})
+        return Scope(replace(self.shared, numbers=precise, seen={}), self.integers, {})
 
     def integer(self, expression: sympy.Expr) -> int:
         return integer(expression, self.integers)

@@ -167,6 +167,10 @@ def _fitted(case: Case, targets: Iterator[Sequence[int]]) -> Iterator[Integers]:
 def _targets(case: Case) -> Iterator[Sequence[int]]:
     count = len(case.symbols)
     different = [3] if count == 1 else [2 + place % 6 for place in range(count)]
+    if count > 3:  # quicker to start with, and any two of nine sizes differ in one or the other
+        yield [2 + place % 3 for place in range(count)]
+        yield [2 + (2 - place + place // 3) % 3 for place in range(count)]
+        yield [2] * count
     yield from (different, different[::-1], [2] * count, [1] * count, [3] * count)
     if count < 4:
         yield from permutations(different)

@@ -14,17 +14,19 @@ import numpy as np
 from derivation.crosscheck import plans
 from derivation.crosscheck.atoms import VANISHING, Atom
 from derivation.crosscheck.evaluate import scope_at
-from derivation.crosscheck.limits import MAX_UNKNOWNS, POINT_WORK, SOLVER_WORK, Meter, at_most
+from derivation.crosscheck.limits import FIXED_SIZE_WORK, MAX_UNKNOWNS, SOLVER_WORK, Meter, at_most
 from derivation.crosscheck.plans import Equation, Plan, Stage
 from derivation.crosscheck.points import Key, Layout, Point
 from derivation.crosscheck.scope import Scope
 from derivation.crosscheck.structure import recognise
 from derivation.crosscheck.styles import TYPICAL, Draw
+from derivation.terms import Apply, Softmax, subterms
 from numeric import floats, precise, solve
 from numeric.arrays import Array, Undefined
 
 _DIRECT_ATTEMPTS = 4
 _ROUNDS = 30
+_SATURATED = 100  # beyond this, tanh(x) = 1 seems to have a solution
 _MARGINS = (0.1, 1e-3, 0.0)  # how far inside its inequalities a solution is sought
 DENOMINATORS = (1, 12, 60 * 64, 60 * 2**24)
 _LINEAR_QUALITIES = ("symmetric", "succ", "succeq", *VANISHING)
@@ -35,14 +37,14 @@ class System:
 
     def __init__(self, atoms: Sequence[Atom], blank: Point) -> None:
         self.atoms, self.blank = atoms, blank
-        self.preparation = Meter(POINT_WORK)
+        self.preparation = Meter(FIXED_SIZE_WORK)
         self.structure = recognise(atoms, scope_at(blank, precise, self.preparation))
         self.rigid = self.structure.rigid
         self._plans: dict[tuple[Key, ...], Plan] = {}
 
     @cached_property
     def keys_of(self) -> dict[Atom, tuple[Key, ...]]:
-        return {atom: plans.keys_in(atom, self.blank, Meter(POINT_WORK)) for atom in self.atoms}
+        return {atom: plans.keys_in(atom, self.blank, Meter(FIXED_SIZE_WORK)) for atom in self.atoms}
 
     @cached_property
     def keys(self) -> tuple[Key, ...]:
@@ -51,7 +53,7 @@ class System:
     @cached_property
     def equations(self) -> list[Equation]:
         """Those that construction does not already meet."""
-        meter = Meter(POINT_WORK)
+        meter = Meter(FIXED_SIZE_WORK)
         unmet = (atom for atom in self.atoms if atom.has_gap and atom not in self.structure.built_in)
         return [plans.probe(atom, self.blank, meter) for atom in unmet]
 
@@ -106,6 +108,8 @@ class System:
             values = {first: value.reshape(first.rows, first.cols)}
             if self.is_met(point.with_values(values), meter, self._linear_traits([first])):
                 return values
+            if not stage.equations[0].is_linear_in(stage.keys):
+                return None
         atoms = [equation.atom for equation in stage.equations] + self._linear_traits(stage.keys)
         layout = Layout(stage.keys)
         start = layout.flat(point)
@@ -143,7 +147,7 @@ class System:
         for margin in _MARGINS if any(atom.has_slack for atom in atoms) else _MARGINS[-1:]:
             x, length = solve.least_squares(self.residuals(point, layout, atoms, margin, meter), x, _ROUNDS)
             if length < solve.SOLVED:
-                return x
+                return None if np.abs(x).max() > _SATURATED and any(map(_may_saturate, atoms)) else x
         return None
 
     def _refined(self, point: Point, layout: Layout, atoms: Sequence[Atom], x: Array, meter: Meter) -> Iterator[Point]:
@@ -225,6 +229,13 @@ class System:
             if all(not equation.products for equation in self.equations) or meter.spent > SOLVER_WORK / 16:
                 break
         return best
+
+
+def _may_saturate(atom: Atom) -> bool:
+    return atom.has_gap and any(
+        isinstance(node, Softmax) or (isinstance(node, Apply) and node.function in ("exp", "tanh", "sigmoid"))
+        for node in subterms(atom.proposition)
+    )
 
 
 def _is_unsure(atom: Atom, scope: Scope) -> bool:

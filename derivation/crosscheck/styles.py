@@ -95,7 +95,7 @@ def around(literals: tuple[Number, ...]) -> tuple[Style, ...]:
     """Styles that land on, beside and far beyond the numbers that a claim writes, where its cases may change."""
     styles = []
     for literal in literals:
-        beside = Kind(tuple(literal + step * min(1, abs(literal)) for step in _FRACTIONS.pool[::8] + (-fmpq(1, 3),)))
+        beside = Kind(tuple(literal + step * min(1, abs(literal)) for step in (*_FRACTIONS.pool[::8], fmpq(-1, 3))))
         for name, kind in (("at", Kind((literal,))), ("beside", beside), ("beyond", _scaled(_FRACTIONS, 50 * literal))):
             styles += [Style(f"{name} {sign * literal}", (_scaled(kind, sign),), extreme=True) for sign in (1, -1)]
     return tuple(styles)

@@ -5,6 +5,7 @@ from math import inf
 from derivation.crosscheck.cases import cases_of
 from derivation.crosscheck.hearing import Hearing
 from derivation.crosscheck.integers import Unsupported
+from derivation.crosscheck.large import at_any_size
 from derivation.crosscheck.limits import SCREEN_WORK
 from derivation.crosscheck.outcomes import Agreement, Counterexample, Outcome, Undecided
 from derivation.crosscheck.shrinking import shrunk
@@ -17,6 +18,13 @@ _POINTS = {Trust.ALL: 2, Trust.AGREEMENT: 3}
 
 
 def _hear(claim: Claim, seed: int, trust: Trust) -> Failure | Agreement | Undecided:
+    """A claim about large matrices holds if it holds at all sizes. Only its own sizes can refute it."""
+    if (general := at_any_size(claim)) and isinstance(outcome := _hear_cases(general, seed, trust), Agreement):
+        return outcome
+    return _hear_cases(claim, seed, trust)
+
+
+def _hear_cases(claim: Claim, seed: int, trust: Trust) -> Failure | Agreement | Undecided:
     """A claim fails if any of its cases does, and agrees only if all do. The less trust in floats, the more effort."""
     outcomes = []
     try:

@@ -1,12 +1,12 @@
 """Counterexamples as people and programs read them."""
 
 from collections.abc import Iterator
-from math import isfinite
+from math import inf, isfinite
 
 from flint import arb, fmpq
 
 from derivation.crosscheck.evaluate import scope_at
-from derivation.crosscheck.limits import POINT_WORK, Meter
+from derivation.crosscheck.limits import Meter
 from derivation.crosscheck.outcomes import Counterexample, Value
 from derivation.crosscheck.points import Key, Role
 from derivation.crosscheck.scope import Scope
@@ -50,7 +50,7 @@ def _label(key: Key) -> str:
 
 def evaluated(failure: Failure) -> tuple[Scope, list[Key]]:
     """The scope of a failure, and every matrix that its conclusion or its facts use."""
-    scope = scope_at(failure.drawn.point, precise, Meter(10 * POINT_WORK))
+    scope = scope_at(failure.drawn.point, precise, Meter(inf))
     failure.atom.sides(scope)
     return scope, sorted({*scope.shared.seen, *failure.drawn.keys})
 
