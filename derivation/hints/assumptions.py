@@ -54,9 +54,10 @@ def find_assumption(claim: Claim, *, seed: int, common_only: bool) -> Assumption
 def _search(claim: Claim, seed: int, common_only: bool) -> Assumption | None:
     claim = relevant(claim)
     common_only = common_only or not is_ordinary(claim.goal)
+    affordable = min(limits.ASSUMPTIONS, limits.ASSUMPTION_WORK // len(subterms(claim.goal)))
     hopeful = (
         (proposition, words)
-        for proposition, words in islice(_candidates(claim, common_only), limits.ASSUMPTIONS)
+        for proposition, words in islice(_candidates(claim, common_only), affordable)
         if plausible(_assuming(claim, proposition), seed=seed) and not _empties(claim, proposition, seed)
     )
     for proposition, words in islice(hopeful, limits.HEARINGS):

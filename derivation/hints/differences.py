@@ -17,7 +17,7 @@ def simplified_difference(claim: Claim, *, seed: int) -> Term | None:
     from derivation.algebra import simplify, size
 
     goal = core(claim.goal)
-    if not isinstance(goal, Relation) or goal.sign != "=":
+    if not isinstance(goal, Relation) or goal.sign != "=" or len(subterms(goal)) > limits.DIFFERENCE_TERMS:
         return None
     written = goal.lhs if isinstance(goal.rhs, Zeros) else minus(goal.lhs, goal.rhs)
     gap = simplify(written, relevant(claim).facts)

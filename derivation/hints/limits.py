@@ -1,6 +1,7 @@
 """How far the searches for a hint go. Past a limit the finding stands, with a lesser hint."""
 
 ASSUMPTIONS = 60  # candidate assumptions screened for one step
+ASSUMPTION_WORK = 6_000  # those candidates times the subterms of the step
 REPAIRS = 300  # edited steps read for one step
 REDUCED_REPAIRS = 60  # the same for a step about an optimum or a proportion, where each takes several claims
 STEP_NODES = 500  # of syntax; a longer step gets no repair
@@ -11,5 +12,6 @@ PAIRED = 14  # how many of the likeliest edits are also tried two at a time
 SYMBOLS = 12  # symbols tried as the missing or the right one
 FACTORS = 12  # in a product whose factors are rearranged
 FITTED_TERMS = 4  # terms whose numeric factor is fitted
+DIFFERENCE_TERMS = 300  # subterms of a step whose difference is simplified
 DIFFERENCE_LENGTH = 240  # characters of LaTeX; a longer difference helps nobody
 DENOMINATOR = 10_000  # of a number that is put for a wrong one

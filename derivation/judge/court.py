@@ -9,6 +9,7 @@ import sympy
 from derivation.judge.judgement import Judgement
 from derivation.judge.relevance import unknown_names
 from derivation.terms import (
+    SCALAR,
     Add,
     And,
     Binder,
@@ -23,6 +24,7 @@ from derivation.terms import (
     Named,
     Node,
     Proposition,
+    Relation,
     Term,
     Var,
     equal,
@@ -91,12 +93,20 @@ class Court:
         """Whether it is one member of its family. With indices that nothing binds, it stands for them all."""
         return bool(variable.indices) and all(free_symbols(index) <= self.indices for index in variable.indices)
 
-    def pins(self, originals: tuple[Var, ...]) -> bool:
-        """Whether the facts leave the variables a single value, as an equation that was solved for them does."""
+    def about(self, originals: tuple[Var, ...]) -> tuple[Fact, ...]:
+        return tuple(fact for fact in self.facts if depends(fact.proposition, originals))
+
+    def domain(self, originals: tuple[Var, ...]) -> tuple[Fact, ...]:
+        """The facts that say where the variables range, such as B^T B = I.
+
+        An equation to be solved for them, such as X^T X w = X^T y, speaks of one point and not of the range. Read as
+        a constraint, it would make a maximum of a minimum, and a constant of anything.
+        """
+        facts = tuple(fact for fact in self.about(originals) if not _ties(fact.proposition, originals))
         _, copy = self.copy(originals)
-        given = copy.of(self.facts)
         single = [variable for variable in originals if not variable.indices or self.is_member(variable)]
-        return bool(given) and any(self.seems(equal(variable, copy(variable)), given) for variable in single)
+        pinned = facts and any(self.seems(equal(variable, copy(variable)), copy.of(facts)) for variable in single)
+        return () if pinned else facts
 
     @property
     def indices(self) -> frozenset[sympy.Symbol]:
@@ -140,6 +150,17 @@ def unnamed(term: Term) -> Term:
     while isinstance(term, Named):
         term = term.body
     return term
+
+
+def _ties(proposition: Proposition, originals: tuple[Var, ...]) -> bool:
+    """Whether it is a system of equations between the variables and other unknowns, or sets a derivative."""
+    while isinstance(proposition, ForAll):
+        proposition = proposition.body
+    if not isinstance(proposition, Relation) or proposition.sign != "=":
+        return False
+    others = unknown_names(proposition) - {variable.name for variable in originals}
+    determines = proposition.lhs.shape != SCALAR or all(variable.shape == SCALAR for variable in originals)
+    return (bool(others) and determines) or any(differentiates(proposition, variable) for variable in originals)
 
 
 def _with_member(node: N, member: Var, value: Var) -> N:

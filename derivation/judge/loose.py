@@ -99,12 +99,11 @@ def _pieces(term: Term, kind: type) -> list[Term]:
 
 
 def _two_values(varying: tuple[Var, ...], court: Court) -> tuple[Copy, Copy, tuple[Fact, ...]]:
-    """Facts that leave a variable one value would make anything constant, so then it varies free of them."""
-    pinned = court.pins(varying)
-    court, there = court.copy(varying)
-    if pinned:
-        return court.copy(varying)[1], there, ()
-    return Copy({}, {}), there, there.of(court.facts)
+    """Two copies of the variables, with what is known of them. The first is the original, if that is free to move."""
+    domain = court.domain(varying)
+    wider, there = court.copy(varying)
+    here = Copy({}, {}) if domain == court.about(varying) else wider.copy(varying)[1]
+    return here, there, here.of(domain) + there.of(domain)
 
 
 def _listed(varying: tuple[Var, ...]) -> str:

@@ -1,7 +1,7 @@
 """Optimisation problems, and the few families whose optimum is known in closed form.
 
 A family is recognised by judging an identity, never by how the objective is written. An optimum that is written is
-taken to exist. Assumptions about a problem's variables count among its constraints, unless they leave no choice.
+taken to exist. Assumptions on the range of a problem's variables count among its constraints.
 """
 
 from collections.abc import Callable, Iterator
@@ -105,12 +105,11 @@ def posed(optimum: Optimum, beside: Term, court: Court) -> tuple[Problem, Court]
     """The problem, in unknowns that nothing outside it shares."""
     unknowns = optimum.variables
     written = tuple(Fact(constraint, "the constraint") for constraint in optimum.constraints)
-    pinned = court.pins(unknowns)
-    assumed = () if pinned else tuple(fact for fact in court.facts if depends(fact.proposition, unknowns))
+    assumed = court.domain(unknowns)
     problem = Problem(optimum.kind.endswith("min"), optimum.objective, unknowns, written + assumed)
     bound = {variable.name for variable in beside.variables} if isinstance(beside, Optimum) else set()
     shared = depends(beside, (unknown for unknown in unknowns if unknown.name not in bound))
-    if pinned or shared or any(map(court.is_member, unknowns)):
+    if assumed != court.about(unknowns) or shared or any(map(court.is_member, unknowns)):
         court, copy = court.copy(unknowns)
         problem = problem.changed(copy)
     return problem, court

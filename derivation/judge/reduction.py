@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from derivation.judge.court import Court, Irreducible, depends, unnamed
 from derivation.judge.judgement import Judgement, together
@@ -26,6 +27,7 @@ from derivation.terms import (
     Relation,
     Term,
     UpToConstant,
+    equal,
     free_symbols,
     subterms,
 )
@@ -68,12 +70,34 @@ def _attempts(lhs: Term, sign: str, rhs: Term, court: Court) -> Iterator[Judgeme
     if locates and sign != "=":
         raise Irreducible("only an equation can say where an optimum is reached")
     first, wider = posed(lhs, rhs, court)
+    if not all(depends(side.objective, side.variables) for side in (lhs, rhs) if isinstance(side, Optimum)):
+        return _unmoved(lhs, sign, rhs, court)
     if not isinstance(rhs, Optimum):
         return against_point(first, rhs, wider) if locates else against_value(first, sign, rhs, wider)
     if locates != rhs.kind.startswith("arg"):
         raise Irreducible("one side is the value of an optimum, and the other is where one is reached")
     second, wider = posed(rhs, lhs, wider)
-    return between_points(first, second, wider) if locates else between_values(first, sign, second, wider)
+    if locates:
+        return between_points(first, second, wider)
+    tied = court.domain(lhs.variables) != court.about(lhs.variables)
+    return chain(_rewritten(lhs, sign, rhs, court) if tied else (), between_values(first, sign, second, wider))
+
+
+def _unmoved(lhs: Optimum, sign: str, rhs: Term, court: Court) -> Iterator[Judgement]:
+    """An objective that does not mention its variable may depend on it unseen, so only plain equality counts."""
+    if isinstance(rhs, Optimum):
+        yield from _rewritten(lhs, sign, rhs, court)
+    raise Irreducible("an objective does not mention the variable that it is optimised over")
+
+
+def _rewritten(lhs: Optimum, sign: str, rhs: Optimum, court: Court) -> Iterator[Judgement]:
+    """One problem written twice, the second time by an earlier equation: max b^T S b = max l, after S b = l b."""
+    same = (lhs.kind, lhs.variables, lhs.constraints) == (rhs.kind, rhs.variables, rhs.constraints)
+    if sign == "=" and same and lhs.kind in _OPPOSITE:
+        constraints = (Fact(constraint, "the constraint") for constraint in lhs.constraints)
+        judgement = court.hear(equal(lhs.objective, rhs.objective), constraints)
+        if judgement.passed:
+            yield together("the objectives are equal wherever the constraints and the assumptions hold", [judgement])
 
 
 def _outermost(side: Term) -> Term:
