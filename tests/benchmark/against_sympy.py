@@ -3,6 +3,7 @@
 import json
 import signal
 import time
+from collections import namedtuple
 
 import sympy
 from sympy.core.cache import clear_cache
@@ -14,17 +15,20 @@ from derivation.reading import read_claim
 
 PATIENCE = 5  # seconds; SymPy is charged no more than this for one identity
 
+Race = namedtuple("Race", "ours theirs settled")  # seconds, and whether SymPy reached zero
 
-def speedups(path):
-    """SymPy's time over ours, for each true identity that SymPy can express. Each is new to both."""
+
+def races(path):
+    """One for each true identity that SymPy can express. Each is new to both sides."""
     signal.signal(signal.SIGALRM, give_up)
-    ratios = []
     for case in map(json.loads, path.read_text().splitlines()):
         if case["truth"]:
             claim = read_claim(case["claim"], let=case["declare"] + case["define"], assume=case["assume"])
             if sides := in_sympy(claim.goal):
-                ratios.append(seconds(simplify_difference, *sides) / seconds(hear, claim))
-    return ratios
+                ours, judgement = timed(judge, claim, seed=0)
+                if not judgement.verdict.is_pass:
+                    raise SystemExit(f"a true identity did not pass: {case['claim']}")
+                yield Race(ours, *timed(simplifies_to_zero, *sides))
 
 
 def in_sympy(goal):
@@ -36,17 +40,13 @@ def in_sympy(goal):
     return None if any(side.has(Held) for side in sides) else sides
 
 
-def hear(claim):
-    if not judge(claim, seed=0).verdict.is_pass:
-        raise SystemExit(f"a true identity did not pass: {claim.goal}")
-
-
-def simplify_difference(lhs, rhs):
+def simplifies_to_zero(lhs, rhs):
     try:
         signal.alarm(PATIENCE)
-        sympy.simplify(sympy.expand((lhs - rhs).doit()))
+        difference = sympy.simplify(sympy.expand((lhs - rhs).doit()))
+        return difference == 0 or bool(getattr(difference, "is_ZeroMatrix", False))
     except Exception:  # SymPy is charged for the time until it fails
-        pass
+        return False
     finally:
         signal.alarm(0)
 
@@ -55,8 +55,8 @@ def give_up(*_):
     raise TimeoutError
 
 
-def seconds(action, *arguments):
+def timed(action, *arguments, **options):
     clear_cache()
     start = time.process_time()
-    action(*arguments)
-    return time.process_time() - start
+    result = action(*arguments, **options)
+    return time.process_time() - start, result

@@ -61,12 +61,16 @@ def score_row(cases, target):
 
 
 def identity_row():
-    from tests.benchmark.against_sympy import speedups
+    from tests.benchmark.against_sympy import races
 
-    ratios = speedups(SHARED / "cases/identities.jsonl")
-    median = statistics.median(ratios)
-    work = f"A true identity against SymPy's `doit`, `expand` and `simplify` (median of {len(ratios)})"
-    yield Row(work, "10 times faster", f"{median:.1f} times faster", median >= 10)
+    runs = list(races(SHARED / "cases/identities.jsonl"))
+    median = statistics.median(run.theirs / run.ours for run in runs)
+    total = sum(run.theirs for run in runs) / sum(run.ours for run in runs)
+    settled = sum(run.settled for run in runs)
+    work = (
+        f"A true identity, against SymPy's `doit`, `expand` and `simplify`, which settle {settled} of the {len(runs)}"
+    )
+    yield Row(work, "10 times faster at the median", f"{median:.1f} times; {total:.1f} in total", median >= 10)
 
 
 def scaling_rows():
