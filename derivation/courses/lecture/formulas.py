@@ -52,7 +52,7 @@ class Formula:
         right = formula(other).term
         if isinstance(right, t.Mul) and isinstance(right.factors[0], t.Constant):
             return Formula(t.Mul(right.factors[0], *_spread(self.term, t.Mul), *right.factors[1:]))
-        return Formula(t.Mul(*_spread(self.term, t.Mul), right))
+        return Formula(cast(t.Term, _unbracketed(t.Mul(*_spread(self.term, t.Mul), right))))
 
     __matmul__ = __mul__
 

@@ -40,7 +40,8 @@ def write(lecture: Lecture, pictures: Pictures) -> None:
         _any_basis(lecture, B, x, code)
     pictures.show(lecture, "projection")
     lecture.say("From now on the basis is orthonormal:", "此后取标准正交基：")
-    lecture.assume(formula(c) < n, B.T @ B == eye(c))
+    lecture.assume(formula(c) < n, shown=False)
+    lecture.assume(B.T @ B == eye(c))
     with lecture.scope():
         _decomposition(lecture, B, x, code)
     _centring(lecture, B)

@@ -87,7 +87,10 @@ def _ranking(lecture: Lecture, B: Formula, S: Formula, L: Formula) -> None:
             "逐列来看，这说明每个 $b_i$ 都是特征向量：",
         )
         lecture.chain(S @ B[:, i], equals(d[i] * B[:, i], "take column $i$", "取第 $i$ 列"))
-        lecture.say("Each takes its eigenvalue off the loss:", "每个特征向量都使损失减少相应的特征值：")
+        lecture.say(
+            "The loss is then the total variance less their eigenvalues:",
+            "这时损失等于总方差减去它们的特征值：",
+        )
         lecture.chain(
             L,
             unfold(L).minor,
@@ -95,9 +98,9 @@ def _ranking(lecture: Lecture, B: Formula, S: Formula, L: Formula) -> None:
             equals(trace(S) - total(i, d[i]), "unit eigenvectors", "单位特征向量"),
         )
     lecture.say(
-        r"So take the $c$ largest. Write $\lambda_i(S)$ for the $i$-th largest eigenvalue of $S$. That choice "
-        "reaches the following bound, which holds for every basis that meets the constraint:",
-        r"所以应取最大的 $c$ 个。用 $\lambda_i(S)$ 表示 $S$ 的第 $i$ 大的特征值。这样的取法恰好达到下面的下界，"
+        r"So we take the $c$ largest eigenvalues. Write $\lambda_i(S)$ for the $i$-th largest. That choice reaches "
+        "the following bound, which holds for every basis that meets the constraint:",
+        r"所以应取最大的 $c$ 个特征值。用 $\lambda_i(S)$ 表示第 $i$ 大的特征值。这样的取法恰好达到下面的下界，"
         "而该下界对满足约束的任何基都成立：",
     )
     every, dropped = lecture.index("i", n), lecture.index("i", n, low=c + 1)

@@ -101,9 +101,9 @@ def _low_rank(lecture: Lecture, X: Formula, S: Formula) -> None:
         equals(norm(X - X @ F.T @ D.T) ** 2 / m, "row by row", "逐行求和"),
     )
     lecture.say(
-        "The codes have $c$ columns and the decoder has too, so this is the case above. No linear autoencoder does "
-        "better than PCA.",
-        "编码排成的矩阵与解码器都只有 $c$ 列，所以这正是上面的情形。任何线性自编码器都不会优于 PCA。",
+        "This is the case above, with the matrix of codes for $Z$ and the decoder for $W$. So no linear "
+        "autoencoder does better than PCA.",
+        "这正是上面的情形：编码排成的矩阵相当于 $Z$，解码器相当于 $W$。所以任何线性自编码器都不会优于 PCA。",
     )
 
 
