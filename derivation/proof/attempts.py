@@ -1,12 +1,14 @@
 """One goal without connectives, put to the search and then to the kernel."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from derivation import terms as t
 from derivation.proof import limits
-from derivation.proof.kernel.derivatives import explicit
-from derivation.proof.kernel.errors import Exhausted, Rejected, Unsupported
-from derivation.proof.kernel.sequents import Sequent, theory_of, written_out
+from derivation.proof.kernel.errors import Exhausted, Unsupported
+from derivation.proof.kernel.sequents import PREMISE, Sequent, theory_of, written_out
 from derivation.proof.kernel.theory import Equation, Theory
 from derivation.proof.search.strategy import search
 from derivation.proof.search.tactics import Tactics
@@ -20,58 +22,65 @@ class Success:
     theory: Theory
     goal: t.Proposition
     support: tuple[Equation, ...]
-    work: int  # of the search
+    work: float  # of the search
 
 
 def settle(sequent: Sequent) -> list[Success] | None:
-    relevant = replace(sequent, facts=_relevant(sequent))
-    modes = _modes(relevant)
-    plans = [(replace(sequent, facts=()), modes[0], 0)] if relevant.facts else []
-    plans += [(relevant, unroll, 0) for unroll in modes if len(modes) > 1]
-    plans += [(relevant, unroll, limits.SEARCH // len(modes)) for unroll in modes]
-    for own, unroll, allowance in plans:
+    """Try the readings of the sequent from the cheapest on. One that is too long to read ends the attempts."""
+    for own, unroll, allowance in _plans(sequent):
         cases = written_out(own) if unroll else [own]
-        successes = []
-        for case in cases[: limits.SEQUENTS]:
-            if (success := attempt(case, unroll, allowance)) is None:
-                break
-            successes.append(success)
-        if len(successes) == len(cases):
-            return successes
+        try:
+            found = list(takewhile(bool, (attempt(case, unroll, allowance) for case in cases[: limits.SEQUENTS])))
+        except Exhausted:
+            if own.unopened or unroll:
+                continue
+            return None
+        if len(found) == len(cases):
+            return [success for success in found if success]
     return None
 
 
-def attempt(sequent: Sequent, unroll: bool, allowance: int) -> Success | None:
+def _plans(sequent: Sequent) -> Iterator[tuple[Sequent, bool, float]]:
+    relevant = replace(sequent, facts=_relevant(sequent.goal, sequent.facts))
+    modes = _modes(relevant)
+    if shared := _shared_names(relevant):
+        yield replace(relevant, unopened=shared), modes[0], limits.FIRST_TRY
+    if relevant.facts:
+        yield replace(sequent, facts=()), modes[0], 0
+    for allowance in (0, limits.SEARCH * 0.7) if len(modes) > 1 else (limits.SEARCH,):
+        yield from ((relevant, unroll, allowance) for unroll in modes)
+
+
+def attempt(sequent: Sequent, unroll: bool, allowance: float) -> Success | None:
+    """Raises Exhausted if the sequent cannot even be read."""
     try:
-        theory, goal = theory_of(sequent, unroll=unroll)
-        support, start = theory.support(goal), theory.space.work
+        theory, read = theory_of(sequent, unroll=unroll)
+        goal, space = read.parts[0], theory.space
+        support, start = theory.support(goal), space.work
         if support is None and allowance:
-            theory.space.allowance = start + limits.READING
-            with theory.space.attempt(allowance + start):
-                search(Tactics(theory, t.And(goal, *_readable(sequent))), goal)
+            space.allowance = start + allowance + limits.READING
+            with space.attempt(allowance):
+                search(Tactics(theory, read), goal)
             support = theory.support(goal)
-    except (Unsupported, Exhausted, Rejected, t.ShapeError):
+    except (Unsupported, t.ShapeError):
         return None
-    return None if support is None else Success(sequent, theory, goal, tuple(support), theory.space.work - start)
+    return None if support is None else Success(sequent, theory, goal, tuple(support), space.work - start)
 
 
-def _readable(sequent: Sequent) -> list[t.Node]:
-    found = []
-    for fact in sequent.facts:
-        try:
-            found.append(explicit(fact.proposition))
-        except Unsupported:
-            continue
-    return found
+def _shared_names(sequent: Sequent) -> frozenset[str]:
+    """The defined names that stand on both sides of the goal, or in the goal and its premise."""
+    sides = [*t.children(sequent.goal), *(fact.proposition for fact in sequent.facts if fact.text == PREMISE)]
+    counts = Counter(name for side in sides for name in {n.name for n in t.subterms(side) if isinstance(n, t.Named)})
+    return frozenset(name for name, count in counts.items() if count > 1)
 
 
 def _names(node: t.Node) -> set[str]:
     return {own.name for own in t.subterms(node) if isinstance(own, t.Var | t.Opaque | t.Activation)}
 
 
-def _relevant(sequent: Sequent) -> tuple[t.Fact, ...]:
+def _relevant(goal: t.Proposition, facts: tuple[t.Fact, ...]) -> tuple[t.Fact, ...]:
     """The facts about sizes, and those that share a variable with the goal or with another of these."""
-    names, about = _names(sequent.goal), {fact: _names(fact.proposition) for fact in sequent.facts}
+    names, about = _names(goal), {fact: _names(fact.proposition) for fact in facts}
     while more := set().union(*(own for own in about.values() if own & names)) - names:
         names |= more
     return tuple(fact for fact, own in about.items() if not own or own & names)
@@ -79,7 +88,9 @@ def _relevant(sequent: Sequent) -> tuple[t.Fact, ...]:
 
 def _modes(sequent: Sequent) -> tuple[bool, ...]:
     """Whether to write out short ranges: never, if there are none, and else both ways, the likelier first."""
-    nodes = [node for root in (sequent.goal, *(fact.proposition for fact in sequent.facts)) for node in t.subterms(root)]
+    nodes = [
+        node for root in (sequent.goal, *(fact.proposition for fact in sequent.facts)) for node in t.subterms(root)
+    ]
     ranges = [own[1:] for own in sequent.indices] + [(n.low, n.high) for n in nodes if isinstance(n, t.Binder)]
     lengths = [t.length(*own) for own in ranges] + [size for n in nodes if isinstance(n, t.Term) for size in n.shape]
     offsets = [index for n in nodes if isinstance(n, t.Var | t.Slice | t.Delta) for index in n.args[1:] if index.is_Add]

@@ -16,11 +16,11 @@ from derivation import terms as t
 from derivation.errors import DerivationError
 from derivation.proof import limits
 from derivation.proof.attempts import Success
-from derivation.proof.kernel import congruence
-from derivation.proof.kernel.atoms import HOLE, Matrix, Poly, scaled
+from derivation.proof.kernel.atoms import HOLE, Matrix, Poly, alone, scaled
+from derivation.proof.kernel.derivatives import explicit
 from derivation.proof.kernel.errors import Exhausted
 from derivation.proof.kernel.indices import ONE, Lin, is_fixed, plain, plus
-from derivation.proof.kernel.ledger import Instance, Ledger, Reason, Summand
+from derivation.proof.kernel.ledger import Instance, Reason, Summand
 from derivation.proof.kernel.lemmas import LEMMAS
 from derivation.proof.kernel.sequents import PREMISE
 from derivation.proof.kernel.space import scalar
@@ -41,7 +41,9 @@ def _listed(items: list[str]) -> str:
 def _with_letters(node: t.Node) -> t.Node:
     """The node with a letter for each index that has only a number for a name."""
     taken = {own for part in t.subterms(node) for own in t.free_symbols(part)}
-    letters = (own for primes in count() for letter in "ijklrs" if (own := sympy.Symbol(letter + "'" * primes)) not in taken)
+    letters = (
+        own for primes in count() for letter in "ijklrs" if (own := sympy.Symbol(letter + "'" * primes)) not in taken
+    )
     return node.xreplace({own: next(letters) for own in sorted(taken, key=str) if own.name.startswith("#")})
 
 
@@ -67,7 +69,9 @@ class Narrator:
     def __init__(self, success: Success) -> None:
         self.success, self.theory, self.space = success, success.theory, success.theory.space
         self.sources = all_sources(success)
-        self._used = {parent for own in self.sources if isinstance(own, Reason) for parent in own.parents} | {*success.support}
+        self._used = {parent for own in self.sources if isinstance(own, Reason) for parent in own.parents} | {
+            *success.support
+        }
         self.numbers: dict[Reason, int] = {}
         self.space.allowance = self.space.work + limits.READING
 
@@ -75,10 +79,12 @@ class Narrator:
         success = self.success
         for name, low, high in success.sequent.indices:
             yield f"Take any ${name}$ from {_math(partial(t.Constant, low))} to {_math(partial(t.Constant, high))}."
-        if success.goal != success.sequent.goal:
+        if explicit(success.sequent.goal) != success.sequent.goal:
             yield "Take the derivatives by the rules of differentiation, before any assumption is used."
         yield from self._background()
-        if any(atom.kind == "probe" for atom in self.space.atoms) and any(getattr(own, "rule", "") == "sum of squares" for own in self.sources):
+        if any(atom.kind == "probe" for atom in self.space.atoms) and any(
+            getattr(own, "rule", "") == "sum of squares" for own in self.sources
+        ):
             yield r"A matrix $M$ is definite or semidefinite by the sign of $\xi^T M \xi$, for any $\xi \neq 0$."
         final = success.support[-1].source if success.support else None
         for source in self.sources:
@@ -94,7 +100,11 @@ class Narrator:
                 if isinstance(source.proposition, t.Normal | t.Independent):
                     use = "to work out the expectations"
                 elif source in meanings:
-                    use = f"to treat the matrix as {meanings[source]}" if isinstance(meanings[source], str) else "to substitute"
+                    use = (
+                        f"to treat the matrix as {meanings[source]}"
+                        if isinstance(meanings[source], str)
+                        else "to substitute"
+                    )
                 elif any(parent.source == source for parent in self._used):
                     continue
                 else:
@@ -117,7 +127,7 @@ class Narrator:
             if gap := self._matrix(lambda: self.theory.difference(goal.lhs, goal.rhs)):
                 yield f"Multiplied out, the left side less the right is {gap}."
             if final.rule == "cancellation":
-                yield f"Multiply it by {self._scalar(lambda: self._multiplier(final))}, which is not zero."
+                yield f"Multiply it by {self._scalar(partial(self.space.of, *final.given))}, which is not zero."
                 final = final.parents[0].source if final.parents else None
             instances = final.given if isinstance(final, Reason) and final.rule == "combination" else ()
             yield from self._uses(instances)
@@ -136,7 +146,9 @@ class Narrator:
 
     def _is_restatement(self, source: object) -> bool:
         """A step that only turns or scales one equation is cited as that equation."""
-        return isinstance(source, Reason) and source.rule in ("combination", "cancellation") and len(source.parents) == 1
+        return (
+            isinstance(source, Reason) and source.rule in ("combination", "cancellation") and len(source.parents) == 1
+        )
 
     def _name(self, source: Any) -> str:
         if self._is_restatement(source):
@@ -152,13 +164,18 @@ class Narrator:
         since = f" This uses {self._names(reason.parents)}." if reason.parents else ""
         if reason.rule in LEMMAS:
             quoted = any(isinstance(own, Quoted) for own in t.subterms(reason.given[1][-1]))
-            shown = (self._results(reason) if quoted or len(reason.given[1]) > 1 else []) or [_math(partial(self._unquoted, reason.given[1][-1]))]
-            return f"{_listed([own for own in shown if own]) or 'A lemma applies'}, because {LEMMAS[reason.rule].words}.{since}"
+            shown = (self._results(reason) if quoted or len(reason.given[1]) > 1 else []) or [
+                _math(partial(self._unquoted, reason.given[1][-1]))
+            ]
+            said = _listed([own for own in shown if own]) or "A lemma applies"
+            return f"{said}, because {LEMMAS[reason.rule].words}.{since}"
         if reason.rule == "sum of squares":
             poly, multiplier, summands = reason.given
             subject = self._scalar(lambda: self.space.times(multiplier, poly)) or "The difference"
             parts = [self._summand(summand) for summand in summands if all(summand.weights)]
-            made = f"equals {' + '.join(parts).replace('$ + $', ' + ')}" if parts and all(parts) else "is a sum of squares"
+            made = (
+                f"equals {' + '.join(parts).replace('$ + $', ' + ')}" if parts and all(parts) else "is a sum of squares"
+            )
             return f"{subject} {made}, in which nothing is negative.{since}"
         formula = _listed(self._results(reason)) or "A further equation"
         if reason.rule == "equal arguments":
@@ -166,11 +183,10 @@ class Narrator:
         return f"{formula} follows from {self._names(reason.parents)}."
 
     def _results(self, reason: Reason) -> list[str]:
-        equations: list[Equation] = [own for own in self.theory.equations.values() if own.source is reason and own in self._used]
+        equations: list[Equation] = [
+            own for own in self.theory.equations.values() if own.source is reason and own in self._used
+        ]
         return list(filter(None, (self._equation(equation.poly) for equation in equations)))
-
-    def _multiplier(self, reason: Reason) -> Poly:
-        return self.space.of(*reason.given)
 
     # Formulas
 
@@ -184,7 +200,11 @@ class Narrator:
         return self._matrix(lambda: scalar(build()))
 
     def _unquoted(self, node: t.Node) -> t.Node:
-        return self._term(self.theory.reader.quoted[node.number]) if isinstance(node, Quoted) else t.rebuild(node, self._unquoted)
+        return (
+            self._term(self.theory.reader.quoted[node.number][1])
+            if isinstance(node, Quoted)
+            else t.rebuild(node, self._unquoted)
+        )
 
     def _summand(self, summand: Summand) -> str:
         def build() -> t.Term:
@@ -195,7 +215,11 @@ class Narrator:
             vector = self._term(Matrix(space.put(root, dict(zip(axes, space.axes(*shape), strict=False))), *shape))
             square = t.Power(t.Norm(vector, "F" if len(axes) > 1 else "2") if axes else vector, t.Constant(2))
             square = t.Mul(t.Transpose(vector), self._term(metric[0]), vector) if metric else square
-            factors = [own for own in (self._term(scalar(weight)), square) if own not in (t.Constant(1), t.Power(t.Constant(1), t.Constant(2)))]
+            factors = [
+                own
+                for own in (self._term(scalar(weight)), square)
+                if own not in (t.Constant(1), t.Power(t.Constant(1), t.Constant(2)))
+            ]
             total: t.Term = t.Mul(*factors) if len(factors) > 1 else (*factors, t.Constant(1))[0]
             for index in (index for index in over if index not in axes):
                 total = t.Sum(total, space.ranges.names[index], 1, space.ranges.written(limits_of[index][1]))
@@ -207,8 +231,16 @@ class Narrator:
         """Whether the index picks a member of a family, or is inside a function, and so is no axis."""
         for factor in (factor for poly in polys for _, factors in poly for factor in factors):
             atom = self.space.atoms[factor[0]]
-            inside = factor[1][: atom.label.members] if atom.kind == "variable" else factor[1][atom.own :] if atom.body else ()
-            if plain(index) in inside or (polys[-1] is not polys[0] and any(plain(index) in f[1] for _, fs in polys[-1] for f in fs)):
+            inside = (
+                factor[1][: atom.label.members]
+                if atom.kind == "variable"
+                else factor[1][atom.own :]
+                if atom.body
+                else ()
+            )
+            if plain(index) in inside or (
+                polys[-1] is not polys[0] and any(plain(index) in f[1] for _, fs in polys[-1] for f in fs)
+            ):
                 return True
         return False
 
@@ -226,7 +258,9 @@ class Narrator:
             for slot, axis in zip(axes, space.axes(*shape), strict=False):
                 at[slot] = axis
             rest = scaled({own: times for own, times in poly.items() if own != longest}, -1 / Fraction(poly[longest]))
-            return t.equal(*(self._term(Matrix(space.filled(side, HOLE, tuple(at)), *shape)) for side in ({longest: 1}, rest)))
+            return t.equal(
+                *(self._term(Matrix(space.filled(side, HOLE, tuple(at)), *shape)) for side in (alone(longest), rest))
+            )
 
         return _math(build) if poly else ""
 
@@ -238,5 +272,5 @@ class Narrator:
 def explain(parts: tuple[Success, ...]) -> Iterator[str]:
     for number, part in enumerate(parts, 1):
         if len(parts) > 1:
-            yield f"Part {number}: {_math(lambda part=part: part.sequent.goal) or 'the next case'}."
+            yield f"Part {number}: {_math(partial(_unquantified, part.sequent.goal)) or 'the next case'}."
         yield from Narrator(part).sentences()

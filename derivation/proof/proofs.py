@@ -1,13 +1,11 @@
 """A proof as others see it: what it used, and how it reads."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
 from derivation.proof import limits
-from derivation.proof.attempts import Success, attempt, settle
-from derivation.proof.kernel.errors import Unsupported
+from derivation.proof.attempts import Success, settle
 from derivation.proof.kernel.ledger import Reason
 from derivation.proof.kernel.lemmas import LEMMAS
 from derivation.proof.kernel.sequents import sequents
@@ -41,7 +39,7 @@ class Proof:
 
     def explain(self) -> tuple[str, ...]:
         """The proof in sentences, with mathematics as LaTeX between dollar signs."""
-        from derivation.proof.explanation import explain  # noqa: PLC0415
+        from derivation.proof.explanation import explain
 
         return tuple(explain(self._parts))
 
@@ -55,7 +53,7 @@ def prove(claim: Claim) -> Proof | None:
     for sequent in parts:
         try:
             successes = settle(sequent)
-        except RecursionError:
+        except RecursionError:  # a term that is nested too deeply
             return None
         if successes is None:
             return None

@@ -1,9 +1,11 @@
 """What a proof rests on."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from derivation.proof.attempts import Success, attempt
+from derivation.proof.kernel.errors import Exhausted
 from derivation.proof.kernel.ledger import Reason
 from derivation.terms import Fact
 
@@ -34,5 +36,6 @@ def leaner(success: Success) -> Success:
         used = [own for own in success.sequent.facts if own in all_sources(success)]
         if fact in used and (len(used) > 1 or success.work):
             fewer = replace(success.sequent, facts=tuple(own for own in used if own != fact))
-            success = attempt(fewer, success.theory.space.unroll, success.work) or success
+            with suppress(Exhausted):
+                success = attempt(fewer, success.theory.space.unroll, success.work) or success
     return success

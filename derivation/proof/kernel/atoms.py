@@ -7,7 +7,7 @@ range, the inverse of a singular matrix) it is arbitrary, so what is shown of it
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from derivation.proof.kernel.indices import PARAMETER, Lin, put
 
@@ -19,6 +19,7 @@ Monomial: TypeAlias = tuple[tuple[Lin, ...], tuple[Factor, ...]]
 Poly: TypeAlias = dict[Monomial, Number]
 """Never changed once it is made."""
 Permutation: TypeAlias = tuple[int, ...]
+K = TypeVar("K")
 
 EMPTY: Monomial = ((), ())
 
@@ -58,11 +59,15 @@ def constant(value: Number) -> Poly:
     return {EMPTY: tidy(value)} if value else {}
 
 
+def alone(monomial: Monomial) -> Poly:
+    return {monomial: 1}
+
+
 def as_constant(poly: Poly) -> Number | None:
     return 0 if not poly else poly.get(EMPTY) if len(poly) == 1 else None
 
 
-def accumulate(total: Poly, poly: Poly, times: Number = 1) -> None:
+def accumulate(total: dict[K, Number], poly: Mapping[K, Number], times: Number = 1) -> None:
     for monomial, coefficient in poly.items():
         if value := total.get(monomial, 0) + times * coefficient:
             total[monomial] = value if type(value) is int else tidy(value)

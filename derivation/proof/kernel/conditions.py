@@ -11,6 +11,7 @@ from derivation.proof.kernel.indices import Lin, minus, shifted
 from derivation.proof.kernel.laws import constant_value, law
 from derivation.proof.kernel.translation import Reader
 from derivation.terms import SCALAR, Term
+from derivation.terms.base import part
 
 Scope = tuple[int, ...]
 
@@ -18,7 +19,7 @@ Scope = tuple[int, ...]
 class Condition(NamedTuple):
     """A proposition, or a size that is not negative, throughout a scope."""
 
-    need: t.Proposition | Lin
+    need: Any
     scope: Scope
     written: bool = True
 
@@ -27,7 +28,7 @@ class NowhereZero(t.Proposition):
     """No entry of the subject is zero."""
 
     __match_args__ = ("subject",)
-    subject: Term = t.base.part(0)
+    subject: Term = part(0)
 
 
 def walk(reader: Reader, root: t.Node) -> list[tuple[Any, Scope]]:
@@ -67,7 +68,11 @@ def _sizes(reader: Reader, node: t.Node) -> Iterator[Lin]:
         yield shifted(minus(read(node.high), read(node.low)), 1)
     elif isinstance(node, t.Slice):
         for first, last, size in zip(node.args[1::2], node.args[2::2], node.operand.shape, strict=True):
-            yield from (shifted(read(first), -1), minus(read(size), read(last)), shifted(minus(read(last), read(first)), 1))
+            yield from (
+                shifted(read(first), -1),
+                minus(read(size), read(last)),
+                shifted(minus(read(last), read(first)), 1),
+            )
     elif isinstance(node, t.Var | t.Identity | t.Zeros | t.Ones):
         yield from (read(size) for size in node.shape if size.is_Add)
 

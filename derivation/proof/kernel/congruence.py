@@ -7,7 +7,7 @@ from derivation.proof.kernel.atoms import Factor, Matrix, Poly
 from derivation.proof.kernel.conditions import Scope
 from derivation.proof.kernel.errors import Rejected
 from derivation.proof.kernel.indices import ONE
-from derivation.proof.kernel.signs import ANY, NONNEGATIVE, NONZERO, SignedSpace, linear_form
+from derivation.proof.kernel.signs import ANY, NONNEGATIVE, NONZERO, POSITIVE, SignedSpace, linear_form
 from derivation.proof.kernel.space import scalar
 from derivation.proof.kernel.theory import Signed, Theory
 
@@ -70,7 +70,7 @@ def value(theory: Theory, factor: Factor, new: Sequence[Matrix], scope: Scope, s
         return scalars.product(space, first.entries, axis[0][0])
     if atom.kind == "power":
         count = linear_form(new[1].entries)
-        if space.sign(first.entries) == scalars.POSITIVE or (count is not None and space.ranges.nonnegative(count)):
+        if space.sign(first.entries) == POSITIVE or (count is not None and space.ranges.nonnegative(count)):
             return scalars.raised(space, first.entries, new[1].entries)
     if atom.kind == "activation":
         return space.of(space.compound(atom.kind, atom.label, first.entries))

@@ -42,7 +42,7 @@ Rules = Mapping[type, Callable[[Any, Change, frozenset[sympy.Symbol]], Term]]
 def differential(term: Term, directions: Mapping[Term, Term]) -> Term:
     """The first-order change in `term` when each variable (a Var, a Named or a Slice of one) moves in its direction.
 
-    Parts that are zero are dropped, and a term that does not change gives `Zeros`. Raises Unsupported for want of a rule.
+    Zero parts are dropped, and a term that does not change gives `Zeros`. Raises Unsupported for want of a rule.
     """
     return _differential(term, directions, RULES)
 
@@ -155,7 +155,9 @@ def _neg(operand: Term) -> Term:
 
 def _each(left: Term, right: Term) -> Term:
     """The product of matching entries, where a scalar matches all."""
-    return _mul(left, right) if SCALAR in (left.shape, right.shape) else _unless_zero(t.Hadamard(left, right), left, right)
+    return (
+        _mul(left, right) if SCALAR in (left.shape, right.shape) else _unless_zero(t.Hadamard(left, right), left, right)
+    )
 
 
 def _over(numerator: Term, denominator: Term) -> Term:

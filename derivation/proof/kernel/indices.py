@@ -6,6 +6,7 @@ needs more than a few size facts added together, and to products: n * m is just 
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
 import sympy
@@ -35,6 +36,7 @@ def plain(symbol: int) -> Lin:
     return ((symbol, 1),)
 
 
+@lru_cache(maxsize=16384)
 def plus(first: Lin, second: Lin, times: int = 1) -> Lin:
     total = dict(first)
     for symbol, coefficient in second:

@@ -5,6 +5,7 @@ by colour refinement; a tie that survives it is taken for a symmetry, and if it 
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from derivation.proof.kernel.atoms import Atom, Factor, Monomial, connected, renamed
 from derivation.proof.kernel.indices import Lin, Summed, plain
@@ -58,7 +59,7 @@ def _refined(colours: dict[int, int], links: Links) -> dict[int, int]:
 
 def _orders(colours: dict[int, int], links: Links, branch: bool) -> list[list[int]]:
     order = sorted(colours, key=colours.__getitem__)
-    tie = next((colours[a] for a, b in zip(order, order[1:], strict=False) if colours[a] == colours[b]), None)
+    tie = next((colours[a] for a, b in pairwise(order) if colours[a] == colours[b]), None)
     if tie is None:
         return [order]
     tied = [index for index in order if colours[index] == tie]

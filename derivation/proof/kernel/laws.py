@@ -4,6 +4,7 @@ Each replaces a term by one that exists wherever the first does, and is equal to
 """
 
 from functools import lru_cache
+from typing import Any
 
 import sympy
 
@@ -21,7 +22,7 @@ def constant_value(term: Term) -> sympy.Expr | None:
         return term.value
     if not isinstance(term, t.Neg | t.Add | t.Mul | t.Div):
         return None
-    parts = [constant_value(part) for part in term.args]
+    parts: list[Any] = [constant_value(part) for part in term.args]
     if None in parts or (isinstance(term, t.Div) and not (parts[1].is_Rational and parts[1] != 0)):
         return None
     combine = {t.Neg: lambda a: -a, t.Add: sympy.Add, t.Mul: sympy.Mul, t.Div: lambda a, b: a / b}
@@ -41,7 +42,9 @@ def square_factors(product: t.Mul) -> list[Term] | None:
 
 
 def determinant_of(factors: list[Term], size: t.Size) -> Term:
-    return t.Mul(*(t.Power(factor, t.Constant(size)) if factor.shape == SCALAR else t.Det(factor) for factor in factors))
+    return t.Mul(
+        *(t.Power(factor, t.Constant(size)) if factor.shape == SCALAR else t.Det(factor) for factor in factors)
+    )
 
 
 def _is_square(term: Term) -> bool:
@@ -83,7 +86,7 @@ def _determinant(matrix: Term) -> tuple[str, Term] | None:
             powers = (t.Power(t.Det(a), t.Constant(b.shape.rows)) for a, b in ((left, right), (right, left)))
             return "determinant of a Kronecker product", t.Mul(*powers)
         case t.MatrixExp(inner):
-            return "matrix exponential", t.Apply("exp", t.Trace(inner))
+            return "determinant of an exponential", t.Apply("exp", t.Trace(inner))
     return None
 
 

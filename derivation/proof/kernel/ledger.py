@@ -103,7 +103,9 @@ class Ledger:
         """A function has the same value at arguments that are shown to be equal."""
         space, old = self.space, congruence.arguments(self.space, factor)
         scope = space.ranges.scope(symbols_of(factor))
-        _require(old and len(old) == len(arguments) and self._is_open({((), (factor,)): 1}), "there is nothing to replace")
+        _require(
+            old and len(old) == len(arguments) and self._is_open({((), (factor,)): 1}), "there is nothing to replace"
+        )
         parents: tuple[Equation, ...] = ()
         for before, after in zip(old, arguments, strict=True):
             inner = scope + self.theory.axes(before)
@@ -140,7 +142,9 @@ class Ledger:
             _require(self._is_open(root, (*inner, index)), "an index is out of scope")
             _require(self._is_open(matrix.entries, inner + self.theory.axes(matrix)), "an index is out of scope")
             lengths, first, second = (matrix.rows, matrix.rows), (root, {index: plain(0)}), (root, {index: plain(1)})
-            _require(matrix.rows == matrix.cols and not set(self.theory.axes(matrix)) & set(inner), "an index is misused")
+            _require(
+                matrix.rows == matrix.cols and not set(self.theory.axes(matrix)) & set(inner), "an index is misused"
+            )
             square = space.contract(lengths, first, space.entry(matrix, plain(0), plain(1)), second)
             length = space.sign(space.contract(lengths[:1], first, first)) & NONNEGATIVE
             sign = sign_of_product(space.sign(self.theory.form(matrix)), length)
@@ -154,9 +158,12 @@ class Ledger:
         """Apply a lemma, throughout the ranges of the free indices in its arguments."""
         theory, (premises, conclusions) = self.theory, LEMMAS[name].statement(*arguments)
         scope = self.scope_of(*premises, *conclusions)
-        for term in (argument for argument in arguments if isinstance(argument, t.Term)):
-            needs = conditions(theory.reader, term)
-            _require(all(theory.meets(own._replace(scope=scope + own.scope)) for own in needs), "a term may not exist")
+        for argument in arguments:
+            if isinstance(argument, t.Term):
+                needs = (own._replace(scope=scope + own.scope) for own in conditions(theory.reader, argument))
+                _require(all(map(theory.meets, needs)), "a term may not exist")
+            elif not isinstance(argument, int):
+                theory.reader.index(argument)  # which refuses what is not a whole number
         parents: list[Equation] = []
         for premise in premises:
             support = theory.support(premise, scope)
@@ -167,7 +174,8 @@ class Ledger:
             for need, inner, _ in conditions(theory.reader, conclusion):
                 if isinstance(need, t.Proposition) and theory.support(need, scope + inner) is None:
                     theory.assume(need, scope + inner, reason)
-            theory.assume(conclusion, scope, reason)
+            for part, inner in theory.conjuncts(conclusion, scope):
+                theory.assume(part, inner, reason)
 
     def scope_of(self, *nodes: t.Node) -> Scope:
         read = self.theory.reader.index
@@ -177,10 +185,12 @@ class Ledger:
         """A term for a matrix that is in normal form."""
         ranges, quoted = self.space.ranges, self.theory.reader.quoted
         _require(self._is_open(matrix.entries), "a matrix may not exist")
-        if matrix not in quoted:
-            quoted.append(matrix)
-        indices = [ranges.names[index] for index in sorted(free_indices(matrix.entries) - set(self.theory.axes(matrix)))]
-        return Quoted(quoted.index(matrix), ranges.written(matrix.rows), ranges.written(matrix.cols), indices)
+        term = next((term for term, own in quoted if own == matrix), None)
+        if term is None:
+            indices = sorted(free_indices(matrix.entries) - set(self.theory.axes(matrix)))
+            term = Quoted(len(quoted), *map(ranges.written, matrix[1:]), [ranges.names[index] for index in indices])
+            quoted.append((term, matrix))
+        return term
 
     def _known(self, poly: Poly) -> Equation | None:
         return self.theory.equations.get(frozenset(poly.items()))

@@ -5,6 +5,7 @@ conclusions exist and hold. Terms of the wrong shapes raise ShapeError.
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import sympy
@@ -12,10 +13,11 @@ import sympy
 from derivation import terms as t
 from derivation.proof.kernel.conditions import NowhereZero, against_zero
 from derivation.terms import Det, Inner, Inverse, Mul, Term, Transpose, equal, minus
+from derivation.terms.base import require
 
 Statement = tuple[list[t.Proposition], list[t.Proposition]]
 ONE = t.Constant(1)
-I, J, K = sympy.symbols("i j k")  # noqa: E741
+I, J, K = sympy.symbols("i j k")
 
 
 class Lemma(NamedTuple):
@@ -40,8 +42,8 @@ def _symmetric(a: Term) -> t.Proposition:
 
 def _times(*factors: Term) -> Term:
     """A true matrix product: no factor is taken for a scalar."""
-    for left, right in zip(factors, factors[1:], strict=False):
-        t.base.require(left.shape.cols == right.shape.rows, "cannot multiply {} by {}", left, right)
+    for left, right in pairwise(factors):
+        require(left.shape.cols == right.shape.rows, "cannot multiply {} by {}", left, right)
     return Mul(*factors)
 
 
@@ -109,7 +111,9 @@ def _(a: Term, b: Term, c: Term, d: Term) -> Statement:
 
 @lemma("block triangular determinant", "with a zero block off the diagonal, a determinant is that of the two corners")
 def _(a: Term, b: Term, c: Term, d: Term) -> Statement:
-    return [against_zero("=", t.Mul(Inner(b, b), Inner(c, c)))], [equal(Det(t.Block([a, b], [c, d])), Mul(Det(a), Det(d)))]
+    return [against_zero("=", t.Mul(Inner(b, b), Inner(c, c)))], [
+        equal(Det(t.Block([a, b], [c, d])), Mul(Det(a), Det(d)))
+    ]
 
 
 @lemma("triangular determinant", "the determinant of a triangular matrix is the product of its diagonal")
@@ -211,7 +215,12 @@ def _(x: Term) -> Statement:
 @lemma("absolute value", "|x| = x sign x, and -|x| ≤ x ≤ |x|")
 def _(x: Term) -> Statement:
     size, sign = t.Apply("abs", x), t.Apply("sign", x)
-    return [], [equal(t.Hadamard(x, sign), size), equal(t.Hadamard(size, sign), x), _at_most(x, size), _at_most(t.Neg(x), size)]
+    return [], [
+        equal(t.Hadamard(x, sign), size),
+        equal(t.Hadamard(size, sign), x),
+        _at_most(x, size),
+        _at_most(t.Neg(x), size),
+    ]
 
 
 @lemma("order of indices", "of two indices, either one is the smaller or they are equal")
@@ -290,7 +299,9 @@ def _(a: Term, from_rank: bool) -> Statement:
     return ([sides[0]], [sides[1]]) if from_rank else ([sides[1]], [sides[0]])
 
 
-@lemma("sum of eigenvalues", "the eigenvalues of a symmetric matrix have its trace for sum and its determinant for product")
+@lemma(
+    "sum of eigenvalues", "the eigenvalues of a symmetric matrix have its trace for sum and its determinant for product"
+)
 def _(a: Term) -> Statement:
     k = t.fresh_index(K, t.free_symbols(a))
     each = (t.Eigenvalue(a, k), k, 1, a.shape.rows)

@@ -71,14 +71,18 @@ def _primitive(space: SignedSpace, matrix: Matrix, *, invertibly: bool) -> tuple
 
 def _atom(space: Space, kind: str, matrix: Matrix, own: tuple[Lin, ...], *label: object) -> Factor:
     """A function that commutes with transposition. Its first own indices, if it has any, are its row and column."""
+    key = (kind, frozenset(matrix.entries.items()), matrix[1:], own, label)
+    if key in space.functions:
+        return space.functions[key]
     turned = space.transposed(matrix)
     bodies = space.marked(matrix), space.marked(turned)
     symmetric = own and (kind == "root" or (matrix.rows == matrix.cols and bodies[0] == bodies[1]))
     symmetries = [(1, 0, *range(2, len(own)))] if symmetric else []
-    return min(
+    space.functions[key] = min(
         space.compound(kind, ((matrix.rows, matrix.cols), *label), bodies[0], own, symmetries),
         space.compound(kind, ((turned.rows, turned.cols), *label), bodies[1], own[1::-1] + own[2:], symmetries),
     )
+    return space.functions[key]
 
 
 def _square_function(space: Space, kind: str, matrix: Matrix, *label: object, also: tuple[Lin, ...] = ()) -> Matrix:
@@ -94,7 +98,9 @@ def determinant(space: SignedSpace, matrix: Matrix) -> Poly:
     if (diagonal := diagonal_of(space, matrix)) is not None:
         return scalars.product(space, diagonal, space.ranges.axis(0, matrix.rows)[0][0])
     times, matrix = _primitive(space, matrix, invertibly=False)
-    return space.times(scalars.raised(space, times, space.value(matrix.rows)), space.of(_atom(space, "det", matrix, ())))
+    return space.times(
+        scalars.raised(space, times, space.value(matrix.rows)), space.of(_atom(space, "det", matrix, ()))
+    )
 
 
 def inverse(space: SignedSpace, matrix: Matrix) -> Matrix:

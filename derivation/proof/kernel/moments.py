@@ -67,8 +67,8 @@ def _moment(space: Space, world: Randomness, factors: list[Factor]) -> Poly:
         groups = [group for group in groups if not group[0] & names]
         groups.append((names.union(*(group[0] for group in joined)), [f for g in joined for f in g[1]] + [factor]))
     everything = set().union(*(names for names, _ in groups))
-    for names, source in world.independent.items():
-        if len(groups) > 1 and everything <= names:
+    for independent, source in world.independent.items():
+        if len(groups) > 1 and everything <= independent:
             space.consulted[source] = None
             return space.times(*(_moment(space, world, members) for _, members in groups))
     atom = space.atoms[factors[0][0]]
@@ -102,7 +102,9 @@ def _where_equal(space: Space, world: Randomness, factors: list[Factor], blocks:
     parts = [added(UNITY, same(first[0], second[0]), -1) for first, second in combinations(blocks, 2)]
     for block in blocks:
         count = len(block[0])
-        own = [(atom, block[0] + indices[count:], power) for atom, indices, power in factors if indices[:count] in block]
+        own = [
+            (atom, block[0] + indices[count:], power) for atom, indices, power in factors if indices[:count] in block
+        ]
         parts += [*(same(block[0], member) for member in block[1:]), _of_one_member(space, world, own)]
     return space.times(*parts)
 
@@ -113,7 +115,9 @@ def _of_one_member(space: Space, world: Randomness, factors: list[Factor]) -> Po
         values = space.ranges.instance(law.members, law.scope, factors[0][1][: variable.members])
         if values is not None:
             space.consulted[law.source] = None
-            mean, covariance = (own._replace(entries=space.put(own.entries, values)) for own in (law.mean, law.covariance))
+            mean, covariance = (
+                own._replace(entries=space.put(own.entries, values)) for own in (law.mean, law.covariance)
+            )
             return _isserlis(space, mean, covariance, [f[1][-1] if variable.rows != ONE else ONE for f in factors])
     return _unknown(space, factors)
 
@@ -132,7 +136,9 @@ def _isserlis(space: Space, mean: Matrix, covariance: Matrix, entries: list[Lin]
 def _unknown(space: Space, factors: list[Factor]) -> Poly:
     factors = sorted(factors, key=lambda factor: (factor[0], factor[2]))
     label = tuple((atom, len(indices), power) for atom, indices, power in factors)
-    leaves = frozenset(leaf for f in factors for leaf in space.atoms[f[0]].leaves if space.atoms[leaf].kind != "variable")
+    leaves = frozenset(
+        leaf for f in factors for leaf in space.atoms[f[0]].leaves if space.atoms[leaf].kind != "variable"
+    )
     atom = space.leaf("moment", label, _symmetries(label), leaves)
     return space.of((atom, tuple(index for factor in factors for index in factor[1]), 1))
 

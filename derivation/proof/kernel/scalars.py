@@ -51,7 +51,7 @@ def _primes(space: SignedSpace, value: Number) -> list[Factor]:
     for whole, direction in ((abs(value.numerator), 1), (value.denominator, -1)):
         for divisor in range(2, 100):
             while whole % divisor == 0:
-                whole, powers[divisor] = whole // divisor, powers.get(divisor, 0) + direction  # noqa: PLW2901
+                whole, powers[divisor] = whole // divisor, powers.get(divisor, 0) + direction
         if whole > 1:
             powers[whole] = direction
     return [(space.compound("base", None, constant(prime))[0], (), power) for prime, power in powers.items()]
@@ -87,7 +87,7 @@ def power(space: SignedSpace, poly: Poly, exponent: Number) -> Poly:
         return absolute(space, poly, exponent)
     if exponent and (value := as_constant(poly)):
         return constant(exact_power(value, int(exponent)))
-    if abs(exponent) > limits.EXPONENT and (len(poly) > 1 or any(lengths for lengths, _ in poly)):
+    if max(exponent, -exponent) > limits.EXPONENT and (len(poly) > 1 or any(lengths for lengths, _ in poly)):
         raise Exhausted
     if exponent >= 0 and (exponent <= limits.EXPONENT or not poly):
         return space.times(UNITY, *[poly] * min(int(exponent), limits.EXPONENT))
@@ -202,7 +202,7 @@ def circular(space: SignedSpace, poly: Poly) -> tuple[Poly, Poly]:
             own_cos, own_sin, turns = constant(0), UNITY, int(2 * times) % 4
         else:
             turns = abs(times.numerator) if abs(times.numerator) <= limits.UNROLLED else 1
-            angle = {monomial: tidy(abs(times) / Fraction(turns))}
+            angle = {monomial: tidy(abs(Fraction(times, turns)))}
             own_cos = space.of(space.compound("cos", None, angle))
             own_sin = scaled(space.of(space.compound("sin", None, angle)), 1 if times > 0 else -1)
         for _ in range(turns):

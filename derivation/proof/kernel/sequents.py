@@ -1,8 +1,10 @@
 """From a claim to goals without connectives, each with the theory in which it is to be proved."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import sympy
@@ -12,9 +14,8 @@ from derivation.proof import limits
 from derivation.proof.kernel.conditions import Condition, Scope, conditions
 from derivation.proof.kernel.derivatives import explicit
 from derivation.proof.kernel.errors import Unsupported
-from derivation.proof.kernel.indices import UNIT, is_fixed, minus, plain, solved
+from derivation.proof.kernel.indices import UNIT, is_fixed, minus, solved
 from derivation.proof.kernel.moments import Gaussian
-from derivation.proof.kernel.signs import NIL
 from derivation.proof.kernel.theory import LOEWNER, SIGNS, Theory
 from derivation.proof.kernel.translation import Meaning
 
@@ -27,12 +28,15 @@ class Sequent:
     facts: tuple[t.Fact, ...]
     random: frozenset[str]  # told apart from the facts, since it is not safe to leave one of these out
     indices: tuple[tuple[sympy.Symbol, t.Index, t.Index], ...] = ()  # each is any one value between its limits
+    unopened: frozenset[str] = frozenset()  # defined names that are read as unknowns, which proves more than is asked
 
 
 def sequents(claim: t.Claim) -> Iterator[Sequent]:
     """The claim holds if all of these do."""
     everything = [claim.goal, *(fact.proposition for fact in claim.facts)]
-    stochastic = (n for root in everything for n in _propositions(root) if isinstance(n, t.Random | t.Normal | t.Independent))
+    stochastic = (
+        n for root in everything for n in _propositions(root) if isinstance(n, t.Random | t.Normal | t.Independent)
+    )
     random = frozenset(v.name for n in stochastic for v in (n.args if isinstance(n, t.Independent) else n.args[:1]))
     return _split(Sequent(claim.goal, claim.facts, random), frozenset().union(*map(t.free_symbols, everything)))
 
@@ -50,7 +54,9 @@ def _split(sequent: Sequent, taken: frozenset[sympy.Symbol]) -> Iterator[Sequent
         case t.Iff(first, second):
             yield from _split(replace(sequent, goal=t.And(t.Implies(first, second), t.Implies(second, first))), taken)
         case t.Implies(premise, conclusion):
-            yield from _split(replace(sequent, goal=conclusion, facts=(*sequent.facts, t.Fact(premise, PREMISE))), taken)
+            yield from _split(
+                replace(sequent, goal=conclusion, facts=(*sequent.facts, t.Fact(premise, PREMISE))), taken
+            )
         case t.ForAll(body, index, low, high):
             name = t.fresh_index(index, taken)
             goal, indices = t.reindex(body, {index: name}), (*sequent.indices, (name, low, high))
@@ -67,7 +73,9 @@ def written_out(sequent: Sequent) -> list[Sequent]:
             cases = (
                 Sequent(
                     t.reindex(sequent.goal, {name: value}),
-                    tuple(replace(fact, proposition=t.reindex(fact.proposition, {name: value})) for fact in sequent.facts),
+                    tuple(
+                        replace(fact, proposition=t.reindex(fact.proposition, {name: value})) for fact in sequent.facts
+                    ),
                     sequent.random,
                     tuple((own, a.xreplace({name: value}), b.xreplace({name: value})) for own, a, b in others),
                 )
@@ -77,23 +85,26 @@ def written_out(sequent: Sequent) -> list[Sequent]:
     return [sequent]
 
 
-def theory_of(sequent: Sequent, *, unroll: bool) -> tuple[Theory, t.Proposition]:
-    """The theory of the facts and of the existence of what is written, and the goal with its derivatives taken."""
+def theory_of(sequent: Sequent, *, unroll: bool) -> tuple[Theory, t.And]:
+    """The theory of the facts and of the existence of what is written; and the goal and the facts as read."""
     theory, goal = Theory(sequent.random, unroll=unroll), explicit(sequent.goal)
     facts: list[tuple[Any, t.Fact]] = []
     for fact in sequent.facts:
         with suppress(Unsupported):
             facts.append((explicit(fact.proposition), fact))
+    if sequent.unopened:
+        goal, *closed = _with_unknowns(t.And(goal, *(own for own, _ in facts)), sequent).parts
+        facts = [(own, fact) for own, (_, fact) in zip(closed, facts, strict=True)]
     _fix_symbols(theory, sequent, facts)
 
     needs: list[tuple[Condition, t.Fact | None]] = [(need, None) for need in conditions(theory.reader, goal)]
-    needs += [(need, None) for need in _before_differentiating(theory, sequent.goal, goal)]
+    needs += [(need, None) for need in _before_differentiating(theory, sequent.goal)]
     stated: list[tuple[Condition, t.Fact | None]] = []
     doubtful: list[tuple[list[Condition], list[Condition], t.Fact]] = []
     for proposition, fact in facts:
         with suppress(Unsupported):
-            own = conditions(theory.reader, proposition) + _before_differentiating(theory, fact.proposition, proposition)
-            said = [Condition(part, scope) for part, scope in _conjuncts(theory, proposition, ())]
+            own = conditions(theory.reader, proposition) + _before_differentiating(theory, fact.proposition)
+            said = [Condition(part, scope) for part, scope in theory.conjuncts(proposition, ())]
             needs += [(need, fact) for need in own if need.written]
             if unwritten := [need for need in own if not need.written]:
                 doubtful.append((unwritten, said, fact))
@@ -109,40 +120,59 @@ def theory_of(sequent: Sequent, *, unroll: bool) -> tuple[Theory, t.Proposition]
                     theory.assume(need, scope, fact)
     if not all(theory.meets(need) for need, _ in needs if not need.written):
         raise Unsupported("a determinant is differentiated where its matrix may be singular")
-    return theory, goal
+    return theory, t.And(goal, *(own for own, _ in facts))
 
 
-def _before_differentiating(theory: Theory, written: t.Node, carried_out: t.Node) -> list[Condition]:
+def _with_unknowns(whole: t.And, sequent: Sequent) -> Any:
+    """An unknown for each unopened name that has one meaning, varies only with its indices, and is not random."""
+    nodes = t.subterms(whole)
+    running = {node.index for node in nodes if isinstance(node, t.Binder)}
+    meanings = Counter(node.name for node in nodes if isinstance(node, t.Var | t.Named))
+    unknowns: dict[t.Node, t.Node] = {
+        node: t.Var(node.name, *node.shape, node.indices)
+        for node in nodes
+        if isinstance(node, t.Named)
+        and node.name in sequent.unopened
+        and meanings[node.name] == 1
+        and t.free_symbols(node) & running <= set(node.indices)
+        and not {own.name for own in t.variables(node)} & sequent.random
+        and node.name not in sequent.random
+    }
+
+    @cache
+    def close(node: t.Node) -> t.Node:
+        return unknowns[node] if node in unknowns else t.rebuild(node, close)
+
+    return close(whole)
+
+
+def _before_differentiating(theory: Theory, written: t.Node) -> list[Condition]:
     """A logarithm, say, exists although its derivative no longer shows it."""
-    if written == carried_out or any(isinstance(node, t.At) for node in t.subterms(written)):
+    if written == explicit(written) or any(isinstance(node, t.At) for node in t.subterms(written)):
         return []
     found = conditions(theory.reader, written)
     return [own for own in found if not isinstance(own.need, t.Node) or explicit(own.need) == own.need]
 
 
-def _conjuncts(theory: Theory, proposition: t.Node, scope: Scope) -> Iterator[tuple[Any, Scope]]:
-    if isinstance(proposition, t.And):
-        yield from (pair for part in proposition.parts for pair in _conjuncts(theory, part, scope))
-    elif isinstance(proposition, t.ForAll) and (cases := theory.reader.cases(proposition)) is not None:
-        yield from _conjuncts(theory, t.And(*cases), scope)
-    elif isinstance(proposition, t.ForAll):
-        index, body = theory.reader.enter(proposition)
-        yield from _conjuncts(theory, body, (*scope, index))
-    else:
-        yield proposition, scope
-
-
 def _fix_symbols(theory: Theory, sequent: Sequent, facts: list[tuple[Any, t.Fact]]) -> None:
     """Name the sizes and the goal's indices. Of two that are said to be equal, one is read as the other."""
     ranges, names = theory.space.ranges, [name for name, _, _ in sequent.indices]
-    mentioned = [sequent.goal, *(fact.proposition for fact in sequent.facts), *(e for own in sequent.indices for e in own)]
+    mentioned = [
+        sequent.goal,
+        *(fact.proposition for fact in sequent.facts),
+        *(e for own in sequent.indices for e in own),
+    ]
     for size in sorted(frozenset().union(*map(t.free_symbols, mentioned)) - set(names), key=lambda size: size.name):
         ranges.fix(size, size=True)
     for name in names:
         ranges.fix(name, size=False)
     for proposition, fact in facts:
         for part in proposition.parts if isinstance(proposition, t.And) else (proposition,):
-            if isinstance(part, t.Relation) and part.sign == "=" and all(isinstance(s, t.Constant) for s in part.args[1:]):
+            if (
+                isinstance(part, t.Relation)
+                and part.sign == "="
+                and all(isinstance(s, t.Constant) for s in part.args[1:])
+            ):
                 with suppress(Unsupported):
                     gap = minus(ranges.read(part.lhs.value), ranges.read(part.rhs.value))
                     symbol = next((s for s, times in gap if s != UNIT and abs(times) == 1), None)
@@ -155,7 +185,8 @@ def _fix_symbols(theory: Theory, sequent: Sequent, facts: list[tuple[Any, t.Fact
 
 def _assume_all(theory: Theory, granted: list[tuple[Condition, t.Fact | None]]) -> None:
     """Sizes first, then what changes how variables are read, then the rest from the shortest up."""
-    ranges, rest = theory.space.ranges, {}
+    ranges = theory.space.ranges
+    rest: dict[tuple[Any, Scope], t.Fact | None] = {}
     for (need, scope, _), source in granted:
         if isinstance(need, t.Node):
             rest.setdefault((need, scope), source)
@@ -190,13 +221,19 @@ def _read_gaussian(theory: Theory, normal: t.Normal, scope: Scope, source: objec
 
 def _read_meanings(theory: Theory, stated: dict[tuple[Any, Scope], Any]) -> None:
     """Independence; and the equations that give a variable its value, or make it diagonal or symmetric."""
-    reader, needs = theory.reader, {}
+    reader = theory.reader
+    needs: dict[str, set[str]] = {}  # the variables on which each value depends, so that none is circular
     lawful = {v.name for p, _ in stated if isinstance(p, t.Normal | t.Independent) for v in _distributed(p)}
     found: list[tuple[int, t.Var, Meaning]] = []
     for (proposition, scope), source in stated.items():
         if isinstance(proposition, t.Independent):
             names = frozenset(own.name for own in proposition.variables)
-            if len(names) == len(proposition.variables) and all(i.is_Symbol for v in proposition.variables for i in v.indices):
+            indices = [index for variable in proposition.variables for index in variable.indices]
+            if (
+                len(names) == len(proposition.variables)
+                and all(i.is_Symbol for i in indices)
+                and (indices or len(names) > 1)
+            ):
                 reader.world.independent[names] = source
         for variable, value in _meanings(proposition):
             if isinstance(value, t.Term):

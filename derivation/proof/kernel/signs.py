@@ -115,13 +115,13 @@ class SignedSpace(Space):
         return result
 
     def factorised(self, poly: Poly) -> tuple[Number, list[Factor]]:
-        """A number and factors with this product. A factor that is a sum is turned to be nonnegative where it can be."""
+        """A number and factors with this product. A sum among them is turned to be nonnegative where it can be."""
         factors: list[Factor] = []
         while common := self.common_factors(poly):
             poly, factors = self.divided(poly, common), factors + common
         if len(poly) == 1:
             (((lengths, rest), times),) = poly.items()
-            parts = [{monomial: 1} for monomial in self._components(lengths, rest)]
+            parts: list[Poly] = [{monomial: 1} for monomial in self._components(lengths, rest)]
         else:
             times = content(poly) if poly else 0
             parts = [scaled(poly, 1 / Fraction(times))] if poly else []
@@ -157,7 +157,7 @@ class SignedSpace(Space):
 
     def _rough_sign(self, poly: Poly) -> int:
         sign = reduce(sign_of_sum, (self.sign_of_monomial(monomial, times) for monomial, times in poly.items()), NIL)
-        if sign in (POSITIVE, NEGATIVE) or not poly or EMPTY in poly and len(poly) == 1:
+        if sign in (POSITIVE, NEGATIVE) or not poly or (EMPTY in poly and len(poly) == 1):
             return sign
         primitive = scaled(poly, 1 / Fraction(content(poly)))
         if (form := linear_form(primitive)) is not None:

@@ -35,6 +35,7 @@ from derivation.proof.kernel.indices import (
     ZERO,
     Lin,
     Ranges,
+    as_number,
     is_fixed,
     minus,
     number,
@@ -60,6 +61,7 @@ class Space:
         self.ranges = Ranges(self.consulted)
         self.atoms: list[Atom] = []
         self._numbers: dict[Hashable, int] = {}
+        self.functions: dict[Hashable, Factor] = {}  # of whole matrices, as they were first built
         self._bodies: dict[Hashable, tuple[Poly, tuple[Lin, ...], list[Permutation]]] = {}
         self._normal: dict[Monomial, Poly] = {}
         for kind in ("delta", "step", "value", "hole", "mark"):
@@ -147,12 +149,12 @@ class Space:
 
     def normal(self, lengths: tuple[Lin, ...], factors: Iterable[Factor]) -> Poly:
         key = (lengths, tuple(factors))
-        if key not in self._normal:
-            result: Poly = {}
+        if (result := self._normal.get(key)) is None:
+            result = {}
             pending: list[tuple[Number, Lengths, list[Factor]]] = [(1, dict(enumerate(lengths)), list(key[1]))]
             while pending:
                 times, summed, rest = pending.pop()
-                self.spend(0.5 + len(rest) / 8)
+                self.spend(0.5 + len(rest) / 8 + (len(summed) / 12) ** 2)
                 rest = self._merged(rest)
                 terms = self._rewritten(summed, rest)
                 if terms is None:
@@ -160,7 +162,7 @@ class Space:
                 else:
                     pending += [(times * own, inner, others) for own, inner, others in terms]
             self._normal[key] = result
-        return self._normal[key]
+        return result
 
     def _merged(self, factors: list[Factor]) -> list[Factor]:
         powers: dict[tuple[int, tuple[Lin, ...]], Number] = {}
@@ -216,7 +218,8 @@ class Space:
             products = following
         result: Poly = {}
         for times, outer, before in products:
-            accumulate(result, self.normal(outer, before), times)
+            if not (self.unroll and _clashes(before)):
+                accumulate(result, self.normal(outer, before), times)
         return result
 
     def total(self, poly: Poly, *indices: int) -> Poly:
@@ -298,10 +301,24 @@ class Space:
     def closed(self, poly: Poly, scope: Sequence[int]) -> Poly:
         """A polynomial that is zero for every HOLE exactly if this one is zero throughout the scope."""
         hole: Poly = {((), ((HOLE, tuple(map(plain, scope)), 1),)): 1}
-        if all(self.ranges.limits[index][0] == ONE and is_fixed(self.ranges.limits[index][1]) for index in scope):
+        ends = [self.ranges.limits[index] for index in scope]
+        if all(low == ONE and is_fixed(high) and self.ranges.nonnegative(high) for low, high in ends):
             values = {index: plain(k) for k, index in enumerate(scope)}
-            return self.contract(tuple(self.ranges.limits[index][1] for index in scope), (hole, values), (poly, values))
+            return self.contract(tuple(high for _, high in ends), (hole, values), (poly, values))
         return self.total(self.times(hole, poly), *scope)
+
+
+def _clashes(factors: list[Factor]) -> bool:
+    """Whether deltas give one index two numbers for its value, as in most terms of a product of literal matrices."""
+    values: dict[Lin, Lin] = {}
+    for atom, indices, _ in factors:
+        if (
+            atom == DELTA
+            and as_number(indices[0]) is not None
+            and as_number(values.setdefault(indices[1], indices[0])) != as_number(indices[0])
+        ):
+            return True
+    return False
 
 
 def _spread(*lengths: Lin) -> tuple[tuple[Lin, ...], list[Lin]]:

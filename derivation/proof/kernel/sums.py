@@ -60,8 +60,8 @@ def _at(times: Number, summed: Lengths, factors: list[Factor], index: int, value
 
 def _delta(space: Space, summed: Lengths, factor: Factor, rest: list[Factor]) -> Terms | None:
     gap, ranges = minus(*factor[1]), space.ranges
-    if not gap:
-        return [(1, summed, rest)]
+    if as_number(gap) is not None:
+        return [] if gap else [(1, summed, rest)]
     candidates = [(s, solved(gap, s)) for s, times in reversed(gap) if s in summed and abs(times) == 1]
     for index, value in candidates:
         alike = len(value) == 1 and value[0][1] == 1 and summed.get(value[0][0]) == summed[index]

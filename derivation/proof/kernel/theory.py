@@ -60,17 +60,24 @@ class Theory:
         self.regular: list[tuple[Matrix, Scope]] = []
         self.definite: list[tuple[Matrix, Scope]] = []
 
+    def conjuncts(self, proposition: t.Node, scope: Scope) -> Iterator[tuple[t.Node, Scope]]:
+        if isinstance(proposition, t.And):
+            yield from (pair for part in proposition.parts for pair in self.conjuncts(part, scope))
+        elif isinstance(proposition, t.ForAll) and (cases := self.reader.cases(proposition)) is not None:
+            yield from self.conjuncts(t.And(*cases), scope)
+        elif isinstance(proposition, t.ForAll):
+            index, body = self.reader.enter(proposition)
+            yield from self.conjuncts(body, (*scope, index))
+        else:
+            yield proposition, scope
+
     def parts(self, proposition: t.Node, scope: Scope, weight: Poly = UNITY) -> Iterator[Poly | Signed]:
         """Closed polynomials that are zero, and signs, which together say the same as the proposition."""
         space, reader = self.space, self.reader
         match proposition:
-            case t.And(parts):
-                yield from (own for part in parts for own in self.parts(part, scope, weight))
-            case t.ForAll() if (cases := reader.cases(proposition)) is not None:
-                yield from self.parts(t.And(*cases), scope, weight)
-            case t.ForAll():
-                index, body = reader.enter(proposition)
-                yield from self.parts(body, (*scope, index), weight)
+            case t.And() | t.ForAll():
+                for conjunct, inner in self.conjuncts(proposition, scope):
+                    yield from self.parts(conjunct, inner, weight)
             case t.Implies(premise, conclusion):
                 yield from self.parts(conclusion, scope, space.times(weight, self._indicator(premise)))
             case t.Relation("=", lhs, rhs):
@@ -120,7 +127,9 @@ class Theory:
         sign, space = SIGNS[premise.sign], self.space
         if sign in (NIL, NONZERO):
             return space.delta(gap, ZERO) if sign == NIL else added(UNITY, space.delta(gap, ZERO), -1)
-        return space.of((STEP, (shifted(gap if sign & POSITIVE else minus(ZERO, gap), 1 if sign & NIL else 0), ZERO), 1))
+        return space.of(
+            (STEP, (shifted(gap if sign & POSITIVE else minus(ZERO, gap), 1 if sign & NIL else 0), ZERO), 1)
+        )
 
     def index_gap(self, proposition: t.Node) -> Lin | None:
         """The left side less the right, of a relation between sizes or indices."""
@@ -148,7 +157,9 @@ class Theory:
             return matrix.entries
         if any(space.atoms[leaf].kind == "probe" for leaf in space.leaves(matrix.entries)):
             raise Unsupported("a matrix depends on the vector that tests it")
-        probe = Matrix(space.of((space.leaf("probe", matrix.rows), (space.ranges.axis(0, matrix.rows),), 1)), matrix.rows, ONE)
+        probe = Matrix(
+            space.of((space.leaf("probe", matrix.rows), (space.ranges.axis(0, matrix.rows),), 1)), matrix.rows, ONE
+        )
         if space.ranges.positive(matrix.rows):
             space.note(space.inner(probe, probe), POSITIVE)
         return space.inner(probe, space.product(matrix, probe))
@@ -157,7 +168,11 @@ class Theory:
 
     def support(self, proposition: t.Node, scope: Scope = ()) -> list[Equation] | None:
         """The equations by which the proposition is already known, or None if it is not known."""
-        if isinstance(proposition, t.Is) and proposition.quality == "invertible" and self.invertible(proposition.subject):
+        if (
+            isinstance(proposition, t.Is)
+            and proposition.quality == "invertible"
+            and self.invertible(proposition.subject)
+        ):
             return []
         found = []
         for part in self.parts(proposition, scope):
@@ -203,15 +218,8 @@ class Theory:
                 ranges.assume(form if own & NIL else shifted(form, -1), source)
 
     def assume(self, proposition: t.Node, scope: Scope, source: object) -> None:
+        """One of `conjuncts`."""
         match proposition:
-            case t.And(parts):
-                for part in parts:
-                    self.assume(part, scope, source)
-            case t.ForAll() if self.reader.cases(proposition) is None:
-                index, body = self.reader.enter(proposition)
-                self.assume(body, (*scope, index), source)
-            case t.ForAll():
-                self.assume(t.And(*self.reader.cases(proposition)), scope, source)
             case t.Normal(_, _, covariance):
                 self.assume(against_zero("succeq", covariance), scope, source)
             case t.Is("full column rank" | "full row rank" as quality, subject):
@@ -232,7 +240,9 @@ class Theory:
         """Signs that follow at once, and that the reading of other terms may need."""
         space, reader = self.space, self.reader
         match proposition:
-            case t.Relation("=", lhs, rhs) if lhs.shape == t.SCALAR and len(gap := self.difference(lhs, rhs).entries) == 2:
+            case t.Relation("=", lhs, rhs) if (
+                lhs.shape == t.SCALAR and len(gap := self.difference(lhs, rhs).entries) == 2
+            ):
                 yield Signed(gap, NIL, scope)
             case t.Is("invertible", subject):
                 self.regular.append((reader.matrix(subject), scope))

@@ -17,18 +17,18 @@ from derivation.proof.kernel import matrices, scalars
 from derivation.proof.kernel.atoms import Matrix, Number, Poly, added, as_constant, constant, scaled, summation
 from derivation.proof.kernel.derivatives import Partial, Unwritten
 from derivation.proof.kernel.errors import Unsupported
-from derivation.proof.kernel.indices import ONE, ZERO, Lin, as_number, is_fixed, minus, plain, plus, shifted
+from derivation.proof.kernel.indices import ONE, Lin, as_number, plus, shifted
 from derivation.proof.kernel.laws import law, unnamed
 from derivation.proof.kernel.moments import Randomness, Variable, expectation
 from derivation.proof.kernel.scalars import FUNCTIONS, HALF, UNITY
 from derivation.proof.kernel.signs import NONNEGATIVE, SignedSpace, linear_form
-from derivation.proof.kernel.space import SWAP, scalar
+from derivation.proof.kernel.space import SWAP
 from derivation.terms import SCALAR, Term
 from derivation.terms.base import part, several
 
 
 class Quoted(Term):
-    """A matrix that is already in normal form, so that a lemma can be said of it. `Reader.quote` makes one."""
+    """A matrix that is already in normal form, so that a lemma can be said of it. `Ledger.quote` makes one."""
 
     number: sympy.Integer = part(0)
     rows: t.Size = part(1)
@@ -52,7 +52,7 @@ class Reader:
     def __init__(self, space: SignedSpace, world: Randomness) -> None:
         self.space, self.world = space, world
         self.meanings: dict[Variable, list[Meaning]] = {}
-        self.quoted: list[Matrix] = []
+        self.quoted: list[tuple[Quoted, Matrix]] = []
         self._indices: dict[tuple[sympy.Symbol, Lin, Lin], list[int]] = {}
         self._settled: dict[Term, Matrix] = {}
         self._provisional: dict[Term, Matrix] = {}  # these depend on what is known of signs
@@ -188,7 +188,11 @@ def _power(reader: Reader, term: t.Power) -> Poly:
     space, exponent = reader.space, reader.poly(term.exponent)
     value = as_constant(exponent)
     if term.shape == SCALAR:
-        return scalars.raised(space, reader.poly(term.base), exponent) if value is None else reader.powers(term.base, value)
+        return (
+            scalars.raised(space, reader.poly(term.base), exponent)
+            if value is None
+            else reader.powers(term.base, value)
+        )
     if (count := linear_form(exponent)) is not None and space.ranges.nonnegative(count):
         return matrices.iterate(space, reader.matrix(term.base), count).entries
     if value is not None and value.numerator == 1:
@@ -234,7 +238,9 @@ def _norm(reader: Reader, term: t.Norm) -> Poly:
     return _unknown(reader, "norm", "columns", [by_columns], ())
 
 
-def _unknown(reader: Reader, kind: str, name: str, arguments: list[Term], own: tuple[Lin, ...], *symmetries: Any) -> Poly:
+def _unknown(
+    reader: Reader, kind: str, name: str, arguments: list[Term], own: tuple[Lin, ...], *symmetries: Any
+) -> Poly:
     given = [reader.matrix(argument) for argument in arguments]
     label = (*((matrix.rows, matrix.cols) for matrix in given), name)
     return reader.space.of(reader.space.compound(kind, label, reader.space.marked(*given), own, symmetries))
@@ -257,7 +263,10 @@ def _activation(reader: Reader, term: t.Activation) -> Poly:
 
 
 def _slice(reader: Reader, term: t.Slice) -> Poly:
-    i, j = (plus(axis, shifted(reader.index(start), -1)) for axis, start in zip(reader.axes(term), (term.top, term.left), strict=True))
+    i, j = (
+        plus(axis, shifted(reader.index(start), -1))
+        for axis, start in zip(reader.axes(term), (term.top, term.left), strict=True)
+    )
     return reader.space.at(reader.matrix(term.operand), i, j)
 
 
@@ -286,6 +295,13 @@ def _columns(reader: Reader, term: t.Columns) -> Poly:
     return reader.space.put(reader.poly(body), {index: plus(reader.axes(term)[1], shifted(reader.index(term.low), -1))})
 
 
+def _quoted(reader: Reader, term: Quoted) -> Poly:
+    known, matrix = reader.quoted[term.number]
+    if known != term:
+        raise Unsupported("the indices of a quoted matrix cannot be changed")
+    return matrix.entries
+
+
 def _covariance(reader: Reader, term: t.Covariance) -> Poly:
     left, right = term.left, t.Transpose(term.right)
     return reader.poly(t.minus(t.Expectation(t.Mul(left, right)), t.Mul(t.Expectation(left), t.Expectation(right))))
@@ -298,7 +314,7 @@ def _of_matrix(function: Callable[[SignedSpace, Matrix], Matrix]) -> Callable[[R
 RULES: dict[type, Callable[[Reader, Any], Poly]] = {
     t.Var: _variable,
     t.Named: lambda r, term: r.poly(term.body),
-    Quoted: lambda r, term: r.quoted[term.number].entries,
+    Quoted: _quoted,
     t.Constant: lambda r, term: _number(r, term.value),
     t.Delta: lambda r, term: r.space.delta(r.index(term.first), r.index(term.second)),
     t.Identity: lambda r, term: r.space.delta(*r.axes(term)),

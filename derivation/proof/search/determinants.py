@@ -1,7 +1,6 @@
 """Relating determinants: by factoring their matrices, by Sylvester's identity, and by blocks."""
 
 from collections.abc import Iterator
-from itertools import combinations_with_replacement, permutations
 
 from derivation import terms as t
 from derivation.proof.kernel.atoms import STEP
@@ -9,7 +8,7 @@ from derivation.proof.kernel.laws import unnamed
 from derivation.proof.kernel.lemmas import LEMMAS
 from derivation.proof.search.readback import Readback
 from derivation.proof.search.rewriting import atoms_of
-from derivation.proof.search.tactics import GLANCE, TRY, Tactics
+from derivation.proof.search.tactics import GLANCE, Tactics
 from derivation.terms import SCALAR, Term
 
 
@@ -28,25 +27,6 @@ def relate_determinants(shop: Tactics) -> None:
     shop.basic_lemmas()
 
 
-def expand_inverses(shop: Tactics) -> None:
-    """Try Woodbury's form for the inverse of A + U C V, where the inverses that it needs are known to exist."""
-    for matrix in (unnamed(term.operand) for term in shop.subterms(t.Inverse) if term.shape != SCALAR):
-        summands = _summands(matrix)
-        for base, change in permutations(summands) if len(summands) == 2 else ():
-            scale, *chain = chain_of(change)
-            for first, last in combinations_with_replacement(range(1, len(chain)), 2):
-                left, right = t.Mul(scale, t.Mul(*chain[:first])), t.Mul(*chain[last:])
-                middle = t.Mul(t.Identity(left.shape.cols), *chain[first:last])
-                if left.shape.cols != right.shape.rows or left.shape == matrix.shape:
-                    continue
-                with shop.attempt(TRY):
-                    core = t.Add(t.Inverse(middle), t.Mul(right, t.Inverse(base), left))
-                    if all(map(shop.theory.invertible, (base, middle, core))):
-                        value = t.minus(t.Inverse(base), t.Mul(t.Inverse(base), left, t.Inverse(core), right, t.Inverse(base)))
-                        if shop.use("unique inverse", matrix, value, allowance=TRY):
-                            _prefer_value(shop, "inverse", t.Inverse(matrix), value)
-
-
 def _relate(shop: Tactics, matrix: Term) -> None:
     if any(STEP in atoms_of(rule.equation.poly) for rule in shop.rewriter.rules):
         for side in (matrix, t.Transpose(matrix)):
@@ -59,7 +39,7 @@ def _relate(shop: Tactics, matrix: Term) -> None:
     elif isinstance(matrix, t.Mul):
         for left, right in cuts(chain_of(matrix)):
             _equate(shop, "narrow product", left, right)
-    elif len(summands := _summands(matrix)) > 1:
+    elif len(summands := summands_of(matrix)) > 1:
         _common_factor(shop, matrix, [chain_of(summand) for summand in summands])
         for position, summand in enumerate(summands):
             others = summands[:position] + summands[position + 1 :]
@@ -96,7 +76,9 @@ def _conjugate(shop: Tactics, matrix: Term, chain: list[Term]) -> None:
     ends = [[own] if own.shape == matrix.shape and shop.use("inverse", own) else [] for own in (chain[0], chain[-1])]
     for left, right in [(a, b) for a in (*ends[0], identity) for b in (*ends[1], identity)][:-1]:
         inner = shop.reader.matrix(t.Mul(t.Inverse(left), matrix, t.Inverse(right)))
-        inner = inner._replace(entries=shop.simplified(inner.entries, shop.ledger.scope_of(matrix) + shop.theory.axes(inner)))
+        inner = inner._replace(
+            entries=shop.simplified(inner.entries, shop.ledger.scope_of(matrix) + shop.theory.axes(inner))
+        )
         before, after = (sum(len(m[1]) for m in own) for own in (shop.reader.poly(matrix), inner.entries))
         if after <= before and _equate(shop, "equal determinants", matrix, t.Mul(left, shop.quote(inner), right)):
             return
@@ -108,22 +90,22 @@ def _equate(shop: Tactics, name: str, *arguments: Term) -> bool:
         return False
     for conclusion in LEMMAS[name].statement(*arguments)[1]:
         left, right = conclusion.lhs, conclusion.rhs
-        _prefer_value(shop, "det", left, right)
+        prefer_value(shop, "det", left, right)
         if any(shop.found("log")):
             shop.use("logarithms of equals", left, right)
     return True
 
 
-def _prefer_value(shop: Tactics, kind: str, term: Term, value: Term) -> None:
+def prefer_value(shop: Tactics, kind: str, term: Term, value: Term) -> None:
     for atom in [atom for atom in sorted(atoms_of(shop.reader.poly(term))) if shop.space.atoms[atom].kind == kind][:1]:
         shop.prefer_to_replace(atom, shop.theory.difference(term, value).entries)
 
 
-def _summands(term: Term) -> list[Term]:
+def summands_of(term: Term) -> list[Term]:
     term = unnamed(term)
     if isinstance(term, t.Neg):
-        return [t.Neg(own) for own in _summands(term.operand)]
-    return [own for summand in term.summands for own in _summands(summand)] if isinstance(term, t.Add) else [term]
+        return [t.Neg(own) for own in summands_of(term.operand)]
+    return [own for summand in term.summands for own in summands_of(summand)] if isinstance(term, t.Add) else [term]
 
 
 def chain_of(term: Term) -> list[Term]:

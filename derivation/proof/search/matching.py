@@ -38,7 +38,11 @@ def pattern_of(monomial: Monomial) -> Pattern:
 
 def _orders(space: Space, factor: Factor) -> Sequence[tuple[Lin, ...]]:
     indices, symmetries = factor[1], space.atoms[factor[0]].symmetries
-    return list(dict.fromkeys([indices, *(tuple(indices[s] for s in order) for order in symmetries)])) if symmetries else [indices]
+    return (
+        list(dict.fromkeys([indices, *(tuple(indices[s] for s in order) for order in symmetries)]))
+        if symmetries
+        else [indices]
+    )
 
 
 def _compact(lengths: Sequence[Lin], gone: set[int], at: tuple[Lin, ...], factors: list[Factor]) -> Match | None:
@@ -63,15 +67,16 @@ def matches(space: Space, pattern: Pattern, target: Monomial) -> Iterator[Match]
             gone = {values[index][0][0] for index in pattern.private}
             full = dict.fromkeys(range(len(pattern.lengths)), ONE) | values
             rest = [(f[0], f[1], tidy(power)) for f, power in zip(factors, left, strict=True) if power]
-            if len(gone) == len(pattern.private):
-                if match := _compact(lengths, gone, tuple(put(index, full) for index in pattern.hole), rest):
-                    yield match
+            at = tuple(put(index, full) for index in pattern.hole)
+            if len(gone) == len(pattern.private) and (match := _compact(lengths, gone, at, rest)):
+                yield match
             return
         space.spend(1 / 16)
         atom, indices, power = pattern.factors[position]
         for slot, factor in enumerate(factors):
             if factor[0] == atom and (
-                left[slot] >= power > 0 or left[slot] <= power < 0
+                left[slot] >= power > 0
+                or left[slot] <= power < 0
                 or (power < 0 and left[slot] < 0 and space.atoms[atom].kind == "base")
             ):
                 for order in _orders(space, factor):
@@ -84,7 +89,11 @@ def matches(space: Space, pattern: Pattern, target: Monomial) -> Iterator[Match]
 
 
 def _unified(
-    pattern: Pattern, indices: tuple[Lin, ...], actual: tuple[Lin, ...], values: dict[int, Lin], lengths: tuple[Lin, ...]
+    pattern: Pattern,
+    indices: tuple[Lin, ...],
+    actual: tuple[Lin, ...],
+    values: dict[int, Lin],
+    lengths: tuple[Lin, ...],
 ) -> dict[int, Lin] | None:
     values = dict(values)
     for form, target in zip(indices, actual, strict=True):
@@ -128,7 +137,10 @@ def overlaps(space: Space, first: Pattern, second: Pattern) -> Iterator[Monomial
         foreign = renamed((f for position, f in enumerate(others) if position not in shared), values)
         if any(hidden[1] & symbols_of(f) for f in own) or any(hidden[0] & symbols_of(f) for f in foreign):
             return None
-        common = [(*first.factors[s][:2], max(first.factors[s][2], others[p][2], key=abs)) for p, s in shared.items()]
+        common = [
+            (*first.factors[s][:2], max(first.factors[s][2], others[p][2], key=lambda e: e * e))
+            for p, s in shared.items()
+        ]
         visible = tuple(plain(k) for k in range(len(lengths)) if k not in values and k not in hidden[0] | hidden[1])
         match = _compact(lengths, set(values), (), [(HOLE, visible, 1), *own, *foreign, *renamed(common, values)])
         return match[1] if match and len(visible) <= 4 else None
@@ -137,13 +149,19 @@ def overlaps(space: Space, first: Pattern, second: Pattern) -> Iterator[Monomial
 
 
 def _joined(
-    first: tuple[Lin, ...], second: tuple[Lin, ...], values: dict[int, Lin], private: frozenset[int], lengths: Sequence[Lin]
+    first: tuple[Lin, ...],
+    second: tuple[Lin, ...],
+    values: dict[int, Lin],
+    private: frozenset[int],
+    lengths: Sequence[Lin],
 ) -> dict[int, Lin] | None:
     for pair in zip(first, second, strict=True):
         a, b = (put(form, values) for form in pair)
         if a == b:
             continue
-        movable = [(x[-1][0], x, y) for x, y in ((a, b), (b, a)) if not is_fixed(x) and x[-1][1] == 1 and is_fixed(x[:-1])]
+        movable = [
+            (x[-1][0], x, y) for x, y in ((a, b), (b, a)) if not is_fixed(x) and x[-1][1] == 1 and is_fixed(x[:-1])
+        ]
         if not movable:
             return None
         index, form, other = min(movable, key=lambda option: option[0] in private)

@@ -1,7 +1,7 @@
 """From the normal form back to terms, in matrix notation where the indices allow. Nothing relies on its being right."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import islice
 from typing import NamedTuple
 
@@ -39,7 +39,11 @@ def _rational(value: Number) -> Term:
 
 
 def _product(factors: list[Term]) -> Term:
-    flat = [own for factor in factors for own in (factor.factors if isinstance(factor, t.Mul) and factor.shape != t.SCALAR else [factor])]
+    flat = [
+        own
+        for factor in factors
+        for own in (factor.factors if isinstance(factor, t.Mul) and factor.shape != t.SCALAR else [factor])
+    ]
     return t.Mul(*flat) if len(flat) > 1 else flat[0] if flat else t.Constant(1)
 
 
@@ -47,7 +51,11 @@ def _coefficient(times: Number, scalars: list[Term]) -> list[Term]:
     """The scalars as a person writes them: like factors as a power, roots as roots, and reciprocals under a line."""
     above, below = ([t.Constant(part)] * (part != 1) for part in (times.numerator, times.denominator))
     for factor, repeats in Counter(scalars).items():
-        rational = isinstance(factor, t.Power) and isinstance(factor.exponent, t.Constant) and factor.exponent.value.is_Rational
+        rational = (
+            isinstance(factor, t.Power)
+            and isinstance(factor.exponent, t.Constant)
+            and factor.exponent.value.is_Rational
+        )
         base, power = (factor.base, repeats * factor.exponent.value) if rational else (factor, sympy.Integer(repeats))
         size = abs(power)
         written = base if size == 1 else t.Apply("sqrt", base) if 2 * size == 1 else t.Power(base, t.Constant(size))
@@ -64,7 +72,7 @@ class Readback:
         summands = []
         for monomial, times in matrix.entries.items():
             scalars, value = self._monomial(monomial, matrix)
-            summand = _product(_coefficient(abs(times), scalars) + value)
+            summand = _product(_coefficient(max(times, -times), scalars) + value)
             summands.append(summand if times > 0 else t.Neg(summand))
         summands.sort(key=lambda summand: isinstance(summand, t.Neg))
         zero = t.Zeros(self.ranges.written(matrix.rows), self.ranges.written(matrix.cols))
@@ -73,20 +81,43 @@ class Readback:
     def _monomial(self, monomial: Monomial, matrix: Matrix) -> tuple[list[Term], list[Term]]:
         """The scalar factors, and the matrix if the whole is not a scalar."""
         ranges, ends = self.ranges, self.space.axes(matrix.rows, matrix.cols)
-        lengths = {k: length for k, length in enumerate(monomial[0])} | {e[0][0]: n for e, n in zip(ends, matrix[1:], strict=True) if e != ONE}
+        lengths = dict(enumerate(monomial[0])) | {e[0][0]: n for e, n in zip(ends, matrix[1:], strict=True) if e != ONE}
         inner = {symbol: ranges.free(ONE, length) for symbol, length in lengths.items()}
         factors = renamed(monomial[1], {symbol: plain(index) for symbol, index in inner.items()})
         tensors = [tensor for factor in factors for tensor in self._tensors(factor)]
-        tensors += [_Tensor(t.Identity(ranges.written(n)), e, plain(inner[e[0][0]])) for e, n in zip(ends, matrix[1:], strict=True) if e != ONE]
-        uses = Counter(index for own in tensors for index, size in zip(own[1:], own.term.shape, strict=True) if self._spans(index, size))
+        tensors += [
+            _Tensor(t.Identity(ranges.written(n)), e, plain(inner[e[0][0]]))
+            for e, n in zip(ends, matrix[1:], strict=True)
+            if e != ONE
+        ]
+        uses = Counter(
+            index
+            for own in tensors
+            for index, size in zip(own[1:], own.term.shape, strict=True)
+            if self._spans(index, size)
+        )
         hidden = {name for own in tensors for name in t.free_symbols(own.term)}
-        hidden |= {ranges.names[s] for own in tensors for index, size in zip(own[1:], own.term.shape, strict=True) if not self._spans(index, size) for s, _ in index}
-        written = [index for index in inner.values() if uses[plain(index)] not in (1, 2) or ranges.names[index] in hidden]
+        hidden |= {
+            ranges.names[s]
+            for own in tensors
+            for index, size in zip(own[1:], own.term.shape, strict=True)
+            if not self._spans(index, size)
+            for s, _ in index
+        }
+        written = [
+            index for index in inner.values() if uses[plain(index)] not in (1, 2) or ranges.names[index] in hidden
+        ]
         links = {plain(index) for index in inner.values() if index not in written}
-        tensors += [_Tensor(t.Ones(ranges.written(ranges.limits[i[0][0]][1]), 1), i, ONE) for i in sorted(links) if uses[i] == 1]
+        tensors += [
+            _Tensor(t.Ones(ranges.written(ranges.limits[i[0][0]][1]), 1), i, ONE) for i in sorted(links) if uses[i] == 1
+        ]
         chains = self._joined([self._sliced(own, links | set(ends)) for own in tensors], links)
         scalars = [chain.term for chain in chains if chain.term.shape == t.SCALAR]
-        outer = [c if c.row == ends[0] != ONE or c.col == ends[1] != ONE else self._turned(c) for c in chains if c.term.shape != t.SCALAR]
+        outer = [
+            c if c.row == ends[0] != ONE or c.col == ends[1] != ONE else self._turned(c)
+            for c in chains
+            if c.term.shape != t.SCALAR
+        ]
         value = [_product([chain.term for chain in sorted(outer, key=lambda chain: chain.row == ONE)])] if outer else []
         for index in written:
             name, (_, high) = ranges.names[index], ranges.limits[index]
@@ -104,7 +135,11 @@ class Readback:
             return t.Mul(*map(self._transposed, reversed(term.factors)))
         if isinstance(term, t.Transpose):
             return term.operand
-        return term if isinstance(term, t.Identity) or term.shape == t.SCALAR or term in self._symmetric else t.Transpose(term)
+        return (
+            term
+            if isinstance(term, t.Identity) or term.shape == t.SCALAR or term in self._symmetric
+            else t.Transpose(term)
+        )
 
     def _spans(self, index: Lin, size: t.Size) -> bool:
         whole = len(index) == 1 and index[0][1] == 1
@@ -127,15 +162,23 @@ class Readback:
             if len(holding) == 1:
                 tensors.append(_Tensor(t.Trace(holding[0].term), ONE, ONE))
                 continue
-            options = [(a if a.col == link else self._turned(a), b if b.row == link else self._turned(b)) for a, b in (holding, holding[::-1])]
-            left, right = min(options, key=lambda pair: sum(isinstance(n, t.Transpose) for own in pair for n in t.subterms(own.term)))
+            options = [
+                (a if a.col == link else self._turned(a), b if b.row == link else self._turned(b))
+                for a, b in (holding, holding[::-1])
+            ]
+            left, right = min(
+                options, key=lambda pair: sum(isinstance(n, t.Transpose) for own in pair for n in t.subterms(own.term))
+            )
             factors = [own.term for own in (left, right) if not isinstance(own.term, t.Identity)] or [left.term]
             tensors.append(_Tensor(_product(factors), left.row, right.col))
         return tensors
 
     def _tensors(self, factor: Factor) -> list[_Tensor]:
         tensor, power = self._tensor(factor), factor[2]
-        if any(order[0] == 1 for order in self.space.atoms[factor[0]].symmetries) and self.space.atoms[factor[0]].kind != "moment":
+        if (
+            any(order[0] == 1 for order in self.space.atoms[factor[0]].symmetries)
+            and self.space.atoms[factor[0]].kind != "moment"
+        ):
             self._symmetric.add(tensor.term)
         if power == 1 or (tensor.term.shape != t.SCALAR and power == 2):
             return [tensor] * int(power)
@@ -166,7 +209,9 @@ class Readback:
             if len(parts) == 1:
                 return parts[0]._replace(term=t.Expectation(parts[0].term))
             if len(parts) == 2 and parts[0].col == parts[1].col == ONE:
-                return _Tensor(t.Expectation(t.Mul(parts[0].term, self._transposed(parts[1].term))), parts[0].row, parts[1].row)
+                return _Tensor(
+                    t.Expectation(t.Mul(parts[0].term, self._transposed(parts[1].term))), parts[0].row, parts[1].row
+                )
             return _Tensor(t.Expectation(_product([self._sliced(part, set()).term for part in parts])), ONE, ONE)
         if atom.kind == "pi":
             return _Tensor(t.Constant(sympy.pi), ONE, ONE)

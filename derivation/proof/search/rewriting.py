@@ -7,7 +7,7 @@ from collections import deque
 from dataclasses import dataclass
 from fractions import Fraction
 from heapq import heappop, heappush
-from itertools import count, islice, product
+from itertools import count, islice, pairwise, product
 from typing import Any
 
 from derivation.proof.kernel.atoms import HOLE, VALUE, Factor, Monomial, Poly, accumulate, is_summed, symbols_of, tidy
@@ -63,15 +63,21 @@ class Rewriter:
 
     def key(self, monomial: Monomial) -> Any:
         if monomial not in self._keys:
-            weight, atoms, units = 0.0, [], []
+            weight = 0.0
+            atoms: list[tuple[int, float]] = []
+            units: list[tuple[int, float]] = []
             for factor in monomial[1]:
                 if factor[0] != HOLE:
                     unit, size = self.is_unit(factor), abs(float(factor[2]))
                     (units if unit else atoms).append((factor[0], size))
                     weight += 0 if unit else self._heavy.get(factor[0], 1) * size
             self._keys[monomial] = (
-                weight, len(monomial[0]), sorted(atoms, reverse=True), sum(size for _, size in units),
-                sorted(units, reverse=True), monomial,
+                weight,
+                len(monomial[0]),
+                sorted(atoms, reverse=True),
+                sum(size for _, size in units),
+                sorted(units, reverse=True),
+                monomial,
             )
         return self._keys[monomial]
 
@@ -94,7 +100,7 @@ class Rewriter:
         return self._reduced(poly)
 
     def _reduced(self, poly: Poly) -> tuple[Poly, list[Instance]]:
-        rest, used, stuck = dict(poly), [], set()
+        rest, used, stuck = dict(poly), [], set[Monomial]()
         while self.rules and (open_monomials := rest.keys() - stuck):
             monomial = max(open_monomials, key=self.key)
             stuck.add(monomial)
@@ -131,14 +137,20 @@ class Rewriter:
             equation = self._waiting[0]
             rest, used = self._reduced(equation.poly)
             if rest:
-                equation = self.ledger.combine([own._replace(times=-own.times) for own in used], equation) if used else equation
+                equation = (
+                    self.ledger.combine([own._replace(times=-own.times) for own in used], equation)
+                    if used
+                    else equation
+                )
                 self._install(equation)
             self._waiting.popleft()
 
     def _install(self, equation: Equation) -> None:
         self.equations.append(equation)
         lead = max(equation.poly, key=self.key)
-        if units := [(atom, indices, -power) for atom, indices, power in lead[1] if self.is_unit((atom, indices, power))]:
+        if units := [
+            (atom, indices, -power) for atom, indices, power in lead[1] if self.is_unit((atom, indices, power))
+        ]:
             at, context = next(matches(self.space, pattern_of(lead), (lead[0], (*lead[1], *units))))
             value = self.instance(equation, at, context)
             if len(value) == len(equation.poly) and not any(map(self.is_unit, max(value, key=self.key)[1])):
@@ -182,8 +194,8 @@ class Rewriter:
             return [equation]
         segments = []
         for points in cuts:
-            ordered = sorted(points, key=lambda a, points=points: (sum(ranges.nonnegative(minus(a, b)) for b in points), a))
-            segments.append([(low, minus(high, low)) for low, high in zip(ordered, ordered[1:], strict=False)])
+            ordered = [a for _, a in sorted((sum(ranges.nonnegative(minus(a, b)) for b in points), a) for a in points)]
+            segments.append([(low, minus(high, low)) for low, high in pairwise(ordered)])
         if not all(ranges.nonnegative(length) for own in segments for _, length in own):
             return [equation]
         parts = []
@@ -219,7 +231,9 @@ class Rewriter:
             if rule.pattern.atoms & old.pattern.atoms:
                 self.space.spend()
                 glued = islice(overlaps(self.space, rule.pattern, old.pattern), 24)
-                found += [(old, monomial) for monomial in glued if old is not rule or len(monomial[1]) > len(rule.lead[1])]
+                found += [
+                    (old, monomial) for monomial in glued if old is not rule or len(monomial[1]) > len(rule.lead[1])
+                ]
         for old, monomial in found:
             foreign = len(atoms_of(rule.equation.poly | old.equation.poly) - self.focus - {HOLE, VALUE})
             cost = sum(abs(float(factor[2])) for factor in monomial[1]) + foreign
@@ -237,7 +251,11 @@ class Rewriter:
         ]
 
     def _resolve(self, first: Rule, second: Rule, monomial: Monomial) -> None:
-        found = [Instance(1, rule.equation, *match) for rule in dict.fromkeys((first, second)) for match in islice(matches(self.space, rule.pattern, monomial), 2)]
+        found = [
+            Instance(1, rule.equation, *match)
+            for rule in dict.fromkeys((first, second))
+            for match in islice(matches(self.space, rule.pattern, monomial), 2)
+        ]
         for instance in found:
             rest, used = self._reduced(self.instance(*instance[1:]))
             if rest:

@@ -18,6 +18,7 @@ from derivation.proof.kernel.atoms import (
     Poly,
     accumulate,
     added,
+    alone,
     connected,
     constant,
     free_indices,
@@ -51,7 +52,7 @@ class Squares:
             return True
         common = [f for f in space.common_factors(poly) if f[2] < 0 and space.sign_of_atom(f) == POSITIVE]
         multiplier = [(atom, indices, -power) for atom, indices, power in common]
-        for times in ([UNITY, space.of(*multiplier)] if multiplier else [UNITY]):
+        for times in [UNITY, space.of(*multiplier)] if multiplier else [UNITY]:
             target = space.times(times, poly)
             self.shop.attend_to(target)
             start = self.shop.simplified(target, self.scope)
@@ -73,14 +74,14 @@ class Squares:
         """Where all tensors have one scalar coefficient, up to a number, take the signs of the two in turn."""
         groups: dict[Monomial, Poly] = {}
         for (lengths, factors), times in poly.items():
-            tensor, rest = (tuple(f for f in factors if is_summed(f) == side) for side in (True, False))
+            tensor, scalar = (tuple(f for f in factors if is_summed(f) == side) for side in (True, False))
             for monomial, own in self.space.normal(lengths, tensor).items():
-                groups[monomial] = added(groups.get(monomial, {}), {((), rest): times * own})
+                groups[monomial] = added(groups.get(monomial, {}), {((), scalar): times * own})
         first = next(iter(groups.values()), {})
         if len(first) < 2 or len(groups) < 2:
             return False
         key = next(iter(first))
-        rest = {monomial: Fraction(own.get(key, 0), first[key]) for monomial, own in groups.items()}
+        rest: Poly = {monomial: Fraction(own.get(key, 0), first[key]) for monomial, own in groups.items()}
         if any(scaled(first, rest[monomial]) != own for monomial, own in groups.items()):
             return False
         for sign in (1, -1):
@@ -90,7 +91,7 @@ class Squares:
         return False
 
     def _accept(self, poly: Poly, times: Poly, target: Poly, summands: list[Summand]) -> bool:
-        total, sign = {}, NIL
+        total, sign = constant(0), NIL
         for summand in summands:
             value, own = self.shop.ledger.summed(summand, self.scope)
             total, sign = added(total, value), sign_of_sum(sign, own)
@@ -126,7 +127,10 @@ class Squares:
 
     def _moves(self, rest: Poly, target: Monomial) -> Iterator[Summand]:
         for square in self._as_squares(target):  # all the multiples of one square, whose sum may have a sign
-            if not square.metric and len(weight := self._cofactor(rest, self.space.times(square.root, square.root), square.over)) > 1:
+            if (
+                not square.metric
+                and len(weight := self._cofactor(rest, self.space.times(square.root, square.root), square.over)) > 1
+            ):
                 yield square._replace(weights=(weight,))
         yield from self._known_bounds(target, rest[target])
         for matrix, summand in self._known_forms(target):
@@ -146,7 +150,9 @@ class Squares:
     def _as_squares(self, monomial: Monomial) -> list[Summand]:
         if monomial not in self._squares:
             forms = (summand for matrix, summand in self._known_forms(monomial) if len(matrix.entries) == 1)
-            halves = sorted(islice(self._halves(monomial, ()), 12), key=lambda own: sum(len(m[0]) for w in own.weights for m in w))
+            halves = sorted(
+                islice(self._halves(monomial, ()), 12), key=lambda own: sum(len(m[0]) for w in own.weights for m in w)
+            )
             found = [*halves[:2], *islice(forms, 2)]
             values = [self.shop.ledger.summed(summand, self.scope) for summand in found]
             self._squares[monomial] = [
@@ -173,18 +179,22 @@ class Squares:
                 group = labelled({k: lengths[k] for k in sorted(held)}, renamed(members, values), space.atoms)
                 if touched:
                     sides[touched[0]] += [group] * len(touched)
-                elif not held and members[0][2] % 2 == 0 and (not lengths or not self.shop.rewriter.is_unit(members[0])):
+                elif (
+                    not held and members[0][2] % 2 == 0 and (not lengths or not self.shop.rewriter.is_unit(members[0]))
+                ):
                     halves[(), ((*group[1][0][:2], members[0][2] // 2),)] += 2
                 elif not held and implies(space.sign_of_monomial(group), NONNEGATIVE):
                     weights.append(group)
                 else:
                     halves[group] += 1
             weights += [group for group, times in halves.items() if times % 2]
-            if sorted(sides[0]) == sorted(sides[1]) and all(implies(space.sign_of_monomial(w), NONNEGATIVE) for w in weights):
+            if sorted(sides[0]) == sorted(sides[1]) and all(
+                implies(space.sign_of_monomial(w), NONNEGATIVE) for w in weights
+            ):
                 root = [*sides[0], *(group for group, times in halves.items() for _ in range(times // 2))]
                 if root:
                     over = tuple(sorted(values[k][0][0] for k in cut))
-                    yield Summand(over, tuple({w: 1} for w in weights), space.times(UNITY, *({own: 1} for own in root)))
+                    yield Summand(over, tuple(map(alone, weights)), space.times(UNITY, *map(alone, root)))
 
     def _known_forms(self, monomial: Monomial) -> Iterator[tuple[Matrix, Summand]]:
         """The forms u^T M u, of a matrix known to be semidefinite, that have this monomial among their terms."""
@@ -221,11 +231,14 @@ class Squares:
                         over = tuple(sorted(value[0][0] for value in values.values()))
                         yield Summand(over, (bound, ratio, space.of(*renamed(context[1], values))))
                         if not scope:
-                            yield from (_times(square, bound, ratio) for square in self._as_squares(next(iter(space.normal(*context))))[:1])
+                            yield from (
+                                _times(square, bound, ratio)
+                                for square in self._as_squares(next(iter(space.normal(*context))))[:1]
+                            )
 
     def _cofactor(self, rest: Poly, factor: Poly, indices: Scope) -> Poly:
-        """A polynomial v in these indices such that the sum of factor * v is the part of `rest` that holds the factor."""
-        space, result = self.space, {}
+        """A polynomial v such that factor * v, summed over the indices, is the part of `rest` with the factor."""
+        space, result = self.space, constant(0)
         closed = space.closed(factor, indices)
         for own, coefficient in closed.items() if len(closed) == 1 and not free_indices(closed) else ():
             for monomial, times in rest.items():
@@ -233,7 +246,9 @@ class Squares:
                 found = [match for match in found if len(set(match[0])) == len(match[0])] or found
                 for at, (lengths, factors) in found:
                     deltas = [(DELTA, (plain(index), value), 1) for index, value in zip(indices, at, strict=True)]
-                    accumulate(result, space.normal(lengths, [*factors, *deltas]), Fraction(times, coefficient * len(found)))
+                    accumulate(
+                        result, space.normal(lengths, [*factors, *deltas]), Fraction(times, coefficient * len(found))
+                    )
         return result
 
     def _completed(self, square: Summand, others: Poly) -> Iterator[Summand]:
@@ -247,7 +262,9 @@ class Squares:
             factor = space.contract((matrix.rows,), (factor, {index: plain(0)}), space.entry(matrix, plain(0), end))
             indices = (*indices, end[0][0])
         shared = tuple(index for index in self.scope if index in free_indices(factor))
-        cross = self._cofactor(others, factor, indices) if not shared else self._cofactor_in_scope(others, factor, indices)
+        cross = (
+            self._cofactor(others, factor, indices) if not shared else self._cofactor_in_scope(others, factor, indices)
+        )
         if square.metric:
             cross = space.put(cross, {indices[-1]: plain(square.metric[1])})
         if cross:
@@ -260,12 +277,18 @@ class Squares:
         ((lengths, factors),) = factor
         if indices or lengths:
             return {}
-        holding = {m: c for m, c in rest.items() if all(any(f[:2] == g[:2] and g[2] >= f[2] for g in m[1]) for f in factors)}
+        holding = {
+            m: c for m, c in rest.items() if all(any(f[:2] == g[:2] and g[2] >= f[2] for g in m[1]) for f in factors)
+        }
         return scaled(self.space.divided(holding, list(factors)), 1 / Fraction(factor[lengths, factors]))
 
     def _vectors(self, rest: Poly) -> list[tuple[int, Lin]]:
         labels = [(atom, self.space.atoms[atom]) for atom in sorted(atoms_of(rest))]
-        return [(n, a.label.rows) for n, a in labels if a.kind == "variable" and not a.label.members and a.label.cols == ONE != a.label.rows]
+        return [
+            (n, a.label.rows)
+            for n, a in labels
+            if a.kind == "variable" and not a.label.members and a.label.cols == ONE != a.label.rows
+        ]
 
     def _quadratic_forms(self, rest: Poly) -> Iterator[Summand]:
         """w^T M w + b^T w is the form of M at w + M^-1 b / 2, and more."""
@@ -274,11 +297,15 @@ class Squares:
             (i, j), here = space.axes(size, size), shop.standard(9, ONE, size)
             degrees = {monomial: sum(f[2] for f in monomial[1] if f[0] == atom) for monomial in rest}
             parts = [{monomial: rest[monomial] for monomial in rest if degrees[monomial] == k} for k in (1, 2)]
-            matrix = Matrix(self._cofactor(parts[1], space.of((atom, (i,), 1), (atom, (j,), 1)), (i[0][0], j[0][0])), size, size)
+            matrix = Matrix(
+                self._cofactor(parts[1], space.of((atom, (i,), 1), (atom, (j,), 1)), (i[0][0], j[0][0])), size, size
+            )
             if not all(parts) or not matrix.entries or not space.has_sign(matrices.determinant(space, matrix), NONZERO):
                 continue
             form = shop.theory.form(matrix)
-            if space.has_sign(form, NONNEGATIVE) or (shop.first_time("form", frozenset(form.items())) and Squares(shop, self.scope, NONNEGATIVE).prove(form)):
+            if space.has_sign(form, NONNEGATIVE) or (
+                shop.first_time("form", frozenset(form.items())) and Squares(shop, self.scope, NONNEGATIVE).prove(form)
+            ):
                 if shop.first_time("inverse", frozenset(matrix.entries.items())):
                     shop.ledger.cite("inverse", shop.ledger.quote(matrix))
                 slope = Matrix(self._cofactor(parts[0], space.of((atom, (i,), 1)), (i[0][0],)), size, ONE)

@@ -1,34 +1,23 @@
 """Which lemma to try where. Each tactic looks at what the goal holds, and gives up quietly."""
 
-from collections.abc import Iterator
-from fractions import Fraction
 from itertools import combinations, permutations
 from typing import Any
 
 from derivation import terms as t
-from derivation.proof.kernel import congruence, scalars
+from derivation.proof.kernel import congruence
 from derivation.proof.kernel.atoms import (
-    HOLE,
     STEP,
     Factor,
     Matrix,
     Poly,
-    added,
-    connected,
-    free_indices,
-    is_summed,
-    renamed,
     scaled,
-    symbols_of,
 )
-from derivation.proof.kernel.conditions import Scope, against_zero, walk
-from derivation.proof.kernel.indices import ONE, Lin, plain, plus
+from derivation.proof.kernel.conditions import Scope, walk
 from derivation.proof.kernel.laws import constant_value
 from derivation.proof.kernel.lemmas import LEMMAS
-from derivation.proof.kernel.signs import NEGATIVE, NIL, NONNEGATIVE, NONZERO, POSITIVE, implies, opposite
+from derivation.proof.kernel.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, opposite
 from derivation.proof.kernel.space import scalar
-from derivation.proof.kernel.theory import Equation, Signed, Theory
-from derivation.proof.search.matching import pattern_of
+from derivation.proof.kernel.theory import Signed, Theory
 from derivation.proof.search.rewriting import atoms_of
 from derivation.proof.search.squares import Squares
 from derivation.proof.search.workshop import Workshop
@@ -42,12 +31,12 @@ class Tactics(Workshop):
         self._written = written
         self._subterms: list[tuple[Any, Scope]] | None = None
 
-    def subterms(self, *kinds: type) -> list[Any]:
+    def subterms(self, kind: type[t.Term]) -> list[Any]:
         """Those that the goal and the facts write, if they bear on the goal."""
         if self._subterms is None:
             self._subterms = walk(self.reader, self._written)
         found = []
-        for term in dict.fromkeys(term for term, _ in self._subterms if isinstance(term, kinds)):
+        for term in dict.fromkeys(term for term, _ in self._subterms if type(term) is kind):
             with self.attempt(GLANCE):
                 found += [term] if self.concerns(self.reader.poly(term)) else []
         return found
@@ -114,7 +103,9 @@ class Tactics(Workshop):
         elif atom.kind == "pseudo-inverse":
             self.use("Penrose equations", self.quote(argument), allowance=TRY)
         elif atom.kind == "root":
-            self.rewriter.weigh_down(factor[0], self.space.closed(argument.entries, self.scope_of(factor) + self.theory.axes(argument)))
+            self.rewriter.weigh_down(
+                factor[0], self.space.closed(argument.entries, self.scope_of(factor) + self.theory.axes(argument))
+            )
             self.use("matrix root", self.quote(argument), atom.label[1], rounds=1)
         elif atom.kind in ("sin", "cos"):
             self.use("Pythagorean identity", self.quote(argument))
@@ -139,12 +130,20 @@ class Tactics(Workshop):
 
     def similar_powers(self) -> None:
         """A power passes through a matrix, or an eigenvector, through which its base passes."""
-        powers = [own for own in self.subterms(t.Power) if (p := constant_value(own.exponent)) is not None and not p.is_number]
+        powers = [
+            own for own in self.subterms(t.Power) if (p := constant_value(own.exponent)) is not None and not p.is_number
+        ]
         for first, second in permutations(powers, 2):
             if first.exponent == second.exponent and first.shape != t.SCALAR:
                 for between in self.subterms(t.Var):
                     if between.shape == (first.shape.rows, second.shape.rows):
-                        self.use("powers of similar matrices", first.base, between, second.base, constant_value(first.exponent))
+                        self.use(
+                            "powers of similar matrices",
+                            first.base,
+                            between,
+                            second.base,
+                            constant_value(first.exponent),
+                        )
 
     # Reaching inside functions
 
@@ -155,8 +154,13 @@ class Tactics(Workshop):
             for factor in list(self.occurrences):
                 with self.attempt(GLANCE):
                     old, scope = congruence.arguments(self.space, factor), self.scope_of(factor)
-                    new = [own._replace(entries=self.simplified(own.entries, scope + self.theory.axes(own))) for own in old]
-                    self._replace(factor, old if any(self._is_circular(factor, *pair) for pair in zip(old, new, strict=True)) else new)
+                    new = [
+                        own._replace(entries=self.simplified(own.entries, scope + self.theory.axes(own))) for own in old
+                    ]
+                    self._replace(
+                        factor,
+                        old if any(self._is_circular(factor, *pair) for pair in zip(old, new, strict=True)) else new,
+                    )
             self.basic_lemmas()
             if len(self.theory.equations) == before:
                 return
@@ -169,7 +173,9 @@ class Tactics(Workshop):
         return any(self.space.atoms[atom].kind == "base" for atom in roots[1] - roots[0])
 
     def _replace(self, factor: Factor, new: list[Matrix]) -> None:
-        if self.first_time("replace", factor, len(self.theory.bounds), *(frozenset(own.entries.items()) for own in new)):
+        if self.first_time(
+            "replace", factor, len(self.theory.bounds), *(frozenset(own.entries.items()) for own in new)
+        ):
             equation = self.ledger.replace(factor, new)
             if equation.poly and (factor[2] == 1 or self.space.atoms[factor[0]].kind == "base"):
                 self.prefer_to_replace(factor[0], equation.poly)
@@ -189,7 +195,10 @@ class Tactics(Workshop):
                 with self.attempt(GLANCE // 4):
                     pairs = list(zip(*(congruence.arguments(self.space, own) for own in (second, first)), strict=False))
                     scope = self.scope_of(first)
-                    if all(a[1:] == b[1:] and self.equal(a.entries, b.entries, scope + self.theory.axes(a), 1) for a, b in pairs):
+                    if all(
+                        a[1:] == b[1:] and self.equal(a.entries, b.entries, scope + self.theory.axes(a), 1)
+                        for a, b in pairs
+                    ):
                         self._replace(second, [new for _, new in pairs])
 
     def settle_signs(self) -> None:
@@ -219,74 +228,6 @@ class Tactics(Workshop):
             for middle in dict.fromkeys(end for other in products for end in (other.high, other.low - 1)):
                 if middle not in (whole.high, whole.low - 1):
                     self.use("split product", whole, middle)
-
-    # Inverses that nobody wrote
-
-    def one_sided_inverses(self) -> None:
-        isometries: list[tuple[t.Term, t.Term]] = []
-        for equation in [rule.equation for rule in self.rewriter.rules] + self.rewriter.equations:
-            if len(equation.poly) == 2 and "inverse" not in {self.space.atoms[a].kind for a in atoms_of(equation.poly)}:
-                for left, right in self._factorings_of_identity(equation):
-                    if left.rows == left.cols:
-                        self.use("one-sided inverse", self.quote(left), self.quote(right))
-                    elif (pair := (self.quote(left), self.quote(right))) not in isometries:
-                        isometries.append(pair)
-        for (a, b), (c, d) in combinations(isometries, 2):
-            if a.shape.cols == c.shape.cols == a.shape.rows + c.shape.rows:
-                self.use("one-sided inverse", t.Block([a], [c]), t.Block([b, d]), allowance=TRY)
-
-    def _factorings_of_identity(self, equation: Equation) -> Iterator[tuple[Matrix, Matrix]]:
-        space, (unit, chain) = self.space, sorted(equation.poly, key=self.rewriter.key)
-        hole, ends = pattern_of(unit).hole, pattern_of(chain).hole
-        if len(hole) != 2 or hole[0] != hole[1] or len(unit[0]) != 1 or not all(map(self.rewriter.is_unit, pattern_of(unit).factors)):
-            return
-        (size,), (lengths, _), factors = unit[0], chain, pattern_of(chain).factors
-        if not all(len(end) == 1 and 0 <= end[0][0] and lengths[end[0][0]] == size for end in ends):
-            return
-        (a, b), units = (end[0][0] for end in ends), [(f[0], f[1], -f[2]) for f in pattern_of(unit).factors]
-        for cut in pattern_of(chain).private:
-            groups = connected(factors, (k for k in range(len(lengths)) if k != cut))
-            first = [f for held, members in groups if b not in held for f in members]
-            second = [f for held, members in groups if b in held for f in members]
-            if not any(a in symbols_of(f) for f in second):
-                left = self._piece(first + units, lengths, a, cut)
-                yield left._replace(entries=scaled(left.entries, -Fraction(equation.poly[chain], equation.poly[unit]))), self._piece(second, lengths, cut, b)
-
-    def _piece(self, factors: list[Factor], lengths: tuple[Lin, ...], row: int, col: int) -> Matrix:
-        inner = sorted({s for f in factors for s in symbols_of(f) if s >= 0} - {row, col})
-        values = {k: plain(position) for position, k in enumerate(inner)}
-        values |= dict(zip((row, col), self.space.axes(lengths[row], lengths[col]), strict=True))
-        return Matrix(self.space.normal(tuple(lengths[k] for k in inner), renamed(factors, values)), lengths[row], lengths[col])
-
-    def known_inverses(self) -> None:
-        """Of the matrices that are known to be invertible, and of the coefficients of equations."""
-        for matrix, _ in self.theory.regular + self.theory.definite:
-            if self.concerns(matrix.entries):
-                self.use("inverse", self.quote(matrix))
-        for rule in list(self.rewriter.rules):
-            for coefficient in self._coefficients(rule.equation.poly):
-                if len(coefficient) > 1 or any(lengths for lengths, _ in coefficient):
-                    self.use("inverse", self.quote(coefficient))
-        self.basic_lemmas()
-
-    def _coefficients(self, poly: Poly) -> list[Poly]:
-        """The scalars that multiply each tensor in an equation, and each of its scalar unknowns."""
-        found: dict[object, Poly] = {}
-        for (lengths, factors), times in poly.items():
-            groups = [members for _, members in connected(factors, range(len(lengths)))]
-            (main,) = (members for members in groups if any(factor[0] == HOLE for factor in members))
-            loose = [members for members in groups if members is not main]
-            unknowns = loose if len(main) == 1 else []
-            for kept in [main, *(main + own for own in unknowns)]:
-                tensor, rest = (self._part(lengths, [f for f in factors if (f in kept) == side]) for side in (True, False))
-                key = frozenset(tensor)
-                found[key] = added(found.get(key, {}), rest, times)
-        return list(found.values())
-
-    def _part(self, lengths: tuple[Lin, ...], factors: list[Factor]) -> Poly:
-        inner = sorted({s for f in factors for s in symbols_of(f) if s >= 0})
-        values = {k: plain(position) for position, k in enumerate(inner)}
-        return self.space.normal(tuple(lengths[k] for k in inner), renamed(factors, values))
 
     def order_of_indices(self, goal: Poly) -> None:
         for lengths, factors in goal:

@@ -46,7 +46,11 @@ class Workshop:
     def _unknowns(self, poly: Poly) -> set[int]:
         atoms = self.space.atoms
         hidden = (own[0] for leaf in atoms_of(poly) if atoms[leaf].kind == "moment" for own in atoms[leaf].label)
-        return {leaf for leaf in self.space.leaves(poly) if leaf > MARK} | {a for a in atoms_of(poly) if a > MARK} | set(hidden)
+        return (
+            {leaf for leaf in self.space.leaves(poly) if leaf > MARK}
+            | {a for a in atoms_of(poly) if a > MARK}
+            | set(hidden)
+        )
 
     def concerns(self, poly: Poly) -> bool:
         return not self._leaves.isdisjoint(self._unknowns(poly))
@@ -56,7 +60,9 @@ class Workshop:
         while fresh := [
             equation
             for equation in self.theory.equations.values()
-            if equation not in self._taken and equation.poly and getattr(equation.source, "rule", "") not in INTERNAL
+            if equation not in self._taken
+            and equation.poly
+            and getattr(equation.source, "rule", "") not in INTERNAL
             and (self.concerns(equation.poly) or not self._unknowns(equation.poly))
         ]:
             for equation in fresh:
@@ -70,7 +76,9 @@ class Workshop:
             for factor in factors:
                 atom, power = self.space.atoms[factor[0]], factor[2]
                 rooted = power < 0 or power.denominator != 1
-                if (rooted or atom.body or atom.kind in congruence.WRAPPERS) and self.first_time("seen", lengths, factor):
+                if (rooted or atom.body or atom.kind in congruence.WRAPPERS) and self.first_time(
+                    "seen", lengths, factor
+                ):
                     for own in dict.fromkeys([1] * (atom.kind != "base") + [power] * rooted):
                         general = self._general((*factor[:2], own), lengths)
                         if general not in self.occurrences and (arguments := congruence.arguments(self.space, general)):
@@ -99,7 +107,9 @@ class Workshop:
     def found(self, *kinds: str) -> Iterator[tuple[Factor, list[Matrix]]]:
         """The functions of these kinds that were met, with their arguments."""
         for factor in list(self.occurrences):
-            if self.space.atoms[factor[0]].kind in kinds and (factor[2] == 1 or self.space.atoms[factor[0]].kind == "base"):
+            if self.space.atoms[factor[0]].kind in kinds and (
+                factor[2] == 1 or self.space.atoms[factor[0]].kind == "base"
+            ):
                 yield factor, congruence.arguments(self.space, factor)
 
     def scope_of(self, factor: Factor) -> Scope:
