@@ -77,6 +77,10 @@ def _unknowns(node: t.Node) -> Iterator[str]:
             yield term.name
 
 
-def keeps_its_symbols(before: Claim, after: Claim) -> bool:
-    """Whether a repair leaves every unknown in the step. One that drops a stranger has only hidden it."""
-    return unknowns(before.goal) <= unknowns(after.goal)
+def keeps_its_parts(before: Claim, after: Claim) -> bool:
+    """Whether a repair leaves every unknown and every term. What it drops may vanish for a reason given in words."""
+    return unknowns(before.goal) <= unknowns(after.goal) and _summands(before) <= _summands(after)
+
+
+def _summands(claim: Claim) -> int:
+    return sum(len(side.summands) if isinstance(side, t.Add) else 1 for side in sides_of(claim))

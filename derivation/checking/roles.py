@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from derivation import hints
 from derivation import terms as t
 from derivation.checking import steps
-from derivation.checking.evidence import Standing, keeps_its_symbols, sides_of, standing_of, unknowns
+from derivation.checking.evidence import Standing, keeps_its_parts, sides_of, standing_of, unknowns
 from derivation.checking.links import Link
 from derivation.checking.options import Options
 from derivation.checking.weighing import Outcome, Result, spared, unreadable, weigh
 from derivation.judge import judge
 from derivation.latex import syntax as s
+from derivation.latex import unparse
 from derivation.prose.cues import Role
 from derivation.reading import learning, relevance
 from derivation.reading.chains import COMPARISONS, DEFINING, is_about_indices
-from derivation.reading.context import Reader
 from derivation.reading.faults import Mismatch, Unreadable
 from derivation.reading.learning import Head
 from derivation.reading.optima import split_optimum
@@ -25,7 +25,7 @@ from derivation.results import Step, Verdict
 _STIPULATING = frozenset(
     (Role.DEFINITION, Role.ASSUMPTION, Role.CONDITION, Role.CONSTRAINT, Role.UPDATE, Role.EXAMPLE, Role.APPROXIMATION)
 )
-_REPAIR_WORK = 2400  # edits times subterms, in the search for a slip in a step that may well be right
+_REPAIR_WORK = 4000  # edits times subterms, in the search for a slip in a step that may well be right
 _SHAPE_EDITS = 150
 _ASSERTING = frozenset((Role.CLAIM, Role.CONSEQUENCE))
 
@@ -54,6 +54,21 @@ def decide(link: Link, scope: Scope, options: Options, premise: Statement | None
     if link.order == "claim":
         return _claimed(link, scope, options, premise)
     return _inferred(link, scope, options)
+
+
+def restated(link: Link, scope: Scope) -> Scope:
+    """Where a chain that defines a name has a link that could not be judged, later steps build on its later form."""
+    subject = link.statement.subject
+    head = learning.head_of(subject, scope) if subject and link.statement.sign == "=" else None
+    definition = learning.definition_for(head, scope) if head else None
+    if not (subject and head and definition and definition.place.paragraph == scope.place.paragraph):
+        return scope
+    if learning.is_circular(head, link.statement.rhs, scope) or isinstance(link.statement.rhs, s.Number | s.Broken):
+        return scope
+    statement = replace(link.statement, lhs=subject)
+    extended = learning.define(scope, head, statement, f"{unparse(subject)} = {link.right.latex}")
+    reading = _definiens(head, statement, extended).first
+    return extended.settling(reading.answers) if reading else scope
 
 
 def _given(link: Link, scope: Scope, reason: str) -> Decision:
@@ -153,28 +168,30 @@ def _is_solved_for(head: Head, link: Link, scope: Scope) -> bool:
 
 def _is_factorisation(link: Link, scope: Scope) -> bool:
     """Whether the right side is made of names that no equation has had so far, as in X = U S V^T."""
-    known = set(scope.definitions).union(*(scope.names_in(each) for each in scope.assumptions if each.passing))
+    known = set(scope.definitions).union(
+        *(scope.names_in(each) for each in scope.assumptions if isinstance(each.content, Statement))
+    )
     return len(names := scope.survey.names(link.statement.rhs)) > 1 and known.isdisjoint(names)
 
 
 def _defined(link: Link, head: Head, statement: Statement, scope: Scope, options: Options) -> Decision:
     was_defined = not _is_fresh(head, scope)
     extended = learning.define(scope, head, statement, link.text)
-    names = scope.survey.names(statement.rhs) | scope.survey.names(statement.lhs)
-    if head.name not in extended.definitions or split_optimum(statement.rhs):
-        checked = statement if split_optimum(statement.rhs) is None else replace(statement, lhs=statement.rhs)
-        readings: Readings[object] = readings_of(Goal(checked), extended, relevance.shaping(extended, names))  # type: ignore[assignment]
-    else:
-
-        def read(reader: Reader) -> object:
-            draft = reader.read(statement.lhs)
-            return lambda: draft.term
-
-        readings = Readings(extended, read, names, relevance.shaping(extended, names))  # type: ignore[arg-type]
+    readings = _definiens(head, statement, extended)
     if reading := readings.first:
         return _given(link, extended.settling(reading.answers), f"a {'new ' if was_defined else ''}definition")
     obscured = replace(scope.undefining(head.name), obscure=scope.obscure | {head.name})
     return _unfit(link, obscured, unreadable(readings), options)
+
+
+def _definiens(head: Head, statement: Statement, scope: Scope) -> Readings[t.Proposition]:
+    """The readings of a definition that the scope already holds, which tell whether its shapes fit."""
+    names = scope.survey.names(statement.rhs) | scope.survey.names(statement.lhs)
+    if split_optimum(statement.rhs):
+        statement = replace(statement, lhs=statement.rhs)
+    elif head.name in scope.definitions:
+        statement = replace(statement, rhs=statement.lhs)
+    return readings_of(Goal(statement), scope, relevance.shaping(scope, names))
 
 
 def _assumed(link: Link, scope: Scope, options: Options, reason: str) -> Decision:
@@ -232,6 +249,8 @@ def _inferred(link: Link, scope: Scope, options: Options) -> Decision:
     outcome = weigh(Goal(link.statement), scope, seed=options.seed, briefly=is_minor)
     if outcome.passed:
         return _upheld(link, own, scope, outcome, options)
+    if outcome.claim and link.formula.display and link.role is Role.DEFINITION and _computes(outcome.claim):
+        is_stipulation = False
     if outcome.result is Result.FAILED and not (is_stipulation or can_define):
         return _failed(link, own, scope, outcome, options)
     if (
@@ -314,7 +333,7 @@ def _slip(
     """Whether the failure is the author's slip, and the edit that would mend it."""
     assert outcome.claim and outcome.reading
     is_sure = standing.is_sure
-    if not link.formula.display and not (link.role is Role.CLAIM or not link.is_alone):
+    if not link.formula.display and not (link.role is Role.CLAIM or not (link.is_alone or _heads(link, scope))):
         return False, None
     if len(standing.strangers) > 2 and not is_sure:
         return False, None
@@ -325,7 +344,7 @@ def _slip(
     size = sum(
         len(t.subterms(each)) for each in (outcome.claim.goal, *(fact.proposition for fact in outcome.claim.facts))
     )
-    budget = None if is_sure else min(hints.ONE_SLIP, _REPAIR_WORK // size)
+    budget = None if is_sure else min(2 * hints.ONE_SLIP, _REPAIR_WORK // size)
     repair = steps.find_repair(
         link, Goal(link.statement), scope, outcome, seed=options.seed, strict=False, budget=budget
     )
@@ -345,7 +364,7 @@ def _slip(
 
 def _is_telling(link: Link, claim: t.Claim, repair: hints.Repair) -> bool:
     edits_left = sides_of(repair.claim)[0] != sides_of(claim)[0]
-    return keeps_its_symbols(claim, repair.claim) and not (edits_left and link.left_is_sound)
+    return keeps_its_parts(claim, repair.claim) and not (edits_left and link.left_is_sound)
 
 
 def _computes(claim: t.Claim) -> bool:

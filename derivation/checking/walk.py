@@ -8,7 +8,7 @@ from derivation.checking import listening, sentences
 from derivation.checking.links import Link, Side, step_between
 from derivation.checking.options import Options
 from derivation.checking.review import Record, once, reconsider, with_conventions
-from derivation.checking.roles import Decision, decide
+from derivation.checking.roles import Decision, decide, restated
 from derivation.errors import DerivationError
 from derivation.latex import parse
 from derivation.latex import syntax as s
@@ -220,6 +220,8 @@ class Walk:
         record = once(Record(link, before, decision, premise), self.records, self.options)
         self.records.append(record)
         self.scope = record.decision.scope
+        if record.decision.step.verdict is Verdict.UNREAD and not link.is_first and record.decision.outcome:
+            self.scope = restated(link, self.scope)
 
     def _review(self, end: int) -> None:
         """Gives earlier steps the benefit of what the notes have explained since."""

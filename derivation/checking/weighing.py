@@ -117,7 +117,7 @@ def _is_narrower(reading: Reading[Proposition], first: Reading[Proposition]) -> 
     return any(answer == "scalar" and first.answers.get(question) == "matrix" for question, answer in kinds)
 
 
-def unreadable(readings: Readings[object] | Readings[Proposition]) -> Outcome:
+def unreadable(readings: Readings[Proposition]) -> Outcome:
     """The outcome where no reading is well shaped."""
     if readings.is_ill_shaped:
         return Outcome(Result.ILL_SHAPED, str(readings.faults[0]), fault=readings.faults[0])

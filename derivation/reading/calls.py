@@ -56,6 +56,8 @@ def density(scope: Scope, head: Mention, fence: s.Fence) -> Mention:
 def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
     """Whether a name and the brackets after it are a call, and not a product."""
     scope, name = reader.scope, head.name
+    if name.sup in ("'", "''") and name.letter in _FUNCTION_LETTERS and name not in scope.definitions:
+        name = name._replace(sup="")
     if name.letter == "I" or name.letter in reader.indices or name in reader.arguments:
         return len(fence.items) > 1
     definitions = scope.definitions.get(name) or scope.definitions.get(name.twin, ())
@@ -65,12 +67,17 @@ def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
         return name.font == "word" and not definitions
     if (definitions and definitions[0].parameters is not None) or is_density(scope, name, fence):
         return True
+    if (
+        name.letter in ("lambda", "sigma")
+        and (name.sub or name.arity)
+        and any(each.is_capital for each in scope.survey.names(fence))
+    ):
+        is_end = "max" in name.sub or "min" in name.sub
+        is_plain = not isinstance(fence.items[0], s.Sum) and name not in scope.declarations
+        usual = NATURAL if is_end or is_plain else PLAUSIBLE
+        return reader.ask("call", name, {"call": usual, "product": PLAUSIBLE - usual}) == "call"
     if name in scope.declarations or name.twin in scope.declarations:
-        return (
-            name.letter in ("lambda", "sigma")
-            and bool(head.indices)
-            and reader.ask("call", name, {"call": PLAUSIBLE, "product": NATURAL}) == "call"
-        )
+        return False
     argument = scope.survey.mention(fence.items[0])
     is_lone = argument is not None and not argument.powers
     if definitions:
@@ -253,10 +260,23 @@ def _unknown(reader: Reader, name: Name, indices: tuple[Index, ...], arguments: 
     )
 
 
+def _fuller(scope: Scope, name: Name) -> list[Name]:
+    """The defined densities that differ from this one by further conditions, which authors soon leave out."""
+
+    def split(density: Name) -> tuple[str, set[str]]:
+        subject, _, conditions = density.letter[:-1].partition(r" \mid ")
+        return subject, set(conditions.split(","))
+
+    subject, conditions = split(name)
+    others = (each for each in scope.definitions if each.font == "density" and each.arity == name.arity)
+    return [each for each in others if split(each)[0] == subject and conditions < split(each)[1]]
+
+
 def _density(reader: Reader, head: Mention, fence: s.Fence) -> Draft:
     indices = tuple(integer(reader, index) for index in head.indices)
-    if definition := symbols.definition_of(reader, head.name, indices):
-        return symbols.expand(reader, definition, indices)
+    for name in (head.name, *_fuller(reader.scope, head.name)):
+        if definition := symbols.definition_of(reader, name, indices):
+            return symbols.expand(reader, definition, indices)
     reader.doubt("the laws of probability that relate one density to another are not known")
     sides = [bare(item.sides[0] if isinstance(item, s.Relation) else item) for item in fence.items]
     named = [

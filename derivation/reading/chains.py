@@ -24,9 +24,9 @@ class Chain:
         sides, signs = self.statement.sides, self.statement.signs
         sign = signs[position].name
         sign = "=" if sign in DEFINING or sign == "equiv" else sign
-        return Statement(
-            sides[self.left_of(position)], sign, sides[position + 1], self.qualifiers, self.constraints, sides[0]
-        )
+        is_iid = signs[position].note.replace(".", "").replace(" ", "").lower().startswith(("iid", "ind"))
+        left = sides[0] if sign == "sim" else sides[self.left_of(position)]
+        return Statement(left, sign, sides[position + 1], self.qualifiers, self.constraints, is_iid, sides[0])
 
     def left_of(self, position: int) -> int:
         while position and self.statement.signs[position - 1].name == "in":

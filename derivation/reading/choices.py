@@ -40,7 +40,9 @@ class Chooser:
             costs = dict(options)
             if (usual := self.settled.get(question)) in costs:
                 costs = {
-                    option: NATURAL if option == usual else max(cost, PLAUSIBLE)
+                    option: NATURAL
+                    if option == usual
+                    else max(cost, STRAINED if question.topic == "kind" else PLAUSIBLE)
                     for option, cost in costs.items()
                     if cost < UNLIKELY or option == usual
                 }
@@ -80,10 +82,15 @@ class Agenda:
     def branch(self, chooser: Chooser, questions: Iterable[Question]) -> None:
         """Add each reading that differs from the chooser's in one of these questions."""
         spent = sum(chooser.costs[q][chooser.answers[q]] for q in chooser.overrides if q in chooser.answers)
+        is_far = any(
+            chooser.costs[q][chooser.answers[q]] >= UNLIKELY for q in chooser.overrides if q in chooser.answers
+        )
         for question in dict.fromkeys(questions):
             if question in chooser.overrides:
                 continue
             for option, cost in chooser.costs[question].items():
+                if (is_far or cost >= UNLIKELY) and spent + cost > UNLIKELY:
+                    continue  # one unlikely answer may be right, but not in company with other strained ones
                 overrides = {**chooser.overrides, question: option}
                 key = frozenset(overrides.items())
                 if option != chooser.answers[question] and key not in self._seen:

@@ -58,6 +58,8 @@ def _script(reader: Reader, node: s.Script) -> Draft:
 
 
 def _mentioned(reader: Reader, named: Mention, node: s.Script) -> Draft:
+    if named.name.sup == "+" and named.name._replace(sup="") in reader.scope.declarations and reader.progress.strict:
+        named = Mention(named.name._replace(sup=""), named.indices, (s.Label("+"), *named.powers))
     indices = tuple(integer(reader, index) for index in named.indices)
     powers = list(named.powers)
     if powers and len(indices) == 2 and not named.name.is_bold and _acts_first(powers[0], named.name):

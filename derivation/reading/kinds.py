@@ -93,7 +93,9 @@ def _costs(reader: Reader, name: Name) -> tuple[dict[str, int], dict[str, int]]:
         loose = {"matrix" if name.is_capital else "column": STRAINED}
         return {"scalar": NATURAL + is_array, "column": STRAINED - is_array}, loose
     if name.is_capital:
-        is_scalar = name.letter in _SCALAR_CAPITALS or bool(uses & {"scalar", "differentiated"})
+        is_scalar = (name.letter in _SCALAR_CAPITALS and "applied" not in uses) or bool(
+            uses & {"scalar", "differentiated"}
+        )
         column = PLAUSIBLE if name.letter in _VECTOR_CAPITALS or name.arity else STRAINED
         if name.is_bold or is_array:
             return {"matrix": NATURAL, "column": column}, {"scalar": UNLIKELY} if is_scalar and not name.is_bold else {}
@@ -101,7 +103,11 @@ def _costs(reader: Reader, name: Name) -> tuple[dict[str, int], dict[str, int]]:
             return {"scalar": NATURAL, "matrix": PLAUSIBLE, "column": STRAINED}, {}
         return {"matrix": NATURAL, "column": column, "scalar": STRAINED}, {}
     if name.is_bold:
-        return {"column": NATURAL}, {"row": UNLIKELY, "matrix": UNLIKELY, **({} if is_array else {"scalar": STRAINED})}
+        return {"column": NATURAL}, {
+            "row": UNLIKELY,
+            "matrix": UNLIKELY,
+            **({} if is_array else {"scalar": UNLIKELY if "applied" in uses else STRAINED}),
+        }
     if is_array:
         scalar = {"scalar": PLAUSIBLE if "scalar" in uses or "coefficient" in uses else UNLIKELY}
         return {"column": NATURAL, "matrix": UNLIKELY}, {"row": UNLIKELY, **scalar}

@@ -9,7 +9,7 @@ from derivation.latex import unparse
 from derivation.prose.cues import Quality
 from derivation.reading import calls
 from derivation.reading.chains import Chain
-from derivation.reading.choices import STRAINED, Question
+from derivation.reading.choices import PLAUSIBLE, Question
 from derivation.reading.ellipsis import Run, contract, has_dots
 from derivation.reading.faults import Unreadable
 from derivation.reading.functions import function_named
@@ -137,7 +137,7 @@ def _as_arrangement(scope: Scope, head: Head, statement: Statement, text: str) -
     ):
         return None
     cleared = scope.undefining(head.name)
-    for reading in readings_of(Goal(statement), cleared, ()).within(STRAINED):
+    for reading in readings_of(Goal(statement), cleared, ()).within(PLAUSIBLE):
         if is_trivial(reading.meaning):
             others = tuple(a for a in cleared.assumptions if not (a.shapes_only and a.nodes[0] == statement.lhs))
             cleared = replace(cleared, assumptions=others).settling(reading.answers)

@@ -183,7 +183,8 @@ def _with_superscript(found: Mention, sup: s.Node, is_index: IsIndex, primes_tra
     while parts and not powers:
         head = parts[0]
         if isinstance(head, s.Label) and not _is_operation(head, name, primes_transpose):
-            name = name._replace(sup=name.sup + unparse(head))
+            is_prime = isinstance(head, s.Label) and head.mark.startswith("'")
+            name = name._replace(sup=name.sup + (head.mark if is_prime else unparse(head)))
         elif isinstance(head, s.Word):
             name = name._replace(sup=name.sup + unparse(head))
         elif (

@@ -92,7 +92,9 @@ def _relation(reader: Reader, statement: Statement) -> Build:
             "an approximation is not judged" if sign == "approx" else "this kind of relation is not judged"
         )
     if sign == "sim":
-        return _distributed(reader, statement.lhs, statement.rhs)
+        variable = reader.read(statement.lhs)
+        law = _distributed(reader, variable, statement.rhs)
+        return (lambda: t.And(law(), t.Independent(random_variable(variable)))) if statement.is_iid else law
     (lhs, lhs_loose), (rhs, rhs_loose) = _without_constant(statement.lhs), _without_constant(statement.rhs)
     left, right = _side(reader, lhs, statement, rhs), _side(reader, rhs, statement, lhs)
     if sign == "perp":
@@ -167,10 +169,9 @@ def _side(reader: Reader, node: s.Node, statement: Statement, other: s.Node) -> 
     return reader.at(node, optima.optimum(inner, operator_of(head) or "", inner.read(objective), variables, conditions))
 
 
-def _distributed(reader: Reader, subject: s.Node, law: s.Node) -> Build:
+def _distributed(reader: Reader, variable: Draft, law: s.Node) -> Build:
     head, *rest = items_of(law)
     named = reader.scope.survey.mention(head)
-    variable = reader.read(subject)
     arguments = rest[0].items if len(rest) == 1 and isinstance(rest[0], s.Fence) else ()
     if not (named and named.name.letter in ("N", "Normal") and len(arguments) in (2, 3)):
         reader.doubt(f"the distribution {unparse(law)} is not known")

@@ -59,6 +59,7 @@ class Statement:
     rhs: s.Node
     qualifiers: tuple[s.Relation, ...] = ()
     constraints: tuple[s.Relation, ...] = ()  # of the optimisation problems that are its sides
+    is_iid: bool = False  # it gives a family independent members
     subject: s.Node | None = None  # the first side of its chain, which tells in what a proportion holds
 
 
@@ -169,7 +170,8 @@ class Scope:
         found, waiting = set(names), list(names)
         while waiting:
             name = waiting.pop()
-            for relative in {name, name.twin, name.whole, name.whole.twin, name.whole.capital}:
+            densities = (each for each in self.definitions if each.font == "density" and each.letter[0] == name.letter)
+            for relative in {*densities, name, name.twin, name.whole, name.whole.twin, name.whole.capital}:
                 for definition in self.definitions.get(relative, ()):
                     new = ({relative} | self.survey.names(definition.body)) - found
                     found |= new

@@ -32,7 +32,7 @@ Dimension: TypeAlias = Size | Unknown | Compound
 
 def total(parts: Iterable[Dimension], *, is_sum: bool) -> Dimension:
     kept = tuple(part for part in parts if is_sum or part is not ONE)
-    if all(isinstance(part, sympy.Expr) for part in kept) and is_sum:
+    if is_sum and all(isinstance(part, sympy.Integer) for part in kept):
         return sympy.Add(*kept)
     return Compound(is_sum, kept) if len(kept) > 1 else kept[0] if kept else ONE
 

@@ -137,13 +137,20 @@ def big_operator(reader: Reader, head: s.Node, body: Body, operand: s.Node) -> D
         if len(letters) != 1:
             raise Unreadable("a sum does not name its index", r"write the index, as in \sum_i", head.span)
         sub = s.Symbol(letters[0])
-    return _over(reader, kind, _limits(sub), sup, body)
+    return _over(reader, kind, _limits(sub, {*reader.indices, *reader.progress.free}), sup, body)
 
 
-def _limits(sub: s.Node) -> list[s.Node]:
+def _limits(sub: s.Node, known: set[str]) -> list[s.Node]:
     """One item for each index or condition: `i, j = 1` gives `i = 1` and `j = 1`."""
     if isinstance(sub, s.Relation) and isinstance(sub.sides[0], s.Sequence):
         return [replace(sub, sides=(item, *sub.sides[1:])) for item in sub.sides[0].items]
+    if (
+        isinstance(sub, s.Relation)
+        and sub.signs in (("<",), ("<=",))
+        and all(letter_of(side) in ("i", "j") for side in sub.sides)
+        and letter_of(sub.sides[1]) not in known
+    ):
+        return [sub.sides[1], sub]
     if isinstance(sub, s.Sequence | s.Juxtaposition):
         last = sub.items[-1]
         if isinstance(last, s.Relation) and last.signs == ("=",) and all(map(letter_of, sub.items[:-1])):

@@ -31,6 +31,7 @@ class Survey:
     indices: set[str] = field(default_factory=set)
     sizes: set[str] = field(default_factory=set)
     families: set[Name] = field(default_factory=set)  # the stems that some number or sure index follows
+    dimensions: set[tuple[Name, str]] = field(default_factory=set)  # x with n, after x in R^n
     running: set[Name] = field(default_factory=set)  # the plain names that ever have a letter for an index
     from_zero: set[Name] = field(default_factory=set)  # the stems whose entries count from 0
     uses: dict[Name, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -42,7 +43,7 @@ class Survey:
     def is_index(self, letter: str, name: Name) -> bool:
         if letter in self.indices or letter in _ALWAYS_INDICES:
             return True
-        if name.stem in self.families:
+        if name.stem in self.families or (name, letter) in self.dimensions:
             return letter[0].islower() or letter in self.sizes
         return letter in _USUAL_INDICES and letter not in self.sizes
 
@@ -107,6 +108,14 @@ def _note_letters(node: s.Node, found: Survey) -> None:
                 found.indices.add(letter)
                 found.limits.setdefault(letter, (items[0], items[-1]))
                 found.sizes.update(_size_letters(items[-1]))
+    if (
+        isinstance(node, s.Relation)
+        and node.signs == ("in",)
+        and isinstance(space := node.sides[1], s.Script)
+        and space.sup
+    ):
+        names = (mention(part, found.is_index) for part in s.walk(node.sides[0]) if isinstance(part, s.Symbol))
+        found.dimensions.update((each.name, size) for each in names if each for size in _size_letters(space.sup))
     lists = [cell for row in node.rows for cell in row] if isinstance(node, s.Matrix) else s.children(node)
     if _has_dots(lists):
         scripts = [script for script in s.walk(lists[-1]) if isinstance(script, s.Script) and script.sub]

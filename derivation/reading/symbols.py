@@ -231,7 +231,10 @@ def _parts_of(reader: Reader, whole: Name, name: Name, indices: Indices, entry_c
     label = whole.latex
     if len(indices) == 2 and whole.is_capital:
         return {
-            f"an entry of {label}": (NATURAL, lambda: entry(reader, read(), indices)),
+            f"an entry of {label}": (
+                STRAINED if name.is_bold and name.is_capital and indices[0].is_Integer else NATURAL,
+                lambda: entry(reader, read(), indices),
+            ),
             **_loosely(
                 reader,
                 f"an entry of the transpose of {label}",
@@ -269,7 +272,11 @@ def _present(reader: Reader, name: Name) -> list[Name]:
     """The weights of this name that the step has, but for one whose definition is being written out."""
     expanding = {definition.name for definition in reader.expanding}
     found = [
-        each for each in dict.fromkeys((name, name.twin)) if each in reader.progress.present or each in reader.arguments
+        each
+        for each in dict.fromkeys((name, name.twin))
+        if each in reader.progress.present
+        or each in reader.arguments
+        or (reader.progress.strict and each in reader.scope.declarations)
     ]
     found = [each for each in found if each not in expanding and not _is_made_of_parts(reader, each)]
     return [
