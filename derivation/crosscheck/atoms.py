@@ -180,7 +180,7 @@ def _ground(atom: Atom, scope: Scope) -> Iterator[Atom]:
             for part in parts:
                 yield from _ground(Atom(part, atom.indices), scope)
         case ForAll() as binder:
-            for value in span(binder, scope.integers):
+            for value in span(binder, scope.integers)[: None if binder.index in terms.free_symbols(binder.body) else 1]:
                 yield from _ground(
                     Atom(binder.body, (*atom.indices, (binder.index, value))), scope.at(binder.index, value)
                 )

@@ -16,7 +16,7 @@ from derivation.crosscheck.chance import random_setting
 from derivation.crosscheck.evaluate import scope_at
 from derivation.crosscheck.groups import linked
 from derivation.crosscheck.integers import Integers
-from derivation.crosscheck.limits import POINT_WORK, SOLVER_WORK, Meter
+from derivation.crosscheck.limits import FIXED_SIZE_WORK, POINT_WORK, SOLVER_WORK, Meter, OutOfWork
 from derivation.crosscheck.points import Key, Point
 from derivation.crosscheck.solving import System
 from derivation.crosscheck.styles import TYPICAL, Draw
@@ -69,7 +69,7 @@ class _Solution:
         self.refusal: tuple[str, ...] = ()
 
     def within(self, meter: Meter) -> dict[Key, Array]:
-        allowance = min(SOLVER_WORK, meter.allowance - meter.spent)
+        allowance = min(SOLVER_WORK if self.system.blank.sizes else FIXED_SIZE_WORK / 4, meter.allowance - meter.spent)
         if not self.is_finished and self.work <= allowance:
             own = Meter(allowance)
             try:
@@ -79,7 +79,7 @@ class _Solution:
             self.work, self.is_finished = own.spent, own.spent <= allowance
         meter.spend(self.work if self.work <= allowance else allowance + 1)
         if self.work > allowance:
-            raise LimitExceeded(f"the numeric judge's limit of {SOLVER_WORK:,} units of work to meet the assumptions")
+            raise OutOfWork("the numeric judge's limit on the work to meet the assumptions")
         if self.refusal:
             raise LimitExceeded(*self.refusal)
         if self.values is None:

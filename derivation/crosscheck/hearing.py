@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import cycle, islice
-from math import inf
 
 from derivation.crosscheck import styles
 from derivation.crosscheck.atoms import Tie, ground, names
@@ -16,14 +15,15 @@ from derivation.crosscheck.cases import Case
 from derivation.crosscheck.drawing import Drawn, Unmet, draw_point
 from derivation.crosscheck.evaluate import scope_at
 from derivation.crosscheck.integers import Integers, Misfit
-from derivation.crosscheck.limits import FIXED_SIZE_WORK, PHASE_WORK, POINT_WORK, SEARCH_WORK, Meter
+from derivation.crosscheck.limits import FIXED_SIZE_WORK, PHASE_WORK, POINT_WORK, SOLVER_WORK, Meter, OutOfWork
 from derivation.crosscheck.outcomes import Agreement, Undecided
 from derivation.crosscheck.sizes import size_sets
+from derivation.crosscheck.solving import is_nil
 from derivation.crosscheck.styles import TYPICAL, Draw, Style
 from derivation.crosscheck.trial import OBSTACLES, Failure, Inexact, Trust, failure_at
 from derivation.crosscheck.worst import worst_cases
 from derivation.errors import LimitExceeded
-from derivation.terms import Apply, Node, PseudoInverse, Rank, Relation
+from derivation.terms import Apply, Mul, Node, Power, PseudoInverse, Rank, Relation, subterms
 from numeric import floats
 from numeric.arrays import Imprecise, Undefined
 
@@ -46,10 +46,11 @@ def _has_cases(node: Node) -> bool:
 class Hearing:
     """Each way of hearing yields the failures that it finds. If there is none, `outcome` sums up the evidence."""
 
-    def __init__(self, case: Case, seed: int, allowance: float = inf) -> None:
+    def __init__(self, case: Case, seed: int, allowance: float) -> None:
         self.case, self.seed, self.allowance = case, seed, allowance
         self.work = 0.0
         self.agreed: list[Drawn] = []
+        self.is_telling = False
         self.too_heavy: list[Integers] = []  # sizes at which the work ran out
         self.obstacles: dict[type, Exception] = {}  # the first of each kind
 
@@ -61,11 +62,14 @@ class Hearing:
     def _typical(self) -> list[Drawn]:
         return [drawn for drawn in self.agreed if drawn.point.draw.style is TYPICAL]
 
-    @property
-    def _is_telling(self) -> bool:
-        """Sizes of 1 hide most mistakes, so they are no evidence unless no others are allowed."""
-        largest = (max(drawn.point.sizes.values(), default=2) for drawn in self.agreed)
-        return any(size > 1 or len(self._first_sizes) == 1 for size in largest)
+    def _tells(self, drawn: Drawn) -> bool:
+        """Sizes of 1 and zero matrices hide most mistakes, so they are no evidence unless nothing else is allowed."""
+        point = drawn.point
+        is_large = max(point.sizes.values(), default=2) > 1 or len(self._first_sizes) == 1
+        return is_large and (point.draw.style is TYPICAL or not any(is_nil(point[key]) for key in drawn.keys))
+
+    def _meter(self, most: float) -> Meter:
+        return Meter(min(most, self.allowance - self.work))
 
     def _ways_in(self, case: Case, draw: Draw) -> Iterator[tuple[Case, Draw]]:
         """The draw itself, and then one that aims at the domain of the logarithms and roots."""
@@ -74,17 +78,19 @@ class Hearing:
             yield case.in_domain, replace(draw, positive_functions=True)
 
     def _try(self, case: Case, sizes: Integers, draw: Draw, trust: Trust) -> Iterator[Failure]:
-        if any(all(sizes[symbol] >= size for symbol, size in heavy.items()) for heavy in self.too_heavy):
+        if self.work >= self.allowance or any(
+            all(sizes[symbol] >= size for symbol, size in heavy.items()) for heavy in self.too_heavy
+        ):
             return
         for aim, aimed in self._ways_in(case, draw):
-            meter = Meter(min(POINT_WORK if sizes else FIXED_SIZE_WORK, self.allowance - self.work))
+            meter = self._meter(POINT_WORK if sizes else FIXED_SIZE_WORK)
             try:
                 drawn = draw_point(aim, sizes, aimed, meter)
                 failure = failure_at(self.case, drawn, meter, trust)
             except OBSTACLES as obstacle:
                 if case is self.case and not draw.style.extreme:
                     self.obstacles.setdefault(type(obstacle), obstacle)
-                if meter.spent > meter.allowance:
+                if meter.spent > SOLVER_WORK and isinstance(obstacle, LimitExceeded) and draw.style is TYPICAL:
                     self.too_heavy.append(sizes)
                 if type(obstacle) in (Undefined, Unmet):
                     continue
@@ -93,6 +99,7 @@ class Hearing:
                     yield failure
                 elif case is self.case:
                     self.agreed.append(drawn)
+                    self.is_telling = self.is_telling or self._tells(drawn)
             finally:
                 self.work += meter.spent
             return
@@ -101,8 +108,8 @@ class Hearing:
         """A few typical points, in floats."""
         for variant, sizes in enumerate(size_sets(self.case)):
             yield from self._try(self.case, sizes, Draw(self.seed, TYPICAL, variant), trust)
-            enough = PHASE_WORK / 16 if self._is_telling else PHASE_WORK / 2 if self.agreed else SEARCH_WORK
-            if len(self.agreed) >= points or self.work > min(enough, self.allowance):
+            enough = PHASE_WORK / 10 if self.is_telling else PHASE_WORK / 2 if self.agreed else self.allowance
+            if len(self.agreed) >= points or self.work >= enough:
                 return
         if not self.agreed:
             yield from self._in_styles(self._first_sizes, styles.SPECIAL[:7])
@@ -111,19 +118,21 @@ class Hearing:
 
     def _trust(self, since: float) -> Trust:
         """Precise numbers go first, until they have agreed and have had their share of the work."""
-        return Trust.AGREEMENT if self.work - since > PHASE_WORK / 8 and self._is_telling else Trust.NOTHING
+        return Trust.AGREEMENT if self.work - since > PHASE_WORK / 8 and self.is_telling else Trust.NOTHING
 
     def thoroughly(self) -> Iterator[Failure]:
         """Typical points at all kinds of sizes, then special points, then the worst that a search can find."""
         for variant, sizes in enumerate(size_sets(self.case)):
             yield from self._try(self.case, sizes, Draw(self.seed, TYPICAL, variant), self._trust(0))
-            if self.work > (PHASE_WORK if len(self.agreed) > 3 else SEARCH_WORK):
+            if self.work > PHASE_WORK * (1 if len(self.agreed) > 3 else 2.5):
                 break
         usable = [drawn.point.sizes for drawn in self._typical[:8]] or self._first_sizes
         small = sorted(usable, key=lambda sizes: sum(abs(size - 2.4) for size in sizes.values()))
         yield from self._in_styles(small[:5], self._styles())
         if any(isinstance(node, Rank | PseudoInverse) for node in self.case.nodes):
             yield from self._in_styles(small[:2], (styles.SPARSE,) * 60)
+        elif any(isinstance(node, Mul | Power) and names(node) for fact in self.case.facts for node in subterms(fact)):
+            yield from self._in_styles(small[:2], (styles.SPARSE,) * 24)
         yield from self._on_boundary(small[:3])
         yield from self._at_worst()
 
@@ -137,7 +146,7 @@ class Hearing:
         start = self.work
         for variant, (style, chosen) in enumerate(zip(kinds, cycle(sizes))):
             yield from self._try(self.case, chosen, Draw(self.seed, style, variant), self._trust(start))
-            if self.work - start > PHASE_WORK * (1 if variant > 6 else 2) or self.work > self.allowance:
+            if self.work - start > PHASE_WORK * (1 if variant > 6 else 1.5):
                 return
 
     def _on_boundary(self, sizes: Sequence[Integers]) -> Iterator[Failure]:
@@ -151,7 +160,7 @@ class Hearing:
         by_size = sorted(self._typical, key=lambda drawn: sum(drawn.point.sizes.values()))
         starts = by_size[:: 1 + len(by_size) // _DESCENTS][: _DESCENTS - 2] + by_size[-1:] * 2
         for turn, start in enumerate(starts):
-            meter = Meter(PHASE_WORK / 2)
+            meter = self._meter(PHASE_WORK / 3)
             with suppress(*OBSTACLES):
                 atoms = ground(self.case.conclusion, scope_at(start.point, floats, meter))
                 if not (orders := [atom for atom in atoms if atom.has_slack]):
@@ -160,19 +169,22 @@ class Hearing:
                     with suppress(Undefined):
                         if failure := failure_at(self.case, replace(start, point=point), meter):
                             yield failure
+            self.work += meter.spent
 
     def outcome(self, *, thorough: bool) -> Agreement | Undecided:
         if Inexact in self.obstacles:
             return Undecided("an expectation over a Gaussian is taken exactly only for polynomials")
         if thorough and Tie in self.obstacles:
             return Undecided("the two sides come too close to tell whether they differ")
-        if self._is_telling or (self.agreed and not thorough):
+        if self.is_telling or (self.agreed and not thorough):
             return Agreement(len(self.agreed), confirmed=thorough)
-        if limit := self.obstacles.get(LimitExceeded):
+        if limit := self.obstacles.get(LimitExceeded) or (
+            Unmet not in self.obstacles and self.obstacles.get(OutOfWork)
+        ):
             return Undecided(f"it is past {limit}")
         if Imprecise in self.obstacles:
             return Undecided("its values are too large or too small for the numeric judge's precision")
         if self.agreed:
-            return Undecided("it could be tried only where every size is 1")
+            return Undecided("it could be tried only where every size is 1, or where a matrix is zero")
         reasons = (reason.format(self.obstacles[kind]) for kind, reason in _NO_POINT if kind in self.obstacles)
         return Undecided(next(reasons, "no sizes meet the assumptions and fit what is written"), vacuous=True)

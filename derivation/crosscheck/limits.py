@@ -22,23 +22,30 @@ MAX_UNKNOWNS = 250
 
 MAX_EXPONENT = 10**6
 
-POINT_WORK = 200_000
-"""To find one point and evaluate a claim there."""
-
-FIXED_SIZE_WORK = 1_000_000
-"""The same, for a claim whose sizes are all numbers, so that no smaller ones can be tried."""
-
-SOLVER_WORK = 80_000
-"""To find one point that meets a group of facts."""
-
-SCREEN_WORK = 10_000
+SCREEN_WORK = 12_000
 """For the whole of a first look."""
 
-SEARCH_WORK = 300_000
-"""After this much, a hearing that has found no usable point gives up."""
+PROVED_WORK = 150_000
+"""For the whole hearing of a claim that has a proof."""
 
-PHASE_WORK = 120_000
+THOROUGH_WORK = 400_000
+"""For the whole hearing of a claim that has none."""
+
+PHASE_WORK = 70_000
 """After this much, a hearing that has enough evidence tries no more points of the same kind."""
+
+POINT_WORK = 100_000
+"""To find one point and evaluate a claim there."""
+
+SOLVER_WORK = 40_000
+"""To find one point that meets a group of facts."""
+
+FIXED_SIZE_WORK = 1_000_000
+"""In place of those for a point or a hearing, where all sizes are numbers, so that no smaller ones can be tried."""
+
+
+class OutOfWork(LimitExceeded):
+    pass
 
 
 class Meter:
@@ -52,7 +59,7 @@ class Meter:
     def spend(self, work: float) -> None:
         self.spent += work
         if self.spent > self.allowance:
-            raise LimitExceeded(f"the numeric judge's limit of {self.allowance:,.0f} units of work for one point")
+            raise OutOfWork("the numeric judge's limit on the work for one step")
 
 
 def at_most(count: int, limit: int, what: str) -> int:

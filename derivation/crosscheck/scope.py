@@ -18,8 +18,8 @@ from numeric.precise import Number
 
 Rule: TypeAlias = Callable[["Scope", Any], Matrix]
 
-_NODE_WORK = 8
-_ENTRY_WORK = {True: 1.0, False: 0.01}  # precise or not
+_NODE_WORK = 9
+_ENTRY_WORK = {True: 1.0, False: 0.02}  # precise or not
 _COSTLY: dict[type, int] = {
     **dict.fromkeys((terms.Mul, terms.Apply, terms.Div), 2),
     **dict.fromkeys((terms.Inverse, terms.Det, terms.Power, terms.Derivative, terms.Norm, terms.Rank), 5),

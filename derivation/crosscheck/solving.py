@@ -14,7 +14,7 @@ import numpy as np
 from derivation.crosscheck import plans
 from derivation.crosscheck.atoms import VANISHING, Atom
 from derivation.crosscheck.evaluate import scope_at
-from derivation.crosscheck.limits import FIXED_SIZE_WORK, MAX_UNKNOWNS, SOLVER_WORK, Meter, at_most
+from derivation.crosscheck.limits import FIXED_SIZE_WORK, MAX_UNKNOWNS, POINT_WORK, Meter, at_most
 from derivation.crosscheck.plans import Equation, Plan, Stage
 from derivation.crosscheck.points import Key, Layout, Point
 from derivation.crosscheck.scope import Scope
@@ -37,14 +37,14 @@ class System:
 
     def __init__(self, atoms: Sequence[Atom], blank: Point) -> None:
         self.atoms, self.blank = atoms, blank
-        self.preparation = Meter(FIXED_SIZE_WORK)
+        self.preparation = Meter(POINT_WORK if blank.sizes else FIXED_SIZE_WORK)
         self.structure = recognise(atoms, scope_at(blank, precise, self.preparation))
         self.rigid = self.structure.rigid
         self._plans: dict[tuple[Key, ...], Plan] = {}
 
     @cached_property
     def keys_of(self) -> dict[Atom, tuple[Key, ...]]:
-        return {atom: plans.keys_in(atom, self.blank, Meter(FIXED_SIZE_WORK)) for atom in self.atoms}
+        return {atom: plans.keys_in(atom, self.blank, self.preparation) for atom in self.atoms}
 
     @cached_property
     def keys(self) -> tuple[Key, ...]:
@@ -53,9 +53,8 @@ class System:
     @cached_property
     def equations(self) -> list[Equation]:
         """Those that construction does not already meet."""
-        meter = Meter(FIXED_SIZE_WORK)
         unmet = (atom for atom in self.atoms if atom.has_gap and atom not in self.structure.built_in)
-        return [plans.probe(atom, self.blank, meter) for atom in unmet]
+        return [plans.probe(atom, self.blank, self.preparation) for atom in unmet]
 
     def _has(self, key: Key, *qualities: str) -> bool:
         return key in self.structure.traits and self.structure.traits[key].has(*qualities)
@@ -64,10 +63,11 @@ class System:
         """Small steps change a rank, so matrices of a stated rank stay as they were drawn."""
         return Layout(tuple(key for key in dict.fromkeys(keys) if not self._has(key, "rank")))
 
-    def plan(self, draw: Draw) -> Plan:
+    def plan(self, draw: Draw, meter: Meter) -> Plan:
         order = list(
             dict.fromkeys(key for equation in self.equations for key in equation.keys if key not in self.rigid)
         )
+        meter.spend(len(self.equations) * (100 + len(order) * (len(order) + len(self.equations)) / 2))
         if draw.variant:
             draw.source("plan").random.shuffle(order)
         else:
@@ -137,7 +137,7 @@ class System:
             parts = [atom.gap(scope) for atom in atoms if atom.has_gap]
             parts += [np.minimum(atom.slack(scope) - margin, 0) for atom in atoms if atom.has_slack]
             values = np.hstack([rows[:, :1] * 0, *(point.space.unstacked(part, len(rows)) for part in parts)])
-            meter.spend(60 + 15 * len(parts) + values.size * min(values.shape) / 1000)
+            meter.spend(120 + 30 * len(parts) + 5 * len(layout.keys) + values.size * min(values.shape) / 1000)
             return values
 
         return residuals
@@ -205,13 +205,15 @@ class System:
             if self.is_met(start, meter):
                 yield start
             elif (
-                (plan := self.plan(start.draw)).stages and not plan.core and (found := self._staged(start, plan, meter))
+                (plan := self.plan(start.draw, meter)).stages
+                and not plan.core
+                and (found := self._staged(start, plan, meter))
             ):
                 yield found
         if not draw.style.plain and any(atom.has_slack for atom in self.atoms) + len(self.equations):
             for attempt in range(2 if draw.style is TYPICAL else 1):
                 start = self._start(draw.retry(attempt))
-                yield from self._numerically(start, self.plan(start.draw), meter)
+                yield from self._numerically(start, self.plan(start.draw, meter), meter)
 
     def _start(self, draw: Draw) -> Point:
         return Point(self.blank.sizes, draw, self.structure.draw(draw), self.blank.space)
@@ -221,14 +223,18 @@ class System:
         best, fewest = None, len(self.keys) + 1
         for point in self.solutions(draw, meter):
             values = {key: point[key] for key in self.keys}
-            zeros = sum(np.abs(floats.convert(value)).max() < floats.NOISE for value in values.values())
+            zeros = sum(map(is_nil, values.values()))
             if draw.style is not TYPICAL or not zeros:
                 return values
             if zeros < fewest:
                 best, fewest = values, zeros
-            if all(not equation.products for equation in self.equations) or meter.spent > SOLVER_WORK / 16:
+            if all(not equation.products for equation in self.equations):
                 break
         return best
+
+
+def is_nil(matrix: Array) -> bool:
+    return bool(np.abs(floats.convert(matrix)).max() < floats.NOISE)
 
 
 def _may_saturate(atom: Atom) -> bool:

@@ -23,7 +23,7 @@ class Style:
     name: str
     kinds: tuple[Kind, ...]
     extreme: bool = False  # functions such as tanh may come closer to their limits than any precision can tell
-    plain: bool = False  # for counterexamples to check by hand: nothing is solved numerically
+    plain: bool = False  # simple enough to check by hand, and nothing is solved numerically
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ POSITIVE = Style("positive", (_FRACTIONS,))
 DEFICIENT = Style("deficient", (_DEFICIENT,))
 MIXED = Style("mixed", (_TYPICAL, _TYPICAL, _DEFICIENT, _ZERO, _WHOLE, _SPARSE, _NEGATIVE))
 
-SPARSE = Style("sparse", (_SPARSE,))
+SPARSE = Style("sparse", (_SPARSE,), plain=True)
 
 SPECIAL = (
     DEFICIENT,

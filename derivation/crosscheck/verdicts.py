@@ -1,12 +1,10 @@
 """The numeric judge's verbs."""
 
-from math import inf
-
 from derivation.crosscheck.cases import cases_of
 from derivation.crosscheck.hearing import Hearing
 from derivation.crosscheck.integers import Unsupported
 from derivation.crosscheck.large import at_any_size
-from derivation.crosscheck.limits import SCREEN_WORK
+from derivation.crosscheck.limits import FIXED_SIZE_WORK, PROVED_WORK, SCREEN_WORK, THOROUGH_WORK
 from derivation.crosscheck.outcomes import Agreement, Counterexample, Outcome, Undecided
 from derivation.crosscheck.shrinking import shrunk
 from derivation.crosscheck.trial import Failure, Trust
@@ -14,6 +12,7 @@ from derivation.crosscheck.witness import counterexample
 from derivation.terms import Claim
 from numeric.precise import working_precision
 
+_WORK = {Trust.ALL: SCREEN_WORK, Trust.AGREEMENT: PROVED_WORK, Trust.NOTHING: THOROUGH_WORK}
 _POINTS = {Trust.ALL: 2, Trust.AGREEMENT: 3}
 
 
@@ -29,7 +28,7 @@ def _hear_cases(claim: Claim, seed: int, trust: Trust) -> Failure | Agreement | 
     outcomes = []
     try:
         for case in cases_of(claim):
-            hearing = Hearing(case, seed, SCREEN_WORK if trust is Trust.ALL else inf)
+            hearing = Hearing(case, seed, _WORK[trust] if case.symbols or trust is Trust.ALL else FIXED_SIZE_WORK)
             failures = hearing.quickly(_POINTS[trust], trust) if trust else hearing.thoroughly()
             if failure := next(failures, None):
                 return failure

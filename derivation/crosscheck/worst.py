@@ -62,7 +62,7 @@ def worst_cases(goal: Atom, start: Drawn, meter: Meter, *, relative: bool) -> It
             else None
         )
         for candidate in (x,) if inside is None else (x, inside, x + (inside - x) / 100):
-            yield from system.settled(point, layout, candidate, system.plan(point.draw), meter, DENOMINATORS)
+            yield from system.settled(point, layout, candidate, system.plan(point.draw, meter), meter, DENOMINATORS)
 
 
 def _crowd(layout: Layout, start: Drawn, random: Random) -> Array:

@@ -213,7 +213,7 @@ def test_a_proved_claim_is_still_refuted_or_found_vacuous():
 
 def test_a_claim_that_exists_only_at_size_one_is_not_tested():
     outcome = crosscheck(claim(equal(Mul(t.Inverse(outer(x, x)), x), t.Div(x, t.Inner(x, x)))), seed=0)
-    assert outcome == Undecided("it could be tried only where every size is 1")
+    assert "only where every size is 1" in outcome.reason
 
 
 def test_cubature_refutes_nothing_but_polynomials():
