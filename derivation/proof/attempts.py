@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from derivation import terms as t
 from derivation.proof import limits
-from derivation.proof.kernel.errors import Exhausted, Unsupported
+from derivation.proof.kernel.meter import Meter
 from derivation.proof.kernel.sequents import PREMISE, Sequent, theory_of, written_out
 from derivation.proof.kernel.theory import Equation, Theory
 from derivation.proof.search.strategy import search
@@ -25,16 +25,11 @@ class Success:
     work: float  # of the search
 
 
-def settle(sequent: Sequent) -> list[Success] | None:
-    """Try the readings of the sequent from the cheapest on. One that is too long to read ends the attempts."""
+def settle(sequent: Sequent, meter: Meter) -> list[Success] | None:
+    """Try the readings of the sequent, from the cheapest on, until the work is spent."""
     for own, unroll, allowance in _plans(sequent):
         cases = written_out(own) if unroll else [own]
-        try:
-            found = list(takewhile(bool, (attempt(case, unroll, allowance) for case in cases[: limits.SEQUENTS])))
-        except Exhausted:
-            if own.unopened or unroll:
-                continue
-            return None
+        found = list(takewhile(bool, (attempt(case, meter, unroll, allowance) for case in cases)))
         if len(found) == len(cases):
             return [success for success in found if success]
     return None
@@ -47,24 +42,23 @@ def _plans(sequent: Sequent) -> Iterator[tuple[Sequent, bool, float]]:
         yield replace(relevant, unopened=shared), modes[0], limits.FIRST_TRY
     if relevant.facts:
         yield replace(sequent, facts=()), modes[0], 0
-    for allowance in (0, limits.SEARCH * 0.7) if len(modes) > 1 else (limits.SEARCH,):
+    for allowance in (0, limits.SEARCH * 2 / 3) if len(modes) > 1 else (limits.SEARCH,):
         yield from ((relevant, unroll, allowance) for unroll in modes)
 
 
-def attempt(sequent: Sequent, unroll: bool, allowance: float) -> Success | None:
-    """Raises Exhausted if the sequent cannot even be read."""
-    try:
-        theory, read = theory_of(sequent, unroll=unroll)
-        goal, space = read.parts[0], theory.space
-        support, start = theory.support(goal), space.work
+def attempt(sequent: Sequent, meter: Meter, unroll: bool, allowance: float) -> Success | None:
+    """Read the sequent, and search with this much work. It is the kernel that says whether the goal then holds."""
+    with meter.attempt(limits.WORK):
+        theory, read = theory_of(sequent, meter, unroll=unroll)
+        goal = read.parts[0]
+        support, start = theory.support(goal), meter.spent
         if support is None and allowance:
-            space.allowance = start + allowance + limits.READING
-            with space.attempt(allowance):
+            with meter.attempt(allowance):
                 search(Tactics(theory, read), goal)
-            support = theory.support(goal)
-    except (Unsupported, t.ShapeError):
-        return None
-    return None if support is None else Success(sequent, theory, goal, tuple(support), space.work - start)
+            with meter.grace(limits.FACT):
+                support = theory.support(goal)
+        return None if support is None else Success(sequent, theory, goal, tuple(support), meter.spent - start)
+    return None
 
 
 def _shared_names(sequent: Sequent) -> frozenset[str]:

@@ -73,7 +73,7 @@ class Narrator:
             *success.support
         }
         self.numbers: dict[Reason, int] = {}
-        self.space.allowance = self.space.work + limits.READING
+        self.space.meter.allowance = self.space.meter.spent + limits.EXPLAINING
 
     def sentences(self) -> Iterator[str]:
         success = self.success

@@ -1,9 +1,14 @@
-"""How much the prover does for one claim. All are counts, so that a verdict is the same on every machine."""
+"""How much the prover does for one claim. All are counts, so that a verdict is the same on every machine.
 
-READING = 12_000  # units of work to read a claim; putting a short monomial in normal form is about one
-FACT = 2_000  # of which one assumption may take this many, or is passed over
-SEARCH = 4_000  # units of work in the search for one goal
-FIRST_TRY = 300  # and in a first search, which leaves defined names as they are
+Putting a short monomial in normal form is about one unit of work.
+"""
+
+WORK = 7_000  # for one claim in all
+SEARCH = 4_000  # of that, for one search
+FIRST_TRY = 300  # for a first search, which leaves defined names closed
+FACT, FACTS = 700, 1_500  # for reading one assumption, and all of them; those that do not fit are passed over
+TRIMMING = 1_500  # for finding out which of the assumptions that a proof looked at it can do without
+EXPLAINING = 20_000  # for the formulas of an explanation
 SEQUENTS = 64  # goals into which one claim is split
 UNROLLED = 8  # the longest range of fixed length that is written out
 COFACTORS = 4  # the largest fixed size at which a determinant or an inverse is written out

@@ -8,6 +8,7 @@ from derivation.proof import limits
 from derivation.proof.attempts import Success, settle
 from derivation.proof.kernel.ledger import Reason
 from derivation.proof.kernel.lemmas import LEMMAS
+from derivation.proof.kernel.meter import Meter
 from derivation.proof.kernel.sequents import sequents
 from derivation.proof.provenance import all_sources, leaner
 from derivation.terms import Claim, Fact
@@ -47,12 +48,13 @@ class Proof:
 def prove(claim: Claim) -> Proof | None:
     """A proof that the claim holds at all sizes, or None if none is found. That says nothing of its being false."""
     found: list[Success] = []
+    meter = Meter(limits.WORK)
     parts = list(islice(sequents(claim), limits.SEQUENTS + 1))
     if len(parts) > limits.SEQUENTS:
         return None
     for sequent in parts:
         try:
-            successes = settle(sequent)
+            successes = settle(sequent, meter)
         except RecursionError:  # a term that is nested too deeply
             return None
         if successes is None:

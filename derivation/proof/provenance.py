@@ -1,12 +1,12 @@
 """What a proof rests on."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 
+from derivation.proof import limits
 from derivation.proof.attempts import Success, attempt
-from derivation.proof.kernel.errors import Exhausted
 from derivation.proof.kernel.ledger import Reason
+from derivation.proof.kernel.meter import Meter
 from derivation.terms import Fact
 
 
@@ -29,13 +29,12 @@ def all_sources(success: Success) -> list[object]:
 
 def leaner(success: Success) -> Success:
     """The proof again, without each fact that it only looked at and can do without."""
-    direct = sources(equation.source for equation in success.support)
+    meter, direct = Meter(limits.TRIMMING), sources(equation.source for equation in success.support)
     meanings = [meaning for own in success.theory.reader.meanings.values() for meaning in own]
     direct += [meaning.source for meaning in meanings if not isinstance(meaning.value, str)]
     for fact in [source for source in all_sources(success) if isinstance(source, Fact) and source not in direct]:
         used = [own for own in success.sequent.facts if own in all_sources(success)]
         if fact in used and (len(used) > 1 or success.work):
             fewer = replace(success.sequent, facts=tuple(own for own in used if own != fact))
-            with suppress(Exhausted):
-                success = attempt(fewer, success.theory.space.unroll, success.work) or success
+            success = attempt(fewer, meter, success.theory.space.unroll, 1.2 * success.work) or success
     return success

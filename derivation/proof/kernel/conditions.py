@@ -39,6 +39,7 @@ def walk(reader: Reader, root: t.Node) -> list[tuple[Any, Scope]]:
         if (node, scope) in found:
             return
         found[node, scope] = None
+        reader.space.spend(1 / 16)
         if isinstance(node, t.Binder):
             index, body = reader.enter(node)
             visit(body, (*scope, index))

@@ -12,6 +12,7 @@ from typing import TypeAlias
 import sympy
 
 from derivation.proof.kernel.errors import Unsupported
+from derivation.proof.kernel.meter import Meter
 
 Lin: TypeAlias = tuple[tuple[int, int], ...]
 """Pairs of a symbol and its coefficient, in the order of the symbols.
@@ -82,11 +83,11 @@ def solved(form: Lin, symbol: int) -> Lin:
 class Ranges:
     """The fixed symbols with the facts about them, and the free indices with their limits."""
 
-    def __init__(self, consulted: dict[object, None]) -> None:
+    def __init__(self, consulted: dict[object, None], meter: Meter) -> None:
         self.limits: dict[int, tuple[Lin, Lin]] = {}
         self.names: dict[int, sympy.Expr] = {UNIT: sympy.S.One}
         self.factors: dict[int, tuple[int, ...]] = {}  # of each size: itself, or the sizes whose product it is
-        self._consulted = consulted
+        self._consulted, self._meter = consulted, meter
         self._meanings: dict[sympy.Expr, Lin] = {}
         self._axes: dict[tuple[int, Lin], Lin] = {}
         self._facts: list[tuple[Lin, object]] = []
@@ -202,6 +203,7 @@ class Ranges:
         for symbol in (wrong[:1] or [s for s in rest if s != UNIT]) if depth else ():
             for fact, source in self._facts:
                 if (own := coefficient_of(fact, symbol)) * rest[symbol] > 0:
+                    self._meter.spend(1 / 4)
                     left = dict(rest)
                     for other, coefficient in fact:
                         left[other] = left.get(other, 0) - coefficient * Fraction(rest[symbol], own)

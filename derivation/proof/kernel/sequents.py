@@ -15,6 +15,7 @@ from derivation.proof.kernel.conditions import Condition, Scope, conditions
 from derivation.proof.kernel.derivatives import explicit
 from derivation.proof.kernel.errors import Unsupported
 from derivation.proof.kernel.indices import UNIT, is_fixed, minus, solved
+from derivation.proof.kernel.meter import Meter
 from derivation.proof.kernel.moments import Gaussian
 from derivation.proof.kernel.theory import LOEWNER, SIGNS, Theory
 from derivation.proof.kernel.translation import Meaning
@@ -68,7 +69,7 @@ def _split(sequent: Sequent, taken: frozenset[sympy.Symbol]) -> Iterator[Sequent
 def written_out(sequent: Sequent) -> list[Sequent]:
     """The sequent at each value of its indices that have short ranges."""
     for position, (name, low, high) in enumerate(sequent.indices):
-        if low.is_Integer and high.is_Integer and high - low < limits.UNROLLED:
+        if low.is_Integer and high.is_Integer and high - low < limits.UNROLLED and len(sequent.indices) <= 3:
             others = sequent.indices[:position] + sequent.indices[position + 1 :]
             cases = (
                 Sequent(
@@ -85,9 +86,9 @@ def written_out(sequent: Sequent) -> list[Sequent]:
     return [sequent]
 
 
-def theory_of(sequent: Sequent, *, unroll: bool) -> tuple[Theory, t.And]:
+def theory_of(sequent: Sequent, meter: Meter, *, unroll: bool) -> tuple[Theory, t.And]:
     """The theory of the facts and of the existence of what is written; and the goal and the facts as read."""
-    theory, goal = Theory(sequent.random, unroll=unroll), explicit(sequent.goal)
+    theory, goal = Theory(sequent.random, meter, unroll=unroll), explicit(sequent.goal)
     facts: list[tuple[Any, t.Fact]] = []
     for fact in sequent.facts:
         with suppress(Unsupported):
@@ -112,7 +113,8 @@ def theory_of(sequent: Sequent, *, unroll: bool) -> tuple[Theory, t.And]:
                 stated += [(condition, fact) for condition in said]
 
     granted = [pair for pair in needs if pair[0].written] + stated
-    _assume_all(theory, granted)
+    with meter.attempt(limits.FACTS):
+        _assume_all(theory, granted)
     for unwritten, said, fact in doubtful:
         with theory.space.attempt(limits.FACT):
             if all(map(theory.meets, unwritten)):

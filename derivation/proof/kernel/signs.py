@@ -29,6 +29,7 @@ from derivation.proof.kernel.atoms import (
 )
 from derivation.proof.kernel.indices import NOTHING, ONE, PARAMETER, ZERO, Lin, Summed, minus, plus
 from derivation.proof.kernel.labelling import labelled
+from derivation.proof.kernel.meter import Meter
 from derivation.proof.kernel.space import Space
 
 NEGATIVE, NIL, POSITIVE = 1, 2, 4
@@ -92,8 +93,8 @@ class _Known(NamedTuple):
 
 
 class SignedSpace(Space):
-    def __init__(self, *, unroll: bool) -> None:
-        super().__init__(unroll=unroll)
+    def __init__(self, meter: Meter, *, unroll: bool) -> None:
+        super().__init__(meter, unroll=unroll)
         self.lookups = 0  # what was built while this stood still does not depend on signs
         self._noted: list[tuple[Poly, int]] = []
         self._known: dict[int, list[_Known]] = {}
@@ -103,7 +104,9 @@ class SignedSpace(Space):
     def common_factors(self, poly: Poly, avoiding: frozenset[int] = frozenset()) -> list[Factor]:
         """The least power of each unsummed factor, so that dividing by them also clears denominators."""
         powers = [{f[:2]: f[2] for f in factors if not is_summed(f) and f[0] > STEP} for _, factors in poly]
-        least = {key: min(own.get(key, 0) for own in powers) for own in powers for key in own}
+        keys = {key: None for own in powers for key, power in own.items() if power < 0 or own is powers[0]}
+        self.spend(len(poly) * (4 + len(keys)) / 128)
+        least = {key: min(own.get(key, 0) for own in powers) for key in keys}
         found = [(atom, indices, power) for (atom, indices), power in least.items() if power]
         return [f for f in found if self.atoms[f[0]].kind != "pair" and avoiding.isdisjoint(symbols_of(f))]
 
@@ -166,6 +169,7 @@ class SignedSpace(Space):
 
     def sign_of_monomial(self, monomial: Monomial, times: Number = 1) -> int:
         lengths, factors = monomial
+        self.spend((1 + len(factors)) / 8)
         summed, sign = dict(enumerate(lengths)), sign_of(times)
         doubtful: Counter[tuple[Monomial, int]] = Counter()
         for held, members in connected(factors, summed):

@@ -4,11 +4,9 @@ Polynomials with one normal form are equal at all sizes and for all values of th
 denominators are not zero. Transposes, traces, norms and entries need no rules: in index notation they are the same.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import permutations
 
-from derivation.proof import limits
 from derivation.proof.kernel.atoms import (
     DELTA,
     EMPTY,
@@ -28,7 +26,7 @@ from derivation.proof.kernel.atoms import (
     scaled,
     tidy,
 )
-from derivation.proof.kernel.errors import Exhausted, Rejected, Unsupported
+from derivation.proof.kernel.errors import Unsupported
 from derivation.proof.kernel.indices import (
     ONE,
     PARAMETER,
@@ -44,8 +42,8 @@ from derivation.proof.kernel.indices import (
     shifted,
 )
 from derivation.proof.kernel.labelling import labelled, least_order
+from derivation.proof.kernel.meter import Meter
 from derivation.proof.kernel.sums import FACTOR_RULES, Lengths, range_rules
-from derivation.terms import ShapeError
 
 SWAP: tuple[Permutation, ...] = ((1, 0),)
 
@@ -53,12 +51,11 @@ SWAP: tuple[Permutation, ...] = ((1, 0),)
 class Space:
     """The atoms and ranges of one goal. With `unroll`, short ranges are written out and n + 1 is split as n and 1."""
 
-    def __init__(self, *, unroll: bool) -> None:
+    def __init__(self, meter: Meter, *, unroll: bool) -> None:
         self.unroll = unroll
-        self.work: float = 0
-        self.allowance: float = limits.READING
+        self.meter, self.spend, self.attempt = meter, meter.spend, meter.attempt
         self.consulted: dict[object, None] = {}  # the sources of all knowledge that was looked up
-        self.ranges = Ranges(self.consulted)
+        self.ranges = Ranges(self.consulted, meter)
         self.atoms: list[Atom] = []
         self._numbers: dict[Hashable, int] = {}
         self.functions: dict[Hashable, Factor] = {}  # of whole matrices, as they were first built
@@ -66,21 +63,6 @@ class Space:
         self._normal: dict[Monomial, Poly] = {}
         for kind in ("delta", "step", "value", "hole", "mark"):
             self.leaf(kind, None, SWAP if kind == "delta" else ())
-
-    def spend(self, amount: float = 1) -> None:
-        self.work += amount
-        if self.work > self.allowance:
-            raise Exhausted
-
-    @contextmanager
-    def attempt(self, allowance: float) -> Iterator[None]:
-        """Give up quietly after this much more work, or at what has no rule or is not justified."""
-        outer, self.allowance = self.allowance, min(self.allowance, self.work + allowance)
-        try:
-            with suppress(Exhausted, Unsupported, Rejected, ShapeError):
-                yield
-        finally:
-            self.allowance = outer
 
     # Atoms
 

@@ -15,6 +15,7 @@ from derivation.proof.kernel.conditions import Condition, NowhereZero, Scope, ag
 from derivation.proof.kernel.errors import Unsupported
 from derivation.proof.kernel.indices import ONE, ZERO, Lin, is_fixed, minus, shifted
 from derivation.proof.kernel.laws import constant_value
+from derivation.proof.kernel.meter import Meter
 from derivation.proof.kernel.moments import Randomness
 from derivation.proof.kernel.scalars import UNITY
 from derivation.proof.kernel.signs import (
@@ -52,8 +53,8 @@ class Signed(NamedTuple):
 
 
 class Theory:
-    def __init__(self, random: frozenset[str], *, unroll: bool) -> None:
-        self.space = SignedSpace(unroll=unroll)
+    def __init__(self, random: frozenset[str], meter: Meter, *, unroll: bool) -> None:
+        self.space = SignedSpace(meter, unroll=unroll)
         self.reader = Reader(self.space, Randomness(random))
         self.equations: dict[frozenset[object], Equation] = {}
         self.bounds: list[Signed] = []

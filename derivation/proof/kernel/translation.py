@@ -63,6 +63,7 @@ class Reader:
     def matrix(self, term: Term) -> Matrix:
         if term in self._settled:
             return self._settled[term]
+        self.space.spend(1 / 4)
         before = self.space.lookups
         if term in self._provisional:
             self.space.lookups += 1

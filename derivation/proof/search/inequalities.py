@@ -56,7 +56,11 @@ def _take_roots(shop: Tactics, poly: Poly) -> None:
     """Write a semidefinite matrix as the square of its root, so that its forms become plain squares."""
     for matrix, _ in list(shop.theory.definite):
         atoms = atoms_of(matrix.entries)
-        if len(matrix.entries) == len(atoms) == 1 and atoms <= atoms_of(poly) and shop.use("matrix root", shop.quote(matrix), 2):
+        if (
+            len(matrix.entries) == len(atoms) == 1
+            and atoms <= atoms_of(poly)
+            and shop.use("matrix root", shop.quote(matrix), 2)
+        ):
             shop.basic_lemmas()
             root = matrices.root(shop.space, matrix, 2)
             shop.rewriter.weigh_down(*atoms, shop.space.product(root, root).entries)

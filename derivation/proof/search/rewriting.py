@@ -63,6 +63,7 @@ class Rewriter:
 
     def key(self, monomial: Monomial) -> Any:
         if monomial not in self._keys:
+            self.space.spend(1 / 8)
             weight = 0.0
             atoms: list[tuple[int, float]] = []
             units: list[tuple[int, float]] = []

@@ -8,7 +8,7 @@ from derivation.proof.kernel import congruence
 from derivation.proof.kernel.atoms import HOLE, MARK, Factor, Matrix, Poly, added, free_indices, renamed, symbols_of
 from derivation.proof.kernel.conditions import Scope
 from derivation.proof.kernel.indices import ONE, Lin, plain
-from derivation.proof.kernel.ledger import Instance, Ledger
+from derivation.proof.kernel.ledger import Ledger
 from derivation.proof.kernel.signs import NIL
 from derivation.proof.kernel.theory import Equation, Theory
 from derivation.proof.search.rewriting import Rewriter, atoms_of
@@ -160,7 +160,8 @@ class Workshop:
                         self._done.add(("no span", state))
         if rest:
             return False
-        self._conclude(used)
+        with space.meter.grace(10 * len(used)):
+            self.ledger.combine(used)
         return True
 
     def _completed(self) -> bool:
@@ -170,13 +171,6 @@ class Workshop:
             if len(self.rewriter.equations) > before:
                 return True
         return False
-
-    def _conclude(self, instances: list[Instance]) -> None:
-        self.space.allowance += (extra := 10 * len(instances))  # what was found is not lost for want of work
-        try:
-            self.ledger.combine(instances)
-        finally:
-            self.space.allowance -= extra
 
 
 INTERNAL = ("combination", "cancellation")
