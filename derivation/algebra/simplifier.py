@@ -6,6 +6,7 @@ index to lie in its range.
 
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
+from functools import lru_cache
 
 import sympy
 
@@ -66,12 +67,14 @@ class Algebra:
     def _learn(self, term: Term) -> None:
         """Take in the names in a term, and the assumptions about the members of families that it mentions."""
         before = len(self.equations), len(self.names)
+        letters = _letters(term)
         for proposition, indices in self._statements:
-            for equation in equations(proposition):
+            for equation in equations(proposition) if letters & _letters(proposition) else ():
                 self.equations |= dict.fromkeys(instances(equation, indices, term))
+        letters = letters.union(*map(_letters, self.equations))
         for source in (*self._patterns, term):
             for name in subterms(source)[::-1]:
-                if isinstance(name, Named) and name.name not in self._hidden:
+                if isinstance(name, Named) and name.name not in self._hidden and _letters(name) <= letters:
                     indices = tuple(index for index in name.indices if index.is_Symbol)
                     self.names |= dict.fromkeys(instances(name, indices, term))
         if before != (len(self.equations), len(self.names)):
@@ -98,7 +101,7 @@ class Algebra:
 
     def _averaged(self, term: Term) -> Term:
         def is_random(part: Term) -> bool:
-            return any(variable.name in self.random for variable in variables(part))
+            return bool(_letters(part) & self.random)
 
         return self.spelled(self.polynomial(term, is_random, gather=True))
 
@@ -120,7 +123,7 @@ class Algebra:
         unwanted = set(names)
 
         def holds(part: Term) -> bool:
-            return any(variable.name in unwanted for variable in variables(part))
+            return bool(_letters(part) & unwanted)
 
         self._learn(term)
         reader = Reader(self, holds, gather=True)
@@ -244,6 +247,11 @@ class Algebra:
 def _label(term: Term) -> Hashable:
     """A family is symmetric as a whole."""
     return (term.name, len(term.indices)) if isinstance(term, Var | Named) and term.indices else term
+
+
+@lru_cache(maxsize=4096)
+def _letters(node: Node) -> frozenset[str]:
+    return frozenset(variable.name for variable in variables(node))
 
 
 def _has_expectation(term: Term) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import sympy
 
+from derivation.algebra.limits import MAX_EXPONENT
 from derivation.algebra.polynomials import (
     Factor,
     Monomial,
@@ -18,7 +19,26 @@ from derivation.algebra.polynomials import (
 )
 from derivation.algebra.ring import UNITY, Ring
 from derivation.algebra.spelling import spell
-from derivation.terms import ONE, Delta, Expectation, Shape, Sum, Term, length, reindex, subterms, variables
+from derivation.terms import (
+    ONE,
+    SCALAR,
+    Add,
+    Apply,
+    Delta,
+    Diag,
+    Div,
+    Expectation,
+    Hadamard,
+    Mul,
+    Ones,
+    Shape,
+    Sum,
+    Term,
+    length,
+    reindex,
+    subterms,
+    variables,
+)
 
 
 class _Linear(ABC):
@@ -116,16 +136,47 @@ class Summation(_Linear):
         return super()._of_monomial(monomial, shape)
 
     def _of_core(self, scalars: Scalars, left: Word, core: Word, right: Word) -> Polynomial:
-        """All unit vectors add up to ones, and their outer products to the identity. Else each keeps its matrix."""
-        if core and not scalars and self.low == 1 and all(factor.unit == self.index for factor in core):
+        """Weighted unit vectors add up to a vector, and their outer products to a diagonal matrix.
+
+        Where the weights make no vector, each unit vector keeps its matrix, to be written as a column or a row.
+        """
+        if core and (self.gather or not scalars) and self.low == 1 and all(f.unit == self.index for f in core):
             shape = self.ring.word(core, ONE).shape
-            if all(side in (ONE, self.high) for side in shape):
-                return self._between(left, self.ring.ones(shape) if len(core) == 1 else single(shape), right)
+            fits = all(side in (ONE, self.high) for side in shape)
+            if fits and (vector := self._as_vector(single(SCALAR, scalars))) is not None:
+                total = self.read(Diag(vector) if len(core) > 1 else vector)
+                return self._between(left, total.T if core[0].opens_left else total, right)
         if left and core[0].unit is not None and core[0].opens_right:
             left, core = left[:-1], left[-1:] + core
         if right and core[-1].unit is not None and core[-1].opens_left:
             core, right = core + right[:1], right[1:]
         return super()._of_core(scalars, left, core, right)
+
+    def _as_vector(self, entry: Polynomial) -> Term | None:
+        """The vector whose entry at the index this scalar is, as exp(x) for exp(x_i)."""
+        summands: list[Term] = []
+        for (scalars, _), coefficient in entry:
+            vector: Term = Ones(self.high, 1)
+            for scalar, exponent in (pair for pair in scalars if self._varies(pair[0])):
+                if exponent not in range(-MAX_EXPONENT, MAX_EXPONENT) or (entries := self._entries(scalar)) is None:
+                    return None
+                for _ in range(abs(int(exponent))):
+                    vector = (Hadamard if exponent > 0 else Div)(vector, entries)
+            fixed = tuple(pair for pair in scalars if not self._varies(pair[0]))
+            summands.append(Mul(spell(single(SCALAR, fixed, (), coefficient)), vector))
+        return Add(*summands) if summands else None
+
+    def _entries(self, scalar: Factor) -> Term | None:
+        for form in (scalar.cycle, transposed(scalar.cycle)) if scalar.cycle else ():
+            if form[0].unit == self.index and not any(map(self._varies, form[1:])):
+                vector = spell(self.ring.word(form[1:], ONE))
+                return vector if vector.shape.rows == self.high else None
+        match scalar.term:
+            case Add():
+                return self._as_vector(self.read(scalar.term))
+            case Apply(function, (operand,)) if (inner := self._as_vector(self.read(operand))) is not None:
+                return Apply(function, inner)
+        return None
 
     def _factor(self, body: Polynomial) -> Polynomial:
         term = spell(body)

@@ -67,6 +67,9 @@ class Curvature:
         return self.task.facts
 
     def has_sign(self, direction: int) -> bool:
+        """Random directions seldom find where a form with inverses turns, so there only its form is believed."""
+        if self.along is not None and any(isinstance(part, t.Inverse) for part in t.subterms(self.value)):
+            return Signs(self._facts).of(self.value).direction == direction
         return has_sign(self.value, direction, self._facts)
 
     def assuming(self, *propositions: Proposition) -> "Curvature":

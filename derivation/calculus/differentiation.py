@@ -47,8 +47,8 @@ class Differentiation:
             steps = {each: self._rule(each, algebra) for each in pending}
             reason = steps[pending[0]][1]
             term = _tidied(_replaced(term, {each: new for each, (new, why) in steps.items() if why == reason}), algebra)
-            if reason is not None:
-                links.append(Link(term, reason, minor=bool(_pending(term))))
+            if reason is not None or not _pending(term):
+                links.append(Link(term, reason or phrases.COLLECT, minor=bool(_pending(term))))
         for link in simplification(term, self.facts, self._names, self._hidden):
             if size(link.term) < size(term):
                 links.append(link)

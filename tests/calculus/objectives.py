@@ -121,6 +121,11 @@ DERIVATIVES = {
         r"\frac{A^T \exp(A x)}{\mathbf{1}^T \exp(A x)}",
         real(A="m n", x="n"),
     ),
+    "entries": O("grad", r"\log \sum_{i=1}^n \exp(x_i)", "x", r"\frac{\exp(x)}{\sum_{i=1}^n \exp(x_i)}", real(x="n")),
+    "rows": O("grad", r"\sum_{i=1}^m \exp(X_{i,:} w)", "w", r"X^T \exp(X w)", DATA),
+    "entries, twice": O(
+        "hessian", r"\sum_{i=1}^n x_i \log(x_i)", "x", r"\operatorname{diag}(\mathbf{1} \oslash x)", real(x="n")
+    ),
     "a log-determinant": O("grad", r"\log\det(X)", "X", "(X^{-1})^T", real(X="n n")),
     "an inverse": O("grad", r"a^T X^{-1} b", "X", "-(X^{-1})^T a b^T (X^{-1})^T", real(X="n n", a="n", b="n")),
     "a trace": O("grad", r"\operatorname{tr}(A X B X^T)", "X", "A X B + A^T X B^T", real(X="m n", A="m m", B="n n")),
@@ -141,6 +146,7 @@ DERIVATIVES = {
         real(M="m n", A="m n", U="m k", V="n k"),
     ),
     "a scalar": O("grad", r"(A + t B)^{-1}", "t", "-(A + t B)^{-1} B (A + t B)^{-1}", real(A="n n", B="n n", t="")),
+    "terms that cancel": O("grad", r"2 (y^T X w - y^T X w)", "w", "0 w", DATA),
     "a constant": O("grad", r"y^T y", "w", "0 w", DATA),
 }
 EXTREMA = {
