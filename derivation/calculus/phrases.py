@@ -54,7 +54,6 @@ SUBSTITUTE = Text("substitute and simplify", "代入并化简")
 
 # Reasons in the solving of an equation
 REARRANGE = Text("rearrange", "移项整理")
-MULTIPLY = Text("multiply by $factor$", "两边乘以 $factor$")
 MULTIPLY_LEFT = Text("multiply by $factor$ on the left", "左乘 $factor$")
 MULTIPLY_RIGHT = Text("multiply by $factor$ on the right", "右乘 $factor$")
 MULTIPLY_BOTH = Text("clear the inverses on both sides", "左右同乘以消去逆矩阵")
