@@ -174,7 +174,7 @@ def _both_ways(key: Key, others: Sequence[Key]) -> list[tuple[Key, Key]]:
 
 
 def _chances(keys: Sequence[Key], axes: int, draw: Draw) -> Array:
-    """For the outcomes that these variables share: enough of them for a regular covariance, unless the draw is plain."""
+    """Of the outcomes that these variables share: enough for a regular covariance, unless the draw is plain."""
     if draw.style.plain:
         shares = [1] * (2 + draw.variant % 2)
     else:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import cycle, islice
+from math import inf
 
 from derivation.crosscheck import styles
 from derivation.crosscheck.atoms import Tie, ground, names
@@ -51,7 +52,7 @@ class Hearing:
         self.work = 0.0
         self.agreed: list[Drawn] = []
         self.is_telling = False
-        self.too_heavy: list[Integers] = []  # sizes at which the work ran out
+        self.too_heavy = inf  # the total of the sizes at which the work ran out
         self.obstacles: dict[type, Exception] = {}  # the first of each kind
 
     @cached_property
@@ -78,9 +79,7 @@ class Hearing:
             yield case.in_domain, replace(draw, positive_functions=True)
 
     def _try(self, case: Case, sizes: Integers, draw: Draw, trust: Trust) -> Iterator[Failure]:
-        if self.work >= self.allowance or any(
-            all(sizes[symbol] >= size for symbol, size in heavy.items()) for heavy in self.too_heavy
-        ):
+        if self.work >= self.allowance or sum(sizes.values()) >= self.too_heavy:
             return
         for aim, aimed in self._ways_in(case, draw):
             meter = self._meter(POINT_WORK if sizes else FIXED_SIZE_WORK)
@@ -91,7 +90,7 @@ class Hearing:
                 if case is self.case and not draw.style.extreme:
                     self.obstacles.setdefault(type(obstacle), obstacle)
                 if meter.spent > SOLVER_WORK and isinstance(obstacle, LimitExceeded) and draw.style is TYPICAL:
-                    self.too_heavy.append(sizes)
+                    self.too_heavy = sum(sizes.values())
                 if type(obstacle) in (Undefined, Unmet):
                     continue
             else:
@@ -129,12 +128,12 @@ class Hearing:
         usable = [drawn.point.sizes for drawn in self._typical[:8]] or self._first_sizes
         small = sorted(usable, key=lambda sizes: sum(abs(size - 2.4) for size in sizes.values()))
         yield from self._in_styles(small[:5], self._styles())
+        yield from self._on_boundary(small[:3])
+        yield from self._at_worst()
         if any(isinstance(node, Rank | PseudoInverse) for node in self.case.nodes):
             yield from self._in_styles(small[:2], (styles.SPARSE,) * 60)
         elif any(isinstance(node, Mul | Power) and names(node) for fact in self.case.facts for node in subterms(fact)):
             yield from self._in_styles(small[:2], (styles.SPARSE,) * 24)
-        yield from self._on_boundary(small[:3])
-        yield from self._at_worst()
 
     def _styles(self) -> tuple[Style, ...]:
         again = (TYPICAL, styles.MIXED, styles.DEFICIENT)

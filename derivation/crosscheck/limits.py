@@ -45,7 +45,7 @@ FIXED_SIZE_WORK = 1_000_000
 
 
 class OutOfWork(LimitExceeded):
-    pass
+    """The work ran out, which says less about a claim than any other obstacle."""
 
 
 class Meter:

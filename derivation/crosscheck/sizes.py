@@ -23,6 +23,7 @@ from derivation.crosscheck.points import Point
 from derivation.crosscheck.styles import TYPICAL, Draw
 from derivation.terms import (
     ONE,
+    ORDERS,
     SCALAR,
     Add,
     Binder,
@@ -30,8 +31,10 @@ from derivation.terms import (
     Eigenvalue,
     Node,
     Proposition,
+    Relation,
     Slice,
     Term,
+    Var,
     equal,
     free_symbols,
     subterms,
@@ -183,6 +186,9 @@ def _targets(case: Case) -> Iterator[Sequence[int]]:
     for first, second in islice(combinations(range(count), 2), 10):
         yield [different[first] if other == second else size for other, size in enumerate(different)]
     yield from ([4] * count, [size + 3 for size in different[:2]] + different[2:])
+    is_order = isinstance(case.conclusion, Relation) and case.conclusion.sign in ORDERS
+    if is_order and count < 3 and all(node.cols == 1 for node in case.nodes if isinstance(node, Var)):
+        yield [_LARGEST] * count  # a bound on vectors may hold in low dimensions only
     if case.indices:
         yield [0 if symbol in case.indices else 2 for symbol in case.symbols]
     largest = _LARGEST_WRITTEN if names(case.conclusion) else 10**6

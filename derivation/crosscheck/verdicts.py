@@ -17,10 +17,17 @@ _POINTS = {Trust.ALL: 2, Trust.AGREEMENT: 3}
 
 
 def _hear(claim: Claim, seed: int, trust: Trust) -> Failure | Agreement | Undecided:
-    """A claim about large matrices holds if it holds at all sizes. Only its own sizes can refute it."""
-    if (general := at_any_size(claim)) and isinstance(outcome := _hear_cases(general, seed, trust), Agreement):
-        return outcome
-    return _hear_cases(claim, seed, trust)
+    """A claim about large matrices holds if it holds at all sizes. Only its own sizes can refute it.
+
+    With no proof behind it, it is tried at its own sizes first, wherever that can be afforded.
+    """
+    if (general := at_any_size(claim)) is None:
+        return _hear_cases(claim, seed, trust)
+    own = None if trust else _hear_cases(claim, seed, trust)
+    if own and not (isinstance(own, Undecided) and not own.vacuous):
+        return own
+    outcome = _hear_cases(general, seed, trust)
+    return outcome if isinstance(outcome, Agreement) else own or _hear_cases(claim, seed, trust)
 
 
 def _hear_cases(claim: Claim, seed: int, trust: Trust) -> Failure | Agreement | Undecided:
