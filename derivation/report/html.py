@@ -163,8 +163,7 @@ def _paragraphs(passages: tuple[Passage, ...]) -> Iterator[list[Passage]]:
 
 def _passage(passage: Passage, source: str, steps: _Numbered) -> str:
     if passage.kind == "heading":
-        pieces = re.split(r"\$([^$]+)\$", passage.text)
-        return f"<h3>{''.join(_math(piece) if index % 2 else escape(piece) for index, piece in enumerate(pieces))}</h3>"
+        return f"<h3>{_sentence(passage.text)}</h3>"
     if passage.kind == "prose":
         edges = (source[max(offset - 1, 0) : offset + 1] for offset in (passage.start, passage.end))
         before, after = (" " * any(map(str.isspace, edge)) for edge in edges)
@@ -219,9 +218,15 @@ def _panel(number: int, place: Place, detail: Detail) -> str:
 
 
 def _row(remark: Remark) -> str:
-    lines = (_math(line) if remark.is_latex else escape(line) for line in remark.lines)
+    lines = map(_math if remark.is_latex else _sentence if remark.label == "proof" else escape, remark.lines)
     to_paste = f"<dd><code>{escape(remark.lines[0])}</code></dd>" if remark.label == "try" else ""
     return f"<dt>{remark.label}</dt>{''.join(f'<dd>{line}</dd>' for line in lines)}{to_paste}"
+
+
+def _sentence(text: str) -> str:
+    """Words, with mathematics between dollar signs."""
+    pieces = re.split(r"\$([^$]+)\$", text)
+    return "".join(_math(piece) if index % 2 else escape(piece) for index, piece in enumerate(pieces))
 
 
 @lru_cache(maxsize=4096)

@@ -113,3 +113,9 @@ def test_markup_in_the_notes_stays_text(open_page, view):
 def test_prose_keeps_the_spaces_around_its_formulas(open_page):
     page = open_page(html.render(report_of("Let $x$ be an $n$-vector.")))
     assert page.locator(".prose").text_content() == "Let x be an n-vector."
+
+
+def test_the_mathematics_in_a_proof_is_typeset(open_page):
+    step = step_at("$a = a$", "a = a", Verdict.PROVED, proof=("Use $B^T B = I$.",))
+    page = open_page(html.render(report_of("$a = a$", step)))
+    assert page.locator("dd", has_text="Use").locator("msup").text_content() == "BT"
