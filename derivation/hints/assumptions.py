@@ -22,9 +22,11 @@ from derivation.terms import (
     Fact,
     Identity,
     Normal,
+    Optimum,
     Proposition,
     Relation,
     Term,
+    UpToConstant,
     Zeros,
     equal,
     free_symbols,
@@ -113,7 +115,7 @@ def _same(first: Term, second: Term, claim: Claim, seed: int) -> bool:
 
 
 def _empties(claim: Claim, assumption: Proposition, seed: int) -> bool:
-    """Whether it forces a size to be 1, a variable to be 0 or I, or both sides to vanish."""
+    """Whether it forces a size to be 1, a variable to be 0 or I, both sides to vanish, or an objective to be flat."""
     facts = _assuming(claim, assumption).facts
     return any(
         plausible(Claim(collapse, facts), seed=seed) and not plausible(Claim(collapse, claim.facts), seed=seed)
@@ -125,6 +127,9 @@ def _collapses(claim: Claim) -> Iterator[Proposition]:
     goal = core(claim.goal)
     if isinstance(goal, Relation) and goal.sign == "=" and variables(goal.lhs) and variables(goal.rhs):
         yield with_core(claim.goal, equal(goal.lhs, Zeros(*goal.lhs.shape)))
+    for optimum in (part for part in subterms(claim.goal) if isinstance(part, Optimum)):
+        flat = UpToConstant(optimum.objective, Constant(0), optimum.variables)
+        yield with_core(claim.goal, Implies(And(*optimum.constraints), flat) if optimum.constraints else flat)
     means = {fact.proposition.mean for fact in claim.facts if isinstance(fact.proposition, Normal)}
     for subject in (subject for subject in subjects(claim) if subject.variable not in means):
         rows, cols = subject.variable.shape

@@ -61,13 +61,18 @@ class Copy:
 @dataclass(frozen=True)
 class Court:
     verdict_on: Callable[[Claim], Judgement]
+    test_of: Callable[[Claim], Judgement]  # without the prover
     first_look: Callable[[Claim], Judgement]
-    facts: tuple[Fact, ...]
-    taken: frozenset[str]  # the names in use
+    facts: tuple[Fact, ...] = ()
+    taken: frozenset[str] = frozenset()  # the names in use
     quantifiers: tuple[ForAll, ...] = ()  # outermost first
 
     def hear(self, goal: Proposition, given: Iterable[Fact] = ()) -> Judgement:
         return self.verdict_on(self._claim(goal, given))
+
+    def test(self, goal: Proposition, given: Iterable[Fact] = ()) -> Judgement:
+        """For what rests on a cited theorem, and so gains nothing from a proof."""
+        return self.test_of(self._claim(goal, given))
 
     def seems(self, goal: Proposition, given: Iterable[Fact] = ()) -> bool:
         return self.first_look(self._claim(goal, given)).passed

@@ -20,6 +20,7 @@ from derivation.terms import (
     Transpose,
     Zeros,
     equal,
+    free_symbols,
     minus,
     subterms,
     variables,
@@ -31,55 +32,63 @@ _MOST_POINTS = 40
 
 def against_value(problem: Problem, sign: str, value: Term, court: Court) -> Iterator[Judgement]:
     """Attempts at `optimum sign value`, cheapest first."""
-    sense = "below" if problem.least else "above"
-    bound = problem.bounded_by(value)
-    if sign == "=" or (sign in _UPWARD) != problem.least:
-        everywhere = court.hear(bound if sign == "=" else Relation(sign, bound.lhs, value), problem.constraints)
-        if sign != "=":
-            yield together("the bound holds at every point that meets the constraints", [everywhere]).failing(
-                "the objective passes this bound at a point that meets the constraints"
-            )
-        elif everywhere.failed:
-            yield everywhere.failing(f"the objective is {sense} this value at a point that meets the constraints")
+    if sign != "=" and (sign in _UPWARD) != problem.least:
+        everywhere = court.hear(Relation(sign, problem.objective, value), problem.constraints)
+        yield together("the bound holds at every point that meets the constraints", [everywhere]).failing(
+            "the objective passes this bound at a point that meets the constraints"
+        )
+        return
+    bounds = [problem.bounded_by(value)] if sign == "=" else []
+    for point in _points(problem.unknown, value) if problem.unknown is not None else ():
+        reached = [Relation(sign, problem.at(point, problem.objective), value), *problem.feasibility(point)]
+        if all(map(court.seems, reached)) and all(court.seems(bound, problem.constraints) for bound in bounds):
+            parts = [*map(court.hear, reached), *(court.hear(bound, problem.constraints) for bound in bounds)]
+            argument = "the objective reaches this value" + " and never passes it" * len(bounds)
+            yield from _passes(together(argument, parts))
     if solution := solved(problem, court):
-        judgement = court.hear(Relation(sign, solution.value, value), problem.constraints)
+        judgement = court.test(Relation(sign, solution.value, value), problem.constraints)
         yield judgement.citing(solution.theorem).failing(f"the optimum, found by {solution.theorem}, has another value")
-    if (unknown := problem.unknown) is not None:
-        for point in _points(unknown, value):
-            reached = [Relation(sign, problem.at(point, problem.objective), value), *problem.feasibility(point)]
-            if (sign == "=" or (sign in _UPWARD) == problem.least) and all(map(court.seems, reached)):
-                parts = [*map(court.hear, reached), *([everywhere] if sign == "=" else [])]
-                yield from _passes(together("the objective reaches this value and never passes it", parts))
+    for bound in bounds:
+        if (beaten := court.test(bound, problem.constraints)).failed:
+            sense = "below" if problem.least else "above"
+            yield beaten.failing(f"the objective is {sense} this value at a point that meets the constraints")
 
 
 def between_values(first: Problem, sign: str, second: Problem, court: Court) -> Iterator[Judgement]:
     """Attempts at `optimum sign optimum`, cheapest first."""
-    aligned = second.named_like(first)
-    domain = same_domain(first, aligned, court) if aligned and first.least == second.least else None
-    if aligned and domain and domain.passed:
-        pointwise = court.hear(Relation(sign, first.objective, aligned.objective), first.constraints)
-        argument = f"the objectives {'are equal' if sign == '=' else 'compare so'} wherever the constraints hold"
-        yield from _passes(together(argument, [domain, pointwise]))
-    if sign == "=" and first.least == second.least:
-        yield from _changes_of_variable(first, second, court)
+    if first.least == second.least:
+        if aligned := second.named_like(first):
+            yield from _on_one_domain(first, sign, aligned, court)
+        if sign == "=":
+            yield from _changes_of_variable(first, second, court)
+    elif sign == "=":
+        low, high = (first, second) if first.least else (second, first)
+        high = _apart(high, court)
+        crossed = court.hear(low.bounded_by(high.objective), low.constraints + high.constraints)
+        if crossed.failed:
+            yield crossed.failing(
+                "the minimum is at most the first of these values, and the maximum at least the second"
+            )
     if (left := solved(first, court)) and (right := solved(second, court)):
-        judgement = court.hear(
+        judgement = court.test(
             Relation(sign, left.value, right.value), first.constraints + _apart(second, court).constraints
         )
         yield judgement.citing(left.theorem).failing("the two optima have different values")
-    if sign == "=" and aligned and domain and domain.passed and pointwise.failed:
-        _, copy = court.copy(first.unknowns)
-        gap = minus(first.objective, aligned.objective)
-        if court.grants(equal(gap, copy(gap)), first.constraints + copy.of(first.constraints)):
-            yield pointwise.failing(
-                "the objectives differ by a constant, and so do their optima; only an argmin or argmax may drop it"
-            )
-    if sign == "=" and first.least != second.least:
-        low, high = (first, second) if first.least else (second, first)
-        high = _apart(high, court)
-        apart = court.hear(low.bounded_by(high.objective), low.constraints + high.constraints)
-        if apart.failed:
-            yield apart.failing("the minimum is at most the first of these values, and the maximum at least the second")
+
+
+def _on_one_domain(first: Problem, sign: str, second: Problem, court: Court) -> Iterator[Judgement]:
+    domain = same_domain(first, second, court)
+    if not domain.passed:
+        return
+    pointwise = court.hear(Relation(sign, first.objective, second.objective), first.constraints)
+    argument = f"the objectives {'are equal' if sign == '=' else 'compare so'} wherever the constraints hold"
+    yield from _passes(together(argument, [domain, pointwise]))
+    _, copy = court.copy(first.unknowns)
+    gap = minus(first.objective, second.objective)
+    if pointwise.failed and court.grants(equal(gap, copy(gap)), first.constraints + copy.of(first.constraints)):
+        yield pointwise.failing(
+            "the objectives differ by a constant, and so do their optima; only an argmin or argmax may drop it"
+        )
 
 
 def _changes_of_variable(first: Problem, second: Problem, court: Court) -> Iterator[Judgement]:
@@ -118,7 +127,7 @@ def _points(unknown: Term, value: Term) -> Iterator[Term]:
     """Where the bound may be reached: at the origin, or at some term of the right shape that the step names."""
     yield Zeros(*unknown.shape)
     for term in subterms(value)[:_MOST_POINTS]:
-        if isinstance(term, Term) and term.shape == unknown.shape and not any(var.indices for var in variables(term)):
+        if isinstance(term, Term) and term.shape == unknown.shape and free_symbols(term) <= free_symbols(value):
             yield term
 
 

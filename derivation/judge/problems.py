@@ -1,6 +1,6 @@
 """Optimisation problems, and the few families whose optimum is known in closed form.
 
-A family is recognised by judging an identity, never by how the objective is written. An optimum that is written is
+A family is recognised by judging an identity, however the objective is written. An optimum that is written is
 taken to exist. Assumptions on the range of a problem's variables count among its constraints.
 """
 
@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import sympy
 
-from derivation.judge.court import Court, depends, differentiates, renamed
+from derivation.judge.court import Court, depends, differentiates, renamed, unnamed
 from derivation.judge.judgement import Judgement, together
 from derivation.terms import (
     ONE,
@@ -157,7 +157,7 @@ def _orthonormal_form(problem: Problem, x: Var, court: Court) -> Iterator[Soluti
     _, copy = court.copy((x,))
     v = Var(copy(x).name, rows)
     for inner, outer in _plain_or_root(problem.objective):
-        form = _matrix_of(problem.at(Mul(v, row(Identity(cols), 1)), inner), v)
+        form = _written_matrix(inner, x) or _matrix_of(problem.at(Mul(v, row(Identity(cols), 1)), inner), v)
         constant = problem.at(Zeros(rows, cols), inner)
         if court.grants(
             equal(problem.objective, outer(Add(constant, Trace(Mul(Transpose(x), form, x))))), problem.constraints
@@ -206,3 +206,16 @@ def _plain_or_root(objective: Term) -> tuple[tuple[Term, Callable[[Term], Term]]
 def _matrix_of(form: Term, x: Var) -> Term:
     """The symmetric S of a form x^T S x + c."""
     return Mul(_HALF, At(Derivative(Derivative(form, x), x), x, Ones(*x.shape)))
+
+
+def _written_matrix(form: Term, x: Var) -> Term | None:
+    """The same S, where the form is plainly x^T S x. It is far cheaper to judge than a Hessian."""
+    match form := unnamed(form):
+        case Neg() if (inner := _written_matrix(form.operand, x)) is not None:
+            return Neg(inner)
+        case Trace():
+            return _written_matrix(form.operand, x)
+        case Mul(factors=(first, *middle, last)) if middle and (first, last) == (Transpose(x), x):
+            if all(factor.shape != SCALAR and not depends(factor, (x,)) for factor in middle):
+                return Mul(_HALF, Add(Mul(*middle), Transpose(Mul(*middle))))
+    return None

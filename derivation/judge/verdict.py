@@ -5,7 +5,6 @@ internal error through. Setting DERIVATION_AUDIT in the environment makes every 
 """
 
 import os
-from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -21,13 +20,16 @@ from derivation.terms import Claim
 def judge(claim: Claim, *, seed: int, audit: bool = False, cited: bool = False) -> Judgement:
     """A step that is `cited` rests on a named theorem. It is at best tested, so the prover is not asked."""
     audit = audit or auditing()
-    return _guarded(claim, partial(hear, seed=seed, audit=audit, cited=cited), seed, audit)
+    hearing = partial(hear, seed=seed, audit=audit)
+    court = Court(partial(hearing, cited=cited), partial(hearing, cited=True), partial(glance, seed=seed))
+    return _guarded(claim, court, audit)
 
 
 @lru_cache(maxsize=4096)
 def plausible(claim: Claim, *, seed: int) -> bool | None:
     """Whether the claim seems to hold at a first look in floats, or None where that cannot tell."""
-    judgement = _guarded(claim, partial(glance, seed=seed), seed, auditing())
+    look = partial(glance, seed=seed)
+    judgement = _guarded(claim, Court(look, look, look), auditing())
     return judgement.passed if judgement.passed or judgement.failed else None
 
 
@@ -35,9 +37,9 @@ def auditing() -> bool:
     return bool(os.environ.get("DERIVATION_AUDIT"))
 
 
-def _guarded(claim: Claim, verdict_on: Callable[[Claim], Judgement], seed: int, audit: bool) -> Judgement:
+def _guarded(claim: Claim, court: Court, audit: bool) -> Judgement:
     try:
-        return _decided(claim, verdict_on, seed)
+        return _decided(claim, court)
     except (Irreducible, DerivationError) as error:
         return unread(str(error))
     except RecursionError:
@@ -48,13 +50,13 @@ def _guarded(claim: Claim, verdict_on: Callable[[Claim], Judgement], seed: int, 
         return unread(f"a judge failed on this step, which is a bug in derivation ({type(error).__name__}: {error})")
 
 
-def _decided(claim: Claim, verdict_on: Callable[[Claim], Judgement], seed: int) -> Judgement:
+def _decided(claim: Claim, court: Court) -> Judgement:
     facts = tuple(fact for fact in claim.facts if is_ordinary(fact.proposition))
     if is_ordinary(claim.goal):
-        judgement = verdict_on(Claim(claim.goal, facts))
+        judgement = court.verdict_on(Claim(claim.goal, facts))
     else:
         taken = unknown_names(claim.goal).union(*(unknown_names(fact.proposition) for fact in claim.facts))
-        judgement = reduced(claim.goal, Court(verdict_on, partial(glance, seed=seed), facts, taken))
+        judgement = reduced(claim.goal, replace(court, facts=facts, taken=taken))
         cited = {(fact.text, fact.line) for fact in judgement.uses if fact.text}
         uses = tuple(fact for fact in facts if fact in judgement.uses or (fact.text, fact.line) in cited)
         judgement = replace(judgement, uses=uses)
