@@ -1,7 +1,4 @@
-"""Whether a step that fails is the author's slip, or only rests on something that the notes say in other ways.
-
-Real notes have about three mistakes in a hundred steps, so a failure alone is weak evidence.
-"""
+"""How well the symbols of a failed step are understood: the author may relate them in ways that were not read."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,8 +11,6 @@ from derivation.terms import Claim
 
 @dataclass(frozen=True)
 class Standing:
-    """How well the symbols of a failed step are understood."""
-
     strangers: frozenset[str]  # unknowns on one side only, which the author may relate to the others in words
     doubts: tuple[str, ...]
     is_closed: bool  # every unknown has a shape that was declared nearby
@@ -30,7 +25,7 @@ class Standing:
         if self.doubts:
             return f"it does not hold as it was read, but {self.doubts[0]}"
         if self.strangers:
-            return f"it depends on how {_listed(self.strangers)} related to the other symbols, which was not found in the notes"
+            return f"nothing that was read says how {_listed(self.strangers)} related to the other symbols"
         return "it does not hold in general, and may rest on something that was not found in the notes"
 
 
@@ -40,7 +35,8 @@ def _listed(names: frozenset[str]) -> str:
 
 
 def standing_of(outcome: Outcome, scope: Scope) -> Standing:
-    assert outcome.reading and outcome.claim
+    assert outcome.reading
+    assert outcome.claim
     reading = outcome.reading
     left, right = map(unknowns, sides_of(outcome.claim))
     declared = {each.name.latex for each in reading.declarations if each.rows and not scope.is_stale(each.place)}

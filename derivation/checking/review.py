@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from derivation.checking import steps
+from derivation.checking.decisions import Decision
 from derivation.checking.links import Link
 from derivation.checking.options import Options
-from derivation.checking.roles import Decision
 from derivation.checking.weighing import Result, weigh
 from derivation.errors import DerivationError
+from derivation.latex.syntax import Join
 from derivation.reading.derivatives import RIVAL_LAYOUT
 from derivation.reading.faults import Mismatch
 from derivation.reading.readings import Goal
@@ -96,10 +97,25 @@ def _culprits(record: Record) -> tuple[object, ...]:
     return tuple(node for node, _ in fault.culprits) if isinstance(fault, Mismatch) else ()
 
 
+def both_ways(record: Record, earlier: Sequence[Record], options: Options) -> Record:
+    """After a sign of equivalence, the premise must follow from the conclusion too."""
+    link, step = record.link, record.decision.step
+    source = next((each for each in reversed(earlier[-_REACH:]) if each.link is record.premise), None)
+    if link.chain.statement.join != Join.IFF or link.order or not step.verdict.is_pass or source is None:
+        return record
+    outcome = weigh(Goal(source.link.statement, link.statement), source.before, seed=options.seed)
+    if outcome.judgement and outcome.passed:
+        is_proved = step.verdict is outcome.judgement.verdict is Verdict.PROVED
+        step = step if is_proved else replace(step, verdict=Verdict.TESTED, reason="both directions were tested")
+    else:
+        step = link.step(Verdict.UNREAD, "it follows from the line before, but the converse could not be shown")
+    return replace(record, decision=replace(record.decision, step=step))
+
+
 def reconsider(record: Record, later: Scope, options: Options) -> Record:
     """A step that did not pass may do so with the definitions and adjectives that come just after it."""
     outcome, link, before = record.decision.outcome, record.link, record.before
-    if outcome is None or outcome.passed or outcome.reading is None or link.order:
+    if outcome is None or outcome.passed or outcome.reading is None or link.order or record.premise:
         return record
     own = record.decision.scope
     stems = {name.stem for name in before.closure(Goal(link.statement).names(before))}

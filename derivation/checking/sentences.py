@@ -10,7 +10,7 @@ _EXPLAINING = re.compile(r"\W*(where|here|with|in which|for|其中|这里|式中
 
 
 def trailing(blocks: Sequence[Block], position: int) -> list[int]:
-    """The inline formulas in the rest of a formula's sentence. After a display, that is a sentence such as "where..."."""
+    """The inline formulas in the rest of a formula's sentence. After a display, it starts like "where"."""
     formula, found = blocks[position], []
     is_open = not (isinstance(formula, Formula) and formula.display)
     for at in range(position + 1, len(blocks)):

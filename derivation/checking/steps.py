@@ -25,7 +25,8 @@ _ATTEMPTS_FOR_AN_EDIT = 2
 
 def passed(link: Link, outcome: Outcome, options: Options) -> Step:
     judgement, reading = outcome.judgement, outcome.reading
-    assert judgement and reading
+    assert judgement
+    assert reading
     return replace(
         link.step(judgement.verdict, judgement.reason),
         uses=tuple(dict.fromkeys(fact.text for fact in judgement.uses)),
@@ -67,7 +68,8 @@ def _marks(link: Link, spans: tuple[tuple[s.Span, str], ...]) -> tuple[Mark, ...
 
 
 def refuted(link: Link, outcome: Outcome, judgement: Judgement, repair: hints.Repair | None, seed: int) -> Step:
-    assert outcome.reading and outcome.claim
+    assert outcome.reading
+    assert outcome.claim
     step = replace(
         link.step(Verdict.REFUTED, judgement.reason),
         uses=tuple(dict.fromkeys(fact.text for fact in outcome.claim.facts)),
@@ -105,11 +107,12 @@ def mended(link: Link, step: Step, repair: hints.Repair | None) -> Step:
 
 
 def find_repair(
-    link: Link, goal: Goal, scope: Scope, outcome: Outcome, *, seed: int, strict: bool, budget: int | None = None
+    link: Link, goal: Goal, scope: Scope, outcome: Outcome, options: Options, budget: int | None = None
 ) -> hints.Repair | None:
     """A small edit of the link under which it passes, with the same assumptions."""
     if link.left.formula.source is not link.formula.source:
         return None
+    strict, seed = link.order == "claim", options.seed
     if outcome.reading:
         scope = scope.settling(outcome.reading.answers)
     assumptions = outcome.readings.assumptions if outcome.readings else with_conditions(scope, goal.names(scope))

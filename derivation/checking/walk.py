@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from derivation.checking import listening, sentences
+from derivation.checking.decisions import Decision, given
 from derivation.checking.links import Link, Side, step_between
 from derivation.checking.options import Options
-from derivation.checking.review import Record, once, reconsider, with_conventions
-from derivation.checking.roles import Decision, decide, restated
+from derivation.checking.review import Record, both_ways, once, reconsider, with_conventions
+from derivation.checking.roles import decide
+from derivation.checking.stipulations import restated
 from derivation.errors import DerivationError
 from derivation.latex import parse
 from derivation.latex import syntax as s
@@ -16,12 +18,12 @@ from derivation.notes.document import Begin, Block, Break, Directive, Document, 
 from derivation.prose import annotate
 from derivation.prose.cues import Convention, Cues, Quality, Role
 from derivation.reading import directives, learning
-from derivation.reading.chains import Chain, chains
-from derivation.reading.scope import Scope, Statement
+from derivation.reading.chains import COMPARISONS, Chain, chains
+from derivation.reading.scope import Scope
 from derivation.reading.survey import survey
 from derivation.results import Mark, Step, Verdict
 
-_ARROWS = {s.Join.IMPLIES: r"\Rightarrow", s.Join.IFF: r"\iff", s.Join.IMPLIED_BY: r"\Leftarrow"}
+_ARROWS = {s.Join.IMPLIES: r"\Rightarrow", s.Join.IFF: r"\iff"}
 _LAYOUTS = {"rows": Convention.ROW_GRADIENTS, "columns": Convention.COLUMN_GRADIENTS}
 _SVD_REACH = 5  # blocks between the words "singular value decomposition" and the equation
 _ORDERS = ("claim", "given", "skip")
@@ -210,14 +212,14 @@ class Walk:
         before = replace(self.scope, place=replace(self.scope.place, line=link.line))
         try:
             if is_premise:
-                decision = Decision(link.step(Verdict.GIVEN, "the premise of an implication"), before)
+                decision = given(link, before, "the premise of an implication")
             else:
-                decision = decide(link, before, self.options, _premise(link, premise))
-        except DerivationError as error:
-            decision = Decision(replace(link.step(Verdict.UNREAD, str(error)), cause=str(error)), before)
-        except RecursionError:
-            decision = Decision(link.step(Verdict.UNREAD, "the step is nested too deeply to read"), before)
-        record = once(Record(link, before, decision, premise), self.records, self.options)
+                decision = decide(link, before, self.options, premise and premise.statement)
+            record = both_ways(Record(link, before, decision, premise), self.records, self.options)
+        except (DerivationError, RecursionError) as error:
+            cause = str(error) if isinstance(error, DerivationError) else "the step is nested too deeply to read"
+            record = Record(link, before, Decision(replace(link.step(Verdict.UNREAD, cause), cause=cause), before))
+        record = once(record, self.records, self.options)
         self.records.append(record)
         self.scope = record.decision.scope
         if record.decision.step.verdict is Verdict.UNREAD and not link.is_first and record.decision.outcome:
@@ -263,20 +265,12 @@ def _laid_out(scope: Scope, layout: str) -> Scope:
     return replace(scope, conventions=scope.conventions - set(_LAYOUTS.values()) | {_LAYOUTS[layout]})
 
 
-def _premise(link: Link, premise: Link | None) -> Statement | None:
-    return premise.statement if premise and link.chain.statement.join != s.Join.IMPLIED_BY else None
-
-
 def _is_shown(record: Record) -> bool:
     """Inline mathematics gives a step only where it was understood and says something."""
     step, link = record.decision.step, record.link
     if link.formula.display or link.order or step.disagreement:
         return True
-    return (
-        step.verdict is not Verdict.UNREAD
-        and link.sign.name in ("=", ":=", "=:", "<=", ">=", "<", ">")
-        or step.verdict.is_finding
-    )
+    return step.verdict is not Verdict.UNREAD and link.statement.sign in COMPARISONS
 
 
 def _steps(record: Record) -> list[Step]:

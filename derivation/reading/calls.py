@@ -109,9 +109,10 @@ def call(reader: Reader, head: Mention, fence: s.Fence) -> Draft:
         return _density(reader, density(scope, head, fence), fence)
     name = next((each for each in (name, name.twin) if each in scope.definitions), name)
     indices = tuple(integer(reader, index) for index in head.indices)
-    if definition := symbols.definition_of(reader, name, indices):
-        if definition.parameters is None or _are_parameters(definition, fence.items, reader):
-            return symbols.expand(reader, definition, indices)
+    if (definition := symbols.definition_of(reader, name, indices)) and (
+        definition.parameters is None or _are_parameters(definition, fence.items, reader)
+    ):
+        return symbols.expand(reader, definition, indices)
     if has_dots(fence.items):
         raise Unreadable("a function of a list with dots is not supported", at=fence.span)
     if any(isinstance(item, s.Label) for item in fence.items):

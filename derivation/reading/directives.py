@@ -62,8 +62,8 @@ def spelling(sign: str) -> str:
 
 
 def link_text(chain: Chain, position: int) -> str:
-    statement = chain.statement
-    return f"{statement.latex[chain.left_of(position)]} {spelling(statement.signs[position].name)} {statement.latex[position + 1]}"
+    sides, sign = chain.statement.latex, chain.statement.signs[position]
+    return f"{sides[chain.left_of(position)]} {spelling(sign.name)} {sides[position + 1]}"
 
 
 def stated(formulas: Sequence[str], let: Sequence[str] = (), assume: Sequence[str] = ()) -> Scope:

@@ -23,9 +23,12 @@ _RESERVED = frozenset(("const", "constant", "lim", "sup", "inf", "span", "dim", 
 
 
 def _name(reader: Reader, node: s.Symbol | s.Word) -> Draft:
-    if isinstance(node, s.Word) and (function_named(node.text) or sums.operator_of(node)):
-        if Name(node.text, "word") not in reader.scope.definitions:
-            raise Unreadable(f"{node.text} has nothing to act on", at=node.span)
+    if (
+        isinstance(node, s.Word)
+        and (function_named(node.text) or sums.operator_of(node))
+        and Name(node.text, "word") not in reader.scope.definitions
+    ):
+        raise Unreadable(f"{node.text} has nothing to act on", at=node.span)
     if isinstance(node, s.Word) and (" " in node.text or not node.text.isascii() or node.text.lower() in _RESERVED):
         raise Unreadable("words stand in the formula", at=node.span)
     if isinstance(node, s.Symbol) and (node.letter == "infty" or (node.font == "blackboard" and node.letter != "I")):
@@ -62,16 +65,21 @@ def _mentioned(reader: Reader, named: Mention, node: s.Script) -> Draft:
         named = Mention(named.name._replace(sup=""), named.indices, (s.Label("+"), *named.powers))
     indices = tuple(integer(reader, index) for index in named.indices)
     powers = list(named.powers)
-    if powers and len(indices) == 2 and not named.name.is_bold and _acts_first(powers[0], named.name):
-        if (
+    if (
+        powers
+        and len(indices) == 2
+        and not named.name.is_bold
+        and _acts_first(powers[0], named.name)
+        and (
             reader.ask("entry of", (named.name, powers[0]), {"the result": NATURAL, "the matrix": PLAUSIBLE})
             == "the result"
-        ):
-            if powers[0] == TRANSPOSE:
-                indices, powers = indices[::-1], powers[1:]
-            else:
-                whole = scripts.raised(reader, symbols.meaning(reader, named.name.whole), powers[0])
-                return symbols.entry(reader, whole, indices)
+        )
+    ):
+        if powers[0] == TRANSPOSE:
+            indices, powers = indices[::-1], powers[1:]
+        else:
+            whole = scripts.raised(reader, symbols.meaning(reader, named.name.whole), powers[0])
+            return symbols.entry(reader, whole, indices)
     value = reader.at(node, symbols.meaning(reader, named.name, indices))
     for power in powers:
         value = scripts.raised(reader, value, power)

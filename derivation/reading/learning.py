@@ -235,7 +235,7 @@ def declare(
 
 
 def expect(scope: Scope, subject: s.Node, kind: str) -> Scope:
-    """A word such as "vector" gives no size, and is often loosely used, so it only makes that reading the natural one."""
+    """A word such as "vector" gives no size and is loosely used, so it only makes that reading the natural one."""
     return scope.settling({Question("kind", named.name): kind for named in subjects_of(subject, scope)})
 
 

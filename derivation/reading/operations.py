@@ -56,9 +56,12 @@ def alike(reader: Reader, operands: Sequence[Draft], complaint: str, *, spreadin
     model = next((each for each in operands if not reader.is_scalar(each)), operands[0])
     fitted = []
     for operand in operands:
-        if reader.is_scalar(operand) and not reader.is_scalar(model):
-            if operand.number == 0 or (spreading and _spreads(reader, operand, model)):
-                operand = spread(reader, operand, model)
+        if (
+            reader.is_scalar(operand)
+            and not reader.is_scalar(model)
+            and (operand.number == 0 or (spreading and _spreads(reader, operand, model)))
+        ):
+            operand = spread(reader, operand, model)
         pair = (operand, model) if not fitted else (model, operand)
         reader.require(operand.rows, model.rows, complaint, *pair)
         reader.require(operand.cols, model.cols, complaint, *pair)
@@ -107,7 +110,8 @@ def multiplied(reader: Reader, factors: Sequence[Draft]) -> Draft:
             runs[-2].append(runs.pop().draft())
     if len(runs) > 1:
         first, second = runs[-2].last, runs[-1].first
-        assert first and second
+        assert first
+        assert second
         raise reader.mismatch("cannot multiply {} by {}", first, second)
     return runs[0].draft()
 
@@ -175,9 +179,13 @@ def dotted(reader: Reader, left: Draft, right: Draft, operator: str) -> Draft:
 
 
 def divided(reader: Reader, numerator: Draft, denominator: Draft) -> Draft:
-    if numerator.number is not None and denominator.number is not None and denominator.number.is_Number:
-        if denominator.number != 0:
-            return constant(numerator.number / denominator.number)
+    if (
+        numerator.number is not None
+        and denominator.number is not None
+        and denominator.number.is_Number
+        and denominator.number != 0
+    ):
+        return constant(numerator.number / denominator.number)
     if not reader.is_scalar(denominator):
         if reader.is_matrix(denominator) and reader.is_scalar(numerator):
             raise reader.mismatch("cannot divide {} by {}", numerator, denominator)

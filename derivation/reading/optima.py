@@ -66,9 +66,11 @@ def shadowing(reader: Reader, nodes: list[s.Node]) -> tuple[Reader, list[Draft]]
         if (
             named is None
             or named.powers
-            or named.name.letter in reader.scope.survey.indices - reader.scope.survey.sizes
-            and not named.name.font
-            and named.name.twin not in reader.progress.present
+            or (
+                named.name.letter in reader.scope.survey.indices - reader.scope.survey.sizes
+                and not named.name.font
+                and named.name.twin not in reader.progress.present
+            )
         ):
             raise Unreadable(f"an optimum over {unparse(node)} is not supported", at=node.span)
         name = symbols.canonical(reader, named.name)
@@ -93,7 +95,7 @@ def optimum(
         if not unknowns or not all(isinstance(unknown, t.Var) for unknown in unknowns):
             raise Unreadable("an optimum over parts of an array is not supported")
         if not set(unknowns) & set(t.variables(objective.term)):
-            if kind.startswith("arg") or not any(map(t.variables, conditions + [objective.term])):
+            if kind.startswith("arg") or not any(map(t.variables, [*conditions, objective.term])):
                 raise Unreadable("nothing says how the objective depends on its variable")
             reader.doubt("nothing says how the objective depends on its variable")
         return t.Optimum(kind, objective.term, unknowns, conditions)

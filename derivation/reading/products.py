@@ -256,9 +256,12 @@ def _unbracketed(reader: Reader, key: str, tokens: Tokens) -> Taken:
     """The argument of a function that has no brackets: all up to the next function or written operator."""
     factors: list[Draft] = []
     while tokens and not isinstance(tokens[0], str) and not (factors and _is_operator(reader, tokens[0])):
-        if len(factors) == 1 and not _fence(factors[0].node or ""):
-            if reader.ask("argument", (key, factors[0].node), {"more": NATURAL, "one": PLAUSIBLE}) == "one":
-                break
+        if (
+            len(factors) == 1
+            and not _fence(factors[0].node or "")
+            and reader.ask("argument", (key, factors[0].node), {"more": NATURAL, "one": PLAUSIBLE}) == "one"
+        ):
+            break
         draft, rest = _factor(reader, tokens)
         factors.append(reader.at(_syntax(tokens[: len(tokens) - len(rest)]), draft))
         tokens = rest

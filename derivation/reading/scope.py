@@ -78,6 +78,7 @@ class Assumption:
     text: str
     place: Place
     passing: bool = False  # a condition or a supposition, which lapses with its section
+    is_derived: bool = False  # it was shown to follow from the conditions before it
     shapes_only: bool = False  # it only says how symbols fit together, as X = [x_1, ..., x_m] does
 
     @property

@@ -31,9 +31,13 @@ def raised(reader: Reader, base: Draft, sup: s.Node) -> Draft:
         return operations.transposed(base)
     if sup in (s.Label("dagger"), s.Label("+")):
         return Draft(base.cols, base.rows, lambda: t.PseudoInverse(base.term), base.node)
-    if isinstance(sup, s.Sum) and sup.signs == ("-",) and items_of(sup.terms[0])[-1] == TRANSPOSE:
-        if items_of(sup.terms[0])[:-1] in ((), (s.Number(1),)):  # type: ignore[arg-type]
-            return operations.transposed(inverted(reader, base))
+    if (
+        isinstance(sup, s.Sum)
+        and sup.signs == ("-",)
+        and items_of(sup.terms[0])[-1] == TRANSPOSE
+        and items_of(sup.terms[0])[:-1] in ((), (s.Number(1),))
+    ):  # type: ignore[arg-type]
+        return operations.transposed(inverted(reader, base))
     if len(items) > 1 and TRANSPOSE in (items[0], items[-1]):
         first, second = (items[0], joined(items[1:])) if items[0] == TRANSPOSE else (joined(items[:-1]), items[-1])
         return raised(reader, raised(reader, base, first), second)

@@ -153,9 +153,14 @@ def _limits(sub: s.Node, known: set[str]) -> list[s.Node]:
         return [sub.sides[1], sub]
     if isinstance(sub, s.Sequence | s.Juxtaposition):
         last = sub.items[-1]
-        if isinstance(last, s.Relation) and last.signs == ("=",) and all(map(letter_of, sub.items[:-1])):
-            if letter_of(last.sides[0]) and isinstance(last.sides[1], s.Number):
-                return [*(replace(last, sides=(item, last.sides[1])) for item in sub.items[:-1]), last]
+        if (
+            isinstance(last, s.Relation)
+            and last.signs == ("=",)
+            and all(map(letter_of, sub.items[:-1]))
+            and letter_of(last.sides[0])
+            and isinstance(last.sides[1], s.Number)
+        ):
+            return [*(replace(last, sides=(item, last.sides[1])) for item in sub.items[:-1]), last]
         return list(sub.items)
     return [sub]
 

@@ -1,5 +1,6 @@
 """What a whole document shows about its letters: which count, which measure, and which are used as matrices."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -127,9 +128,13 @@ def _note_letters(node: s.Node, found: Survey) -> None:
 
 def _matrix_powers(node: s.Node) -> set[str]:
     """The letter in A^k counts."""
-    if isinstance(node, s.Script) and node.sup and not isinstance(node.base, s.Operator | s.Number):
-        if any(isinstance(part, s.Symbol) and part.letter[0].isupper() for part in s.walk(node.base)):
-            return set(_size_letters(node.sup)) & {"k", "m", "n", "p"} if not isinstance(node.sup, s.Fence) else set()
+    if (
+        isinstance(node, s.Script)
+        and node.sup
+        and not isinstance(node.base, s.Operator | s.Number)
+        and any(isinstance(part, s.Symbol) and part.letter[0].isupper() for part in s.walk(node.base))
+    ):
+        return set(_size_letters(node.sup)) & {"k", "m", "n", "p"} if not isinstance(node.sup, s.Fence) else set()
     return set()
 
 
@@ -149,7 +154,7 @@ def _primes_transpose(nodes: list[s.Node]) -> bool:
     if any(script.sup and TRANSPOSE in items_of(script.sup) for script in scripts):
         return False
     for items in (node.items for node in nodes if isinstance(node, s.Juxtaposition)):
-        for item, following in zip(items, items[1:], strict=False):
+        for item, following in itertools.pairwise(items):
             primed = isinstance(item, s.Script) and item.sup == s.Label("'")
             if primed and isinstance(item, s.Script) and (item.base == following or isinstance(item.base, s.Fence)):
                 return True
@@ -171,7 +176,10 @@ def _note_uses(node: s.Node, found: Survey) -> None:
             named = found.mention(node)
             powers = named.powers if named else (sup,)
             is_power = "T" in found.sizes and named is not None and named.name.letter in _DISCOUNTS
-            if not is_power and any(TRANSPOSE in items_of(power) or power == s.Label("'") for power in powers):
+            is_entry = named is not None and named.name.arity == 2 and not named.name.is_bold
+            if not (is_power or is_entry) and any(
+                TRANSPOSE in items_of(power) or power == s.Label("'") for power in powers
+            ):
                 note(node if named else base, "array")
         case s.Fence("||" | "<", _, items):
             for item in items:
@@ -181,17 +189,24 @@ def _note_uses(node: s.Node, found: Survey) -> None:
         case s.Fraction(_, denominator):
             note(denominator, "scalar")
         case s.Juxtaposition(items):
-            for item, following in zip(items, items[1:], strict=False):
+            for item, following in itertools.pairwise(items):
                 named, after = found.mention(item), found.mention(following)
                 if isinstance(item, s.Word) and item.text.lower() in _OF_MATRICES:
                     note(following, "square")
-                elif named and (named.name.is_capital or TRANSPOSE in named.powers) and not named.name.arity > 1:
-                    if TRANSPOSE in named.powers or not isinstance(following, s.Fence) or len(s.walk(following)) > 2:
-                        note(following, "applied")
+                elif (
+                    named
+                    and (named.name.is_capital or TRANSPOSE in named.powers)
+                    and not named.name.arity > 1
+                    and (TRANSPOSE in named.powers or not isinstance(following, s.Fence) or len(s.walk(following)) > 2)
+                ):
+                    note(following, "applied")
                 if named and after and after.name.is_capital and not named.name.is_capital:
                     note(item, "coefficient")
-                if isinstance(following, s.Script) and isinstance(following.base, s.Fence):
-                    if following.sup == TRANSPOSE:
-                        note(item, "array-valued")
+                if (
+                    isinstance(following, s.Script)
+                    and isinstance(following.base, s.Fence)
+                    and following.sup == TRANSPOSE
+                ):
+                    note(item, "array-valued")
                 if isinstance(item, s.Script) and item.base == s.Operator("nabla"):
                     note(following, "differentiated")

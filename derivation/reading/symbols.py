@@ -9,7 +9,7 @@ from derivation.prose.cues import Quality
 from derivation.reading import operations
 from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.reading.context import Draft, Range, Reader, constant, scalar
-from derivation.reading.faults import Unreadable
+from derivation.reading.faults import Misreading, Unreadable
 from derivation.reading.indices import extent, integer, runs_over, symbol_for
 from derivation.reading.kinds import declared, shape_of
 from derivation.reading.names import SLOT, UNIT, UPPER_INDEX, Name, letter_of, letters_in
@@ -144,7 +144,11 @@ def expand(
         {**reader.arguments, **(arguments or {})},
         reader.expanding | {definition},
     )
-    body = inner.read_once(definition)
+    try:
+        body = inner.read_once(definition)
+    except Misreading as fault:
+        fault.suspects = None if arguments else fault.suspects  # the reading of an argument may be to blame
+        raise
     shown = tuple((arguments or {}).values())
 
     label = definition.name.latex
@@ -170,14 +174,20 @@ def _special(reader: Reader, name: Name, indices: Indices) -> Draft | None:
         options = {"number": NATURAL if usual else PLAUSIBLE, "variable": STRAINED if usual else NATURAL}
         if reader.ask("constant", name, options) == "number":
             return constant(sympy.pi) if name.letter == "pi" else operations.apply("exp", constant(ONE))
-    if name == Name("delta", arity=2):
-        if reader.ask("delta", name, {"Kronecker": NATURAL}, {"variable": STRAINED}) == "Kronecker":
-            return scalar(lambda: t.Delta(*indices))
-    if name.plain == Name("e", arity=1) and not scope.is_bound(name) and not scope.is_bound(name.whole):
-        if reader.ask("unit vector", name, {"unit": NATURAL, "variable": PLAUSIBLE}) == "unit":
-            reader.remark(f"{name.latex} with an index is read as a unit vector")
-            reader.doubt(f"{name.latex} may not be a unit vector")
-            return column(reader, operations.identity(reader, Unknown()), indices[0])
+    if (
+        name == Name("delta", arity=2)
+        and reader.ask("delta", name, {"Kronecker": NATURAL}, {"variable": STRAINED}) == "Kronecker"
+    ):
+        return scalar(lambda: t.Delta(*indices))
+    if (
+        name.plain == Name("e", arity=1)
+        and not scope.is_bound(name)
+        and not scope.is_bound(name.whole)
+        and reader.ask("unit vector", name, {"unit": NATURAL, "variable": PLAUSIBLE}) == "unit"
+    ):
+        reader.remark(f"{name.latex} with an index is read as a unit vector")
+        reader.doubt(f"{name.latex} may not be a unit vector")
+        return column(reader, operations.identity(reader, Unknown()), indices[0])
     return None
 
 

@@ -1,0 +1,92 @@
+"""Whether a step that fails is the author's slip. Real notes have few, so a failure alone is weak evidence."""
+
+from dataclasses import dataclass
+
+from derivation import hints
+from derivation import terms as t
+from derivation.checking import steps
+from derivation.checking.evidence import Standing, keeps_its_parts, sides_of, unknowns
+from derivation.checking.links import Link
+from derivation.checking.options import Options
+from derivation.checking.stipulations import left_head
+from derivation.checking.weighing import Outcome
+from derivation.prose.cues import Role
+from derivation.reading import learning
+from derivation.reading.readings import Goal
+from derivation.reading.scope import Scope
+
+_REPAIR_WORK = 6000  # edits times subterms, in the search for a slip in a step that may well be right
+_MOST_STRANGERS = 2
+
+
+@dataclass(frozen=True)
+class Slip:
+    repair: hints.Repair | None = None
+
+
+def find_slip(link: Link, scope: Scope, outcome: Outcome, standing: Standing, options: Options) -> Slip | None:
+    claim = outcome.claim
+    assert claim
+    if not _is_worth_a_search(link, scope, standing):
+        return None
+    size = sum(len(t.subterms(each)) for each in (claim.goal, *(fact.proposition for fact in claim.facts)))
+    budget = None if standing.is_sure else min(2 * hints.ONE_SLIP, _REPAIR_WORK // size)
+    repair = steps.find_repair(link, Goal(link.statement), scope, outcome, options, budget)
+    if repair and (standing.is_sure or _is_telling(link, claim, repair)):
+        return Slip(repair)
+    if standing.doubts or (standing.strangers and not standing.is_sure):
+        return None
+    if _looks_like_identity(link, outcome):
+        if standing.is_sure and not may_redefine(link, scope):
+            return Slip()
+    elif not (standing.is_sure and link.role is None):
+        return None
+    return Slip() if hints.missing_assumption(claim, seed=options.seed) else None
+
+
+def _is_worth_a_search(link: Link, scope: Scope, standing: Standing) -> bool:
+    is_offhand = (
+        not link.formula.display
+        and link.role is not Role.CLAIM
+        and (link.is_alone or any(learning.head_of(side.node, scope) for side in (link.left, link.right)))
+    )
+    if is_offhand or standing.is_hopeless:
+        return False
+    is_reuse = may_redefine(link, scope) and link.role not in (Role.CLAIM, Role.CONSEQUENCE)
+    return standing.is_sure or (
+        len(standing.strangers) <= _MOST_STRANGERS and link.statement.sign == "=" and not is_reuse
+    )
+
+
+def may_redefine(link: Link, scope: Scope) -> bool:
+    """Whether the left side is a name that was defined some paragraphs ago, and so may be getting a new meaning."""
+    head = left_head(link, scope)
+    definition = learning.definition_for(head, scope) if head else None
+    return definition is not None and scope.place.paragraph - definition.place.paragraph > 2
+
+
+def _is_telling(link: Link, claim: t.Claim, repair: hints.Repair) -> bool:
+    """An edit shows a slip only if it hides nothing, and leaves alone a side that has already passed."""
+    edits_left = sides_of(repair.claim)[0] != sides_of(claim)[0]
+    return keeps_its_parts(claim, repair.claim) and not (edits_left and link.left_is_sound)
+
+
+def may_be_condition(link: Link, claim: t.Claim) -> bool:
+    """A lone equation may be one to be solved, and so may the end of a chain that comes to zero or to one."""
+    return link.is_alone or (link.is_last and not unknowns(sides_of(claim)[1]))
+
+
+def _looks_like_identity(link: Link, outcome: Outcome) -> bool:
+    assert outcome.claim
+    assert outcome.reading
+    left, right = map(unknowns, sides_of(outcome.claim))
+    is_balanced = left == right or (bool(outcome.reading.definitions) and (left <= right or right <= left))
+    works_out = computes(outcome.claim, (t.Derivative, t.Expectation, t.Covariance))
+    return works_out or bool(left and right and is_balanced) or not may_be_condition(link, outcome.claim)
+
+
+def computes(claim: t.Claim, kinds: tuple[type[t.Term], ...] = (t.Derivative,)) -> bool:
+    """Whether it works out such a term of known functions, and does not set it to zero."""
+    left, right = sides_of(claim)
+    is_known = not any(isinstance(term, t.Opaque) for term in t.subterms(left))
+    return isinstance(left, kinds) and is_known and bool(unknowns(right))

@@ -1,0 +1,153 @@
+"""Links that claim nothing: declarations, definitions and conditions, and what each adds to the scope."""
+
+from dataclasses import replace
+
+from derivation import terms as t
+from derivation.checking.decisions import Decision, given, unfit
+from derivation.checking.evidence import unknowns
+from derivation.checking.links import Link
+from derivation.checking.options import Options
+from derivation.checking.weighing import unreadable
+from derivation.latex import syntax as s
+from derivation.latex import unparse
+from derivation.prose.cues import Role
+from derivation.reading import learning, relevance
+from derivation.reading.chains import DEFINING
+from derivation.reading.learning import Head
+from derivation.reading.optima import split_optimum
+from derivation.reading.readings import Goal, Readings, readings_of
+from derivation.reading.scope import Assumption, Scope, Statement
+
+_LASTING = frozenset((Role.ASSUMPTION, Role.CONSTRAINT, Role.DEFINITION))
+
+
+def declared(link: Link, scope: Scope) -> Decision:
+    """A shape at the end of a chain is that of the name which heads it."""
+    subject, space = link.statement.subject or link.statement.lhs, link.statement.rhs
+    is_new = link.role is Role.DEFINITION and len(link.chain.statement.signs) == 1
+    extended = learning.membership(scope, subject, space, is_fresh=is_new)
+    if extended and any(learning.subjects_of(subject, scope)):
+        return given(link, extended, "a declaration")
+    return given(link, scope, "a statement of membership, taken on trust")
+
+
+def heads(link: Link, scope: Scope) -> list[tuple[Head, Statement]]:
+    """The sides that the link could define, each with the link turned so that it stands on the left."""
+    statement = link.statement
+    if statement.sign != "=":
+        return []
+    turned = replace(statement, lhs=statement.rhs, rhs=statement.lhs)
+    ways = [turned, statement] if link.sign.name == "=:" else [statement] * link.is_first + [turned]
+    found = [(head, way) for way in ways if (head := learning.head_of(way.lhs, scope))]
+    return [(head, way) for head, way in found if not learning.is_circular(head, way.rhs, scope)]
+
+
+def left_head(link: Link, scope: Scope) -> Head | None:
+    return next((head for head, way in heads(link, scope) if way.lhs is link.statement.lhs), None)
+
+
+def is_fresh(head: Head, scope: Scope) -> bool:
+    return learning.definition_for(head, scope) is None
+
+
+def can_define(link: Link, scope: Scope) -> bool:
+    """Whether a side is a name that nothing so far defines or constrains."""
+    return any(is_fresh(head, scope) and not _is_constrained(head, link, scope) for head, _ in heads(link, scope))
+
+
+def _equations(scope: Scope) -> list[Assumption]:
+    statements = (
+        each for each in scope.assumptions if isinstance(each.content, Statement) and each.content.sign == "="
+    )
+    return [each for each in statements if not (each.shapes_only or scope.is_stale(each.place))]
+
+
+def _is_constrained(head: Head, link: Link, scope: Scope) -> bool:
+    """Whether an equation ties the name to others, unless the link factors it into new ones, as X = U S V^T does."""
+    mentioned = [names for each in _equations(scope) if len(names := scope.names_in(each)) > 2]
+    factors = scope.survey.names(link.statement.rhs)
+    is_factorisation = len(factors) > 1 and factors.isdisjoint(set(scope.definitions).union(*mentioned))
+    return any(head.name in names for names in mentioned) and not is_factorisation
+
+
+def stipulated(link: Link, scope: Scope, options: Options, reason: str = "") -> Decision:
+    """A definition where a side can be defined, and else a condition that later steps may use."""
+    found = heads(link, scope)
+    fresh = [each for each in found if is_fresh(each[0], scope)]
+    own = [each for each in found if each[1].lhs is link.statement.lhs]
+    chosen = own if link.role is Role.DEFINITION and own else fresh or own
+    if chosen and not _is_solved_for(chosen[0][0], link, scope):
+        return _defined(link, *chosen[0], scope, options)
+    return _assumed(link, scope, options, reason)
+
+
+def _is_solved_for(head: Head, link: Link, scope: Scope) -> bool:
+    """Whether the name is an unknown whose value is being found, so that it must stay free in other formulas."""
+    body = link.statement.rhs
+    if head.parameters is not None or link.role is Role.DEFINITION or link.sign.name in DEFINING or split_optimum(body):
+        return False
+    if learning.is_arrangement(head, body, scope):
+        return False
+    is_number = isinstance(body, s.Number) and head.name.letter not in scope.survey.sizes
+    is_unknown = is_fresh(head, scope) and _is_constrained(head, link, scope)
+    return is_number or is_unknown or link.role is Role.CONDITION or link.cues.hedged
+
+
+def _defined(link: Link, head: Head, statement: Statement, scope: Scope, options: Options) -> Decision:
+    extended = learning.define(scope, head, statement, link.text)
+    readings = _definiens(head, statement, extended)
+    if reading := readings.first:
+        reason = "a definition" if is_fresh(head, scope) else "a new definition"
+        return given(link, extended.settling(reading.answers), reason)
+    obscure = replace(scope.undefining(head.name), obscure=scope.obscure | {head.name})
+    return unfit(link, obscure, unreadable(readings), options, is_claim=False)
+
+
+def _definiens(head: Head, statement: Statement, scope: Scope) -> Readings[t.Proposition]:
+    """The readings of a definition that the scope already holds, which tell whether its shapes fit."""
+    names = Goal(statement).names(scope)
+    if split_optimum(statement.rhs):
+        statement = replace(statement, lhs=statement.rhs)
+    elif head.name in scope.definitions:
+        statement = replace(statement, rhs=statement.lhs)
+    return readings_of(Goal(statement), scope, relevance.shaping(scope, names))
+
+
+def restated(link: Link, scope: Scope) -> Scope:
+    """Where a chain that defines a name has a link that could not be judged, later steps build on its later form."""
+    subject, body = link.statement.subject, link.statement.rhs
+    head = learning.head_of(subject, scope) if subject and link.statement.sign == "=" else None
+    definition = learning.definition_for(head, scope) if head else None
+    if not (subject and head and definition and definition.place.paragraph == scope.place.paragraph):
+        return scope
+    if learning.is_circular(head, body, scope) or isinstance(body, s.Number | s.Broken):
+        return scope
+    statement = replace(link.statement, lhs=subject)
+    extended = learning.define(scope, head, statement, f"{unparse(subject)} = {link.right.latex}")
+    reading = _definiens(head, statement, extended).first
+    return extended.settling(reading.answers) if reading else scope
+
+
+def _assumed(link: Link, scope: Scope, options: Options, reason: str) -> Decision:
+    goal, sign = Goal(link.statement), link.statement.sign
+    readings = readings_of(goal, scope, relevance.shaping(scope, goal.names(scope)))
+    if readings.first is None:
+        return unfit(link, obscured(link, scope), unreadable(readings), options, is_claim=False)
+    is_lasting = link.role in _LASTING or sign == "sim"
+    if link.role is Role.UPDATE or (sign in ("!=", "propto") and not is_lasting):
+        return given(link, scope, reason or "taken on trust")
+    is_passing = link.cues.hedged or not (is_lasting or _is_property(readings.first.meaning))
+    assumption = Assumption(link.statement, link.text, scope.place, passing=is_passing)
+    return given(link, scope.assuming(assumption), reason or ("an assumption" if is_lasting else "a condition"))
+
+
+def _is_property(proposition: t.Proposition) -> bool:
+    """Whether it speaks of one unknown alone, as B^T B = I does."""
+    differentiates = any(isinstance(term, t.Derivative) for term in t.subterms(proposition))
+    return len(unknowns(proposition)) == 1 and not differentiates
+
+
+def obscured(link: Link, scope: Scope) -> Scope:
+    """After a short statement that was not understood, its symbols may have properties that are not known."""
+    names = Goal(link.statement).names(scope)
+    return replace(scope, obscure=scope.obscure | names) if link.is_alone and len(names) <= 3 else scope
