@@ -19,6 +19,10 @@ class Imprecise(Undefined):
     """A value is too large, or has lost too many digits, for anything to be said of it."""
 
 
+class Tie(Undefined):
+    """A ball holds zero, and the answer depends on whether the value is zero."""
+
+
 class Numbers(Protocol):
     """A number system. Where a value does not exist, floats give NaN and precise numbers raise Undefined."""
 

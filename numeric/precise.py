@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
-from numeric.arrays import Array, Imprecise, Undefined
+from numeric.arrays import Array, Imprecise, Tie, Undefined
 
 Number: TypeAlias = Any  # fmpq or arb, which mix in arithmetic
 
@@ -105,7 +105,9 @@ def _sqrt(x: Number) -> Number:
 
 
 def _sign(x: Number) -> Number:
-    return fmpq(side(x if type(x) is fmpq else _nonzero(x, "a sign")))
+    if side(x) or x == 0:
+        return fmpq(side(x))
+    raise Tie
 
 
 def _power(base: Number, exponent: Number) -> Number:

@@ -25,7 +25,7 @@ from derivation.terms import (
     subterms,
 )
 from numeric import floats, functions, precise
-from numeric.arrays import Array, Undefined
+from numeric.arrays import Array, Tie
 
 STRICT = ("<", ">", "prec", "succ", "!=")
 DISTRIBUTIONS = (terms.Random, terms.Normal, terms.Independent)
@@ -43,10 +43,6 @@ _FULL_RANK: dict[str, Callable[[int, int], int]] = {
     "full column rank": lambda rows, cols: cols,
     "full row rank": lambda rows, cols: rows,
 }
-
-
-class Tie(Undefined):
-    """The sides of a strict relation cannot be told apart, but are not known to be equal."""
 
 
 @lru_cache(maxsize=8192)
@@ -137,6 +133,7 @@ class Atom:
             least = min(map(precise.definiteness, matrices)) if precise.is_symmetric(excess) else -1
         elif self.sign in ORDERS:
             least = min(map(precise.side, excess.flat))
+            exact = any(value == 0 for value in excess.flat)
         else:
             differs = any(map(precise.side, excess.flat))
             least = 0 if not differs else 1 if self.sign == "!=" else -1

@@ -1,6 +1,6 @@
 """A claim, taken apart into cases whose conclusions are plain relations and whose premises have joined the facts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -32,6 +32,7 @@ from derivation.terms import (
 )
 
 _MOST_LITERALS = 3
+_MOST_BOUNDARIES = 5
 
 
 @dataclass(frozen=True)
@@ -64,20 +65,14 @@ class Case:
     @cached_property
     def in_domain(self) -> "Case":
         """The same case, with facts that say that its logarithms and roots exist, so that draws aim there."""
-        conditions = (fact for part in (self.conclusion, *self.facts) for fact in _domain(part))
+        conditions = (fact for part in (self.conclusion, *self.facts) for fact in _gathered(part, _domain))
         return self.assuming(*filter(names, conditions))
 
     @property
-    def on_boundary(self) -> "Case | None":
-        """For a strict conclusion, the same case where it just fails."""
-        match self.conclusion:
-            case Relation("prec" | "succ", lhs, rhs):
-                return self.assuming(_singular(terms.minus(lhs, rhs)))
-            case Relation(sign, lhs, rhs) if sign in STRICT:
-                return self.assuming(equal(lhs, rhs))
-            case terms.Is("invertible", subject) if subject.shape.rows == subject.shape.cols:
-                return self.assuming(_singular(subject))
-        return None
+    def boundaries(self) -> list["Case"]:
+        """The same case on the thin sets where a strict conclusion just fails, or where a sign or a rank jumps."""
+        edges = (*_just_failing(self.conclusion), *filter(names, _gathered(self.conclusion, _jumps)))
+        return [self.assuming(edge) for edge in edges[:_MOST_BOUNDARIES]]
 
     def assuming(self, *facts: Proposition) -> "Case":
         merged = tuple(dict.fromkeys((*self.facts, *(part for fact in facts for part in _conjuncts(fact)))))
@@ -126,13 +121,18 @@ def _measured(term: Term) -> Term | None:
     return None
 
 
-@lru_cache(maxsize=4096)
-def _domain(node: Node) -> tuple[Proposition, ...]:
+@lru_cache(maxsize=8192)
+def _gathered(node: Node, conditions: Callable[[Node], tuple[Proposition, ...]]) -> tuple[Proposition, ...]:
+    """The conditions of a node and of all within it, each for all values of the indices bound around it."""
     if isinstance(node, terms.At | Implies | Iff):
         return ()
-    inner = tuple(dict.fromkeys(fact for child in children(node) for fact in _domain(child)))
+    inner = tuple(dict.fromkeys(fact for child in children(node) for fact in _gathered(child, conditions)))
     if isinstance(node, Binder):
         return tuple(ForAll(fact, *node.args[1:]) if node.index in free_symbols(fact) else fact for fact in inner)
+    return inner + conditions(node)
+
+
+def _domain(node: Node) -> tuple[Proposition, ...]:
     match node:
         case terms.Apply("log", (operand,)):
             sign = ">"
@@ -143,10 +143,32 @@ def _domain(node: Node) -> tuple[Proposition, ...]:
         case terms.Apply("pow", (operand, exponent)) if not _is_whole(exponent):
             sign = ">="
         case terms.Eigenvalue(operand):
-            return (*inner, equal(operand, terms.Transpose(operand)))
+            return (equal(operand, terms.Transpose(operand)),)
         case _:
-            return inner
-    return (*inner, Relation(sign, operand, Zeros(*operand.shape)))
+            return ()
+    return (Relation(sign, operand, Zeros(*operand.shape)),)
+
+
+def _jumps(node: Node) -> tuple[Proposition, ...]:
+    match node:
+        case terms.Apply("sign", (operand,)):
+            return (equal(terms.entry(operand, 1), Constant(0)),)
+        case terms.Rank(operand) | terms.PseudoInverse(operand):
+            if operand.shape.rows == operand.shape.cols:
+                return (_singular(operand),)
+            return (equal(operand, Zeros(*operand.shape)),)
+    return ()
+
+
+def _just_failing(conclusion: Proposition) -> tuple[Proposition, ...]:
+    match conclusion:
+        case Relation("prec" | "succ", lhs, rhs):
+            return (_singular(terms.minus(lhs, rhs)),)
+        case Relation(sign, lhs, rhs) if sign in STRICT:
+            return (equal(lhs, rhs),)
+        case terms.Is("invertible", subject) if subject.shape.rows == subject.shape.cols:
+            return (_singular(subject),)
+    return ()
 
 
 def _is_whole(exponent: Term) -> bool:

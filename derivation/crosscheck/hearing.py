@@ -11,7 +11,7 @@ from itertools import cycle, islice
 from math import inf
 
 from derivation.crosscheck import styles
-from derivation.crosscheck.atoms import Tie, ground, names
+from derivation.crosscheck.atoms import ground, names
 from derivation.crosscheck.cases import Case
 from derivation.crosscheck.drawing import Drawn, Unmet, draw_point
 from derivation.crosscheck.evaluate import scope_at
@@ -26,7 +26,7 @@ from derivation.crosscheck.worst import worst_cases
 from derivation.errors import LimitExceeded
 from derivation.terms import Apply, Mul, Node, Power, PseudoInverse, Rank, Relation, subterms
 from numeric import floats
-from numeric.arrays import Imprecise, Undefined
+from numeric.arrays import Imprecise, Tie, Undefined
 
 _DESCENTS = 6
 _KINKED = ("abs", "sign", "relu", "max", "min")
@@ -78,6 +78,12 @@ class Hearing:
         if case.in_domain is not case:
             yield case.in_domain, replace(draw, positive_functions=True)
 
+    def _note(self, obstacle: Exception, sizes: Integers, style: Style, work: float) -> None:
+        if not style.extreme:
+            self.obstacles.setdefault(type(obstacle), obstacle)
+        if style is TYPICAL and isinstance(obstacle, LimitExceeded) and work > SOLVER_WORK:
+            self.too_heavy = sum(sizes.values())
+
     def _try(self, case: Case, sizes: Integers, draw: Draw, trust: Trust) -> Iterator[Failure]:
         if self.work >= self.allowance or sum(sizes.values()) >= self.too_heavy:
             return
@@ -87,10 +93,8 @@ class Hearing:
                 drawn = draw_point(aim, sizes, aimed, meter)
                 failure = failure_at(self.case, drawn, meter, trust)
             except OBSTACLES as obstacle:
-                if case is self.case and not draw.style.extreme:
-                    self.obstacles.setdefault(type(obstacle), obstacle)
-                if meter.spent > SOLVER_WORK and isinstance(obstacle, LimitExceeded) and draw.style is TYPICAL:
-                    self.too_heavy = sum(sizes.values())
+                if case is self.case or type(obstacle) is Tie:
+                    self._note(obstacle, sizes, draw.style, meter.spent)
                 if type(obstacle) in (Undefined, Unmet):
                     continue
             else:
@@ -149,10 +153,11 @@ class Hearing:
                 return
 
     def _on_boundary(self, sizes: Sequence[Integers]) -> Iterator[Failure]:
-        start, boundary = self.work, self.case.on_boundary
-        for variant, chosen in enumerate(sizes):
-            if boundary and self.work - start < PHASE_WORK / 4:
-                yield from self._try(boundary, chosen, Draw(self.seed, TYPICAL, variant), Trust.NOTHING)
+        for boundary in self.case.boundaries:
+            start = self.work
+            for variant, chosen in enumerate(sizes):
+                if self.work - start < PHASE_WORK / 4:
+                    yield from self._try(boundary, chosen, Draw(self.seed, TYPICAL, variant), Trust.NOTHING)
 
     def _at_worst(self) -> Iterator[Failure]:
         """Descend from points of all sizes, the largest twice."""
@@ -174,7 +179,7 @@ class Hearing:
         if Inexact in self.obstacles:
             return Undecided("an expectation over a Gaussian is taken exactly only for polynomials")
         if thorough and Tie in self.obstacles:
-            return Undecided("the two sides come too close to tell whether they differ")
+            return Undecided("two of its values come too close to tell whether they differ")
         if self.is_telling or (self.agreed and not thorough):
             return Agreement(len(self.agreed), confirmed=thorough)
         if limit := self.obstacles.get(LimitExceeded) or (

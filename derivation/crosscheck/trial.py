@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from derivation.crosscheck.atoms import Atom, Tie, ground
+from derivation.crosscheck.atoms import Atom, ground
 from derivation.crosscheck.cases import Case
 from derivation.crosscheck.drawing import Drawn, Unmet
 from derivation.crosscheck.evaluate import scope_at
@@ -12,7 +12,7 @@ from derivation.crosscheck.limits import Meter
 from derivation.errors import LimitExceeded
 from derivation.terms import Proposition
 from numeric import floats, precise
-from numeric.arrays import Undefined
+from numeric.arrays import Imprecise, Tie, Undefined
 
 
 class Inexact(ArithmeticError):
@@ -63,6 +63,8 @@ def failure_at(case: Case, drawn: Drawn, meter: Meter, trust: Trust = Trust.NOTH
         except Tie:
             raise
         except Undefined as absence:
+            if isinstance(absence, Imprecise) and atom.seems_to_fail(scope_at(drawn.point, floats, meter)):
+                raise Tie from None
             missing[atom.proposition] = absence
     for relation, reason in missing.items():
         if relation not in existing:

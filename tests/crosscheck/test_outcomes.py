@@ -124,6 +124,14 @@ FALSE = {
     "premise under an index": claim(
         every(t.Implies(equal(Mul(A, member("b", i)), ORIGIN), equal(member("b", i), ORIGIN)), i)
     ),
+    "relu of a ball is exactly zero": claim(
+        equal(t.Apply("sign", t.Apply("relu", t.Apply("tanh", a))), t.Apply("sign", t.Apply("tanh", a)))
+    ),
+    "a sign may be zero": claim(equal(t.Power(t.Apply("sign", Add(Constant(7 / n), a)), Constant(2)), Constant(1))),
+    "a rank may drop": claim(equal(t.Rank(Add(A, Mul(Constant(17), t.Identity(n)))), Constant(n))),
+    "one exact tie among balls": claim(
+        t.Relation("<", t.Apply("cos", t.Identity(n)), t.Ones(n, n)), t.Relation(">", Constant(n), Constant(1))
+    ),
     "invertible": claim(t.Is("invertible", Add(A, t.Identity(n)))),
     "unequal": claim(t.Relation("!=", Mul(Constant(7), a), Constant(3))),
     "by a column": claim(equal(Derivative(t.Inner(A, A), t.column(A, 1)), t.column(A, 1))),
