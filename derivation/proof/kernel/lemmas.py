@@ -137,10 +137,11 @@ def _(a: Term, degree: int) -> Statement:
     return [against_zero("succeq", a)], [power, against_zero("succeq", root)]
 
 
-@lemma("unique root", "a semidefinite matrix is the only semidefinite square root of its square")
-def _(a: Term, root: Term) -> Statement:
-    premises = [against_zero("succeq", root), equal(_times(root, root), a)]
-    return premises, [equal(t.Power(a, t.Constant(sympy.S.Half)), root)]
+@lemma("unique root", "a matrix, or its inverse, has only one semidefinite square root")
+def _(a: Term, root: Term, inverted: bool) -> Statement:
+    square = equal(_times(root, root, a), t.Identity(a.shape.rows)) if inverted else equal(_times(root, root), a)
+    exponent = t.Constant(sympy.Rational(-1 if inverted else 1, 2))
+    return [against_zero("succeq", root), square], [equal(t.Power(a, exponent), root)]
 
 
 @lemma("powers of similar matrices", "if A X = X B, then A^p X = X B^p for whole p ≥ 0")
@@ -162,6 +163,19 @@ def _(a: Term, p: t.Index, q: t.Index) -> Statement:
 @lemma("zero norm", "a matrix whose squared entries sum to zero is zero")
 def _(a: Term) -> Statement:
     return [against_zero("<=", Inner(a, a))], [against_zero("=", a)]
+
+
+@lemma("zero form", "if S is semidefinite and xᵀSx = 0, then Sx = 0")
+def _(s: Term, x: Term) -> Statement:
+    return [against_zero("succeq", s), against_zero("=", Inner(x, _times(s, x)))], [against_zero("=", Mul(s, x))]
+
+
+@lemma("geometric sum", "(1 − A)(A^p + ... + A^q) = A^p − A^(q + 1) for whole q + 1 ≥ p ≥ 0")
+def _(a: Term, p: t.Index, q: t.Index) -> Statement:
+    k = t.fresh_index(K, t.free_symbols(t.Add(t.Trace(a), t.Delta(p, q))))
+    first, each, beyond = (t.Power(a, t.Constant(count)) for count in (p, k, q + 1))
+    conclusion = equal(Mul(minus(t.Identity(a.shape.rows), a), t.Sum(each, k, p, q)), minus(first, beyond))
+    return [against_zero(">=", t.Constant(count)) for count in (p, q + 1 - p)], [conclusion]
 
 
 @lemma("equal squares", "nonnegative numbers with equal squares are equal")
@@ -238,6 +252,14 @@ def _(a: Term, b: Term) -> Statement:
     return [against_zero(">=", b), _at_most(t.Hadamard(a, a), t.Hadamard(b, b))], [_at_most(a, b)]
 
 
+@lemma("triangle inequality", "‖x + y‖ ≤ ‖x‖ + ‖y‖, in every norm")
+def _(first: t.Norm, second: t.Norm) -> Statement:
+    x, y, kind = first.operand, second.operand, first.kind
+    return [], [
+        _at_most(t.Norm(both, kind), t.Add(t.Norm(x, kind), t.Norm(y, kind))) for both in (t.Add(x, y), minus(x, y))
+    ]
+
+
 @lemma("tangent of the exponential", "1 + x ≤ exp x")
 def _(x: Term) -> Statement:
     return [], [_at_most(t.Add(t.Ones(*x.shape), x), t.Apply("exp", x))]
@@ -253,7 +275,7 @@ def _(a: Term, b: Term, strict: bool) -> Statement:
     return [_at_most(a, b, strict)], [_at_most(t.Apply("exp", a), t.Apply("exp", b), strict)]
 
 
-@lemma("definite determinant", "a definite matrix has a positive determinant and diagonal")
+@lemma("definite determinant", "a definite matrix has a positive determinant, trace and diagonal")
 def _(a: Term, strict: bool) -> Statement:
     definite = against_zero("succ" if strict else "succeq", a)
     return [definite], [definite]

@@ -18,7 +18,7 @@ from derivation.proof.kernel.indices import UNIT, is_fixed, minus, solved
 from derivation.proof.kernel.meter import Meter
 from derivation.proof.kernel.moments import Gaussian
 from derivation.proof.kernel.theory import LOEWNER, SIGNS, Theory
-from derivation.proof.kernel.translation import Meaning
+from derivation.proof.kernel.translation import Meaning, Reader
 
 PREMISE = "the premise"
 
@@ -93,10 +93,10 @@ def theory_of(sequent: Sequent, meter: Meter, *, unroll: bool) -> tuple[Theory, 
     for fact in sequent.facts:
         with suppress(Unsupported):
             facts.append((explicit(fact.proposition), fact))
-    if sequent.unopened:
-        goal, *closed = _with_unknowns(t.And(goal, *(own for own, _ in facts)), sequent).parts
-        facts = [(own, fact) for own, (_, fact) in zip(closed, facts, strict=True)]
     _fix_symbols(theory, sequent, facts)
+    if sequent.unopened:
+        goal, *closed = _with_unknowns(theory, t.And(goal, *(own for own, _ in facts)), sequent).parts
+        facts = [(own, fact) for own, (_, fact) in zip(closed, facts, strict=True)]
 
     needs: list[tuple[Condition, t.Fact | None]] = [(need, None) for need in conditions(theory.reader, goal)]
     needs += [(need, None) for need in _before_differentiating(theory, sequent.goal)]
@@ -125,12 +125,12 @@ def theory_of(sequent: Sequent, meter: Meter, *, unroll: bool) -> tuple[Theory, 
     return theory, t.And(goal, *(own for own, _ in facts))
 
 
-def _with_unknowns(whole: t.And, sequent: Sequent) -> Any:
+def _with_unknowns(theory: Theory, whole: t.And, sequent: Sequent) -> Any:
     """An unknown for each unopened name that has one meaning, varies only with its indices, and is not random."""
     nodes = t.subterms(whole)
     running = {node.index for node in nodes if isinstance(node, t.Binder)}
     meanings = Counter(node.name for node in nodes if isinstance(node, t.Var | t.Named))
-    unknowns: dict[t.Node, t.Node] = {
+    unknowns: dict[Any, t.Var] = {
         node: t.Var(node.name, *node.shape, node.indices)
         for node in nodes
         if isinstance(node, t.Named)
@@ -140,6 +140,13 @@ def _with_unknowns(whole: t.And, sequent: Sequent) -> Any:
         and not {own.name for own in t.variables(node)} & sequent.random
         and node.name not in sequent.random
     }
+
+    aside = Reader(theory.space, theory.reader.world)
+    for named, unknown in unknowns.items():
+        if named.shape.rows == named.shape.cols != 1 and not named.indices:
+            with theory.space.attempt(limits.FIRST_TRY):
+                if (matrix := aside.matrix(named)) == theory.space.transposed(matrix):
+                    theory.reader.meanings[aside.variable(unknown)] = [Meaning((), (), "symmetric", None)]
 
     @cache
     def close(node: t.Node) -> t.Node:

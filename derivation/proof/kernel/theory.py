@@ -260,6 +260,9 @@ class Theory:
                 row = space.ranges.axis(0, matrix.rows)
                 yield Signed(space.at(matrix, row, row), own, (*scope, *self.axes(matrix)[:1]))
                 yield Signed(matrices.determinant(space, matrix), own, scope)
+                yield Signed(
+                    matrices.trace(space, matrix), own | (0 if space.ranges.positive(matrix.rows) else NIL), scope
+                )
                 if not reader.poly(smaller):
                     yield Signed(reader.poly(t.Det(larger)), own, scope)
 

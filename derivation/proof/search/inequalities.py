@@ -1,5 +1,7 @@
 """The order in which the tactics are tried for an inequality, and the known inequalities that may help."""
 
+from itertools import combinations
+
 from derivation import terms as t
 from derivation.proof.kernel import matrices, scalars
 from derivation.proof.kernel.atoms import HOLE, Poly, scaled
@@ -56,14 +58,11 @@ def _take_roots(shop: Tactics, poly: Poly) -> None:
     """Write a semidefinite matrix as the square of its root, so that its forms become plain squares."""
     for matrix, _ in list(shop.theory.definite):
         atoms = atoms_of(matrix.entries)
-        if (
-            len(matrix.entries) == len(atoms) == 1
-            and atoms <= atoms_of(poly)
-            and shop.use("matrix root", shop.quote(matrix), 2)
-        ):
+        single = len(matrix.entries) == len(atoms) == 1 and atoms <= atoms_of(poly)
+        if single and shop.use("matrix root", shop.quote(matrix), 2):
             shop.basic_lemmas()
             root = matrices.root(shop.space, matrix, 2)
-            shop.rewriter.weigh_down(*atoms, shop.space.product(root, root).entries)
+            shop.rewriter.weigh_down(atoms.pop(), shop.space.product(root, root).entries)
 
 
 def _turned(part: Signed) -> Signed:
@@ -82,7 +81,11 @@ def _known_inequalities(shop: Tactics, poly: Poly) -> None:
     for term in shop.subterms(t.Apply):
         for side in {"log": (term, t.Neg(term)), "exp": term.arguments}.get(term.function, ()):
             shop.use("tangent of the exponential", side)
+    for first, second in combinations(shop.subterms(t.Norm), 2):
+        if first.kind == second.kind and first.operand.shape == second.operand.shape and _has_roots(shop, poly):
+            shop.use("triangle inequality", first, second)
     _contract_equations(shop)
+    _projections(shop)
     if any(space.atoms[atom].kind == "moment" for atom in atoms_of(poly)):
         for term in shop.subterms(t.Expectation):
             shop.use("nonnegative expectation", term.operand, rounds=1)
@@ -98,6 +101,30 @@ def _known_inequalities(shop: Tactics, poly: Poly) -> None:
                 for k, factor in enumerate(chain):
                     if shop.theory.definite and factor.shape.rows == factor.shape.cols:
                         shop.use("trace of semidefinite matrices", factor, t.Mul(*chain[k + 1 :], *chain[:k]), rounds=1)
+
+
+def _has_roots(shop: Tactics, poly: Poly) -> bool:
+    kinds = {shop.space.atoms[atom].kind for atom in atoms_of(poly)}
+    return bool(kinds & {"abs", "norm"}) or any(factor[2].denominator != 1 for _, factors in poly for factor in factors)
+
+
+def _projections(shop: Tactics) -> None:
+    """An equation for X^T X may make X, or I - X X^T, a projection, and so semidefinite."""
+    space = shop.space
+    for rule in list(shop.rewriter.rules):
+        if len(rule.pattern.hole) == len(rule.pattern.factors) == len(rule.equation.poly) == 2:
+            for x in (own for own in shop.subterms(t.Var) if atoms_of(shop.reader.poly(own)) == rule.pattern.atoms):
+                grams = [t.Mul(x, t.Transpose(x)), t.Mul(t.Transpose(x), x)]
+                with shop.attempt(GLANCE):
+                    Squares(shop, (), NONNEGATIVE).pass_on(shop.theory.form(shop.reader.matrix(grams[0])))
+                for matrix in [x] * (x.shape.rows == x.shape.cols) + [
+                    t.minus(t.Identity(g.shape.rows), g) for g in grams
+                ]:
+                    shop.use("definite determinant", matrix, False, rounds=1, allowance=GLANCE // 2)
+                with shop.attempt(GLANCE):
+                    for matrix, scope in list(shop.theory.definite):
+                        trace = matrices.trace(space, matrix)
+                        Squares(shop, scope, NONNEGATIVE).pass_on(trace)
 
 
 def _contract_equations(shop: Tactics) -> None:
@@ -125,7 +152,7 @@ def _by_monotony(shop: Tactics, part: Signed, depth: int) -> bool:
         if "exp" in kinds and len(larger) == len(smaller) == 1:
             sides = (shop.quote(scalars.log(space, side)) for side in (smaller, larger))
             return shop.use("increasing exponential", *sides, strict, rounds=1)
-        if strict or not ("abs" in kinds or any(f[2].denominator != 1 for _, factors in poly for f in factors)):
+        if strict or not _has_roots(shop, poly):
             return False
         low, high = shop.quote(smaller), shop.quote(larger)
         if shop.use("order of squares", low, high, rounds=1):

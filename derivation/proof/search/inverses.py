@@ -8,6 +8,7 @@ from derivation import terms as t
 from derivation.proof.kernel.atoms import HOLE, Factor, Matrix, Poly, added, connected, renamed, scaled, symbols_of
 from derivation.proof.kernel.indices import Lin, plain
 from derivation.proof.kernel.laws import unnamed
+from derivation.proof.kernel.signs import POSITIVE
 from derivation.proof.kernel.theory import Equation
 from derivation.proof.search.determinants import chain_of, prefer_value, summands_of
 from derivation.proof.search.matching import pattern_of
@@ -70,11 +71,19 @@ def known_inverses(shop: Tactics) -> None:
     for matrix, _ in shop.theory.regular + shop.theory.definite:
         if shop.concerns(matrix.entries):
             shop.use("inverse", shop.quote(matrix))
+    for poly, sign, _ in list(shop.theory.bounds):
+        if sign == POSITIVE and len(poly) == 1 and shop.concerns(poly) and _is_length(poly):
+            shop.use("inverse", shop.quote(poly))
     for rule in list(shop.rewriter.rules):
         for coefficient in _coefficients(shop, rule.equation.poly):
             if len(coefficient) > 1 or any(lengths for lengths, _ in coefficient):
                 shop.use("inverse", shop.quote(coefficient))
     shop.basic_lemmas()
+
+
+def _is_length(poly: Poly) -> bool:
+    """Whether this is x^T x, the sum of one square."""
+    return all(lengths and [factor[2] for factor in factors] == [2] for lengths, factors in poly)
 
 
 def _coefficients(shop: Tactics, poly: Poly) -> list[Poly]:

@@ -111,7 +111,7 @@ class Readback:
         tensors += [
             _Tensor(t.Ones(ranges.written(ranges.limits[i[0][0]][1]), 1), i, ONE) for i in sorted(links) if uses[i] == 1
         ]
-        chains = self._joined([self._sliced(own, links | set(ends)) for own in tensors], links)
+        chains = self._joined([self._sliced(own, (links | set(ends)) - {ONE}) for own in tensors], links)
         scalars = [chain.term for chain in chains if chain.term.shape == t.SCALAR]
         outer = [
             c if c.row == ends[0] != ONE or c.col == ends[1] != ONE else self._turned(c)

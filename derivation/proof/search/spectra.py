@@ -14,7 +14,9 @@ def ranks_and_eigenvalues(shop: Tactics) -> None:
             shop.use("sum of eigenvalues", term.operand)
             shop.use("Rayleigh quotient", term.operand)
         for term in shop.subterms(t.Norm):
-            for side in (term.operand, t.Transpose(term.operand)) if term.kind == "2" else ():
+            for side in (
+                (term.operand, t.Transpose(term.operand)) if term.kind == "2" and 1 not in term.operand.shape else ()
+            ):
                 shop.use("spectral norm", side)
     shop.basic_lemmas()
 

@@ -140,6 +140,8 @@ class Squares:
         for monomial, times in rest.items():
             for square in self._as_squares(monomial) if times > 0 else ():
                 yield from self._completed(_times(square, constant(times)), added(rest, {monomial: times}, -1))
+        for monomial, times in rest.items():
+            yield from (_times(own, constant(times)) for own in self._other_terms(monomial, target))
         yield from self._quadratic_forms(rest)
         for monomial, times in rest.items():
             for square in self._as_squares(monomial) if times > 0 else ():
@@ -180,7 +182,9 @@ class Squares:
                 if touched:
                     sides[touched[0]] += [group] * len(touched)
                 elif (
-                    not held and members[0][2] % 2 == 0 and (not lengths or not self.shop.rewriter.is_unit(members[0]))
+                    not held
+                    and members[0][2] % 2 == 0
+                    and not (lengths and space.sign_of_atom(group[1][0]) == POSITIVE)
                 ):
                     halves[(), ((*group[1][0][:2], members[0][2] // 2),)] += 2
                 elif not held and implies(space.sign_of_monomial(group), NONNEGATIVE):
@@ -230,11 +234,19 @@ class Squares:
                         ratio = constant(Fraction(times, coefficient))
                         over = tuple(sorted(value[0][0] for value in values.values()))
                         yield Summand(over, (bound, ratio, space.of(*renamed(context[1], values))))
-                        if not scope:
-                            yield from (
-                                _times(square, bound, ratio)
-                                for square in self._as_squares(next(iter(space.normal(*context))))[:1]
-                            )
+                        kept = tuple(sorted({s for index in at for s, _ in index if s in values}))
+                        for square in islice(self._halves(context, (), kept), 2):
+                            yield _times(square, bound, ratio)
+
+    def _other_terms(self, monomial: Monomial, target: Monomial) -> Iterator[Summand]:
+        """A sum of nonnegative terms, without the one term that the target takes away."""
+        space, (lengths, factors) = self.space, monomial
+        if len(lengths) == 1 and not target[0]:
+            here = self.shop.standard(10, ONE, lengths[0])
+            for index in dict.fromkeys(index for factor in target[1] for index in factor[1]):
+                if space.ranges.within(index, ONE, lengths[0]):
+                    term = space.of(*renamed(factors, {0: here}))
+                    yield Summand((here[0][0],), (term,), added(UNITY, space.delta(here, index), -1))
 
     def _cofactor(self, rest: Poly, factor: Poly, indices: Scope) -> Poly:
         """A polynomial v such that factor * v, summed over the indices, is the part of `rest` with the factor."""

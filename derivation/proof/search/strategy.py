@@ -14,6 +14,8 @@ from derivation.proof.search.rewriting import atoms_of
 from derivation.proof.search.spectra import ranks_and_eigenvalues
 from derivation.proof.search.tactics import GLANCE, TRY, Tactics
 
+HALVES = (t.ONE / 2, -t.ONE / 2)
+
 
 def search(shop: Tactics, goal: t.Proposition) -> None:
     """Try to establish the goal. Whether that worked is for the kernel to say."""
@@ -41,6 +43,7 @@ def _equation(shop: Tactics, goal: t.Proposition, poly: Poly) -> Iterator[int]:
     shop.adjacent_powers(poly)
     shop.order_of_indices(poly)
     shop.split_products()
+    shop.geometric_sums()
     yield 1
     sides = [(goal.lhs, goal.rhs), (goal.rhs, goal.lhs)] if isinstance(goal, t.Relation) and goal.sign == "=" else []
     if any(_by_uniqueness(shop, *pair, 0) for pair in sides):
@@ -59,6 +62,7 @@ def _equation(shop: Tactics, goal: t.Proposition, poly: Poly) -> Iterator[int]:
     shop.simplify_arguments()
     yield 2
     expand_inverses(shop)
+    shop.zero_forms()
     known_inverses(shop)
     one_sided_inverses(shop)
     shop.compare_arguments()
@@ -82,8 +86,8 @@ def _by_uniqueness(shop: Tactics, side: t.Term, other: t.Term, rounds: int) -> b
             name = "unique inverse"
         case t.PseudoInverse(matrix):
             name = "unique pseudo-inverse"
-        case t.Power(matrix, exponent) if side.shape != t.SCALAR and constant_value(exponent) == t.ONE / 2:
-            name = "unique root"
+        case t.Power(matrix, exponent) if side.shape != t.SCALAR and (value := constant_value(exponent)) in HALVES:
+            return shop.use("unique root", matrix, other, value == HALVES[1], rounds=rounds, allowance=TRY)
         case _:
             return False
     return shop.use(name, matrix, other, rounds=rounds, allowance=TRY)

@@ -13,6 +13,7 @@ from derivation.proof.kernel.atoms import (
     scaled,
 )
 from derivation.proof.kernel.conditions import Scope, walk
+from derivation.proof.kernel.indices import ONE
 from derivation.proof.kernel.laws import constant_value
 from derivation.proof.kernel.lemmas import LEMMAS
 from derivation.proof.kernel.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, opposite
@@ -228,6 +229,22 @@ class Tactics(Workshop):
             for middle in dict.fromkeys(end for other in products for end in (other.high, other.low - 1)):
                 if middle not in (whole.high, whole.low - 1):
                     self.use("split product", whole, middle)
+
+    def geometric_sums(self) -> None:
+        for total in self.subterms(t.Sum) if any(self.found("power", "exp")) else ():
+            for power in (own for own in t.subterms(total.body) if isinstance(own, t.Power)):
+                exponent = constant_value(power.exponent)
+                if exponent is not None and total.index in t.free_symbols(exponent) - t.free_symbols(power.base):
+                    ends = (exponent.xreplace({total.index: end}) for end in (total.low, total.high))
+                    self.use(
+                        "geometric sum", power.base, *list(ends)[:: -1 if exponent.coeff(total.index) == -1 else 1]
+                    )
+
+    def zero_forms(self) -> None:
+        for matrix, _ in list(self.theory.definite):
+            for vector in self.subterms(t.Var) if self.rewriter.rules else ():
+                if self.reader.matrix(vector)[1:] == (matrix.rows, ONE):
+                    self.use("zero form", self.quote(matrix), vector, allowance=GLANCE // 8)
 
     def order_of_indices(self, goal: Poly) -> None:
         for lengths, factors in goal:

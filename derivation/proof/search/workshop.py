@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from itertools import islice
 
+from derivation.proof import limits
 from derivation.proof.kernel import congruence
 from derivation.proof.kernel.atoms import HOLE, MARK, Factor, Matrix, Poly, added, free_indices, renamed, symbols_of
 from derivation.proof.kernel.conditions import Scope
@@ -15,6 +16,7 @@ from derivation.proof.search.rewriting import Rewriter, atoms_of
 from derivation.proof.search.span import in_span
 
 MATRIX_VALUED = ("inverse", "pseudo-inverse", "root", "iterate", "exponential")
+INTERNAL = ("combination", "cancellation")  # the steps by which rules are made, whose results need not be taken again
 ROUNDS = ((0, 60), (200, 150), (600, 500), (1500, 1000))  # the work for completion, and then for the span
 
 
@@ -26,6 +28,7 @@ class Workshop:
         self._leaves: set[int] = set()
         self._taken: set[Equation] = set()
         self._pool: dict[tuple[int, Lin, Lin], int] = {}
+        self._failures: dict[object, int] = {}
         self._done: set[object] = set()
 
     def attempt(self, allowance: int) -> AbstractContextManager[None]:
@@ -89,12 +92,12 @@ class Workshop:
 
     def _general(self, factor: Factor, lengths: tuple[Lin, ...]) -> Factor:
         """The factor in standard free indices, and at any entry if it is a matrix."""
-        atom, limits = self.space.atoms[factor[0]], self.space.ranges.limits
+        atom, ends = self.space.atoms[factor[0]], self.space.ranges.limits
         shape = atom.label[0][::-1] if atom.kind in MATRIX_VALUED and factor[2] == 1 else ()
         values: dict[int, Lin] = {}
         for symbol in (s for index in factor[1][len(shape) :] for s, _ in index if s >= 0):
             if symbol not in values:
-                values[symbol] = self.standard(len(values) + 2, *(limits.get(symbol) or (ONE, lengths[symbol])))
+                values[symbol] = self.standard(len(values) + 2, *(ends.get(symbol) or (ONE, lengths[symbol])))
         ((_, rest, _),) = renamed([(factor[0], factor[1][len(shape) :], 1)], values)
         own = tuple(ONE if size == ONE else self.standard(slot, ONE, size) for slot, size in enumerate(shape))
         return factor[0], own + rest, factor[2]
@@ -150,19 +153,24 @@ class Workshop:
                     while rest and self._completed():
                         left, more = self.rewriter.reduce(rest)
                         rest, used = left, used + more
-            state = (frozenset(rest.items()), len(self.rewriter.equations))
-            if rest and ("no span", state) not in self._done and self.first_time("span", state, spanning):
-                with self.attempt(spanning):
-                    if (found := in_span(self.rewriter, rest)) is not None:
-                        rest, used = {}, used + found
-                        self._done.discard(("span", state, spanning))
-                    else:
-                        self._done.add(("no span", state))
+            if rest and (found := self._spanned(rest, spanning)) is not None:
+                rest, used = {}, used + found
         if rest:
             return False
         with space.meter.grace(10 * len(used)):
             self.ledger.combine(used)
         return True
+
+    def _spanned(self, poly: Poly, allowance: int) -> list[Instance] | None:
+        """A search that has failed is made again only with more rules, or with more work if it ran out."""
+        state = (frozenset(poly.items()), len(self.rewriter.equations))
+        if allowance > self._failures.get(state, 0):
+            with self.attempt(allowance):
+                if (found := in_span(self.rewriter, poly)) is not None:
+                    return found
+                allowance = limits.WORK
+            self._failures[state] = allowance
+        return None
 
     def _completed(self) -> bool:
         """Go on with the completion until it gives a new rule."""
@@ -171,6 +179,3 @@ class Workshop:
             if len(self.rewriter.equations) > before:
                 return True
         return False
-
-
-INTERNAL = ("combination", "cancellation")

@@ -1,0 +1,143 @@
+"""What `prove` promises its callers, on claims that are built as terms."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+import sympy
+import textbook
+
+import derivation.proof
+from derivation import terms as t
+from derivation.proof import differential, prove
+from derivation.proof.kernel.lemmas import LEMMAS
+
+n, m, i, j, k = sympy.symbols("n m i j k")
+A, B, x, y, a = t.Var("A", n, n), t.Var("B", n, n), t.Var("x", n), t.Var("y", n), t.Var("a")
+KERNEL = Path(derivation.proof.__file__).parent / "kernel"
+
+
+def proof_of(goal, *facts):
+    return prove(t.Claim(goal, tuple(map(t.Fact, facts))))
+
+
+def member(index):
+    return t.Var("x", n, 1, [index])
+
+
+@pytest.mark.parametrize(
+    ("line", "used"),
+    [
+        (r"\|U z\|^2 = \|z\|^2 | U^T U = I; c < n; S \succ 0; S U = U W; \alpha > 0", ["U^T U = I"]),
+        (r"x^T S y = y^T S x | x^T x = 1; S = S^T; S x = \lambda x", ["S = S^T"]),
+        (r"\operatorname{tr}(S A) = \operatorname{tr}(A S) | S \succ 0; A = A^T", []),
+        (r"\sqrt{\alpha^2 \beta^2} = \alpha |\beta| | \alpha > 0; \beta \neq 0", [r"\alpha > 0"]),
+    ],
+)
+def test_only_the_facts_that_were_needed_are_listed(line, used):
+    assert [fact.text for fact in prove(textbook.claim_of(line)).uses] == used
+
+
+def test_the_explanation_says_where_an_assumption_was_used():
+    sentences = prove(textbook.claim_of(r"\|U z\|^2 = \|z\|^2 | U^T U = I")).explain()
+    assert "By $U^T U = I$: $z^T U^T U z = z^T z$." in sentences
+
+
+def test_lemmas_are_named():
+    assert prove(textbook.claim_of("B A = I | A B = I")).lemmas == ("one-sided inverse",)
+
+
+def test_what_the_prover_cannot_read_gives_none():
+    assert proof_of(t.equal(t.Optimum("min", t.Inner(x, x), [x], []), t.Constant(0))) is None
+    assert proof_of(t.Proportional(x, x, [x])) is None
+
+
+def test_an_assumption_that_cannot_be_read_is_passed_over():
+    assert proof_of(
+        t.equal(t.Inner(x, y), t.Constant(0)), t.Proportional(x, y, [x]), t.equal(t.Inner(y, x), t.Constant(0))
+    )
+
+
+def test_a_power_too_long_to_multiply_out_gives_none():
+    half = t.Power(t.Add(A, B), t.Constant(30))
+    assert proof_of(t.equal(t.Power(t.Add(A, B), t.Constant(60)), t.Mul(half, half))) is None
+
+
+def test_long_definitions_stay_closed_where_they_can():
+    term = A
+    for depth in range(12):
+        term = t.Named(f"C_{depth}", t.Add(t.Mul(term, term), B))
+    assert proof_of(t.equal(t.Trace(t.Mul(term, B)), t.Trace(t.Mul(B, term))))
+
+
+def test_a_random_variable_is_never_taken_for_a_constant():
+    assert proof_of(t.equal(t.Expectation(x), x))
+    assert proof_of(t.equal(t.Expectation(x), x), t.Random(x)) is None
+    hidden = t.Named("r", t.Mul(A, x))
+    assert proof_of(t.equal(t.Expectation(hidden), hidden), t.Random(x)) is None
+
+
+def test_expectations_split_only_over_independent_variables():
+    goal = t.equal(t.Expectation(t.Inner(x, y)), t.Inner(t.Expectation(x), t.Expectation(y)))
+    assert proof_of(goal, t.Independent(x, y))
+    assert proof_of(goal, t.Random(x), t.Random(y)) is None
+
+
+def test_the_mean_of_independent_gaussians_has_a_smaller_covariance():
+    mean = t.Div(t.Sum(member(k), k, 1, m), t.Constant(m))
+    goal = t.equal(t.Covariance(mean, mean), t.Div(A, t.Constant(m)))
+    law = t.ForAll(t.Normal(member(k), y, A), k, 1, m)
+    assert proof_of(goal, law, t.ForAll(t.Independent(member(k)), k, 1, m))
+    assert proof_of(goal, law) is None
+
+
+def test_a_fact_holds_only_in_its_range():
+    zero = t.equal(t.Inner(member(k), y), t.Constant(0))
+    assert proof_of(t.ForAll(zero, k, 2, m), t.ForAll(zero, k, 1, m))
+    assert proof_of(t.ForAll(zero, k, 1, m), t.ForAll(zero, k, 2, m)) is None
+
+
+def test_a_fact_over_a_range_that_may_be_empty_says_nothing():
+    positive = t.Relation(">", a, t.Constant(0))
+    assert proof_of(positive, t.ForAll(positive, k, 1, m))
+    assert proof_of(positive, t.ForAll(positive, k, 2, m)) is None
+
+
+def test_indices_may_meet_unless_they_are_said_to_differ():
+    zero, apart = t.equal(t.entry(A, i, j), t.Constant(0)), t.Relation("!=", t.Constant(i), t.Constant(j))
+    everywhere = [t.ForAll(t.ForAll(own, j, 1, n), i, 1, n) for own in (t.Implies(apart, zero), zero)]
+    assert proof_of(everywhere[0], t.Is("diagonal", A))
+    assert proof_of(everywhere[1], everywhere[0]) is None
+
+
+def test_the_chain_rule_goes_through_unknown_functions():
+    def f(argument):
+        return t.Opaque("f", 1, 1, [argument])
+
+    slope = t.At(t.Derivative(f(y), y), y, t.Mul(A, x))
+    assert proof_of(t.equal(t.Derivative(f(t.Mul(A, x)), x), t.Mul(t.Transpose(A), slope)))
+    assert proof_of(t.equal(t.Derivative(f(t.Mul(A, x)), x), t.Mul(A, slope))) is None
+    hessian = t.Derivative(t.Derivative(f(x), x), x)
+    assert proof_of(t.equal(hessian, t.Transpose(hessian)))
+    layer = t.Derivative(t.Activation("g", 0, t.Mul(A, x)), x)
+    assert proof_of(t.equal(layer, t.Mul(t.Diag(t.Activation("g", 1, t.Mul(A, x))), A)))
+
+
+def test_a_differential_drops_the_parts_that_do_not_move():
+    assert differential(t.Add(t.Mul(A, x), y), {x: y}) == t.Mul(A, y)
+    assert differential(t.Mul(A, y), {x: y}) == t.Zeros(n, 1)
+
+
+def test_the_kernel_imports_nothing_from_the_search():
+    trees = [ast.parse(path.read_text(encoding="utf-8")) for path in KERNEL.glob("*.py")]
+    modules = {node.module for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
+    inside = {module for module in modules if module.startswith("derivation.proof.")}
+    assert inside
+    assert all(module.startswith("derivation.proof.kernel") for module in inside)
+
+
+def test_the_manual_lists_every_lemma_and_law():
+    manual = (Path(__file__).parents[2] / "docs" / "lemmas.md").read_text(encoding="utf-8")
+    laws = re.findall(r'return "([^"]+)", ', (KERNEL / "laws.py").read_text(encoding="utf-8"))
+    assert set(re.findall(r"^\| \*\*(.+?)\*\* \|", manual, re.MULTILINE)) == {*LEMMAS, *laws}
