@@ -16,7 +16,7 @@ from derivation.crosscheck.chance import random_setting
 from derivation.crosscheck.evaluate import scope_at
 from derivation.crosscheck.groups import linked
 from derivation.crosscheck.integers import Integers
-from derivation.crosscheck.limits import FIXED_SIZE_WORK, POINT_WORK, SOLVER_WORK, Meter, OutOfWork
+from derivation.crosscheck.limits import POINT_WORK, SOLVER_WORK, Meter, OutOfWork
 from derivation.crosscheck.points import Key, Point
 from derivation.crosscheck.solving import System
 from derivation.crosscheck.styles import TYPICAL, Draw
@@ -68,8 +68,8 @@ class _Solution:
         self.work, self.is_finished = 0.0, False
         self.refusal: tuple[str, ...] = ()
 
-    def within(self, meter: Meter) -> dict[Key, Array]:
-        allowance = min(SOLVER_WORK if self.system.blank.sizes else FIXED_SIZE_WORK / 4, meter.allowance - meter.spent)
+    def within(self, meter: Meter, patience: float) -> dict[Key, Array]:
+        allowance = min(patience, meter.allowance - meter.spent)
         if not self.is_finished and self.work <= allowance:
             own = Meter(allowance)
             try:
@@ -106,8 +106,11 @@ def _random_system(case: Case, sizes: tuple[int, ...], draw: Draw) -> tuple[Syst
     return System(atoms, Point(integers, Draw(0, TYPICAL), space=space)), meter.spent
 
 
-def draw_point(case: Case, sizes: Integers, draw: Draw, meter: Meter) -> Drawn:
-    """Facts that do not bear on the conclusion must be met too, but one solution of them serves all draws."""
+def draw_point(case: Case, sizes: Integers, draw: Draw, meter: Meter, patience: float = SOLVER_WORK) -> Drawn:
+    """Facts that do not bear on the conclusion must be met too, but one solution of them serves all draws.
+
+    `patience` is the most work that one group of facts may take.
+    """
     point, wanted = Point(sizes, draw), names(case.conclusion)
     systems = [
         (_system(group, tuple([sizes[symbol] for symbol in group.symbols])), not group.names.isdisjoint(wanted))
@@ -123,7 +126,7 @@ def draw_point(case: Case, sizes: Integers, draw: Draw, meter: Meter) -> Drawn:
         systems.append((system, True))
     facts, keys = list[Atom](), list[Key]()
     for system, bears in systems:
-        values = _solution(system, draw if bears else Draw(draw.seed, TYPICAL)).within(meter)
+        values = _solution(system, draw if bears else Draw(draw.seed, TYPICAL)).within(meter, patience)
         if bears:
             point = point.with_values(values)
             facts += system.atoms

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from math import inf
 
 from derivation.crosscheck import styles
@@ -16,7 +16,15 @@ from derivation.crosscheck.cases import Case
 from derivation.crosscheck.drawing import Drawn, Unmet, draw_point
 from derivation.crosscheck.evaluate import scope_at
 from derivation.crosscheck.integers import Integers, Misfit
-from derivation.crosscheck.limits import FIXED_SIZE_WORK, PHASE_WORK, POINT_WORK, SOLVER_WORK, Meter, OutOfWork
+from derivation.crosscheck.limits import (
+    FIXED_SIZE_WORK,
+    HASTY_WORK,
+    PHASE_WORK,
+    POINT_WORK,
+    SOLVER_WORK,
+    Meter,
+    OutOfWork,
+)
 from derivation.crosscheck.outcomes import Agreement, Undecided
 from derivation.crosscheck.sizes import size_sets
 from derivation.crosscheck.solving import is_nil
@@ -82,15 +90,17 @@ class Hearing:
         if not style.extreme:
             self.obstacles.setdefault(type(obstacle), obstacle)
         if style is TYPICAL and isinstance(obstacle, LimitExceeded) and work > SOLVER_WORK:
-            self.too_heavy = sum(sizes.values())
+            self.too_heavy = min(self.too_heavy, sum(sizes.values()))
 
-    def _try(self, case: Case, sizes: Integers, draw: Draw, trust: Trust) -> Iterator[Failure]:
-        if self.work >= self.allowance or sum(sizes.values()) >= self.too_heavy:
+    def _try(
+        self, case: Case, sizes: Integers, draw: Draw, trust: Trust, patience: float = SOLVER_WORK
+    ) -> Iterator[Failure]:
+        if self.work >= self.allowance or sum(sizes.values()) > self.too_heavy:
             return
         for aim, aimed in self._ways_in(case, draw):
             meter = self._meter(POINT_WORK if sizes else FIXED_SIZE_WORK)
             try:
-                drawn = draw_point(aim, sizes, aimed, meter)
+                drawn = draw_point(aim, sizes, aimed, meter, patience if sizes else FIXED_SIZE_WORK / 4)
                 failure = failure_at(self.case, drawn, meter, trust)
             except OBSTACLES as obstacle:
                 if case is self.case or type(obstacle) is Tie:
@@ -107,10 +117,22 @@ class Hearing:
                 self.work += meter.spent
             return
 
+    def _rounds(self) -> Iterator[tuple[Integers, Draw, float]]:
+        """Sizes, draws and patience: a hasty round, and then a patient one of the sizes that gave no point."""
+        hasty, left = [], enumerate(size_sets(self.case))
+        for variant, sizes in left:
+            hasty.append((variant, sizes))
+            yield sizes, Draw(self.seed, TYPICAL, variant), HASTY_WORK
+            if self.work > PHASE_WORK / 2:
+                break
+        for variant, sizes in chain(hasty if OutOfWork in self.obstacles else (), left):
+            if all(drawn.point.sizes != sizes for drawn in self.agreed):
+                yield sizes, Draw(self.seed, TYPICAL, variant), SOLVER_WORK
+
     def quickly(self, points: int, trust: Trust) -> Iterator[Failure]:
         """A few typical points, in floats."""
-        for variant, sizes in enumerate(size_sets(self.case)):
-            yield from self._try(self.case, sizes, Draw(self.seed, TYPICAL, variant), trust)
+        for sizes, draw, patience in self._rounds():
+            yield from self._try(self.case, sizes, draw, trust, patience)
             enough = PHASE_WORK / 10 if self.is_telling else PHASE_WORK / 2 if self.agreed else self.allowance
             if len(self.agreed) >= points or self.work >= enough:
                 return
@@ -125,8 +147,8 @@ class Hearing:
 
     def thoroughly(self) -> Iterator[Failure]:
         """Typical points at all kinds of sizes, then special points, then the worst that a search can find."""
-        for variant, sizes in enumerate(size_sets(self.case)):
-            yield from self._try(self.case, sizes, Draw(self.seed, TYPICAL, variant), self._trust(0))
+        for sizes, draw, patience in self._rounds():
+            yield from self._try(self.case, sizes, draw, self._trust(0), patience)
             if self.work > PHASE_WORK * (1 if len(self.agreed) > 3 else 2.5):
                 break
         usable = [drawn.point.sizes for drawn in self._typical[:8]] or self._first_sizes

@@ -40,6 +40,9 @@ POINT_WORK = 100_000
 SOLVER_WORK = 40_000
 """To find one point that meets a group of facts."""
 
+HASTY_WORK = 8_000
+"""The same, on a first round of the sizes, since the facts may be easy at some sizes and impossible at others."""
+
 FIXED_SIZE_WORK = 1_000_000
 """In place of those for a point or a hearing, where all sizes are numbers, so that no smaller ones can be tried."""
 
