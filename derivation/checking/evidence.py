@@ -53,7 +53,9 @@ def standing_of(outcome: Outcome, scope: Scope) -> Standing:
 def _is_bound(fact: t.Fact) -> bool:
     """Whether it introduces its symbols, as `s > 0` and a distribution do."""
     proposition = fact.proposition
-    return isinstance(proposition, t.Normal) or (isinstance(proposition, t.Relation) and proposition.sign in t.ORDERS)
+    if isinstance(proposition, t.Relation):
+        return proposition.sign in t.ORDERS and not unknowns(proposition.rhs)
+    return isinstance(proposition, t.Normal)
 
 
 def sides_of(claim: Claim) -> tuple[t.Term, t.Term]:
@@ -74,9 +76,17 @@ def _unknowns(node: t.Node) -> Iterator[str]:
 
 
 def keeps_its_parts(before: Claim, after: Claim) -> bool:
-    """Whether a repair leaves every unknown and every term. What it drops may vanish for a reason given in words."""
-    return unknowns(before.goal) <= unknowns(after.goal) and _summands(before) <= _summands(after)
+    """Whether a repair keeps every unknown and every term, and brings in none.
+
+    A part that it drops or adds may well vanish, or equal one, for a reason that is given in words.
+    """
+    is_no_longer = _occurrences(after.goal) <= _occurrences(before.goal)
+    return is_no_longer and unknowns(before.goal) == unknowns(after.goal) and _summands(before) == _summands(after)
 
 
 def _summands(claim: Claim) -> int:
     return sum(len(side.summands) if isinstance(side, t.Add) else 1 for side in sides_of(claim))
+
+
+def _occurrences(node: t.Node) -> int:
+    return 1 if isinstance(node, t.Var | t.Named | t.Opaque) else sum(map(_occurrences, t.children(node)))

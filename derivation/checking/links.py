@@ -17,10 +17,6 @@ class Side:
     latex: str
     formula: Formula
 
-    @property
-    def source_text(self) -> str:
-        return self.formula.source.text[self.node.span.start : self.node.span.end]
-
 
 @dataclass(frozen=True)
 class Link:

@@ -10,9 +10,10 @@ from derivation.checking.links import Link
 from derivation.checking.options import Options
 from derivation.checking.weighing import Result, weigh
 from derivation.errors import DerivationError
-from derivation.latex.syntax import Join
+from derivation.latex.syntax import Join, Node
 from derivation.reading.derivatives import RIVAL_LAYOUT
 from derivation.reading.faults import Mismatch
+from derivation.reading.names import Name
 from derivation.reading.readings import Goal
 from derivation.reading.scope import Assumption, Attribution, Scope, Statement
 from derivation.results import Verdict
@@ -60,6 +61,8 @@ def _explained(record: Record, slip: Record, options: Options) -> str | None:
             return f"it starts from {where}; without that line, the chain is right"
     if _culprits(record) and _culprits(record) == _culprits(slip):
         return f"it repeats {where}"
+    if not link.order and _blamed(record) & _blamed(slip) and record.before.place.section == slip.before.place.section:
+        return f"its shapes do not fit, perhaps for the same reason as on line {wrong.line}"
     if link.order == "claim" or not record.is_finding:
         return None
     if (
@@ -92,7 +95,12 @@ def _holds(statement: Statement, scope: Scope, link: Link, options: Options) -> 
         return False
 
 
-def _culprits(record: Record) -> tuple[object, ...]:
+def _blamed(record: Record) -> frozenset[Name]:
+    """The names in the smallest of the factors that do not fit."""
+    return min((record.before.survey.names(node) for node in _culprits(record) if node), key=len, default=frozenset())
+
+
+def _culprits(record: Record) -> tuple[Node | None, ...]:
     fault = record.decision.outcome.fault if record.decision.outcome else None
     return tuple(node for node, _ in fault.culprits) if isinstance(fault, Mismatch) else ()
 

@@ -10,6 +10,8 @@ from derivation.checking.links import Link
 from derivation.checking.options import Options
 from derivation.checking.stipulations import left_head
 from derivation.checking.weighing import Outcome
+from derivation.latex import parse_expression
+from derivation.latex import syntax as s
 from derivation.prose.cues import Role
 from derivation.reading import learning
 from derivation.reading.readings import Goal
@@ -30,7 +32,14 @@ def find_slip(link: Link, scope: Scope, outcome: Outcome, standing: Standing, op
     if not _is_worth_a_search(link, scope, standing):
         return None
     size = sum(len(t.subterms(each)) for each in (claim.goal, *(fact.proposition for fact in claim.facts)))
-    budget = None if standing.is_sure else min(2 * hints.ONE_SLIP, _REPAIR_WORK // size)
+    is_likely = not (standing.strangers or link.is_alone)
+    budget = (
+        None
+        if standing.is_sure
+        else _REPAIR_WORK // size
+        if is_likely
+        else min(hints.ONE_SLIP, _REPAIR_WORK // size // 3)
+    )
     repair = steps.find_repair(link, Goal(link.statement), scope, outcome, options, budget)
     if repair and (standing.is_sure or _is_telling(link, claim, repair)):
         return Slip(repair)
@@ -50,7 +59,10 @@ def _is_worth_a_search(link: Link, scope: Scope, standing: Standing) -> bool:
         and link.role is not Role.CLAIM
         and (link.is_alone or any(learning.head_of(side.node, scope) for side in (link.left, link.right)))
     )
-    if is_offhand or standing.is_hopeless:
+    is_ordering = link.statement.sign != "=" and all(
+        isinstance(side.node, s.Number) or learning.head_of(side.node, scope) for side in (link.left, link.right)
+    )
+    if is_offhand or is_ordering or standing.is_hopeless:
         return False
     is_reuse = may_redefine(link, scope) and link.role not in (Role.CLAIM, Role.CONSEQUENCE)
     return standing.is_sure or (
@@ -67,7 +79,7 @@ def may_redefine(link: Link, scope: Scope) -> bool:
 
 def _is_telling(link: Link, claim: t.Claim, repair: hints.Repair) -> bool:
     """An edit shows a slip only if it hides nothing, and leaves alone a side that has already passed."""
-    edits_left = sides_of(repair.claim)[0] != sides_of(claim)[0]
+    edits_left = parse_expression(repair.lhs, link.formula.macros) != link.left.node
     return keeps_its_parts(claim, repair.claim) and not (edits_left and link.left_is_sound)
 
 

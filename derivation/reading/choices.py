@@ -44,7 +44,7 @@ class Chooser:
                     if option == usual
                     else max(cost, STRAINED if question.topic == "kind" else PLAUSIBLE)
                     for option, cost in costs.items()
-                    if cost < UNLIKELY or option == usual
+                    if cost < UNLIKELY or option == usual or question.topic != "kind"
                 }
             self.costs[question] = costs
             override = self.overrides.get(question)

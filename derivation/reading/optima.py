@@ -57,6 +57,15 @@ def _is_whole_space(node: s.Node) -> bool:
     return isinstance(base, s.Symbol) and base.letter == "R"
 
 
+def constrained(reader: Reader, constraints: list[s.Relation], objective: s.Node) -> list[s.Node]:
+    """Where only a constraint is written, the variable is its first symbol that the objective holds too."""
+    survey = reader.scope.survey
+    held = {name.stem for name in survey.names(objective)}
+    letters = (node for each in constraints for node in s.walk(each) if isinstance(node, s.Symbol))
+    found = [node for node in letters if (named := survey.mention(node)) and named.name.stem in held]
+    return [node for node in found if not node.letter[0].isupper()][:1] or found[:1]
+
+
 def shadowing(reader: Reader, nodes: list[s.Node]) -> tuple[Reader, list[Draft]]:
     """The variables of a problem are its own, whatever the notes have defined by those names."""
     own: dict[Name, Draft] = {}
@@ -89,9 +98,7 @@ def optimum(
 
     def build() -> t.Term:
         conditions = [constraint() for constraint in constraints]
-        unknowns = [each.term for each in variables] or [
-            v for v in t.variables(objective.term) if any(v in t.variables(each) for each in conditions)
-        ][:1]
+        unknowns = [each.term for each in variables]
         if not unknowns or not all(isinstance(unknown, t.Var) for unknown in unknowns):
             raise Unreadable("an optimum over parts of an array is not supported")
         if not set(unknowns) & set(t.variables(objective.term)):

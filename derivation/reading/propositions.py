@@ -164,7 +164,7 @@ def _side(reader: Reader, node: s.Node, statement: Statement, other: s.Node) -> 
         return reader.read(node)
     head, objective = found
     nodes, own_constraints = optima.unknowns_of(head)
-    inner, variables = optima.shadowing(reader, nodes)
+    inner, variables = optima.shadowing(reader, nodes or optima.constrained(reader, own_constraints, objective))
     conditions = [_links(inner, constraint) for constraint in (*own_constraints, *constraints)]
     return reader.at(node, optima.optimum(inner, operator_of(head) or "", inner.read(objective), variables, conditions))
 

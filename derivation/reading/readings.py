@@ -72,7 +72,9 @@ class Readings(Generic[T]):
     @property
     def is_ill_shaped(self) -> bool:
         """Whether every plausible reading was tried, and the shapes fit in none."""
-        return self.first is None and not self._agenda and all(isinstance(fault, Mismatch) for fault in self.faults)
+        if self.first is not None or not all(isinstance(fault, Mismatch) for fault in self.faults):
+            return False
+        return not self._agenda or self._agenda.least > STRAINED
 
     def _advance(self, margin: int) -> bool:
         while self._agenda and self._attempts > 0 and self._nodes_read < MOST_NODES_IN_ALL:
