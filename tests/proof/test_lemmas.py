@@ -27,7 +27,7 @@ ARGUMENTS = {
     "narrow product": [U, V],
     "matrix root": [A, 2],
     "unique root": [t.Mul(B, B), B, False],
-    "zero form": [t.Mul(U, t.Transpose(U)), x],
+    "zero form": [t.Mul(U, t.Transpose(U)), t.minus(x, t.Mul(U, t.PseudoInverse(U), x))],
     "geometric sum": [a, c, p],
     "triangle inequality": [t.Norm(A, "1"), t.Norm(B, "1")],
     "powers of similar matrices": [A, x, a, p],
