@@ -21,6 +21,7 @@ from derivation.terms import (
     Constant,
     Fact,
     Identity,
+    Implies,
     Normal,
     Optimum,
     Proposition,

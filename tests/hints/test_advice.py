@@ -68,6 +68,7 @@ def test_the_missing_assumption_is_named_and_its_directive_mends_the_step(text, 
         (r"A u = u", ("A^2 = A",)),  # an invertible projector is the identity
         (r"A u = 2 A u", ("A^T = -A",)),  # a symmetric skew matrix is zero
         (r"\arg\min_B \|B^T u\|^2 = \arg\max_B \|B^T u\|^2", ("B^T B = I",)),  # with a square B all are optimal
+        (r"\arg\min_{B^T B = I} \|B^T u\|^2 = \arg\max_{B^T B = I} \|B^T u\|^2", ()),
         (r"u^T v = 2 u^T v", ()),  # orthogonal vectors leave 0 = 0
     ],
 )
