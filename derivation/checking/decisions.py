@@ -8,8 +8,9 @@ from derivation.checking.links import Link
 from derivation.checking.options import Options
 from derivation.checking.weighing import Outcome, Result
 from derivation.judge import judge
+from derivation.reading.choices import STRAINED
 from derivation.reading.faults import Mismatch
-from derivation.reading.readings import Goal
+from derivation.reading.readings import Goal, readings_of
 from derivation.reading.scope import Scope
 from derivation.results import Step, Verdict
 
@@ -47,5 +48,13 @@ def unfit(link: Link, scope: Scope, outcome: Outcome, options: Options, *, is_cl
     """A link that has no well-shaped reading. Only a claim can be repaired: of a definition, any edit would pass."""
     if outcome.result is Result.UNDECIDED:
         return undecided(link, scope, outcome)
+    if not link.order and _fits_afresh(link, scope):
+        return undecided(link, scope, outcome, f"its symbols seem to have other shapes than before: {outcome.reason}")
     repair = steps.find_repair(link, Goal(link.statement), scope, outcome, options, _SHAPE_EDITS) if is_claim else None
     return accused(link, scope, outcome, repair, options)
+
+
+def _fits_afresh(link: Link, scope: Scope) -> bool:
+    """Whether the shapes fit once the guesses that earlier steps made are forgotten."""
+    reading = readings_of(Goal(link.statement), replace(scope, settled={}), ()).first
+    return reading is not None and reading.cost <= STRAINED

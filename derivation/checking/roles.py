@@ -138,4 +138,5 @@ def _failed(link: Link, scope: Scope, outcome: Outcome, options: Options) -> Dec
         reason = "it does not hold in general, so it is taken as a condition"
         decision = stipulations.stipulated(link, scope, options, reason)
         return replace(decision, outcome=outcome) if decision.step.verdict is Verdict.GIVEN else decision
-    return undecided(link, scope, outcome, standing.excuse)
+    strangers = {name for name in Goal(link.statement).names(scope) if name.latex in standing.strangers}
+    return undecided(link, replace(scope, obscure=scope.obscure | strangers), outcome, standing.excuse)

@@ -9,6 +9,7 @@ from derivation.judge import Judgement, judge, plausible, relevant
 from derivation.reading import relevance
 from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.reading.faults import Mismatch, Misreading, Unreadable
+from derivation.reading.optima import split_optimum
 from derivation.reading.readings import Goal, Reading, Readings, claim_of, readings_of
 from derivation.reading.scope import Assumption, Scope, Statement
 from derivation.terms import Claim, Proposition
@@ -53,7 +54,9 @@ def weigh(goal: Goal, scope: Scope, *, seed: int, strict: bool = False, briefly:
         outcome = _heard(readings, readings.first, seed)
         if outcome.passed:
             return outcome
-        if not outcomes or not (outcome.judgement and outcome.judgement.vacuous):
+        if not outcomes and outcome.result is Result.UNDECIDED and (bare := _without_prose(goal, readings, seed)):
+            return bare
+        if not outcomes or not (outcome.judgement and (outcome.judgement.vacuous or _compares_optima(goal))):
             outcomes.append(outcome)
     for outcome in () if briefly else outcomes[:2]:
         for other in _others(outcome, NATURAL if strict else PLAUSIBLE, _MOST_NATURAL, seed):
@@ -62,10 +65,25 @@ def weigh(goal: Goal, scope: Scope, *, seed: int, strict: bool = False, briefly:
     return outcomes[-1]
 
 
+def _without_prose(goal: Goal, readings: Readings[Proposition], seed: int) -> Outcome | None:
+    """Adjectives gathered over many pages may contradict each other, and a step may need none of them."""
+    kept = tuple(each for each in readings.assumptions if each.place.by_directive or each.shapes_only)
+    bare = readings_of(goal, readings.scope, kept) if kept != readings.assumptions and not readings.strict else None
+    outcome = _heard(bare, bare.first, seed) if bare and bare.first else None
+    return outcome if outcome and outcome.passed else None
+
+
+def _compares_optima(goal: Goal) -> bool:
+    """The equations that a solution meets say nothing of the variable inside a problem."""
+    return bool(split_optimum(goal.conclusion.lhs) and split_optimum(goal.conclusion.rhs))
+
+
 def _premises(goal: Goal, scope: Scope) -> list[tuple[Assumption, ...]]:
     """Ever more assumptions: the standing ones, with the latest condition, and with the others."""
     names = goal.names(scope)
     plain, wider = relevance.standing(scope, names), relevance.with_conditions(scope, names)
+    if _compares_optima(goal):
+        return list(dict.fromkeys((plain, wider)))
     conditions = [each for each in wider if each not in plain and isinstance(each.content, Statement)]
     latest = tuple(each for each in wider if each not in conditions[:-1])
     return list(dict.fromkeys((plain, latest, wider)))

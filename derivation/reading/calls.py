@@ -43,7 +43,7 @@ def density(scope: Scope, head: Mention, fence: s.Fence) -> Mention:
                 pieces.append(r"\cdot")
                 indices.append(side)
             elif named and not named.powers:
-                pieces.append(named.name.plain.latex + (r"_\cdot" if named.indices else ""))
+                pieces.append((named.name.plain if pieces else named.name).latex + (r"_\cdot" if named.indices else ""))
                 indices += named.indices
             else:
                 pieces.append(unparse(side))

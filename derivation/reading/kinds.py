@@ -51,8 +51,7 @@ def declared(reader: Reader, name: Name, indices: tuple[Index, ...], draft: Draf
 
 def _declaration(reader: Reader, name: Name, indices: tuple[Index, ...]) -> Declaration | None:
     scope = reader.scope
-    literal = name._replace(sub=",".join(map(str, indices))) if indices else name
-    declaration = scope.declarations.get(literal) or scope.declarations.get(name)
+    declaration = scope.declarations.get(name.member(map(str, indices))) or scope.declarations.get(name)
     if declaration is None:
         return None
     if scope.is_stale(declaration.place):
@@ -85,7 +84,8 @@ def _costs(reader: Reader, name: Name) -> tuple[dict[str, int], dict[str, int]]:
     """The costs of each kind, under the product's conventions and under the looser habits of real notes."""
     survey = reader.scope.survey
     uses = survey.uses[name] | (survey.uses[name.twin] if name.is_bold else set())
-    is_array = bool(uses & {"array", "square"})
+    is_array = bool(uses & {"array", "square", "measured"})
+    may_be_scalar = bool(uses & {"scalar", "coefficient"}) or "array" not in uses
     if _is_size(reader, name):
         other = "matrix" if name.is_capital else "column"
         return {"size": NATURAL, other: PLAUSIBLE if is_array else UNLIKELY}, {}
@@ -109,7 +109,7 @@ def _costs(reader: Reader, name: Name) -> tuple[dict[str, int], dict[str, int]]:
             **({} if is_array else {"scalar": UNLIKELY if "applied" in uses else STRAINED}),
         }
     if is_array:
-        scalar = {"scalar": PLAUSIBLE if "scalar" in uses or "coefficient" in uses else UNLIKELY}
+        scalar = {"scalar": PLAUSIBLE if may_be_scalar else UNLIKELY}
         return {"column": NATURAL, "matrix": UNLIKELY}, {"row": UNLIKELY, **scalar}
     if "applied" in uses and not uses & {"scalar", "coefficient"} and name.letter not in ("lambda", "alpha", "sigma"):
         return {"column": NATURAL, "scalar": PLAUSIBLE}, {"row": UNLIKELY}

@@ -221,7 +221,7 @@ def declare(
     for named in subjects_of(subject, scope):
         name = named.name
         if named.indices and all(isinstance(index, s.Number) for index in named.indices):
-            name = name._replace(sub=",".join(map(unparse, named.indices)))
+            name = name.member(map(unparse, named.indices))
         earlier = scope.declarations.get(name)
         if rows is None and earlier and not scope.is_stale(earlier.place) and not (square and earlier.rows is None):
             continue

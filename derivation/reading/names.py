@@ -1,6 +1,6 @@
 """Names: which scripts are part of one, which are its indices, and which act on it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -74,6 +74,10 @@ class Name(NamedTuple):
     @_derived
     def capital(self) -> "Name":
         return self._replace(letter=self.letter[0].upper() + self.letter[1:])
+
+    def member(self, indices: Iterable[str]) -> "Name":
+        """The name of one member, such as x_1, which may be declared apart from its family."""
+        return self._replace(sub=self.sub + ",".join(indices))
 
     @_derived
     def stem(self) -> "Name":

@@ -98,7 +98,7 @@ class Scope:
     settled: Answers = field(default_factory=dict)
     conventions: frozenset[Convention] = frozenset()
     qualities: Mapping[Name, frozenset[Quality]] = field(default_factory=dict)  # those that only guide a reading
-    obscure: frozenset[Name] = frozenset()  # stems of which the notes say something that was not understood
+    obscure: frozenset[Name] = frozenset()  # names of which the notes say something that was not understood
 
     def declaring(self, declaration: Declaration) -> "Scope":
         return replace(self, declarations={**self.declarations, declaration.name: declaration})

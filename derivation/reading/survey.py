@@ -164,9 +164,9 @@ def _primes_transpose(nodes: list[s.Node]) -> bool:
 def _note_uses(node: s.Node, found: Survey) -> None:
     def note(subject: s.Node, use: str) -> None:
         subject = bare(subject)
-        if isinstance(subject, s.Sum) and use in ("array", "square", "applied"):
+        if isinstance(subject, s.Sum) and use in ("array", "measured", "square", "applied"):
             for term in subject.terms:
-                note(term, use)
+                note(term, "measured" if use == "array" else use)
         elif (named := found.mention(subject)) and (not named.powers or use in ("seen", "array")):
             found.uses[named.name].add(use)
 
@@ -183,7 +183,9 @@ def _note_uses(node: s.Node, found: Survey) -> None:
                 note(node if named else base, "array")
         case s.Fence("||" | "<", _, items):
             for item in items:
-                note(item, "array")
+                note(item, "measured")
+        case s.Relation((s.Symbol("I") as head, s.Matrix() | s.Fence() | s.Script(s.Symbol("R")), *_)):
+            note(head, "reused")
         case s.Fraction(s.Juxtaposition((s.Operator("partial") | s.Symbol("d"), operand, *_)), _):
             note(operand, "differentiated")
         case s.Fraction(_, denominator):

@@ -98,7 +98,18 @@ def _stands_apart(reader: Reader, name: Name, indices: Indices) -> bool:
         sized_by = {letter for size in (declaration.rows, declaration.cols) if size for letter in letters_in(size)}
         if not sized_by.isdisjoint(map(letter_of, declaration.indices)):
             return True
-    return all(index.is_Integer for index in indices) and name.plain not in reader.scope.survey.running
+    if not all(index.is_Integer for index in indices):
+        return False
+    if name.plain not in reader.scope.survey.running:
+        return True
+    usual = (
+        NATURAL
+        if name.member(map(str, indices)) in reader.scope.declarations and not reader.progress.strict
+        else STRAINED
+    )
+    return (
+        reader.ask("members", name, {"alike": PLAUSIBLE if usual == NATURAL else NATURAL}, {"apart": usual}) == "apart"
+    )
 
 
 def definition_of(reader: Reader, name: Name, indices: Indices) -> Definition | None:
@@ -166,8 +177,10 @@ def _special(reader: Reader, name: Name, indices: Indices) -> Draft | None:
     if name.accents or name.sub or name.sup or (scope.is_bound(name) and name.letter not in ("I", "e")):
         return None
     if name.letter == "I" and not indices:
-        if reader.ask("I", None, {"identity": NATURAL}, {"ones": UNLIKELY}) == "ones":
-            return operations.filled(reader, t.Ones, Unknown(), ONE)
+        loose = {"ones": PLAUSIBLE, "other": STRAINED} if "reused" in scope.survey.uses[name] else {"ones": UNLIKELY}
+        answer = reader.ask("I", None, {"identity": NATURAL}, loose)
+        if answer != "identity":
+            return operations.filled(reader, t.Ones, Unknown(), ONE) if answer == "ones" else None
         return operations.identity(reader, Unknown(proper=False))
     if name in (Name("pi"), Name("e")) and not scope.is_bound(name) and scope.survey.uses[name].isdisjoint(_ARRAYS):
         usual = name.letter == "pi" and name._replace(arity=1) not in reader.progress.present
@@ -191,7 +204,7 @@ def _special(reader: Reader, name: Name, indices: Indices) -> Draft | None:
     return None
 
 
-_ARRAYS = frozenset(("array", "applied"))
+_ARRAYS = frozenset(("array", "measured", "applied"))
 _OWN = "a variable of its own"
 _Options = dict[str, tuple[int, Callable[[], Draft]]]
 
@@ -208,7 +221,9 @@ def _parts(reader: Reader, name: Name, indices: Indices) -> _Options:
     is_entry = not (name.is_bold or UPPER_INDEX in name.sup) or len(indices) == 2
     uses = reader.scope.survey.uses[name]
     declaration = reader.scope.declarations.get(name)
-    is_array = len(indices) == 1 and ("array" in uses if declaration is None else declaration.rows != UNIT)
+    is_array = len(indices) == 1 and (
+        not uses.isdisjoint(("array", "measured")) if declaration is None else declaration.rows != UNIT
+    )
     entry_cost = NATURAL if is_entry and not is_array else STRAINED
     for whole in _present(reader, name.whole) + ([] if name.is_capital else _present(reader, name.whole.capital)):
         options |= _parts_of(reader, whole, name, indices, entry_cost)
