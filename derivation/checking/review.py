@@ -91,7 +91,7 @@ def _with_only_condition(scope: Scope) -> Scope:
 def _holds(statement: Statement, scope: Scope, link: Link, options: Options) -> bool:
     try:
         return weigh(Goal(statement), scope, seed=options.seed, strict=link.order == "claim").passed
-    except DerivationError:
+    except (DerivationError, RecursionError):
         return False
 
 
@@ -145,7 +145,7 @@ def reconsider(record: Record, later: Scope, options: Options) -> Record:
     )
     try:
         again = weigh(Goal(link.statement), informed, seed=options.seed)
-    except DerivationError:
+    except (DerivationError, RecursionError):
         return record
     return (
         replace(record, decision=Decision(steps.passed(link, again, options), own, again)) if again.passed else record

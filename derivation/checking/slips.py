@@ -45,6 +45,8 @@ def find_slip(link: Link, scope: Scope, outcome: Outcome, standing: Standing, op
         return Slip(repair)
     if standing.doubts or (standing.strangers and not standing.is_sure):
         return None
+    if all(isinstance(side, t.Optimum) for side in sides_of(claim)):
+        return Slip()
     if _looks_like_identity(link, outcome):
         if standing.is_sure and not may_redefine(link, scope):
             return Slip()

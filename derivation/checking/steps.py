@@ -16,7 +16,7 @@ from derivation.reading.faults import Mismatch, Unreadable
 from derivation.reading.names import letters_in
 from derivation.reading.readings import Goal, explanation, readings_of
 from derivation.reading.relevance import with_conditions
-from derivation.reading.scope import Scope
+from derivation.reading.scope import Scope, Statement
 from derivation.reading.sums import free_letters, operator_of
 from derivation.results import Mark, Step, Verdict
 
@@ -116,6 +116,8 @@ def find_repair(
     if outcome.reading:
         scope = scope.settling(outcome.reading.answers)
     assumptions = outcome.readings.assumptions if outcome.readings else with_conditions(scope, goal.names(scope))
+    conditions = [each for each in assumptions if each.passing and isinstance(each.content, Statement)]
+    assumptions = tuple(each for each in assumptions if each not in (conditions[:-1] if link.is_first else conditions))
 
     def reread(lhs: s.Node, rhs: s.Node) -> list[t.Claim]:
         edited = replace(goal, conclusion=replace(goal.conclusion, lhs=lhs, rhs=rhs))

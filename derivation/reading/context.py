@@ -161,12 +161,14 @@ class Reader:
                 raise Unreadable("a size that has a name is given a value here, as in an example")
             raise self.mismatch(complaint, *culprits, rigid=rigid)
 
-    def mismatch(self, complaint: str, *culprits: Draft, rigid: bool = False) -> Mismatch:
+    def mismatch(
+        self, complaint: str, *culprits: Draft, rigid: bool = False, kind: type[Mismatch] = Mismatch
+    ) -> Mismatch:
         mark = self.sizes.mark()
         shapes = [self._describe(culprit) for culprit in culprits]
         self.sizes.undo(mark)
         nodes = [culprit.node for culprit in culprits]
-        return Mismatch(complaint.format(*shapes), tuple(zip(nodes, shapes, strict=True)), rigid)
+        return kind(complaint.format(*shapes), tuple(zip(nodes, shapes, strict=True)), rigid)
 
     def _describe(self, draft: Draft) -> str:
         if self.is_scalar(draft):

@@ -26,3 +26,7 @@ class Mismatch(Misreading):
         super().__init__(complaint)
         self.culprits = culprits
         self.rigid = rigid  # two named sizes clash, which an answer given anywhere in the step may have caused
+
+
+class Misfit(Mismatch):
+    """A script does not fit what it is attached to. In notes that more often means a notation of the author's own."""

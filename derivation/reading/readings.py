@@ -10,7 +10,7 @@ from derivation.reading import propositions, qualities
 from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Agenda, Answers, Chooser, Question
 from derivation.reading.context import Progress, Reader
 from derivation.reading.expressions import RULES
-from derivation.reading.faults import Mismatch, Misreading, Unreadable
+from derivation.reading.faults import Misfit, Mismatch, Misreading, Unreadable
 from derivation.reading.indices import grant_wishes
 from derivation.reading.limits import MOST_ATTEMPTS, MOST_NODES_IN_ALL
 from derivation.reading.names import Name
@@ -56,6 +56,7 @@ class Readings(Generic[T]):
         self._agenda = Agenda()
         self._floor = NATURAL  # what the overrides of the first reading cost
         self._nodes_read = 0
+        self._is_anchored = False  # a shape that was declared nearby took part
         self._found: list[Reading[T]] = []
 
     def within(self, margin: int) -> Iterator[Reading[T]]:
@@ -74,7 +75,9 @@ class Readings(Generic[T]):
         """Whether every plausible reading was tried, and the shapes fit in none."""
         if self.first is not None or not all(isinstance(fault, Mismatch) for fault in self.faults):
             return False
-        return not self._agenda or self._agenda.least > STRAINED
+        if isinstance(self.faults[0], Misfit) and not self.strict:
+            return False
+        return not self._agenda or (self._agenda.least > STRAINED and self._is_anchored)
 
     def _advance(self, margin: int) -> bool:
         while self._agenda and self._attempts > 0 and self._nodes_read < MOST_NODES_IN_ALL:
@@ -108,6 +111,7 @@ class Readings(Generic[T]):
             build = self._read(reader)
         finally:
             self._nodes_read += progress.nodes_read
+            self._is_anchored |= any(not self.scope.is_stale(each.place) for each in progress.declarations)
         own, cost = len(chooser.log), chooser.cost
         suspects = [question for question in chooser.log if question.topic != "kind" or _is_guess(chooser, question)]
         assumed = []

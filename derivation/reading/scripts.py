@@ -7,7 +7,7 @@ from derivation.prose.cues import Convention
 from derivation.reading import operations, symbols
 from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.reading.context import Draft, Reader, scalar
-from derivation.reading.faults import Unreadable
+from derivation.reading.faults import Misfit, Unreadable
 from derivation.reading.indices import integer
 from derivation.reading.names import TRANSPOSE, bare, items_of, joined, subscripts
 from derivation.reading.sizes import Dimension
@@ -43,7 +43,10 @@ def raised(reader: Reader, base: Draft, sup: s.Node) -> Draft:
         return raised(reader, raised(reader, base, first), second)
     if isinstance(sup, s.Sum) and len(sup.terms) == 2 and sup.terms[0] == TRANSPOSE:
         raise Unreadable(f"the superscript {unparse(sup)} is not understood", at=sup.span)
-    return powered(reader, base, operations.as_scalar(reader, reader.read(sup), "an exponent"))
+    exponent = reader.read(sup)
+    if not reader.is_scalar(exponent):
+        raise reader.mismatch("an exponent must be a scalar, not {}", exponent, kind=Misfit)
+    return powered(reader, base, exponent)
 
 
 def inverted(reader: Reader, base: Draft) -> Draft:

@@ -9,7 +9,7 @@ from derivation.prose.cues import Quality
 from derivation.reading import operations
 from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.reading.context import Draft, Range, Reader, constant, scalar
-from derivation.reading.faults import Misreading, Unreadable
+from derivation.reading.faults import Misfit, Misreading, Unreadable
 from derivation.reading.indices import extent, integer, runs_over, symbol_for
 from derivation.reading.kinds import declared, shape_of
 from derivation.reading.names import SLOT, UNIT, UPPER_INDEX, Name, letter_of, letters_in
@@ -298,7 +298,7 @@ def _present(reader: Reader, name: Name) -> list[Name]:
     expanding = {definition.name for definition in reader.expanding}
     found = [
         each
-        for each in dict.fromkeys((name, name.twin))
+        for each in dict.fromkeys((name.plain.twin, name.plain))
         if each in reader.progress.present
         or each in reader.arguments
         or (reader.progress.strict and each in reader.scope.declarations)
@@ -368,12 +368,12 @@ def _gathered(reader: Reader, member: Name, known: Indices) -> Draft:
 def entry(reader: Reader, whole: Draft, indices: Indices) -> Draft:
     if len(indices) == 1:
         if reader.is_scalar(whole) or reader.is_matrix(whole):
-            raise reader.mismatch("one index cannot pick an entry of {}", whole)
+            raise reader.mismatch("one index cannot pick an entry of {}", whole, kind=Misfit)
         vector = operations.as_column(reader, whole)
         runs_over(reader, indices[0], vector.rows)
         return scalar(lambda: t.entry(vector.term, indices[0]))
     if len(indices) > 2 or not reader.is_matrix(whole):
-        raise reader.mismatch(f"{len(indices)} indices cannot pick an entry of {{}}", whole)
+        raise reader.mismatch(f"{len(indices)} indices cannot pick an entry of {{}}", whole, kind=Misfit)
     runs_over(reader, indices[0], whole.rows)
     runs_over(reader, indices[1], whole.cols)
     return scalar(lambda: t.entry(whole.term, *indices))
@@ -381,13 +381,13 @@ def entry(reader: Reader, whole: Draft, indices: Indices) -> Draft:
 
 def column(reader: Reader, whole: Draft, index: Index) -> Draft:
     if not reader.is_matrix(whole):
-        raise reader.mismatch("{} has no columns to pick from", whole)
+        raise reader.mismatch("{} has no columns to pick from", whole, kind=Misfit)
     runs_over(reader, index, whole.cols)
     return Draft(whole.rows, ONE, lambda: t.column(whole.term, index))
 
 
 def row(reader: Reader, whole: Draft, index: Index) -> Draft:
     if not reader.is_matrix(whole):
-        raise reader.mismatch("{} has no rows to pick from", whole)
+        raise reader.mismatch("{} has no rows to pick from", whole, kind=Misfit)
     runs_over(reader, index, whole.rows)
     return Draft(ONE, whole.cols, lambda: t.row(whole.term, index))
