@@ -35,21 +35,24 @@ class Record:
 
 def once(record: Record, earlier: Sequence[Record], options: Options) -> Record:
     """A link that fails only because of a slip that is already reported is no second finding."""
-    outcome, step = record.decision.outcome, record.decision.step
+    outcome = record.decision.outcome
     if outcome is None or outcome.passed or not (record.is_finding or outcome.result is Result.FAILED):
         return record
+    previous = (
+        earlier[-1].decision.outcome if earlier and earlier[-1].link.right.node is record.link.left.node else None
+    )
+    if previous and previous.result is outcome.result is Result.ILL_SHAPED:
+        return _quieted(record, f"its shapes do not fit, as in the link on line {earlier[-1].link.line}")
     for slip in reversed([each for each in earlier[-_REACH:] if each.is_finding]):
         if reason := _explained(record, slip, options):
-            quiet = replace(record.link.step(Verdict.UNREAD, reason), cause=reason)
-            return replace(
-                record,
-                decision=replace(
-                    record.decision,
-                    step=quiet,
-                    scope=record.before if step.verdict.is_finding else record.decision.scope,
-                ),
-            )
+            return _quieted(record, reason)
     return record
+
+
+def _quieted(record: Record, reason: str) -> Record:
+    quiet = replace(record.link.step(Verdict.UNREAD, reason), cause=reason)
+    scope = record.before if record.is_finding else record.decision.scope
+    return replace(record, decision=replace(record.decision, step=quiet, scope=scope))
 
 
 def _explained(record: Record, slip: Record, options: Options) -> str | None:

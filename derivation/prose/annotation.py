@@ -11,7 +11,7 @@ from derivation.prose.roles import hedged_stretches, roles
 from derivation.prose.sentences import FORMULA, Sentence, any_of, sentences
 
 _CONVENTION, _CONVENTIONS = any_of(vocabulary.CONVENTIONS), list(vocabulary.CONVENTIONS.values())
-_CENTRING = any_of([vocabulary.CENTRING])
+_OF_THE_PASSAGE = ((any_of([vocabulary.CENTRING]), Quality.CENTRED), (any_of([vocabulary.SVD]), Quality.SVD))
 
 
 def annotate(blocks: Sequence[Block]) -> tuple[Cues, ...]:
@@ -32,9 +32,8 @@ def annotate(blocks: Sequence[Block]) -> tuple[Cues, ...]:
             for index in phrases.sizes():
                 cues[index] = replace(cues[index], is_size=True)
             sayings = phrases.sayings(max(previous.formulas.values(), default=None))
-            sayings += [
-                Saying(None, Attribute(Quality.CENTRED), cue.start()) for cue in _CENTRING.finditer(sentence.text)
-            ]
+            for words, quality in _OF_THE_PASSAGE:
+                sayings += [Saying(None, Attribute(quality), cue.start()) for cue in words.finditer(sentence.text)]
             for saying in sayings:
                 index = sentence.prose if saying.subject is None else saying.subject
                 attribute = replace(saying.attribute, hedged=any(saying.at in hedge for hedge in hedges))

@@ -8,6 +8,8 @@ from derivation.prose.cues import Convention, Quality, Role
 
 Q = Quality
 
+SVD = r"svd|singular value decomposition|奇异值分解"
+
 ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"(?:skew|anti)[- ]?symmetric|反对称|斜对称": (Q.SKEW,),
     r"symmetric(?:al)?|self-adjoint|hermitian|对称": (Q.SYMMETRIC,),
@@ -66,7 +68,7 @@ NOUNS = {
     r"rotation matri(?:x|ces)|permutation matri(?:x|ces)|旋转矩阵": (Q.MATRIX, Q.ORTHOGONAL),
     r"eigen[- ]?vectors?|特征向量": (Q.EIGENVECTOR,),
     r"eigen[- ]?values?|特征值": (Q.EIGENVALUE,),
-    r"svd|singular value decomposition|奇异值分解": (Q.SVD,),
+    SVD: (Q.SVD,),
     r"row[- ]vectors?|行向量": (Q.ROW_VECTOR,),
     r"basis vectors?|基向量": (Q.BASIS, Q.VECTOR),
     r"(?:column[- ])?vectors?|列?[向矢]量": (Q.VECTOR,),
