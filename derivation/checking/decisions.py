@@ -55,6 +55,12 @@ def unfit(link: Link, scope: Scope, outcome: Outcome, options: Options, *, is_cl
 
 
 def _fits_afresh(link: Link, scope: Scope) -> bool:
-    """Whether the shapes fit once the guesses that earlier steps made are forgotten."""
-    reading = readings_of(Goal(link.statement), replace(scope, settled={}), ()).first
+    """Whether the shapes fit once earlier guesses are forgotten, and for a passing remark, earlier paragraphs too."""
+    scope = replace(scope, settled={})
+    if not link.formula.display:
+        near = {
+            name: each for name, each in scope.declarations.items() if each.place.paragraph == scope.place.paragraph
+        }
+        scope = replace(scope, declarations=near, definitions={})
+    reading = readings_of(Goal(link.statement), scope, ()).first
     return reading is not None and reading.cost <= STRAINED

@@ -63,7 +63,7 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
         head = scope.survey.mention(items_of(node)[0])
         known = {name: scope.qualities.get(name, frozenset()) | {quality} for name in ([head.name] if head else [])}
         return replace(scope, qualities={**scope.qualities, **known})
-    if quality in PROPOSITIONAL:
+    if quality in PROPOSITIONAL and not any(isinstance(part, s.Relation) for part in s.walk(node)):
         is_joint = quality in (Quality.ORTHOGONAL, Quality.ORTHONORMAL, Quality.INDEPENDENT, Quality.UNCORRELATED)
         others = [each for at in attribute.among if is_joint and (each := subject(at))]
         of = subject(attribute.of) if attribute.of is not None else None

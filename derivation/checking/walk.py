@@ -214,7 +214,7 @@ class Walk:
             if is_premise:
                 decision = given(link, before, "the premise of an implication")
             else:
-                decision = decide(link, before, self.options, premise and premise.statement)
+                decision = decide(link, before, self.options, premise.statement if premise else None)
             record = both_ways(Record(link, before, decision, premise), self.records, self.options)
         except (DerivationError, RecursionError) as error:
             cause = str(error) if isinstance(error, DerivationError) else "the step is nested too deeply to read"

@@ -58,6 +58,8 @@ def weigh(goal: Goal, scope: Scope, *, seed: int, strict: bool = False, briefly:
             return bare
         if not outcomes or not (outcome.judgement and (outcome.judgement.vacuous or _compares_optima(goal))):
             outcomes.append(outcome)
+        if outcome.result is Result.UNDECIDED:
+            break  # more assumptions are only harder to meet
     for outcome in () if briefly else outcomes[:2]:
         for other in _others(outcome, NATURAL if strict else PLAUSIBLE, _MOST_NATURAL, seed):
             if other.passed:

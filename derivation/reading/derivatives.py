@@ -10,16 +10,15 @@ from derivation.reading import operations
 from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.reading.context import Draft, Reader
 from derivation.reading.faults import Unreadable
-from derivation.reading.names import TRANSPOSE, bare, items_of, joined
+from derivation.reading.names import TRANSPOSE, TWO, bare, items_of, joined
 from derivation.terms import Term
 
 RIVAL_LAYOUT = "gradients are rows"
-_TWO = s.Number(2)  # type: ignore[arg-type]
 
 
 def order_of(item: s.Node) -> int | None:
     """1 for a lone d or ∂, and 2 for its square."""
-    if isinstance(item, s.Script) and item.sub is None and item.sup == _TWO:
+    if isinstance(item, s.Script) and item.sub is None and item.sup == TWO:
         return 2 if order_of(item.base) == 1 else None
     is_d = isinstance(item, s.Symbol) and item.letter == "d" and item.font in ("", "roman") and not item.accents
     return 1 if is_d or item == s.Operator("partial") else None
@@ -43,7 +42,7 @@ def leibniz(node: s.Node) -> tuple[s.Node | None, list[s.Node]] | None:
     variables = [joined(tuple(group)) for group in groups]
     if order == 2 and len(variables) == 1:
         squared = variables[0]
-        if isinstance(squared, s.Script) and squared.sup == _TWO:
+        if isinstance(squared, s.Script) and squared.sup == TWO:
             squared = squared.base if squared.sub is None else s.Script(squared.base, squared.sub, span=squared.span)
         variables = [squared, squared]
     return (_operand(node.numerator) if len(top) > 1 else None), variables
@@ -98,7 +97,7 @@ def _untransposed(node: s.Node) -> tuple[s.Node, bool]:
 
 def _squared_scalar(reader: Reader, operand: Draft, node: s.Node) -> Draft | None:
     """By a variance written as the square of s: the derivative by s, over 2 s."""
-    if not (isinstance(node, s.Script) and node.sup == _TWO):
+    if not (isinstance(node, s.Script) and node.sup == TWO):
         return None
     root = operations.as_scalar(
         reader, reader.read(s.Script(node.base, node.sub) if node.sub else node.base), "this variable"

@@ -51,7 +51,7 @@ def _dotted_diagonal(rows: list[tuple[s.Node, ...]]) -> list[s.Node] | None:
         return None
     diagonal = [row[i] for i, row in enumerate(rows)]
     others = [cell for i, row in enumerate(rows) for j, cell in enumerate(row) if i != j]
-    is_blank = all(isinstance(cell, s.Empty | s.Dots) or cell == s.Number(0) for cell in others)  # type: ignore[arg-type]
+    is_blank = all(isinstance(cell, s.Empty | s.Dots) or cell == ZERO for cell in others)
     return diagonal if is_blank and has_dots(diagonal) and len(rows[-1]) == len(rows) else None
 
 

@@ -54,7 +54,7 @@ def spread(reader: Reader, value: Draft, like: Draft) -> Draft:
 def alike(reader: Reader, operands: Sequence[Draft], complaint: str, *, spreading: bool = False) -> list[Draft]:
     """The operands in one shape. A zero takes any shape; where `spreading`, so may another scalar."""
     model = next((each for each in operands if not reader.is_scalar(each)), operands[0])
-    fitted = []
+    fitted: list[Draft] = []
     for operand in operands:
         if (
             reader.is_scalar(operand)

@@ -63,7 +63,7 @@ def constrained(reader: Reader, constraints: list[s.Relation], objective: s.Node
     held = {name.stem for name in survey.names(objective)}
     letters = (node for each in constraints for node in s.walk(each) if isinstance(node, s.Symbol))
     found = [node for node in letters if (named := survey.mention(node)) and named.name.stem in held]
-    return [node for node in found if not node.letter[0].isupper()][:1] or found[:1]
+    return [*sorted(found, key=lambda node: node.letter[0].isupper())[:1]]
 
 
 def shadowing(reader: Reader, nodes: list[s.Node]) -> tuple[Reader, list[Draft]]:
@@ -102,9 +102,10 @@ def optimum(
         if not unknowns or not all(isinstance(unknown, t.Var) for unknown in unknowns):
             raise Unreadable("an optimum over parts of an array is not supported")
         if not set(unknowns) & set(t.variables(objective.term)):
-            if kind.startswith("arg") or not any(map(t.variables, [*conditions, objective.term])):
+            if kind.startswith("arg") or not t.variables(objective.term):
                 raise Unreadable("nothing says how the objective depends on its variable")
             reader.doubt("nothing says how the objective depends on its variable")
+            return objective.term
         return t.Optimum(kind, objective.term, unknowns, conditions)
 
     if not kind.startswith("arg"):

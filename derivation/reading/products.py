@@ -12,7 +12,7 @@ from derivation.reading.ellipsis import Run, contract, has_dots
 from derivation.reading.faults import Unreadable
 from derivation.reading.functions import FUNCTIONS, function_named
 from derivation.reading.indices import integer
-from derivation.reading.names import Mention, Name, items_of, joined, letter_of
+from derivation.reading.names import TRANSPOSE, TWO, Mention, Name, items_of, joined, letter_of
 
 Token = s.Node | str  # a string is a written operator
 Tokens = Sequence[Token]
@@ -146,7 +146,7 @@ _UNSUPPORTED = {"int": "an integral is not supported"}
 
 
 def _may_be_called(named: Mention) -> bool:
-    return not named.powers or (named.name.letter in ("f", "g", "sigma") and named.powers == (s.Number(2),))  # type: ignore[arg-type]
+    return not named.powers or (named.name.letter in ("f", "g", "sigma") and named.powers == (TWO,))
 
 
 def _call(reader: Reader, named: Mention, fence: s.Fence) -> Draft:
@@ -297,7 +297,7 @@ def _differentiated(reader: Reader, tokens: Tokens) -> Taken:
 
 def _nabla(reader: Reader, head: s.Node, tokens: Tokens) -> Taken:
     sub, sup = (head.sub, head.sup) if isinstance(head, s.Script) else (None, None)
-    if sup not in (None, s.Number(2), s.Symbol("T")):  # type: ignore[arg-type]
+    if sup not in (None, TWO, TRANSPOSE):
         raise Unreadable(f"{unparse(head)} is not supported", at=head.span)
     order = 2 if isinstance(sup, s.Number) else 1
     named = reader.scope.survey.mention(tokens[0]) if isinstance(tokens[0], s.Node) else None
@@ -321,7 +321,7 @@ def _nabla(reader: Reader, head: s.Node, tokens: Tokens) -> Taken:
         )
         operand, rest = _differentiated(reader, tokens)
         value = derivatives.by_all(reader, operand, variables)
-    return (operations.transposed(value) if sup == s.Symbol("T") else value), rest
+    return (operations.transposed(value) if sup == TRANSPOSE else value), rest
 
 
 def _only_parameter(reader: Reader, named: Mention | None) -> s.Node:
@@ -358,7 +358,7 @@ def _differential(reader: Reader, tokens: Tokens) -> Taken:
     if isinstance(tokens[0], str):
         raise Unreadable("a differential has nothing to act on")
     first = tokens[0]
-    if isinstance(first, s.Script) and first.sup == s.Symbol("T") and first.sub is None:
+    if isinstance(first, s.Script) and first.sup == TRANSPOSE and first.sub is None:
         return operations.transposed(derivatives.differential(reader, reader.read(first.base))), tokens[1:]
     draft, rest = _factor(reader, tokens)
     return derivatives.differential(reader, reader.at(_syntax(tokens[: len(tokens) - len(rest)]), draft)), rest

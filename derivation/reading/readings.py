@@ -124,7 +124,7 @@ class Readings(Generic[T]):
                     raise
                 progress.sizes.undo(mark)
                 progress.free = {}
-                reader.doubt(f"the assumption {assumption.text}{assumption.place} could not be used")
+                _doubt(reader, assumption)
                 if isinstance(fault, Mismatch):
                     suspects += fault.suspects or chooser.log[own:]
                     cost += PLAUSIBLE * (assumption.shapes_only or not self.scope.is_stale(assumption.place))
@@ -165,9 +165,20 @@ def _fact(reader: Reader, assumption: Assumption, build: propositions.Build) -> 
     except (Unreadable, t.ShapeError):
         if assumption.place.by_directive:
             raise
-        reader.doubt(f"the assumption {assumption.text}{assumption.place} could not be used")
+        _doubt(reader, assumption)
         return None
-    return None if is_trivial(proposition) else Fact(proposition, assumption.text, assumption.place.line)
+    if is_trivial(proposition):
+        return None
+    if assumption.shapes_only and not assumption.place.by_directive:
+        _doubt(reader, assumption)
+        return None
+    return Fact(proposition, assumption.text, assumption.place.line)
+
+
+def _doubt(reader: Reader, assumption: Assumption) -> None:
+    """An old assumption that no longer fits is about other things with the same names."""
+    if not reader.scope.is_stale(assumption.place):
+        reader.doubt(f"the assumption {assumption.text}{assumption.place} could not be used")
 
 
 def is_trivial(proposition: t.Proposition) -> bool:

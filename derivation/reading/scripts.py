@@ -9,7 +9,7 @@ from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.reading.context import Draft, Reader, scalar
 from derivation.reading.faults import Misfit, Unreadable
 from derivation.reading.indices import integer
-from derivation.reading.names import TRANSPOSE, bare, items_of, joined, subscripts
+from derivation.reading.names import TRANSPOSE, UNIT, bare, items_of, joined, subscripts
 from derivation.reading.sizes import Dimension
 from derivation.terms import ONE, Index, length
 
@@ -35,8 +35,8 @@ def raised(reader: Reader, base: Draft, sup: s.Node) -> Draft:
         isinstance(sup, s.Sum)
         and sup.signs == ("-",)
         and items_of(sup.terms[0])[-1] == TRANSPOSE
-        and items_of(sup.terms[0])[:-1] in ((), (s.Number(1),))
-    ):  # type: ignore[arg-type]
+        and items_of(sup.terms[0])[:-1] in ((), (UNIT,))
+    ):
         return operations.transposed(inverted(reader, base))
     if len(items) > 1 and TRANSPOSE in (items[0], items[-1]):
         first, second = (items[0], joined(items[1:])) if items[0] == TRANSPOSE else (joined(items[:-1]), items[-1])

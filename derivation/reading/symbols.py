@@ -172,7 +172,7 @@ def _special(reader: Reader, name: Name, indices: Indices) -> Draft | None:
     qualities = scope.qualities.get(name, frozenset())
     if Quality.ONES in qualities:
         return declared(reader, name, indices, operations.filled(reader, t.Ones, Unknown(), ONE))
-    if Quality.IDENTITY in qualities and not name.sup and not indices:
+    if Quality.IDENTITY in qualities and name.letter != "I" and not name.sup and not indices:
         return operations.identity(reader, Unknown())
     if name.accents or name.sub or name.sup or (scope.is_bound(name) and name.letter not in ("I", "e")):
         return None

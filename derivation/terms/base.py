@@ -107,16 +107,16 @@ class Node(sympy.Basic):
     __slots__ = ()
 
     def __new__(cls, *parts: object) -> Self:
-        node: Self = _shared(cls, *map(_lift, parts))
+        node: Self = _shared(cls, *map(_lift, parts))  # type: ignore[arg-type]
         return node
 
     def __hash__(self) -> int:
-        return self._mhash  # type: ignore[no-any-return]
+        return self._mhash
 
     def __eq__(self, other: object) -> bool:
         if self is other:
             return True
-        return type(self) is type(other) and hash(self) == hash(other) and self._args == other._args  # type: ignore[attr-defined]
+        return type(self) is type(other) and hash(self) == hash(other) and self._args == other._args
 
     def _settle(self) -> None:
         """Raise ShapeError if the parts do not fit."""

@@ -99,7 +99,7 @@ def substitute(node: N, values: Mapping[Term, Term]) -> N:
             term = type(term)(reindex(term.body, {term.index: index}), index, term.low, term.high)
         return rebuild(term, visit)
 
-    return visit(node)  # type: ignore[return-value]
+    return visit(node)
 
 
 def _is_pattern(key: Term) -> bool:

@@ -137,4 +137,8 @@ def test_a_bad_directive_is_reported():
 
 def test_an_implication_is_judged_at_its_arrow():
     found = prove(r"A x = A y \Rightarrow x = y", options=Options()).steps
-    assert [(step.relation, step.verdict.is_finding) for step in found] == [("=", False), (r"\Rightarrow", True), ("=", False)]
+    assert [(step.relation, step.verdict.is_finding) for step in found] == [
+        ("=", False),
+        (r"\Rightarrow", True),
+        ("=", False),
+    ]
