@@ -156,6 +156,9 @@ class Hearing:
         yield from self._in_styles(small[:5], self._styles())
         yield from self._on_boundary(small[:3])
         yield from self._at_worst()
+        if any(_has_cases(node) or isinstance(node, Rank | PseudoInverse) for node in self.case.nodes):
+            least = sorted((drawn.point.sizes for drawn in self._typical), key=lambda sizes: sum(sizes.values()))
+            yield from self._in_styles(least[:1] or small[:1], styles.CORNERS)
         if any(isinstance(node, Rank | PseudoInverse) for node in self.case.nodes):
             yield from self._in_styles(small[:2], (styles.SPARSE,) * 60)
         elif any(isinstance(node, Mul | Power) and names(node) for fact in self.case.facts for node in subterms(fact)):

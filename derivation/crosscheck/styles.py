@@ -89,6 +89,12 @@ PLAIN = (
     Style("halves", (Kind((fmpq(1, 2), fmpq(1, 4), fmpq(1, 3), fmpq(-1, 2), fmpq(1), fmpq(2))),), plain=True),
 )
 
+CORNERS = (
+    Style("ones", (_ONE,)),
+    *(Style("partly zero", (_TYPICAL, _TYPICAL, _ZERO)), Style("units", (_ONE, _ZERO, _integers(-1)))) * 10,
+)
+"""For the smallest sizes, where a strict inequality is likeliest to be tight and a rank to drop."""
+
 
 @lru_cache(maxsize=256)
 def around(literals: tuple[Number, ...]) -> tuple[Style, ...]:
