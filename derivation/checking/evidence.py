@@ -75,6 +75,11 @@ def _unknowns(node: t.Node) -> Iterator[str]:
             yield term.name
 
 
+def is_short(proposition: t.Proposition) -> bool:
+    """Whether it is no longer than a usual property, such as A B = B A or P^2 = P."""
+    return _occurrences(proposition) <= 4 and not any(isinstance(term, t.Columns) for term in t.subterms(proposition))
+
+
 def keeps_its_parts(before: Claim, after: Claim) -> bool:
     """Whether a repair keeps every unknown and every term, and brings in none.
 

@@ -93,7 +93,7 @@ def _inferred(link: Link, scope: Scope, options: Options) -> Decision:
         can_define or (head and is_cued) or slips.may_redefine(link, scope)
     ):
         return unfit(link, scope, outcome, options, is_claim=True)
-    if is_cued or can_define or head or (claim and slips.may_be_condition(link, claim) and not slips.computes(claim)):
+    if is_cued or can_define or head or (claim and slips.can_be_trusted(link, claim)):
         return stipulations.stipulated(link, scope, options)
     return undecided(link, stipulations.obscured(link, scope), outcome)
 
@@ -134,7 +134,7 @@ def _failed(link: Link, scope: Scope, outcome: Outcome, options: Options) -> Dec
         if excuse is None:
             return accused(link, scope, outcome, slip.repair, options)
         return _upheld(link, scope, excuse, options) if excuse.passed else undecided(link, scope, excuse)
-    if stipulations.left_head(link, scope) or (slips.may_be_condition(link, claim) and not slips.computes(claim)):
+    if stipulations.left_head(link, scope) or slips.can_be_trusted(link, claim):
         reason = "it does not hold in general, so it is taken as a condition"
         decision = stipulations.stipulated(link, scope, options, reason)
         return replace(decision, outcome=outcome) if decision.step.verdict is Verdict.GIVEN else decision

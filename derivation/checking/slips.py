@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from derivation import hints
 from derivation import terms as t
 from derivation.checking import steps
-from derivation.checking.evidence import Standing, keeps_its_parts, sides_of, unknowns
+from derivation.checking.evidence import Standing, is_short, keeps_its_parts, sides_of, unknowns
 from derivation.checking.links import Link
 from derivation.checking.options import Options
 from derivation.checking.stipulations import left_head
@@ -85,9 +85,19 @@ def _is_telling(link: Link, claim: t.Claim, repair: hints.Repair) -> bool:
     return keeps_its_parts(claim, repair.claim) and not (edits_left and link.left_is_sound)
 
 
-def may_be_condition(link: Link, claim: t.Claim) -> bool:
+def _may_be_condition(link: Link, claim: t.Claim) -> bool:
     """A lone equation may be one to be solved, and so may the end of a chain that comes to zero or to one."""
     return link.is_alone or (link.is_last and not unknowns(sides_of(claim)[1]))
+
+
+def can_be_trusted(link: Link, claim: t.Claim) -> bool:
+    """Whether an equation that does not hold may be taken as a condition, for later steps to use.
+
+    One that works out a derivative, or rearranges the same symbols at length, is meant as an identity.
+    """
+    left, right = map(unknowns, sides_of(claim))
+    rearranges = left == right and not is_short(claim.goal) and link.role in (None, Role.CLAIM) and not link.follows
+    return _may_be_condition(link, claim) and not (rearranges or computes(claim))
 
 
 def _looks_like_identity(link: Link, outcome: Outcome) -> bool:
@@ -96,7 +106,7 @@ def _looks_like_identity(link: Link, outcome: Outcome) -> bool:
     left, right = map(unknowns, sides_of(outcome.claim))
     is_balanced = left == right or (bool(outcome.reading.definitions) and (left <= right or right <= left))
     works_out = computes(outcome.claim, (t.Derivative, t.Expectation, t.Covariance))
-    return works_out or bool(left and right and is_balanced) or not may_be_condition(link, outcome.claim)
+    return works_out or bool(left and right and is_balanced) or not _may_be_condition(link, outcome.claim)
 
 
 def computes(claim: t.Claim, kinds: tuple[type[t.Term], ...] = (t.Derivative,)) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from derivation import terms as t
 from derivation.checking.decisions import Decision, given, unfit
-from derivation.checking.evidence import unknowns
+from derivation.checking.evidence import is_short, unknowns
 from derivation.checking.links import Link
 from derivation.checking.options import Options
 from derivation.checking.weighing import unreadable
@@ -144,7 +144,7 @@ def _assumed(link: Link, scope: Scope, options: Options, reason: str) -> Decisio
 def _is_property(proposition: t.Proposition) -> bool:
     """Whether it speaks of one unknown alone, as B^T B = I does."""
     differentiates = any(isinstance(term, t.Derivative) for term in t.subterms(proposition))
-    return len(unknowns(proposition)) == 1 and not differentiates
+    return len(unknowns(proposition)) == 1 and is_short(proposition) and not differentiates
 
 
 def obscured(link: Link, scope: Scope) -> Scope:

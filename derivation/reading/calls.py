@@ -10,7 +10,7 @@ from derivation.reading import operations, symbols
 from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.reading.context import Draft, Reader, scalar
 from derivation.reading.ellipsis import has_dots
-from derivation.reading.faults import Unreadable
+from derivation.reading.faults import Misfit, Unreadable
 from derivation.reading.functions import FUNCTIONS, gaussian_density
 from derivation.reading.indices import integer, runs_over, symbol_for
 from derivation.reading.names import Mention, Name, bare, letter_of
@@ -187,7 +187,8 @@ def _on_entries(
     """A function that was defined for a number acts on each entry of an array."""
     i, j = (t.fresh_index(symbol_for(letter), frozenset(reader.progress.ranges)) for letter in "uv")
     value = symbols.expand(reader, definition, indices, {parameter: scalar(lambda: t.entry(argument.term, i, j))})
-    operations.as_scalar(reader, value, "the value of a function that acts on entries")
+    if not reader.is_scalar(value):
+        return symbols.expand(reader, definition, indices, {parameter: argument})
 
     def build() -> t.Term:
         rows, cols = argument.term.shape
@@ -212,7 +213,7 @@ def _known(reader: Reader, name: Name, indices: tuple[Index, ...], argument: Dra
     extreme = next((end for end in ("max", "min") if end in name.sub), None)
     if name.letter in ("lambda", "sigma") and (len(indices) == 1 or extreme):
         if not reader.is_matrix(argument):
-            raise reader.mismatch("{} has no eigenvalues", argument)
+            raise reader.mismatch("{} has no eigenvalues", argument, kind=Misfit)
         return _spectrum(reader, name.letter == "sigma", indices[0] if indices else extreme == "max", argument)
     return None
 

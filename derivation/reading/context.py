@@ -152,14 +152,16 @@ class Reader:
     def is_matrix(self, draft: Draft) -> bool:
         return not (self.sizes.is_one(draft.rows) or self.sizes.is_one(draft.cols))
 
-    def require(self, first: Dimension, second: Dimension, complaint: str, *culprits: Draft) -> None:
+    def require(
+        self, first: Dimension, second: Dimension, complaint: str, *culprits: Draft, kind: type[Mismatch] = Mismatch
+    ) -> None:
         """Unify two sizes. The complaint has a `{}` for each culprit."""
         if not self.sizes.unify(first, second):
             rigid = not (self.sizes.is_one(first) or self.sizes.is_one(second))
             is_literal = [getattr(self.sizes.find(size), "is_Integer", False) for size in (first, second)]
             if rigid and is_literal[0] != is_literal[1] and not self.progress.strict:
                 raise Unreadable("a size that has a name is given a value here, as in an example")
-            raise self.mismatch(complaint, *culprits, rigid=rigid)
+            raise self.mismatch(complaint, *culprits, rigid=rigid, kind=kind)
 
     def mismatch(
         self, complaint: str, *culprits: Draft, rigid: bool = False, kind: type[Mismatch] = Mismatch

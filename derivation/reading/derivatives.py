@@ -9,7 +9,7 @@ from derivation.prose.cues import Convention
 from derivation.reading import operations
 from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.reading.context import Draft, Reader
-from derivation.reading.faults import Unreadable
+from derivation.reading.faults import Misfit, Unreadable
 from derivation.reading.names import TRANSPOSE, TWO, bare, items_of, joined
 from derivation.terms import Term
 
@@ -136,7 +136,7 @@ def laid_out(reader: Reader, operand: Draft, variable: Draft) -> Draft:
 
 def derivative(reader: Reader, operand: Draft, variable: Draft) -> Draft:
     if variable.number is not None:
-        raise reader.mismatch("cannot differentiate by a number", variable)
+        raise reader.mismatch("cannot differentiate by a number", variable, kind=Misfit)
     if reader.is_scalar(variable):
         rows, cols = operand.rows, operand.cols
     elif reader.is_scalar(operand):

@@ -29,4 +29,4 @@ class Mismatch(Misreading):
 
 
 class Misfit(Mismatch):
-    """A script does not fit what it is attached to. In notes that more often means a notation of the author's own."""
+    """A mismatch that in notes more often means a reused name, or a notation of the author's own, than a slip."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from derivation.latex import syntax as s
 from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.reading.context import Draft, Reader
+from derivation.reading.faults import Misfit, Mismatch
 from derivation.reading.indices import integer
 from derivation.reading.names import Name, letter_of
 from derivation.reading.scope import Declaration
@@ -44,8 +45,9 @@ def declared(reader: Reader, name: Name, indices: tuple[Index, ...], draft: Draf
         expected = Draft(*_dimensions(reader, declaration, indices), draft.build)
         label = name.latex.replace("{", "{{").replace("}", "}}")
         complaint = f"{label} is declared{declaration.place} as {{}}, but works out as {{}}"
-        reader.require(expected.rows, draft.rows, complaint, expected, draft)
-        reader.require(expected.cols, draft.cols, complaint, expected, draft)
+        is_near = reader.scope.place.paragraph - declaration.place.paragraph <= 2
+        for ours, theirs in ((expected.rows, draft.rows), (expected.cols, draft.cols)):
+            reader.require(ours, theirs, complaint, expected, draft, kind=Mismatch if is_near else Misfit)
     return draft
 
 

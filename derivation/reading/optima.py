@@ -8,7 +8,7 @@ from derivation.latex import syntax as s
 from derivation.latex import unparse
 from derivation.reading import operations, symbols
 from derivation.reading.context import Draft, Reader
-from derivation.reading.faults import Unreadable
+from derivation.reading.faults import Misfit, Unreadable
 from derivation.reading.names import Name, items_of, joined
 from derivation.reading.sums import operator_of
 from derivation.terms import ONE
@@ -94,7 +94,7 @@ def optimum(
 ) -> Draft:
     operations.as_scalar(reader, objective, "an objective")
     if any(variable.number is not None for variable in variables):
-        raise reader.mismatch("cannot optimise over a number", *variables)
+        raise reader.mismatch("cannot optimise over a number", *variables, kind=Misfit)
 
     def build() -> t.Term:
         conditions = [constraint() for constraint in constraints]
