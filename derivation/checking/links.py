@@ -41,6 +41,11 @@ class Link:
         return self.is_first and self.is_last
 
     @property
+    def is_implied(self) -> bool:
+        """Whether an arrow leads to it, which makes it a claim whatever its form."""
+        return self.is_first and self.chain.statement.join in (s.Join.IMPLIES, s.Join.IFF)
+
+    @property
     def role(self) -> Role | None:
         """What the nearest word says that the statement is for."""
         if self.chain.statement.join in (s.Join.IMPLIES, s.Join.IFF):

@@ -40,10 +40,12 @@ def subject_of(statements: tuple[s.Statement, ...]) -> s.Node | None:
     return statements[0].sides[0]
 
 
-def listen(scope: Scope, position: int, cues: Cues, subject: Subject) -> Scope:
+def listen(scope: Scope, position: int, cues: Cues, subject: Subject, *, is_declaration: bool) -> Scope:
     node = subject(position)
     if node is None or any(isinstance(part, s.Broken) for part in s.walk(node)):
         return scope
+    if cues.is_qualified and is_declaration:
+        scope = replace(scope, obscure=scope.obscure | {named.name for named in learning.subjects_of(node, scope)})
     for attribute in cues.attributes:
         scope = _retracted(scope, node, attribute) if attribute.negated else _heard(scope, node, attribute, subject)
     return scope

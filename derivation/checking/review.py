@@ -131,13 +131,16 @@ def reconsider(record: Record, later: Scope, options: Options) -> Record:
     own = record.decision.scope
     stems = {name.stem for name in before.closure(Goal(link.statement).names(before))}
     definitions = {
-        name: found for name, found in later.definitions.items() if name not in own.definitions and name.stem in stems
+        name: found
+        for name, found in later.definitions.items()
+        if name not in own.definitions and name.stem in stems and _may_wait(name, link, before)
     }
     adjectives = [
         each
         for each in later.assumptions
         if each not in own.assumptions
         and not each.passing
+        and each.place.paragraph - before.place.paragraph <= 1
         and _explains(each, later)
         and stems & {name.stem for name in later.names_in(each)}
     ]
@@ -155,12 +158,17 @@ def reconsider(record: Record, later: Scope, options: Options) -> Record:
     )
 
 
+def _may_wait(name: Name, link: Link, scope: Scope) -> bool:
+    """Whether a name can be one that is defined after its use. One on both sides is an unknown, later solved for."""
+    sides = (link.statement.lhs, link.statement.rhs)
+    return not all(name in scope.survey.names(side) for side in sides) and name not in scope.declarations
+
+
 def _explains(assumption: Assumption, scope: Scope) -> bool:
-    """An adjective or a property of one symbol explains a step. An equation in several may only restate it."""
-    return (
-        isinstance(assumption.content, Attribution)
-        or len({n for n in scope.names_in(assumption) if n.letter != "I"}) == 1
-    )
+    """An adjective or a stated property of one symbol explains a step. Another equation may only restate it."""
+    if isinstance(assumption.content, Attribution):
+        return True
+    return assumption.is_stated and len({name for name in scope.names_in(assumption) if name.letter != "I"}) == 1
 
 
 def with_conventions(records: Sequence[Record]) -> list[Record]:

@@ -40,7 +40,7 @@ def decide(link: Link, scope: Scope, options: Options, premise: Statement | None
         return _claimed(link, scope, options, premise)
     if earlier := _said_before(link, scope):
         return given(link, scope.assuming(replace(earlier, place=scope.place)), f"as said before{earlier.place}")
-    return _inferred(link, scope, options)
+    return _implied(link, scope, options) if link.is_implied and premise else _inferred(link, scope, options)
 
 
 def _unjudged(link: Link, scope: Scope) -> Decision:
@@ -76,6 +76,8 @@ def _claimed(link: Link, scope: Scope, options: Options, premise: Statement | No
 def _inferred(link: Link, scope: Scope, options: Options) -> Decision:
     """No directive says what the link is for, so it is a claim if it holds, and else the evidence decides."""
     head = stipulations.left_head(link, scope)
+    if head and (solution := _solution(head, link, scope, options)):
+        return solution
     if head and (learning.is_arrangement(head, link.statement.rhs, scope) or _is_new(head, link, scope)):
         return stipulations.stipulated(link, scope, options)
     is_cued = (link.role not in _ASSERTING or link.cues.hedged) and not link.follows and (link.is_alone or bool(head))
@@ -85,7 +87,7 @@ def _inferred(link: Link, scope: Scope, options: Options) -> Decision:
     if outcome.passed:
         return _upheld(link, scope, outcome, options)
     claim = outcome.claim
-    if claim and link.formula.display and link.role is Role.DEFINITION and slips.computes(claim):
+    if claim and link.formula.display and link.role in (Role.DEFINITION, Role.ASSUMPTION) and slips.computes(claim):
         is_cued = False
     if outcome.result is Result.FAILED and not (is_cued or can_define):
         return _failed(link, scope, outcome, options)
@@ -96,6 +98,36 @@ def _inferred(link: Link, scope: Scope, options: Options) -> Decision:
     if is_cued or can_define or head or (claim and slips.can_be_trusted(link, claim)):
         return stipulations.stipulated(link, scope, options)
     return undecided(link, stipulations.obscured(link, scope), outcome)
+
+
+def _implied(link: Link, scope: Scope, options: Options) -> Decision:
+    """What an arrow leads to is never merely given, though later steps may build on it where it cannot be judged."""
+    outcome = weigh(Goal(link.statement), scope, seed=options.seed)
+    if outcome.passed:
+        return _upheld(link, scope, outcome, options)
+    if outcome.result is Result.ILL_SHAPED:
+        return unfit(link, scope, outcome, options, is_claim=True)
+    decision = _failed(link, scope, outcome, options) if outcome.result is Result.FAILED else None
+    if decision and decision.step.verdict is not Verdict.GIVEN:
+        return decision
+    reason = standing_of(outcome, scope).excuse if decision else None
+    return undecided(link, (decision or stipulations.stipulated(link, scope, options)).scope, outcome, reason)
+
+
+def _solution(head: Head, link: Link, scope: Scope, options: Options) -> Decision | None:
+    """After an equation in w, `w^* = ...` defines a name, and also claims that it solves that equation."""
+    supposed = stipulations.as_solution(head, link, scope)
+    if supposed is None:
+        return None
+    outcome = weigh(Goal(link.statement), supposed, seed=options.seed, briefly=True)
+    if outcome.passed:
+        return Decision(
+            steps.passed(link, outcome, options), stipulations.stipulated(link, scope, options).scope, outcome
+        )
+    slip = outcome.result is Result.FAILED and slips.find_slip(
+        link, supposed, outcome, standing_of(outcome, supposed), options
+    )
+    return accused(link, scope, outcome, slip.repair, options) if slip and slip.repair else None
 
 
 def _is_new(head: Head, link: Link, scope: Scope) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from derivation.notes.document import Block, Break, Formula, Prose
 
 _FULL_STOP = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\bw\.r\.t)[.!?](\s|$)|[。！？]")
+_LONGEST_LEAD = 8  # blocks
 _EXPLAINING = re.compile(r"\W*(where|here|with|in which|for|其中|这里|式中|上式中|此处)", re.IGNORECASE)
 
 
@@ -24,5 +25,19 @@ def trailing(blocks: Sequence[Block], position: int) -> list[int]:
         elif isinstance(block, Formula) and not block.display and is_open:
             found.append(at)
         elif is_open or not isinstance(block, Break):
+            break
+    return found
+
+
+def leading(blocks: Sequence[Block], position: int) -> list[int]:
+    """The inline formulas that come before a formula in its sentence, the nearest first."""
+    found = []
+    for at in range(position - 1, max(position - _LONGEST_LEAD, -1), -1):
+        block = blocks[at]
+        if isinstance(block, Formula) and not block.display:
+            found.append(at)
+        elif not (isinstance(block, Break) and at == position - 1) and not (
+            isinstance(block, Prose) and not _FULL_STOP.search(block.text)
+        ):
             break
     return found

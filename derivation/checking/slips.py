@@ -106,7 +106,12 @@ def _looks_like_identity(link: Link, outcome: Outcome) -> bool:
     left, right = map(unknowns, sides_of(outcome.claim))
     is_balanced = left == right or (bool(outcome.reading.definitions) and (left <= right or right <= left))
     works_out = computes(outcome.claim, (t.Derivative, t.Expectation, t.Covariance))
-    return works_out or bool(left and right and is_balanced) or not _may_be_condition(link, outcome.claim)
+    return (
+        works_out
+        or link.is_implied
+        or bool(left and right and is_balanced)
+        or not _may_be_condition(link, outcome.claim)
+    )
 
 
 def computes(claim: t.Claim, kinds: tuple[type[t.Term], ...] = (t.Derivative,)) -> bool:

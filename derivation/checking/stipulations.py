@@ -16,7 +16,7 @@ from derivation.reading.chains import DEFINING
 from derivation.reading.learning import Head
 from derivation.reading.optima import split_optimum
 from derivation.reading.readings import Goal, Readings, readings_of
-from derivation.reading.scope import Assumption, Scope, Statement
+from derivation.reading.scope import Assumption, Definition, Scope, Statement
 
 _LASTING = frozenset((Role.ASSUMPTION, Role.CONSTRAINT, Role.DEFINITION))
 
@@ -70,6 +70,25 @@ def _is_constrained(head: Head, link: Link, scope: Scope) -> bool:
     return any(head.name in names for names in mentioned) and not is_factorisation
 
 
+def as_solution(head: Head, link: Link, scope: Scope) -> Scope | None:
+    """The scope in which a fresh name with a star or a hat means the unknown of the latest equation."""
+    name, latest = head.name, [each for each in _equations(scope) if each.passing][-1:]
+    unknown = name._replace(accents=(), sup="")
+    is_marked = (name.accents, name.sup) in ((("hat",), ""), ((), "*")) and not (
+        name.arity or name.sub or head.parameters
+    )
+    if not (is_marked and latest and is_fresh(head, scope) and link.formula.display):
+        return None
+    if unknown not in scope.names_in(latest[0]) - scope.survey.names(link.statement.rhs) or name in scope.names_in(
+        latest[0]
+    ):
+        return None
+    body = s.Symbol(unknown.letter, unknown.font)
+    return scope.defining(
+        Definition(name, (), None, body, f"{name.latex} is the {unknown.latex} that is solved for", scope.place)
+    )
+
+
 def stipulated(link: Link, scope: Scope, options: Options, reason: str = "") -> Decision:
     """A definition where a side can be defined, and else a condition that later steps may use."""
     found = heads(link, scope)
@@ -90,7 +109,7 @@ def _is_solved_for(head: Head, link: Link, scope: Scope) -> bool:
         return False
     is_number = isinstance(body, s.Number) and head.name.letter not in scope.survey.sizes
     is_unknown = is_fresh(head, scope) and _is_constrained(head, link, scope)
-    return is_number or is_unknown or link.role is Role.CONDITION or link.cues.hedged
+    return is_number or is_unknown or link.is_implied or link.role is Role.CONDITION or link.cues.hedged
 
 
 def _defined(link: Link, head: Head, statement: Statement, scope: Scope, options: Options) -> Decision:
@@ -137,7 +156,7 @@ def _assumed(link: Link, scope: Scope, options: Options, reason: str) -> Decisio
     if link.role is Role.UPDATE or (sign in ("!=", "propto") and not is_lasting):
         return given(link, scope, reason or "taken on trust")
     is_passing = link.cues.hedged or not (is_lasting or _is_property(readings.first.meaning))
-    assumption = Assumption(link.statement, link.text, scope.place, passing=is_passing)
+    assumption = Assumption(link.statement, link.text, scope.place, passing=is_passing, is_stated=is_lasting)
     return given(link, scope.assuming(assumption), reason or ("an assumption" if is_lasting else "a condition"))
 
 

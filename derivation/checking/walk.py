@@ -14,11 +14,23 @@ from derivation.checking.stipulations import restated
 from derivation.errors import DerivationError
 from derivation.latex import parse
 from derivation.latex import syntax as s
-from derivation.notes.document import Begin, Block, Break, Directive, Document, Formula, Heading, Omission, Source
+from derivation.notes.document import (
+    Begin,
+    Block,
+    Break,
+    Directive,
+    Document,
+    Formula,
+    Heading,
+    Omission,
+    Prose,
+    Source,
+)
 from derivation.prose import annotate
 from derivation.prose.cues import Convention, Cues, Quality, Role
 from derivation.reading import directives, learning
-from derivation.reading.chains import COMPARISONS, Chain, chains
+from derivation.reading.chains import COMPARISONS, Chain, chains, is_about_indices
+from derivation.reading.names import letter_of
 from derivation.reading.scope import Scope
 from derivation.reading.survey import survey
 from derivation.results import Mark, Step, Verdict
@@ -76,6 +88,8 @@ class Walk:
                 self._sentence(position, block)
             case Directive():
                 self._directive(position, block)
+            case Prose() if self.cues[position].ends_suppositions:
+                self.scope = self.scope.without_adjectives(all_of_them=self.cues[position].ends_assumptions)
             case Break():
                 self.scope = self.scope.in_next_paragraph()
             case Heading() | Begin(kind="theorem" | "definition" | "example" | "exercise"):
@@ -90,9 +104,11 @@ class Walk:
         step = Step("", "", "", Verdict.UNREAD, reason, *where, sign=Mark(block.start, block.end))
         self.others.append((block.source, step))
 
-    def _at(self, block: Block, *, by_directive: bool = False) -> Scope:
+    def _at(self, block: Block, cues: Cues | None = None) -> Scope:
         line = block.source.position(block.start)[0] if block.source.text else None
-        return replace(self.scope, place=replace(self.scope.place, line=line, by_directive=by_directive))
+        is_supposed = cues is not None and (cues.hedged or any(attribute.hedged for attribute in cues.attributes))
+        place = replace(self.scope.place, line=line, by_directive=isinstance(block, Directive), is_supposed=is_supposed)
+        return replace(self.scope, place=place)
 
     def _directive(self, position: int, directive: Directive) -> None:
         if directive.problem:
@@ -106,9 +122,7 @@ class Walk:
             self.scope, self.tail = replace(self._empty_scope(position), conventions=self.scope.conventions), None
         else:
             try:
-                self.scope = directives.obey(
-                    self._at(directive, by_directive=True), directive.word, self.parsed[position]
-                )
+                self.scope = directives.obey(self._at(directive), directive.word, self.parsed[position])
             except DerivationError as error:
                 self._note(directive, str(error))
 
@@ -137,6 +151,16 @@ class Walk:
         if formula.display:
             self._review(earlier)
 
+    def _cases(self, position: int) -> tuple[s.Relation, ...]:
+        """An `i = j` or `i != j` in the words just before or after a formula says which case it is about."""
+        for at in (*sentences.leading(self.blocks, position), *sentences.trailing(self.blocks, position)):
+            for statement in self.parsed[at]:
+                relation = s.Relation(statement.sides, tuple(sign.name for sign in statement.signs))
+                is_case = relation.signs in (("=",), ("!=",)) and all(map(letter_of, relation.sides))
+                if is_case and is_about_indices(relation, self.scope.survey):
+                    return (relation,)
+        return ()
+
     def _defines(self, position: int) -> bool:
         head = learning.head_of(self.parsed[position][0].sides[0], self.scope)
         return head is not None and learning.definition_for(head, self.scope) is None
@@ -145,10 +169,14 @@ class Walk:
         formula, cues = self.blocks[position], self.cues[position]
         assert isinstance(formula, Formula)
         self.done.add(position)
-        self.scope = self._at(formula)
+        self.scope = self._at(formula, cues)
         if cues.is_size:
             return
-        found = chains(self.parsed[position], self.scope.survey)
+        cases = self._cases(position)
+        found = [
+            replace(each, qualifiers=each.qualifiers or cases)
+            for each in chains(self.parsed[position], self.scope.survey)
+        ]
         explaining = [chain for chain in found[1:] if chain.statement.join == s.Join.WHERE or _declares(chain)]
         for chain in explaining:
             tail = self.tail
@@ -163,7 +191,9 @@ class Walk:
             )
             follows = count > 0 and chain.statement.join in (s.Join.ROW, *_ARROWS)
             self._chain(chain, formula, cues, order, follows=follows, is_premise=is_premise and order == "claim")
-        self.scope = listening.listen(self._at(formula), position, cues, self._subject)
+        self.scope = listening.listen(
+            self._at(formula, cues), position, cues, self._subject, is_declaration=any(map(_declares, found))
+        )
         nearby = self.cues[max(position - _SVD_REACH, 0) : position + _SVD_REACH]
         if found and any(attribute.quality is Quality.SVD for each in nearby for attribute in each.attributes):
             self.scope = listening.singular_factors(self.scope, found[0].statement)

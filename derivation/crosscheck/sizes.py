@@ -101,7 +101,9 @@ def _written(condition: _Condition) -> set[int]:
     return {abs(int(number)) for part in parts for number in part.atoms(sympy.Integer)}
 
 
-def _obeys(condition: _Condition, sizes: Integers) -> bool:
+@lru_cache(maxsize=16384)
+def _obeys(condition: _Condition, values: tuple[tuple[sympy.Symbol, int], ...]) -> bool:
+    sizes = dict(values)
     try:
         if isinstance(condition, _AtMost):
             return integer(condition.low, sizes) <= integer(condition.high, sizes) + condition.slack
@@ -114,7 +116,7 @@ class _Region:
     """The sizes that obey some conditions, explored only as far as it takes to find the nearest."""
 
     def __init__(self, conditions: tuple[_Condition, ...], indices: tuple[sympy.Symbol, ...]) -> None:
-        self.conditions = conditions
+        self.conditions = [(condition, _symbols(condition)) for condition in conditions]
         self.symbols = sorted(frozenset().union(*map(_symbols, conditions)), key=str)
         largest = max(4, min(_LARGEST, int(_GRID ** (1 / max(1, len(self.symbols))))))
         near_written = {n + step for c in conditions for n in _written(c) for step in (-1, 0, 1, 2)}
@@ -132,8 +134,10 @@ class _Region:
 
     def _allows(self, values: tuple[int, ...]) -> bool:
         if values not in self.obeyed:
-            sizes = dict(zip(self.symbols, values, strict=True))
-            self.obeyed[values] = all(_obeys(condition, sizes) for condition in self.conditions)
+            sizes = tuple(zip(self.symbols, values, strict=True))
+            self.obeyed[values] = all(
+                _obeys(condition, tuple(size for size in sizes if size[0] in own)) for condition, own in self.conditions
+            )
         return self.obeyed[values]
 
     def nearest(self, target: tuple[int, ...]) -> tuple[int, ...] | None:

@@ -1,5 +1,6 @@
 """The cues of a whole stream of blocks, gathered by block."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,6 +12,10 @@ from derivation.prose.roles import hedged_stretches, roles
 from derivation.prose.sentences import FORMULA, Sentence, any_of, sentences
 
 _CONVENTION, _CONVENTIONS = any_of(vocabulary.CONVENTIONS), list(vocabulary.CONVENTIONS.values())
+_UNASSERTING, _GENERALISING = any_of([vocabulary.UNASSERTING]), any_of([vocabulary.GENERALISING])
+_RETRACTING = any_of([vocabulary.RETRACTING])
+_QUESTION = re.compile(r"[^.。!！]*[?？]")
+_QUALIFYING = re.compile(rf" ?(?!(?:{vocabulary.INTRODUCING})(?![a-z]))[a-z\u4e00-\u9fff]")
 _OF_THE_PASSAGE = ((any_of([vocabulary.CENTRING]), Quality.CENTRED), (any_of([vocabulary.SVD]), Quality.SVD))
 
 
@@ -34,13 +39,33 @@ def annotate(blocks: Sequence[Block]) -> tuple[Cues, ...]:
             sayings = phrases.sayings(max(previous.formulas.values(), default=None))
             for words, quality in _OF_THE_PASSAGE:
                 sayings += [Saying(None, Attribute(quality), cue.start()) for cue in words.finditer(sentence.text)]
+            _add_endings(cues, sentence)
             for saying in sayings:
+                if not saying.attribute.negated and _is_unasserted(sentence, saying.at, blocks):
+                    continue
                 index = sentence.prose if saying.subject is None else saying.subject
                 attribute = replace(saying.attribute, hedged=any(saying.at in hedge for hedge in hedges))
                 if attribute not in cues[index].attributes:
                     cues[index] = replace(cues[index], attributes=(*cues[index].attributes, attribute))
+            for at, index in sentence.formulas.items():
+                if not cues[index].attributes and _QUALIFYING.match(sentence.text, at + 1):
+                    cues[index] = replace(cues[index], is_qualified=True)
         previous = sentence
     return tuple(cues)
+
+
+def _is_unasserted(sentence: Sentence, at: int, blocks: Sequence[Block]) -> bool:
+    """Whether an adjective stands in a question, or in a clause such as "without assuming that A is symmetric"."""
+    clause = re.split("[,，:：]", sentence.text[:at])[-1]
+    after = blocks[max(sentence.formulas.values(), default=0) + 1 :][:1]
+    is_question = any(isinstance(block, Prose) and _QUESTION.match(block.text) for block in after)
+    return is_question or _UNASSERTING.search(clause) is not None
+
+
+def _add_endings(cues: list[Cues], sentence: Sentence) -> None:
+    if sentence.prose is not None and (_GENERALISING.search(sentence.text) or _RETRACTING.search(sentence.text)):
+        ends_all = _RETRACTING.search(sentence.text) is not None
+        cues[sentence.prose] = replace(cues[sentence.prose], ends_suppositions=True, ends_assumptions=ends_all)
 
 
 def _add_conventions(cues: list[Cues], index: int, text: str) -> None:

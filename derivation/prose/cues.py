@@ -96,4 +96,7 @@ class Cues:
     attributes: tuple[Attribute, ...] = ()
     conventions: tuple[Convention, ...] = ()  # of Prose or a Heading
     hedged: bool = False  # the Formula stands in an "if" or "when" clause
+    is_qualified: bool = False  # words that were not understood follow the Formula: "$u$ lies on the sphere"
+    ends_suppositions: bool = False  # of Prose: "in the general case"
+    ends_assumptions: bool = False  # of Prose: "now drop this assumption"
     is_size: bool = False  # the Formula only gives a size, as in "an $n \times d$ matrix"

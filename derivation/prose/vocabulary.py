@@ -99,6 +99,17 @@ OF_PARTS = {  # what it says of a matrix that its parts have a quality
     (Q.ENTRY, Q.NONZERO): Q.NONZERO,
 }
 SAID_OF_DATA = (Q.CENTRED, Q.ZERO_MEAN, Q.INDEPENDENT, Q.UNCORRELATED, Q.GAUSSIAN, Q.ORTHONORMAL)
+# Words after which an adjective in the same clause is not asserted, and words that take earlier suppositions back.
+UNASSERTING = (
+    r"whether|unless|without|no need|(?:do|does|will|can|need)(?: not|n't)|cannot|不假设|不要求|不必|无需|是否|除非"
+)
+GENERALISING = r"(?:the|a) general case|otherwise|一般情[况形]|否则"
+RETRACTING = r"(?:drop|relax|remove|lift)(?:ping|ing|s)? (?:the|this|that|our) (?:[a-z-]+ )?assumptions?|no longer assume|不再假设"
+# What may follow a declared symbol without saying more of it than that it is introduced.
+INTRODUCING = (
+    r"and|or|be|is|are|as|with|where|for|so|then|we|the|an?|denotes?|represents?|have|has|of|to|in|that|which|from|by|on"
+    r"|such|if|let|define|gives?|i\.e|和|与|及|以及|是|为|表示|的|且|则|其中|有|对|令|设|记|可|时|中|代表"
+)
 CENTRING = r"cent(?:e?ring|er|re) (?:the|our) data|subtract(?:ing|ed)? (?:off )?the (?:sample )?mean"
 
 # The small words, by the letter that stands for each in the patterns of `grammar`.
@@ -147,6 +158,7 @@ ROLES = {
     r"update[sd]?|updating|iterat(?:e|es|ion|ively)|recursion|recurrence|gradient (?:descent|ascent)|repeat|更新"
     r"|迭代|递推|梯度下降": Role.UPDATE,
     r"approximat(?:e|es|ed|ely|ion|ing)|taylor|roughly|lineari[sz](?:e|ing|ation)|to (?:first|second) order|近似"
+    r"|(?:dropp|neglect|ignor)ing (?:the )?[a-z]+[- ]order|忽略高阶"
     r"|泰勒|约等于": Role.APPROXIMATION,
     r"for (?:example|instance)|e\.g\.?|as an example|such as|例如|比如|举例": Role.EXAMPLE,
     r"subject to|s\.t\.?|constrain(?:ts?|ed)?|约束|限制": Role.CONSTRAINT,

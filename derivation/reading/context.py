@@ -13,7 +13,7 @@ from derivation.reading.limits import MOST_NODES
 from derivation.reading.names import Name
 from derivation.reading.scope import Declaration, Definition, Scope
 from derivation.reading.sizes import Dimension, Sizes, Unknown
-from derivation.terms import ONE, Constant, Index, Proposition, Term
+from derivation.terms import ONE, Constant, Index, Proposition, Size, Term
 
 
 @dataclass(eq=False, slots=True)
@@ -64,6 +64,7 @@ class Progress:
     shapes: dict[Hashable, tuple[Dimension, Dimension]] = field(default_factory=dict)
     first_arguments: dict[Hashable, Sequence[Draft]] = field(default_factory=dict)  # of each unknown function
     expansions: dict[Hashable, tuple[Draft, list[Question]]] = field(default_factory=dict)
+    counted: dict[Size, None] = field(default_factory=dict)  # the sizes that stand as numbers, or under an I
     extents: dict[Hashable, Unknown] = field(default_factory=dict)
     free: dict[str, Range] = field(default_factory=dict)
     ranges: dict[sympy.Symbol, Range] = field(default_factory=dict)

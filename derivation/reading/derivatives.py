@@ -205,8 +205,8 @@ def _position(term: Term) -> list[t.Index]:
 
 def at_point(reader: Reader, function: Callable[[Draft], Draft], point: Draft, order: int) -> Draft:
     """The derivative of a function of one argument, taken at a point that may be any expression."""
-    name = f"t_{{{len(reader.progress.chooser.log)}}}"
-    stand_in = operations.mapped(lambda term: t.Var(name, *term.shape), point)
+    name = rf"\bullet_{{{reader.progress.nodes_read}}}"
+    stand_in = Draft(point.rows, point.cols, lambda: t.Var(name, *point.term.shape))
     value = function(stand_in)
     slope = laid_out(reader, value, stand_in) if order == 1 else second(reader, value, stand_in, stand_in)
     return operations.mapped(lambda term: t.At(term, stand_in.term, point.term), slope)

@@ -113,6 +113,7 @@ def _sized_constant(reader: Reader, base: s.Node, sub: s.Node) -> Draft | None:
         parts = (sub,)
     sizes: list[Dimension] = [_size_or_label(reader, part) for part in parts]
     if is_identity:
+        reader.progress.counted.update(dict.fromkeys(size for size in sizes if isinstance(size, sympy.Symbol)))
         return operations.identity(reader, sizes[0])
     assert isinstance(base, s.Number)
     if len(sizes) > 2:

@@ -7,6 +7,7 @@ import sympy
 from derivation.errors import LimitExceeded
 from derivation.latex import syntax as s
 from derivation.latex import unparse
+from derivation.reading.choices import NATURAL, PLAUSIBLE, Question
 from derivation.reading.context import Range, Reader
 from derivation.reading.faults import Unreadable
 from derivation.reading.limits import LARGEST_SIZE
@@ -133,3 +134,22 @@ def grant_wishes(reader: Reader) -> None:
     for _, size, end in sorted(reader.progress.wishes, key=lambda wish: wish[0]):
         if isinstance(reader.sizes.find(size), Unknown):
             reader.sizes.unify(size, end)
+
+
+def identify_sizes(reader: Reader) -> list[Question]:
+    """A size that measures nothing in the step, as the n of tr I_n, may be one of those that are still unknown."""
+    progress, start = reader.progress, len(reader.progress.chooser.log)
+    dimensions = [size for shape in progress.shapes.values() for size in shape] + [
+        each.high for each in progress.ranges.values()
+    ]
+    for size in progress.counted:
+        found = list(dict.fromkeys(map(reader.sizes.find, dimensions)))
+        unknown = [each for each in found if isinstance(each, Unknown)][:3]
+        if unknown and size not in found:
+            reader.doubt(f"it is not said what {size} is the size of")
+            answer = reader.ask(
+                "size of", size, {"nothing": NATURAL}, {str(at): PLAUSIBLE for at in range(len(unknown))}
+            )
+            if answer.isdigit() and int(answer) < len(unknown):
+                reader.sizes.unify(unknown[int(answer)], size)
+    return progress.chooser.log[start:]

@@ -11,7 +11,7 @@ from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, A
 from derivation.reading.context import Progress, Reader
 from derivation.reading.expressions import RULES
 from derivation.reading.faults import Misfit, Mismatch, Misreading, Unreadable
-from derivation.reading.indices import grant_wishes
+from derivation.reading.indices import grant_wishes, identify_sizes
 from derivation.reading.limits import MOST_ATTEMPTS, MOST_NODES_IN_ALL
 from derivation.reading.names import Name
 from derivation.reading.randomness import with_randomness
@@ -130,6 +130,9 @@ class Readings(Generic[T]):
                     cost += PLAUSIBLE * (assumption.shapes_only or not self.scope.is_stale(assumption.place))
         suspects += [question for question in chooser.log[own:] if question.topic in _WORTH_VARYING]
         grant_wishes(reader)
+        before = chooser.cost
+        suspects += identify_sizes(reader)
+        cost += chooser.cost - before
         if not progress.sizes.is_consistent():
             raise Unreadable("the sizes of the blocks could not be matched", "declare the shape of each block")
         try:

@@ -30,7 +30,7 @@ def standing(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
         ):
             return assumption.place.by_directive
         if assumption.place.by_directive or not own:
-            return True
+            return not scope.is_stale(assumption.place)
         if (
             assumption.shapes_only
             or (isinstance(content, Attribution) and not assumption.passing)

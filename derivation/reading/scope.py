@@ -9,7 +9,7 @@ from derivation.reading.choices import Answers
 from derivation.reading.names import Name
 from derivation.reading.survey import Survey
 
-_FRESH_PARAGRAPHS = 12  # after so many, a symbol may have been reused without a word
+_FRESH_PARAGRAPHS = 8  # after so many, a symbol may have been reused without a word
 _SUPPOSED_PARAGRAPHS = 6
 
 
@@ -21,6 +21,7 @@ class Place:
     section: int = 0
     paragraph: int = 0
     by_directive: bool = False
+    is_supposed: bool = False  # in an "if" clause, which seldom speaks for later paragraphs
 
     def __str__(self) -> str:
         return "" if self.line is None else f" (line {self.line})"
@@ -78,6 +79,7 @@ class Assumption:
     text: str
     place: Place
     passing: bool = False  # a condition or a supposition, which lapses with its section
+    is_stated: bool = False  # a word such as "assume" or "where" introduced it
     is_derived: bool = False  # it was shown to follow from the conditions before it
     shapes_only: bool = False  # it only says how symbols fit together, as X = [x_1, ..., x_m] does
 
@@ -148,6 +150,12 @@ class Scope:
         lasting = tuple(each for each in self.assumptions if not each.passing)
         return replace(self, assumptions=lasting, place=replace(self.place, section=self.place.section + 1))
 
+    def without_adjectives(self, *, all_of_them: bool) -> "Scope":
+        """Without what prose has supposed, or without all that it has said."""
+        said = [each for each in self.assumptions if not each.place.by_directive and not each.shapes_only]
+        ended = [each for each in said if each.place.is_supposed or (all_of_them and not self.is_stale(each.place))]
+        return replace(self, assumptions=tuple(each for each in self.assumptions if each not in ended))
+
     def names_in(self, assumption: Assumption) -> frozenset[Name]:
         return frozenset().union(*map(self.survey.names, assumption.nodes))
 
@@ -157,7 +165,8 @@ class Scope:
     def is_stale(self, place: Place) -> bool:
         """Whether the author may since have reused the symbols of that place without saying so."""
         return not place.by_directive and (
-            place.section != self.place.section or self.place.paragraph - place.paragraph > _FRESH_PARAGRAPHS
+            place.section != self.place.section
+            or self.place.paragraph - place.paragraph > (1 if place.is_supposed else _FRESH_PARAGRAPHS)
         )
 
     def leads_to(self, node: s.Node, name: Name) -> bool:

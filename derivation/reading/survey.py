@@ -149,16 +149,17 @@ def _size_letters(node: s.Node) -> list[str]:
 
 
 def _primes_transpose(nodes: list[s.Node]) -> bool:
-    """Whether the document writes X'X or (AB)' and never a T."""
-    scripts = [node for node in nodes if isinstance(node, s.Script)]
-    if any(script.sup and TRANSPOSE in items_of(script.sup) for script in scripts):
-        return False
-    for items in (node.items for node in nodes if isinstance(node, s.Juxtaposition)):
-        for item, following in itertools.pairwise(items):
-            primed = isinstance(item, s.Script) and item.sup == s.Label("'")
-            if primed and isinstance(item, s.Script) and (item.base == following or isinstance(item.base, s.Fence)):
-                return True
-    return False
+    """Whether the document writes the likes of X'X, x'Ax or (AB)': often, or else once and with no T anywhere."""
+    has_t = any(isinstance(node, s.Script) and node.sup and TRANSPOSE in items_of(node.sup) for node in nodes)
+    products = [node.items for node in nodes if isinstance(node, s.Juxtaposition)]
+    primed = (
+        (item, items[at + 1 :]) for items in products for at, item in enumerate(items) if isinstance(item, s.Script)
+    )
+    signs = sum(
+        item.sup == s.Label("'") and bool(later) and (item.base in later or isinstance(item.base, s.Fence))
+        for item, later in primed
+    )
+    return signs > (2 if has_t else 0)
 
 
 def _note_uses(node: s.Node, found: Survey) -> None:

@@ -84,7 +84,8 @@ def variable(reader: Reader, name: Name, indices: Indices) -> Draft:
         label = f"{{{label}}}^{{(\\cdot)}}"
     shape = shape_of(reader, name, indices, (name, indices) if apart else name)
     if shape is None:
-        return constant(symbol_for(name.letter + name.sup))
+        reader.progress.counted[size := symbol_for(name.letter + name.sup)] = None
+        return constant(size)
     rows, cols = shape
     for position, index in enumerate(indices):
         runs_over(reader, index, extent(reader, (name.plain, position)))
