@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from derivation import terms as t
 from derivation.checking.weighing import Outcome
-from derivation.reading.scope import Scope
+from derivation.reading.scope import Scope, Statement
 from derivation.terms import Claim
 
 
@@ -47,7 +47,15 @@ def standing_of(outcome: Outcome, scope: Scope) -> Standing:
         doubts = (*doubts, "it uses a definition from an earlier section, which may have lapsed")
     functions = {term.name for term in t.subterms(outcome.claim.goal) if isinstance(term, t.Opaque | t.Activation)}
     is_hopeless = any(name in functions or name.startswith("\\frac") for name in left ^ right)
-    return Standing(left ^ right, doubts, left | right <= declared | bounded, is_hopeless)
+    latest = [fact for fact in outcome.claim.facts if fact.text in _latest_condition(scope)]
+    strangers = (left ^ right).difference(*(unknowns(fact.proposition) for fact in latest))
+    return Standing(strangers, doubts, left | right <= declared | bounded, is_hopeless)
+
+
+def _latest_condition(scope: Scope) -> list[str]:
+    """It relates its symbols for the steps that follow it closely."""
+    conditions = (each for each in scope.assumptions if each.passing and isinstance(each.content, Statement))
+    return [each.text for each in conditions if scope.place.paragraph - each.place.paragraph <= 2][-1:]
 
 
 def _is_bound(fact: t.Fact) -> bool:

@@ -32,7 +32,7 @@ def find_slip(link: Link, scope: Scope, outcome: Outcome, standing: Standing, op
     if not _is_worth_a_search(link, scope, standing):
         return None
     size = sum(len(t.subterms(each)) for each in (claim.goal, *(fact.proposition for fact in claim.facts)))
-    is_likely = not (standing.strangers or link.is_alone)
+    is_likely = not standing.strangers and (link.follows or not link.is_alone)
     budget = (
         None
         if standing.is_sure
@@ -43,7 +43,8 @@ def find_slip(link: Link, scope: Scope, outcome: Outcome, standing: Standing, op
     repair = steps.find_repair(link, Goal(link.statement), scope, outcome, options, budget)
     if repair and (standing.is_sure or _is_telling(link, claim, repair)):
         return Slip(repair)
-    if standing.doubts or (standing.strangers and not standing.is_sure):
+    left, right = map(unknowns, sides_of(claim))
+    if standing.doubts or (left != right and not standing.is_sure):
         return None
     if all(isinstance(side, t.Optimum) for side in sides_of(claim)):
         return Slip()

@@ -10,6 +10,7 @@ from derivation.reading.names import Name
 from derivation.reading.survey import Survey
 
 _FRESH_PARAGRAPHS = 8  # after so many, a symbol may have been reused without a word
+_SECTIONS = 10
 _SUPPOSED_PARAGRAPHS = 6
 
 
@@ -147,7 +148,12 @@ class Scope:
         return replace(self, place=place, assumptions=tuple(each for each in self.assumptions if not lapses(each)))
 
     def in_next_section(self) -> "Scope":
-        lasting = tuple(each for each in self.assumptions if not each.passing)
+        """Conditions lapse at once, and what prose said lapses after a few sections."""
+
+        def lasts(each: Assumption) -> bool:
+            return each.place.by_directive or not (each.passing or self.place.section - each.place.section >= _SECTIONS)
+
+        lasting = tuple(filter(lasts, self.assumptions))
         return replace(self, assumptions=lasting, place=replace(self.place, section=self.place.section + 1))
 
     def without_adjectives(self, *, all_of_them: bool) -> "Scope":

@@ -125,12 +125,14 @@ def definition_of(reader: Reader, name: Name, indices: Indices) -> Definition | 
             if definition in reader.expanding or _recurs(reader, definition, indices):
                 reader.doubt(f"{name.latex} is defined by a recurrence")
                 return None
-            if reader.scope.is_stale(definition.place):
-                options = {"kept": NATURAL, "dropped": PLAUSIBLE}
-                if reader.ask("old definitions", definition.place.section, options) == "dropped":
-                    return None
-            return definition
+            return definition if _is_in_force(reader, definition) else None
     return None
+
+
+def _is_in_force(reader: Reader, definition: Definition) -> bool:
+    if not reader.scope.is_stale(definition.place):
+        return True
+    return reader.ask("old definitions", definition.place.section, {"kept": NATURAL, "dropped": PLAUSIBLE}) == "kept"
 
 
 def _written_as(reader: Reader, definition: Definition, indices: Indices) -> bool:
@@ -319,7 +321,9 @@ def _is_made_of_parts(reader: Reader, name: Name) -> bool:
     if not definitions:
         return any(member.arity > name.arity for member in _defined_members(reader, name))
     mentioned = reader.scope.survey.names(definitions[0].body)
-    return any(other.stem == name.stem and other.arity > name.arity for other in mentioned)
+    return any(other.stem == name.stem and other.arity > name.arity for other in mentioned) and _is_in_force(
+        reader, definitions[0]
+    )
 
 
 def _defined_members(reader: Reader, name: Name) -> list[Name]:

@@ -101,8 +101,9 @@ def test_a_shape_error_names_both_shapes_and_their_origin():
 
 
 def test_a_stray_index_is_named():
-    (step,) = steps(SQUARE + r"$$x^T y = \sum_{j=1}^n x_i y_j$$")
-    assert step.verdict == "ill-shaped" or step.suggestion
+    (step,) = steps(SQUARE + r"$$L = \sum_{i=1}^n x_i y_i = \sum_{j=1}^n x_i y_j$$")
+    assert step.verdict == "ill-shaped"
+    assert "index i is free" in step.reason
 
 
 def test_a_symbol_may_be_reused():
@@ -142,3 +143,62 @@ def test_an_implication_is_judged_at_its_arrow():
         (r"\Rightarrow", True),
         ("=", False),
     ]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "We do not assume that $A$ is symmetric.",
+        "Without assuming $A$ is symmetric,",
+        "Is $A$ symmetric? No.",
+        "我们不假设 $A$ 是对称矩阵。",
+        "If $A$ is symmetric, life is easy. In the general case,",
+    ],
+)
+def test_a_denied_adjective_is_no_assumption(words):
+    assert verdicts(SQUARE + words + r" $$\nabla_x x^T A x = 2 A x$$") == ["conditional"]
+
+
+def test_a_step_is_not_rescued_by_what_is_concluded_from_it():
+    assert "proved" not in verdicts(r"Let $x \in \mathbb{R}$. $$(x+1)^2 = x^2+1$$ So we get $$x = 0$$")
+    assert verdicts(r"Let $x \in \mathbb{R}$. Then $$x^2 = 4 \Rightarrow x = 2$$") == ["refuted"]
+
+
+def test_repeating_a_condition_does_not_prove_it():
+    assert verdicts("$$A x = B y$$ and again $$A x = B y$$") == []
+
+
+def test_an_equivalence_must_hold_both_ways():
+    assert verdicts(SQUARE + r"$$x - y = 0 \iff A x - A y = 0$$") == ["unread"]
+    assert verdicts(SQUARE + r"$$x - y = 0 \iff 2 x = 2 y$$") == ["proved"]
+
+
+def test_words_that_are_not_understood_spare_a_step():
+    text = r"Let $u, v \in \mathbb{R}^n$ lie on the unit sphere. Then $$\|u - v\|^2 = 2 - 2 u^T v$$"
+    assert verdicts(text) == []
+
+
+@pytest.mark.parametrize(("sign", "verdict"), [("+", "proved"), ("-", "refuted")])
+def test_a_starred_name_solves_the_last_equation(sign, verdict):
+    condition = r"Set the gradient to zero: $$(X^T X + \lambda I) w = X^T y$$"
+    assert verdicts(DATA + condition + rf" Hence $$w^* = (X^T X {sign} \lambda I)^{{-1}} X^T y$$") == [verdict]
+
+
+def test_a_case_in_words_qualifies_its_formula():
+    softmax = r"Let $p_i = \frac{e^{z_i}}{\sum_k e^{z_k}}$. "
+    assert verdicts(softmax + r"If $i \neq j$, $$\frac{\partial p_i}{\partial z_j} = -p_i p_j$$") == ["proved"]
+
+
+def test_blocks_of_one_name_may_differ_in_shape():
+    blocks = r"Let $x_1 \in \mathbb{R}^r$, $x_2 \in \mathbb{R}^s$ and $x \in \mathbb{R}^{r+s}$, for samples $x_i$."
+    assert verdicts(blocks + r" $$x = \begin{bmatrix} x_1 \\ x_2 \end{bmatrix}$$") == []
+
+
+def test_a_size_that_is_named_once_may_be_an_inferred_one():
+    assert verdicts(r"$$L = \operatorname{tr}(A^{-1} A) = \operatorname{tr}(I_n)$$") == ["proved"]
+
+
+@pytest.mark.parametrize(("slope", "holds"), [("2 a", True), ("0", False)])
+def test_a_prime_differentiates_a_defined_function(slope, holds):
+    (step,) = prove(f"f'(a) = {slope}", let=["f(a) = a^2"], options=Options()).steps
+    assert step.verdict.is_pass == holds
