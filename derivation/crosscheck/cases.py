@@ -32,6 +32,7 @@ from derivation.terms import (
 )
 
 _MOST_LITERALS = 3
+_FINEST_DENOMINATOR = 10**10
 _MOST_BOUNDARIES = 5
 
 
@@ -61,6 +62,13 @@ class Case:
         values = {abs(fmpq(value.p, value.q)) for value in map(_written_number, self.nodes) if value}
         ordered = sorted(values - {fmpq(1)}, reverse=True)
         return tuple(dict.fromkeys(ordered[: _MOST_LITERALS - 1] + ordered[-1:]))
+
+    @property
+    def is_too_fine_for_floats(self) -> bool:
+        """Whether it is an inequality that writes a number finer than the search for a worst case can resolve."""
+        nodes = subterms(self.conclusion)
+        is_order = any(isinstance(node, Relation) and node.sign not in ("=", "!=") and names(node) for node in nodes)
+        return is_order and any(value and value.q > _FINEST_DENOMINATOR for value in map(_written_number, nodes))
 
     @cached_property
     def in_domain(self) -> "Case":

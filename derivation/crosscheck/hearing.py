@@ -205,6 +205,8 @@ class Hearing:
             return Undecided("an expectation over a Gaussian is taken exactly only for polynomials")
         if thorough and Tie in self.obstacles:
             return Undecided("two of its values come too close to tell whether they differ")
+        if thorough and self.agreed and self.case.is_too_fine_for_floats:
+            return Undecided("it writes a number too fine for the search for a worst case, which is in floats")
         if self.is_telling or (self.agreed and not thorough):
             return Agreement(len(self.agreed), confirmed=thorough)
         if limit := self.obstacles.get(LimitExceeded) or (

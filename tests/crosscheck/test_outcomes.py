@@ -132,6 +132,10 @@ FALSE = {
     "one exact tie among balls": claim(
         t.Relation("<", t.Apply("cos", t.Identity(n)), t.Ones(n, n)), t.Relation(">", Constant(n), Constant(1))
     ),
+    "a strict bound that is tight at size one": claim(
+        t.Relation(">", Add(Constant(n), t.Inner(Mul(A, Q), Mul(A, Q))), Mul(Constant(2), t.Trace(Mul(A, Q))))
+    ),
+    "one factor of a rank is zero": claim(equal(t.Rank(Mul(a, a, t.Div(A, Q))), t.Rank(t.Div(A, Q)))),
     "invertible": claim(t.Is("invertible", Add(A, t.Identity(n)))),
     "unequal": claim(t.Relation("!=", Mul(Constant(7), a), Constant(3))),
     "by a column": claim(equal(Derivative(t.Inner(A, A), t.column(A, 1)), t.column(A, 1))),
@@ -222,6 +226,12 @@ def test_a_proved_claim_is_still_refuted_or_found_vacuous():
 def test_a_claim_that_exists_only_at_size_one_is_not_tested():
     outcome = crosscheck(claim(equal(Mul(t.Inverse(outer(x, x)), x), t.Div(x, t.Inner(x, x)))), seed=0)
     assert "only where every size is 1" in outcome.reason
+
+
+def test_an_inequality_that_fails_by_less_than_floats_show_is_not_tested():
+    nearly = Mul(Constant(1 + sympy.Rational(1, 10**12)), R)
+    bound = Add(t.Norm(A, "inf"), t.Norm(minus(Q, nearly), "inf"))
+    assert not isinstance(crosscheck(claim(t.Relation("<=", t.Norm(minus(Q, R), "inf"), bound)), seed=0), Agreement)
 
 
 def test_cubature_refutes_nothing_but_polynomials():
