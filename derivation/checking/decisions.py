@@ -14,7 +14,7 @@ from derivation.reading.readings import Goal, readings_of
 from derivation.reading.scope import Scope
 from derivation.results import Step, Verdict
 
-_SHAPE_EDITS = 150  # tried on an ill-shaped step
+_SHAPE_EDITS = 80  # tried on an ill-shaped step
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ class Standing:
     strangers: frozenset[str]  # unknowns on one side only, which the author may relate to the others in words
     doubts: tuple[str, ...]
     is_closed: bool  # every unknown has a shape that was declared nearby
-    is_hopeless: bool  # an unknown function or derivative stands on one side only, which no small edit could explain
+    is_hopeless: bool  # an unknown function, derivative or set stands on one side only: no small edit explains that
 
     @property
     def is_sure(self) -> bool:
@@ -46,7 +46,7 @@ def standing_of(outcome: Outcome, scope: Scope) -> Standing:
     if any(scope.is_stale(each.place) and each.place.section != scope.place.section for each in reading.definitions):
         doubts = (*doubts, "it uses a definition from an earlier section, which may have lapsed")
     functions = {term.name for term in t.subterms(outcome.claim.goal) if isinstance(term, t.Opaque | t.Activation)}
-    is_hopeless = any(name in functions or name.startswith("\\frac") for name in left ^ right)
+    is_hopeless = any(name in functions or name.startswith(("\\frac", "[")) for name in left ^ right)
     latest = [fact for fact in outcome.claim.facts if fact.text in _latest_condition(scope)]
     strangers = (left ^ right).difference(*(unknowns(fact.proposition) for fact in latest))
     return Standing(strangers, doubts, left | right <= declared | bounded, is_hopeless)

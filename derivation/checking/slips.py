@@ -31,15 +31,7 @@ def find_slip(link: Link, scope: Scope, outcome: Outcome, standing: Standing, op
     assert claim
     if not _is_worth_a_search(link, scope, standing):
         return None
-    size = sum(len(t.subterms(each)) for each in (claim.goal, *(fact.proposition for fact in claim.facts)))
-    is_likely = not standing.strangers and (link.follows or not link.is_alone)
-    budget = (
-        None
-        if standing.is_sure
-        else _REPAIR_WORK // size
-        if is_likely
-        else min(hints.ONE_SLIP, _REPAIR_WORK // size // 3)
-    )
+    budget = None if standing.is_sure else _affordable(link, claim, standing)
     repair = steps.find_repair(link, Goal(link.statement), scope, outcome, options, budget)
     if repair and (standing.is_sure or _is_telling(link, claim, repair)):
         return Slip(repair)
@@ -54,6 +46,14 @@ def find_slip(link: Link, scope: Scope, outcome: Outcome, standing: Standing, op
     elif not (standing.is_sure and link.role is None):
         return None
     return Slip() if hints.missing_assumption(claim, seed=options.seed) else None
+
+
+def _affordable(link: Link, claim: t.Claim, standing: Standing) -> int:
+    """How many edits to try: fewer where each is dear to judge, or where the step is more likely right."""
+    nodes = [node for each in (claim.goal, *(fact.proposition for fact in claim.facts)) for node in t.subterms(each)]
+    is_dear = any(isinstance(node, t.Expectation | t.Opaque | t.Optimum) for node in nodes) or len(standing.doubts) > 2
+    edits = _REPAIR_WORK // len(nodes) // (4 if is_dear else 1)
+    return edits if not (standing.strangers or link.is_alone) else min(hints.ONE_SLIP, edits // 3)
 
 
 def _is_worth_a_search(link: Link, scope: Scope, standing: Standing) -> bool:

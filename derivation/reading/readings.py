@@ -56,7 +56,7 @@ class Readings(Generic[T]):
         self._agenda = Agenda()
         self._floor = NATURAL  # what the overrides of the first reading cost
         self._nodes_read = 0
-        self._is_anchored = False  # a shape that was declared nearby took part
+        self._has_guesses = False  # a capital letter was taken for a matrix on no other ground
         self._found: list[Reading[T]] = []
 
     def within(self, margin: int) -> Iterator[Reading[T]]:
@@ -77,7 +77,7 @@ class Readings(Generic[T]):
             return False
         if isinstance(self.faults[0], Misfit) and not self.strict:
             return False
-        return not self._agenda or (self._agenda.least > STRAINED and self._is_anchored)
+        return not self._agenda or (self._agenda.least > STRAINED and not self._has_guesses)
 
     def _advance(self, margin: int) -> bool:
         while self._agenda and self._attempts > 0 and self._nodes_read < MOST_NODES_IN_ALL:
@@ -111,9 +111,11 @@ class Readings(Generic[T]):
             build = self._read(reader)
         finally:
             self._nodes_read += progress.nodes_read
-            self._is_anchored |= any(not self.scope.is_stale(each.place) for each in progress.declarations)
+            self._has_guesses |= any(each.topic == "kind" and _is_guess(chooser, each) for each in chooser.answers)
         own, cost = len(chooser.log), chooser.cost
-        suspects = [question for question in chooser.log if question.topic != "kind" or _is_guess(chooser, question)]
+        suspects = [
+            question for question in chooser.log if question.topic not in _SHAPING or _is_guess(chooser, question)
+        ]
         assumed = []
         for assumption in self.assumptions:
             mark = progress.sizes.mark()
@@ -146,11 +148,12 @@ class Readings(Generic[T]):
         return Reading(meaning, facts, cost, chooser.likely_answers, *used, *notes, obligations), suspects
 
 
+_SHAPING = frozenset(("kind", "old declarations"))  # changed to make shapes fit, never to make a step hold
 _WORTH_VARYING = frozenset(("subscript", "examples", "set of vectors", "bold or plain"))
 
 
 def _is_guess(chooser: Chooser, question: Question) -> bool:
-    """A kind is otherwise changed only to make shapes fit: among scalars, many false steps would hold."""
+    """Whether a capital letter is taken for a matrix on no other ground. As a number, it could spare a step."""
     return chooser.answers[question] == "matrix" and chooser.costs[question].get("scalar") == STRAINED
 
 

@@ -318,12 +318,15 @@ def _is_made_of_parts(reader: Reader, name: Name) -> bool:
     if name in reader.arguments:
         return False
     definitions = reader.scope.definitions.get(name, ())
-    if not definitions:
-        return any(member.arity > name.arity for member in _defined_members(reader, name))
-    mentioned = reader.scope.survey.names(definitions[0].body)
-    return any(other.stem == name.stem and other.arity > name.arity for other in mentioned) and _is_in_force(
+    mentioned = reader.scope.survey.names(definitions[0].body) if definitions else frozenset()
+    if any(other.stem == name.stem and other.arity > name.arity for other in mentioned) and _is_in_force(
         reader, definitions[0]
+    ):
+        return True
+    is_defined = (
+        bool(definitions) and definitions[0].constraints is None and not reader.scope.is_stale(definitions[0].place)
     )
+    return not is_defined and any(member.arity > name.arity for member in _defined_members(reader, name))
 
 
 def _defined_members(reader: Reader, name: Name) -> list[Name]:
@@ -338,6 +341,7 @@ def _defined_members(reader: Reader, name: Name) -> list[Name]:
         and (name.is_capital or not (member.is_capital or member.is_bold))
         and definitions[0] not in reader.expanding
         and name not in reader.scope.survey.names(definitions[0].body)
+        and _is_in_force(reader, definitions[0])
     ]
 
 
