@@ -36,10 +36,10 @@ def find_slip(link: Link, scope: Scope, outcome: Outcome, standing: Standing, op
     if repair and (standing.is_sure or _is_telling(link, claim, repair)):
         return Slip(repair)
     left, right = map(unknowns, sides_of(claim))
+    if left == right and all(isinstance(side, t.Optimum) for side in sides_of(claim)):
+        return Slip()  # the judge refutes a step between two problems only for a reason of form
     if standing.doubts or (left != right and not standing.is_sure):
         return None
-    if all(isinstance(side, t.Optimum) for side in sides_of(claim)):
-        return Slip()
     if _looks_like_identity(link, outcome):
         if standing.is_sure and not may_redefine(link, scope):
             return Slip()

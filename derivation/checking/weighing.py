@@ -85,7 +85,8 @@ def _premises(goal: Goal, scope: Scope) -> list[tuple[Assumption, ...]]:
     names = goal.names(scope)
     plain, wider = relevance.standing(scope, names), relevance.with_conditions(scope, names)
     if _compares_optima(goal):
-        return list(dict.fromkeys((plain, wider)))
+        recent = tuple(each for each in plain if each.shapes_only or not scope.is_stale(each.place))
+        return list(dict.fromkeys((recent, plain, wider)))
     conditions = [each for each in wider if each not in plain and isinstance(each.content, Statement)]
     latest = tuple(each for each in wider if each not in conditions[:-1])
     return list(dict.fromkeys((plain, latest, wider)))

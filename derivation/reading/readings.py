@@ -130,7 +130,7 @@ class Readings(Generic[T]):
                 if isinstance(fault, Mismatch):
                     suspects += fault.suspects or chooser.log[own:]
                     cost += PLAUSIBLE * (assumption.shapes_only or not self.scope.is_stale(assumption.place))
-        suspects += [question for question in chooser.log[own:] if question.topic in _WORTH_VARYING]
+        suspects += [question for question in chooser.log[own:] if question.topic == "examples"]
         grant_wishes(reader)
         before = chooser.cost
         suspects += identify_sizes(reader)
@@ -149,7 +149,6 @@ class Readings(Generic[T]):
 
 
 _SHAPING = frozenset(("kind", "old declarations"))  # changed to make shapes fit, never to make a step hold
-_WORTH_VARYING = frozenset(("subscript", "examples", "set of vectors", "bold or plain"))
 
 
 def _is_guess(chooser: Chooser, question: Question) -> bool:

@@ -57,6 +57,7 @@ def with_conditions(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, .
         if each not in plain
         and not isinstance(each.content, Attribution)
         and each.content.sign != "sim"
+        and not scope.is_stale(each.place)
         and stems & _stems(scope.closure(scope.names_in(each)), scope)
     ][-_MOST_CONDITIONS:]
     wider = standing(scope, names.union(*map(scope.names_in, near)))
