@@ -18,6 +18,7 @@ from derivation.reading.readings import Goal
 from derivation.reading.scope import Scope
 
 _REPAIR_WORK = 6000  # edits times subterms, in the search for a slip in a step that may well be right
+_MOST_EDITS = 180
 _MOST_STRANGERS = 2
 
 
@@ -52,8 +53,9 @@ def _affordable(link: Link, claim: t.Claim, standing: Standing) -> int:
     """How many edits to try: fewer where each is dear to judge, or where the step is more likely right."""
     nodes = [node for each in (claim.goal, *(fact.proposition for fact in claim.facts)) for node in t.subterms(each)]
     is_dear = any(isinstance(node, t.Expectation | t.Opaque | t.Optimum) for node in nodes) or len(standing.doubts) > 2
-    edits = _REPAIR_WORK // len(nodes) // (4 if is_dear else 1)
-    return edits if not (standing.strangers or link.is_alone) else min(hints.ONE_SLIP, edits // 3)
+    edits = min(_MOST_EDITS, _REPAIR_WORK // len(nodes) // (4 if is_dear else 1))
+    left, right = map(unknowns, sides_of(claim))
+    return edits if left == right or not (standing.strangers or link.is_alone) else min(hints.ONE_SLIP, edits // 3)
 
 
 def _is_worth_a_search(link: Link, scope: Scope, standing: Standing) -> bool:

@@ -5,6 +5,7 @@ from derivation.reading.qualities import PROBABILISTIC
 from derivation.reading.scope import Assumption, Attribution, Scope
 
 _MOST_CONDITIONS = 4
+_AVERAGES = (("E", ""), ("E", "blackboard"), ("E", "word"), ("E", "bold"), ("V", "blackboard"))
 
 
 def _stems(names: frozenset[Name], scope: Scope) -> set[Name]:
@@ -16,18 +17,21 @@ def _stems(names: frozenset[Name], scope: Scope) -> set[Name]:
     }
 
 
+def _averages(names: frozenset[Name]) -> bool:
+    return any(name.letter.lower() in ("var", "cov") or (name.letter, name.font) in _AVERAGES for name in names)
+
+
 def standing(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
     """The lasting assumptions that speak of the step's own symbols and of no others."""
     reached = scope.closure(names)
     stems = _stems(reached, scope)
-    is_random = any(name.letter.lower() in ("e", "var", "cov") for name in reached)
+    is_random = _averages(reached)
 
     def bears(assumption: Assumption) -> bool:
         own = _stems(scope.names_in(assumption), scope)
         content = assumption.content
-        if not is_random and (
-            content.quality in PROBABILISTIC if isinstance(content, Attribution) else content.sign == "sim"
-        ):
+        is_law = content.quality in PROBABILISTIC if isinstance(content, Attribution) else content.sign == "sim"
+        if not is_random and (is_law or _averages(scope.names_in(assumption))):
             return assumption.place.by_directive
         if assumption.place.by_directive or not own:
             return not scope.is_stale(assumption.place)

@@ -154,7 +154,9 @@ class Scope:
             return each.place.by_directive or not (each.passing or self.place.section - each.place.section >= _SECTIONS)
 
         lasting = tuple(filter(lasts, self.assumptions))
-        return replace(self, assumptions=lasting, place=replace(self.place, section=self.place.section + 1))
+        return replace(
+            self, assumptions=lasting, obscure=frozenset(), place=replace(self.place, section=self.place.section + 1)
+        )
 
     def without_adjectives(self, *, all_of_them: bool) -> "Scope":
         """Without what prose has supposed, or without all that it has said."""
