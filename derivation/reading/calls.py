@@ -13,7 +13,7 @@ from derivation.reading.ellipsis import has_dots
 from derivation.reading.faults import Misfit, Unreadable
 from derivation.reading.functions import FUNCTIONS, gaussian_density
 from derivation.reading.indices import integer, runs_over, symbol_for
-from derivation.reading.names import Mention, Name, bare, letter_of
+from derivation.reading.names import UNIT, Mention, Name, bare, letter_of
 from derivation.reading.scope import Definition, Scope
 from derivation.reading.sizes import Unknown
 from derivation.terms import ONE, Index
@@ -161,10 +161,34 @@ def _instance(reader: Reader, definition: Definition, indices: tuple[Index, ...]
             raise Unreadable(
                 f"the definition of {definition.name.latex} does not show how it depends on {unparse(parameter)}"
             )
-        bound[name] = argument
+        bound[_key(scope, definition, named)] = argument
     if len(arguments) == 1 and bound and not reader.is_scalar(arguments[0]) and _takes_scalars(reader, definition):
         return _on_entries(reader, definition, indices, next(iter(bound)), arguments[0])
     return symbols.expand(reader, definition, indices, bound)
+
+
+def _key(scope: Scope, definition: Definition, parameter: Mention) -> Name:
+    """The name under which an argument is passed. In f(x_1, x_2), each member of the family is a parameter."""
+
+    def members(nodes: Sequence[s.Node]) -> set[tuple[s.Node, ...]]:
+        return {each.indices for each in map(scope.survey.mention, nodes) if each and each.name == parameter.name}
+
+    if not parameter.indices:
+        return parameter.name
+    own, used = members(definition.parameters or ()), members(s.walk(definition.body))
+    if not used <= own or (len(own) > 1 and not used):
+        raise Unreadable(f"{definition.name.latex} was defined for its own arguments alone")
+    return parameter.name.member(map(unparse, parameter.indices)) if len(own) > 1 else parameter.name
+
+
+def parameters_of(scope: Scope, name: Name) -> tuple[s.Node, ...]:
+    """The parameters of a defined function, and none for any other name."""
+    definitions = scope.definitions.get(name, ())
+    return (definitions[0].parameters or ()) if definitions else ()
+
+
+def is_at_own_parameters(reader: Reader, name: Name, arguments: Sequence[s.Node]) -> bool:
+    return _are_parameters(reader.scope.definitions[name][0], arguments, reader)
 
 
 def _takes_scalars(reader: Reader, definition: Definition) -> bool:
@@ -172,6 +196,13 @@ def _takes_scalars(reader: Reader, definition: Definition) -> bool:
     if named is None or named.name.is_bold or named.name.is_capital:
         return False
     nodes = s.walk(definition.body)
+    declaration = reader.scope.declarations.get(named.name)
+    if (
+        declaration
+        and declaration.rows != UNIT
+        and any(isinstance(n, s.Infix) and "cdot" in n.operators for n in nodes)
+    ):
+        return False
     return not any(
         isinstance(node, s.Script) and (node.sub or node.sup == s.Symbol("T")) for node in nodes
     ) and not any(

@@ -100,7 +100,7 @@ def is_about_indices(relation: s.Relation, survey: Survey) -> bool:
     """Whether a relation only gives the values of an index, as `i = 1, ..., m` and `i != j` do."""
     if not relation.signs or not all(map(_counts, relation.sides)):
         return False
-    leading = relation.sides[1 if len(relation.sides) == 3 else 0]
+    leading = relation.sides[1 if len(relation.sides) >= 3 else 0]
     letters = [letter_of(item) for item in (leading.items if isinstance(leading, s.Sequence) else (leading,))]
     return all(letter in survey.indices or letter in ("i", "j", "k") for letter in letters)
 

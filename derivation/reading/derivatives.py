@@ -24,6 +24,14 @@ def order_of(item: s.Node) -> int | None:
     return 1 if is_d or item == s.Operator("partial") else None
 
 
+def is_of_higher_order(node: s.Fraction) -> bool:
+    """Whether it is the likes of d^3 f / dx^3, which is no quotient."""
+    top, bottom = _flat(node.numerator)[0], _flat(node.denominator)
+    if not (isinstance(top, s.Script) and top.sub is None and order_of(top.base) == order_of(bottom[0]) == 1):
+        return False
+    return len(bottom) == 2 and isinstance(bottom[1], s.Script) and bottom[1].sup == top.sup
+
+
 def leibniz(node: s.Node) -> tuple[s.Node | None, list[s.Node]] | None:
     """The operand, if it stands in the fraction, and the variables of a derivative that is written as one."""
     if not isinstance(node, s.Fraction):

@@ -5,8 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from itertools import takewhile
+
+import sympy
 
 from derivation.latex import syntax as s
+from derivation.latex import unparse
 from derivation.reading.faults import Unreadable
 from derivation.reading.names import letter_of, letters_in, subscripts
 
@@ -62,13 +66,35 @@ def _run(opening: Sequence[s.Node], middle: Sequence[s.Node], last: s.Node) -> R
     low, high = ends.pop() if ends else (s.Number(Fraction(1)), None)
     for step, item in enumerate(opening[1:], 1):
         value = _value_in(item, first, template, letter)
-        if value is None or (high and isinstance(low, s.Number) and value != s.Number(low.value + step)):
+        if value is None or (high and distance(low, value) != step):
             return None
     if any(not isinstance(item, s.Dots) and _value_in(item, first, template, letter) is None for item in middle):
         return None
-    if high is not None and isinstance(high, s.Number) and not (isinstance(low, s.Number) and low.value < high.value):
+    closing = takewhile(lambda item: not isinstance(item, s.Dots), reversed(middle))
+    for step, item in enumerate(closing, 1):
+        if high and distance(_value_in(item, first, template, letter) or item, high) != step:
+            return None
+    if high is not None and not ascends(low, high):
         return None
     return Run(template, letter, low, high, span=s.Span(opening[0].span.start, last.span.end))
+
+
+def _value(node: s.Node) -> sympy.Expr:
+    if isinstance(node, s.Sum):
+        return sympy.Add(
+            *(-_value(a) if sign == "-" else _value(a) for a, sign in zip(node.terms, node.signs, strict=True))
+        )
+    return sympy.Rational(node.value) if isinstance(node, s.Number) else sympy.Symbol(unparse(node))
+
+
+def distance(first: s.Node, second: s.Node) -> sympy.Expr:
+    return _value(second) - _value(first)
+
+
+def ascends(low: s.Node, high: s.Node) -> bool:
+    """Whether a run may count upwards from one to the other, as n, ..., 1 does not."""
+    gap = distance(low, high)
+    return bool(gap > 0) if gap.is_Number else not _value(high).is_Number
 
 
 def _value_in(item: s.Node, first: s.Node, template: s.Node, letter: str) -> s.Node | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial, reduce
 from typing import Any
 
 import sympy
@@ -40,7 +41,7 @@ def _name(reader: Reader, node: s.Symbol | s.Word) -> Draft:
 
 def _script(reader: Reader, node: s.Script) -> Draft:
     base = node.base
-    if isinstance(base, s.Fence) and base.open == "||":
+    if isinstance(base, s.Fence) and (base.open == "||" or (base.open == "|" and scripts.names_norm(node.sub))):
         value = reader.at(node, scripts.norm(reader, _only(reader, base), node.sub))
     elif isinstance(base, s.Fence) and base.open == "<" and node.sub in (s.Symbol("F"), s.Word("F")):
         value = reader.read(base)
@@ -63,6 +64,8 @@ def _script(reader: Reader, node: s.Script) -> Draft:
 def _mentioned(reader: Reader, named: Mention, node: s.Script) -> Draft:
     if named.name.sup == "+" and named.name._replace(sup="") in reader.scope.declarations and reader.progress.strict:
         named = Mention(named.name._replace(sup=""), named.indices, (s.Label("+"), *named.powers))
+    if named.indices and (argument := reader.arguments.get(named.name.member(map(unparse, named.indices)))):
+        return reduce(partial(scripts.raised, reader), named.powers, argument)
     indices = tuple(integer(reader, index) for index in named.indices)
     powers = list(named.powers)
     if (
@@ -89,7 +92,7 @@ def _mentioned(reader: Reader, named: Mention, node: s.Script) -> Draft:
 def _acts_first(power: s.Node, name: Name) -> bool:
     """In A^T_{ij} and A^{-1}_{ij} the entry is picked last."""
     is_inverse = isinstance(power, s.Sum) and power.signs == ("-",) and name.is_capital
-    return power == TRANSPOSE or is_inverse
+    return power in (TRANSPOSE, s.Label("dagger"), s.Label("+")) or is_inverse
 
 
 def _is_exponential(node: s.Script) -> bool:
@@ -181,6 +184,8 @@ def _fraction(reader: Reader, node: s.Fraction) -> Draft:
         if found[0] is None:
             raise Unreadable("a derivative has nothing to act on", at=node.span)
         return derivatives.by_all(reader, reader.read(found[0]), found[1])
+    if derivatives.is_of_higher_order(node):
+        raise Unreadable("a derivative of order above two is not supported", at=node.span)
     return operations.divided(reader, reader.read(node.numerator), reader.read(node.denominator))
 
 

@@ -71,6 +71,8 @@ def _letter(reader: Reader, letter: str, is_size: bool) -> Index:
     survey = reader.scope.survey
     if letter in reader.indices:
         return reader.indices[letter]
+    if argument := reader.arguments.get(Name(letter)):
+        return _whole_number(letter, argument.number)
     if letter == "infty":
         raise Unreadable("an infinite range is not supported")
     if letter in reader.progress.free:
@@ -83,6 +85,15 @@ def _letter(reader: Reader, letter: str, is_size: bool) -> Index:
     if (letter in survey.sizes and (is_size or not counts)) or (is_size and not counts):
         return symbol_for(letter)
     return free_range(reader, letter).symbol
+
+
+def _whole_number(parameter: str, value: sympy.Expr | None) -> Index:
+    """The argument of a function whose parameter stands as an index or a limit."""
+    if value is None or not value.subs(dict.fromkeys(value.free_symbols, 1)).is_Integer or not value.is_polynomial():
+        raise Unreadable(f"{parameter} counts in a definition, and what is put for it is not known to be whole")
+    if value.is_Integer and value > LARGEST_SIZE:
+        raise LimitExceeded(f"a size or an index is past the limit of {LARGEST_SIZE}")
+    return value
 
 
 def free_range(reader: Reader, letter: str) -> Range:

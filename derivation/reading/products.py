@@ -12,12 +12,16 @@ from derivation.reading.ellipsis import Run, contract, has_dots
 from derivation.reading.faults import Unreadable
 from derivation.reading.functions import FUNCTIONS, function_named
 from derivation.reading.indices import integer
-from derivation.reading.names import TRANSPOSE, TWO, Mention, Name, items_of, joined, letter_of
+from derivation.reading.names import TRANSPOSE, TWO, UNIT, Mention, Name, items_of, joined, letter_of, letters_in
 
 Token = s.Node | str  # a string is a written operator
 Tokens = Sequence[Token]
 Taken = tuple[Draft, Tokens]  # a factor, and the tokens after it
 
+_MINUS_ONE = s.Sum((UNIT,), ("-",))
+_OF_NUMBERS = frozenset(
+    ("sin", "cos", "tan", "sinh", "cosh", "tanh", "sigmoid", "softplus", "softmax", "relu", "log", "exp")
+)
 _TIMES = ("cdot", "times", "*", "bullet")
 _BINARY: dict[str, Callable[[Reader, Draft, Draft], Draft]] = {
     "odot": operations.hadamard,
@@ -122,7 +126,9 @@ def _factor(reader: Reader, tokens: Tokens) -> Taken:
     assert isinstance(head, s.Node)
     operator = sums.operator_of(head)
     if operator in ("sum", "prod") and rest:
-        return sums.big_operator(reader, head, lambda inner: _chain(inner, tokens[1:]), _syntax(rest)), ()
+        end = _end_of_product(head, rest) if operator == "prod" else len(rest)
+        body = rest[:end]
+        return sums.big_operator(reader, head, lambda inner: _chain(inner, body), _syntax(body)), rest[end:]
     if operator == "nabla" and rest:
         return _nabla(reader, head, rest)
     if operator == "partial" and rest and isinstance(head, s.Script) and head.sub and not head.sup:
@@ -130,6 +136,8 @@ def _factor(reader: Reader, tokens: Tokens) -> Taken:
     if (found := derivatives.leibniz(head)) and found[0] is None:
         operand_draft, rest = _differentiated(reader, rest)
         return derivatives.by_all(reader, operand_draft, found[1]), rest
+    if found and rest and (slope := _slope_at(reader, head, *found, rest[0])):
+        return _scripted(reader, slope, rest[0]), rest[1:]
     if rest and derivatives.is_differential(reader, head):
         return _differential(reader, rest)
     if rest and (key := _function(reader, head, rest[0])):
@@ -137,7 +145,8 @@ def _factor(reader: Reader, tokens: Tokens) -> Taken:
     if operator:
         raise Unreadable(_UNSUPPORTED.get(operator, f"this use of {unparse(head)} is not supported"), at=head.span)
     named = reader.scope.survey.mention(head)
-    if named and rest and (fence := _fence(rest[0])) and _may_be_called(named) and calls.is_call(reader, named, fence):
+    fence = _fence(rest[0]) if rest else None
+    if named and fence and _may_be_called(reader, named, fence) and calls.is_call(reader, named, fence):
         return _scripted(reader, _call(reader, named, fence), rest[0]), rest[1:]
     return reader.read(head), rest
 
@@ -145,7 +154,47 @@ def _factor(reader: Reader, tokens: Tokens) -> Taken:
 _UNSUPPORTED = {"int": "an integral is not supported"}
 
 
-def _may_be_called(named: Mention) -> bool:
+def _end_of_product(head: s.Node, tokens: Tokens) -> int:
+    """A product over an index stops before a later sum or product that does not depend on that index."""
+    letters = sums.bound_letters(head)
+    for at, token in enumerate(tokens):
+        if at and isinstance(token, s.Node) and sums.operator_of(token) in ("sum", "prod"):
+            later = set(letters_in(_syntax(tokens[at:]))) - sums.bound_letters(token)
+            if letters.isdisjoint(later) and letters & sums.free_letters(_syntax(tokens[:at])):
+                return at - isinstance(tokens[at - 1], str)
+    return len(tokens)
+
+
+def _slope_at(
+    reader: Reader, head: s.Node, operand: s.Node | None, variables: list[s.Node], following: Token
+) -> Draft | None:
+    """df/dx (a) of a defined f is its derivative at a, and no product."""
+    named, fence = reader.scope.survey.mention(operand or s.Empty()), _fence(following)
+    parameters = calls.parameters_of(reader.scope, named.name) if named and not named.powers else ()
+    if not (named and fence and parameters and fence.open == "(" and len(fence.items) == len(parameters)):
+        return None
+    if fence.items == parameters:
+        return reader.read(head)
+    if len(parameters) > 1:
+        raise Unreadable("a partial derivative at a point is not supported", at=fence.span)
+    if set(variables) != set(parameters) or len(variables) > 2:
+        return None
+    options = {"product": NATURAL, "point": PLAUSIBLE}
+    if isinstance(fence.items[0], s.Sum) and reader.ask("derivative at", fence, options) == "product":
+        return None
+    return _at_point(reader, named, fence.items[0], len(variables))
+
+
+def _at_point(reader: Reader, function: Mention, point: s.Node, order: int) -> Draft:
+    indices = tuple(integer(reader, index) for index in function.indices)
+    return derivatives.at_point(
+        reader, lambda x: calls.applied(reader, function.name, indices, [x]), reader.read(point), order
+    )
+
+
+def _may_be_called(reader: Reader, named: Mention, fence: s.Fence) -> bool:
+    if len(named.powers) == 1 and calls.parameters_of(reader.scope, named.name):
+        return not (named.name.is_capital and isinstance(fence.items[0] if fence.items else None, s.Sum))
     return not named.powers or (named.name.letter in ("f", "g", "sigma") and named.powers == (TWO,))
 
 
@@ -156,6 +205,8 @@ def _call(reader: Reader, named: Mention, fence: s.Fence) -> Draft:
         function, point = name._replace(sup=""), reader.read(fence.items[0])
         indices = tuple(integer(reader, index) for index in named.indices)
         return _primed(reader, function, indices, point, primes)
+    if named.powers == (_MINUS_ONE,) and not name.is_capital:
+        raise Unreadable("an inverse function is not supported", at=fence.span)
     value = calls.call(reader, named, fence)
     return scripts.raised(reader, value, named.powers[0]) if named.powers else value
 
@@ -164,7 +215,9 @@ def _primed(reader: Reader, function: Name, indices: tuple[t.Index, ...], point:
     def value_at(argument: Draft) -> Draft:
         return calls.applied(reader, function, indices, [argument])
 
-    if reader.is_scalar(point) or reader.is_scalar(value := value_at(point)):
+    bodies = [each.body for each in reader.scope.definitions.get(function, ())[:1]]
+    is_mixing = reader.is_column(point) and any(n.is_capital for b in bodies for n in reader.scope.survey.names(b))
+    if reader.is_scalar(point) or is_mixing or reader.is_scalar(value := value_at(point)):
         return derivatives.at_point(reader, value_at, point, order)
 
     def slope(term: t.Term) -> t.Term:
@@ -216,10 +269,13 @@ def _function(reader: Reader, head: s.Node, following: Token) -> str | None:
 
 def _known_function(reader: Reader, key: str, head: s.Node, tokens: Tokens) -> Taken:
     function = FUNCTIONS[key]
+    if isinstance(head, s.Script) and key in _OF_NUMBERS and head.sup in (_MINUS_ONE, s.Label("'")):
+        raise Unreadable(f"{unparse(head)} is not supported", at=head.span)
     if isinstance(head, s.Script) and head.sub is not None:
         if key == "log" and isinstance(head.sub, s.Number):
             value, rest = _known_function(reader, key, head.base, tokens)
-            return operations.divided(reader, value, function(reader, [reader.read(head.sub)])), rest
+            value = operations.divided(reader, value, function(reader, [reader.read(head.sub)]))
+            return (scripts.raised(reader, value, head.sup) if head.sup else value), rest
         if key not in ("e", "var", "cov") or len(s.walk(head.sub)) > 1 or not reader.progress.strict:
             raise Unreadable(f"the subscript of {unparse(head.base)} is not supported", at=head.span)
     fence = _fence(tokens[0])
@@ -304,10 +360,8 @@ def _nabla(reader: Reader, head: s.Node, tokens: Tokens) -> Taken:
     fence = _fence(tokens[1]) if named and len(tokens) > 1 else None
     if named and fence and not named.powers and len(fence.items) == 1 and calls.is_call(reader, named, fence):
         argument = reader.scope.survey.mention(fence.items[0])
-        if sub is None and (argument is None or argument.powers):
-            indices = tuple(integer(reader, index) for index in named.indices)
-            name, point = named.name, reader.read(fence.items[0])
-            value = derivatives.at_point(reader, lambda x: calls.applied(reader, name, indices, [x]), point, order)
+        if (sub is None and (argument is None or argument.powers)) or _is_elsewhere(reader, named, fence, sub):
+            value = _at_point(reader, named, fence.items[0], order)
         else:
             value = derivatives.by_all(
                 reader, reader.read(joined((_syntax(tokens[:1]), fence))), [sub or fence.items[0]] * order
@@ -322,6 +376,21 @@ def _nabla(reader: Reader, head: s.Node, tokens: Tokens) -> Taken:
         operand, rest = _differentiated(reader, tokens)
         value = derivatives.by_all(reader, operand, variables)
     return (operations.transposed(value) if sup == TRANSPOSE else value), rest
+
+
+def _is_elsewhere(reader: Reader, function: Mention, fence: s.Fence, variable: s.Node | None) -> bool:
+    """Whether a defined function is differentiated by its parameter, at a point that does not move with that."""
+    scope = reader.scope
+    parameters = calls.parameters_of(scope, function.name)
+    if len(parameters) != 1 or calls.is_at_own_parameters(reader, function.name, fence.items):
+        return False
+    if variable is None:
+        return True
+    named = scope.survey.mention(variable)
+    if named is None or variable != parameters[0] or scope.leads_to(fence.items[0], named.name):
+        return False
+    reader.doubt(f"nothing says whether {unparse(fence.items[0])} depends on {unparse(variable)}")
+    return reader.is_scalar(reader.read(variable)) == reader.is_scalar(reader.read(fence.items[0]))
 
 
 def _only_parameter(reader: Reader, named: Mention | None) -> s.Node:

@@ -8,7 +8,7 @@ from derivation.latex import unparse
 from derivation.reading import operations, optima
 from derivation.reading.chains import COMPARISONS, is_about_indices
 from derivation.reading.context import Draft, Range, Reader
-from derivation.reading.ellipsis import has_dots
+from derivation.reading.ellipsis import ascends, distance, has_dots
 from derivation.reading.faults import Unreadable
 from derivation.reading.indices import integer, new_range
 from derivation.reading.names import items_of, letter_of
@@ -22,7 +22,8 @@ _CONSTANTS = frozenset(("const", "const.", "constant", "constants", "cst", "cte"
 
 
 def relation(reader: Reader, statement: Statement) -> Build:
-    premises = [premise for qualifier in statement.qualifiers if (premise := _qualifier(reader, qualifier))]
+    ranges_first = sorted(statement.qualifiers, key=lambda qualifier: _limits(qualifier) is None)
+    premises = [premise for qualifier in ranges_first if (premise := _qualifier(reader, qualifier))]
     conclusion = _relation(reader, statement)
     if not premises:
         return conclusion
@@ -73,7 +74,10 @@ def _limits(qualifier: s.Relation) -> tuple[s.Node, s.Node, s.Node] | None:
         return sides[1], sides[0], sides[2]
     values = sides[-1].items if isinstance(sides[-1], s.Sequence | s.Fence | s.Juxtaposition) else ()
     if len(sides) == 2 and has_dots(values) and not has_dots((values[0], values[-1])):
-        return sides[0], values[0], values[-1]
+        low, high = values[0], values[-1]
+        if not has_dots(values[1:2]) and abs(step := distance(low, values[1])) != 1 and step.is_Number:
+            raise Unreadable("a range that skips values is not supported", at=qualifier.span)
+        return (sides[0], low, high) if ascends(low, high) else (sides[0], high, low)
     return None
 
 

@@ -9,7 +9,7 @@ from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.reading.context import Draft, Reader, scalar
 from derivation.reading.faults import Misfit, Unreadable
 from derivation.reading.indices import integer
-from derivation.reading.names import TRANSPOSE, UNIT, bare, items_of, joined, subscripts
+from derivation.reading.names import TRANSPOSE, TWO, UNIT, bare, items_of, joined, subscripts
 from derivation.reading.sizes import Dimension
 from derivation.terms import ONE, Index, length
 
@@ -27,6 +27,8 @@ def raised(reader: Reader, base: Draft, sup: s.Node) -> Draft:
     is_count = "T" in reader.scope.survey.sizes and reader.is_scalar(base) and not isinstance(base.node, s.Fence)
     if is_count and TRANSPOSE in s.walk(sup):
         return powered(reader, base, reader.read(sup))
+    if sup == s.Label("'") and reader.is_scalar(base) and not reader.scope.survey.primes_transpose:
+        raise Unreadable("a prime on a scalar expression does not name its variable", at=sup.span)
     if sup in (TRANSPOSE, s.Label("'")):
         return operations.transposed(base)
     if sup in (s.Label("dagger"), s.Label("+")):
@@ -141,6 +143,11 @@ def _sliced(reader: Reader, whole: Draft, sub: s.Node) -> Draft:
 
 _NORMS = {"1": "1", "2": "2", "F": "F", "Fro": "F", "fro": "F", "infty": "inf", "*": "nuclear", "op": "spectral"}
 _RIVAL_NORM = r"\|A\|_2 means the Frobenius norm"
+
+
+def names_norm(sub: s.Node | None) -> bool:
+    """Whether single bars with this subscript are a norm, as in |x|_2."""
+    return sub in (UNIT, TWO, s.Symbol("F"), s.Symbol("infty"))
 
 
 def norm(reader: Reader, operand: Draft, sub: s.Node | None) -> Draft:

@@ -111,6 +111,10 @@ def _counted(sub: s.Node) -> list[str]:
     return letters_in(sub)
 
 
+def bound_letters(head: s.Node) -> set[str]:
+    return set(_counted(head.sub)) if isinstance(head, s.Script) and head.sub else set()
+
+
 def free_letters(node: s.Node) -> set[str]:
     """The letters in scripts that no sum in the expression binds."""
     if isinstance(node, s.Juxtaposition):
@@ -137,7 +141,13 @@ def big_operator(reader: Reader, head: s.Node, body: Body, operand: s.Node) -> D
         if len(letters) != 1:
             raise Unreadable("a sum does not name its index", r"write the index, as in \sum_i", head.span)
         sub = s.Symbol(letters[0])
-    return _over(reader, kind, _limits(sub, {*reader.indices, *reader.progress.free}), sup, body)
+    known = {*reader.indices, *reader.progress.free}
+    if isinstance(sub, s.Relation) and sub.signs == ("!=",):
+        pair = {letter_of(side) for side in sub.sides}
+        options = {"one": NATURAL, "both": NATURAL}
+        if pair <= free_letters(operand) - known and reader.ask("summed over", sub, options) == "both":
+            return _over(reader, kind, [sub.sides[1], sub], sup, body)
+    return _over(reader, kind, _limits(sub, known), sup, body)
 
 
 def _limits(sub: s.Node, known: set[str]) -> list[s.Node]:

@@ -15,6 +15,7 @@ from derivation.reading.kinds import declared, shape_of
 from derivation.reading.names import SLOT, UNIT, UPPER_INDEX, Name, letter_of, letters_in
 from derivation.reading.scope import Definition
 from derivation.reading.sizes import Unknown
+from derivation.reading.sums import free_letters
 from derivation.terms import ONE, Index
 
 Indices = tuple[Index, ...]
@@ -44,7 +45,7 @@ def meaning(reader: Reader, name: Name, indices: Indices = ()) -> Draft:
     if not (name.font or name.accents or name.sub or name.arity):
         if letter in reader.indices:
             return constant(reader.indices[letter])
-        if letter in reader.progress.free:
+        if letter in reader.progress.free and name not in reader.arguments:
             return constant(reader.progress.free[letter].symbol)
     _check_label(reader, name)
     name = canonical(reader, name)
@@ -152,9 +153,14 @@ def expand(
 ) -> Draft:
     reader.progress.definitions[definition] = None
     bound = dict(zip(map(letter_of, definition.indices), indices, strict=True)) if definition.general else {}
+    outer = {
+        letter: index
+        for letter, index in reader.indices.items()
+        if Name(letter) not in (arguments or {}) and not _is_global(reader, definition, letter)
+    }
     inner = Reader(
         reader.progress,
-        {**reader.indices, **{letter: index for letter, index in bound.items() if letter}},
+        {**outer, **{letter: index for letter, index in bound.items() if letter}},
         {**reader.arguments, **(arguments or {})},
         reader.expanding | {definition},
     )
@@ -167,6 +173,14 @@ def expand(
 
     label = definition.name.latex
     return Draft(body.rows, body.cols, lambda: t.Named(label, body.term, indices, [each.term for each in shown]))
+
+
+def _is_global(reader: Reader, definition: Definition, letter: str) -> bool:
+    """Whether the letter is a declared number in the definition, which a sum around its use does not capture."""
+    is_parameter = letter in map(letter_of, definition.parameters or ())
+    return (
+        Name(letter) in reader.scope.declarations and not is_parameter and letter not in free_letters(definition.body)
+    )
 
 
 def _special(reader: Reader, name: Name, indices: Indices) -> Draft | None:
