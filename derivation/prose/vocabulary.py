@@ -104,7 +104,10 @@ UNASSERTING = (
     r"whether|unless|without|no need|(?:do|does|will|can|need)(?: not|n't)|cannot|不假设|不要求|不必|无需|是否|除非"
 )
 GENERALISING = r"(?:the|a) general case|otherwise|一般情[况形]|否则"
-RETRACTING = r"(?:drop|relax|remove|lift)(?:ping|ing|s)? (?:the|this|that|our) (?:[a-z-]+ )?assumptions?|no longer assume|不再假设"
+RETRACTING = (
+    r"(?:drop|relax|remove|lift)(?:ping|ing|s)? (?:the|this|that|our) (?:[a-z-]+ )?assumptions?"
+    r"|no longer assume|不再假设"
+)
 # What may follow a declared symbol without saying more of it than that it is introduced.
 INTRODUCING = (
     r"and|or|be|is|are|as|with|where|for|so|then|we|the|an?|denotes?|represents?|have|has|of|to|in|that|which|from|by|on"

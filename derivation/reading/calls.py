@@ -6,9 +6,11 @@ from derivation import terms as t
 from derivation.latex import syntax as s
 from derivation.latex import unparse
 from derivation.prose.cues import Quality
-from derivation.reading import operations, symbols
+from derivation.reading import operations
 from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.reading.context import Draft, Reader, scalar
+from derivation.reading.definitions import definition_of, expand
+from derivation.reading.derivatives import leibniz, stand_in
 from derivation.reading.ellipsis import has_dots
 from derivation.reading.faults import Misfit, Unreadable
 from derivation.reading.functions import FUNCTIONS, gaussian_density
@@ -64,7 +66,7 @@ def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
     if len(fence.items) > 1 and (fence.open == "(" or name.font == "word"):
         return not has_dots(fence.items) or name.letter in _FUNCTION_LETTERS or name.font in ("calligraphic", "word")
     if fence.open != "(" or len(fence.items) > 1:
-        return name.font == "word" and not definitions
+        return (name.font == "word" and not definitions) or (fence.open == "[" and bool(parameters_of(scope, name)))
     if (definitions and definitions[0].parameters is not None) or is_density(scope, name, fence):
         return True
     if (
@@ -109,10 +111,10 @@ def call(reader: Reader, head: Mention, fence: s.Fence) -> Draft:
         return _density(reader, density(scope, head, fence), fence)
     name = next((each for each in (name, name.twin) if each in scope.definitions), name)
     indices = tuple(integer(reader, index) for index in head.indices)
-    if (definition := symbols.definition_of(reader, name, indices)) and (
+    if (definition := definition_of(reader, name, indices)) and (
         definition.parameters is None or _are_parameters(definition, fence.items, reader)
     ):
-        return symbols.expand(reader, definition, indices)
+        return expand(reader, definition, indices)
     if has_dots(fence.items):
         raise Unreadable("a function of a list with dots is not supported", at=fence.span)
     if any(isinstance(item, s.Label) for item in fence.items):
@@ -136,7 +138,7 @@ def _are_parameters(definition: Definition, arguments: Sequence[s.Node], reader:
 
 
 def applied(reader: Reader, name: Name, indices: tuple[Index, ...], arguments: Sequence[Draft]) -> Draft:
-    definition = symbols.definition_of(reader, name, indices)
+    definition = definition_of(reader, name, indices)
     if definition and definition.parameters is not None and len(definition.parameters) == len(arguments):
         return _instance(reader, definition, indices, arguments)
     if definition:
@@ -164,7 +166,23 @@ def _instance(reader: Reader, definition: Definition, indices: tuple[Index, ...]
         bound[_key(scope, definition, named)] = argument
     if len(arguments) == 1 and bound and not reader.is_scalar(arguments[0]) and _takes_scalars(reader, definition):
         return _on_entries(reader, definition, indices, next(iter(bound)), arguments[0])
-    return symbols.expand(reader, definition, indices, bound)
+    if any(leibniz(node) or node == s.Operator("nabla") for node in s.walk(definition.body)):
+        return _after_differentiating(reader, definition, indices, bound)
+    return expand(reader, definition, indices, bound)
+
+
+def _after_differentiating(
+    reader: Reader, definition: Definition, indices: tuple[Index, ...], bound: dict[Name, Draft]
+) -> Draft:
+    """A body that differentiates by its parameter must do so before the argument is put in."""
+    stand_ins = {name: stand_in(reader, argument) for name, argument in bound.items()}
+
+    def evaluated(term: t.Term) -> t.Term:
+        for name, argument in bound.items():
+            term = t.At(term, stand_ins[name].term, argument.term)
+        return term
+
+    return operations.mapped(evaluated, expand(reader, definition, indices, stand_ins))
 
 
 def _key(scope: Scope, definition: Definition, parameter: Mention) -> Name:
@@ -217,9 +235,9 @@ def _on_entries(
 ) -> Draft:
     """A function that was defined for a number acts on each entry of an array."""
     i, j = (t.fresh_index(symbol_for(letter), frozenset(reader.progress.ranges)) for letter in "uv")
-    value = symbols.expand(reader, definition, indices, {parameter: scalar(lambda: t.entry(argument.term, i, j))})
+    value = expand(reader, definition, indices, {parameter: scalar(lambda: t.entry(argument.term, i, j))})
     if not reader.is_scalar(value):
-        return symbols.expand(reader, definition, indices, {parameter: argument})
+        return expand(reader, definition, indices, {parameter: argument})
 
     def build() -> t.Term:
         rows, cols = argument.term.shape
@@ -308,8 +326,8 @@ def _fuller(scope: Scope, name: Name) -> list[Name]:
 def _density(reader: Reader, head: Mention, fence: s.Fence) -> Draft:
     indices = tuple(integer(reader, index) for index in head.indices)
     for name in (head.name, *_fuller(reader.scope, head.name)):
-        if definition := symbols.definition_of(reader, name, indices):
-            return symbols.expand(reader, definition, indices)
+        if definition := definition_of(reader, name, indices):
+            return expand(reader, definition, indices)
     reader.doubt("the laws of probability that relate one density to another are not known")
     sides = [bare(item.sides[0] if isinstance(item, s.Relation) else item) for item in fence.items]
     named = [

@@ -59,6 +59,7 @@ class Progress:
     chooser: Chooser
     sizes: Sizes
     rules: Mapping[type, Callable[["Reader", s.Node], Draft]]
+    meaning: Callable[["Reader", Name, tuple[Index, ...]], Draft]
     present: frozenset[Name]  # the names in the step, its definitions and its assumptions
     strict: bool  # only the product's own conventions apply
     shapes: dict[Hashable, tuple[Dimension, Dimension]] = field(default_factory=dict)
@@ -109,6 +110,9 @@ class Reader:
                 fault.suspects = tuple(progress.chooser.log[start:])
             raise
         return self.at(node, draft)
+
+    def meaning(self, name: Name, indices: tuple[Index, ...] = ()) -> Draft:
+        return self.progress.meaning(self, name, indices)
 
     def read_once(self, definition: Definition) -> Draft:
         """The body of a definition, which a step may well use many times."""

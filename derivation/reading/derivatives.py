@@ -213,11 +213,17 @@ def _position(term: Term) -> list[t.Index]:
 
 def at_point(reader: Reader, function: Callable[[Draft], Draft], point: Draft, order: int) -> Draft:
     """The derivative of a function of one argument, taken at a point that may be any expression."""
+    variable = stand_in(reader, point)
+    value = function(variable)
+    slope = laid_out(reader, value, variable) if order == 1 else second(reader, value, variable, variable)
+    return operations.mapped(lambda term: t.At(term, variable.term, point.term), slope)
+
+
+def stand_in(reader: Reader, point: Draft) -> Draft:
+    """A variable of the point's shape that occurs nowhere else."""
+    reader.progress.nodes_read += 1
     name = rf"\bullet_{{{reader.progress.nodes_read}}}"
-    stand_in = Draft(point.rows, point.cols, lambda: t.Var(name, *point.term.shape))
-    value = function(stand_in)
-    slope = laid_out(reader, value, stand_in) if order == 1 else second(reader, value, stand_in, stand_in)
-    return operations.mapped(lambda term: t.At(term, stand_in.term, point.term), slope)
+    return Draft(point.rows, point.cols, lambda: t.Var(name, *point.term.shape))
 
 
 def is_differential(reader: Reader, item: s.Node) -> bool:
@@ -245,6 +251,7 @@ def differential(reader: Reader, operand: Draft) -> Draft:
         parts = [t.Differential(operand.term, variable, _direction(variable)) for variable in moving]
         if not parts:
             raise Unreadable("nothing says which variable the differential moves")
+        reader.remark(f"only {', '.join(variable.name for variable in moving)} moves in the differential")
         return parts[0] if len(parts) == 1 else t.Add(*parts)
 
     def _is_variable(draft: Draft) -> bool:

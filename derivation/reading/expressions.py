@@ -10,7 +10,7 @@ import sympy
 from derivation import terms as t
 from derivation.latex import syntax as s
 from derivation.latex import unparse
-from derivation.reading import derivatives, matrices, operations, products, scripts, sums, symbols
+from derivation.reading import derivatives, entries, matrices, operations, products, scripts, sums, symbols
 from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.reading.context import Draft, Reader, constant
 from derivation.reading.faults import Unreadable
@@ -82,7 +82,7 @@ def _mentioned(reader: Reader, named: Mention, node: s.Script) -> Draft:
             indices, powers = indices[::-1], powers[1:]
         else:
             whole = scripts.raised(reader, symbols.meaning(reader, named.name.whole), powers[0])
-            return symbols.entry(reader, whole, indices)
+            return entries.entry(reader, whole, indices)
     value = reader.at(node, symbols.meaning(reader, named.name, indices))
     for power in powers:
         value = scripts.raised(reader, value, power)

@@ -74,7 +74,7 @@ def definition_for(head: Head, scope: Scope) -> Definition | None:
 
 
 def is_circular(head: Head, body: s.Node, scope: Scope) -> bool:
-    """Whether the body mentions the head itself, or its entries. A recurrence, which mentions other members, does not."""
+    """Whether the body mentions the head or its entries. A recurrence, which mentions other members, does not."""
     entries = head.name.plain._replace(arity=head.name.arity + 1)
     if head.name.is_bold and entries in scope.survey.names(body) and not is_arrangement(head, body, scope):
         return True

@@ -1,22 +1,20 @@
 """Things side by side: which of them are operators or functions, and what each one takes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from derivation import terms as t
 from derivation.latex import syntax as s
 from derivation.latex import unparse
-from derivation.reading import calls, derivatives, matrices, operations, scripts, sums, symbols
+from derivation.reading import calls, derivatives, matrices, operations, scripts, sums
 from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.reading.context import Draft, Reader
 from derivation.reading.ellipsis import Run, contract, has_dots
 from derivation.reading.faults import Unreadable
 from derivation.reading.functions import FUNCTIONS, function_named
+from derivation.reading.gradients import nabla, partial, primed, slope_at
 from derivation.reading.indices import integer
-from derivation.reading.names import TRANSPOSE, TWO, UNIT, Mention, Name, items_of, joined, letter_of, letters_in
-
-Token = s.Node | str  # a string is a written operator
-Tokens = Sequence[Token]
-Taken = tuple[Draft, Tokens]  # a factor, and the tokens after it
+from derivation.reading.names import TRANSPOSE, TWO, UNIT, Mention, Name, items_of, letters_in
+from derivation.reading.tokens import Taken, Token, Tokens, fence_of, syntax_of, with_scripts
 
 _MINUS_ONE = s.Sum((UNIT,), ("-",))
 _OF_NUMBERS = frozenset(
@@ -51,12 +49,8 @@ def _tokens(node: s.Node) -> list[Token]:
 def _slashed_derivative(tokens: Tokens, operand: s.Node) -> s.Node | None:
     if any(isinstance(token, str) for token in tokens):
         return None
-    fraction = s.Fraction(_syntax(tokens), operand, span=s.Span(_syntax(tokens).span.start, operand.span.end))
+    fraction = s.Fraction(syntax_of(tokens), operand, span=s.Span(syntax_of(tokens).span.start, operand.span.end))
     return fraction if derivatives.leibniz(fraction) else None
-
-
-def _syntax(tokens: Tokens) -> s.Node:
-    return joined(tuple(token for token in tokens if isinstance(token, s.Node)))
 
 
 def _chain(reader: Reader, tokens: Tokens) -> Draft:
@@ -66,7 +60,7 @@ def _chain(reader: Reader, tokens: Tokens) -> Draft:
         raise Unreadable("an operator has nothing to act on")
     if has_dots(nodes):
         return _dotted_product(reader, tokens)
-    whole = _syntax(tokens)
+    whole = syntax_of(tokens)
     value, tokens = _dotted(reader, tokens)
     while tokens:
         operator = tokens[0]
@@ -105,7 +99,7 @@ def _run(reader: Reader, tokens: Tokens) -> tuple[list[Draft], Tokens]:
     factors = []
     while tokens and not isinstance(tokens[0], str):
         draft, rest = _factor(reader, tokens)
-        factors.append(reader.at(_syntax(tokens[: len(tokens) - len(rest)]), draft))
+        factors.append(reader.at(syntax_of(tokens[: len(tokens) - len(rest)]), draft))
         tokens = rest
     if not factors:
         raise Unreadable("an operator has nothing to act on")
@@ -115,7 +109,7 @@ def _run(reader: Reader, tokens: Tokens) -> tuple[list[Draft], Tokens]:
 def _dotted_product(reader: Reader, tokens: Tokens) -> Draft:
     if any(isinstance(token, str) and token not in _TIMES for token in tokens):
         raise Unreadable("dots in this product are not understood")
-    items = contract(items_of(_syntax(tokens)))
+    items = contract(items_of(syntax_of(tokens)))
     return operations.multiplied(
         reader, [sums.run_of(reader, item, t.Product) if isinstance(item, Run) else reader.read(item) for item in items]
     )
@@ -128,16 +122,16 @@ def _factor(reader: Reader, tokens: Tokens) -> Taken:
     if operator in ("sum", "prod") and rest:
         end = _end_of_product(head, rest) if operator == "prod" else len(rest)
         body = rest[:end]
-        return sums.big_operator(reader, head, lambda inner: _chain(inner, body), _syntax(body)), rest[end:]
+        return sums.big_operator(reader, head, lambda inner: _chain(inner, body), syntax_of(body)), rest[end:]
     if operator == "nabla" and rest:
-        return _nabla(reader, head, rest)
+        return nabla(reader, head, rest, _differentiated)
     if operator == "partial" and rest and isinstance(head, s.Script) and head.sub and not head.sup:
-        return _partial(reader, head.sub, rest)
+        return partial(reader, head.sub, rest, _differentiated)
     if (found := derivatives.leibniz(head)) and found[0] is None:
         operand_draft, rest = _differentiated(reader, rest)
         return derivatives.by_all(reader, operand_draft, found[1]), rest
-    if found and rest and (slope := _slope_at(reader, head, *found, rest[0])):
-        return _scripted(reader, slope, rest[0]), rest[1:]
+    if found and rest and (slope := slope_at(reader, head, *found, rest[0])):
+        return with_scripts(reader, slope, rest[0]), rest[1:]
     if rest and derivatives.is_differential(reader, head):
         return _differential(reader, rest)
     if rest and (key := _function(reader, head, rest[0])):
@@ -145,9 +139,9 @@ def _factor(reader: Reader, tokens: Tokens) -> Taken:
     if operator:
         raise Unreadable(_UNSUPPORTED.get(operator, f"this use of {unparse(head)} is not supported"), at=head.span)
     named = reader.scope.survey.mention(head)
-    fence = _fence(rest[0]) if rest else None
+    fence = fence_of(rest[0]) if rest else None
     if named and fence and _may_be_called(reader, named, fence) and calls.is_call(reader, named, fence):
-        return _scripted(reader, _call(reader, named, fence), rest[0]), rest[1:]
+        return with_scripts(reader, _call(reader, named, fence), rest[0]), rest[1:]
     return reader.read(head), rest
 
 
@@ -159,37 +153,10 @@ def _end_of_product(head: s.Node, tokens: Tokens) -> int:
     letters = sums.bound_letters(head)
     for at, token in enumerate(tokens):
         if at and isinstance(token, s.Node) and sums.operator_of(token) in ("sum", "prod"):
-            later = set(letters_in(_syntax(tokens[at:]))) - sums.bound_letters(token)
-            if letters.isdisjoint(later) and letters & sums.free_letters(_syntax(tokens[:at])):
+            later = set(letters_in(syntax_of(tokens[at:]))) - sums.bound_letters(token)
+            if letters.isdisjoint(later) and letters & sums.free_letters(syntax_of(tokens[:at])):
                 return at - isinstance(tokens[at - 1], str)
     return len(tokens)
-
-
-def _slope_at(
-    reader: Reader, head: s.Node, operand: s.Node | None, variables: list[s.Node], following: Token
-) -> Draft | None:
-    """df/dx (a) of a defined f is its derivative at a, and no product."""
-    named, fence = reader.scope.survey.mention(operand or s.Empty()), _fence(following)
-    parameters = calls.parameters_of(reader.scope, named.name) if named and not named.powers else ()
-    if not (named and fence and parameters and fence.open == "(" and len(fence.items) == len(parameters)):
-        return None
-    if fence.items == parameters:
-        return reader.read(head)
-    if len(parameters) > 1:
-        raise Unreadable("a partial derivative at a point is not supported", at=fence.span)
-    if set(variables) != set(parameters) or len(variables) > 2:
-        return None
-    options = {"product": NATURAL, "point": PLAUSIBLE}
-    if isinstance(fence.items[0], s.Sum) and reader.ask("derivative at", fence, options) == "product":
-        return None
-    return _at_point(reader, named, fence.items[0], len(variables))
-
-
-def _at_point(reader: Reader, function: Mention, point: s.Node, order: int) -> Draft:
-    indices = tuple(integer(reader, index) for index in function.indices)
-    return derivatives.at_point(
-        reader, lambda x: calls.applied(reader, function.name, indices, [x]), reader.read(point), order
-    )
 
 
 def _may_be_called(reader: Reader, named: Mention, fence: s.Fence) -> bool:
@@ -204,48 +171,11 @@ def _call(reader: Reader, named: Mention, fence: s.Fence) -> Draft:
     if 0 < primes <= 2 and len(fence.items) == 1 and name not in reader.scope.definitions:
         function, point = name._replace(sup=""), reader.read(fence.items[0])
         indices = tuple(integer(reader, index) for index in named.indices)
-        return _primed(reader, function, indices, point, primes)
+        return primed(reader, function, indices, point, primes)
     if named.powers == (_MINUS_ONE,) and not name.is_capital:
         raise Unreadable("an inverse function is not supported", at=fence.span)
     value = calls.call(reader, named, fence)
     return scripts.raised(reader, value, named.powers[0]) if named.powers else value
-
-
-def _primed(reader: Reader, function: Name, indices: tuple[t.Index, ...], point: Draft, order: int) -> Draft:
-    def value_at(argument: Draft) -> Draft:
-        return calls.applied(reader, function, indices, [argument])
-
-    bodies = [each.body for each in reader.scope.definitions.get(function, ())[:1]]
-    is_mixing = reader.is_column(point) and any(n.is_capital for b in bodies for n in reader.scope.survey.names(b))
-    if reader.is_scalar(point) or is_mixing or reader.is_scalar(value := value_at(point)):
-        return derivatives.at_point(reader, value_at, point, order)
-
-    def slope(term: t.Term) -> t.Term:
-        if isinstance(term, t.Activation):
-            return t.Activation(term.name, order, term.operand)
-        if order > 1:
-            raise Unreadable("this second derivative is not supported")
-        stand_in = t.Var(r"\bullet", *point.term.shape)
-        changed = t.substitute(term, {point.term: stand_in})
-        return t.At(t.Differential(changed, stand_in, t.Ones(*stand_in.shape)), stand_in, point.term)
-
-    operations.alike(reader, (value, point), "a function with a prime gives {} for {}")
-    return operations.mapped(slope, value)
-
-
-def _fence(token: Token) -> s.Fence | None:
-    """The brackets that could hold arguments, under any scripts."""
-    while isinstance(token, s.Script | s.Group):
-        token = token.base if isinstance(token, s.Script) else token.body
-    return token if isinstance(token, s.Fence) and token.open in ("(", "[", "{") else None
-
-
-def _scripted(reader: Reader, value: Draft, token: Token) -> Draft:
-    if isinstance(token, s.Group):
-        return _scripted(reader, value, token.body)
-    if isinstance(token, s.Script):
-        return scripts.scripted(reader, _scripted(reader, value, token.base), token)
-    return value
 
 
 def _function(reader: Reader, head: s.Node, following: Token) -> str | None:
@@ -259,7 +189,7 @@ def _function(reader: Reader, head: s.Node, following: Token) -> str | None:
         if base.font == "blackboard":
             return "e" if base.letter == "E" else "var"
         named = reader.scope.survey.mention(head)
-        if base.letter == "E" and (fence := _fence(following)) and named and not reader.scope.is_bound(named.name):
+        if base.letter == "E" and (fence := fence_of(following)) and named and not reader.scope.is_bound(named.name):
             if base.font == "roman" or fence.open != "(":
                 return "e"
             if head is base and reader.ask("E", None, {"expectation": NATURAL, "name": PLAUSIBLE}) == "expectation":
@@ -278,13 +208,13 @@ def _known_function(reader: Reader, key: str, head: s.Node, tokens: Tokens) -> T
             return (scripts.raised(reader, value, head.sup) if head.sup else value), rest
         if key not in ("e", "var", "cov") or len(s.walk(head.sub)) > 1 or not reader.progress.strict:
             raise Unreadable(f"the subscript of {unparse(head.base)} is not supported", at=head.span)
-    fence = _fence(tokens[0])
+    fence = fence_of(tokens[0])
     if fence and "|" in fence.separators:
         raise Unreadable("a conditional expectation is not supported", at=fence.span)
     if fence and (len(fence.items) > 1 or not _reaches_on(reader, key, tokens)):
         dotted = has_dots(fence.items)
         arguments = [matrices.across(reader, fence.items)] if dotted else [reader.read(item) for item in fence.items]
-        value, rest = _scripted(reader, function(reader, arguments), tokens[0]), tokens[1:]
+        value, rest = with_scripts(reader, function(reader, arguments), tokens[0]), tokens[1:]
     else:
         operand, rest = _unbracketed(reader, key, tokens)
         value = function(reader, [operand])
@@ -314,12 +244,12 @@ def _unbracketed(reader: Reader, key: str, tokens: Tokens) -> Taken:
     while tokens and not isinstance(tokens[0], str) and not (factors and _is_operator(reader, tokens[0])):
         if (
             len(factors) == 1
-            and not _fence(factors[0].node or "")
+            and not fence_of(factors[0].node or "")
             and reader.ask("argument", (key, factors[0].node), {"more": NATURAL, "one": PLAUSIBLE}) == "one"
         ):
             break
         draft, rest = _factor(reader, tokens)
-        factors.append(reader.at(_syntax(tokens[: len(tokens) - len(rest)]), draft))
+        factors.append(reader.at(syntax_of(tokens[: len(tokens) - len(rest)]), draft))
         tokens = rest
     if not factors:
         raise Unreadable(f"{key} has nothing to act on")
@@ -334,7 +264,7 @@ def _differentiated(reader: Reader, tokens: Tokens) -> Taken:
     is_function = (
         named is not None
         and not named.powers
-        and (named.name in reader.scope.definitions or (len(tokens) > 1 and _fence(tokens[1]) is not None))
+        and (named.name in reader.scope.definitions or (len(tokens) > 1 and fence_of(tokens[1]) is not None))
     )
     stops = (
         is_function
@@ -345,81 +275,10 @@ def _differentiated(reader: Reader, tokens: Tokens) -> Taken:
         )
     )
     options = {"one": NATURAL, "all": PLAUSIBLE} if stops else {"all": NATURAL, "one": PLAUSIBLE}
-    if len(tokens) > 1 and reader.ask("differentiated", _syntax(tokens), options) == "all":
+    if len(tokens) > 1 and reader.ask("differentiated", syntax_of(tokens), options) == "all":
         return _chain(reader, tokens), ()
     draft, rest = _factor(reader, tokens)
-    return reader.at(_syntax(tokens[: len(tokens) - len(rest)]), draft), rest
-
-
-def _nabla(reader: Reader, head: s.Node, tokens: Tokens) -> Taken:
-    sub, sup = (head.sub, head.sup) if isinstance(head, s.Script) else (None, None)
-    if sup not in (None, TWO, TRANSPOSE):
-        raise Unreadable(f"{unparse(head)} is not supported", at=head.span)
-    order = 2 if isinstance(sup, s.Number) else 1
-    named = reader.scope.survey.mention(tokens[0]) if isinstance(tokens[0], s.Node) else None
-    fence = _fence(tokens[1]) if named and len(tokens) > 1 else None
-    if named and fence and not named.powers and len(fence.items) == 1 and calls.is_call(reader, named, fence):
-        argument = reader.scope.survey.mention(fence.items[0])
-        if (sub is None and (argument is None or argument.powers)) or _is_elsewhere(reader, named, fence, sub):
-            value = _at_point(reader, named, fence.items[0], order)
-        else:
-            value = derivatives.by_all(
-                reader, reader.read(joined((_syntax(tokens[:1]), fence))), [sub or fence.items[0]] * order
-            )
-        value, rest = _scripted(reader, value, tokens[1]), tokens[2:]
-    else:
-        variables = (
-            list(items_of(sub))
-            if sub and order == 2 and len(items_of(sub)) == 2
-            else [sub or _only_parameter(reader, named)] * order
-        )
-        operand, rest = _differentiated(reader, tokens)
-        value = derivatives.by_all(reader, operand, variables)
-    return (operations.transposed(value) if sup == TRANSPOSE else value), rest
-
-
-def _is_elsewhere(reader: Reader, function: Mention, fence: s.Fence, variable: s.Node | None) -> bool:
-    """Whether a defined function is differentiated by its parameter, at a point that does not move with that."""
-    scope = reader.scope
-    parameters = calls.parameters_of(scope, function.name)
-    if len(parameters) != 1 or calls.is_at_own_parameters(reader, function.name, fence.items):
-        return False
-    if variable is None:
-        return True
-    named = scope.survey.mention(variable)
-    if named is None or variable != parameters[0] or scope.leads_to(fence.items[0], named.name):
-        return False
-    reader.doubt(f"nothing says whether {unparse(fence.items[0])} depends on {unparse(variable)}")
-    return reader.is_scalar(reader.read(variable)) == reader.is_scalar(reader.read(fence.items[0]))
-
-
-def _only_parameter(reader: Reader, named: Mention | None) -> s.Node:
-    definitions = reader.scope.definitions.get(named.name, ()) if named else ()
-    if definitions and definitions[0].parameters and len(definitions[0].parameters) == 1:
-        return definitions[0].parameters[0]
-    raise Unreadable("a gradient does not name its variable", r"write the variable, as in \nabla_x")
-
-
-def _latest_parameter(reader: Reader) -> s.Node:
-    """The argument of the function of one argument that was defined last."""
-    functions = [found[0] for found in reader.scope.definitions.values() if len(found[0].parameters or ()) == 1]
-    if not functions:
-        raise Unreadable("a derivative does not name its variable")
-    return (max(functions, key=lambda each: each.place.paragraph).parameters or ())[0]
-
-
-def _partial(reader: Reader, sub: s.Node, tokens: Tokens) -> Taken:
-    """The subscript is the variable, or else numbers an entry of the function's one argument."""
-    named = reader.scope.survey.mention(sub)
-    if named is None or (
-        letter_of(sub) and named.name not in reader.progress.present and named.name.twin not in reader.progress.present
-    ):
-        whole = _latest_parameter(reader)
-        variable = symbols.entry(reader, reader.read(whole), (integer(reader, sub),))
-    else:
-        variable = reader.read(sub)
-    operand, rest = _differentiated(reader, tokens)
-    return derivatives.laid_out(reader, operand, variable), rest
+    return reader.at(syntax_of(tokens[: len(tokens) - len(rest)]), draft), rest
 
 
 def _differential(reader: Reader, tokens: Tokens) -> Taken:
@@ -430,4 +289,4 @@ def _differential(reader: Reader, tokens: Tokens) -> Taken:
     if isinstance(first, s.Script) and first.sup == TRANSPOSE and first.sub is None:
         return operations.transposed(derivatives.differential(reader, reader.read(first.base))), tokens[1:]
     draft, rest = _factor(reader, tokens)
-    return derivatives.differential(reader, reader.at(_syntax(tokens[: len(tokens) - len(rest)]), draft)), rest
+    return derivatives.differential(reader, reader.at(syntax_of(tokens[: len(tokens) - len(rest)]), draft)), rest

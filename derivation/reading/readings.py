@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from derivation import terms as t
 from derivation.latex import unparse
-from derivation.reading import propositions, qualities
+from derivation.reading import propositions, qualities, symbols
 from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Agenda, Answers, Chooser, Question
 from derivation.reading.context import Progress, Reader
 from derivation.reading.expressions import RULES
@@ -105,7 +105,7 @@ class Readings(Generic[T]):
         """One reading, and the questions whose other answers are worth trying if it does not hold."""
         survey = self.scope.survey
         taken = survey.sizes | survey.indices | {name.letter for name in self._present}
-        progress = Progress(self.scope, chooser, Sizes(taken), RULES, self._present, self.strict)
+        progress = Progress(self.scope, chooser, Sizes(taken), RULES, symbols.meaning, self._present, self.strict)
         reader = Reader(progress)
         try:
             build = self._read(reader)

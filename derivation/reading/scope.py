@@ -107,7 +107,15 @@ class Scope:
         return replace(self, declarations={**self.declarations, declaration.name: declaration})
 
     def defining(self, definition: Definition) -> "Scope":
-        earlier = () if definition.general else self.definitions.get(definition.name, ())
+        """A rule for all members keeps the recent ones for single members, such as the start of a recurrence."""
+        earlier = self.definitions.get(definition.name, ())
+        if definition.general:
+            earlier = tuple(
+                each
+                for each in earlier
+                if not (each.general or self.is_stale(each.place))
+                and all(isinstance(index, s.Number) for index in each.indices)
+            )
         kept = tuple(other for other in earlier if other.indices != definition.indices)
         return replace(self, definitions={**self.definitions, definition.name: (definition, *kept)})
 

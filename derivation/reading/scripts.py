@@ -4,7 +4,7 @@ from derivation import terms as t
 from derivation.latex import syntax as s
 from derivation.latex import unparse
 from derivation.prose.cues import Convention
-from derivation.reading import operations, symbols
+from derivation.reading import entries, operations
 from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.reading.context import Draft, Reader, scalar
 from derivation.reading.faults import Misfit, Unreadable
@@ -104,9 +104,9 @@ def picked(reader: Reader, whole: Draft, sub: s.Node) -> Draft:
     indices = tuple(integer(reader, part) for part in parts)
     if len(indices) == 1 and reader.is_matrix(whole):
         if reader.ask("one index", whole.node, {"column": PLAUSIBLE, "row": STRAINED}) == "row":
-            return symbols.row(reader, whole, indices[0])
-        return symbols.column(reader, whole, indices[0])
-    return symbols.entry(reader, whole, indices)
+            return entries.row(reader, whole, indices[0])
+        return entries.column(reader, whole, indices[0])
+    return entries.entry(reader, whole, indices)
 
 
 def _sliced(reader: Reader, whole: Draft, sub: s.Node) -> Draft:
@@ -125,9 +125,9 @@ def _sliced(reader: Reader, whole: Draft, sub: s.Node) -> Draft:
     bounds = [None if axis == [s.Label(":")] else tuple(integer(reader, bare(end)) for end in axis) for axis in axes]
     match bounds:
         case [None, (index,)]:
-            return symbols.column(reader, whole, index)
+            return entries.column(reader, whole, index)
         case [(index,), None]:
-            return symbols.row(reader, whole, index)
+            return entries.row(reader, whole, index)
 
     def ends(axis: tuple[Index, ...] | None, size: Dimension) -> tuple[Index, Index]:
         return (ONE, reader.sizes.value(size)) if axis is None else (axis[0], axis[-1])

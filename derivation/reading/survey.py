@@ -173,6 +173,10 @@ def _note_uses(node: s.Node, found: Survey) -> None:
 
     note(node, "seen")
     match node:
+        case s.Script(s.Symbol("e", "", ()) as base, None, sup) if (
+            sup and not isinstance(sup, s.Number | s.Label) and sup != TRANSPOSE
+        ):
+            note(base, "exponential")
         case s.Script(base, _, sup) if sup:
             named = found.mention(node)
             powers = named.powers if named else (sup,)

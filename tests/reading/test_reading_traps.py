@@ -9,6 +9,11 @@ FINDINGS = {"refuted", "ill-shaped", "conditional"}
 
 # What is let, the left side, a true right side and a false one.
 UNDERSTOOD = [
+    (r"a \in \mathbb{R}; u_0 = 1; u_k = k a", "u_0 =", "1", "0"),
+    ("f(a) = a^2", "f[b] =", "b^2", "a^2 b"),
+    (r"g(a) = \frac{d}{da} (a b)", "g(b) =", "b", "2 b"),
+    ("", "e^2 e^a =", "e^{a+2}", "e^{2a}"),
+    ("", "I_{ij} =", r"\delta_{ij}", "1"),
     (r"f(n) = n + \sum_{i=1}^n i", "f(3) =", "9", r"3 + \sum_{i=1}^n i"),
     (r"x, y \in \mathbb{R}^n; f(k) = k x_k", "f(2) =", "2 x_2", "2 x_k"),
     ("f(k) = k^2", r"\sum_{k=1}^3 f(k+1) =", "29", "14"),
