@@ -8,8 +8,10 @@ from derivation.checking.links import Link
 from derivation.checking.options import Options
 from derivation.checking.weighing import Outcome, Result
 from derivation.judge import judge
-from derivation.reading.choices import STRAINED
+from derivation.prose.cues import Role
+from derivation.reading.choices import STRAINED, Question
 from derivation.reading.faults import Mismatch
+from derivation.reading.names import Name
 from derivation.reading.readings import Goal, readings_of
 from derivation.reading.scope import Scope
 from derivation.results import Step, Verdict
@@ -55,12 +57,24 @@ def unfit(link: Link, scope: Scope, outcome: Outcome, options: Options, *, is_cl
 
 
 def _fits_afresh(link: Link, scope: Scope) -> bool:
-    """Whether the shapes fit once earlier guesses are forgotten, and for a passing remark, earlier paragraphs too."""
-    scope = replace(scope, settled={})
+    """Whether the shapes fit once guesses are forgotten. A plain letter that was never declared may be anything.
+
+    A passing remark answers only to the declarations of its own paragraph, unless it is put as a claim.
+    """
+    scope, goal = replace(scope, settled={}), Goal(link.statement)
     if not link.formula.display:
         near = {
             name: each for name, each in scope.declarations.items() if each.place.paragraph == scope.place.paragraph
         }
         scope = replace(scope, declarations=near, definitions={})
-    reading = readings_of(Goal(link.statement), scope, ()).first
-    return reading is not None and reading.cost <= STRAINED
+        if link.statement.sign == "sim" or (link.role is not Role.CLAIM and near.keys().isdisjoint(goal.names(scope))):
+            return True
+    reading = readings_of(goal, scope, ()).first
+    if reading is None:
+        return False
+    is_loose = bool(reading.strains) and all(_is_plain_kind(question) for question in reading.strains)
+    return is_loose or reading.cost <= STRAINED
+
+
+def _is_plain_kind(question: Question) -> bool:
+    return question.topic == "kind" and isinstance(question.subject, Name) and not question.subject.is_bold

@@ -39,6 +39,8 @@ def heads(link: Link, scope: Scope) -> list[tuple[Head, Statement]]:
     turned = replace(statement, lhs=statement.rhs, rhs=statement.lhs)
     ways = [turned, statement] if link.sign.name == "=:" else [statement] * link.is_first + [turned]
     found = [(head, way) for way in ways if (head := learning.head_of(way.lhs, scope))]
+    if link.sign.name not in DEFINING:  # on the right, only a name that is new to the notes is being defined
+        found = [(head, way) for head, way in found if way is statement or not scope.has_met(head.name)]
     return [(head, way) for head, way in found if not learning.is_circular(head, way.rhs, scope)]
 
 

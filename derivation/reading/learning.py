@@ -231,7 +231,8 @@ def declare(
         is_changed = (
             earlier is not None and None not in (rows, earlier.rows) and (earlier.rows, earlier.cols) != (rows, cols)
         )
-        if is_changed or (is_fresh and earlier is not None):
+        was_function = any(each.parameters for each in scope.definitions.get(name, ())) and cols not in (UNIT, None)
+        if is_changed or was_function or (is_fresh and earlier is not None):
             scope = scope.forgetting(named.name)
         scope = scope.declaring(Declaration(name, rows, cols, scope.place, named.indices, square))
     return scope

@@ -28,6 +28,7 @@ class Reading(Generic[T]):
     facts: tuple[Fact, ...]
     cost: int
     answers: Answers
+    strains: tuple[Question, ...]  # those that got an unlikely answer, which `answers` leaves out
     declarations: tuple[Declaration, ...]
     definitions: tuple[Definition, ...]
     remarks: tuple[str, ...]  # how notation was understood
@@ -145,7 +146,9 @@ class Readings(Generic[T]):
             raise Unreadable(f"the shapes could not be settled: {error}") from error
         notes = (tuple(progress.remarks), tuple(progress.doubts), tuple(progress.rivals))
         used = (tuple(progress.declarations), tuple(progress.definitions))
-        return Reading(meaning, facts, cost, chooser.likely_answers, *used, *notes, obligations), suspects
+        answers = chooser.likely_answers
+        strains = tuple(question for question in chooser.answers if question not in answers)
+        return Reading(meaning, facts, cost, answers, strains, *used, *notes, obligations), suspects
 
 
 _SHAPING = frozenset(("kind", "old declarations"))  # changed to make shapes fit, never to make a step hold

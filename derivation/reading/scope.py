@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from derivation.latex import syntax as s
 from derivation.prose.cues import Convention, Quality
-from derivation.reading.choices import Answers
+from derivation.reading.choices import Answers, Question
 from derivation.reading.names import Name
 from derivation.reading.survey import Survey
 
@@ -177,6 +177,10 @@ class Scope:
 
     def is_bound(self, name: Name) -> bool:
         return name in self.declarations or name in self.definitions
+
+    def has_met(self, name: Name) -> bool:
+        """Whether the name has been declared, or used as a variable."""
+        return name in self.declarations or Question("kind", name) in self.settled
 
     def is_stale(self, place: Place) -> bool:
         """Whether the author may since have reused the symbols of that place without saying so."""
