@@ -144,10 +144,19 @@ def reconsider(record: Record, later: Scope, options: Options) -> Record:
         and _explains(each, later)
         and stems & {name.stem for name in later.names_in(each)}
     ]
-    if not (definitions or adjectives):
+    arranged = [each for each in later.assumptions if each.shapes_only and each not in own.assumptions]
+    renewed = {*definitions, *(name for each in arranged for name in later.survey.names(each.nodes[0]))}
+    if not (adjectives or stems & {name.stem for name in renewed}):
         return record
+    declarations = {name: each for name, each in before.declarations.items() if name not in renewed}
+    kept = [
+        each for each in before.assumptions if not (each.shapes_only and renewed & later.survey.names(each.nodes[0]))
+    ]
     informed = replace(
-        before, definitions={**before.definitions, **definitions}, assumptions=(*before.assumptions, *adjectives)
+        before,
+        declarations=declarations,
+        definitions={**before.definitions, **definitions},
+        assumptions=(*kept, *arranged, *adjectives),
     )
     try:
         again = weigh(Goal(link.statement), informed, seed=options.seed)
@@ -161,7 +170,11 @@ def reconsider(record: Record, later: Scope, options: Options) -> Record:
 def _may_wait(name: Name, link: Link, scope: Scope) -> bool:
     """Whether a name can be one that is defined after its use. One on both sides is an unknown, later solved for."""
     sides = (link.statement.lhs, link.statement.rhs)
-    return not all(name in scope.survey.names(side) for side in sides) and name not in scope.declarations
+    return not all(name in scope.survey.names(side) for side in sides) and not _is_declared_here(name, scope)
+
+
+def _is_declared_here(name: Name, scope: Scope) -> bool:
+    return name in scope.declarations and scope.place.paragraph - scope.declarations[name].place.paragraph <= 1
 
 
 def _explains(assumption: Assumption, scope: Scope) -> bool:

@@ -202,3 +202,15 @@ def test_a_size_that_is_named_once_may_be_an_inferred_one():
 def test_a_prime_differentiates_a_defined_function(slope, holds):
     (step,) = prove(f"f'(a) = {slope}", let=["f(a) = a^2"], options=Options()).steps
     assert step.verdict.is_pass == holds
+
+
+def test_a_matrix_may_be_laid_out_just_after_its_use():
+    earlier = r"Let $A \in \mathbb{R}^{m \times n}$." + "\n\nSome words.\n\nMore words.\n\n"
+    step = r"Let $a_1, \dots, a_k \in \mathbb{R}^m$. "
+    step += r"Then $$\sum_{l=1}^k a_l a_l^T = A A^T$$ where $$A = [a_1, \dots, a_k]$$"
+    assert verdicts(earlier + step) == ["proved"]
+
+
+def test_an_equation_does_not_define_an_old_name_on_its_right():
+    text = r"$$L = \|X \theta\|^2$$ Take $A^T = \theta$ in the rule. $$\nabla_\theta L = 2 X^T X \theta$$"
+    assert verdicts(text) == ["proved"]
