@@ -84,8 +84,8 @@ def _by_svd(data: Array, mean: Array, count: int) -> tuple[Array, Array]:
     centred -= centred.mean(axis=0)  # what the rounding of the mean left
     order = np.argsort(-np.abs(centred).max(axis=0), kind="stable")
     graded = centred[:, order]
-    tall = len(data) > data.shape[1]
-    vectors, singular, _ = np.linalg.svd(np.transpose(np.linalg.qr(graded, mode="r") if tall else graded), full_matrices=False)
+    reduced = np.asarray(np.linalg.qr(graded, mode="r")) if len(data) > data.shape[1] else graded
+    vectors, singular, _ = np.linalg.svd(reduced.T, full_matrices=False)
     return vectors[np.argsort(order), :count].T, (singular[:count] / np.sqrt(len(data))) ** 2
 
 
