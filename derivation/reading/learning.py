@@ -145,6 +145,10 @@ def _as_arrangement(scope: Scope, head: Head, statement: Statement, text: str) -
             others = tuple(a for a in cleared.assumptions if not (a.shapes_only and a.nodes[0] == statement.lhs))
             cleared = replace(cleared, assumptions=others).settling(reading.answers)
             return cleared.assuming(Assumption(statement, text, scope.place, shapes_only=True))
+    earlier = scope.declarations.get(head.name)
+    if earlier and not earlier.place.by_directive and scope.place.paragraph - earlier.place.paragraph > 2:
+        others_declared = {name: each for name, each in scope.declarations.items() if each is not earlier}
+        return _as_arrangement(replace(scope, declarations=others_declared), head, statement, text)
     return None
 
 
