@@ -14,7 +14,7 @@ from derivation.reading.choices import PLAUSIBLE
 from derivation.reading.directives import spelling
 from derivation.reading.faults import Mismatch, Unreadable
 from derivation.reading.names import letters_in
-from derivation.reading.readings import Goal, explanation, readings_of
+from derivation.reading.readings import Goal, declared_as, explanation, readings_of
 from derivation.reading.relevance import with_conditions
 from derivation.reading.scope import Scope, Statement
 from derivation.reading.sums import free_letters, operator_of
@@ -47,6 +47,9 @@ def ill_shaped(link: Link, fault: Mismatch, scope: Scope) -> Step:
     culprits = [(node, shape) for node, shape in fault.culprits if node]
     marks = _marks(link, tuple((node.span, shape) for node, shape in culprits))
     origins = [f"{unparse(node)} is {shape}{_origin(node, scope)}" for node, shape in culprits]
+    if not culprits:  # a name clashes with its own definition
+        names = sorted(scope.survey.names(link.left.node) | scope.survey.names(link.right.node))
+        origins = [declared_as(scope.declarations[name]) for name in names if name in scope.declarations]
     return replace(link.step(Verdict.ILL_SHAPED, str(fault)), marks=marks, reading=tuple(dict.fromkeys(origins)))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from derivation import terms as t
+from derivation.latex import syntax as s
 from derivation.latex import unparse
 from derivation.reading import propositions, qualities, symbols
 from derivation.reading.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Agenda, Answers, Chooser, Question
@@ -249,13 +250,16 @@ def claim_of(reading: Reading[t.Proposition], *, strict: bool = False) -> Claim:
 
 def explanation(reading: Reading[T]) -> tuple[str, ...]:
     """How the step was read, in lines for its author."""
-    shapes = [f"{_declared(each)}{each.place}" for each in reading.declarations if each.rows or each.cols]
+    shapes = [declared_as(each) for each in reading.declarations if each.rows or each.cols]
     definitions = [f"{each.text}{each.place}" for each in reading.definitions]
     return (*shapes, *definitions, *reading.remarks)
 
 
-def _declared(declaration: Declaration) -> str:
+def declared_as(declaration: Declaration) -> str:
     name = declaration.name
     indices = f"_{{{','.join(map(unparse, declaration.indices))}}}" if declaration.indices and not name.sub else ""
-    rows, cols = (unparse(size) if size else "?" for size in (declaration.rows, declaration.cols))
-    return f"{name.latex}{indices} is {'a scalar' if rows == cols == '1' else f'{rows}×{cols}'}"
+    rows, cols = (
+        "?" if size is None else f"({unparse(size)})" if isinstance(size, s.Sum) else unparse(size)
+        for size in (declaration.rows, declaration.cols)
+    )
+    return f"{name.latex}{indices} is {'a scalar' if rows == cols == '1' else f'{rows}×{cols}'}{declaration.place}"
