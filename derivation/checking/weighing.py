@@ -47,7 +47,7 @@ def weigh(goal: Goal, scope: Scope, *, seed: int, strict: bool = False, briefly:
     `briefly` tries only the cheapest reading, for a relation that is probably no claim.
     """
     outcomes: list[Outcome] = []
-    for assumptions in _premises(goal, scope):
+    for assumptions in _premises(goal, scope, strict):
         readings = readings_of(goal, scope, assumptions, strict=strict)
         if readings.first is None:
             return outcomes[0] if outcomes else unreadable(readings)
@@ -80,10 +80,10 @@ def _compares_optima(goal: Goal) -> bool:
     return bool(split_optimum(goal.conclusion.lhs) and split_optimum(goal.conclusion.rhs))
 
 
-def _premises(goal: Goal, scope: Scope) -> list[tuple[Assumption, ...]]:
+def _premises(goal: Goal, scope: Scope, strict: bool) -> list[tuple[Assumption, ...]]:
     """Ever more assumptions: the standing ones, with the latest condition, and with the others."""
     names = goal.names(scope)
-    plain, wider = relevance.standing(scope, names), relevance.with_conditions(scope, names)
+    plain, wider = relevance.standing(scope, names), relevance.with_conditions(scope, names, however_old=strict)
     if _compares_optima(goal):
         recent = tuple(each for each in plain if each.shapes_only or not scope.is_stale(each.place))
         return list(dict.fromkeys((recent, plain, wider)))

@@ -51,7 +51,7 @@ def shaping(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
     return tuple(each for each in standing(scope, names) if each.shapes_only)
 
 
-def with_conditions(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
+def with_conditions(scope: Scope, names: frozenset[Name], *, however_old: bool = False) -> tuple[Assumption, ...]:
     """The standing assumptions, and the latest equations that share a symbol with the step, with their own."""
     stems = _stems(scope.closure(names), scope)
     plain = standing(scope, names)
@@ -61,7 +61,7 @@ def with_conditions(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, .
         if each not in plain
         and not isinstance(each.content, Attribution)
         and each.content.sign != "sim"
-        and not scope.is_stale(each.place)
+        and (however_old or not scope.is_stale(each.place))
         and stems & _stems(scope.closure(scope.names_in(each)), scope)
     ][-_MOST_CONDITIONS:]
     wider = standing(scope, names.union(*map(scope.names_in, near)))

@@ -120,6 +120,9 @@ class Scope:
         return replace(self, definitions={**self.definitions, definition.name: (definition, *kept)})
 
     def assuming(self, assumption: Assumption) -> "Scope":
+        """What a directive has assumed stays in force when the notes go on to say it themselves."""
+        if any(other.place.by_directive and other.content == assumption.content for other in self.assumptions):
+            return self
         kept = tuple(other for other in self.assumptions if other.content != assumption.content)
         return replace(self, assumptions=(*kept, assumption))
 

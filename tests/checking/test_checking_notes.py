@@ -214,3 +214,9 @@ def test_a_matrix_may_be_laid_out_just_after_its_use():
 def test_an_equation_does_not_define_an_old_name_on_its_right():
     text = r"$$L = \|X \theta\|^2$$ Take $A^T = \theta$ in the rule. $$\nabla_\theta L = 2 X^T X \theta$$"
     assert verdicts(text) == ["proved"]
+
+
+@pytest.mark.parametrize("order", ["<!-- derivation: assume A x = y -->\n", ""])
+def test_an_assumption_reaches_a_distant_claim(order):
+    claim = "<!-- derivation: claim -->\n$$B A x = B y + 0 x$$"
+    assert verdicts(SQUARE + order + "Assume $$A x = y$$\n\n" + "Words.\n\n" * 12 + claim) == ["proved"]
