@@ -32,7 +32,7 @@ from derivation.crosscheck.styles import TYPICAL, Draw, Style
 from derivation.crosscheck.trial import OBSTACLES, Failure, Inexact, Trust, failure_at
 from derivation.crosscheck.worst import worst_cases
 from derivation.errors import LimitExceeded
-from derivation.terms import Apply, Mul, Node, Power, PseudoInverse, Rank, Relation, subterms
+from derivation.terms import Apply, Det, Mul, Node, Power, PseudoInverse, Rank, Relation, subterms
 from numeric import floats
 from numeric.arrays import Imprecise, Tie, Undefined
 
@@ -156,7 +156,7 @@ class Hearing:
         yield from self._in_styles(small[:5], self._styles())
         yield from self._on_boundary(small[:3])
         yield from self._at_worst()
-        if any(_has_cases(node) or isinstance(node, Rank | PseudoInverse) for node in self.case.nodes):
+        if any(_has_cases(node) or isinstance(node, Det | Rank | PseudoInverse) for node in self.case.nodes):
             least = sorted((drawn.point.sizes for drawn in self._typical), key=lambda sizes: sum(sizes.values()))
             yield from self._in_styles(least[:1] or small[:1], styles.CORNERS)
         if any(isinstance(node, Rank | PseudoInverse) for node in self.case.nodes):
