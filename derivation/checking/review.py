@@ -111,9 +111,9 @@ def _culprits(record: Record) -> tuple[Node | None, ...]:
 def both_ways(record: Record, earlier: Sequence[Record], options: Options) -> Record:
     """After a sign of equivalence, the premise must follow from the conclusion too."""
     link, step = record.link, record.decision.step
-    source = next((each for each in reversed(earlier[-_REACH:]) if each.link is record.premise), None)
-    if link.chain.statement.join != Join.IFF or link.order or not step.verdict.is_pass or source is None:
+    if link.chain.statement.join != Join.IFF or link.order or not step.verdict.is_pass or record.premise is None:
         return record
+    source = next(each for each in reversed(earlier) if each.link is record.premise)
     outcome = weigh(Goal(source.link.statement, link.statement), source.before, seed=options.seed)
     if outcome.judgement and outcome.passed:
         is_proved = step.verdict is outcome.judgement.verdict is Verdict.PROVED

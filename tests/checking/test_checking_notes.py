@@ -220,3 +220,9 @@ def test_an_equation_does_not_define_an_old_name_on_its_right():
 def test_an_assumption_reaches_a_distant_claim(order):
     claim = "<!-- derivation: claim -->\n$$B A x = B y + 0 x$$"
     assert verdicts(SQUARE + order + "Assume $$A x = y$$\n\n" + "Words.\n\n" * 12 + claim) == ["proved"]
+
+
+def test_an_equivalence_is_judged_both_ways_however_far_back_its_premise_is():
+    asides = "".join(rf", \quad \text{{where }} c_{{{k}}} = {k}" for k in range(1, 10))
+    asides += "".join(rf", \quad \text{{where }} d_{{{k}}} = {k}" for k in range(1, 10))
+    assert verdicts(SQUARE + rf"$$x - y = 0$$ $$\iff A x - A y = 0 {asides}$$") == ["unread"]
