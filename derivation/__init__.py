@@ -5,20 +5,20 @@ Importing this package imports nothing else: each name is fetched when it is fir
 
 TYPE_CHECKING = False  # `typing` itself is slow to import
 if TYPE_CHECKING:
-    from derivation.api import check, grad, maximize, minimize, prove
     from derivation.courses import derive
     from derivation.courses.lecture import Lecture
     from derivation.errors import DerivationError
-    from derivation.typeset import Notation
+    from derivation.frontends.api import check, grad, maximize, minimize, prove
+    from derivation.terms.typeset import Notation
 
 __all__ = ["DerivationError", "Lecture", "Notation", "check", "derive", "grad", "maximize", "minimize", "prove"]
 
 _HOMES = {
-    **dict.fromkeys(("check", "grad", "maximize", "minimize", "prove"), "api"),
+    **dict.fromkeys(("check", "grad", "maximize", "minimize", "prove"), "frontends.api"),
     "derive": "courses",
     "DerivationError": "errors",
     "Lecture": "courses.lecture",
-    "Notation": "typeset",
+    "Notation": "terms.typeset",
 }
 
 
@@ -36,6 +36,6 @@ def __dir__() -> list[str]:
 
 def load_ipython_extension(shell: object) -> None:
     """`%load_ext derivation` adds the `%%derivation` cell magic."""
-    from derivation.integrations.magic import register
+    from derivation.frontends.integrations.magic import register
 
     register(shell)

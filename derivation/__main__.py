@@ -1,6 +1,6 @@
 """`python -m derivation` is the `derivation` command."""
 
-from derivation.cli import run
+from derivation.frontends.cli import run
 
 if __name__ == "__main__":
     run()

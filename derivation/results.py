@@ -34,6 +34,17 @@ class Mark:
 
 
 @dataclass(frozen=True)
+class Edit:
+    """A repair: a stretch of the source, as offsets into the text of its file or cell, and what should stand there."""
+
+    start: int
+    end: int
+    old: str
+    new: str
+    is_sole_best: bool = False  # no other edit that is as likely makes the step pass
+
+
+@dataclass(frozen=True)
 class Witness:
     """A counterexample as a person reads it. Values are exact, and written as plain text: `[[1, 0], [1/2, 3]]`."""
 
@@ -71,6 +82,49 @@ class Step:
     marks: tuple[Mark, ...] = ()  # the offending factors
     cause: str | None = None  # shared by the unread steps that one change would cure
     disagreement: bool = False  # the judges contradict each other: a bug in the product
+    internal_error: bool = False  # a fault in the product kept the step from being checked
+    rule: str | None = None  # the name of what decided a step that does not pass
+    edit: Edit | None = None
+    set_aside: bool = False  # it fails as it was read, and its rule gave neither a finding nor a warning
+    dismissed: bool = False  # the author has dismissed the finding, which then sets no exit status
+
+
+@dataclass(frozen=True)
+class Caution:
+    """A warning: a place that is worth a look. It changes no verdict."""
+
+    rule: str
+    message: str
+    cell: int | None = None
+    line: int = 1
+    column: int = 1
+    first_line: int = 1
+    last_line: int = 1
+    suggestion: str | None = None
+    edit: Edit | None = None
+    mark: Mark | None = None
+    dismissed: bool = False
+
+
+@dataclass(frozen=True)
+class SymbolFact:
+    """One thing that is known of a symbol, and where the notes say it."""
+
+    topic: str  # "kind", "shape", "definition", "assumption", "random", "fixed" or "depends"
+    text: str  # with its mathematics in LaTeX
+    standing: str  # "declared" by a directive or a formula, "said" in prose, "inferred", or "proposed" by a reviewer
+    cell: int | None = None
+    line: int | None = None
+    mark: Mark | None = None  # the formula or directive that says it
+
+
+@dataclass(frozen=True)
+class SymbolEntry:
+    """A symbol over the stretch of a file in which it has one meaning."""
+
+    name: str  # in LaTeX
+    facts: tuple[SymbolFact, ...]
+    mentions: tuple[tuple[int | None, Mark], ...]  # each place where it is written with this meaning, with its cell
 
 
 @dataclass(frozen=True)
@@ -91,6 +145,8 @@ class FileReport:
     error: str | None = None  # why the file could not be read
     sources: tuple[tuple[int | None, str], ...] = ()  # the text of each cell; a plain file is the one cell None
     passages: tuple[Passage, ...] = ()
+    warnings: tuple[Caution, ...] = ()
+    symbols: tuple[SymbolEntry, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -104,6 +160,10 @@ class Report:
     @property
     def findings(self) -> tuple[Step, ...]:
         return tuple(step for step in self.steps if step.verdict.is_finding)
+
+    @property
+    def warnings(self) -> tuple[Caution, ...]:
+        return tuple(warning for file in self.files for warning in file.warnings)
 
     @property
     def summary(self) -> dict[str, int]:

@@ -34,7 +34,7 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def command(capsys):
     """Runs a `derivation` command line in this process."""
-    from derivation.cli import main
+    from derivation.frontends.cli import main
 
     def run(*argv):
         status = main([str(word) for word in argv])

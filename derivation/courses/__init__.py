@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from derivation.errors import DerivationError
 
 if TYPE_CHECKING:
-    from derivation.handout import Handout
-    from derivation.typeset import Notation
+    from derivation.terms.typeset import Notation
+    from derivation.writing.handout import Handout
 
 COURSES = MappingProxyType(
     {

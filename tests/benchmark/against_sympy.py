@@ -13,10 +13,11 @@ from collections import namedtuple
 import sympy
 from sympy.core.cache import clear_cache
 
-from derivation import bridge, terms
-from derivation.bridge.held import Held
-from derivation.judge import judge
-from derivation.reading import read_claim
+from derivation import terms
+from derivation.judges import judge
+from derivation.meaning import read_claim
+from derivation.terms import bridge
+from derivation.terms.bridge.held import Held
 
 PATIENCE = 5  # seconds; SymPy is charged no more than this for one identity
 RUNS = 2

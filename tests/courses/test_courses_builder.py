@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from derivation.checking import Options, check_text
 from derivation.courses.lecture import Lecture, equals, exp, norm, simplify, sizes, total
 from derivation.errors import DerivationError
-from derivation.typeset import latex
+from derivation.rules import Options, check_text
+from derivation.terms.typeset import latex
 
 m, n = sizes("m n")
 

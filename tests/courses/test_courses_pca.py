@@ -10,9 +10,9 @@ from derivation.courses.lecture import Lecture, norm
 from derivation.courses.pca import objective
 from derivation.courses.pca.figures import Pictures
 from derivation.errors import DerivationError
-from derivation.handout import Argument, Chain, Handout
-from derivation.handout.scopes import placed
-from derivation.typeset import Notation
+from derivation.terms.typeset import Notation
+from derivation.writing.handout import Argument, Chain, Handout
+from derivation.writing.handout.scopes import placed
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +63,7 @@ def slips(piece):
 
 
 def test_a_slip_planted_in_any_step_is_caught(pca, monkeypatch):
-    monkeypatch.setattr("derivation.hints.advise", lambda step, *_, **__: step)  # the search for a cure is slow
+    monkeypatch.setattr("derivation.rules.hints.advise", lambda step, *_, **__: step)  # the search for a cure is slow
     planted = [
         Handout((*place.standing, slip)).steps[-1]
         for place in placed(pca.pieces, Notation())

@@ -11,8 +11,8 @@ import pytest
 
 from derivation.courses import COURSES, derive
 from derivation.courses.lecture import Lecture, equals
-from derivation.handout import Handout, Scope
-from derivation.typeset import Notation
+from derivation.terms.typeset import Notation
+from derivation.writing.handout import Handout, Scope
 
 ROOT = Path(__file__).parents[2]
 KATEX = """

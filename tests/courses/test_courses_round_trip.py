@@ -8,10 +8,10 @@ from itertools import product
 
 import pytest
 
-from derivation.checking import Options, check_text
 from derivation.courses import derive
 from derivation.errors import DerivationError
-from derivation.typeset import Notation
+from derivation.rules import Options, check_text
+from derivation.terms.typeset import Notation
 
 NOTATIONS = {"plain": Notation(), "bold": Notation(True, "top"), "rows": Notation(False, "mathsf", "rows")}
 STYLES = [*product(NOTATIONS, ("en", "zh"), ("markdown", "latex"), ("full",)), ("plain", "en", "markdown", "main")]

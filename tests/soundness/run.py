@@ -14,9 +14,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from derivation import proof
-from derivation.judge import judge
-from derivation.typeset import latex
+from derivation.judges import judge, proof
+from derivation.terms.typeset import latex
 from tests.soundness.cases import case
 from tests.soundness.shrinking import shrink
 

@@ -4,15 +4,14 @@ import sys
 
 import pytest
 
-from derivation import proof
 from derivation import terms as t
-from derivation.judge import judge
-from derivation.proof import attempts
-from derivation.proof.kernel import derivatives, translation
-from derivation.proof.kernel.atoms import HOLE
-from derivation.proof.kernel.errors import Rejected
-from derivation.proof.kernel.ledger import Instance, Summand
-from derivation.proof.kernel.theory import Equation
+from derivation.judges import judge, proof
+from derivation.judges.proof import attempts
+from derivation.judges.proof.kernel import derivatives, translation
+from derivation.judges.proof.kernel.atoms import HOLE
+from derivation.judges.proof.kernel.errors import Rejected
+from derivation.judges.proof.kernel.ledger import Instance, Summand
+from derivation.judges.proof.kernel.theory import Equation
 from tests.soundness import oracle
 from tests.soundness.cases import case
 from tests.soundness.generator import random_term
@@ -24,7 +23,7 @@ SMOOTH = {t.Add, t.Mul, t.Div, t.Transpose, t.Inverse, t.Trace, t.Det, t.Power, 
 def _nothing_remembered():
     def forget():
         for name, module in list(sys.modules.items()):
-            if name.startswith(("derivation.proof", "derivation.judge")):
+            if name.startswith(("derivation.judges.proof", "derivation.judges")):
                 for value in vars(module).values():
                     getattr(value, "cache_clear", tuple)()
 

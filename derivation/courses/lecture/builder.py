@@ -7,14 +7,14 @@ from typing import Any
 
 import sympy
 
-from derivation import calculus
-from derivation import handout as h
 from derivation import terms as t
 from derivation.courses.lecture.formulas import Formula, Operand, Position, formula, index_of
 from derivation.courses.lecture.moves import Move, unfold
 from derivation.errors import DerivationError
-from derivation.handout import Handout, Range, Text
-from derivation.typeset import latex
+from derivation.terms.typeset import latex
+from derivation.writing import calculus
+from derivation.writing import handout as h
+from derivation.writing.handout import Handout, Range, Text
 
 
 class Lecture:

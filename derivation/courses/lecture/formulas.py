@@ -12,8 +12,8 @@ import sympy
 
 from derivation import terms as t
 from derivation.errors import DerivationError
-from derivation.handout import Range
-from derivation.typeset import latex
+from derivation.terms.typeset import latex
+from derivation.writing.handout import Range
 
 Number: TypeAlias = int | float | Fraction | sympy.Expr
 Position: TypeAlias = int | Range | sympy.Expr

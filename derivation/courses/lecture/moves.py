@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from derivation import algebra
 from derivation import terms as t
 from derivation.courses.lecture.formulas import Formula, Operand
-from derivation.handout import Text
+from derivation.terms import algebra
+from derivation.writing.handout import Text
 
 Facts = tuple[t.Fact, ...]
 

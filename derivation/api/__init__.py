@@ -1,7 +1,0 @@
-"""The verbs of the command line, for Python. Mathematics may be a SymPy expression or a string of LaTeX."""
-
-from derivation.api.answers import Derived, Extremum, Gradient
-from derivation.api.checks import Checked, Ruling, check, prove
-from derivation.api.derivations import grad, maximize, minimize
-
-__all__ = ["Checked", "Derived", "Extremum", "Gradient", "Ruling", "check", "grad", "maximize", "minimize", "prove"]

@@ -1,0 +1,52 @@
+"""The `derivation` command. Nothing heavy is imported until the arguments have asked for work."""
+
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from derivation.errors import explain
+from derivation.frontends.cli.arguments import parse
+from derivation.frontends.cli.status import CLOSED_PIPE, INTERRUPTED, UNUSABLE
+
+__all__ = ["main", "run"]
+
+_COMMAND_MODULES = {"check": "check", "prove": "prove"}  # the other commands write handouts
+_BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+def main(argv: Sequence[str]) -> int:
+    """Obey a command line, and give its exit status."""
+    try:
+        arguments = parse(argv)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    try:
+        command = import_module(f"derivation.frontends.cli.{_COMMAND_MODULES.get(arguments.command, 'write')}")
+        return int(command.obey(arguments))
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        from derivation.frontends.report.snippet import printable
+
+        print(f"derivation: error: {printable(explain(error))}", file=sys.stderr)
+        return UNUSABLE
+
+
+def run() -> None:
+    """`main` as a whole process, set up for many small matrices and a short life."""
+    for name in _BLAS_THREADS:
+        os.environ[name] = "1"  # a pool of threads only delays matrices this small, and is unsafe to fork
+    gc.set_threshold(500_000, 10, 10)  # imports and terms make many objects and few cycles
+    try:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
+        status = main(sys.argv[1:])
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except BrokenPipeError:
+        status = CLOSED_PIPE
+    os._exit(status)  # all is written, and freeing SymPy's objects one by one would only keep the user waiting

@@ -1,0 +1,81 @@
+"""`derivation check`."""
+
+import sys
+from argparse import Namespace
+from dataclasses import replace
+
+from derivation.errors import DerivationError
+from derivation.frontends.cli import output, watch
+from derivation.frontends.cli.batch import check_all, gather
+from derivation.frontends.cli.settings import find_settings
+from derivation.frontends.report import github, json, text
+from derivation.frontends.report.wording import Detail
+from derivation.results import FileReport, Report
+from derivation.rules import Options, check_text
+from derivation.syntax.notes import find_notes, load_macros
+from derivation.syntax.notes.limits import NOTEBOOK_BYTES, TEXT_BYTES
+
+_STDIN = "-"
+_STDIN_NAME = "<stdin>"
+_CLEAR_SCREEN = "\x1b[H\x1b[2J"
+
+
+def obey(arguments: Namespace) -> int:
+    roots = [path for path in arguments.paths if path != _STDIN]
+    settings = find_settings(roots)
+    for_page = output.chosen_format(arguments) == "html"
+    options = Options(
+        seed=arguments.seed,
+        macros=(*settings.macros, *arguments.macros),
+        layout=arguments.layout or settings.layout,
+        matrix_norm=arguments.matrix_norm or settings.matrix_norm,
+        passages=for_page,
+        proofs=for_page or arguments.explain,
+    )
+    load_macros(options.macros)  # a faulty file of macros is one error, not one for each file of notes
+
+    def find() -> tuple[str, ...]:
+        return find_notes(roots, exclude=(*settings.exclude, *arguments.exclude))
+
+    if arguments.watch:
+        if _STDIN in arguments.paths:
+            raise DerivationError("--watch needs files; it cannot watch standard input")
+        for report in watch.reports(roots, find, options):
+            if output.on_terminal(arguments.output):
+                print(_CLEAR_SCREEN, end="")
+            _show(report, arguments, options)
+    report = gather(check_all(find(), options, jobs=arguments.jobs))
+    if _STDIN in arguments.paths:
+        report = replace(report, files=(_check_stdin(arguments.stdin_kind, options), *report.files))
+    _show(report, arguments, options)
+    return output.exit_status(report, strict=arguments.strict)
+
+
+def _check_stdin(kind: str, options: Options) -> FileReport:
+    limit = NOTEBOOK_BYTES if kind == "notebook" else TEXT_BYTES
+    content = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
+    if len(content) > limit:
+        return FileReport(_STDIN_NAME, error=f"standard input is larger than the limit of {limit // 10**6} MB")
+    try:
+        return check_text(content.decode(), kind=kind, path=_STDIN_NAME, options=options)
+    except UnicodeDecodeError:
+        return FileReport(_STDIN_NAME, error="standard input is not UTF-8 text")
+    except DerivationError as error:
+        return FileReport(_STDIN_NAME, error=str(error))
+
+
+def _show(report: Report, arguments: Namespace, options: Options) -> None:
+    output.protect([*options.macros, *(file.path for file in report.files if file.path)], arguments.output)
+    detail = Detail(arguments.verbose or arguments.explain, arguments.strict, arguments.explain, arguments.numpy)
+    match output.chosen_format(arguments):
+        case "json":
+            page = json.render(report, detail)
+        case "github":
+            page = github.render(report, detail)
+        case "html":
+            from derivation.frontends.report import html
+
+            page = html.render(report, detail)
+        case _:
+            page = text.render(report, detail, output.screen(arguments.output))
+    output.deliver(page, arguments.output)

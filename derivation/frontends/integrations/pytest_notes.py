@@ -1,0 +1,57 @@
+"""The tests that `pytest --derivation` collects: the files that `derivation check` would check, with its settings."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from derivation.errors import DerivationError
+from derivation.frontends.cli.output import exit_status
+from derivation.frontends.cli.settings import find_settings
+from derivation.frontends.report import text
+from derivation.frontends.report.wording import Detail
+from derivation.results import Report
+from derivation.rules import Options, check_file
+from derivation.syntax.notes import find_notes
+
+
+class NotesPlugin:
+    def __init__(self, config: pytest.Config, *, strict: bool) -> None:
+        roots = [argument.partition("::")[0] for argument in config.args]
+        try:
+            settings = find_settings(roots)
+            found = find_notes([root for root in roots if not root.endswith(".py")], exclude=settings.exclude)
+        except DerivationError as error:
+            raise pytest.UsageError(str(error)) from error
+        self.notes = {Path(path).resolve() for path in found}
+        self.options = Options(macros=settings.macros, layout=settings.layout, matrix_norm=settings.matrix_norm)
+        self.strict = strict
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        if file_path.resolve() not in self.notes:
+            return None
+        return NotesFile.from_parent(parent, path=file_path, plugin=self)
+
+
+class NotesFile(pytest.File):
+    def __init__(self, *, plugin: NotesPlugin, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.plugin = plugin
+
+    def collect(self) -> Iterator[pytest.Item]:
+        yield NotesTest.from_parent(self, name="derivation")
+
+
+class NotesTest(pytest.Item):
+    parent: NotesFile
+
+    def runtest(self) -> None:
+        plugin = self.parent.plugin
+        report = Report(check_file(os.path.relpath(self.path), plugin.options))
+        if exit_status(report, strict=plugin.strict):
+            pytest.fail(text.render(report, Detail(strict=plugin.strict)), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, None, str]:
+        return self.path, None, f"the mathematics in {self.path.name}"

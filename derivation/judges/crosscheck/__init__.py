@@ -1,0 +1,16 @@
+"""The numeric judge: it evaluates a claim as written, at points that meet its facts. See docs/numeric-judge.md."""
+
+from derivation.judges.crosscheck.outcomes import Agreement, Counterexample, Outcome, Undecided, Value
+from derivation.judges.crosscheck.verdicts import crosscheck, numpy_code, screen, shrink
+
+__all__ = [
+    "Agreement",
+    "Counterexample",
+    "Outcome",
+    "Undecided",
+    "Value",
+    "crosscheck",
+    "numpy_code",
+    "screen",
+    "shrink",
+]

@@ -1,0 +1,236 @@
+"""A probability space on which every expectation in a claim is an exact finite sum.
+
+A random variable takes a few values along an axis, and independent ones lie along different axes. Gaussians take the
+points of a cubature rule of high enough degree. Variables that are not promised to be independent are made to depend
+on each other. Blind spots: variables that are independent in pairs are independent jointly, Gaussians are jointly
+Gaussian, and a function of a Gaussian that is not a polynomial is not integrated exactly.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, combinations, product
+from math import inf, prod
+
+import numpy as np
+from flint import fmpq
+
+from derivation import terms
+from derivation.judges.crosscheck.atoms import Atom, ground, names
+from derivation.judges.crosscheck.cases import Case
+from derivation.judges.crosscheck.evaluate import scope_at
+from derivation.judges.crosscheck.integers import Integers, Unsupported, integer, symbols_in
+from derivation.judges.crosscheck.limits import MAX_OUTCOMES, Meter, at_most
+from derivation.judges.crosscheck.plans import keys_in
+from derivation.judges.crosscheck.points import Key, Law, Point, Role, Space, key_of
+from derivation.judges.crosscheck.styles import TYPICAL, Draw
+from derivation.terms import Independent, Node, Normal, Relation, Term, Var, children
+from numeric import cubature, floats, structured
+from numeric.arrays import Array
+
+_KEEP_DEGREE = (
+    *(terms.Named, terms.Add, terms.Neg, terms.Transpose, terms.Trace, terms.Diag, terms.Diagonal, terms.Vec),
+    *(terms.Slice, terms.Block, terms.Sum, terms.Columns, terms.Derivative),
+)
+_ADD_DEGREES = (terms.Mul, terms.Inner, terms.Hadamard, terms.Kron, terms.Differential)
+_LARGEST_DEGREE = 12
+_MOST_VALUES = 12  # of a variable that is not Gaussian
+
+
+def _degree(term: Node, degrees: Mapping[str, float]) -> float:
+    """A bound on the degree of a term as a polynomial in standard normals."""
+    if names(term).isdisjoint(degrees) or isinstance(term, terms.Expectation | terms.Covariance):
+        return 0
+    match term:
+        case Var(name):
+            return degrees[name]
+        case terms.Power(base, terms.Constant(count)) if count.is_Integer and count >= 0:
+            squared = (
+                isinstance(base, terms.Norm)
+                and count % 2 == 0
+                and (base.kind == "F" or (base.kind == "2" and 1 in base.operand.shape))
+            )
+            return int(count) * _degree(base.operand if squared else base, degrees) if count else 0
+        case terms.Div(numerator, denominator) if not _degree(denominator, degrees):
+            return _degree(numerator, degrees)
+    parts = [_degree(child, degrees) for child in children(term)]
+    if isinstance(term, _KEEP_DEGREE):
+        return max(parts)
+    return sum(parts) if isinstance(term, _ADD_DEGREES) else inf if any(parts) else 0
+
+
+def _highest_degree(case: Case, laws: Mapping[Key, Law]) -> float:
+    of_key = dict.fromkeys(laws, 1.0)
+    for _ in range(len(laws) + 1):
+        degrees = {name: max(of_key[key] for key in laws if key.name == name) for name in {key.name for key in laws}}
+        for key, law in laws.items():
+            if law.covariance is not None and _degree(law.covariance, degrees):
+                of_key[key] = inf
+            elif law.mean is not None:
+                of_key[key] = max(1, _degree(law.mean, degrees))
+    means = (node for node in case.nodes if isinstance(node, terms.Expectation | terms.Covariance))
+    return max([2, *(sum(_degree(part, degrees) for part in node.args) for node in means)])
+
+
+def _binding(pattern: Var, key: Key, sizes: Integers) -> Integers | None:
+    """Values for the indices that make this variable, which stands for its family, that matrix."""
+    if pattern.name != key.name or len(pattern.indices) != len(key.indices):
+        return None
+    integers = dict(sizes)
+    for index, value in zip(pattern.indices, key.indices, strict=True):
+        if len(unknown := symbols_in(index)) == 1:
+            (symbol,) = unknown
+            integers[symbol] = value - integer(index, {symbol: 0})
+        if not symbols_in(index) <= integers.keys() or integer(index, integers) != value:
+            return None
+    return integers
+
+
+class _Model:
+    """Which matrices are random, how each is made, and which must be independent."""
+
+    def __init__(self, case: Case, blank: Point, meter: Meter) -> None:
+        self.blank, self.meter = blank, meter
+        stated = [node for fact in case.facts for node in terms.subterms(fact)]
+        self.independent = [node.variables for node in stated if isinstance(node, Independent)]
+        self.normals = [node for node in stated if isinstance(node, Normal)]
+        declared = [node.variable for node in stated if isinstance(node, terms.Random | Normal)]
+        self.families = {(var.name, len(var.indices)) for var in chain(declared, *self.independent)}
+        self.laws: dict[Key, Law] = {}
+        self.parents: dict[Key, list[Key]] = {}
+        self.definitions: set[Atom] = set()
+
+    def _matches(self, pattern: Var, key: Key) -> bool:
+        return _binding(pattern, key, self.blank.sizes) is not None
+
+    def _random_keys(self, term: Term, integers: Integers) -> list[Key]:
+        scope = scope_at(replace(self.blank, sizes=integers), floats, self.meter)
+        scope(term)
+        return [key for key in scope.shared.seen if self.add(key)]
+
+    def add(self, key: Key) -> bool:
+        """Take note of a matrix, and say whether it is random."""
+        if key not in self.laws and key.role is Role.VARIABLE and (key.name, len(key.indices)) in self.families:
+            at_most(len(self.laws), 100, "random variables")
+            self.laws[key] = Law(self.blank.sizes)
+            for normal in sorted(self.normals, key=lambda normal: len(terms.free_symbols(normal.variable))):
+                if (integers := _binding(normal.variable, key, self.blank.sizes)) is not None:
+                    self.laws[key] = Law(integers, normal.mean, normal.covariance)
+                    self.parents[key] = [k for part in normal.args[1:] for k in self._random_keys(part, integers)]
+                    break
+        return key in self.laws
+
+    def sources(self, key: Key) -> Iterator[Key]:
+        """The variables with randomness of their own that this one is made from."""
+        law = self.laws[key]
+        if law.mean is None or law.covariance is not None:
+            yield key
+        for parent in self.parents.get(key, ()):
+            yield from self.sources(parent)
+
+    def define(self, atom: Atom) -> None:
+        """Take an equation with a random variable alone on one side as that variable's definition, if it can be."""
+        if not isinstance(relation := atom.proposition, Relation) or relation.sign != "=":
+            return
+        integers = {**self.blank.sizes, **atom.indices}
+        for side, other in ((relation.lhs, relation.rhs), (relation.rhs, relation.lhs)):
+            if isinstance(side, Var) and (key := key_of(side, integers)) in self.laws and self.laws[key].mean is None:
+                parents = self._random_keys(other, integers)
+                if all(key not in self.sources(parent) for parent in parents):
+                    self.laws[key], self.parents[key] = Law(integers, other), parents
+                    self.definitions.add(atom)
+                    return
+
+    def _rivals(self, variables: Sequence[Var]) -> Iterator[tuple[Key, Key]]:
+        """The pairs of matrices that one statement of independence sets apart."""
+        members = [[key for key in self.laws if self._matches(variable, key)] for variable in variables]
+        for ours, theirs in combinations(members * 2 if len(members) == 1 else members, 2):
+            yield from ((a, b) for a, b in product(ours, theirs) if a != b)
+
+    def conflicts(self) -> set[tuple[Key, Key]]:
+        """The pairs of sources that must be independent. A Gaussian's noise is independent of its parameters."""
+        gaussians = (key for key, law in self.laws.items() if law.covariance is not None)
+        pairs = {(key, source) for key in gaussians for source in self.sources(key) if source != key}
+        for a, b in chain.from_iterable(map(self._rivals, self.independent)):
+            pairs.update(product(self.sources(a), self.sources(b)))
+        if any(a == b for a, b in pairs):
+            raise Unsupported("independent variables that are defined from a common one")
+        return pairs
+
+
+def _classes(keys: Sequence[Key], conflicts: set[tuple[Key, Key]]) -> list[list[Key]]:
+    """As few sets of variables that may depend on each other as a greedy choice finds."""
+    classes: list[list[Key]] = []
+    for key in keys:
+        home = next((members for members in classes if conflicts.isdisjoint(_both_ways(key, members))), None)
+        if home is None:
+            classes.append([key])
+        else:
+            home.append(key)
+    return classes
+
+
+def _both_ways(key: Key, others: Sequence[Key]) -> list[tuple[Key, Key]]:
+    return [pair for other in others for pair in ((key, other), (other, key))]
+
+
+def _chances(keys: Sequence[Key], axes: int, draw: Draw) -> Array:
+    """Of the outcomes that these variables share: enough for a regular covariance, unless the draw is plain."""
+    if draw.style.plain:
+        shares = [1] * (2 + draw.variant % 2)
+    else:
+        count = min(_MOST_VALUES, sum(key.size for key in keys) + (3 if axes < 3 else 1))
+        shares = draw.source(keys).random.choices(range(1, 6), k=count)
+    return np.array([fmpq(share, sum(shares)) for share in shares], dtype=object)
+
+
+def _width(gaussians: Sequence[Key]) -> int:
+    """How many standard normals make up these Gaussians, which may depend on each other."""
+    rows = [key.rows for key in gaussians]
+    return min(sum(rows), max(rows, default=0) + 3)
+
+
+def _space(case: Case, model: _Model, draw: Draw) -> Space:
+    laws = dict(model.laws)
+    sources = [key for key in laws if key in model.sources(key)]
+    draw.source("space").random.shuffle(sources)
+    gaussians = [key for key in sources if laws[key].covariance is not None]
+    conflicts = model.conflicts()
+    if draw.variant % 2:  # where facts make Gaussians uncorrelated, only this can meet them
+        conflicts.update(product(gaussians, sources))
+    classes = _classes(sources, conflicts)
+    tabled = [keys for members in classes if (keys := [key for key in members if key not in gaussians])]
+    weights = [_chances(keys, len(tabled), draw) for keys in tabled]
+    laws |= {key: replace(laws[key], axis=axis) for axis, keys in enumerate(tabled) for key in keys}
+
+    degree = _highest_degree(case, laws) if gaussians else 0
+    widths = [_width([key for key in members if key in gaussians]) for members in classes]
+    rule = sum(widths), int(degree) if degree <= _LARGEST_DEGREE else 4
+    at_most(prod(map(len, weights)) * cubature.point_count(*rule), MAX_OUTCOMES, "outcomes of random variables")
+    if gaussians:
+        points, shares = cubature.normal_rule(*rule)
+        weights.append(shares)
+        for members, noise in zip(classes, np.split(points[:, :, None], np.cumsum(widths)[:-1], axis=1), strict=True):
+            for key in members if noise.size else ():
+                if key in gaussians and noise.shape[1] > key.rows:
+                    mixing = structured.orthonormal(draw.source(key), noise.shape[1], key.rows)
+                    laws[key] = replace(laws[key], noise=mixing.T @ noise)
+                else:
+                    laws[key] = replace(laws[key], noise=noise)
+    along = tuple(chances.reshape(-1, *(1,) * (len(weights) + 1 - axis)) for axis, chances in enumerate(weights))
+    return Space(along, laws, exact=degree <= _LARGEST_DEGREE)
+
+
+def random_setting(
+    case: Case, stated: Sequence[terms.Proposition], sizes: Integers, draw: Draw, meter: Meter
+) -> tuple[Space, list[Atom]]:
+    """A space for the case, and those of the stated facts that are still to be met on it."""
+    blank = Point(sizes, Draw(0, TYPICAL))
+    scope = scope_at(blank, floats, meter)
+    facts = [atom for fact in stated for atom in ground(fact, scope)]
+    model = _Model(case, blank, meter)
+    for atom in (*ground(case.conclusion, scope), *facts):
+        for key in keys_in(atom, blank, meter):
+            model.add(key)
+    for atom in facts:
+        model.define(atom)
+    return _space(case, model, draw), [atom for atom in facts if atom not in model.definitions]

@@ -1,0 +1,93 @@
+"""Counterexamples as people and programs read them."""
+
+from collections.abc import Iterator
+from math import inf, isfinite
+
+from flint import arb, fmpq
+
+from derivation.judges.crosscheck.evaluate import scope_at
+from derivation.judges.crosscheck.integers import symbols_in
+from derivation.judges.crosscheck.limits import Meter
+from derivation.judges.crosscheck.outcomes import Counterexample, Value
+from derivation.judges.crosscheck.points import Key, Role
+from derivation.judges.crosscheck.scope import Scope
+from derivation.judges.crosscheck.trial import Failure
+from derivation.terms import Normal, Random
+from numeric import precise
+from numeric.arrays import Array
+from numeric.precise import Number
+
+_LONGEST_FRACTION = 80  # bits
+
+
+def _text(x: Number) -> str:
+    if type(x) is fmpq and x.height_bits() <= _LONGEST_FRACTION:
+        return str(x)
+    return "0" if 0 in arb(x) else str(arb(x).mid().str(6, radius=False))
+
+
+def _json(x: Number) -> int | float | str:
+    if type(x) is fmpq and x.q == 1 and abs(x) < 2**53:
+        return int(x)
+    rough = 0.0 if 0 in arb(x) else float(arb(x))
+    return rough if isfinite(rough) else _text(x)
+
+
+def _value(matrices: Array) -> Value:
+    """A scalar is a number and a matrix a list of rows. A random one is a list of those, one for each outcome."""
+    if matrices.size > matrices.shape[-2] * matrices.shape[-1]:
+        parts = [_value(matrix) for matrix in matrices.reshape(-1, *matrices.shape[-2:])]
+        return Value([part.numbers for part in parts], " or ".join(part.text for part in parts))
+    if matrices.size == 1:
+        return Value(_json(matrices.item()), _text(matrices.item()))
+    rows = matrices.reshape(matrices.shape[-2:])
+    text = ", ".join(f"[{', '.join(map(_text, row))}]" for row in rows)
+    return Value([list(map(_json, row)) for row in rows], f"[{text}]")
+
+
+def _label(key: Key) -> str:
+    return f"{key.name}_{{{','.join(map(str, key.indices))}}}" if key.indices else key.name
+
+
+def evaluated(failure: Failure) -> tuple[Scope, list[Key]]:
+    """The scope of a failure, and every matrix that its conclusion or its facts use."""
+    scope = scope_at(failure.drawn.point, precise, Meter(inf))
+    failure.atom.sides(scope)
+    return scope, sorted({*scope.shared.seen, *failure.drawn.keys})
+
+
+def _remarks(failure: Failure, scope: Scope, keys: list[Key]) -> Iterator[str]:
+    for name in dict.fromkeys(_label(key) for key in keys if key.role is Role.OUTER):
+        yield f"{name} is a smooth function, chosen at random"
+    space = failure.drawn.point.space
+    for key, law in space.laws.items():
+        if law.covariance is not None:
+            yield f"{_label(key)} is Gaussian"
+        elif law.mean is None:
+            chances = ", ".join(map(_text, space.weights[law.axis].flat))
+            coupled = "" if law.noise is None else ", plus a part that follows the Gaussians"
+            yield f"{_label(key)} takes its values with probabilities {chances}{coupled}"
+
+
+def counterexample(failure: Failure) -> Counterexample:
+    scope, keys = evaluated(failure)
+    point, case = failure.drawn.point, failure.case
+    values = {key: point[key] for key in keys if key.role is Role.VARIABLE}
+    for key in point.space.laws:
+        for table in (k for k in keys if k.role is Role.OUTCOMES and k[:2] == key[:2]):
+            values[key] = point[table].reshape(-1, key.rows, key.cols)
+    sides = failure.atom.sides(scope)
+    shown = frozenset().union(
+        *(symbols_in(part) for part in (case.conclusion, *case.facts) if not isinstance(part, Random | Normal))
+    )
+    sizes = [(symbol, size) for symbol, size in point.sizes.items() if symbol in shown]
+    return Counterexample(
+        sizes=tuple((symbol, size) for symbol, size in sizes if symbol not in case.indices),
+        indices=(*(size for size in sizes if size[0] in case.indices), *failure.atom.indices.items()),
+        values=tuple((_label(key), _value(value)) for key, value in values.items()),
+        lhs=_value(sides[0]),
+        rhs=_value(sides[1]),
+        exact=all(map(precise.is_exact, (*sides, *values.values()))),
+        remarks=tuple(_remarks(failure, scope, keys)),
+        point=failure,
+    )

@@ -1,0 +1,303 @@
+"""A name before brackets: a defined function, an unknown one, or no call at all."""
+
+from collections.abc import Mapping, Sequence
+
+from derivation import terms as t
+from derivation.meaning import densities, operations
+from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
+from derivation.meaning.context import Draft, Reader, scalar
+from derivation.meaning.definitions import definition_of, expand
+from derivation.meaning.densities import is_density
+from derivation.meaning.derivatives import leibniz, stand_in
+from derivation.meaning.ellipsis import has_dots
+from derivation.meaning.faults import Quibble, Unreadable
+from derivation.meaning.functions import FUNCTIONS, gaussian_density
+from derivation.meaning.indices import integer, is_summed, runs_over, symbol_for
+from derivation.meaning.names import TWO, UNIT, UPPER_INDEX, Mention, Name, items_of, unbolded, without_superscript
+from derivation.meaning.scope import Definition, Scope
+from derivation.meaning.sizes import Unknown
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+from derivation.syntax.prose.cues import Quality
+from derivation.terms import ONE, Index
+
+FUNCTION_LETTERS = frozenset(
+    ("f", "g", "h", "p", "q", "l", "ell", "phi", "varphi", "psi", "sigma", "varsigma", "kappa", "L", "J", "F")
+)
+
+
+def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
+    """Whether a name and the brackets after it are a call, and not a product."""
+    scope, name = reader.scope, head.name
+    if name.sup in ("'", "''") and name.letter in FUNCTION_LETTERS and name not in scope.definitions:
+        name = name._replace(sup="")
+    if name.letter == "I" or name.letter in reader.indices or name in reader.arguments:
+        return len(fence.items) > 1
+    definitions = scope.definitions.get(name) or scope.definitions.get(name.twin, ())
+    if len(fence.items) > 1 and (fence.open == "(" or name.font == "word"):
+        return not has_dots(fence.items) or name.letter in FUNCTION_LETTERS or name.font in ("calligraphic", "word")
+    if fence.open != "(" or len(fence.items) > 1:
+        return (name.font == "word" and not definitions) or (fence.open == "[" and bool(scope.parameters_of(name)))
+    if (definitions and definitions[0].parameters is not None) or is_density(scope, name, fence):
+        return True
+    if (
+        name.letter in ("lambda", "sigma")
+        and (name.sub or name.arity)
+        and any(each.is_capital for each in scope.survey.names(fence))
+    ):
+        is_end = "max" in name.sub or "min" in name.sub
+        is_plain = not isinstance(fence.items[0], s.Sum) and name not in scope.declarations
+        usual = NATURAL if is_end or is_plain else PLAUSIBLE
+        return reader.ask("call", name, {"call": usual, "product": PLAUSIBLE - usual}) == "call"
+    if name in scope.declarations or name.twin in scope.declarations:
+        return False
+    if name.letter == "sigma" and head.powers and not definitions and len(items_of(fence.items[0])) > 1:
+        return reader.ask("call", (name, "squared"), {"product": NATURAL}, {"call": PLAUSIBLE}) == "call"
+    argument = scope.survey.mention(fence.items[0])
+    is_lone = argument is not None and not argument.powers
+    if definitions:
+        if not (
+            argument
+            and is_lone
+            and any(other.stem == argument.name.stem for other in scope.closure(frozenset((name,))))
+        ):
+            return False
+        options = {"call": NATURAL, "product": PLAUSIBLE}
+    elif Quality.FUNCTION in scope.qualities.get(name, ()) or name.font in ("word", "calligraphic"):
+        options = {"call": NATURAL, "product": STRAINED}
+    elif is_lone or (name.letter in FUNCTION_LETTERS and "array" not in scope.survey.uses[name]):
+        is_sure = is_lone or not isinstance(fence.items[0], s.Sum) or name.letter in ("f", "g", "sigma", "phi")
+        options = {"call": NATURAL if is_sure else PLAUSIBLE, "product": PLAUSIBLE if is_sure else NATURAL}
+    else:
+        return (
+            reader.ask("call", (name, False), {"product": NATURAL}, {} if name.is_bold else {"call": UNLIKELY})
+            == "call"
+        )
+    return reader.ask("call", (name, is_lone), options) == "call"
+
+
+def call(reader: Reader, head: Mention, fence: s.Fence) -> Draft:
+    scope, name = reader.scope, head.name
+    if name.letter in ("N", "Normal") and len(fence.items) == 3 and name.is_bare and not scope.is_bound(name):
+        return gaussian_density(reader, [reader.read(item) for item in fence.items])
+    if is_density(scope, name, fence):
+        return densities.value(reader, head, fence)
+    name = next((each for each in (name, name.twin) if each in scope.definitions), name)
+    indices = tuple(integer(reader, index) for index in head.indices)
+    if (definition := definition_of(reader, name, indices)) and (
+        definition.parameters is None or _are_parameters(definition, fence.items, reader)
+    ):
+        return expand(reader, definition, indices)
+    if definition and definition.parameters and len(definition.parameters) == len(fence.items):
+        pairs = (_unpowered(*pair) for pair in zip(definition.parameters, fence.items, strict=True))
+        changed = {parameter: reader.read(item) for parameter, item in pairs if unbolded(item) != unbolded(parameter)}
+        return _instance(reader, definition, indices, changed)
+    if has_dots(fence.items):
+        raise Unreadable("a function of a list with dots is not supported", at=fence.span)
+    if any(isinstance(item, s.Label) for item in fence.items):
+        raise Unreadable("a function is named here, and not applied", at=fence.span)
+    return applied(reader, name, indices, [reader.read(item) for item in fence.items])
+
+
+def _unpowered(parameter: s.Node, argument: s.Node) -> tuple[s.Node, s.Node]:
+    """A function of the square of s is given t by being given its square."""
+    if isinstance(parameter, s.Script) and isinstance(argument, s.Script) and parameter.sup == argument.sup == TWO:
+        return without_superscript(parameter), without_superscript(argument)
+    return parameter, argument
+
+
+def _are_parameters(definition: Definition, arguments: Sequence[s.Node], reader: Reader) -> bool:
+    """Whether the arguments are the definition's own letters, or some of them."""
+    mention = reader.scope.survey.mention
+    own = [mention(parameter) for parameter in definition.parameters or ()]
+    given = [mention(argument) for argument in arguments]
+    if None in given:
+        return tuple(arguments) == definition.parameters
+    if len(given) == len(own) and given != own:
+        return all(
+            a and b and a._replace(name=a.name.plain) == b._replace(name=b.name.plain)
+            for a, b in zip(given, own, strict=True)
+        )
+    is_fuller = all(each in given for each in own) and len(own) < len(given)  # L(w; X, y) for L(w)
+    return is_fuller or all(argument in own for argument in given)
+
+
+def applied(reader: Reader, name: Name, indices: tuple[Index, ...], arguments: Sequence[Draft]) -> Draft:
+    definition = definition_of(reader, name, indices)
+    if definition and definition.parameters is not None and len(definition.parameters) == len(arguments):
+        pairs = zip(definition.parameters, arguments, strict=True)
+        return _instance(reader, definition, indices, {key: value for key, value in pairs if value.node != key})
+    if definition:
+        raise Unreadable(f"{name.latex} was defined with other arguments{definition.place}")
+    if name.sub and (parameters := reader.parameters_in(name)):
+        return _unknown(reader, name, indices, [*arguments, *parameters])
+    if len(arguments) == 1 and (known := _known(reader, name, indices, arguments[0])):
+        return known
+    return _unknown(reader, name, indices, arguments)
+
+
+def _instance(
+    reader: Reader, definition: Definition, indices: tuple[Index, ...], arguments: Mapping[s.Node, Draft]
+) -> Draft:
+    """`arguments` are what is put for those parameters that do not stay as they are."""
+    scope = reader.scope
+    mentioned = scope.closure(scope.survey.names(definition.body))
+    bound: dict[Name, Draft] = {}
+    for parameter, argument in arguments.items():
+        named = scope.survey.mention(parameter)
+        if named is None or named.powers or (named.indices and definition.general):
+            raise Unreadable(f"{definition.name.latex} was defined for {unparse(parameter)} alone")
+        name = named.name
+        if not any(other.stem == name.stem for other in mentioned):
+            raise Unreadable(
+                f"the definition of {definition.name.latex} does not show how it depends on {unparse(parameter)}"
+            )
+        bound[_key(scope, definition, named)] = argument
+    if len(definition.parameters or ()) == len(bound) == 1 and _takes_scalars(reader, definition):
+        ((parameter_name, argument),) = bound.items()
+        if not reader.is_scalar(argument):
+            return _on_entries(reader, definition, indices, parameter_name, argument)
+    if any(leibniz(node) or node == s.Operator("nabla") for node in s.walk(definition.body)):
+        return _after_differentiating(reader, definition, indices, bound)
+    return expand(reader, definition, indices, bound)
+
+
+def _after_differentiating(
+    reader: Reader, definition: Definition, indices: tuple[Index, ...], bound: dict[Name, Draft]
+) -> Draft:
+    """A body that differentiates by its parameter must do so before the argument is put in."""
+    stand_ins = {name: stand_in(reader, argument) for name, argument in bound.items()}
+
+    def evaluated(term: t.Term) -> t.Term:
+        for name, argument in bound.items():
+            term = t.At(term, stand_ins[name].term, argument.term)
+        return term
+
+    return operations.mapped(evaluated, expand(reader, definition, indices, stand_ins))
+
+
+def _key(scope: Scope, definition: Definition, parameter: Mention) -> Name:
+    """The name under which an argument is passed. In f(x_1, x_2), each member of the family is a parameter."""
+
+    def members(nodes: Sequence[s.Node]) -> set[tuple[s.Node, ...]]:
+        return {each.indices for each in map(scope.survey.mention, nodes) if each and each.name == parameter.name}
+
+    if not parameter.indices:
+        return parameter.name
+    own, used = members(definition.parameters or ()), members(s.walk(definition.body))
+    if not used <= own or (len(own) > 1 and not used):
+        raise Unreadable(f"{definition.name.latex} was defined for its own arguments alone")
+    return parameter.name.member(parameter.indices) if len(own) > 1 else parameter.name
+
+
+def is_at_own_parameters(reader: Reader, name: Name, arguments: Sequence[s.Node]) -> bool:
+    return _are_parameters(reader.scope.definitions[name][0], arguments, reader)
+
+
+def _takes_scalars(reader: Reader, definition: Definition) -> bool:
+    named = reader.scope.survey.mention((definition.parameters or (s.Empty(),))[0])
+    if named is None or named.name.is_bold or named.name.is_capital:
+        return False
+    nodes = s.walk(definition.body)
+    declaration = reader.scope.declarations.get(named.name)
+    if (
+        declaration
+        and declaration.rows != UNIT
+        and any(isinstance(n, s.Infix) and "cdot" in n.operators for n in nodes)
+    ):
+        return False
+    return not any(
+        isinstance(node, s.Script) and (node.sub or node.sup == s.Symbol("T")) for node in nodes
+    ) and not any(
+        (isinstance(node, s.Fence) and node.open in ("||", "<"))
+        or (isinstance(node, s.Symbol) and (node.font or node.letter[0].isupper()))
+        for node in nodes
+    )
+
+
+def _on_entries(
+    reader: Reader, definition: Definition, indices: tuple[Index, ...], parameter: Name, argument: Draft
+) -> Draft:
+    """A function that was defined for a number acts on each entry of an array."""
+    i, j = (t.fresh_index(symbol_for(letter), frozenset(reader.progress.ranges)) for letter in "uv")
+    value = expand(reader, definition, indices, {parameter: scalar(lambda: t.entry(argument.term, i, j))})
+    if not reader.is_scalar(value):
+        return expand(reader, definition, indices, {parameter: argument})
+
+    def build() -> t.Term:
+        rows, cols = argument.term.shape
+        if cols == 1:
+            return t.Transpose(t.Columns(t.reindex(value.term, {j: ONE}), i, 1, rows))
+        return t.Columns(t.Transpose(t.Columns(value.term, i, 1, rows)), j, 1, cols)
+
+    return Draft(argument.rows, argument.cols, build)
+
+
+def _known(reader: Reader, name: Name, indices: tuple[Index, ...], argument: Draft) -> Draft | None:
+    """Letters that have a usual meaning as functions."""
+    qualities = reader.scope.qualities.get(name, frozenset())
+    for quality, key in ((Quality.SIGMOID, "sigmoid"), (Quality.SOFTMAX, "softmax")):
+        if quality in qualities and not indices:
+            return FUNCTIONS[key](reader, [argument])
+    if (
+        name.plain == Name("sigma")
+        and reader.ask("sigma", None, {"sigmoid": NATURAL}, {"unknown": PLAUSIBLE}) == "sigmoid"
+    ):
+        return FUNCTIONS["sigmoid"](reader, [argument])
+    extreme = next((end for end in ("max", "min") if end in name.sub), None)
+    if name.letter in ("lambda", "sigma") and (len(indices) == 1 or extreme):
+        if not reader.is_matrix(argument):
+            raise reader.mismatch("{} has no eigenvalues", argument, doubtful=True)
+        return _spectrum(reader, name.letter == "sigma", indices[0] if indices else extreme == "max", argument)
+    return None
+
+
+def _spectrum(reader: Reader, is_singular: bool, rank: Index | bool, operand: Draft) -> Draft:
+    matrix = operations.multiplied(reader, (operations.transposed(operand), operand)) if is_singular else operand
+    operations.square(reader, matrix, "eigenvalues")
+    if not isinstance(rank, bool):
+        runs_over(reader, rank, matrix.rows)
+    if not is_singular:
+        reader.progress.obligations.append(lambda: t.equal(t.Transpose(matrix.term), matrix.term))
+    reader.doubt("eigenvalues are numbered from the largest")
+    value = scalar(
+        lambda: t.Eigenvalue(matrix.term, (ONE if rank else matrix.term.shape.rows) if isinstance(rank, bool) else rank)
+    )
+    return operations.apply("sqrt", value) if is_singular else value
+
+
+def _any_summed(reader: Reader, indices: tuple[Index, ...]) -> bool:
+    return any(is_summed(reader, symbol) for index in indices for symbol in t.free_symbols(index))
+
+
+def _unknown(reader: Reader, name: Name, indices: tuple[Index, ...], arguments: Sequence[Draft]) -> Draft:
+    is_array = name.is_bold or "array-valued" in reader.scope.survey.uses[name]
+    reader.doubt((Quibble if is_array and len(arguments) == 1 else str)(f"{name.latex} is an unknown function"))
+    options = {"scalar": NATURAL, "column": PLAUSIBLE, "matrix": STRAINED}
+    if is_array:
+        options = {"column": NATURAL + name.is_capital, "matrix": PLAUSIBLE - name.is_capital, "scalar": UNLIKELY}
+    if len(arguments) == 1 and (not indices or UPPER_INDEX in name.sup) and not _any_summed(reader, indices):
+        acts_on_entries = name.letter in (
+            "sigma",
+            "phi",
+            "varphi",
+            "g",
+        ) or Quality.ELEMENTWISE in reader.scope.qualities.get(name, ())
+        is_natural = reader.is_scalar(arguments[0]) or acts_on_entries
+        options = {"entrywise": NATURAL if is_natural and not is_array else PLAUSIBLE, **options}
+    reader.progress.guesses += not is_array
+    kind = reader.ask("value of", (name, len(arguments)), options)
+    if kind == "entrywise":
+        return operations.mapped(
+            lambda term: t.Activation(name.latex + "".join(f"^{{({each})}}" for each in indices), 0, term), arguments[0]
+        )
+    fresh = (ONE if kind == "scalar" else Unknown(), Unknown() if kind == "matrix" else ONE)
+    rows, cols = reader.progress.shapes.setdefault(("value of", name, len(arguments)), fresh)
+    first = reader.progress.first_arguments.setdefault((name, len(arguments)), arguments)
+    for earlier, argument in zip(first, arguments, strict=True):
+        if not (reader.sizes.unify(earlier.rows, argument.rows) and reader.sizes.unify(earlier.cols, argument.cols)):
+            raise Unreadable(f"the unknown function {name.latex} is applied to arguments of different shapes")
+    value = reader.sizes.value
+    return Draft(
+        rows, cols, lambda: t.Opaque(name.latex, value(rows), value(cols), [each.term for each in arguments], indices)
+    )

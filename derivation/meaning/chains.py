@@ -1,0 +1,149 @@
+"""The statements of a formula as chains of relations, each with the conditions that are written beside it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from derivation.meaning.names import as_relation, bare, items_of, joined, letter_of
+from derivation.meaning.scope import Statement
+from derivation.meaning.survey import Survey
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+
+COMPARISONS = frozenset(("=", "!=", "<", "<=", ">", ">=", "prec", "preceq", "succ", "succeq", "propto", "sim", "perp"))
+DEFINING = frozenset((":=", "=:"))
+
+
+@dataclass(frozen=True)
+class Chain:
+    statement: s.Statement
+    qualifiers: tuple[s.Relation, ...] = ()
+    constraints: tuple[s.Relation, ...] = ()
+    is_aside: bool = False  # it only qualifies or constrains a neighbour
+
+    def link(self, position: int) -> Statement:
+        """The relation at one sign. A membership is passed over: `x \\in R^n = y` links x and y."""
+        sides, signs = self.statement.sides, self.statement.signs
+        sign = signs[position].name
+        sign = "=" if sign in DEFINING or sign == "equiv" else sign
+        is_iid = signs[position].note.replace(".", "").replace(" ", "").lower().startswith(("iid", "ind"))
+        left = sides[0] if sign == "sim" else sides[self.left_of(position)]
+        return Statement(left, sign, sides[position + 1], self.qualifiers, self.constraints, is_iid, sides[0])
+
+    def left_of(self, position: int) -> int:
+        while position and self.statement.signs[position - 1].name == "in":
+            position -= 1
+        return position
+
+
+def chains(statements: Sequence[s.Statement], survey: Survey) -> list[Chain]:
+    found = [_with_own_qualifiers(statement) for statement in statements]
+    for position, chain in enumerate(found):
+        statement = chain.statement
+        relation = as_relation(statement)
+        previous = found[position - 1] if position else None
+        goes_on = (
+            previous is not None and statement.join in (s.Join.COMMA, s.Join.AND, s.Join.ROW) and previous.is_aside
+        )
+        join = (
+            _opening_join(found, position)
+            if goes_on and (statement.join != s.Join.ROW or _constrains(found, position))
+            else statement.join
+        )
+        if join == s.Join.SUBJECT_TO:
+            _attach(found, position, constraints=(relation,) if statement.signs else ())
+        elif join in (s.Join.FOR, s.Join.IF) or (len(found) > 1 and is_about_indices(relation, survey)):
+            _attach(found, position, qualifiers=(relation,) if statement.signs else ())
+    return found
+
+
+def _opening_join(found: list[Chain], position: int) -> s.Join:
+    while (
+        position
+        and found[position].statement.join in (s.Join.COMMA, s.Join.AND, s.Join.ROW)
+        and found[position - 1].is_aside
+    ):
+        position -= 1
+    join = found[position].statement.join
+    return join if join == s.Join.SUBJECT_TO else s.Join.COMMA
+
+
+def _constrains(found: list[Chain], position: int) -> bool:
+    return _opening_join(found, position) == s.Join.SUBJECT_TO and not found[position].statement.continues
+
+
+def _attach(
+    found: list[Chain], position: int, qualifiers: tuple[s.Relation, ...] = (), constraints: tuple[s.Relation, ...] = ()
+) -> None:
+    """Give an aside to the chain before it, or to the one after it where it opens a row."""
+    found[position] = replace(found[position], is_aside=True)
+    before = [at for at in range(position) if not found[at].is_aside][-1:]
+    after = list(range(position + 1, len(found)))[:1]
+    leads = not constraints and after and found[after[0]].statement.join not in (s.Join.ROW, s.Join.IF, s.Join.FOR)
+    is_followed = leads and not is_about_indices_only(found[after[0]].statement)
+    for at in after if (not before or (is_followed and found[position].statement.join != s.Join.COMMA)) else before:
+        chain = found[at]
+        found[at] = replace(
+            chain, qualifiers=chain.qualifiers + qualifiers, constraints=chain.constraints + constraints
+        )
+
+
+def is_about_indices_only(statement: s.Statement) -> bool:
+    return all(map(_counts, statement.sides))
+
+
+def _counts(node: s.Node) -> bool:
+    if isinstance(node, s.Sequence | s.Fence | s.Sum | s.Juxtaposition):
+        return all(map(_counts, s.children(node)))
+    return isinstance(node, s.Number | s.Dots) or letter_of(node) is not None
+
+
+def is_about_indices(relation: s.Relation, survey: Survey) -> bool:
+    """Whether a relation only gives the values of an index, as `i = 1, ..., m` and `i != j` do."""
+    if not relation.signs or not all(map(_counts, relation.sides)):
+        return False
+    leading = relation.sides[1 if len(relation.sides) >= 3 else 0]
+    letters = [letter_of(item) for item in (leading.items if isinstance(leading, s.Sequence) else (leading,))]
+    return all(letter in survey.indices or letter in ("i", "j", "k") for letter in letters)
+
+
+def _with_own_qualifiers(statement: s.Statement) -> Chain:
+    """Takes conditions in brackets off the ends of the sides, as in `w_i^T w_j = 0 (i != j)`."""
+    only = bare(statement.sides[0])
+    if not statement.signs and isinstance(only, s.Relation) and all(map(_counts, only.sides)):
+        signs = tuple(s.Sign(name, span=only.span) for name in only.signs)  # they stand after a comma
+        return Chain(replace(statement, sides=only.sides, signs=signs, latex=tuple(map(unparse, only.sides))))
+    sides, qualifiers = [], []
+    for side in statement.sides:
+        bare_side, found = _stripped(side)
+        sides.append(bare_side)
+        qualifiers += found
+    return Chain(replace(statement, sides=tuple(sides)), tuple(qualifiers))
+
+
+def _stripped(side: s.Node) -> tuple[s.Node, list[s.Relation]]:
+    if isinstance(side, s.Sequence) and len(side.items) == 2 and isinstance(side.items[1], s.Fence):
+        kept, found = _stripped(s.Juxtaposition(side.items))
+        return (kept if found else side), found
+    if isinstance(side, s.Sum):
+        last, found = _stripped(side.terms[-1])
+        return (replace(side, terms=(*side.terms[:-1], last)) if found else side), found
+    *items, tail = items_of(side)
+    if not (
+        items
+        and isinstance(tail, s.Fence)
+        and tail.open == "("
+        and tail.items
+        and isinstance(tail.items[0], s.Relation)
+    ):
+        return side, []
+    first = tail.items[0]
+    if (
+        "|" in tail.separators
+        or items[-1] in (s.Symbol("p"), s.Symbol("P"), s.Word("Pr"))
+        or not all(map(_counts, first.sides))
+    ):
+        return side, []
+    if len(tail.items) > 1 and any(isinstance(item, s.Dots) for item in tail.items):
+        values = s.Sequence((first.sides[-1], *tail.items[1:]), tail.separators)
+        first = replace(first, sides=(*first.sides[:-1], values))
+    return joined(tuple(items)), [first]

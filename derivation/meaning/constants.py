@@ -1,0 +1,60 @@
+"""Letters that everyone knows: I, pi, e, the Kronecker delta and unit vectors."""
+
+import sympy
+
+from derivation import terms as t
+from derivation.meaning import operations
+from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
+from derivation.meaning.context import Draft, Reader, constant, scalar
+from derivation.meaning.entries import Indices, column
+from derivation.meaning.kinds import declared
+from derivation.meaning.names import Name
+from derivation.meaning.sizes import Unknown
+from derivation.syntax.prose.cues import Quality
+from derivation.terms import ONE
+
+_LETTERS = frozenset(("I", "pi", "e", "delta"))
+_ARRAYS = frozenset(("array", "measured", "applied"))
+
+
+def well_known(reader: Reader, name: Name, indices: Indices) -> Draft | None:
+    """I, pi, e, the Kronecker delta and unit vectors, unless the notes give these letters another meaning."""
+    scope = reader.scope
+    qualities = scope.qualities.get(name, frozenset())
+    if name.letter not in _LETTERS and not qualities:
+        return None
+    if Quality.ONES in qualities:
+        return declared(reader, name, indices, operations.filled(reader, t.Ones, Unknown(), ONE))
+    if Quality.IDENTITY in qualities and name.letter != "I" and not name.sup and not indices:
+        return operations.identity(reader, Unknown())
+    if name.accents or name.sub or name.sup or (scope.is_bound(name) and name.letter not in ("I", "e")):
+        return None
+    if name.letter == "I" and len(indices) == 2 and not scope.is_bound(name):
+        return scalar(lambda: t.Delta(*indices))
+    if name.letter == "I" and not indices:
+        loose = {"ones": PLAUSIBLE, "other": STRAINED} if "reused" in scope.survey.uses[name] else {"ones": UNLIKELY}
+        answer = reader.ask("I", None, {"identity": NATURAL}, loose)
+        if answer != "identity":
+            return operations.filled(reader, t.Ones, Unknown(), ONE) if answer == "ones" else None
+        return operations.identity(reader, Unknown(proper=False))
+    if name in (Name("pi"), Name("e")) and not scope.is_bound(name) and scope.survey.uses[name].isdisjoint(_ARRAYS):
+        is_pi = name.letter == "pi" and name._replace(arity=1) not in reader.progress.present
+        usual = is_pi or "exponential" in scope.survey.uses[name]
+        options = {"number": NATURAL if usual else PLAUSIBLE, "variable": STRAINED if usual else NATURAL}
+        if reader.ask("constant", name, options) == "number":
+            return constant(sympy.pi) if name.letter == "pi" else operations.apply("exp", constant(ONE))
+    if (
+        name == Name("delta", arity=2)
+        and reader.ask("delta", name, {"Kronecker": NATURAL}, {"variable": STRAINED}) == "Kronecker"
+    ):
+        return scalar(lambda: t.Delta(*indices))
+    if (
+        name.plain == Name("e", arity=1)
+        and not scope.is_bound(name)
+        and not scope.is_bound(name.whole)
+        and reader.ask("unit vector", name, {"unit": NATURAL, "variable": PLAUSIBLE}) == "unit"
+    ):
+        reader.remark(f"{name.latex} with an index is read as a unit vector")
+        reader.doubt(f"{name.latex} may not be a unit vector")
+        return column(reader, operations.identity(reader, Unknown()), indices[0])
+    return None

@@ -1,0 +1,134 @@
+"""Which definition of a name is in force, and its body written out."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from derivation import terms as t
+from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, Question
+from derivation.meaning.context import Draft, Reader
+from derivation.meaning.entries import Indices
+from derivation.meaning.faults import Misreading
+from derivation.meaning.indices import integer, symbol_for
+from derivation.meaning.names import Name, letter_of, letters_in
+from derivation.meaning.scope import Definition
+from derivation.meaning.sums import free_letters
+from derivation.syntax.latex import syntax as s
+
+_NOISES = frozenset(("epsilon", "varepsilon", "e", "eta", "xi"))
+
+
+def definition_of(reader: Reader, name: Name, indices: Indices) -> Definition | None:
+    """The definition in force for these indices. A recurrence is written out once, at the indices that it names."""
+    for definition in sorted(reader.scope.definitions.get(name, ()), key=lambda each: each.general):
+        if definition.constraints is not None:
+            reader.doubt(f"{name.latex} is the solution of an optimisation problem")
+            return None
+        if reader.progress.varies and _is_observed(reader, definition):
+            reader.remark(f"{name.latex} is read as data, which is held fixed")
+            return None
+        if definition in reader.expanding and not definition.general:
+            continue
+        if definition.general or _written_as(reader, definition, indices):
+            if definition in reader.expanding or _recurs(reader, definition, indices):
+                reader.doubt(f"{name.latex} is defined by a recurrence")
+                return None
+            return definition if is_in_force(reader, definition) and not _is_set_aside(reader, definition) else None
+    return None
+
+
+def _is_observed(reader: Reader, definition: Definition) -> bool:
+    """Whether it is a model such as y = X w + e, of data that the notes compare with a prediction, as in y - X w."""
+    name, uses = definition.name, reader.scope.survey.uses
+    if name.letter not in ("y", "Y", "t") or name.accents or definition.place.by_directive or reader.progress.strict:
+        return False
+    terms = definition.body.terms if isinstance(definition.body, s.Sum) else ()
+    has_noise = any(named and named.name.letter in _NOISES for named in map(reader.scope.survey.mention, terms))
+    return has_noise or "compared" in uses[name]
+
+
+def _is_set_aside(reader: Reader, definition: Definition) -> bool:
+    """A definition whose own body does not fit this step may have been misread, and the step may not need it."""
+    if definition.place == reader.scope.place or definition.place.by_directive:
+        return False
+    if reader.ask("definition", definition.name, {"used": NATURAL}, {"set aside": STRAINED}) == "used":
+        return False
+    reader.progress.set_aside.add(definition)
+    reader.doubt(f"the definition of {definition.name.latex}{definition.place} could not be used")
+    return True
+
+
+def is_in_force(reader: Reader, definition: Definition) -> bool:
+    if not reader.scope.is_stale(definition.place):
+        return True
+    kept = PLAUSIBLE if reader.scope.is_nearby else NATURAL
+    if reader.ask("old definitions", definition.place.section, {"kept": kept, "dropped": PLAUSIBLE - kept}) == "kept":
+        return True
+    reader.progress.set_aside.add(definition)
+    return False
+
+
+def _written_as(reader: Reader, definition: Definition, indices: Indices) -> bool:
+    letters = {letter: symbol_for(letter) for node in definition.indices for letter in letters_in(node)}
+    written = tuple(integer(reader.binding(letters), node) for node in definition.indices)
+    return written == indices
+
+
+def _recurs(reader: Reader, definition: Definition, indices: Indices) -> bool:
+    """Whether this member of a recurrence stays as it is. A step that looks one ahead writes out the next member."""
+    scope = reader.scope
+    shifts_in = scope.survey.shifts(definition.body)
+    if not definition.general or not (shifts_in or any(index.is_Add or index.is_Number for index in indices)):
+        return False
+    if not scope.leads_to(definition.body, definition.name):
+        return False
+    ahead = int(reader.progress.looks_ahead and "-" in shifts_in)
+    shifts, letters = zip(*(index.as_coeff_Add() for index in indices), strict=True)
+    return not all(letter.is_Symbol for letter in letters) or sum(shifts) != ahead
+
+
+def expand(
+    reader: Reader, definition: Definition, indices: Indices, arguments: Mapping[Name, Draft] | None = None
+) -> Draft:
+    reader.progress.definitions[definition] = None
+    bound = dict(zip(map(letter_of, definition.indices), indices, strict=True)) if definition.general else {}
+    if not definition.general:  # its letters are those that it was written with, whatever they stand for here
+        own = (letter for node in definition.indices for letter in letters_in(node))
+        bound = {letter: symbol_for(letter) for letter in own if letter in reader.indices}
+    outer = {
+        letter: index
+        for letter, index in reader.indices.items()
+        if Name(letter) not in (arguments or {}) and not _is_global(reader, definition, letter)
+    }
+    inner = Reader(
+        reader.progress,
+        {**outer, **{letter: index for letter, index in bound.items() if letter}},
+        {} if _is_observed(reader, definition) else {**reader.arguments, **(arguments or {})},
+        reader.expanding | {definition},
+    )
+    with blaming(reader, definition, and_all_else=bool(arguments)):  # the reading of an argument may be to blame
+        body = inner.read_once(definition)
+    shown = tuple((arguments or {}).values())
+
+    label = definition.name.latex
+    return Draft(body.rows, body.cols, lambda: t.Named(label, body.term, indices, [each.term for each in shown]))
+
+
+@contextmanager
+def blaming(reader: Reader, definition: Definition, *, and_all_else: bool = False) -> Iterator[None]:
+    """Makes the definition a suspect for any fault within."""
+    log = reader.progress.chooser.log
+    try:
+        yield
+    except Misreading as fault:
+        others = [each for each in log if each.topic != "definition"]
+        own = [each for each in log if each == Question("definition", definition.name)]
+        fault.suspects = (*(fault.suspects or ()), *(others if and_all_else or fault.suspects is None else ()), *own)
+        raise
+
+
+def _is_global(reader: Reader, definition: Definition, letter: str) -> bool:
+    """Whether the letter is a declared number in the definition, which a sum around its use does not capture."""
+    is_parameter = letter in map(letter_of, definition.parameters or ())
+    return (
+        Name(letter) in reader.scope.declarations and not is_parameter and letter not in free_letters(definition.body)
+    )

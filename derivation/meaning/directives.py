@@ -1,0 +1,152 @@
+"""`let` and `assume`, from a directive or the command line, and the formulas that are read under them alone."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from derivation import terms as t
+from derivation.errors import DerivationError
+from derivation.meaning import propositions
+from derivation.meaning.chains import COMPARISONS, Chain, chains
+from derivation.meaning.context import Reader
+from derivation.meaning.learning import define, head_of, is_circular, membership
+from derivation.meaning.qualities import in_words
+from derivation.meaning.readings import Goal, Reading, Readings, T, claim_of, readings_of
+from derivation.meaning.scope import Assumption, Place, Scope, Statement
+from derivation.meaning.survey import survey
+from derivation.syntax.latex import parse
+from derivation.syntax.latex import syntax as s
+
+
+def obey(scope: Scope, word: str, statements: Sequence[s.Statement]) -> Scope:
+    """The scope after `let` or `assume`. Raises DerivationError for what is neither a declaration nor a relation."""
+    found = [chain for chain in chains(statements, scope.survey) if not chain.is_aside]
+    for node in (node for statement in statements for side in statement.sides for node in s.walk(side)):
+        if isinstance(node, s.Broken):
+            raise DerivationError(f"`{word}` cannot be read: {node.cause}")
+    if not found or not all(chain.statement.signs or in_words(chain.statement) for chain in found):
+        raise DerivationError(rf"`{word}` takes a relation, such as `B \in \mathbb{{R}}^{{n \times c}}` or `B^T B = I`")
+    for chain in found:
+        scope = with_words(scope, chain.statement)
+        for position in range(len(chain.statement.signs)):
+            scope = _obey_link(scope, word, chain, position)
+    return scope
+
+
+def with_words(scope: Scope, statement: s.Statement) -> Scope:
+    if said := in_words(statement):
+        return scope.assuming(Assumption(said, rf"{statement.latex[0]} \text{{ {statement.remarks[0]}}}", scope.place))
+    return scope
+
+
+def _obey_link(scope: Scope, word: str, chain: Chain, position: int) -> Scope:
+    link = chain.link(position)
+    text = link_text(chain, position)
+    if link.sign == "in":
+        declared = membership(scope, link.lhs, link.rhs)
+        if declared is None:
+            raise DerivationError(rf"`{word} {text}` gives no shape: write a space such as \mathbb{{R}}^{{n \times c}}")
+        return declared
+    if link.sign not in COMPARISONS:
+        raise DerivationError(f"`{word} {text}` is not a relation that can be assumed")
+    head = head_of(link.lhs, scope) if word == "let" and link.sign == "=" and chain.left_of(position) == 0 else None
+    if head and not is_circular(head, link.rhs, scope):
+        return define(scope, head, link, text)
+    return scope.assuming(Assumption(link, text, scope.place))
+
+
+_SPELLINGS = {"!=": r"\neq", "<=": r"\le", ">=": r"\ge", "<<": r"\ll", ">>": r"\gg", "<-": r"\leftarrow", "->": r"\to"}
+
+
+def spelling(sign: str) -> str:
+    return _SPELLINGS.get(sign, f"\\{sign}" if sign.isalpha() else sign)
+
+
+def link_text(chain: Chain, position: int) -> str:
+    sides, sign = chain.statement.latex, chain.statement.signs[position]
+    return f"{sides[chain.left_of(position)]} {spelling(sign.name)} {sides[position + 1]}"
+
+
+def stated(formulas: Sequence[str], let: Sequence[str] = (), assume: Sequence[str] = ()) -> Scope:
+    """The scope in which these formulas are read when nothing but `let` and `assume` is known."""
+    orders = [(word, parse(text)) for word, texts in (("let", let), ("assume", assume)) for text in texts]
+    statements = [each for _, parsed in orders for each in parsed] + [each for text in formulas for each in parse(text)]
+    scope = Scope(survey(statements), Place(by_directive=True))
+    for word, parsed in orders:
+        scope = obey(scope, word, parsed)
+    return scope
+
+
+@dataclass(frozen=True)
+class Problem:
+    expression: t.Term
+    unknowns: tuple[t.Term, ...]
+    constraints: tuple[t.Proposition, ...]
+    facts: tuple[t.Fact, ...]
+
+
+def read_problem(
+    expression: str,
+    *,
+    wrt: str | Sequence[str] = (),
+    let: Sequence[str] = (),
+    assume: Sequence[str] = (),
+    subject_to: Sequence[str] = (),
+) -> Problem:
+    """An expression with its unknowns and constraints, all in one consistent set of shapes."""
+    names = [wrt] if isinstance(wrt, str) else list(wrt)
+    scope = stated([expression, *names, *subject_to], let, assume)
+    node = _expression(expression)
+    listed = [_expression(name) for name in names]
+    unknowns = [item for each in listed for item in (each.items if isinstance(each, s.Sequence) else (each,))]
+    constraints = [link for text in subject_to for link in _links(text, scope)]
+
+    def read(reader: Reader) -> Callable[[], tuple[t.Term, tuple[t.Term, ...], tuple[t.Proposition, ...]]]:
+        value, variables = reader.read(node), [reader.read(unknown) for unknown in unknowns]
+        if any(variable.number is not None for variable in variables):
+            raise reader.mismatch("a size or a number cannot be an unknown")
+        reader.progress.free = {}
+        conditions = [propositions.quantified(reader, propositions.relation(reader, each)) for each in constraints]
+        return lambda: (value.term, tuple(each.term for each in variables), tuple(build() for build in conditions))
+
+    nodes = [node, *unknowns, *(side for each in constraints for side in (each.lhs, each.rhs))]
+    present = frozenset().union(*map(scope.survey.names, nodes))
+    reading = _cheapest(Readings(scope, read, present, scope.assumptions, strict=True))
+    return Problem(*reading.meaning, reading.facts)
+
+
+def read_term(text: str, *, let: Sequence[str] = ()) -> t.Term:
+    return read_problem(text, let=let).expression
+
+
+def read_claim(text: str, *, let: Sequence[str] = (), assume: Sequence[str] = ()) -> t.Claim:
+    """One relation, or an implication or equivalence between two."""
+    scope = stated([text], let, assume)
+    links, join = _links(text, scope), parse(text)[-1].join
+    if len(links) == 2 and join in (s.Join.IMPLIES, s.Join.IFF):
+        goal = Goal(links[1], links[0], both_ways=join == s.Join.IFF)
+    elif len(links) == 1:
+        goal = Goal(links[0])
+    else:
+        raise DerivationError(f"`{text}` is not one relation")
+    return claim_of(_cheapest(readings_of(goal, scope, scope.assumptions, strict=True)), strict=True)
+
+
+def _cheapest(readings: Readings[T]) -> Reading[T]:
+    if readings.first is None:
+        raise readings.faults[0]
+    return readings.first
+
+
+def _expression(text: str) -> s.Node:
+    statements = parse(text)
+    if not statements or any(statement.signs for statement in statements):
+        raise DerivationError(f"`{text}` is not an expression")
+    sides = tuple(statement.sides[0] for statement in statements)
+    return sides[0] if len(sides) == 1 else s.Sequence(sides, (",",) * (len(sides) - 1))
+
+
+def _links(text: str, scope: Scope) -> list[Statement]:
+    found = [chain for chain in chains(parse(text), scope.survey) if not chain.is_aside]
+    if not found or not all(chain.statement.signs for chain in found):
+        raise DerivationError(f"`{text}` is not a relation")
+    return [chain.link(position) for chain in found for position in range(len(chain.statement.signs))]

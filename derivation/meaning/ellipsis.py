@@ -1,0 +1,148 @@
+"""Dots: finds the pattern that a list such as x_1, x_2, ..., x_n abbreviates. Syntax in, syntax out."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from itertools import takewhile
+
+import sympy
+
+from derivation.meaning.faults import Unreadable
+from derivation.meaning.names import letter_of, letters_in, rebuilt, subscripts
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+
+
+@dataclass(frozen=True, eq=False)
+class Run(s.Node):
+    """The items that a template gives as its letter runs from `low` to `high`."""
+
+    template: s.Node
+    letter: str
+    low: s.Node
+    high: s.Node | None  # None where all the items are equal, so that nothing tells their number
+
+
+class _Differs(Exception):
+    pass
+
+
+def has_dots(items: Sequence[s.Node]) -> bool:
+    return any(isinstance(item, s.Dots) for item in items)
+
+
+def contract(items: Sequence[s.Node]) -> list[s.Node]:
+    """The items, with the dots and all that follows their pattern replaced by one Run."""
+    if not has_dots(items):
+        return list(items)
+    return list(_contracted(tuple(items), items[0].span))
+
+
+@lru_cache(maxsize=1024)
+def _contracted(items: tuple[s.Node, ...], _: s.Span) -> list[s.Node]:
+    gaps = [position for position, item in enumerate(items) if isinstance(item, s.Dots)]
+    first = gaps[0]
+    for end in range(gaps[-1] + 1, len(items)):
+        start = next((start for start in range(first) if _run(items[start : start + 1], (), items[end])), None)
+        run = None if start is None else _run(items[start:first], items[first:end], items[end])
+        if run and not (end + 1 < len(items) and _run(items[start:first], items[first : end + 1], items[end + 1])):
+            return [*items[:start], run, *items[end + 1 :]]
+    raise Unreadable("the pattern of the dots is not clear", "write it as a sum or with indices", items[gaps[0]].span)
+
+
+def _run(opening: Sequence[s.Node], middle: Sequence[s.Node], last: s.Node) -> Run | None:
+    first = _normal(opening[0])
+    taken = {letter for item in (first, last) for letter in letters_in(item)}
+    letter = next(each for each in "ijklpqrstuvw" if each not in taken)
+    ends: set[tuple[s.Node, s.Node]] = set()
+    try:
+        template = _generalise(first, _normal(last), s.Symbol(letter), ends)
+    except _Differs:
+        return None
+    if len(ends) > 1:
+        return None
+    low, high = ends.pop() if ends else (s.Number(Fraction(1)), None)
+    for step, item in enumerate(opening[1:], 1):
+        value = _value_in(item, first, template, letter)
+        if value is None or (high and distance(low, value) != step):
+            return None
+    if any(not isinstance(item, s.Dots) and _value_in(item, first, template, letter) is None for item in middle):
+        return None
+    closing = takewhile(lambda item: not isinstance(item, s.Dots), reversed(middle))
+    for step, item in enumerate(closing, 1):
+        if high and distance(_value_in(item, first, template, letter) or item, high) != step:
+            return None
+    if high is not None and not ascends(low, high):
+        return None
+    return Run(template, letter, low, high, span=s.Span(opening[0].span.start, last.span.end))
+
+
+def _value(node: s.Node) -> sympy.Expr:
+    if isinstance(node, s.Sum):
+        return sympy.Add(
+            *(-_value(a) if sign == "-" else _value(a) for a, sign in zip(node.terms, node.signs, strict=True))
+        )
+    return sympy.Rational(node.value) if isinstance(node, s.Number) else sympy.Symbol(unparse(node))
+
+
+def distance(first: s.Node, second: s.Node) -> sympy.Expr:
+    return _value(second) - _value(first)
+
+
+def ascends(low: s.Node, high: s.Node) -> bool:
+    """Whether a run may count upwards from one to the other, as n, ..., 1 does not."""
+    gap = distance(low, high)
+    return bool(gap > 0) if gap.is_Number else not _value(high).is_Number
+
+
+def _value_in(item: s.Node, first: s.Node, template: s.Node, letter: str) -> s.Node | None:
+    """The value of the letter for which the template gives this item."""
+    ends: set[tuple[s.Node, s.Node]] = set()
+    try:
+        fits = _generalise(first, _normal(item), s.Symbol(letter), ends) == template
+    except _Differs:
+        return None
+    return None if not fits or len(ends) > 1 else ends.pop()[1] if ends else item
+
+
+def _is_integer(node: s.Node) -> bool:
+    if isinstance(node, s.Sum):
+        return all(map(_is_integer, node.terms))
+    is_size = isinstance(node, s.Script) and node.sup is None and letter_of(node.base) in ("n", "N", "m", "d")
+    return isinstance(node, s.Number) or letter_of(node) is not None or is_size
+
+
+def _generalise(first: s.Node, last: s.Node, hole: s.Node, ends: set[tuple[s.Node, s.Node]]) -> s.Node:
+    """What two items have in common, with the hole where they differ by an integer."""
+    if first == last:
+        return first
+    if _is_integer(first) and _is_integer(last) and not (isinstance(first, s.Script) and isinstance(last, s.Script)):
+        ends.add((first, last))
+        return hole
+    if type(first) is not type(last):
+        raise _Differs
+
+    def common(ours: object, theirs: object) -> object:
+        if isinstance(ours, s.Node) and isinstance(theirs, s.Node):
+            return _generalise(ours, theirs, hole, ends)
+        if isinstance(ours, tuple) and isinstance(theirs, tuple) and len(ours) == len(theirs):
+            return tuple(map(common, ours, theirs))
+        if ours != theirs:
+            raise _Differs
+        return ours
+
+    parts = {key: common(value, getattr(last, key)) for key, value in vars(first).items() if key != "span"}
+    return dataclasses.replace(first, **parts)  # type: ignore[arg-type]
+
+
+def _normal(node: s.Node) -> s.Node:
+    """With each subscript split into its parts, so that a_{11} and a_{1n} can be compared."""
+
+    node = rebuilt(node, _normal)
+    if isinstance(node, s.Script) and node.sub and not isinstance(node.base, s.Operator):
+        pieces = subscripts(node.sub)
+        if len(pieces) > 1 and not isinstance(node.sub, s.Sequence):
+            return dataclasses.replace(node, sub=s.Sequence(pieces, (",",) * (len(pieces) - 1), span=node.sub.span))
+    return node

@@ -1,0 +1,34 @@
+"""The two ways in which a reading can fail, and the doubts that one may leave."""
+
+from derivation.errors import DerivationError
+from derivation.meaning.choices import Question
+from derivation.syntax.latex.syntax import NOWHERE, Node, Span
+
+
+class Quibble(str):
+    """A doubt about a reading that is too slight to spare a long step."""
+
+
+class Misreading(DerivationError):
+    """`suspects` are the questions whose other answers might avoid the failure."""
+
+    suspects: tuple[Question, ...] | None = None
+    is_doubtful = False  # in notes it more often means a reused name, or a notation of the author's own, than a slip
+
+
+class Unreadable(Misreading):
+    """The notation is outside what the product understands. This says nothing against the step."""
+
+    def __init__(self, cause: str, help: str = "", at: Span = NOWHERE) -> None:
+        super().__init__(cause)
+        self.cause, self.help, self.at = cause, help, at
+
+
+class Mismatch(Misreading):
+    """The shapes do not fit. Each culprit is a piece of the formula, with its shape in words."""
+
+    def __init__(self, complaint: str, culprits: tuple[tuple[Node | None, str], ...] = (), rigid: bool = False) -> None:
+        super().__init__(complaint)
+        self.culprits = culprits
+        self.is_near = False  # the likes of p against p_0 + p_1, or d against d + 1
+        self.rigid = rigid  # two named sizes clash, which an answer given anywhere in the step may have caused

@@ -1,0 +1,138 @@
+"""The shape of a name: as declared, or else as its typography and its uses in the document suggest."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+from sympy import Symbol
+
+from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
+from derivation.meaning.context import Draft, Reader
+from derivation.meaning.indices import integer
+from derivation.meaning.names import SLOT, Name, letter_of
+from derivation.meaning.scope import Declaration
+from derivation.meaning.sizes import Dimension, Unknown
+from derivation.syntax.latex import syntax as s
+from derivation.terms import ONE, Index
+
+Dimensions = tuple[Dimension, Dimension]
+
+_SCALAR_CAPITALS = frozenset("LJENF")  # losses, energies and counts
+_FACTORS = frozenset(("lambda", "alpha", "sigma", "omega", "eta", "rho", "tau"))
+_VECTOR_CAPITALS = frozenset("XYZ")  # also random variables and targets
+
+
+def shape_of(reader: Reader, name: Name, indices: tuple[Index, ...], key: Hashable) -> Dimensions | None:
+    """The shape of a variable, or None where the name is a size."""
+    shapes = reader.progress.shapes
+    if declaration := _declaration(reader, name, indices):
+        if key not in shapes:
+            shapes[key] = _dimensions(reader, declaration, indices)
+        if not (shapes[key] == (ONE, ONE) and _is_size(reader, name)):
+            return shapes[key]
+        return None
+    usual, loose = _costs(reader, name)
+    if "row" in loose and "listed" in reader.scope.survey.uses[name]:
+        loose["row"] = PLAUSIBLE
+    kind = reader.ask("kind", name, usual, loose)
+    said = reader.scope.matrices.get(name)
+    reader.progress.is_narrow |= (
+        kind != "matrix" and name.is_capital and said is not None and not reader.scope.is_stale(said)
+    )
+    if kind == "size":
+        return None
+    if key not in shapes:
+        shapes[key] = (
+            Unknown() if kind in ("column", "matrix") else ONE,
+            Unknown() if kind in ("row", "matrix") else ONE,
+        )
+    return shapes[key]
+
+
+def declared(reader: Reader, name: Name, indices: tuple[Index, ...], draft: Draft) -> Draft:
+    """The draft, held to the shape that was declared for its name."""
+    if declaration := _declaration(reader, name, indices):
+        expected = Draft(*_dimensions(reader, declaration, indices), draft.build)
+        label = name.latex.replace("{", "{{").replace("}", "}}")
+        complaint = f"{label} is declared{declaration.place} as {{}}, but works out as {{}}"
+        is_near = reader.scope.place.paragraph - declaration.place.paragraph <= 2
+        sizes = [reader.sizes.find(size) for size in (expected.rows, expected.cols, draft.cols, draft.rows)]
+        is_plain = (
+            declaration.place == reader.scope.place
+            and all(isinstance(size, Symbol) or size is ONE for size in sizes)
+            and (sizes[1] is ONE) == (sizes[2] is ONE)
+        )
+        is_turned = sizes[:2] == sizes[2:]
+        for ours, theirs in ((expected.rows, draft.rows), (expected.cols, draft.cols)):
+            reader.require(ours, theirs, complaint, expected, draft, doubtful=not (is_plain or (is_near and is_turned)))
+    return draft
+
+
+def _declaration(reader: Reader, name: Name, indices: tuple[Index, ...]) -> Declaration | None:
+    scope = reader.scope
+    declaration = scope.declarations.get(name.member(indices)) or scope.declarations.get(name)
+    if declaration is None:
+        return None
+    if scope.is_stale(declaration.place):
+        options = {"kept": NATURAL, "dropped": PLAUSIBLE}
+        if reader.ask("old declarations", (declaration.place.section, name.arity > 0), options) == "dropped":
+            return None
+    reader.progress.declarations[declaration] = None
+    return declaration
+
+
+def _dimensions(reader: Reader, declaration: Declaration, indices: tuple[Index, ...]) -> Dimensions:
+    bound = {
+        letter: index for node, index in zip(declaration.indices, indices, strict=False) if (letter := letter_of(node))
+    }
+    plain = replace(reader, indices=bound)
+
+    def size(node: s.Node | None) -> Dimension:
+        return Unknown() if node is None else integer(plain, node, is_size=True)
+
+    rows = size(declaration.rows)
+    return rows, rows if declaration.square else size(declaration.cols)
+
+
+def _is_size(reader: Reader, name: Name) -> bool:
+    is_letter = not (name.font or name.accents or name.sub or name.arity)
+    return is_letter and name.letter + name.sup in reader.scope.survey.sizes
+
+
+def _costs(reader: Reader, name: Name) -> tuple[dict[str, int], dict[str, int]]:
+    """The costs of each kind, under the product's conventions and under the looser habits of real notes."""
+    survey = reader.scope.survey
+    uses = survey.uses[name] | (survey.uses[name.twin] if name.is_bold else set())
+    is_array = bool(uses & {"array", "square", "measured"})
+    may_be_scalar = bool(uses & {"scalar", "coefficient"}) or "array" not in uses
+    if _is_size(reader, name):
+        other = "matrix" if name.is_capital else "column"
+        return {"size": NATURAL, other: PLAUSIBLE if is_array else UNLIKELY}, {
+            other: PLAUSIBLE
+        } if "applied" in uses else {}
+    if name.arity == 1 and name.sub.endswith((r"\cdot", r"\bullet")) and name.sub.startswith(SLOT):
+        return {"scalar": NATURAL + is_array, "row": PLAUSIBLE - is_array, "column": PLAUSIBLE}, {}
+    if name.font in ("calligraphic", "word") or (name.arity > 1 and not name.is_bold and not is_array):
+        loose = {"matrix" if name.is_capital else "column": STRAINED}
+        return {"scalar": NATURAL + is_array, "column": STRAINED - is_array}, loose
+    if name.is_capital:
+        is_scalar = (name.letter in _SCALAR_CAPITALS and "applied" not in uses) or bool(
+            uses & {"scalar", "differentiated"}
+        )
+        column = PLAUSIBLE if name.letter in _VECTOR_CAPITALS or name.arity else STRAINED
+        if name.is_bold or is_array:
+            return {"matrix": NATURAL, "column": column}, {"scalar": UNLIKELY} if is_scalar and not name.is_bold else {}
+        if is_scalar:
+            return {"scalar": NATURAL, "matrix": PLAUSIBLE, "column": STRAINED}, {}
+        return {"matrix": NATURAL, "column": column, "scalar": STRAINED}, {}
+    if name.is_bold:
+        return {"column": NATURAL}, {
+            "row": UNLIKELY,
+            "matrix": UNLIKELY,
+            **({} if is_array else {"scalar": UNLIKELY if "applied" in uses else STRAINED}),
+        }
+    if is_array:
+        scalar = {"scalar": PLAUSIBLE if may_be_scalar else UNLIKELY}
+        return {"column": NATURAL, "matrix": UNLIKELY}, {"row": UNLIKELY, **scalar}
+    if "applied" in uses and not uses & {"scalar", "coefficient"} and name.letter not in _FACTORS:
+        return {"column": NATURAL, "scalar": PLAUSIBLE}, {"row": UNLIKELY}
+    return {"scalar": NATURAL, "column": PLAUSIBLE}, {"row": UNLIKELY, "matrix": UNLIKELY}

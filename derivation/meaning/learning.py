@@ -1,0 +1,310 @@
+"""How a declaration, a definition or an assumption changes the scope."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from derivation.meaning import calls, densities
+from derivation.meaning.chains import Chain
+from derivation.meaning.choices import PLAUSIBLE, Question
+from derivation.meaning.ellipsis import Run, contract, has_dots
+from derivation.meaning.faults import Unreadable
+from derivation.meaning.functions import function_named
+from derivation.meaning.names import TWO, UNIT, Mention, Name, bare, items_of, joined, letter_of, letters_in
+from derivation.meaning.optima import split_optimum
+from derivation.meaning.readings import Goal, is_trivial, readings_of
+from derivation.meaning.scope import Assumption, Attribution, Declaration, Definition, Scope, Statement
+from derivation.meaning.tokens import fence_of
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+from derivation.syntax.prose.cues import Quality
+
+
+class Head(NamedTuple):
+    """A side that could be given a meaning: a name, with indices or with parameters."""
+
+    name: Name
+    indices: tuple[s.Node, ...]
+    parameters: tuple[s.Node, ...] | None = None
+
+
+def head_of(node: s.Node, scope: Scope) -> Head | None:
+    first, *rest = items_of(node)
+    named = scope.survey.mention(first)
+    if named is None or named.powers:
+        return None
+    if not rest:
+        is_identity = named.name.letter == "I" and not (named.name.sup or named.name.accents)
+        return None if is_identity else Head(named.name, named.indices)
+    fence = rest[0]
+    if first == s.Symbol("E", "roman") or "average" in scope.survey.uses[named.name]:
+        return None
+    if (
+        len(rest) > 1
+        or not (isinstance(fence, s.Fence) and fence.open == "(" and fence.items)
+        or _is_known(named.name, fence)
+    ):
+        return None
+    if named.name.sup in ("'", "''") and named.name._replace(sup="") in scope.definitions:
+        return None
+    if densities.is_density(scope, named.name, fence):
+        return Head(*densities.density(scope, named, fence)[:2])
+    is_function = len(fence.items) > 1 or named.name.letter in calls.FUNCTION_LETTERS
+    if all(_is_parameter(item, scope, is_function) for item in fence.items) and named.name not in scope.declarations:
+        return Head(named.name, named.indices, fence.items)
+    return None
+
+
+def is_density(node: s.Node, scope: Scope) -> bool:
+    head = head_of(node, scope)
+    return head is not None and head.name.font == "density"
+
+
+def under_logarithm(node: s.Node, scope: Scope) -> s.Node | None:
+    """The L(w) of log L(w), or the density of a log-density."""
+    first, *rest = items_of(node)
+    if not (rest and isinstance(first, s.Word) and function_named(first.text) == "log"):
+        return None
+    operand = bare(joined(tuple(rest)))
+    head = head_of(operand, scope)
+    return operand if head and (head.parameters or head.name.font == "density" or head.name.letter == "L") else None
+
+
+def _is_parameter(node: s.Node, scope: Scope, of_sure_function: bool) -> bool:
+    """A name, or in what is surely a function also a variance written as a square, or a set of data."""
+    if named := scope.survey.mention(node):
+        return not named.powers or (
+            of_sure_function and named.powers == (TWO,) and named.name.letter in ("sigma", "tau")
+        )
+    fence = fence_of(node)
+    return isinstance(node, s.Dots) or (of_sure_function and fence is not None and fence.open == "{")
+
+
+def _is_known(function: Name, arguments: s.Fence) -> bool:
+    """Whether the function has a meaning that notes use, and do not give."""
+    if function.font == "word":
+        return function_named(function.letter) not in (None, "softmax", "sigmoid", "relu", "softplus")
+    is_average = function.letter in ("E", "V") and function.font == "blackboard"
+    is_spectral = (
+        function.letter in ("lambda", "sigma")
+        and bool(function.arity or function.sub)
+        and len(arguments.items) == 1
+        and unparse(arguments.items[0]).isupper()
+    )
+    return is_average or is_spectral or (function.letter == "N" and len(arguments.items) == 3)
+
+
+def definition_for(head: Head, scope: Scope) -> Definition | None:
+    definitions = scope.definitions.get(head.name, ())
+    return next((each for each in definitions if each.general or each.indices == head.indices), None)
+
+
+def is_circular(head: Head, body: s.Node, scope: Scope) -> bool:
+    """Whether the body mentions the head or its entries. A recurrence, which mentions other members, does not."""
+    entries = head.name.plain._replace(arity=head.name.arity + 1)
+    if head.name.is_bold and entries in scope.survey.names(body) and not is_arrangement(head, body, scope):
+        return True
+    kept = {name: found for name, found in scope.definitions.items() if name != head.name and name.font != "density"}
+    scope = replace(scope, definitions=kept)
+    if not scope.leads_to(body, head.name):
+        return False
+    if not head.indices:
+        return True
+    bodies = [
+        body,
+        *(each.body for name in scope.closure(scope.survey.names(body)) for each in scope.definitions.get(name, ())),
+    ]
+    mentions = [
+        named
+        for each in bodies
+        for node in s.walk(each)
+        if (named := scope.survey.mention(node)) and named.name == head.name
+    ]
+    direct = [named for node in s.walk(body) if (named := scope.survey.mention(node)) and named.name == head.name]
+    shifted = any(
+        isinstance(index, s.Sum)
+        for each in bodies
+        for node in s.walk(each)
+        if (named := scope.survey.mention(node))
+        for index in named.indices
+    )
+    return any(named.indices == head.indices for named in direct) or (
+        not shifted and any(named.indices == head.indices for named in mentions)
+    )
+
+
+def define(scope: Scope, head: Head, statement: Statement, text: str) -> Scope:
+    """`statement` has the head on its left."""
+    body = statement.rhs
+    if gathered := _as_arrangement(scope, head, statement, text):
+        return gathered
+    letters = [letter_of(index) for index in head.indices]
+    counts = all(letter and (letter in scope.survey.indices or letter not in scope.survey.sizes) for letter in letters)
+    is_used = set(letters) <= set(letters_in(body)) or any(letter in ("i", "j") for letter in letters)
+    is_restricted = any(
+        qualifier.signs != ("=",) or not has_dots(s.children(qualifier.sides[-1])) for qualifier in statement.qualifiers
+    )
+    if is_restricted and letters:
+        return scope.assuming(Assumption(statement, text, scope.place, passing=True))
+    general = bool(letters) and counts and is_used and len(set(letters)) == len(letters)
+    constraints = statement.constraints if split_optimum(body) else None
+    return scope.defining(Definition(*head, body, text, scope.place, general, constraints, statement.sign == "propto"))
+
+
+def is_arrangement(head: Head, body: s.Node, scope: Scope) -> bool:
+    """Whether the body only lays out the head's own parts, as in X = [x_1, ..., x_m]."""
+    core = body.base if isinstance(body, s.Script) else body
+    if head.parameters is not None or not isinstance(core, s.Matrix | s.Fence) or not has_dots(s.walk(core)):
+        return False
+    names = {name for name in scope.survey.names(body) if name.arity}
+    return bool(names) and all(name.stem == head.name.stem and name.arity > head.name.arity for name in names)
+
+
+def _as_arrangement(scope: Scope, head: Head, statement: Statement, text: str) -> Scope | None:
+    """Such a statement defines nothing new: it settles how the parts are read."""
+    if not is_arrangement(head, statement.rhs, scope) or any(
+        name in scope.definitions for name in scope.survey.names(statement.rhs)
+    ):
+        return None
+    cleared = scope.undefining(head.name)
+    for reading in readings_of(Goal(statement), cleared, ()).within(PLAUSIBLE):
+        if is_trivial(reading.meaning):
+            others = tuple(a for a in cleared.assumptions if not (a.shapes_only and a.nodes[0] == statement.lhs))
+            cleared = replace(cleared, assumptions=others).settling(reading.answers)
+            return cleared.assuming(Assumption(statement, text, scope.place, shapes_only=True))
+    earlier = scope.declarations.get(head.name)
+    if earlier and not earlier.place.by_directive and scope.place.paragraph - earlier.place.paragraph > 2:
+        others_declared = {name: each for name, each in scope.declarations.items() if each is not earlier}
+        return _as_arrangement(replace(scope, declarations=others_declared), head, statement, text)
+    return None
+
+
+def with_labels(scope: Scope, chain: Chain) -> Scope:
+    """A name under a brace is defined by what the brace holds."""
+    for node in (node for side in chain.statement.sides for node in s.walk(side) if isinstance(node, s.Brace)):
+        label = (
+            node.label.sides[-1]
+            if isinstance(node.label, s.Relation) and node.label.signs[0] in ("=", ":=", "=:")
+            else node.label
+        )
+        head = head_of(label, scope)
+        if (
+            head
+            and head.name.font != "word"
+            and not definition_for(head, scope)
+            and not is_circular(head, node.body, scope)
+        ):
+            scope = define(scope, head, Statement(label, "=", node.body), f"{unparse(label)} = {unparse(node.body)}")
+    return scope
+
+
+def with_reminders(scope: Scope, chain: Chain) -> Scope:
+    r"""X_{n \times p} declares X. Of several in one chain, the first counts."""
+    for node in reversed(
+        [node for side in chain.statement.sides for node in s.walk(side) if isinstance(node, s.Script)]
+    ):
+        is_sized = isinstance(node.sub, s.Infix) and node.sub.operators == ("times",)
+        if (
+            is_sized
+            and node.sub
+            and node.sup is None
+            and isinstance(node.base, s.Symbol)
+            and node.base.letter not in ("I", "O")
+        ):
+            rows, cols = s.children(node.sub)
+            scope = declare(scope, node.base, rows, cols)
+    return scope
+
+
+_POSITIVE = {"+": Quality.NONNEGATIVE, "++": Quality.POSITIVE, ">0": Quality.POSITIVE}
+_DEFINITE = {"": Quality.SYMMETRIC, "+": Quality.SEMIDEFINITE, "++": Quality.DEFINITE}
+
+
+def membership(scope: Scope, subject: s.Node, space: s.Node, *, is_fresh: bool = False) -> Scope | None:
+    """The scope after `subject \\in space`, or None where the space gives no shape."""
+    base, sub, sup = (space.base, space.sub, space.sup) if isinstance(space, s.Script) else (space, None, None)
+    is_symmetric = (
+        isinstance(base, s.Symbol) and base.letter == "S" and base.font in ("blackboard", "bold") and sup is not None
+    )
+    is_real = (isinstance(base, s.Symbol) and base.letter in ("R", "Re")) or (
+        isinstance(base, s.Fence) and base.open in "([{" and (sup is not None or base.open != "{")
+    )
+    if base == s.Symbol("C", "blackboard"):
+        text = f"{unparse(subject)} \\in {unparse(space)}"
+        return scope.assuming(Assumption(Attribution(Quality.COMPLEX, (subject,)), text, scope.place))
+    if not (is_real or is_symmetric):
+        return None
+    if isinstance(sup, s.Label):
+        sub, sup = sup, None
+    sizes = _sizes(sup)
+    if len(sizes) > 2:
+        return None
+    rows, cols = sizes[0], sizes[-1] if len(sizes) == 2 or is_symmetric else UNIT
+    scope = declare(scope, subject, rows, cols, is_fresh=is_fresh)
+    mark = unparse(sub).replace(" ", "") if sub else ""
+    if quality := (_DEFINITE if is_symmetric else _POSITIVE).get(mark):
+        text = f"{unparse(subject)} \\in {unparse(space)}"
+        scope = scope.assuming(Assumption(Attribution(quality, (subject,)), text, scope.place))
+    return scope
+
+
+def _sizes(sup: s.Node | None) -> tuple[s.Node, ...]:
+    sup = UNIT if sup is None else bare(sup)
+    if isinstance(sup, s.Infix) and set(sup.operators) <= {"times", "*"}:
+        return sup.operands
+    if isinstance(sup, s.Juxtaposition) and len(sup.items) == 3 and sup.items[1] == s.Symbol("x"):
+        return sup.items[::2]
+    if isinstance(sup, s.Sum) and sum(isinstance(term, s.Infix) for term in sup.terms) == 1:
+        at = next(at for at, term in enumerate(sup.terms) if isinstance(term, s.Infix))
+        left, right = s.children(sup.terms[at])[0], s.children(sup.terms[at])[-1]
+        return s.Sum((*sup.terms[:at], left), sup.signs[: at + 1]), s.Sum(
+            (right, *sup.terms[at + 1 :]), ("+", *sup.signs[at + 1 :])
+        )
+    return sup.items if isinstance(sup, s.Sequence) else (sup,)
+
+
+def declare(
+    scope: Scope,
+    subject: s.Node,
+    rows: s.Node | None,
+    cols: s.Node | None,
+    *,
+    is_fresh: bool = False,
+    square: bool = False,
+) -> Scope:
+    """A fresh name, or one that gets another shape, loses what was said of it before."""
+    for named in subjects_of(subject, scope):
+        name = named.name
+        if named.indices and all(isinstance(index, s.Number) for index in named.indices):
+            name = name.member(named.indices)
+        earlier = scope.declarations.get(name)
+        if rows is None and earlier and not scope.is_stale(earlier.place) and not (square and earlier.rows is None):
+            continue
+        is_changed = (
+            earlier is not None and None not in (rows, earlier.rows) and (earlier.rows, earlier.cols) != (rows, cols)
+        )
+        was_function = any(each.parameters for each in scope.definitions.get(name, ())) and cols not in (UNIT, None)
+        if is_changed or was_function or (is_fresh and earlier is not None):
+            scope = scope.forgetting(named.name)
+        scope = scope.declaring(Declaration(name, rows, cols, scope.place, named.indices, square))
+    return scope
+
+
+def expect(scope: Scope, subject: s.Node, kind: str) -> Scope:
+    """A word such as "vector" gives no size and is loosely used, so it only makes that reading the natural one."""
+    names = [named.name for named in subjects_of(subject, scope)]
+    matrices = {**scope.matrices, **dict.fromkeys(names, scope.place)} if kind == "matrix" else scope.matrices
+    return replace(scope, matrices=matrices).settling({Question("kind", name): kind for name in names})
+
+
+def subjects_of(subject: s.Node, scope: Scope) -> Iterator[Mention]:
+    """The names in `x`, `A, B`, `x_1, ..., x_m` or a set of these."""
+    is_list = isinstance(subject, s.Sequence) or (isinstance(subject, s.Fence) and subject.open == "{")
+    try:
+        items = contract(s.children(subject)) if is_list else [subject]
+    except Unreadable:
+        return
+    for item in items:
+        named = scope.survey.mention(item.template if isinstance(item, Run) else item)
+        if named and not named.powers:
+            yield named

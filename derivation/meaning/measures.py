@@ -1,0 +1,104 @@
+"""Sums over the members of a set, integrals and indicators, each read with arbitrary weights.
+
+What holds for all weights holds for the true ones. Blind to what depends on them: a change of variable, or a value.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from derivation import terms as t
+from derivation.meaning.context import Draft, Reader, scalar
+from derivation.meaning.faults import Mismatch, Unreadable
+from derivation.meaning.indices import extent, integer, new_range
+from derivation.meaning.kinds import shape_of
+from derivation.meaning.names import Name, letter_of, letters_in, rebuilt
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+from derivation.terms import ONE, Index
+
+Body = Callable[[Reader], Draft]
+
+SET_DOUBT = "a sum over a set is read as a sum with arbitrary weights"
+_INTEGRAL_DOUBT = "an integral is read as a sum with arbitrary weights"
+_INFINITY = s.Symbol("infty")
+
+
+def weight(reader: Reader, condition: s.Node, also: tuple[Index, ...] = ()) -> Draft:
+    """1 where the condition is met and else 0: exactly so between two indices, and otherwise an unknown."""
+    sides, signs = (condition.sides, condition.signs) if isinstance(condition, s.Relation) else ((), ())
+    if signs in (("=",), ("!=",)) and all(_counts(reader, side) for side in sides) and not also:
+        delta = t.Delta(*(integer(reader, side) for side in sides))
+        return scalar(lambda: delta if signs == ("=",) else t.minus(t.Constant(1), delta))
+    indices: list[Index] = []
+    label = unparse(_anonymous(reader, condition, indices))
+    reader.doubt(SET_DOUBT)
+    return scalar(lambda: t.Var(f"[{label}]", 1, 1, (*indices, *also)))
+
+
+def _counts(reader: Reader, node: s.Node) -> bool:
+    survey = reader.scope.survey
+    return letter_of(node) in (*reader.indices, *reader.progress.free, *survey.indices, "i", "j", "k")
+
+
+def _anonymous(reader: Reader, node: s.Node, indices: list[Index]) -> s.Node:
+    """With a dot for each index, which is listed instead, so that `i in C_k` and `j in C_1` name one weight."""
+    if _counts(reader, node) or (isinstance(node, s.Number) and node.value.denominator == 1):
+        indices.append(integer(reader, node))
+        return s.Label("cdot")
+
+    return rebuilt(node, lambda child: _anonymous(reader, child, indices))
+
+
+def indicated(head: s.Node, following: object) -> tuple[s.Relation, int] | None:
+    """The condition of an indicator such as 1{y = k}, I_{y = k} or [y = k], and how many tokens it takes."""
+    if isinstance(head, s.Fence) and head.open == "[":
+        inside, length = head, 1
+    elif isinstance(head, s.Script) and _is_unit(head.base) and head.sub and not head.sup:
+        inside, length = s.Fence("{", "}", (head.sub,)) if isinstance(head.sub, s.Relation) else head.sub, 1  # type: ignore[assignment]
+    elif _is_unit(head) and isinstance(following, s.Fence):
+        inside, length = following, 2
+    else:
+        return None
+    items = inside.items if isinstance(inside, s.Fence) else ()
+    return (items[0], length) if len(items) == 1 and isinstance(items[0], s.Relation) else None
+
+
+def _is_unit(node: s.Node) -> bool:
+    is_letter = isinstance(node, s.Symbol) and node.letter in ("I", "delta") and not node.accents
+    return is_letter or (isinstance(node, s.Number) and node.value == 1)
+
+
+def over_points(reader: Reader, variable: s.Node, domain: s.Node, body: Body) -> Draft:
+    """The sum of the body over the values of a variable that is no index."""
+    named = reader.scope.survey.mention(variable)
+    own = tuple(integer(reader, index) for index in named.indices) if named else ()
+    shape = shape_of(reader, named.name, own, named.name) if named and not named.powers else None
+    if named is None or shape is None:
+        raise Unreadable(f"{unparse(variable)} is not understood as a variable that runs", at=variable.span)
+    name, (rows, cols), size = named.name.member(named.indices), shape, reader.sizes.value
+    count = extent(reader, ("points", name.plain))
+    index = new_range(reader, "u", ONE, count).symbol
+    point = Draft(rows, cols, lambda: t.Var(rf"{{{name.latex}}}_{{\ast}}", size(rows), size(cols), (*own, index)))
+    factor = weight(reader, s.Relation((s.Word(name.latex), domain), ("in",)), (*own, index))
+    inner = replace(reader.binding({f"point {index}": index}), arguments={**reader.arguments, name: point})
+    try:
+        value = body(inner)
+    except Mismatch as fault:
+        fault.is_doubtful |= name not in reader.scope.declarations and not name.is_bold  # its shape is a guess
+        raise
+    return Draft(value.rows, value.cols, lambda: t.Sum(t.Mul(factor.term, value.term), index, ONE, size(count)))
+
+
+def integral(reader: Reader, head: s.Node, variable: s.Node, body: Body) -> Draft:
+    reader.doubt(_INTEGRAL_DOUBT)
+    low, high = (head.sub, head.sup) if isinstance(head, s.Script) else (None, None)
+    if isinstance(low, s.Relation) and low.signs == ("in",):
+        low = low.sides[1]
+    space = low.base if isinstance(low, s.Script) else low
+    is_whole = low in (None, variable) or (isinstance(space, s.Symbol) and space.letter == "R")
+    if is_whole or (low == s.Sum((_INFINITY,), ("-",)) and high in (_INFINITY, s.Sum((_INFINITY,), ("+",)))):
+        return over_points(reader, variable, s.Symbol("R", "blackboard"), body)
+    ends = [end for end in (low, high) if end]
+    if high and any(Name(letter) != Name("infty") for end in ends for letter in letters_in(end)):
+        raise Unreadable("an integral with limits that may vary is not supported", at=head.span)
+    return over_points(reader, variable, s.Word(",".join(map(unparse, ends))), body)

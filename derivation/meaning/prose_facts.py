@@ -1,0 +1,213 @@
+"""What the prose round a formula adds to the scope: shapes, assumptions and conventions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import reduce
+from itertools import pairwise
+
+from derivation.meaning import learning, retractions
+from derivation.meaning.ellipsis import Run, contract, has_dots
+from derivation.meaning.faults import Unreadable
+from derivation.meaning.learning import is_density
+from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, UNIT, bare, items_of, without_superscript
+from derivation.meaning.qualities import CAVEATS, MOMENTS, PROPOSITIONAL
+from derivation.meaning.scope import Assumption, Attribution, Scope, Statement
+from derivation.syntax.latex import parse_expression, unparse
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Attribute, Cues, Quality
+
+Subject = Callable[[int], s.Node | None]  # of the formula that is this block
+
+_GUIDING = frozenset(
+    (Quality.IDENTITY, Quality.ONES, Quality.SIGMOID, Quality.SOFTMAX, Quality.ELEMENTWISE, Quality.FUNCTION)
+)
+_JOINT = frozenset(
+    (Quality.ORTHOGONAL, Quality.ORTHONORMAL, Quality.INDEPENDENT, Quality.UNCORRELATED, Quality.COMMUTING)
+)
+_UNMODELLED = frozenset(
+    (
+        Quality.TRIANGULAR,
+        Quality.PROJECTION,
+        Quality.MEAN,
+        Quality.EIGENVECTOR,
+        Quality.EIGENVALUE,
+        Quality.COLUMN,
+        Quality.ROW,
+        Quality.ENTRY,
+    )
+)
+
+
+def subject_of(statements: tuple[s.Statement, ...]) -> s.Node | None:
+    """What an adjective said of a formula is said of: the name that it introduces, or the list that it is."""
+    if not statements:
+        return None
+    sides = statements[0].sides
+    if has_dots(sides) and all(sign.name in (">=", "<=", ">", "<") for sign in statements[0].signs):
+        members = tuple(side for side in sides if not isinstance(side, s.Number))  # λ_1 >= ... >= λ_n >= 0
+        return s.Sequence(members, (",",) * (len(members) - 1))
+    if len(statements) > 1 and not any(statement.signs for statement in statements):
+        return s.Sequence(tuple(each.sides[0] for each in statements), (",",) * (len(statements) - 1))
+    return statements[0].sides[0]
+
+
+def listen(scope: Scope, position: int, cues: Cues, subject: Subject, *, is_declaration: bool) -> Scope:
+    node = subject(position)
+    if node is None or any(isinstance(part, s.Broken) for part in s.walk(node)):
+        return scope
+    if cues.varies:
+        earlier = (
+            scope.varying[0] if scope.varying and scope.varying[1].paragraph == scope.place.paragraph else frozenset()
+        )
+        scope = replace(scope, varying=(earlier | scope.survey.names(node), scope.place))
+    if cues.is_qualified and is_declaration:
+        scope = replace(scope, obscure=scope.obscure | {named.name for named in learning.subjects_of(node, scope)})
+    for attribute in cues.attributes:
+        if attribute.negated:
+            scope = retractions.denied(scope, node, attribute)
+        else:
+            scope = _heard(retractions.contradicted(scope, node, attribute), node, attribute, subject)
+    return scope
+
+
+def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -> Scope:
+    quality = attribute.quality
+    names = [named.name for named in learning.subjects_of(node, scope)]
+    if shaped := _shaped(scope, node, attribute):
+        return shaped
+    if quality in (Quality.IDENTITY, Quality.ONES) and len(items_of(node)) > 1:
+        return scope  # it is said of a product, and not of its first factor
+    if quality in _GUIDING:
+        head = scope.survey.mention(items_of(node)[0])
+        known = {name: scope.qualities.get(name, frozenset()) | {quality} for name in ([head.name] if head else [])}
+        return replace(scope, qualities={**scope.qualities, **known})
+    is_said = quality in PROPOSITIONAL or (quality in CAVEATS and not attribute.hedged)
+    if is_said and not any(isinstance(part, s.Relation) for part in s.walk(node)):
+        others = [each for at in attribute.among if quality in _JOINT and (each := subject(at))]
+        of = subject(attribute.of) if attribute.of is not None else None
+        said = Attribution(quality, tuple(others) or (node,), of)
+        words = f"{', '.join(map(unparse, said.subjects))}: {quality}"
+        words += f" {unparse(of)}" if of and quality in MOMENTS else ""
+        return scope.assuming(Assumption(said, words, scope.place, passing=attribute.hedged))
+    return replace(scope, obscure=scope.obscure | set(names)) if quality in _UNMODELLED else scope
+
+
+def _shaped(scope: Scope, node: s.Node, attribute: Attribute) -> Scope | None:
+    sizes: list[s.Node | None] = [parse_expression(size) for size in attribute.size]
+    if any(isinstance(size, s.Broken) for size in sizes):
+        sizes = []
+    match attribute.quality, sizes:
+        case Quality.SCALAR, _:
+            return learning.declare(scope, node, UNIT, UNIT)
+        case Quality.MATRIX | Quality.SQUARE | Quality.VECTOR | Quality.ROW_VECTOR, [rows, cols]:
+            return learning.declare(scope, node, rows, cols)
+        case Quality.VECTOR, [rows]:
+            return learning.declare(scope, node, rows, UNIT)
+        case Quality.ROW_VECTOR, _:
+            return learning.declare(scope, node, UNIT, sizes[0] if sizes else None)
+        case Quality.SQUARE, _:
+            return learning.declare(scope, node, sizes[0] if sizes else None, sizes[0] if sizes else None, square=True)
+        case Quality.VECTOR | Quality.MATRIX, []:
+            return learning.expect(scope, node, "column" if attribute.quality is Quality.VECTOR else "matrix")
+    return None
+
+
+def eigenpair(scope: Scope, formulas: Sequence[tuple[int, Cues]], subject: Subject) -> Scope:
+    """`v` is an eigenvector of `A` with eigenvalue `λ`: the latest of each, among some formulas, make one equation."""
+    found = {a.quality: (at, a) for at, cues in formulas for a in cues.attributes if not a.negated}
+    if Quality.EIGENVECTOR not in found or Quality.EIGENVALUE not in found:
+        return scope
+    (vector_at, of_vector), (value_at, of_value) = found[Quality.EIGENVECTOR], found[Quality.EIGENVALUE]
+    matrix_at = of_vector.of if of_vector.of is not None else of_value.of
+    vector, value = (_any_member(subject(at), scope) for at in (vector_at, value_at))
+    matrix = subject(matrix_at) if matrix_at is not None else None
+    is_of_two = of_value.of is not None and of_vector.of is not None and subject(of_value.of) != matrix
+    if not (vector and value and matrix) or vector[1] != value[1] or is_of_two:
+        return scope
+    operator = matrix if scope.survey.mention(matrix) else s.Fence("(", ")", (matrix,))
+    statement = Statement(s.Juxtaposition((operator, vector[0])), "=", s.Juxtaposition((value[0], vector[0])))
+    text = f"{unparse(statement.lhs)} = {unparse(statement.rhs)}"
+    names = scope.survey.names(statement.rhs)
+    return replace(scope, obscure=scope.obscure - names).assuming(Assumption(statement, text, scope.place))
+
+
+def _any_member(node: s.Node | None, scope: Scope) -> tuple[s.Node, tuple[s.Node, ...]] | None:
+    """A name, or the typical member of a list such as v_1, ..., v_n, with its indices."""
+    if isinstance(node, s.Fence | s.Sequence):
+        try:
+            first, *others = contract(node.items)
+        except Unreadable:
+            return None
+        node = None if others else first.template if isinstance(first, Run) else first
+    named = scope.survey.mention(node) if node else None
+    return (node, named.indices) if node and named and not named.powers else None
+
+
+def gaussian_spreads(scope: Scope, statement: s.Statement) -> Scope:
+    """The last argument of a Gaussian law or density is symmetric, and the s of a variance s^2 is positive."""
+    for items in (node.items for side in statement.sides for node in s.walk(side) if isinstance(node, s.Juxtaposition)):
+        for law, fence in pairwise(items):
+            if _is_gaussian(law) and isinstance(fence, s.Fence) and len(fence.items) > 1:
+                spreads = fence.items[-2 if unparse(law).endswith("MN}") else -1 :]
+                scope = reduce(_as_spread, spreads, scope)
+    return scope
+
+
+def _is_gaussian(law: s.Node) -> bool:
+    return getattr(law, "letter", None) == "N" or getattr(law, "text", None) in ("Normal", "MN")
+
+
+def _as_spread(scope: Scope, spread: s.Node) -> Scope:
+    """Sees through an inverse and a scalar factor, as in (t P)^{-1}."""
+    if isinstance(spread, s.Script) and spread.sup == MINUS_ONE:
+        spread = bare(without_superscript(spread))
+    factors = [(factor, named) for factor in items_of(spread) if (named := scope.survey.mention(factor))]
+    matrices = [factor for factor, named in factors if named.name.is_capital and named.name.letter != "I"]
+    for factor, named in factors if len(factors) == len(items_of(spread)) and len(matrices) < 2 else ():
+        base = without_superscript(factor) if isinstance(factor, s.Script) and named.powers else factor
+        if factor in matrices and named.powers in ((), (MINUS_ONE,)):
+            scope = _saying(scope, base, Quality.COVARIANCE)
+        elif named.name.letter == "sigma" and named.powers == (TWO,):
+            scope = _saying(scope, base, Quality.POSITIVE)
+    return scope
+
+
+def gaussian_density(scope: Scope, statement: s.Statement) -> Scope:
+    """A Gaussian law, with or without a condition, gives its variable a density."""
+    subject, law = statement.sides[0], items_of(statement.sides[-1])
+    if [sign.name for sign in statement.signs] != ["sim"] or len(law) != 2 or not _is_gaussian(law[0]):
+        return scope
+    if is_density(subject, scope) and isinstance(written := items_of(subject)[-1], s.Fence):
+        subject = s.Sequence(written.items, written.separators)  # p(x | z) ~ N(...)
+    items, separators = (subject.items, subject.separators) if isinstance(subject, s.Sequence) else ((subject,), ())
+    head = learning.head_of(s.Juxtaposition((s.Symbol("p"), s.Fence("(", ")", items, separators))), scope)
+    if head is None or head.name.font != "density" or not isinstance(law[1], s.Fence) or len(law[1].items) != 2:
+        return scope
+    formula = s.Juxtaposition((law[0], s.Fence("(", ")", (items[0], *law[1].items), (";", ","))))
+    return learning.define(scope, head, Statement(subject, "=", formula), f"{head.name.latex} = {unparse(formula)}")
+
+
+def factorisation(scope: Scope, statement: s.Statement, named: set[Quality], described: list[s.Node | None]) -> Scope:
+    """What is known of the factors of a decomposition that prose has `named`, unless `described` otherwise."""
+    factors = items_of(statement.sides[-1])
+    mentions = [each for factor in factors if (each := scope.survey.mention(factor))]
+    if len(statement.signs) != 1 or not len(factors) == len(mentions) == 3 or factors[0] in described:
+        return scope
+    if [each.powers for each in mentions] != [(), (), (TRANSPOSE,)] or not all(
+        each.name.is_capital for each in mentions
+    ):
+        return scope
+    assert isinstance(factors[2], s.Script)
+    left, middle, right = factors[0], factors[1], without_superscript(factors[2])
+    letters = [each.name.letter for each in mentions]
+    if left == right and Quality.SPECTRAL in named and letters[0] in "UVQPW" and letters[1] in ("Lambda", "D"):
+        outer = Quality.ORTHOGONAL if isinstance(left, s.Symbol) else Quality.ORTHONORMAL
+        return _saying(_saying(scope, left, outer), middle, Quality.DIAGONAL)
+    if Quality.SVD in named or letters == ["U", "Sigma", "V"]:
+        scope = _saying(_saying(scope, left, Quality.ORTHONORMAL), middle, Quality.DIAGONAL)
+        return _saying(scope, right, Quality.ORTHONORMAL)
+    return scope
+
+
+def _saying(scope: Scope, node: s.Node, quality: Quality) -> Scope:
+    return scope.assuming(Assumption(Attribution(quality, (node,)), f"{unparse(node)}: {quality}", scope.place))

@@ -1,0 +1,228 @@
+"""What the adjectives of prose mean, as propositions."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import combinations
+
+from derivation import terms as t
+from derivation.meaning import operations
+from derivation.meaning.choices import NATURAL
+from derivation.meaning.context import Draft, Range, Reader
+from derivation.meaning.ellipsis import Run, contract
+from derivation.meaning.faults import Unreadable
+from derivation.meaning.functions import FUNCTIONS
+from derivation.meaning.indices import integer, new_range
+from derivation.meaning.names import letter_of
+from derivation.meaning.propositions import Build, all_of, for_all, random_variable
+from derivation.meaning.scope import Attribution
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Quality
+from derivation.terms import Proposition, Term
+
+
+def _zero(like: Term) -> Term:
+    return t.Constant(0) if like.shape == t.SCALAR else t.Zeros(*like.shape)
+
+
+def _compared(sign: str) -> Callable[[Term], Proposition]:
+    return lambda term: t.Relation(sign, term, _zero(term))
+
+
+def _orthonormal_columns(term: Term) -> Proposition:
+    gram = t.Mul(t.Transpose(term), term)
+    return t.equal(gram, t.Constant(1) if gram.shape == t.SCALAR else t.Identity(term.shape.cols))
+
+
+def _orthonormal_rows(term: Term) -> Proposition:
+    return t.equal(t.Mul(term, t.Transpose(term)), t.Identity(term.shape.rows))
+
+
+def _unit(term: Term) -> Proposition:
+    if term.shape.cols == 1:
+        return _orthonormal_columns(term)
+    return t.equal(t.Diagonal(t.Mul(t.Transpose(term), term)), t.Ones(term.shape.cols, 1))
+
+
+OF_SQUARE: dict[str, Callable[[Term], Proposition]] = {
+    Quality.SYMMETRIC: lambda term: t.equal(t.Transpose(term), term),
+    Quality.SKEW: lambda term: t.equal(t.Transpose(term), t.Neg(term)),
+    Quality.DEFINITE: _compared("succ"),
+    Quality.SEMIDEFINITE: _compared("succeq"),
+    Quality.COVARIANCE: _compared("succeq"),
+    Quality.NEGATIVE_DEFINITE: _compared("prec"),
+    Quality.NEGATIVE_SEMIDEFINITE: _compared("preceq"),
+    Quality.INVERTIBLE: lambda term: t.Is("invertible", term),
+    Quality.IDEMPOTENT: lambda term: t.equal(t.Mul(term, term), term),
+}
+_OF_ANY: dict[str, Callable[[Term], Proposition]] = {
+    **{name: partial(t.Is, name) for name in t.PROPERTIES},
+    Quality.ORTHONORMAL: _orthonormal_columns,
+    Quality.ORTHONORMAL_COLUMNS: _orthonormal_columns,
+    Quality.ORTHONORMAL_ROWS: _orthonormal_rows,
+    Quality.ORTHOGONAL_COLUMNS: lambda term: t.Is("diagonal", t.Mul(t.Transpose(term), term)),
+    Quality.UNIT: _unit,
+    Quality.FULL_RANK: lambda term: t.Is("full column rank", term),
+    Quality.POSITIVE: _compared(">"),
+    Quality.NONNEGATIVE: _compared(">="),
+    Quality.NONZERO: _compared("!="),
+    Quality.ONE_HOT: lambda term: t.equal(t.Inner(t.Ones(*term.shape), term), t.Constant(1)),
+}
+_OF_RANDOM: dict[str, Callable[[t.Var], Proposition]] = {
+    Quality.RANDOM: t.Random,
+    Quality.GAUSSIAN: t.Random,
+    Quality.ZERO_MEAN: lambda variable: t.equal(t.Expectation(variable), _zero(variable)),
+}
+_TOGETHER = (Quality.COMMUTING, Quality.ORTHOGONAL, Quality.CENTRED, Quality.INDEPENDENT, Quality.UNCORRELATED)
+MOMENTS = (Quality.WITH_MEAN, Quality.WITH_COVARIANCE)
+PROPOSITIONAL = frozenset((*OF_SQUARE, *_OF_ANY, *_OF_RANDOM, *_TOGETHER, *MOMENTS))
+"""The qualities that give an assumption."""
+
+CAVEATS = frozenset((Quality.COMPLEX, Quality.SINGULAR))
+"""The qualities that give none, but forbid some passes."""
+
+PROBABILISTIC = frozenset((*_OF_RANDOM, *MOMENTS, Quality.INDEPENDENT, Quality.UNCORRELATED))
+
+_IN_CHINESE = {
+    "可逆": "invertible",
+    "对称": "symmetric",
+    "正定": "positive definite",
+    "对角": "diagonal",
+    "独立": "independent",
+}
+
+
+def in_words(statement: s.Statement) -> Attribution | None:
+    r"""A formula such as `X^T X \text{ is invertible}`."""
+    if statement.signs or not statement.remarks:
+        return None
+    words = " ".join(
+        word for word in statement.remarks[0].rstrip(".,").split() if word not in ("is", "are", "of", "has")
+    )
+    quality = next(
+        (english for chinese, english in _IN_CHINESE.items() if chinese in words and "不" not in words), words
+    )
+    return Attribution(quality, statement.sides) if quality in PROPOSITIONAL else None
+
+
+_Member = tuple[Draft, list[Range]]
+
+
+def attribution(reader: Reader, said: Attribution) -> Build:
+    quality = said.quality
+    subjects = contract([item for subject in said.subjects for item in _listed(subject)])
+    members = [_member(reader, subject) for subject in subjects]
+    if said.of is not None and quality in _TOGETHER:
+        members.append(_member(reader, said.of))
+    if quality in (Quality.ORTHOGONAL, Quality.ORTHONORMAL) and not reader.is_matrix(members[0][0]):
+        return _orthogonal_vectors(reader, subjects, members, is_normal=quality == Quality.ORTHONORMAL)
+    if quality == Quality.INDEPENDENT:
+        return lambda: for_all(
+            reader, t.Independent(*(random_variable(d) for d, _ in members)), [r for _, rs in members for r in rs]
+        )
+    if quality == Quality.COMMUTING:
+        for draft, _ in members:
+            operations.square(reader, draft, "way to commute")
+        return _pairwise(reader, members, lambda left, right: t.minus(t.Mul(left, right), t.Mul(right, left)))
+    if quality == Quality.UNCORRELATED:
+        return _pairwise(reader, members, t.Covariance)
+    builds = [
+        _moment(reader, said, *each) if quality in MOMENTS else _of_one(reader, quality, *each) for each in members
+    ]
+    return lambda: all_of([build() for build in builds])
+
+
+def _listed(subject: s.Node) -> tuple[s.Node, ...]:
+    return subject.items if isinstance(subject, s.Sequence | s.Fence) and len(subject.items) > 1 else (subject,)
+
+
+def _member(reader: Reader, subject: s.Node) -> _Member:
+    """The subject, with an index of its own where it is a family."""
+    if isinstance(subject, s.Fence) and len(subject.items) == 1 and subject.open == "{":
+        subject = subject.items[0]
+    if isinstance(subject, Run) and subject.high is not None:
+        ends = [integer(reader, end, is_size=True) for end in (subject.low, subject.high)]
+        letters, subject = {subject.letter: ends}, subject.template
+    else:
+        named = reader.scope.survey.mention(subject)
+        sizes = reader.scope.survey.sizes - reader.scope.survey.indices
+        letters = {
+            letter: []
+            for index in (named.indices if named else ())
+            if (letter := letter_of(index)) and letter not in sizes
+        }
+    ranges = []
+    for letter, ends in letters.items():
+        ranges.append(new_range(reader, letter, *ends))
+        reader.progress.free[f"{letter} {len(reader.progress.free)}"] = ranges[-1]
+    return reader.binding({each.letter: each.symbol for each in ranges}).read(subject), ranges
+
+
+def _of_one(reader: Reader, quality: str, subject: Draft, ranges: list[Range]) -> Build:
+    if quality == Quality.CENTRED:
+        return _centred(reader, subject, ranges)
+    if quality in _OF_RANDOM:
+        return lambda: for_all(reader, _OF_RANDOM[quality](random_variable(subject)), ranges)
+    if quality in (*OF_SQUARE, Quality.DIAGONAL, Quality.ORTHOGONAL) and not (
+        reader.is_matrix(subject) or reader.progress.strict
+    ):
+        raise reader.mismatch(f"{{}} cannot be {quality}", subject)
+    if quality in OF_SQUARE:
+        operations.square(reader, subject, f"way to be {quality}")
+    elif quality == Quality.ORTHOGONAL:
+        reader.sizes.unify(subject.rows, subject.cols)  # of a matrix that is declared tall, it speaks of the columns
+    rule = OF_SQUARE.get(quality) or _OF_ANY.get(quality, _orthonormal_columns)
+    return lambda: for_all(reader, rule(subject.term), ranges)
+
+
+def _moment(reader: Reader, said: Attribution, subject: Draft, ranges: list[Range]) -> Build:
+    if said.of is None:
+        raise Unreadable("the value of the moment is not given")
+    moment = FUNCTIONS["e" if said.quality == Quality.WITH_MEAN else "cov"](reader, [subject])
+    value = reader.binding({each.letter: each.symbol for each in ranges}).read(said.of)
+    moment, value = operations.alike(reader, (moment, value), "a moment of shape {} cannot be {}")
+    return lambda: for_all(reader, t.And(t.Random(random_variable(subject)), t.equal(moment.term, value.term)), ranges)
+
+
+def _centred(reader: Reader, subject: Draft, ranges: list[Range]) -> Build:
+    if ranges:
+        found = ranges[0]
+        return lambda: for_all(
+            reader,
+            _compared("=")(t.Sum(subject.term, found.symbol, found.low, reader.sizes.value(found.high))),
+            ranges[1:],
+        )
+    if not reader.is_matrix(subject):
+        raise Unreadable("it is not said over what the mean is taken")
+    if reader.ask("examples", subject.node, {"rows": NATURAL, "columns": NATURAL}) == "rows":
+        subject = operations.transposed(subject)
+    return lambda: _compared("=")(t.Mul(subject.term, t.Ones(subject.term.shape.cols, 1)))
+
+
+def _orthogonal_vectors(reader: Reader, subjects: list[s.Node], members: list[_Member], is_normal: bool) -> Build:
+    for draft, _ in members:
+        if not reader.is_column(draft):
+            raise reader.mismatch("{} is not a vector", draft)
+    if len(members) > 1:
+        builds = [_pairwise(reader, members, lambda left, right: t.Mul(t.Transpose(left), right))]
+        builds += [_of_one(reader, Quality.UNIT, *member) for member in members if is_normal]
+        return lambda: all_of([build() for build in builds])
+    (first, ranges), (second, others) = members[0], _member(reader, subjects[0])
+    if len(ranges) != 1:
+        raise Unreadable("it is not said to what the vector is orthogonal")
+
+    def build() -> Proposition:
+        product, delta = t.Mul(t.Transpose(first.term), second.term), t.Delta(ranges[0].symbol, others[0].symbol)
+        return for_all(reader, t.equal(product, delta if is_normal else t.Mul(delta, product)), ranges + others)
+
+    return build
+
+
+def _pairwise(reader: Reader, members: list[_Member], product: Callable[[Term, Term], Term]) -> Build:
+    pairs = list(combinations(members, 2))
+    if not pairs:
+        raise Unreadable("it is said of one thing alone")
+    if product is not t.Covariance:
+        operations.alike(reader, [draft for draft, _ in members], "{} and {} do not have one shape")
+    return lambda: all_of(
+        [for_all(reader, _compared("=")(product(a.term, b.term)), own + other) for (a, own), (b, other) in pairs]
+    )

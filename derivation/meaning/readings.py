@@ -1,0 +1,312 @@
+"""The readings of one step, cheapest first, found as they are asked for."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
+
+from derivation import terms as t
+from derivation.meaning import densities, propositions, qualities, symbols
+from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Agenda, Answers, Chooser, Question
+from derivation.meaning.context import Progress, Reader
+from derivation.meaning.dependence import has_other_path, with_dependence
+from derivation.meaning.expressions import RULES
+from derivation.meaning.faults import Mismatch, Misreading, Unreadable
+from derivation.meaning.indices import grant_wishes, identify_sizes
+from derivation.meaning.limits import MOST_ATTEMPTS, MOST_NODES_IN_ALL
+from derivation.meaning.names import Name
+from derivation.meaning.randomness import with_randomness
+from derivation.meaning.scope import Assumption, Declaration, Definition, Scope, Statement
+from derivation.meaning.sizes import Sizes
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+from derivation.terms import Claim, Fact
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Reading(Generic[T]):
+    meaning: T
+    facts: tuple[Fact, ...]
+    cost: int
+    answers: Answers
+    strains: tuple[Question, ...]  # those that got an unlikely answer, which `answers` leaves out
+    declarations: tuple[Declaration, ...]
+    definitions: tuple[Definition, ...]
+    remarks: tuple[str, ...]  # how notation was understood
+    doubts: tuple[str, ...]  # why a failure might not be the author's fault
+    rivals: tuple[str, ...]  # conventions that it needs and the document does not declare
+    obligations: tuple[t.Proposition, ...]  # what must hold for the reading to make sense
+    is_narrow: bool  # it leaves so much out that it may spare the step, but not pass it
+
+
+class Readings(Generic[T]):
+    """`read` drafts the thing to be understood. The assumptions are read with it, so they share shapes and answers."""
+
+    def __init__(
+        self,
+        scope: Scope,
+        read: Callable[[Reader], Callable[[], T]],
+        names: frozenset[Name],
+        assumptions: tuple[Assumption, ...],
+        *,
+        strict: bool = False,
+        attempts: int = MOST_ATTEMPTS,
+    ) -> None:
+        self.scope, self.strict = scope, strict
+        self.faults: list[Misreading] = []  # of the readings that failed, the cheapest first
+        self._read, self.assumptions, self._attempts = read, assumptions, attempts
+        self._written = names
+        self._present = scope.closure(names.union(*map(scope.names_in, assumptions)))
+        bodies = (each.body for name in self._present for each in scope.definitions.get(name, ()))
+        self._varies = any(map(scope.survey.varies, (*bodies, *(node for each in assumptions for node in each.nodes))))
+        self._agenda = Agenda()
+        self._floor = NATURAL  # what the overrides of the first reading cost
+        self._nodes_read = 0
+        self._has_guesses = False  # a capital letter was taken for a matrix on no other ground
+        self._found: list[Reading[T]] = []
+
+    def within(self, margin: int) -> Iterator[Reading[T]]:
+        """The readings that are at most so much dearer than the first."""
+        position = 0
+        while position < len(self._found) or self._advance(margin):
+            yield self._found[position]
+            position += 1
+
+    @property
+    def first(self) -> Reading[T] | None:
+        return next(self.within(NATURAL), None)
+
+    @property
+    def is_ill_shaped(self) -> bool:
+        """Whether every plausible reading was tried, and the shapes fit in none."""
+        if self.first is not None or not all(isinstance(fault, Mismatch) for fault in self.faults):
+            return False
+        if not self.strict and (
+            self.faults[0].is_doubtful or any(isinstance(fault, Mismatch) and fault.is_near for fault in self.faults)
+        ):
+            return False
+        return not self._agenda or (self._agenda.least > STRAINED and not self._has_guesses)
+
+    def _advance(self, margin: int) -> bool:
+        while self._agenda and self._attempts > 0 and self._nodes_read < MOST_NODES_IN_ALL:
+            if self._found and self._agenda.least > self._floor + margin:
+                break
+            least, overrides = self._agenda.least, self._agenda.pop()
+            self._attempts -= 1
+            chooser = Chooser(overrides, self.scope.settled)
+            try:
+                reading, suspects = self._attempt(chooser)
+            except Misreading as fault:
+                if isinstance(fault, Mismatch) or least < UNLIKELY:
+                    self.faults.append(fault)
+                self._agenda.branch(chooser, _blamed(fault, chooser))
+                continue
+            self._agenda.branch(chooser, suspects)
+            if all((reading.meaning, reading.facts) != (other.meaning, other.facts) for other in self._found):
+                self._floor = self._floor if self._found else least
+                self._found.append(reading)
+                return True
+        return False
+
+    def _attempt(self, chooser: Chooser) -> tuple[Reading[T], list[Question]]:
+        """One reading, and the questions whose other answers are worth trying if it does not hold."""
+        survey = self.scope.survey
+        taken = survey.sizes | survey.indices | {name.letter for name in self._present}
+        progress = Progress(
+            self.scope, chooser, Sizes(taken), RULES, symbols.meaning, self._present, self._written, self.strict
+        )
+        progress.varies = self._varies
+        reader = Reader(progress)
+        try:
+            build = self._read(reader)
+        except Mismatch as fault:
+            fault.is_doubtful |= fault.suspects is None and progress.guesses > 0
+            raise
+        finally:
+            self._nodes_read += progress.nodes_read
+            self._has_guesses |= any(each.topic == "kind" and _is_guess(chooser, each) for each in chooser.answers)
+        lacks_transpose = progress.transposes and chooser.answers.get(Question("two columns")) == "dot"
+        own, cost, is_narrow = len(chooser.log), chooser.cost, progress.is_narrow or lacks_transpose
+        suspects = [
+            question for question in chooser.log if question.topic not in _SHAPING or _is_guess(chooser, question)
+        ]
+        assumed, doubts = [], dict(progress.doubts)
+        for assumption in self.assumptions:
+            mark = progress.sizes.mark()
+            try:
+                assumed.append((assumption, _assumed(reader, assumption)))
+            except Misreading as fault:
+                if assumption.place.by_directive:
+                    raise
+                progress.sizes.undo(mark)
+                progress.free = {}
+                doubts |= _unusable(self.scope, assumption)
+                if isinstance(fault, Mismatch):
+                    suspects += fault.suspects or chooser.log[own:]
+                    cost += PLAUSIBLE * (assumption.shapes_only or not self.scope.is_stale(assumption.place))
+        suspects += [question for question in chooser.log[own:] if question.topic == "examples"]
+        progress.doubts = doubts  # the notation of an assumption is no reason to doubt the step
+        grant_wishes(reader)
+        before = chooser.cost
+        suspects += identify_sizes(reader)
+        cost += chooser.cost - before
+        if not progress.sizes.is_consistent():
+            raise Unreadable("the sizes of the blocks could not be matched", "declare the shape of each block")
+        try:
+            progress.is_narrow = is_narrow
+            meaning = build()
+            is_narrow = progress.is_narrow
+            facts = tuple(fact for assumption, make in assumed if (fact := _fact(reader, assumption, make)))
+            obligations = tuple(obligation() for obligation in progress.obligations)
+            if isinstance(meaning, t.Proposition) and not self.strict:
+                meaning, facts, is_partial = _with_dependence(reader, meaning, facts)
+                is_narrow |= is_partial
+        except t.ShapeError as error:
+            raise Unreadable(f"the shapes could not be settled: {error}") from error
+        notes = (tuple(progress.remarks), tuple(progress.doubts), tuple(progress.rivals))
+        used = (tuple(progress.declarations), tuple(progress.definitions))
+        answers = chooser.likely_answers
+        strains = tuple(question for question in chooser.answers if question not in answers)
+        return Reading(meaning, facts, cost, answers, strains, *used, *notes, obligations, is_narrow), suspects
+
+
+_SHAPING = frozenset(
+    ("kind", "old declarations", "definition")
+)  # changed to make shapes fit, never to make a step hold
+
+
+def _blamed(fault: Misreading, chooser: Chooser) -> list[Question]:
+    """The questions to answer otherwise. A definition is set aside only for a fault of its own, and not for a guess."""
+    is_local = fault.suspects is not None and not (isinstance(fault, Mismatch) and fault.rigid)
+    others = [] if is_local else [each for each in chooser.log if each.topic != "definition"]
+    has_guessed = any(each.topic == "kind" for each in chooser.overrides)
+    own = [each for each in fault.suspects or () if not (has_guessed and each.topic == "definition")]
+    return [each for each in others + own if each.topic != "first entry"]  # which changes no shape
+
+
+def _is_guess(chooser: Chooser, question: Question) -> bool:
+    """Whether a capital letter is taken for a matrix on no other ground. As a number, it could spare a step."""
+    return chooser.answers[question] == "matrix" and chooser.costs[question].get("scalar") == STRAINED
+
+
+def _with_dependence(reader: Reader, goal: Any, facts: tuple[Fact, ...]) -> tuple[Any, tuple[Fact, ...], bool]:
+    """With unknown functions for unknown derivatives, and whether the notes show a path that these leave out."""
+    (modelled, *others), remarks = with_dependence([goal, *(fact.proposition for fact in facts)])
+    for remark in remarks:
+        reader.remark(remark)
+    facts = tuple(replace(fact, proposition=other) for fact, other in zip(facts, others, strict=True))
+    return modelled, facts, bool(remarks) and has_other_path(goal, reader.scope)
+
+
+def _assumed(reader: Reader, assumption: Assumption) -> propositions.Build:
+    if isinstance(assumption.content, Statement):
+        return propositions.quantified(reader, propositions.relation(reader, assumption.content))
+    if assumption.content.quality in qualities.PROBABILISTIC:
+        reader.average_under(())
+    build = qualities.attribution(reader, assumption.content)
+    reader.progress.free = {}
+    return build
+
+
+def _fact(reader: Reader, assumption: Assumption, build: propositions.Build) -> Fact | None:
+    try:
+        proposition = build()
+    except (Unreadable, t.ShapeError):
+        if assumption.place.by_directive:
+            raise
+        reader.progress.doubts |= _unusable(reader.scope, assumption)
+        return None
+    if is_trivial(proposition):
+        return None
+    is_loose = any(isinstance(part, t.Proportional | t.UpToConstant) for part in t.subterms(proposition))
+    if (assumption.shapes_only or is_loose) and not assumption.place.by_directive:
+        reader.progress.doubts |= _unusable(reader.scope, assumption)
+        return None
+    return Fact(proposition, assumption.text, assumption.place.line)
+
+
+def _unusable(scope: Scope, assumption: Assumption) -> dict[str, None]:
+    """The doubt that it leaves. An old assumption that no longer fits is about other things with the same names."""
+    is_old = scope.is_stale(assumption.place)
+    return {} if is_old else {f"the assumption {assumption.text}{assumption.place} could not be used": None}
+
+
+def is_trivial(proposition: t.Proposition) -> bool:
+    """Whether it has the same term on both sides, as X = [x_1, ..., x_m] has once x_k is read as a column of X."""
+    while isinstance(proposition, t.ForAll):
+        proposition = proposition.body
+    if not (isinstance(proposition, t.Relation) and proposition.sign == "="):
+        return False
+    return bool(_untwisted(proposition.lhs) == _untwisted(proposition.rhs))
+
+
+def _untwisted(term: t.Term) -> t.Term:
+    while isinstance(term, t.Transpose) and isinstance(term.operand, t.Transpose):
+        term = term.operand.operand
+    return term
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A relation to be judged, perhaps as a consequence of another or as equivalent to it."""
+
+    conclusion: Statement
+    premise: Statement | None = None
+    both_ways: bool = False
+
+    def names(self, scope: Scope) -> frozenset[Name]:
+        statements = (self.conclusion, *((self.premise,) if self.premise else ()))
+        nodes = (node for each in statements for node in (each.lhs, each.rhs, *each.constraints))
+        return frozenset().union(*map(scope.survey.names, nodes))
+
+    def read(self, reader: Reader) -> propositions.Build:
+        scope, sides = reader.scope, (self.conclusion.lhs, self.conclusion.rhs)
+        reader.progress.looks_ahead = frozenset().union(*map(scope.survey.shifts, sides)) == {"+"}
+        reader.progress.varies |= any(map(scope.survey.varies, sides))
+        has_letter = any(name.letter in densities.LETTERS for name in reader.progress.written)
+        reader.progress.relates_densities = has_letter and densities.are_related(scope, sides)
+        conclusion = propositions.relation(reader, self.conclusion)
+        if self.premise is None:
+            return propositions.quantified(reader, conclusion)
+        if reader.progress.free and not reader.progress.strict:
+            conclusion = propositions.quantified(reader, conclusion)
+            premise = propositions.quantified(reader, propositions.relation(reader, self.premise))
+        else:
+            premise = propositions.relation(reader, self.premise)
+            if not reader.progress.strict:
+                premise = propositions.quantified(reader, premise)
+        connective = t.Iff if self.both_ways else t.Implies
+        return propositions.quantified(reader, lambda: connective(premise(), conclusion()))
+
+
+def readings_of(
+    goal: Goal,
+    scope: Scope,
+    assumptions: tuple[Assumption, ...],
+    *,
+    strict: bool = False,
+    attempts: int = MOST_ATTEMPTS,
+) -> Readings[t.Proposition]:
+    return Readings(scope, goal.read, goal.names(scope), assumptions, strict=strict, attempts=attempts)
+
+
+def claim_of(reading: Reading[t.Proposition], *, strict: bool = False) -> Claim:
+    return with_randomness(Claim(reading.meaning, reading.facts), strict=strict)
+
+
+def explanation(reading: Reading[T]) -> tuple[str, ...]:
+    """How the step was read, in lines for its author."""
+    shapes = [declared_as(each) for each in reading.declarations if each.rows or each.cols]
+    definitions = [f"{each.text}{each.place}" for each in reading.definitions]
+    return (*shapes, *definitions, *reading.remarks)
+
+
+def declared_as(declaration: Declaration) -> str:
+    name = declaration.name
+    indices = f"_{{{','.join(map(unparse, declaration.indices))}}}" if declaration.indices and not name.sub else ""
+    rows, cols = (
+        "?" if size is None else f"({unparse(size)})" if isinstance(size, s.Sum) else unparse(size)
+        for size in (declaration.rows, declaration.cols)
+    )
+    return f"{name.latex}{indices} is {'a scalar' if rows == cols == '1' else f'{rows}×{cols}'}{declaration.place}"

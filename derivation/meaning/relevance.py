@@ -1,0 +1,70 @@
+"""Which of the notes' assumptions bear on a step."""
+
+from derivation.meaning.names import Name
+from derivation.meaning.qualities import CAVEATS, PROBABILISTIC
+from derivation.meaning.scope import Assumption, Attribution, Scope
+
+_MOST_CONDITIONS = 4
+_AVERAGES = (("E", ""), ("E", "blackboard"), ("E", "word"), ("E", "bold"), ("V", "blackboard"))
+
+
+def _stems(names: frozenset[Name], scope: Scope) -> set[Name]:
+    letters = scope.survey.sizes | scope.survey.indices
+    return {
+        name.stem
+        for name in names
+        if name.plain != Name("I") and (name.font or name.arity or name.letter not in letters or scope.is_bound(name))
+    }
+
+
+def _averages(names: frozenset[Name]) -> bool:
+    return any(name.letter.lower() in ("var", "cov") or (name.letter, name.font) in _AVERAGES for name in names)
+
+
+def standing(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
+    """The lasting assumptions that speak of the step's own symbols and of no others."""
+    reached = scope.closure(names)
+    stems = _stems(reached, scope)
+    is_random = _averages(reached)
+
+    def bears(assumption: Assumption) -> bool:
+        if assumption.quality in CAVEATS:
+            return False
+        own = _stems(scope.names_in(assumption), scope)
+        content = assumption.content
+        is_law = content.quality in PROBABILISTIC if isinstance(content, Attribution) else content.sign == "sim"
+        if not is_random and (is_law or _averages(scope.names_in(assumption))):
+            return assumption.place.by_directive
+        if assumption.place.by_directive or not own:
+            return not scope.is_stale(assumption.place)
+        if (
+            assumption.shapes_only
+            or (isinstance(content, Attribution) and not assumption.passing)
+            or getattr(content, "sign", "") == "sim"
+        ):
+            return not own.isdisjoint(stems)
+        return own <= stems and (isinstance(content, Attribution) or not assumption.passing)
+
+    return tuple(filter(bears, scope.assumptions))
+
+
+def shaping(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
+    """The statements that say how the symbols fit together."""
+    return tuple(each for each in standing(scope, names) if each.shapes_only)
+
+
+def with_conditions(scope: Scope, names: frozenset[Name], *, however_old: bool = False) -> tuple[Assumption, ...]:
+    """The standing assumptions, and the latest equations that share a symbol with the step, with their own."""
+    stems = _stems(scope.closure(names), scope)
+    plain = standing(scope, names)
+    near = [
+        each
+        for each in scope.assumptions
+        if each not in plain
+        and not isinstance(each.content, Attribution)
+        and each.content.sign != "sim"
+        and (however_old or not scope.is_stale(each.place))
+        and stems & _stems(scope.closure(scope.names_in(each)), scope)
+    ][-_MOST_CONDITIONS:]
+    wider = standing(scope, names.union(*map(scope.names_in, near)))
+    return tuple(each for each in scope.assumptions if each in near or each in wider)

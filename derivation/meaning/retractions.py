@@ -1,0 +1,114 @@
+"""When what prose has said stops holding: it is denied or contradicted, or its symbol is introduced anew.
+
+Where that is plain, it is dropped. Where the author may still mean it, it lapses: it then passes no step,
+but spares one that needs it.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from derivation.meaning import learning
+from derivation.meaning.names import Name
+from derivation.meaning.scope import Assumption, Attribution, Scope, Unsupposed
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Attribute, Cues, Introduction, Quality, Supposition
+
+Q = Quality
+
+_NOUNS = frozenset((Q.SCALAR, Q.VECTOR, Q.ROW_VECTOR, Q.MATRIX, Q.SQUARE))
+_POSITIVE = (Q.DEFINITE, Q.SEMIDEFINITE, Q.COVARIANCE)
+_NEGATIVE = (Q.NEGATIVE_DEFINITE, Q.NEGATIVE_SEMIDEFINITE)
+_SYMMETRIC = (Q.SYMMETRIC, Q.DIAGONAL, *_POSITIVE, *_NEGATIVE)
+_STRONGER: dict[Quality, tuple[Quality, ...]] = {
+    Q.SYMMETRIC: _SYMMETRIC,
+    Q.INVERTIBLE: (Q.DEFINITE, Q.NEGATIVE_DEFINITE, Q.ORTHOGONAL, Q.FULL_RANK),
+    Q.SEMIDEFINITE: _POSITIVE,
+    Q.ORTHOGONAL: (Q.ORTHONORMAL,),
+    Q.UNCORRELATED: (Q.INDEPENDENT,),
+}
+_RIVALS = (
+    (_SYMMETRIC, (Q.SKEW,)),
+    (_POSITIVE, _NEGATIVE),
+    ((Q.SINGULAR,), (Q.INVERTIBLE, *_STRONGER[Q.INVERTIBLE])),
+)
+
+
+def introduced(scope: Scope, subject: s.Node, cues: Cues, *, is_declaration: bool) -> Scope:
+    """After "let A be a matrix". With no noun, as in "let A be invertible", it is a new A only in a new section."""
+    has_noun = is_declaration or any(each.quality in _NOUNS for each in cues.attributes)
+    if cues.introduction is None or not (has_noun or cues.attributes):
+        return scope
+    is_general = has_noun and cues.introduction is Introduction.GENERAL
+
+    def is_earlier(each: Assumption) -> bool:
+        return is_general or (_is_old(each, scope) if has_noun else each.place.section < scope.place.section)
+
+    for name in (named.name for named in learning.subjects_of(subject, scope) if has_noun):
+        definition = scope.definitions.get(name, ())[:1]
+        if any(scope.is_stale(each.place) and not scope.survey.names(each.body) for each in definition):
+            scope = scope.undefining(name)  # the numbers of an earlier example
+    return _ended(scope, subject, is_earlier, surely=is_general)
+
+
+def denied(scope: Scope, subject: s.Node, attribute: Attribute) -> Scope:
+    qualities = (attribute.quality, *_STRONGER.get(attribute.quality, ()))
+    scope = _ended(scope, subject, lambda each: each.quality in qualities, surely=not attribute.hedged)
+    if attribute.quality is Q.SYMMETRIC:  # it may have been said as an equation
+        scope = _ended(scope, subject, lambda each: each.quality is None and _is_old(each, scope), surely=False)
+    return scope
+
+
+def contradicted(scope: Scope, subject: s.Node, attribute: Attribute) -> Scope:
+    rivals = [
+        each for pair in _RIVALS for own, other in (pair, pair[::-1]) if attribute.quality in own for each in other
+    ]
+    return _ended(scope, subject, lambda each: each.quality in rivals, surely=not attribute.hedged)
+
+
+def after_words(scope: Scope, cues: Cues) -> Scope:
+    """Words such as "in general" end suppositions. "A contradiction" ends all that was said since the latest.
+
+    It need not refute all of that, so an adjective only lapses, as does whatever was not supposed for its sake.
+    """
+    scope = scope if cues.is_connecting else scope.in_next_passage()
+    if cues.ends_suppositions:
+        scope = scope.without_adjectives(all_of_them=cues.ends_assumptions)
+    earlier = scope.supposing if scope.supposing and scope.supposing.section == scope.place.section else None
+    if cues.supposition is Supposition.REFUTED and earlier:
+        kept = tuple(each for each in scope.assumptions if each in earlier.assumptions or each.place.by_directive)
+        own = {name: found for name, found in scope.definitions.items() if found[0].place.by_directive}
+        unsure = (each for each in scope.assumptions if each not in kept and (each.quality or not earlier.is_firm))
+        definitions, lapsed = {**earlier.definitions, **own}, (*scope.lapsed, *unsure)
+        return replace(scope, assumptions=kept, lapsed=lapsed, definitions=definitions, supposing=None)
+    is_firm = cues.supposition is Supposition.TO_BE_REFUTED
+    if is_firm or (cues.supposition is Supposition.MADE and not (earlier and earlier.is_firm)):
+        return replace(scope, supposing=Unsupposed(scope.assumptions, scope.definitions, scope.place.section, is_firm))
+    return scope
+
+
+def _ended(scope: Scope, subject: s.Node, ends: Callable[[Assumption], bool], *, surely: bool) -> Scope:
+    names = {named.name for named in learning.subjects_of(subject, scope)}
+
+    def is_ended(each: Assumption) -> bool:
+        return (
+            not (each.place.by_directive or each.shapes_only) and ends(each) and _describes(each, subject, names, scope)
+        )
+
+    ended = tuple(filter(is_ended, scope.assumptions))
+    lapsed = tuple(each for each in scope.lapsed if not is_ended(each)) if surely else (*scope.lapsed, *ended)
+    if not ended and lapsed == scope.lapsed:
+        return scope
+    return replace(scope, assumptions=tuple(each for each in scope.assumptions if each not in ended), lapsed=lapsed)
+
+
+def _describes(assumption: Assumption, subject: s.Node, names: set[Name], scope: Scope) -> bool:
+    """Whether it is an adjective of the subject, or an equation in it alone, such as A^T A = I."""
+    if isinstance(assumption.content, Attribution):
+        subjects = {named.name for node in assumption.nodes for named in learning.subjects_of(node, scope)}
+        return subject in assumption.nodes or not names.isdisjoint(subjects)
+    own = {name for name in scope.names_in(assumption) if name.letter != "I"}
+    return assumption.content.sign == "=" and bool(own) and own <= names
+
+
+def _is_old(assumption: Assumption, scope: Scope) -> bool:
+    return (assumption.place.paragraph, assumption.place.line) != (scope.place.paragraph, scope.place.line)

@@ -1,0 +1,280 @@
+"""What the notes have said so far. It is kept as syntax and read afresh with each step, so no guess is final."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from derivation.meaning.choices import Answers, Question
+from derivation.meaning.names import Name
+from derivation.meaning.survey import Survey
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Convention, Quality
+
+_FRESH_PARAGRAPHS = 8  # after so many, a symbol may have been reused without a word
+_FLEETING = ("old ", "definition", "solution", "densities")  # topics of questions that are asked anew at each step
+_SECTIONS = 10
+_SUPPOSED_PARAGRAPHS = 6
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where something was said."""
+
+    line: int | None = None
+    section: int = 0
+    paragraph: int = 0
+    passage: int = 0  # formulas share one where only connecting words stand between them
+    by_directive: bool = False
+    is_supposed: bool = False  # in an "if" clause, which seldom speaks for later paragraphs
+
+    def __str__(self) -> str:
+        return "" if self.line is None else f" (line {self.line})"
+
+
+@dataclass(frozen=True, eq=False)
+class Declaration:
+    """A shape. A size of None is some size other than 1."""
+
+    name: Name
+    rows: s.Node | None
+    cols: s.Node | None
+    place: Place
+    indices: tuple[s.Node, ...] = ()
+    square: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    name: Name
+    indices: tuple[s.Node, ...]
+    parameters: tuple[s.Node, ...] | None  # None where it is no function
+    body: s.Node
+    text: str
+    place: Place
+    general: bool = False  # it holds for all values of its indices, and not only as they are written
+    constraints: tuple[s.Relation, ...] | None = None  # None unless the body is an optimisation problem
+    up_to_a_factor: bool = False
+    replaces: "Definition | None" = None  # where it is only a line that could not be shown to equal that one
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A relation between two expressions, for the values of its free indices that meet the qualifiers."""
+
+    lhs: s.Node
+    sign: str
+    rhs: s.Node
+    qualifiers: tuple[s.Relation, ...] = ()
+    constraints: tuple[s.Relation, ...] = ()  # of the optimisation problems that are its sides
+    is_iid: bool = False  # it gives a family independent members
+    subject: s.Node | None = None  # the first side of its chain, which tells in what a proportion holds
+
+
+@dataclass(frozen=True)
+class Attribution:
+    """A quality that prose gives to its subjects."""
+
+    quality: str  # a Quality, or one of terms.PROPERTIES
+    subjects: tuple[s.Node, ...]
+    of: s.Node | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Assumption:
+    content: Statement | Attribution
+    text: str
+    place: Place
+    passing: bool = False  # a condition or a supposition, which lapses with its section
+    is_stated: bool = False  # a word such as "assume" or "where" introduced it
+    is_derived: bool = False  # it was shown to follow from the conditions before it
+    shapes_only: bool = False  # it only says how symbols fit together, as X = [x_1, ..., x_m] does
+
+    @property
+    def quality(self) -> str | None:
+        return self.content.quality if isinstance(self.content, Attribution) else None
+
+    @property
+    def nodes(self) -> tuple[s.Node, ...]:
+        if isinstance(self.content, Statement):
+            return self.content.lhs, self.content.rhs
+        return self.content.subjects + ((self.content.of,) if self.content.of else ())
+
+
+@dataclass(frozen=True)
+class Unsupposed:
+    """What stood before a supposition, and stands again once that has led to a contradiction."""
+
+    assumptions: tuple[Assumption, ...]
+    definitions: Mapping[Name, tuple[Definition, ...]]
+    section: int
+    is_firm: bool  # the notes said that they suppose it for a contradiction
+
+
+@dataclass(frozen=True)
+class Scope:
+    survey: Survey
+    place: Place = field(default_factory=Place)
+    declarations: Mapping[Name, Declaration] = field(default_factory=dict)
+    definitions: Mapping[Name, tuple[Definition, ...]] = field(default_factory=dict)  # the newest first
+    assumptions: tuple[Assumption, ...] = ()
+    lapsed: tuple[Assumption, ...] = ()  # they may still be meant, so they spare a step, but pass none
+    supposing: Unsupposed | None = None
+    settled: Answers = field(default_factory=dict)
+    conventions: frozenset[Convention] = frozenset()
+    qualities: Mapping[Name, frozenset[Quality]] = field(default_factory=dict)  # those that only guide a reading
+    obscure: frozenset[Name] = frozenset()  # names of which the notes say something that was not understood
+    matrices: Mapping[Name, Place] = field(default_factory=dict)  # where prose last called a name a matrix
+    is_nearby: bool = False  # old definitions have more likely lapsed than not
+    varying: tuple[frozenset[Name], Place] | None = None  # what prose has said that an expression is a function of
+
+    def declaring(self, declaration: Declaration) -> "Scope":
+        return replace(self, declarations={**self.declarations, declaration.name: declaration})
+
+    def defining(self, definition: Definition) -> "Scope":
+        """A rule for all members keeps the recent ones for single members, such as the start of a recurrence."""
+        earlier = self.definitions.get(definition.name, ())
+        if definition.general:
+            earlier = tuple(
+                each
+                for each in earlier
+                if not (each.general or self.is_stale(each.place))
+                and all(isinstance(index, s.Number) for index in each.indices)
+            )
+        kept = tuple(other for other in earlier if other.indices != definition.indices)
+        return replace(self, definitions={**self.definitions, definition.name: (definition, *kept)})
+
+    def assuming(self, assumption: Assumption) -> "Scope":
+        """What a directive has assumed stays in force when the notes go on to say it themselves."""
+        if any(other.place.by_directive and other.content == assumption.content for other in self.assumptions):
+            return self
+        kept = tuple(other for other in self.assumptions if other.content != assumption.content)
+        return replace(self, assumptions=(*kept, assumption))
+
+    def settling(self, answers: Answers) -> "Scope":
+        lasting = {question: answer for question, answer in answers.items() if not question.topic.startswith(_FLEETING)}
+        return replace(self, settled={**self.settled, **lasting})
+
+    def undefining(self, name: Name) -> "Scope":
+        return replace(self, definitions={key: value for key, value in self.definitions.items() if key != name})
+
+    def forgetting(self, name: Name) -> "Scope":
+        """For a name that gets a new meaning: without what earlier paragraphs defined or assumed of it."""
+
+        def stays(place: Place) -> bool:
+            return place.by_directive or place.paragraph == self.place.paragraph
+
+        definitions = {
+            key: kept
+            for key, all_of_it in self.definitions.items()
+            if (kept := tuple(d for d in all_of_it if stays(d.place) or name not in {key, *self.survey.names(d.body)}))
+        }
+        assumptions = tuple(a for a in self.assumptions if stays(a.place) or name not in self.names_in(a))
+        return replace(self, definitions=definitions, assumptions=assumptions)
+
+    def in_next_passage(self) -> "Scope":
+        return replace(self, place=replace(self.place, passage=self.place.passage + 1))
+
+    def in_next_paragraph(self) -> "Scope":
+        """A supposition such as "if A is symmetric" lapses after a few paragraphs."""
+        place = replace(self.place, paragraph=self.place.paragraph + 1)
+
+        def lapses(assumption: Assumption) -> bool:
+            is_supposed = assumption.passing and isinstance(assumption.content, Attribution)
+            return is_supposed and place.paragraph - assumption.place.paragraph > _SUPPOSED_PARAGRAPHS
+
+        return replace(self, place=place, assumptions=tuple(each for each in self.assumptions if not lapses(each)))
+
+    def in_next_section(self) -> "Scope":
+        """Conditions lapse at once, and what prose said lapses after a few sections."""
+
+        def lasts(each: Assumption) -> bool:
+            return each.place.by_directive or not (each.passing or self.place.section - each.place.section >= _SECTIONS)
+
+        lasting, lapsed = (tuple(filter(lasts, each)) for each in (self.assumptions, self.lapsed))
+        place = replace(self.place, section=self.place.section + 1, passage=self.place.passage + 1)
+        return replace(self, assumptions=lasting, lapsed=lapsed, obscure=frozenset(), place=place)
+
+    def without_adjectives(self, *, all_of_them: bool) -> "Scope":
+        """Without what prose has supposed, or without all that it has said."""
+        said = [each for each in self.assumptions if not each.place.by_directive and not each.shapes_only]
+        ended = [each for each in said if each.place.is_supposed or (all_of_them and not self.is_stale(each.place))]
+        return replace(self, assumptions=tuple(each for each in self.assumptions if each not in ended))
+
+    def nearby(self, *, keeping_shapes: bool) -> "Scope":
+        """Without all that may have lapsed, and with no evidence from other sections."""
+        return replace(
+            self,
+            survey=self.survey.of_section(self.place.section),
+            declarations={
+                name: each
+                for name, each in self.declarations.items()
+                if keeping_shapes or not self.is_stale(each.place)
+            },
+            is_nearby=True,
+            assumptions=tuple(
+                each
+                for each in self.assumptions
+                if (keeping_shapes and each.shapes_only) or not self.is_stale(each.place)
+            ),
+            settled={key: answer for key, answer in self.settled.items() if key.topic not in ("kind", "value of")},
+        )
+
+    def names_in(self, assumption: Assumption) -> frozenset[Name]:
+        return frozenset().union(*map(self.survey.names, assumption.nodes))
+
+    def is_bound(self, name: Name) -> bool:
+        return name in self.declarations or name in self.definitions
+
+    def parameters_of(self, name: Name) -> tuple[s.Node, ...]:
+        """The parameters of a defined function, and none for any other name."""
+        definitions = self.definitions.get(name, ())
+        return (definitions[0].parameters or ()) if definitions else ()
+
+    def has_met(self, name: Name) -> bool:
+        """Whether the name has been declared, or used as a variable."""
+        return name in self.declarations or Question("kind", name) in self.settled
+
+    def is_stale(self, place: Place) -> bool:
+        """Whether the author may since have reused the symbols of that place without saying so."""
+        return not place.by_directive and (
+            place.section != self.place.section
+            or self.place.paragraph - place.paragraph > (1 if place.is_supposed else _FRESH_PARAGRAPHS)
+        )
+
+    def leads_to(self, node: s.Node, name: Name) -> bool:
+        """Whether the expression mentions the name once its definitions are written out."""
+        direct = self.survey.names(node)
+        bodies = (each.body for other in self.closure(direct) for each in self.definitions.get(other, ()))
+        return name in direct or any(name in self.survey.names(body) for body in bodies)
+
+    def closure(self, names: frozenset[Name]) -> frozenset[Name]:
+        """These names, and all that their definitions mention."""
+        if names not in self._closures:
+            self._closures[names] = self._closure(names)
+        return self._closures[names]
+
+    def _closure(self, names: frozenset[Name]) -> frozenset[Name]:
+        found, waiting = set(names), list(names)
+        densities = [each for each in self.definitions if each.font == "density"]
+        while waiting:
+            name = waiting.pop()
+            own = (each for each in densities if each.letter[0] == name.letter)
+            for relative in {*own, name, name.twin, name.whole, name.whole.twin, name.whole.capital}:
+                for definition in self.definitions.get(relative, ()):
+                    new = ({relative} | self.survey.names(definition.body)) - found
+                    found |= new
+                    waiting += new
+        return frozenset(found)
+
+    @cached_property
+    def families(self) -> Mapping[Name, list[Definition]]:
+        """The newest rules that define all members of a family, by its stem."""
+        found: dict[Name, list[Definition]] = {}
+        for name, (newest, *_) in self.definitions.items():
+            if 0 < name.arity <= 2 and newest.general and newest.parameters is None:
+                found.setdefault(name.stem, []).append(newest)
+        return found
+
+    @cached_property
+    def _closures(self) -> dict[frozenset[Name], frozenset[Name]]:
+        return {}

@@ -1,0 +1,265 @@
+"""What a whole document shows about its letters: which count, which measure, and which are used as matrices."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain
+
+from derivation.meaning.names import (
+    TRANSPOSE,
+    UNIT,
+    ZERO,
+    Mention,
+    Name,
+    as_relation,
+    items_of,
+    letter_of,
+    letters_in,
+    mention,
+    subscripts,
+)
+from derivation.meaning.uses import Uses, uses_in
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+
+_ALWAYS_INDICES = frozenset(("i", "j", "i'", "j'"))
+_USUAL_INDICES = frozenset(("k", "l", "ell", "t", "n", "m"))
+_USUAL_SIZES = frozenset("dkmnpqDKMN")
+_MAY_COUNT = frozenset((*"abcdefghijklmnopqrstuv", "ell", "tau"))
+POINTS = frozenset("uvwxyz")  # in a set, these are its members and not their numbers
+_PARAMETERS = frozenset(("theta", "phi", "psi"))  # as a subscript, these are arguments too
+_FUNCTIONS = (s.Symbol("f"), s.Symbol("g"))
+_DS = ([s.Symbol("d")], [s.Symbol("d", "roman")])
+_VARYING = frozenset((*map(s.Operator, ("nabla", "partial")), *map(s.Word, ("min", "max", "argmin", "argmax"))))
+
+
+@dataclass
+class Survey:
+    """Evidence only: it sets the costs of readings, and never rules one in."""
+
+    indices: set[str] = field(default_factory=set)
+    sizes: set[str] = field(default_factory=set)
+    families: set[Name] = field(default_factory=set)  # the stems that some number or sure index follows
+    written_under: dict[Name, set[str]] = field(default_factory=lambda: defaultdict(set))  # each stem's subscripts
+    dimensions: set[tuple[Name, str]] = field(default_factory=set)  # x with n, after x in R^n
+    running: set[Name] = field(default_factory=set)  # the plain names that ever have a letter for an index
+    from_zero: set[Name] = field(default_factory=set)  # the stems whose entries count from 0
+    uses: Uses = field(default_factory=lambda: defaultdict(set))
+    uses_by_section: list[Uses] = field(default_factory=list)
+    limits: dict[str, tuple[s.Node, s.Node]] = field(default_factory=dict)  # the first range of each index letter
+    numbered_above: set[str] = field(default_factory=set)
+    with_minus: set[str] = field(default_factory=set)
+    primes_transpose: bool = False
+    bars_are_doubled: bool = False  # as in p(x \| y), where Markdown's escape of a bar was left in
+    _mentions: dict[tuple[s.Node, s.Span], Mention | None] = field(default_factory=dict)
+    _names: dict[s.Node, frozenset[Name]] = field(default_factory=dict)
+    _varies: dict[s.Node, bool] = field(default_factory=dict)
+    _shifts: dict[s.Node, frozenset[str]] = field(default_factory=dict)
+
+    def is_index(self, letter: str, name: Name) -> bool:
+        if letter in self.indices or letter in _ALWAYS_INDICES:
+            return True
+        if letter in ("a", "b") and len(self.written_under[name.stem] & {"a", "b", "w"}) > 1:
+            return False  # two blocks, or between and within
+        if name.stem in self.families or (name, letter) in self.dimensions:
+            is_family = letter not in _USUAL_INDICES and bool(self.written_under[Name(letter)])  # the h of W_{hx}
+            return (letter.rstrip("'") in _MAY_COUNT and not is_family) or letter in self.sizes
+        return letter in _USUAL_INDICES and letter not in self.sizes
+
+    def is_numbered_above(self, name: Name) -> bool:
+        return name.letter in self.numbered_above
+
+    def has_minus(self, name: Name) -> bool:
+        return name.letter in self.with_minus
+
+    def mention(self, node: s.Node) -> Mention | None:
+        if not isinstance(node, s.Symbol | s.Word | s.Script):
+            return None
+        key = node, node.span  # the indices and powers of a mention keep their own positions
+        if not (found := self._mentions.get(key)):
+            found = mention(node, self)
+            if found and isinstance(number := getattr(node, "sub", None), s.Number) and self._counts_past_ten(found):
+                found = found._replace(name=found.name._replace(arity=1), indices=(number,))
+            self._mentions[key] = found
+        return found
+
+    def _counts_past_ten(self, named: Mention) -> bool:
+        """Whether x_{12} is the twelfth, because there is an x_{10} too."""
+        return named.name.arity == 2 and not named.name.sup and "10" in self.written_under[named.name.stem]
+
+    def names(self, node: s.Node) -> frozenset[Name]:
+        """The names that an expression mentions, but for the indices and labels in its subscripts."""
+        if (names := self._names.get(node)) is None:
+            found = self.mention(node)
+            parts = s.children(node) if found is None else found.powers
+            if found is None and isinstance(node, s.Script) and isinstance(node.base, s.Operator):
+                parts = (node.sub,) if node.sub and node.base.name == "nabla" else ()
+            if found and isinstance(label := getattr(node, "sub", None), s.Symbol) and label.letter in _PARAMETERS:
+                parts = (*parts, label)
+            own = () if found is None or node == TRANSPOSE else (found.name,)
+            names = self._names[node] = frozenset(own).union(*map(self.names, parts))
+        return names
+
+    def shifts(self, node: s.Node) -> frozenset[str]:
+        """The signs in indices such as l + 1 and k - 1."""
+        if (found := self._shifts.get(node)) is None:
+            named = self.mention(node)
+            own = frozenset(index.signs[-1] for index in (named.indices if named else ()) if isinstance(index, s.Sum))
+            found = self._shifts[node] = own if named else own.union(*map(self.shifts, s.children(node)))
+        return found
+
+    def varies(self, node: s.Node) -> bool:
+        """Whether it holds a derivative or an optimum."""
+        if (found := self._varies.get(node)) is None:
+            is_slope = isinstance(node, s.Fraction) and s.walk(node.denominator)[1:2] in _DS
+            is_head = node in _VARYING
+            found = self._varies[node] = is_slope or is_head or any(map(self.varies, s.children(node)))
+        return found
+
+    def of_section(self, number: int) -> "Survey":
+        """With the uses in that section alone."""
+        return replace(self, uses=self.uses_by_section[number])
+
+
+def survey(*sections: Iterable[s.Statement]) -> Survey:
+    found = Survey()
+    walks = [[node for each in section for node in s.walk(as_relation(each))] for section in sections]
+    nodes, by_section = list(chain.from_iterable(walks)), [dict.fromkeys(each) for each in walks]
+    distinct = list(dict.fromkeys(chain.from_iterable(by_section)))
+    scripts = [node for node in distinct if isinstance(node, s.Script) and isinstance(node.base, s.Symbol)]
+    for script in scripts:
+        _note_superscript(script, found)
+    for node in distinct:
+        _note_letters(node, found)
+    found.indices -= (
+        POINTS - {letter for each in scripts if each.sub for letter in letters_in(each.sub)} - found.limits.keys()
+    )
+    found.sizes |= {letter for node in distinct for letter in _counting_letters(node)} - found.indices
+    found.sizes -= _ALWAYS_INDICES
+    found.primes_transpose = _primes_transpose(nodes)
+    found.bars_are_doubled = any(isinstance(node, s.Fence) and node.separators == ("||",) for node in distinct)
+    for node in distinct:
+        if isinstance(node, s.Script) and node.sub and (named := mention(node.base, found)):
+            parts = subscripts(node.sub)
+            found.written_under[named.name.stem].update(map(unparse, parts))
+            if any(letter_of(part) in found.indices | _ALWAYS_INDICES for part in parts):
+                found.families.add(named.name.stem)
+    shown = {node: uses_in(node, found.mention, found.sizes) for node in distinct}
+    for section in by_section:
+        uses: Uses = defaultdict(set)
+        found.uses_by_section.append(uses)
+        for name, use in chain.from_iterable(map(shown.__getitem__, section)):
+            uses[name].add(use)
+        for name, own in uses.items():
+            found.uses[name] |= own
+    for node in distinct:
+        if (named := found.mention(node)) and any(map(letters_in, named.indices)):
+            found.running.add(named.name.plain)
+        elif named and named.indices == (ZERO,) and not (named.name.is_bold or named.name.sup):
+            found.from_zero.add(named.name.stem)
+        if isinstance(node, s.Juxtaposition):
+            found.from_zero.update(_summed_from_zero(node, found))
+    return found
+
+
+def _summed_from_zero(product: s.Juxtaposition, found: Survey) -> Iterator[Name]:
+    """The stems of the entries that a sum from 0 runs over."""
+    for head in product.items:
+        if isinstance(head, s.Script) and isinstance(head.sub, s.Relation) and head.sub.sides[1:] == (ZERO,):
+            members = (named for node in s.walk(product) if (named := found.mention(node)))
+            yield from (
+                each.name.stem for each in members if each.indices[-1:] == head.sub.sides[:1] and not each.name.is_bold
+            )
+
+
+def _note_superscript(script: s.Script, found: Survey) -> None:
+    base, sup = script.base, script.sup
+    assert isinstance(base, s.Symbol)
+    if sup == s.Label("-"):
+        found.with_minus.add(base.letter)
+    is_next = isinstance(sup, s.Sum) and sup.terms[1:] == (UNIT,) and letter_of(sup.terms[0]) in ("t", "k")
+    is_iterate = is_next and (base.font == "bold" or base.letter in ("w", "theta"))
+    if (sup == UNIT or is_iterate) and base.letter.islower() and base.letter != "e":
+        found.numbered_above.add(base.letter)
+
+
+def _note_letters(node: s.Node, found: Survey) -> None:
+    match node:
+        case s.Script(s.Operator("sum" | "prod"), sub, sup):
+            for part in sub.items if isinstance(sub, s.Sequence) else (sub,) if sub else ():
+                counted = part.sides[len(part.sides) == 3] if isinstance(part, s.Relation) else part
+                if isinstance(part, s.Relation) and part.signs == ("in",):
+                    is_member = isinstance(counted, s.Script)
+                    found.indices.update(set(letters_in(counted)[-1 if is_member else 0 :][:2]) - POINTS)
+                else:
+                    found.indices.update(letters_in(counted)[:2])
+                if sup and isinstance(part, s.Relation) and part.signs == ("=",) and (letter := letter_of(counted)):
+                    found.limits.setdefault(letter, (part.sides[1], sup))
+                    found.sizes.update(set(letters_in(part.sides[1])) - found.indices)
+            found.sizes.update(set(_size_letters(sup)) if sup else ())
+        case s.Script(s.Symbol("R", font), None, sup) if sup and font in ("blackboard", "calligraphic"):
+            found.sizes.update(_size_letters(sup))
+        case s.Script(s.Symbol("I") | s.Number(), sub, _) if sub:
+            found.sizes.update(set(_size_letters(sub)) - _ALWAYS_INDICES)
+        case s.Relation((first, s.Sequence(items) | s.Fence(_, _, items)), _) if _has_dots(items):
+            if (letter := letter_of(first)) and isinstance(items[0], s.Number):
+                found.indices.add(letter)
+                found.limits.setdefault(letter, (items[0], items[-1]))
+                found.sizes.update(_size_letters(items[-1]))
+    if (
+        isinstance(node, s.Relation)
+        and node.signs == ("in",)
+        and isinstance(space := node.sides[1], s.Script)
+        and space.sup
+    ):
+        names = (mention(part, found) for part in s.walk(node.sides[0]) if isinstance(part, s.Symbol))
+        found.dimensions.update((each.name, size) for each in names if each for size in _size_letters(space.sup))
+    lists = [cell for row in node.rows for cell in row] if isinstance(node, s.Matrix) else s.children(node)
+    if _has_dots(lists):
+        scripts = [script for script in s.walk(lists[-1]) if isinstance(script, s.Script) and script.sub]
+        for script in scripts[:1]:
+            found.sizes.update(_size_letters(subscripts(script.sub or script)[-1]))
+            if named := mention(script.base, found):
+                found.families.add(named.name.stem)
+
+
+def _counting_letters(node: s.Node) -> set[str]:
+    """The letter in A^k counts, and so does the one in the (2 pi)^(n/2) or (n/2) log of a Gaussian density."""
+    match node:
+        case s.Script(base, _, sup) if sup and not isinstance(base, s.Operator | s.Number):
+            letters = {part.letter for part in s.walk(base) if isinstance(part, s.Symbol)}
+            if isinstance(base, s.Fence) and "pi" in letters:
+                return set(_size_letters(sup)) & _USUAL_SIZES
+            if any(letter[0].isupper() for letter in letters) and not isinstance(sup, s.Fence):
+                return set(_size_letters(sup)) & {"k", "m", "n", "p"}
+        case s.Juxtaposition((s.Fraction(numerator, s.Number()), s.Word("log" | "ln"), *_)):
+            return set(_size_letters(numerator)) & _USUAL_SIZES
+    return set()
+
+
+def _has_dots(nodes: Iterable[s.Node]) -> bool:
+    return any(isinstance(node, s.Dots) for node in nodes)
+
+
+def _size_letters(node: s.Node) -> list[str]:
+    if letter := letter_of(node):
+        return [letter]
+    return [] if isinstance(node, s.Script) else [each for child in s.children(node) for each in _size_letters(child)]
+
+
+def _primes_transpose(nodes: list[s.Node]) -> bool:
+    """Whether the document writes the likes of X'X, x'Ax or (AB)': often, or else once and with no T anywhere."""
+    has_t = any(isinstance(node, s.Script) and node.sup and TRANSPOSE in items_of(node.sup) for node in nodes)
+    products = [node.items for node in nodes if isinstance(node, s.Juxtaposition)]
+    primed = [
+        (item, items[at + 1 :]) for items in products for at, item in enumerate(items) if isinstance(item, s.Script)
+    ]
+    signs = sum(
+        item.sup == s.Label("'") and bool(later) and (item.base in later or isinstance(item.base, s.Fence))
+        for item, later in primed
+    )
+    has_slope = any(
+        item.sup == s.Label("'") and item.base in _FUNCTIONS and later and isinstance(later[0], s.Fence)
+        for item, later in primed
+    )
+    return signs > (2 if has_t or has_slope else 0)

@@ -1,0 +1,185 @@
+"""Puts readings before the judges. A step passes under a natural one, and is spared under a strained one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice, pairwise
+
+from derivation import terms as t
+from derivation.judges import Judgement, judge, plausible, relevant
+from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
+from derivation.meaning.names import Name
+from derivation.meaning.randomness import all_random
+from derivation.meaning.readings import Reading, Readings, claim_of
+from derivation.meaning.scope import Scope
+from derivation.results import Verdict
+from derivation.rules.abstraction import abstracted
+from derivation.rules.caveats import objection
+from derivation.rules.outcomes import Outcome, Result, doubting
+from derivation.rules.sides import sides_of
+from derivation.terms import Claim, Proposition
+
+_MOST_NATURAL = 5  # readings of one step that are heard in the hope of a pass
+_MOST_STRAINED = 16  # and before it is accused
+_DEAREST_PASS = 2 * UNLIKELY
+_TOO_DEAR = Judgement(Verdict.UNREAD, "its assumptions could not be met in a first look")
+
+
+def hear(
+    readings: Readings[Proposition], reading: Reading[Proposition], seed: int, *, hastily: bool = False
+) -> Outcome:
+    """`hastily` gives up where a first look cannot tell."""
+    claim, first = as_heard(reading, readings.strict), readings.first or reading
+    failed = Outcome(Result.FAILED, "", readings, reading, claim)
+    judgement = judge(claim, seed=seed) if readings.strict else _judged(claim, seed, hastily)
+    if judgement is None or judgement.failed:
+        return failed
+    if not judgement.passed:
+        return replace(failed, result=Result.UNDECIDED, reason=judgement.reason, judgement=judgement)
+    if reading.cost > min(first.cost + PLAUSIBLE, _DEAREST_PASS) or reading.is_narrow or _narrowed(reading, first):
+        reason = "it holds only under an unlikely reading of its symbols"
+    elif _splits_a_declaration(reading, judgement, readings.scope):
+        reason = "it holds only if a symbol has another shape than was declared for it"
+    elif not readings.strict and (emptied := _emptied(claim, judgement, seed)):
+        reason = emptied
+    elif objected := objection(claim, judgement, readings.scope, seed):
+        return replace(failed, result=Result.UNDECIDED, reason=objected, judgement=judgement, is_objected=True)
+    elif not all(judge(Claim(obligation, claim.facts), seed=seed).passed for obligation in reading.obligations):
+        reason = "eigenvalues are understood only of a matrix that is known to be symmetric"
+    else:
+        return replace(failed, result=Result.PASSED, judgement=judgement)
+    return replace(failed, result=Result.UNDECIDED, reason=reason, judgement=judgement)
+
+
+def _splits_a_declaration(reading: Reading[Proposition], judgement: Judgement, scope: Scope) -> bool:
+    """Whether it uses a property of a name, and drops the shape that was given along with that property."""
+    if "dropped" not in reading.answers.values():
+        return False
+    used = {fact.text for fact in judgement.uses}
+    return any(
+        (declared := scope.declarations.get(name)) is not None
+        and declared.place.paragraph == said.place.paragraph
+        and declared not in reading.declarations
+        for said in scope.assumptions
+        if said.text in used
+        for name in scope.names_in(said)
+    )
+
+
+def _emptied(claim: Claim, judgement: Judgement, seed: int) -> str | None:
+    """Why a pass says nothing, if a zero that was set in passing, or a lost dependence, wipes out what is written."""
+    sides = sides_of(claim)
+    left, right = ({each.name for each in t.subterms(side) if isinstance(each, t.Var | t.Named)} for side in sides)
+    for fact in judgement.uses:
+        match fact.proposition:
+            case t.Relation("=", t.Var(name=name) | t.Named(name=name), t.Zeros() | t.Constant(0)) if (
+                name in left & right
+            ):
+                return f"it holds where {name} is zero, but that may be a special case"
+    differentiates = all(any(isinstance(each, t.Derivative) for each in t.subterms(side)) for side in sides)
+    zero = _vanishing(claim.goal) if left and right and (judgement.uses or differentiates) else None
+    if zero and plausible(Claim(zero, (*judgement.uses, *_without_facts(claim).facts)), seed=seed):
+        return "both sides are zero as it was read, which may not be what is meant"
+    return None
+
+
+def _vanishing(equation: Proposition) -> Proposition | None:
+    """That its left side is zero, at all values of its free indices."""
+    match equation:
+        case t.Relation("=", left, _):
+            return t.equal(left, t.Zeros(*left.shape))
+        case t.ForAll() if body := _vanishing(equation.body):
+            return t.ForAll(body, equation.index, equation.low, equation.high)
+    return None
+
+
+def _judged(claim: Claim, seed: int, hastily: bool) -> Judgement | None:
+    """The judgement of the most general form that passes, or else of the claim. None where a first look refutes it."""
+    general = relevant(abstracted(claim))
+    for form in dict.fromkeys((_without_facts(general), general)):
+        if form != claim and plausible(form, seed=seed) and (judgement := judge(form, seed=seed)).passed:
+            return judgement
+    if (look := plausible(claim, seed=seed)) is False:
+        return None
+    judgement = _TOO_DEAR if hastily and look is None else judge(claim, seed=seed)
+    if judgement.passed or judgement.failed or judgement.vacuous or not plausible(bare(claim), seed=seed):
+        return judgement
+    return judge(bare(claim), seed=seed)
+
+
+def _without_facts(claim: Claim) -> Claim:
+    """But for which variables are random, without which an expectation would do nothing."""
+    averages = any(isinstance(term, t.Expectation | t.Covariance) for term in t.subterms(claim.goal))
+    return all_random(claim) if averages else Claim(claim.goal)
+
+
+def bare(claim: Claim) -> Claim:
+    return _without_facts(abstracted(claim, even_inverted=True))
+
+
+def as_heard(reading: Reading[Proposition], strict: bool) -> Claim:
+    """Assumptions that were gathered from prose count only where they touch the step."""
+    claim = claim_of(reading, strict=strict)
+    return claim if strict else relevant(claim)
+
+
+def passing_otherwise(outcome: Outcome, seed: int) -> Outcome | None:
+    """A pass under a reading that is hardly less natural than the one that was heard."""
+    margin = NATURAL if outcome.readings and outcome.readings.strict else PLAUSIBLE
+    return next((each for each in _others(outcome, margin, _MOST_NATURAL, seed) if each.passed), None)
+
+
+def spared(outcome: Outcome, seed: int) -> Outcome | None:
+    """A reading, even a strained one, under which a failed step may be right."""
+    return next(
+        (each for each in _others(outcome, STRAINED, _MOST_STRAINED, seed) if each.judgement and each.judgement.passed),
+        None,
+    )
+
+
+def _others(outcome: Outcome, margin: int, most: int, seed: int) -> Iterator[Outcome]:
+    if outcome.readings:
+        for reading in islice(outcome.readings.within(margin), 1, most):
+            if not _is_far_fetched(reading, outcome.reading or reading, outcome.readings.scope) and plausible(
+                as_heard(reading, outcome.readings.strict), seed=seed
+            ):
+                yield hear(outcome.readings, reading, seed)
+
+
+def failing_bare(outcome: Outcome, seed: int) -> Outcome | None:
+    """Where the judges cannot cope with all that stands behind a step, a slip may still show without it."""
+    if not (outcome.claim and outcome.reading and outcome.judgement) or outcome.judgement.passed:
+        return None
+    claim = bare(outcome.claim)
+    if claim == outcome.claim or outcome.judgement.disagreement or plausible(claim, seed=seed) is not False:
+        return None
+    failed = Outcome(Result.FAILED, "", outcome.readings, outcome.reading, claim, is_bare=True)
+    return doubting(failed, f"what it rests on was left out, since {outcome.reason}")
+
+
+def _narrowed(reading: Reading[Proposition], first: Reading[Proposition]) -> set[str]:
+    """The letters that it takes for numbers, and the natural reading for matrices."""
+    numbers = (question for question, answer in reading.answers.items() if answer == "scalar")
+    return {
+        question.subject.letter
+        for question in numbers
+        if question.topic == "kind" and isinstance(question.subject, Name) and first.answers.get(question) == "matrix"
+    }
+
+
+def _is_far_fetched(reading: Reading[Proposition], first: Reading[Proposition], scope: Scope) -> bool:
+    """Whether it takes for a number what prose has just called a matrix, or a usual letter for one among its like."""
+    narrowed = _narrowed(reading, first)
+    if any(name.letter in narrowed and not scope.is_stale(place) for name, place in scope.matrices.items()):
+        return True
+    shapes = [variable.shape for variable in t.variables(reading.meaning)]
+    if "W" in narrowed and any(shape != t.SCALAR for shape in shapes):
+        return True
+    has_matrix = any(t.ONE not in shape for shape in shapes)
+    return not narrowed.isdisjoint("ABHPQUVWX" if has_matrix else _in_bilinear_forms(first.meaning) & {*"ABHMPQSW"})
+
+
+def _in_bilinear_forms(proposition: Proposition) -> set[str]:
+    """The A of x^T A y."""
+    products = (node.factors for node in t.subterms(proposition) if isinstance(node, t.Mul))
+    pairs = (pair for factors in products for pair in pairwise(factors[:-1]))
+    return {middle.name for left, middle in pairs if isinstance(left, t.Transpose) and isinstance(middle, t.Var)}

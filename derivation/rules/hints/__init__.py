@@ -1,0 +1,9 @@
+"""What would make a wrong step right: a small counterexample, a missing assumption, a repair, or the difference."""
+
+from derivation.rules.hints.advice import advise
+from derivation.rules.hints.assumptions import missing_assumption
+from derivation.rules.hints.limits import ONE_SLIP
+from derivation.rules.hints.repairs import Repair, repair
+from derivation.rules.hints.spelling import transpose_mark
+
+__all__ = ["ONE_SLIP", "Repair", "advise", "missing_assumption", "repair", "transpose_mark"]

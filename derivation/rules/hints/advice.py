@@ -1,0 +1,39 @@
+"""Fills in a refuted step with what its author can act on."""
+
+from dataclasses import replace
+
+from derivation.judges import Judgement
+from derivation.judges.crosscheck import Counterexample, numpy_code, shrink
+from derivation.results import Step, Verdict, Witness
+from derivation.rules.hints.assumptions import find_assumption
+from derivation.rules.hints.differences import difference
+from derivation.rules.hints.guard import at_worst_no_hint
+from derivation.terms import Claim
+
+
+def advise(step: Step, claim: Claim, judgement: Judgement, *, seed: int) -> Step:
+    """Give the step its `suggestion` first, if there is one: a repair outranks all but the commonest assumptions."""
+    if not judgement.failed or judgement.refuted is None or judgement.counterexample is None:
+        return step
+    step = replace(step, counterexample=judgement.counterexample.as_json())
+    with at_worst_no_hint():
+        example = shrink(judgement.refuted, judgement.counterexample, seed=seed)
+        step = replace(step, counterexample=example.as_json(), witness=_witness(judgement.refuted, example))
+    if assumption := find_assumption(claim, seed=seed, common_only=step.suggestion is not None):
+        return replace(
+            step,
+            verdict=Verdict.CONDITIONAL,
+            reason=f"false as stated, and true if {assumption.words}",
+            holds_if=assumption.fact.text,
+            directive=f"assume {assumption.fact.text}",
+        )
+    with at_worst_no_hint():
+        return step if step.suggestion else replace(step, difference=difference(claim, seed=seed))
+    return step
+
+
+def _witness(claim: Claim, example: Counterexample) -> Witness:
+    integers = ((name, str(number)) for name, number in (*example.sizes, *example.indices))
+    values = ((name, value.text) for name, value in example.values)
+    remarks = (("with", remark) for remark in example.remarks)
+    return Witness((*integers, *values, *remarks), example.lhs.text, example.rhs.text, numpy_code(claim, example))

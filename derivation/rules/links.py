@@ -1,0 +1,91 @@
+"""A link: one relation sign in the notes, with its two sides and all that surrounds it."""
+
+from dataclasses import dataclass
+
+from derivation.meaning.chains import Chain
+from derivation.meaning.directives import spelling
+from derivation.meaning.scope import Statement
+from derivation.results import Mark, Step, Verdict
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.notes.document import Formula
+from derivation.syntax.prose.cues import Cues, Role
+
+
+@dataclass(frozen=True)
+class Side:
+    node: s.Node
+    latex: str
+    formula: Formula
+
+
+@dataclass(frozen=True)
+class Link:
+    left: Side
+    sign: s.Sign
+    right: Side
+    statement: Statement
+    chain: Chain
+    cues: Cues
+    is_first: bool  # of its chain
+    is_last: bool
+    follows: bool  # it stands under or after another equation of the same formula
+    left_is_sound: bool  # the link before it in the chain has passed
+    order: str | None = None  # the directive before its formula: "claim" or "given"
+    is_listed: bool = False  # its formula is a table of identities, each about its own letters
+
+    @property
+    def formula(self) -> Formula:
+        return self.right.formula
+
+    @property
+    def is_alone(self) -> bool:
+        return self.is_first and self.is_last
+
+    @property
+    def is_implied(self) -> bool:
+        """Whether an arrow leads to it, which makes it a claim whatever its form."""
+        return self.is_first and self.chain.statement.join in (s.Join.IMPLIES, s.Join.IFF)
+
+    @property
+    def is_questioned(self) -> bool:
+        """Whether the author may well know it to be false."""
+        return self.cues.is_questioned or Role.NEGATED in self.cues.roles
+
+    @property
+    def role(self) -> Role | None:
+        """What the nearest word says that the statement is for."""
+        if self.chain.statement.join in (s.Join.IMPLIES, s.Join.IFF):
+            return Role.CONSEQUENCE
+        if self.chain.statement.join == s.Join.WHERE:
+            return Role.DEFINITION
+        return self.cues.roles[0] if self.cues.roles else None
+
+    @property
+    def text(self) -> str:
+        return f"{self.left.latex} {spelling(self.sign.name)} {self.right.latex}"
+
+    @property
+    def line(self) -> int:
+        return self.formula.source.position(self.sign.span.start)[0]
+
+    def step(self, verdict: Verdict, reason: str) -> Step:
+        return step_between(self.left, spelling(self.sign.name), self.sign.span, self.right, verdict, reason)
+
+
+def step_between(left: Side, relation: str, sign: s.Span, right: Side, verdict: Verdict, reason: str) -> Step:
+    source = right.formula.source
+    line, column = source.position(sign.start)
+    start = left.node.span.start if left.formula.source is source else sign.start
+    return Step(
+        left.latex,
+        relation,
+        right.latex,
+        verdict,
+        reason,
+        source.cell,
+        line,
+        column,
+        first_line=min(line, source.position(start)[0]),
+        last_line=max(line, source.position(max(right.node.span.end - 1, 0))[0]),
+        sign=Mark(*sign),
+    )

@@ -1,0 +1,188 @@
+"""What the last check of a file worked out, so that a check after an edit redoes only what the edit reaches.
+
+A decision is taken over only if all that it was made from, the link and the whole scope, is the same but for where
+it stands. Dataclasses are compared field by field, so a new field counts by itself. What this relies on:
+
+- A position is a Span, or a field named "line", "start" or "end". Words cite one as "line 12".
+- A field whose name starts with "_" is a cache.
+- Once a decision is made, its Outcome is asked what it says and never where: it is kept with its old positions.
+"""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Mapping
+from dataclasses import fields, is_dataclass, replace
+from functools import cache
+from typing import Any
+
+from derivation.results import Step
+from derivation.rules import hints
+from derivation.rules.decisions import Decision
+from derivation.rules.links import Link
+from derivation.rules.outcomes import Outcome
+from derivation.syntax.latex import Macros, parse, shifted
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.notes.document import Formula, Source
+
+_CITED_LINE = re.compile(r"(?<=\bline )\d+")
+_PLAIN = frozenset((str, int, bool, type(None)))
+_OFFSETS = ("start", "end")
+_Inputs = tuple[Any, ...]  # a link, and all else that its decision was made from
+
+
+class Memory:
+    """The work of one check. It borrows from the `earlier` one, and keeps nothing that it did not need itself."""
+
+    def __init__(self, earlier: "Memory | None" = None) -> None:
+        self._formulas: dict[str, tuple[Macros, int, tuple[s.Statement, ...]]] = {}
+        self._decisions: dict[tuple[str, int], deque[tuple[_Inputs, Decision]]] = defaultdict(deque)
+        self._old_formulas = earlier._formulas if earlier else {}
+        self._old_decisions = earlier._decisions if earlier else {}
+        self._moves = _Moves()
+
+    def parse(self, text: str, macros: Macros, offset: int) -> tuple[s.Statement, ...]:
+        known = self._old_formulas.get(text)
+        is_known = known is not None and known[0] == macros
+        statements = shifted(known[2], offset - known[1]) if known and is_known else parse(text, macros, offset)
+        self._formulas[text] = macros, offset, statements
+        return statements
+
+    def decision(self, decide: Callable[..., Decision], link: Link, *others: object) -> Decision:
+        """What `decide(link, *others)` gives."""
+        inputs = (link, *others)
+        decision = self._recalled(inputs) or decide(*inputs)
+        self._decisions[_key(link)].append((inputs, decision))
+        return decision
+
+    def _recalled(self, inputs: _Inputs) -> Decision | None:
+        if not (alike := self._old_decisions.get(_key(inputs[0]))):
+            return None
+        old, decision = alike.popleft()
+        if not self._moves.match(old, inputs):
+            return None
+        self._moves.formulas = (old[0].formula, inputs[0].formula), (old[0].left.formula, inputs[0].left.formula)
+        try:
+            others = {name: self._moves.moved(part) for name, part in vars(decision).items() if name != "step"}
+            return Decision(step=self._step(decision.step, old[0], inputs[0]), **others)
+        except _Lost:
+            return None
+
+    def _step(self, step: Step, old: Link, new: Link) -> Step:
+        """The link itself says where its step now stands."""
+        before, after = (vars(link.step(step.verdict, "")) for link in (old, new))
+        own = {name: self._moves.moved(part, name) for name, part in vars(step).items() if part != before[name]}
+        return Step(**after | own)
+
+
+def _key(link: Link) -> tuple[str, int]:
+    return link.formula.text, link.sign.span.start - link.formula.start
+
+
+class _Lost(Exception):
+    """Nothing tells where a position has moved to."""
+
+
+class _Moves:
+    """How the objects of one check have become those of the next: learnt by `match`, and applied by `moved`."""
+
+    def __init__(self) -> None:
+        self.formulas: tuple[tuple[Formula, Formula], ...] = ()  # old and new, in which the offsets to be moved lie
+        self._lines: dict[int, int | None] = {}  # None for one that went two ways, as in two cells of a notebook
+        self._twins: dict[int, tuple[object, object]] = {}  # by the id of the old one, which is kept alive
+
+    def match(self, old: Any, new: Any) -> bool:
+        """Whether two values are the same but for their positions."""
+        kind = old.__class__
+        if kind is not type(new):
+            return False
+        if kind is str and "line " in old:
+            for line in map(int, _CITED_LINE.findall(old)):
+                self._note_line(line, line)  # the author's own words, which must stay as they are
+        if kind in _PLAIN:
+            return bool(old == new)
+        if kind is s.Span:
+            return True
+        if (twins := self._twins.get(id(old))) and (twins[1] is new or _names(kind)):
+            return twins[1] is new
+        if is_same := self._has_same_parts(old, new):
+            self._twins[id(old)] = old, new
+        return is_same
+
+    def _has_same_parts(self, old: Any, new: Any) -> bool:
+        if isinstance(old, s.Node):
+            return bool(old == new)
+        if isinstance(old, tuple | list):
+            return len(old) == len(new) and all(map(self.match, old, new))
+        if isinstance(old, Source):
+            return _essence(old) == _essence(new)
+        if names := _names(old.__class__):
+            for name in names:
+                before, after = getattr(old, name), getattr(new, name)
+                if name == "line" and type(before) is type(after) is int:
+                    self._note_line(before, after)
+                elif name not in _OFFSETS and not self.match(before, after):
+                    return False
+            return True
+        if isinstance(old, Mapping):
+            old, new = _entries(old), _entries(new)
+            has_same_keys = len(old) == len(new) and all(map(self.match, old, new))
+            return has_same_keys and all(map(self.match, old.values(), new.values()))
+        return bool(old == new)
+
+    def _note_line(self, old: int, new: int) -> None:
+        if self._lines.setdefault(old, new) != new:
+            self._lines[old] = None
+
+    def moved(self, old: Any, field: str = "") -> Any:
+        """A value that was made from matched ones, as it would be made from their twins."""
+        kind = type(old)
+        if kind is int and field == "line":
+            return self._line(old)
+        if kind is int and field in _OFFSETS:
+            return self._offset(old)
+        if kind is str and "line " in old:
+            return _CITED_LINE.sub(lambda line: str(self._line(int(line[0]))), old)
+        if kind in _PLAIN or kind is Outcome or old is s.NOWHERE:
+            return old
+        if kind is s.Span:
+            return s.Span(*map(self._offset, old))
+        if id(old) not in self._twins:
+            self._twins[id(old)] = old, self._rebuilt(old)
+        return self._twins[id(old)][1]
+
+    def _line(self, old: int) -> int:
+        if (new := self._lines.get(old)) is None:
+            raise _Lost
+        return new
+
+    def _offset(self, old: int) -> int:
+        moved = {
+            old + after.start - before.start for before, after in self.formulas if before.start <= old <= before.end
+        }
+        if len(moved) != 1:
+            raise _Lost
+        return moved.pop()
+
+    def _rebuilt(self, old: Any) -> Any:
+        if isinstance(old, tuple | list | set | frozenset):
+            return getattr(old, "_make", type(old))(map(self.moved, old))
+        if isinstance(old, dict):
+            return dict(zip(map(self.moved, old), map(self.moved, old.values()), strict=True))
+        parts = {name: self.moved(getattr(old, name), name) for name in _names(old.__class__)}
+        return old if all(part is getattr(old, name) for name, part in parts.items()) else replace(old, **parts)
+
+
+@cache
+def _names(kind: type) -> tuple[str, ...]:
+    """The fields that make up a dataclass."""
+    return tuple(each.name for each in fields(kind) if not each.name.startswith("_")) if is_dataclass(kind) else ()
+
+
+def _entries(mapping: Mapping[Any, Any]) -> Mapping[Any, Any]:
+    """Without those that a mere look has added."""
+    return {key: value for key, value in mapping.items() if value} if isinstance(mapping, defaultdict) else mapping
+
+
+def _essence(source: Source) -> object:
+    """All that a decision takes from a source, beyond its own formulas."""
+    return source.path, source.cell, hints.transpose_mark(source.text)

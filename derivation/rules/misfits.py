@@ -1,0 +1,97 @@
+"""Whether shapes that do not fit are the author's slip. More often a letter has been reused without a word."""
+
+from dataclasses import replace
+
+from derivation.meaning.chains import DEFINING
+from derivation.meaning.choices import STRAINED, Question
+from derivation.meaning.faults import Mismatch
+from derivation.meaning.names import Name
+from derivation.meaning.qualities import OF_SQUARE
+from derivation.meaning.readings import Goal, readings_of
+from derivation.meaning.scope import Scope
+from derivation.meaning.sums import free_letters
+from derivation.rules.links import Link
+from derivation.rules.outcomes import Outcome
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Role
+
+
+def excuse_for(link: Link, scope: Scope, outcome: Outcome, is_claim: bool) -> str | None:
+    if _lies_elsewhere(link, outcome):
+        return "the shapes do not fit in a definition that it uses"
+    if any(_is_typical_entry(side.node) for side in (link.left, link.right)):
+        return "a matrix that is given by a typical entry is not understood"
+    scopes = (scope,) if is_claim else (scope, scope.nearby(keeping_shapes=False))  # a claim has had that look
+    if _is_example(link, scope) or _is_reused(link, scope) or any(_fits_afresh(link, each) for each in scopes):
+        return "its symbols seem to have other shapes than before"
+    return None
+
+
+def introduces_notation(link: Link, scope: Scope) -> bool:
+    """Whether it defines more than a name, and each side is well shaped by itself."""
+    if link.sign.name not in DEFINING or scope.survey.mention(link.left.node):
+        return False
+    alone = (Goal(replace(link.statement, lhs=side.node, rhs=side.node)) for side in (link.left, link.right))
+    return all(readings_of(each, scope, ()).first for each in alone)
+
+
+def _lies_elsewhere(link: Link, outcome: Outcome) -> bool:
+    """Whether none of the parts that clash is written in the link."""
+    culprits = [node for node, _ in outcome.fault.culprits if node] if isinstance(outcome.fault, Mismatch) else []
+    written = {(node, node.span) for side in (link.left, link.right) for node in s.walk(side.node)}
+    return bool(culprits) and written.isdisjoint((part, part.span) for node in culprits for part in s.walk(node))
+
+
+def _is_typical_entry(side: s.Node) -> bool:
+    """Whether it is the likes of (a_ij)."""
+    inside = side.base if isinstance(side, s.Script) else side
+    return isinstance(inside, s.Fence) and inside.open in ("(", "[", "{") and {"i", "j"} <= free_letters(inside)
+
+
+def _is_example(link: Link, scope: Scope) -> bool:
+    """Whether it gives a name a matrix of numbers."""
+    cells = s.children(link.right.node) if isinstance(link.right.node, s.Matrix) else ()
+    return bool(cells and scope.survey.mention(link.left.node)) and not any(map(scope.survey.names, cells))
+
+
+def _is_reused(link: Link, scope: Scope) -> bool:
+    """Whether the left side is a name on which the right side rests, so that it stands for two things."""
+    left, right = (scope.survey.names(side.node) for side in (link.left, link.right))
+    return scope.survey.mention(link.left.node) is not None and left <= scope.closure(right) - right
+
+
+def _fits_afresh(link: Link, scope: Scope) -> bool:
+    """Whether the shapes fit once guesses are forgotten. A plain letter that was never declared may be anything.
+
+    A passing remark answers only to the declarations of its own paragraph, unless it is put as a claim.
+    A row in a table of identities answers to none, and a matrix that is supposed invertible has become square.
+    """
+    scope, goal = replace(scope, settled={}), Goal(link.statement)
+    unbound = goal.names(scope) if link.is_listed else _supposed_square(scope)
+    scope = replace(
+        scope, declarations={name: each for name, each in scope.declarations.items() if name not in unbound}
+    )
+    if not link.formula.display:
+        near = {
+            name: each for name, each in scope.declarations.items() if each.place.paragraph == scope.place.paragraph
+        }
+        scope = replace(scope, declarations=near, definitions={})
+        if link.cues.hedged and scope.survey.mention(link.left.node):
+            return True
+        if link.statement.sign == "sim" or (link.role is not Role.CLAIM and near.keys().isdisjoint(goal.names(scope))):
+            return True
+    reading = readings_of(goal, scope, ()).first
+    if reading is None:
+        return False
+    is_loose = bool(reading.strains) and all(_is_plain_kind(question) for question in reading.strains)
+    return is_loose or reading.cost <= STRAINED
+
+
+def _supposed_square(scope: Scope) -> frozenset[Name]:
+    recent = (each for each in scope.assumptions if each.place.is_supposed and not scope.is_stale(each.place))
+    square = (each for each in recent if each.quality in OF_SQUARE)
+    return frozenset().union(*map(scope.names_in, square))
+
+
+def _is_plain_kind(question: Question) -> bool:
+    return question.topic == "kind" and isinstance(question.subject, Name) and not question.subject.is_bold

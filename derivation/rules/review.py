@@ -1,0 +1,195 @@
+"""Second looks at steps: one slip is one finding, an equivalence goes both ways, and a habit is a convention."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derivation import terms as t
+from derivation.errors import DerivationError
+from derivation.meaning.derivatives import RIVAL_LAYOUT, leibniz
+from derivation.meaning.faults import Mismatch
+from derivation.meaning.names import Name, items_of
+from derivation.meaning.readings import Goal
+from derivation.meaning.scope import Assumption, Attribution, Scope, Statement
+from derivation.results import Verdict
+from derivation.rules import hints, steps
+from derivation.rules.decisions import accused
+from derivation.rules.links import Link
+from derivation.rules.options import Options
+from derivation.rules.outcomes import Outcome, Result
+from derivation.rules.records import Record
+from derivation.rules.sides import unknowns
+from derivation.rules.weighing import Effort, weigh
+from derivation.syntax.latex import syntax as s
+
+_ARITHMETIC = (t.Var, t.Constant, t.Add, t.Neg, t.Mul, t.Div, t.Power)
+_REACH = 12  # how many links back a slip may lie that explains this one
+
+
+def once(record: Record, earlier: Sequence[Record], options: Options) -> Record:
+    """A link that fails only because of a slip that is already reported is no second finding."""
+    outcome = record.decision.outcome
+    if outcome is None or outcome.passed or not (record.is_finding or outcome.result is Result.FAILED):
+        return record
+    previous = (
+        earlier[-1].decision.outcome if earlier and earlier[-1].link.right.node is record.link.left.node else None
+    )
+    if previous and previous.result is outcome.result is Result.ILL_SHAPED:
+        return _quieted(record, f"its shapes do not fit, as in the link on line {earlier[-1].link.line}")
+    if first := next((each for each in earlier if each.is_finding and _is_same_clash(each, record)), None):
+        return _quieted(record, f"its shapes do not fit, perhaps for the same reason as on line {first.link.line}")
+    for slip in reversed([each for each in earlier[-_REACH:] if each.is_finding]):
+        if reason := _explained(record, slip, options):
+            return _quieted(record, reason)
+    return record
+
+
+def _is_same_clash(first: Record, second: Record) -> bool:
+    """Whether the same two named sizes clash in both, over a symbol that they share."""
+    one, other = (each.decision.outcome and each.decision.outcome.fault for each in (first, second))
+    if second.link.order or not (isinstance(one, Mismatch) and one.rigid and str(one) == str(other)):
+        return False
+    names = [Goal(each.link.statement).names(each.before) for each in (first, second)]
+    return first.before.place.section == second.before.place.section and not names[0].isdisjoint(names[1])
+
+
+def in_the_middle(record: Record, following: Record, options: Options) -> Record:
+    """Where A = B and B = C both fail and A = C holds, B is a slip if a small edit mends it or it is plain."""
+    link, outcome, later = record.link, record.decision.outcome, following.decision.outcome
+    if not (outcome and later and outcome.result is later.result is Result.FAILED) or record.is_finding:
+        return record
+    if (
+        following.link.left.node is not link.right.node
+        or not link.statement.sign == following.link.statement.sign == "="
+    ):
+        return record
+    if isinstance(link.right.node, s.Symbol | s.Script | s.Number) or not link.formula.display:
+        return record  # a name or a value that is set in passing
+    if not _holds(replace(link.statement, rhs=following.link.statement.rhs), record.before, link, options):
+        return record
+    repair = steps.find_repair(link, Goal(link.statement), record.before, outcome, options, hints.ONE_SLIP)
+    repair = None if repair and repair.edits_left else repair
+    if not (repair or all(map(_is_school_algebra, (outcome, later)))):
+        return record
+    return replace(record, decision=accused(link, record.decision.scope, outcome, repair, options))
+
+
+def _is_school_algebra(outcome: Outcome) -> bool:
+    """Whether it rearranges the same numbers by arithmetic alone, with nothing assumed of them."""
+    if outcome.claim is None or outcome.claim.facts or not isinstance(goal := outcome.claim.goal, t.Relation):
+        return False
+    parts = (part for side in (goal.lhs, goal.rhs) for part in t.subterms(side))
+    return unknowns(goal.lhs) == unknowns(goal.rhs) and all(
+        isinstance(part, _ARITHMETIC) and part.shape == t.SCALAR for part in parts
+    )
+
+
+def _quieted(record: Record, reason: str) -> Record:
+    quiet = replace(record.link.step(Verdict.UNREAD, reason), cause=reason)
+    scope = record.before if record.is_finding else record.decision.scope
+    return replace(record, decision=replace(record.decision, step=quiet, scope=scope))
+
+
+def _explained(record: Record, slip: Record, options: Options) -> str | None:
+    link, wrong = record.link, slip.link
+    where = f"the slip on line {wrong.line}"
+    if link.left.node is wrong.right.node:
+        bridge = replace(link.statement, lhs=wrong.statement.lhs)
+        if wrong.statement.sign == "=" and _holds(bridge, record.before, link, options):
+            return f"it starts from {where}; without that line, the chain is right"
+    if not link.order and (link.left.node, link.right.node) == (wrong.left.node, wrong.right.node):
+        return f"it repeats {where}"
+    if _culprits(record) and _culprits(record) == _culprits(slip):
+        return f"it repeats {where}"
+    if not link.order and _blamed(record) & _blamed(slip) and record.before.place.section == slip.before.place.section:
+        return f"its shapes do not fit, perhaps for the same reason as on line {wrong.line}"
+    if link.order == "claim" or not record.is_finding:
+        return None
+    if (
+        record.decision.step.help
+        and record.decision.step.help == slip.decision.step.help
+        and link.left.node is wrong.right.node
+    ):
+        return f"it repeats {where}"
+    if _culprits(record) or _culprits(slip) or wrong.statement.sign != "=":
+        return None
+    if link.is_first and link.statement.lhs == wrong.statement.subject:
+        follows = _holds(replace(link.statement, lhs=wrong.statement.rhs), record.before, link, options)
+    else:
+        supposed = record.before.assuming(Assumption(wrong.statement, wrong.text, record.before.place, passing=True))
+        follows = link.is_first and _holds(link.statement, _with_only_condition(supposed), link, options)
+    return f"it follows from {where}" if follows else None
+
+
+def _with_only_condition(scope: Scope) -> Scope:
+    *others, last = scope.assumptions
+    return replace(
+        scope, assumptions=(*(a for a in others if not a.passing or isinstance(a.content, Attribution)), last)
+    )
+
+
+def _holds(statement: Statement, scope: Scope, link: Link, options: Options) -> bool:
+    try:
+        return weigh(
+            Goal(statement),
+            scope,
+            seed=options.seed,
+            strict=link.order == "claim",
+            effort=Effort.FULL if link.order else Effort.SECOND_LOOK,
+        ).passed
+    except (DerivationError, RecursionError):
+        return False
+
+
+def _blamed(record: Record) -> frozenset[Name]:
+    """The names in the smallest of the factors that do not fit."""
+    return min((record.before.survey.names(node) for node in _culprits(record) if node), key=len, default=frozenset())
+
+
+def _culprits(record: Record) -> tuple[s.Node | None, ...]:
+    fault = record.decision.outcome.fault if record.decision.outcome else None
+    return tuple(node for node, _ in fault.culprits) if isinstance(fault, Mismatch) else ()
+
+
+def both_ways(record: Record, earlier: Sequence[Record], options: Options) -> Record:
+    """After a sign of equivalence, the premise must follow from the conclusion too."""
+    link, step = record.link, record.decision.step
+    if link.chain.statement.join != s.Join.IFF or link.order or not step.verdict.is_pass or record.premise is None:
+        return record
+    source = next(each for each in reversed(earlier) if each.link is record.premise)
+    outcome = weigh(Goal(source.link.statement, link.statement), source.before, seed=options.seed)
+    if outcome.judgement and outcome.passed:
+        is_proved = step.verdict is outcome.judgement.verdict is Verdict.PROVED
+        step = step if is_proved else replace(step, verdict=Verdict.TESTED, reason="both directions were tested")
+    else:
+        step = link.step(Verdict.UNREAD, "it follows from the line before, but the converse could not be shown")
+    return replace(record, decision=replace(record.decision, step=step))
+
+
+def with_conventions(records: Sequence[Record]) -> list[Record]:
+    """A rival convention that two steps need is the document's. One that a single step needs is a finding."""
+    needs = [_rivals(record) for record in records]
+    counts = Counter(rival for rivals in needs for rival in rivals)
+    reviewed = []
+    for record, rivals in zip(records, needs, strict=True):
+        if (lone := [rival for rival in rivals if counts[rival] == 1]) and not _is_chain_rule(record):
+            step = replace(
+                record.link.step(Verdict.CONDITIONAL, f"true only if {lone[0]}, which the notes do not say"),
+                holds_if=lone[0],
+                directive="layout rows" if lone[0] == RIVAL_LAYOUT else None,
+                reading=record.decision.step.reading,
+            )
+            record = replace(record, decision=replace(record.decision, step=step))
+        reviewed.append(record)
+    return reviewed
+
+
+def _is_chain_rule(record: Record) -> bool:
+    """Books of either convention write a product of derivatives with the outermost first."""
+    factors = [item for node in s.children(record.link.right.node) for item in items_of(node)]
+    return len(factors) > 1 and all(map(leibniz, factors))
+
+
+def _rivals(record: Record) -> tuple[str, ...]:
+    outcome = record.decision.outcome
+    return outcome.reading.rivals if outcome and outcome.passed and outcome.reading else ()

@@ -1,0 +1,58 @@
+"""Which formulas belong to one sentence, since what explains a formula often comes just after it."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from derivation.syntax.notes.document import Block, Break, Formula, Prose
+from derivation.syntax.prose.sentences import FULL_STOP
+
+_LONGEST_LEAD = 8  # blocks
+_EXPLAINING = re.compile(r"\W*(where|here|with|in which|for|其中|这里|式中|上式中|此处)", re.IGNORECASE)
+
+
+def trailing(blocks: Sequence[Block], position: int) -> list[int]:
+    """The inline formulas in the rest of a formula's sentence. After a display, it starts like "where"."""
+    formula, found = blocks[position], []
+    is_open = not (isinstance(formula, Formula) and formula.display)
+    for at in range(position + 1, len(blocks)):
+        block = blocks[at]
+        if isinstance(block, Prose):
+            if not is_open and not _EXPLAINING.match(block.text):
+                break
+            if FULL_STOP.search(block.text[0 if is_open else 2 :]):
+                break
+            is_open = True
+        elif isinstance(block, Formula) and not block.display and is_open:
+            found.append(at)
+        elif is_open or not isinstance(block, Break):
+            break
+    return found
+
+
+def follows_words(blocks: Sequence[Block], position: int) -> bool:
+    """Whether words stand between a formula and the one before it."""
+    between = takewhile(
+        lambda block: not isinstance(block, Formula), map(blocks.__getitem__, range(position - 1, -1, -1))
+    )
+    return any(isinstance(block, Prose) and any(map(str.isalpha, block.text)) for block in between)
+
+
+def in_paragraph(blocks: Sequence[Block], position: int) -> list[int]:
+    """The formulas that come before a formula in its paragraph."""
+    before = takewhile(lambda at: isinstance(blocks[at], Prose | Formula), range(position - 1, -1, -1))
+    return sorted(at for at in before if isinstance(blocks[at], Formula))
+
+
+def leading(blocks: Sequence[Block], position: int) -> list[int]:
+    """The inline formulas that come before a formula in its sentence, the nearest first."""
+    found = []
+    for at in range(position - 1, max(position - _LONGEST_LEAD, -1), -1):
+        block = blocks[at]
+        if isinstance(block, Formula) and not block.display:
+            found.append(at)
+        elif not (isinstance(block, Break) and at == position - 1) and not (
+            isinstance(block, Prose) and not FULL_STOP.search(block.text)
+        ):
+            break
+    return found

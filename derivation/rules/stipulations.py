@@ -1,0 +1,242 @@
+"""Links that claim nothing: declarations, definitions and conditions, and what each adds to the scope."""
+
+from dataclasses import replace
+
+from derivation import terms as t
+from derivation.meaning import learning, relevance
+from derivation.meaning.chains import DEFINING
+from derivation.meaning.directives import spelling
+from derivation.meaning.learning import Head
+from derivation.meaning.names import ZERO, Name, is_numeral, letter_of
+from derivation.meaning.optima import split_optimum
+from derivation.meaning.readings import Goal, Readings, readings_of
+from derivation.meaning.scope import Assumption, Scope, Statement
+from derivation.rules.decisions import Decision, given, unfit
+from derivation.rules.evidence import is_short
+from derivation.rules.links import Link
+from derivation.rules.options import Options
+from derivation.rules.outcomes import unreadable
+from derivation.rules.sides import unknowns
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+from derivation.syntax.prose.cues import Role
+
+_LASTING = frozenset((Role.ASSUMPTION, Role.CONSTRAINT, Role.DEFINITION))
+
+
+def declared(link: Link, scope: Scope) -> Decision:
+    """A shape at the end of a chain is that of the name which heads it."""
+    subject, space = link.statement.subject or link.statement.lhs, link.statement.rhs
+    is_new = link.role is Role.DEFINITION and len(link.chain.statement.signs) == 1
+    extended = learning.membership(scope, subject, space, is_fresh=is_new)
+    if extended and any(learning.subjects_of(subject, scope)):
+        return given(link, extended, "a declaration")
+    return given(link, scope, "a statement of membership, taken on trust")
+
+
+def heads(link: Link, scope: Scope) -> list[tuple[Head, Statement]]:
+    """The sides that the link could define, each with the link turned so that it stands on the left."""
+    statement = link.statement
+    if statement.sign != "=":
+        return []
+    turned = replace(statement, lhs=statement.rhs, rhs=statement.lhs)
+    ways = [turned, statement] if link.sign.name == "=:" else [statement] * link.is_first + [turned]
+    found = [(head, way) for way in ways if (head := learning.head_of(way.lhs, scope))]
+    if link.sign.name not in DEFINING:  # on the right, only a name that is new to the notes is being defined
+        found = [(head, way) for head, way in found if way is statement or not scope.has_met(head.name)]
+    return [(head, way) for head, way in found if not learning.is_circular(head, way.rhs, scope)]
+
+
+def left_head(link: Link, scope: Scope) -> Head | None:
+    return next((head for head, way in heads(link, scope) if way.lhs is link.statement.lhs), None)
+
+
+def is_fresh(head: Head, scope: Scope) -> bool:
+    return learning.definition_for(head, scope) is None
+
+
+def can_define(link: Link, scope: Scope) -> bool:
+    """Whether a side is a name that nothing so far defines or constrains."""
+    return any(is_fresh(head, scope) and not _is_constrained(head, link, scope) for head, _ in heads(link, scope))
+
+
+def equations(scope: Scope) -> list[Assumption]:
+    statements = (
+        each for each in scope.assumptions if isinstance(each.content, Statement) and each.content.sign == "="
+    )
+    return [each for each in statements if not (each.shapes_only or scope.is_stale(each.place))]
+
+
+def _is_constrained(head: Head, link: Link, scope: Scope) -> bool:
+    """Whether an equation ties the name to others, unless the link factors it into new ones, as X = U S V^T does."""
+    mentioned = [names for each in equations(scope) if len(names := scope.names_in(each)) > 2]
+    factors = scope.survey.names(link.statement.rhs)
+    is_factorisation = len(factors) > 1 and factors.isdisjoint(set(scope.definitions).union(*mentioned))
+    return any(head.name in names for names in mentioned) and not is_factorisation
+
+
+def stipulated(link: Link, scope: Scope, options: Options, reason: str = "") -> Decision:
+    """A definition where a side can be defined, and else a condition that later steps may use."""
+    if _is_special_case(link, scope):
+        return _assumed(link, scope, options, "a special case")
+    found = heads(link, scope)
+    fresh = [each for each in found if is_fresh(each[0], scope)]
+    own = [each for each in found if each[1].lhs is link.statement.lhs]
+    chosen = own if link.role is Role.DEFINITION and own else fresh or own
+    if chosen and not _is_solved_for(chosen[0][0], link, scope):
+        return _defined(link, *chosen[0], scope, options)
+    if link.is_first and (extended := restated(link, scope)) is not scope:
+        return given(link, extended, "a definition")
+    return _assumed(link, scope, options, reason)
+
+
+def _is_special_case(link: Link, scope: Scope) -> bool:
+    """Whether a passing remark gives another value to a name that is defined, as in "with no noise, x = y"."""
+    head = left_head(link, scope)
+    definition = learning.definition_for(head, scope) if head and not link.formula.display else None
+    is_meant = link.role is Role.DEFINITION or link.sign.name in DEFINING or link.order
+    return definition is not None and not (is_meant or link.cues.hedged or scope.is_stale(definition.place))
+
+
+def _is_solved_for(head: Head, link: Link, scope: Scope) -> bool:
+    """Whether the name is an unknown whose value is being found, so that it must stay free in other formulas."""
+    body = link.statement.rhs
+    if head.parameters is not None or link.role is Role.DEFINITION or link.sign.name in DEFINING or split_optimum(body):
+        return False
+    if learning.is_arrangement(head, body, scope):
+        return False
+    is_number = is_numeral(body) and head.name.letter not in scope.survey.sizes
+    is_unknown = is_fresh(head, scope) and _is_constrained(head, link, scope)
+    return is_number or is_unknown or link.is_implied or link.role is Role.CONDITION or link.cues.hedged
+
+
+def _defined(link: Link, head: Head, statement: Statement, scope: Scope, options: Options) -> Decision:
+    extended = learning.define(_without_values(_solved(scope, head.name), head), head, statement, link.text)
+    readings = _definiens(head, statement, extended)
+    if reading := readings.first:
+        reason = "a definition" if is_fresh(head, scope) else "a new definition"
+        return given(link, extended.settling(reading.answers), reason)
+    obscure = replace(scope.undefining(head.name), obscure=scope.obscure | {head.name})
+    return unfit(link, obscure, unreadable(readings), options, is_claim=False)
+
+
+def _solved(scope: Scope, name: Name) -> Scope:
+    """Once w with a hat is defined, the equations in w that led to it no longer speak of w."""
+    if name.unmarked == name:
+        return scope
+    ended = [each for each in equations(scope) if name.unmarked in scope.names_in(each) and not each.is_stated]
+    return replace(
+        scope, assumptions=tuple(each for each in scope.assumptions if each not in ended or not each.passing)
+    )
+
+
+def _without_values(scope: Scope, head: Head) -> Scope:
+    """A definition ends a value that the name had before, as at the start of an algorithm."""
+    ended = [
+        each
+        for each in scope.assumptions
+        if isinstance(said := each.content, Statement)
+        and said.sign == "="
+        and is_numeral(said.rhs)
+        and not each.place.by_directive
+        and learning.head_of(said.lhs, scope) == head
+    ]
+    return replace(scope, assumptions=tuple(each for each in scope.assumptions if each not in ended))
+
+
+def _definiens(head: Head, statement: Statement, scope: Scope) -> Readings[t.Proposition]:
+    """The readings of a definition that the scope already holds, which tell whether its shapes fit."""
+    names = Goal(statement).names(scope)
+    if split_optimum(statement.rhs):
+        statement = replace(statement, lhs=statement.rhs)
+    elif head.name in scope.definitions:
+        statement = replace(statement, rhs=statement.lhs)
+    return readings_of(Goal(statement), scope, relevance.shaping(scope, names))
+
+
+def restated(link: Link, scope: Scope) -> Scope:
+    """Where a link could not be judged, later steps build on its right side as the meaning of the chain's subject.
+
+    That is a name which the chain has just defined, or a density that is given by its logarithm or up to a factor.
+    """
+    subject, sign, body = link.statement.subject, link.statement.sign, link.statement.rhs
+    if (
+        link.formula.display
+        and not link.is_first
+        and subject
+        and not learning.head_of(subject, scope)
+        and learning.head_of(link.left.node, scope)
+    ):
+        subject = link.left.node  # a name in the middle of the chain
+    if subject is None or sign not in ("=", "propto") or isinstance(body, s.Number | s.Broken):
+        return scope
+    text = f"{unparse(subject)} {spelling(sign)} {link.right.latex}"
+    logged = learning.under_logarithm(subject, scope)
+    is_scaled = "propto" in (each.name for each in link.chain.statement.signs) and learning.is_density(subject, scope)
+    if sign == "propto" and not is_scaled:
+        return scope
+    if logged:
+        subject, body = logged, _exponential(body)
+    elif is_scaled:
+        body = s.Juxtaposition((s.Fence("(", ")", (_exponential(s.Word("const")),)), s.Fence("(", ")", (body,))))
+    head = learning.head_of(subject, scope)
+    definition = learning.definition_for(head, scope) if head else None
+    is_own = definition is not None and definition.place.paragraph == scope.place.paragraph and not link.is_first
+    if head is None or not (logged or is_own or is_scaled) or learning.is_circular(head, body, scope):
+        return scope
+    statement = replace(link.statement, lhs=subject, sign="=", rhs=body)
+    extended = learning.define(scope, head, replace(statement, sign="propto" if is_scaled else "="), text)
+    if is_own and definition and head.name in extended.definitions:
+        newest = extended.definitions[head.name][0]
+        extended = extended.defining(replace(newest, replaces=definition.replaces or definition))
+    reading = _definiens(head, statement, extended).first
+    return extended.settling(reading.answers) if reading else scope
+
+
+def _exponential(node: s.Node) -> s.Node:
+    return s.Juxtaposition((s.Word("exp"), s.Fence("(", ")", (node,))))
+
+
+def _assumed(link: Link, scope: Scope, options: Options, reason: str) -> Decision:
+    goal, sign = Goal(link.statement), link.statement.sign
+    readings = readings_of(goal, scope, relevance.shaping(scope, goal.names(scope)))
+    if readings.first is None:
+        return unfit(link, obscured(link, scope), unreadable(readings), options, is_claim=False)
+    is_lasting = (link.role in _LASTING and not _is_special_case(link, scope)) or sign == "sim"
+    if link.role is Role.UPDATE or _is_update(link.statement, scope) or (sign in ("!=", "propto") and not is_lasting):
+        return given(link, scope, reason or "taken on trust")
+    is_passing = link.cues.hedged or not (is_lasting or _is_property(readings.first.meaning))
+    assumption = Assumption(
+        _of_distinct_members(link.statement, scope), link.text, scope.place, passing=is_passing, is_stated=is_lasting
+    )
+    return given(link, scope.assuming(assumption), reason or ("an assumption" if is_lasting else "a condition"))
+
+
+def _is_update(statement: Statement, scope: Scope) -> bool:
+    """Whether it is the likes of w = w - g, which as an equation would say that g is zero."""
+    terms = statement.rhs.terms if isinstance(statement.rhs, s.Sum) else ()
+    return statement.sign == "=" and scope.survey.mention(statement.lhs) is not None and statement.lhs in terms[:1]
+
+
+def _of_distinct_members(statement: Statement, scope: Scope) -> Statement:
+    """Whoever assumes that u_i^T u_j = 0 means it for i other than j."""
+    members = [named for node in s.walk(statement.lhs) if (named := scope.survey.mention(node)) and named.indices]
+    if statement.qualifiers or statement.rhs != ZERO or len(members) != 2 or members[0].name != members[1].name:
+        return statement
+    first, second = (named.indices[0] for named in members)
+    if first == second or not (letter_of(first) and letter_of(second)):
+        return statement
+    return replace(statement, qualifiers=(s.Relation((first, second), ("!=",)),))
+
+
+def _is_property(proposition: t.Proposition) -> bool:
+    """Whether it speaks of one unknown alone, as B^T B = I does."""
+    differentiates = any(isinstance(term, t.Derivative) for term in t.subterms(proposition))
+    is_solution = isinstance(proposition, t.Relation) and proposition.sign == "=" and isinstance(proposition.lhs, t.Var)
+    return len(unknowns(proposition)) == 1 and not is_solution and is_short(proposition) and not differentiates
+
+
+def obscured(link: Link, scope: Scope) -> Scope:
+    """After a short statement that was not understood, its symbols may have properties that are not known."""
+    names = Goal(link.statement).names(scope)
+    return replace(scope, obscure=scope.obscure | names) if link.is_alone and len(names) <= 3 else scope

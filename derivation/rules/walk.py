@@ -1,0 +1,344 @@
+"""The walk through a document, in reading order, that carries the scope from each step to the next."""
+
+from dataclasses import dataclass, replace
+
+from derivation.errors import DerivationError, explain
+from derivation.meaning import directives, learning, prose_facts, retractions
+from derivation.meaning.chains import Chain, chains, is_about_indices
+from derivation.meaning.names import as_relation, letter_of
+from derivation.meaning.scope import Scope
+from derivation.meaning.survey import survey
+from derivation.results import Mark, Step, Verdict
+from derivation.rules import sentences
+from derivation.rules.decisions import Decision, given
+from derivation.rules.hindsight import reconsider
+from derivation.rules.links import Link, Side
+from derivation.rules.memory import Memory
+from derivation.rules.options import Options
+from derivation.rules.parsing import statements_of
+from derivation.rules.records import ARROWS, Record, is_shown, steps_of
+from derivation.rules.review import both_ways, in_the_middle, once, with_conventions
+from derivation.rules.roles import decide
+from derivation.rules.stipulations import restated
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.notes.document import (
+    Begin,
+    Block,
+    Break,
+    Directive,
+    Document,
+    Formula,
+    Heading,
+    Omission,
+    Prose,
+    Source,
+)
+from derivation.syntax.prose import annotate
+from derivation.syntax.prose.cues import Convention, Cues, Quality, Role
+
+_LAYOUTS = {"rows": Convention.ROW_GRADIENTS, "columns": Convention.COLUMN_GRADIENTS}
+_NAMING_REACH = 8  # blocks between the words "singular value decomposition" and the equation
+_SHORTEST_TABLE = 5  # rows
+_SECTIONS = ("theorem", "definition", "example", "exercise")
+_EIGEN = (Quality.EIGENVECTOR, Quality.EIGENVALUE)
+_ORDERS = ("claim", "given", "skip")
+
+
+@dataclass(frozen=True)
+class _Tail:
+    """The last chain, which the next may continue or follow from."""
+
+    side: Side
+    subject: s.Node
+    link: Link | None
+
+
+class Walk:
+    def __init__(self, document: Document, options: Options, memory: Memory) -> None:
+        self.blocks, self.options, self.memory = document.blocks, options, memory
+        self.cues = annotate(document.blocks)
+        self.parsed = statements_of(document.blocks, memory)
+        self.records: list[Record] = []
+        self.others: list[tuple[Source, Step]] = []
+        self.done: set[int] = set()
+        self.tail: _Tail | None = None
+        self.displayed: _Tail | None = None  # the tail of the last display
+        self.order: str | None = None
+        self.reviewed = 0
+        self.scope = self._empty_scope(0)
+
+    def steps(self) -> list[tuple[Source, Step]]:
+        for position, block in enumerate(self.blocks):
+            try:
+                self._visit(position, block)
+            except Exception as error:  # one formula never stops a file, even by a fault of ours
+                self._note(block, explain(error))
+        self._review(len(self.records))
+        kept = [record for record in with_conventions(self.records) if is_shown(record)]
+        return [*((record.link.formula.source, step) for record in kept for step in steps_of(record)), *self.others]
+
+    def _empty_scope(self, start: int) -> Scope:
+        """The survey reaches as far as the next `reset`."""
+        resets = (at for at, block in enumerate(self.blocks) if at > start and _word(block) == "reset")
+        end = next(resets, len(self.blocks))
+        conventions = {each for cues in self.cues for each in cues.conventions}
+        if self.options.matrix_norm == "frobenius":
+            conventions.add(Convention.FROBENIUS)
+        sections: list[list[s.Statement]] = [[]]
+        for at in range(start, end):
+            sections += [[]] * self._starts_section(at)
+            sections[-1] += self.parsed.get(at, ())
+        scope = Scope(survey(*sections), conventions=frozenset(conventions))
+        return _laid_out(scope, self.options.layout) if self.options.layout else scope
+
+    def _visit(self, position: int, block: Block) -> None:
+        if self._starts_section(position):
+            self._review(len(self.records))
+            self.scope = self.scope.in_next_section()
+        match block:
+            case Formula() if position not in self.done:
+                self._sentence(position, block)
+            case Directive():
+                self._directive(position, block)
+            case Prose():
+                self.scope = retractions.after_words(self.scope, self.cues[position])
+            case Break():
+                self.scope = self.scope.in_next_paragraph()
+            case Omission(reason=reason):
+                self._note(block, reason)
+
+    def _starts_section(self, position: int) -> bool:
+        block = self.blocks[position]
+        is_marked = isinstance(block, Heading) or (isinstance(block, Begin) and block.kind in _SECTIONS)
+        return is_marked or self.cues[position].starts_task
+
+    def _note(self, block: Block, reason: str) -> None:
+        line, column = block.source.position(block.start)
+        where = (block.source.cell, line, column, line, line)
+        step = Step("", "", "", Verdict.UNREAD, reason, *where, sign=Mark(block.start, block.end))
+        self.others.append((block.source, step))
+
+    def _at(self, block: Block, cues: Cues | None = None) -> Scope:
+        line = block.source.position(block.start)[0] if block.source.text else None
+        is_supposed = cues is not None and (cues.hedged or any(attribute.hedged for attribute in cues.attributes))
+        place = replace(self.scope.place, line=line, by_directive=isinstance(block, Directive), is_supposed=is_supposed)
+        return replace(self.scope, place=place)
+
+    def _directive(self, position: int, directive: Directive) -> None:
+        if directive.problem:
+            self._note(directive, directive.problem)
+        elif directive.word in _ORDERS:
+            self.order = directive.word
+        elif directive.word == "layout":
+            self.scope = _laid_out(self.scope, directive.argument.strip())
+        elif directive.word == "reset":
+            self._review(len(self.records))
+            self.scope = replace(self._empty_scope(position), conventions=self.scope.conventions)
+            self.tail = self.displayed = None
+        else:
+            try:
+                self.scope = directives.obey(self._at(directive), directive.word, self.parsed[position])
+            except DerivationError as error:
+                self._note(directive, str(error))
+
+    def _subject(self, position: int) -> s.Node | None:
+        return prose_facts.subject_of(self.parsed.get(position, ()))
+
+    def _sentence(self, position: int, formula: Formula) -> None:
+        """Reads what the rest of the sentence declares, and after a display what it defines, before the formula."""
+        order, self.order = self.order, None
+        if order == "skip":
+            return
+        following = [at for at in sentences.trailing(self.blocks, position) if at not in self.done]
+        for at in following:
+            signs = {sign.name for each in self.parsed[at] if each.join != s.Join.FOR for sign in each.signs}
+            if signs <= {"in"} or (
+                formula.display and Role.DEFINITION in self.cues[at].roles[:1] and self._defines(at)
+            ):
+                tail = self.tail
+                self._formula(at, None)
+                self.tail = tail
+        earlier = len(self.records)
+        self._formula(position, order)
+        if any(each.quality in _EIGEN for at in (position, *following) for each in self.cues[at].attributes):
+            near = [*sentences.in_paragraph(self.blocks, position), position, *following]
+            self.scope = prose_facts.eigenpair(self.scope, [(at, self.cues[at]) for at in near], self._subject)
+        if formula.display:
+            self._review(earlier)
+
+    def _cases(self, position: int) -> tuple[s.Relation, ...]:
+        """An `i = j` or `i != j` in the words just before or after a formula says which case it is about."""
+        for at in (*sentences.leading(self.blocks, position), *sentences.trailing(self.blocks, position)):
+            for statement in self.parsed[at]:
+                relation = as_relation(statement)
+                is_case = relation.signs in (("=",), ("!=",)) and all(map(letter_of, relation.sides))
+                if is_case and is_about_indices(relation, self.scope.survey):
+                    return (relation,)
+        return ()
+
+    def _is_value_in_a_case(self, position: int) -> bool:
+        """Whether it is the second equation of "if K = 0, then x = y", which holds no further than the first."""
+        supposed = (self.parsed[at] for at in sentences.leading(self.blocks, position) if self.cues[at].hedged)
+        is_case = any(sign.name == "=" for statements in supposed for each in statements for sign in each.signs)
+        heads = (learning.head_of(each.sides[0], self.scope) for each in self.parsed[position][:1] if is_case)
+        return any(head and (self.scope.is_bound(head.name) or self.scope.has_met(head.name)) for head in heads)
+
+    def _defines(self, position: int) -> bool:
+        head = learning.head_of(self.parsed[position][0].sides[0], self.scope)
+        return head is not None and learning.definition_for(head, self.scope) is None
+
+    def _resume(self, position: int, formula: Formula) -> None:
+        """After words, a formula that opens with a sign goes on from the last display, and not from a remark."""
+        is_open = any(each.continues for each in self.parsed[position][:1])
+        if (
+            is_open
+            and self.tail
+            and not self.tail.side.formula.display
+            and sentences.follows_words(self.blocks, position)
+        ):
+            self.tail = self.displayed if formula.display else None
+
+    def _formula(self, position: int, order: str | None) -> None:
+        formula, cues = self.blocks[position], self.cues[position]
+        assert isinstance(formula, Formula)
+        self.done.add(position)
+        if not formula.display and self._is_value_in_a_case(position):
+            cues = replace(cues, hedged=True)
+        self.scope = self._at(formula, cues)
+        if cues.is_size:
+            return
+        self._resume(position, formula)
+        cases = self._cases(position)
+        found = [
+            replace(each, qualifiers=each.qualifiers or cases)
+            for each in chains(self.parsed[position], self.scope.survey)
+        ]
+        is_declaration = any(map(_declares, found))
+        if subject := self._subject(position):
+            self.scope = retractions.introduced(self.scope, subject, cues, is_declaration=is_declaration)
+        explaining = [chain for chain in found[1:] if chain.statement.join == s.Join.WHERE or _declares(chain)]
+        for chain in explaining:
+            tail = self.tail
+            self._chain(chain, formula, cues, order, follows=False)
+            self.tail = tail
+        others = [chain for chain in found if not any(chain is each for each in explaining)]
+        is_listed = _is_table(others, self.scope)
+        for count, chain in enumerate(others):
+            leads = order == "claim" and any(each.statement.join in ARROWS for each in others[count + 1 : count + 2])
+            is_premise = leads and chain.statement.join not in ARROWS
+            follows = count > 0 and chain.statement.join in (s.Join.ROW, *ARROWS)
+            self._chain(chain, formula, cues, order, follows=follows, is_premise=is_premise, is_listed=is_listed)
+        self.scope = prose_facts.listen(
+            self._at(formula, cues), position, cues, self._subject, is_declaration=is_declaration
+        )
+        if found and order != "claim":
+            nearby = self.cues[max(position - _NAMING_REACH, 0) : position + _NAMING_REACH]
+            named = {attribute.quality for each in nearby for attribute in each.attributes}
+            described = [
+                self._subject(at) for at in sentences.trailing(self.blocks, position) if _says_more(self.cues[at])
+            ]
+            self.scope = prose_facts.factorisation(self.scope, found[0].statement, named, described)
+
+    def _chain(
+        self,
+        chain: Chain,
+        formula: Formula,
+        cues: Cues,
+        order: str | None,
+        *,
+        follows: bool,
+        is_premise: bool = False,
+        is_listed: bool = False,
+    ) -> None:
+        statement, tail = chain.statement, self.tail
+        sides = [Side(node, latex, formula) for node, latex in zip(statement.sides, statement.latex, strict=True)]
+        continues = statement.continues and tail is not None
+        if continues and tail:
+            sides[0] = tail.side
+            chain = replace(chain, statement=replace(statement, sides=(tail.side.node, *statement.sides[1:])))
+        subject = tail.subject if continues and tail else statement.sides[0]
+        self.scope = learning.with_labels(learning.with_reminders(self.scope, chain), chain)
+        self.scope = directives.with_words(self.scope, statement)
+        if order != "claim":
+            self.scope = prose_facts.gaussian_density(prose_facts.gaussian_spreads(self.scope, statement), statement)
+        counted = [at for at, sign in enumerate(statement.signs) if sign.name != "in"] or [0]
+        link = None
+        for at, sign in sorted(enumerate(statement.signs), key=lambda each: each[1].name != "in"):
+            is_first, is_last = at <= counted[0] and not continues, at >= counted[-1]
+            relation = replace(chain.link(at), subject=subject)
+            is_sound = any(
+                each.link.right.node is relation.lhs and each.decision.step.verdict.is_pass
+                for each in self.records[-1:]
+            )
+            link = Link(
+                sides[chain.left_of(at)],
+                sign,
+                sides[at + 1],
+                relation,
+                chain,
+                cues,
+                is_first,
+                is_last,
+                follows,
+                is_sound,
+                order,
+                is_listed,
+            )
+            premise = tail.link if tail and is_first and statement.join in ARROWS and sign.name != "in" else None
+            self._link(link, premise, is_premise and is_last)
+        if not chain.is_aside and (formula.display or statement.signs):
+            self.tail = _Tail(sides[chain.left_of(len(statement.signs))], subject, link)
+            self.displayed = self.tail if formula.display else self.displayed
+
+    def _link(self, link: Link, premise: Link | None, is_premise: bool) -> None:
+        before = replace(self.scope, place=replace(self.scope.place, line=link.line))
+        try:
+            if is_premise:
+                decision = given(link, before, "the premise of an implication")
+            else:
+                decision = self.memory.decision(
+                    decide, link, before, self.options, premise.statement if premise else None
+                )
+            record = both_ways(Record(link, before, decision, premise), self.records, self.options)
+        except (DerivationError, RecursionError) as error:
+            cause = str(error) if isinstance(error, DerivationError) else "the step is nested too deeply to read"
+            record = Record(link, before, Decision(replace(link.step(Verdict.UNREAD, cause), cause=cause), before))
+        self.records[-1:] = [in_the_middle(each, record, self.options) for each in self.records[-1:]]
+        record = once(record, self.records, self.options)
+        self.records.append(record)
+        self.scope = record.decision.scope
+        if record.decision.step.verdict is Verdict.UNREAD and record.decision.outcome:
+            self.scope = restated(link, self.scope)
+
+    def _review(self, end: int) -> None:
+        """Gives earlier steps the benefit of what the notes have explained since."""
+        for at in range(self.reviewed, end):
+            self.records[at] = reconsider(self.records[at], self.scope, self.options)
+        self.reviewed = max(self.reviewed, end)
+
+
+def _says_more(cues: Cues) -> bool:
+    """Whether prose denies something of a formula, or says what was not understood."""
+    return cues.is_qualified or any(each.negated or each.quality is Quality.INVERTIBLE for each in cues.attributes)
+
+
+def _word(block: Block) -> str | None:
+    return block.word if isinstance(block, Directive) else None
+
+
+def _is_table(rows: list[Chain], scope: Scope) -> bool:
+    """Whether it has several rows, none of which defines a name or goes on from another."""
+    return len(rows) >= _SHORTEST_TABLE and all(
+        each.statement.join not in ARROWS
+        and not each.statement.continues
+        and not learning.head_of(each.statement.sides[0], scope)
+        for each in rows
+    )
+
+
+def _declares(chain: Chain) -> bool:
+    return [sign.name for sign in chain.statement.signs] == ["in"]
+
+
+def _laid_out(scope: Scope, layout: str) -> Scope:
+    return replace(scope, conventions=scope.conventions - set(_LAYOUTS.values()) | {_LAYOUTS[layout]})

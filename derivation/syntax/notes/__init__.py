@@ -1,0 +1,6 @@
+"""Files of notes to streams of blocks in reading order (see `document`)."""
+
+from derivation.syntax.notes.folders import find_notes
+from derivation.syntax.notes.loading import load, load_macros, scan
+
+__all__ = ["find_notes", "load", "load_macros", "scan"]

@@ -1,0 +1,54 @@
+"""Paths to the files of notes that they name, in a fixed order, so that each file is checked once."""
+
+import os
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from derivation.syntax.notes import files
+from derivation.syntax.notes.book import is_root, own_book
+
+_BUILT = frozenset("_build _site _book _freeze build dist node_modules __pycache__ site-packages venv __MACOSX".split())
+
+
+def find_notes(paths: Iterable[str | os.PathLike[str]], *, exclude: Iterable[str] = ()) -> tuple[str, ...]:
+    """Folders are expanded, and a file that another one inputs is left out. A missing path is returned as it is.
+
+    An excluded pattern is a glob for a path, or for a name at any depth. It excludes all that is under a folder.
+    """
+    trimmed = [pattern.rstrip("/") for pattern in exclude]
+    patterns = [pattern if "/" not in pattern else os.path.abspath(pattern) for pattern in trimmed]
+    found: dict[str, str] = {}
+    for path in (os.fspath(given) for given in paths):
+        if not any(_is_excluded(str(above), patterns) for above in (Path(path), *Path(path).parents)):
+            for file in _walk(path, patterns) if os.path.isdir(path) else [path]:
+                found.setdefault(os.path.realpath(file), file)
+    latex = [Path(file) for file in found.values() if files.kind_of(Path(file)) == "latex"]
+    for root in sorted(latex, key=lambda file: not is_root(file)):
+        if os.path.realpath(root) in found:
+            for item in own_book(root).contents(root, set()):
+                if isinstance(item, Path):
+                    found.pop(os.path.realpath(item), None)
+    return tuple(found.values())
+
+
+def _walk(top: str, patterns: list[str]) -> Iterator[str]:
+    for folder, subfolders, names in os.walk(top):
+        subfolders[:] = [name for name in _wanted(folder, subfolders, patterns) if name not in _BUILT]
+        for name in _wanted(folder, names, patterns):
+            if os.path.splitext(name)[1].lower() in files.KINDS:
+                yield os.path.normpath(os.path.join(folder, name))
+
+
+def _wanted(folder: str, names: list[str], patterns: list[str]) -> list[str]:
+    return sorted(name for name in names if name[0] != "." and not _is_excluded(os.path.join(folder, name), patterns))
+
+
+def _is_excluded(path: str, patterns: list[str]) -> bool:
+    name, whole = os.path.basename(path), os.path.abspath(path)
+    return any(
+        fnmatchcase(whole, pattern) or fnmatchcase(whole, pattern.replace("**/", ""))
+        if os.path.isabs(pattern)
+        else fnmatchcase(name, pattern)
+        for pattern in patterns
+    )

@@ -1,0 +1,63 @@
+"""Where a formula ends, in Markdown and in LaTeX alike. A delimiter that is never closed costs only its paragraph."""
+
+import re
+
+from derivation.syntax.latex.spellings import CASES, DISPLAYS, MATRICES
+from derivation.syntax.notes.stream import BLANK_LINE, Searcher
+
+ENVIRONMENTS = DISPLAYS | CASES | set(MATRICES) | {"math"}
+_DOLLAR = re.compile(r"(?<!\\)\$|(?<=\\\\)\$")
+_DOLLARS = re.compile(r"(?<!\\)\$\$|(?<=\\\\)\$\$")
+_OPEN_TEXT = re.compile(r"\\(?:text[a-z]*|[mh]box)\s*\{[^{}$]*$")
+_SENTENCE = re.compile(r"(?:[A-Za-z]{2,}[,.;:]? +){3}[A-Za-z]{2}|[\u4e00-\u9fff]{2}|^ *#+ ", re.MULTILINE)
+_COMMAND_WITH_WORDS = re.compile(r"\\[A-Za-z]+\*?\s*(?:\{[^{}]*\})?|%.*")
+_PRICE = re.compile(r"\d[\d,.]*[kKM]? [a-z]{2}")
+_NOTATION = re.compile(r"[\\^_={]")
+_TEXTS_WITH_MATHEMATICS = 20  # in one inline formula
+
+
+def inline_end(search: Searcher, start: int) -> int | None:
+    """The closing dollar of the inline formula whose text starts here, or None if this was a price or a stray."""
+    text, limit = search.text, search.position(BLANK_LINE, start)
+    end = search.position(_DOLLAR, start)
+    for _ in range(_TEXTS_WITH_MATHEMATICS):
+        if end >= limit or not (opened := _OPEN_TEXT.search(text, max(start, end - 200), end)):
+            break
+        closed = text.find("}", opened.end(), min(limit, end + 200))
+        if closed < 0:
+            break
+        end = search.position(_DOLLAR, closed)
+    if end >= limit:
+        return None
+    inside, following = text[start:end], text[end + 1 : end + 2]
+    if following == "$" and inside.rstrip(" \t").endswith("\n"):
+        return None
+    if _NOTATION.search(inside) and not (_PRICE.match(inside) and inside[-1] == " " and following.strip()):
+        return end
+    priced = inside[:1].isdigit() and (
+        following.isdigit()
+        or (inside[-1] in " \n(" and following.isalnum())
+        or bool(_PRICE.match(inside) and inside[-1] == " ")
+    )
+    wordy = _SENTENCE.search(inside) or (inside[:1].isdigit() and re.search(r"\s[A-Za-z]{3,}\s", inside))
+    return None if priced or wordy else end
+
+
+def display_end(search: Searcher, start: int, closer: str) -> tuple[int, int]:
+    """Where the text of a display ends, and where its closer does."""
+    match = search.find(_DOLLARS if closer == "$$" else closer, start)
+    paragraph = search.position(BLANK_LINE, start)
+    if match is None:
+        return paragraph, paragraph
+    at = paragraph
+    while at < match.start():
+        following = min(search.position(BLANK_LINE, at + 1), match.start())
+        if _is_prose(search.text[at:following]):
+            return at, at
+        at = following
+    return match.start(), match.end()
+
+
+def _is_prose(paragraph: str) -> bool:
+    bare = _COMMAND_WITH_WORDS.sub("\\\\", paragraph)
+    return bool(_SENTENCE.search(bare)) or (not _NOTATION.search(bare) and bool(re.search("[A-Za-z]{3}", bare)))

@@ -1,0 +1,138 @@
+"""The cues of a whole stream of blocks, gathered by block."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derivation.syntax.notes.document import Block, Formula, Heading, Prose
+from derivation.syntax.prose import vocabulary
+from derivation.syntax.prose.attributes import Phrases, Saying, moments
+from derivation.syntax.prose.cues import Attribute, Cues, Quality, Supposition
+from derivation.syntax.prose.introductions import introduction
+from derivation.syntax.prose.questions import questioned
+from derivation.syntax.prose.roles import hedged_stretches, roles
+from derivation.syntax.prose.sentences import FORMULA, Sentence, any_of, sentences
+
+_CONVENTION, _CONVENTIONS = any_of(vocabulary.CONVENTIONS), list(vocabulary.CONVENTIONS.values())
+_UNASSERTING, _GENERALISING = any_of([vocabulary.UNASSERTING]), any_of([vocabulary.GENERALISING])
+_RETRACTING = any_of([vocabulary.RETRACTING])
+_CONNECTING, _REASONS = any_of([vocabulary.CONNECTING]), any_of([vocabulary.REASONS])
+_DENIED = re.compile(r"(?:not|n't|non|不可?)[- ]?$")
+_NUMBERED_TASK = re.compile(vocabulary.NUMBERED_TASK)
+_LONGEST_CONNECTION = 80  # characters
+_QUESTION = re.compile(r"[^.。!！]*[?？]")
+_QUALIFYING = re.compile(rf" ?(?!(?:{vocabulary.INTRODUCING})(?![a-z]))[a-z\u4e00-\u9fff]")
+_VARYING = any_of([vocabulary.VARYING])
+_SUPPOSITIONS = (
+    (any_of([vocabulary.FOR_CONTRADICTION]), Supposition.TO_BE_REFUTED),
+    (any_of([vocabulary.CONTRADICTION]), Supposition.REFUTED),
+    (any_of([vocabulary.SUPPOSING]), Supposition.MADE),
+)
+_OF_THE_PASSAGE = (
+    (any_of([vocabulary.CENTRING]), Quality.CENTRED),
+    (any_of([vocabulary.SVD]), Quality.SVD),
+    (any_of([vocabulary.SPECTRAL]), Quality.SPECTRAL),
+)
+
+
+def annotate(blocks: Sequence[Block]) -> tuple[Cues, ...]:
+    """The cues for each block, in the same order."""
+    cues = [Cues()] * len(blocks)
+    for index, block in enumerate(blocks):
+        if isinstance(block, Heading):
+            _add_conventions(cues, index, block.text.lower())
+        elif isinstance(block, Prose):
+            cues[index] = _of_words(block.text.lower(), opens=index == 0 or not isinstance(blocks[index - 1], Formula))
+    for index in questioned(blocks):
+        cues[index] = Cues(is_questioned=True)
+    previous = Sentence("", {}, None)
+    for sentence in sentences(blocks):
+        hedges = hedged_stretches(sentence.text)
+        for at, given in roles(sentence, _lead_in(previous, sentence, blocks)).items():
+            index = sentence.formulas[at]
+            cues[index] = replace(cues[index], roles=given, hedged=any(at in hedge for hedge in hedges))
+        if sentence.prose is not None:
+            _add_words(cues, sentence, previous, blocks, hedges)
+        previous = sentence
+    return tuple(cues)
+
+
+def _add_words(
+    cues: list[Cues], sentence: Sentence, previous: Sentence, blocks: Sequence[Block], hedges: list[range]
+) -> None:
+    assert sentence.prose is not None
+    _add_conventions(cues, sentence.prose, sentence.text)
+    _add_endings(cues, sentence)
+    phrases = Phrases(sentence, blocks)
+    for index in phrases.sizes():
+        cues[index] = replace(cues[index], is_size=True)
+    for phrase in _VARYING.finditer(sentence.text):
+        for index in (sentence.formulas[at] for at in range(*phrase.span()) if at in sentence.formulas):
+            cues[index] = replace(cues[index], varies=True)
+    sayings = phrases.sayings(max(previous.formulas.values(), default=None))
+    for words, quality in _OF_THE_PASSAGE:
+        sayings += [Saying(None, Attribute(quality), cue.start()) for cue in words.finditer(sentence.text)]
+    sayings += moments(sentence)
+    for saying in sayings:
+        index = sentence.prose if saying.subject is None else saying.subject
+        if (attribute := _as_meant(saying, sentence, blocks, hedges)) and attribute not in cues[index].attributes:
+            cues[index] = replace(cues[index], attributes=(*cues[index].attributes, attribute))
+    for at, index in sentence.formulas.items():
+        introduced, reason = introduction(sentence.text, at), _loose_reason(sentence, at, sayings)
+        is_qualified = not cues[index].attributes and _QUALIFYING.match(sentence.text, at + 1) is not None
+        if introduced or reason or is_qualified:
+            cues[index] = replace(cues[index], introduction=introduced, loose_reason=reason, is_qualified=is_qualified)
+
+
+def _as_meant(saying: Saying, sentence: Sentence, blocks: Sequence[Block], hedges: list[range]) -> Attribute | None:
+    """The words round an adjective may only suppose it, take it back, or not assert it at all."""
+    if not saying.attribute.negated and _is_unasserted(sentence, saying.at, blocks):
+        return None
+    is_retracted = _RETRACTING.search(re.split(r"[,，:：]| and ", sentence.text[: saying.at])[-1]) is not None
+    hedged = any(saying.at in hedge for hedge in hedges)
+    return replace(saying.attribute, hedged=hedged, negated=saying.attribute.negated or is_retracted)
+
+
+def _of_words(text: str, *, opens: bool) -> Cues:
+    return Cues(
+        supposition=next((kind for words, kind in _SUPPOSITIONS if words.search(text)), None),
+        is_connecting=len(text) < _LONGEST_CONNECTION and not any(map(str.isalnum, _CONNECTING.sub("", text))),
+        starts_task=opens and _NUMBERED_TASK.match(text) is not None,
+    )
+
+
+def _loose_reason(sentence: Sentence, at: int, sayings: list[Saying]) -> str | None:
+    attached = {saying.at for saying in sayings if saying.subject is not None or saying.attribute.negated}
+    loose = (word for word in _REASONS.finditer(sentence.text, 0, at) if word.start() not in attached)
+    return next((word.group() for word in loose if not _DENIED.search(sentence.text, 0, word.start())), None)
+
+
+def _is_unasserted(sentence: Sentence, at: int, blocks: Sequence[Block]) -> bool:
+    """Whether an adjective stands in a question, or in a clause such as "without assuming that A is symmetric"."""
+    clause = re.split("[,，:：]", sentence.text[:at])[-1]
+    after = blocks[max(sentence.formulas.values(), default=0) + 1 :][:1]
+    is_question = any(isinstance(block, Prose) and _QUESTION.match(block.text) for block in after)
+    return is_question or _UNASSERTING.search(clause) is not None
+
+
+def _add_endings(cues: list[Cues], sentence: Sentence) -> None:
+    if sentence.prose is not None and (_GENERALISING.search(sentence.text) or _RETRACTING.search(sentence.text)):
+        ends_all = _RETRACTING.search(sentence.text) is not None
+        cues[sentence.prose] = replace(cues[sentence.prose], ends_suppositions=True, ends_assumptions=ends_all)
+
+
+def _add_conventions(cues: list[Cues], index: int, text: str) -> None:
+    if found := [_CONVENTIONS[(match.lastindex or 1) - 1] for match in _CONVENTION.finditer(text)]:
+        cues[index] = replace(cues[index], conventions=tuple(dict.fromkeys([*cues[index].conventions, *found])))
+
+
+def _lead_in(previous: Sentence, sentence: Sentence, blocks: Sequence[Block]) -> str:
+    """The sentence before a display that has no words of its own, if nothing but a paragraph's end parts them."""
+    if not sentence.text.startswith(FORMULA) or previous.prose is None:
+        return ""
+    index = sentence.formulas[0]
+    displays = [
+        isinstance(block := blocks[at], Formula) and block.display for at in (index, *previous.formulas.values())
+    ]
+    adjacent = any(isinstance(block, Prose) for block in blocks[max(0, index - 2) : index])
+    return previous.text + ", " if displays[0] and not any(displays[1:]) and adjacent else ""

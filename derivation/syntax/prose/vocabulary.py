@@ -1,0 +1,258 @@
+"""The cue words, in English and Chinese. A new cue is a new alternative in one of these tables.
+
+Each is a regular expression over lower-case text, in which ◆ stands for a formula. English alternatives match whole
+words. Where two match at one place, the one listed first wins.
+"""
+
+from derivation.syntax.prose.cues import Convention, Quality, Role
+
+Q = Quality
+
+SVD = r"svd|singular value decomposition|奇异值分解"
+
+ADJECTIVES: dict[str, tuple[Quality, ...]] = {
+    r"(?:skew|anti)[- ]?symmetric|反对称|斜对称": (Q.SKEW,),
+    r"symmetric(?:al)?|self-adjoint|hermitian|对称": (Q.SYMMETRIC,),
+    r"spd|s\.p\.d\.?": (Q.SYMMETRIC, Q.DEFINITE),
+    r"negative[- ]semi[- ]?definite|半负定": (Q.NEGATIVE_SEMIDEFINITE,),
+    r"negative[- ]definite|(?<!非)负定": (Q.NEGATIVE_DEFINITE,),
+    r"positive[- ]\(?semi[- ]?\)?[- ]?definite|semi[- ]?(?:positive[- ])?definite|non-?negative[- ]definite|psd"
+    r"|p\.s\.d\.?|半正定|非负定": (Q.SEMIDEFINITE,),
+    r"positive[- ]definite|pd|正定": (Q.DEFINITE,),
+    r"orthonormal|ortho-normal|(?:标准|单位|规范)正交|正交(?:归一|规范)化?|正交(?=单位)": (Q.ORTHONORMAL,),
+    r"column[- ]orthonormal|列正交": (Q.ORTHONORMAL_COLUMNS,),
+    r"(?:orthogonal|unitary|perpendicular)(?! (?:projec|complement|decomposition))|正交(?!投影|补|分解|化)|垂直"
+    r"|酉": (Q.ORTHOGONAL,),
+    r"diagonal|对角(?!线|元|化)": (Q.DIAGONAL,),
+    r"(?:(?:upper|lower)[- ])?triangular|[上下]三角": (Q.TRIANGULAR,),
+    r"invertible|non-?singular|可逆|非奇异": (Q.INVERTIBLE,),
+    r"singular(?! v)|奇异(?!值|向量)|不可逆": (Q.SINGULAR,),
+    r"complex(?:-valued)?(?! conjugate)|复(?=[数矩向方])": (Q.COMPLEX,),
+    r"(?:of )?full[- ](?:(?:column|row)[- ])?rank|linearly independent|[列行]?满秩|线性无关|线性独立": (Q.FULL_RANK,),
+    r"commuting": (Q.COMMUTING,),
+    r"idempotent|幂等": (Q.IDEMPOTENT,),
+    r"square(?! root)": (Q.SQUARE,),
+    r"(?:mean[- ]|zero[- ])?cent(?:e?red)|de-?meaned|去?中心化|去均值": (Q.CENTRED,),
+    r"zero[- ]mean|mean[- ](?:of )?(?:zero|0)|零均值|(?:均值|期望)[为是](?:零|0)": (Q.ZERO_MEAN,),
+    r"(?:of )?unit[- ](?:length|norm)|(?:length|norm) (?:one|1)|unit(?! (?:variance|matri|covariance))"
+    r"|单位(?!矩?阵)长?度?": (Q.UNIT,),
+    r"non-?negative|非负": (Q.NONNEGATIVE,),
+    r"positive|(?<=[为是])正(?![则态比常确好规])|正(?=实?数|整数|常数)|大于零": (Q.POSITIVE,),
+    r"non-?zero|非零": (Q.NONZERO,),
+    r"one[- ]hot|独热": (Q.ONE_HOT,),
+    r"i\.?i\.?d\.?|独立同分布": (Q.RANDOM, Q.INDEPENDENT),
+    r"independent(?:ly)?(?! variable)|独立": (Q.INDEPENDENT,),
+    r"uncorrelated|不相关": (Q.UNCORRELATED,),
+    r"gaussian|normally distributed|normal(?= (?:random|distribution))|高斯|正态": (Q.RANDOM, Q.GAUSSIAN),
+    r"random|随机": (Q.RANDOM,),
+    r"(?:element|entry|component|coordinate)[- ]?wise|逐元素|按元素": (Q.ELEMENTWISE,),
+    r"deterministic|non-?random": (Q.CONSTANT,),
+}
+VERBS = {  # each is "is" with an adjective, and perhaps a preposition
+    r"commutes? with": ("car", (Q.COMMUTING,)),
+    r"commutes?|可以?交换": ("ca", (Q.COMMUTING,)),
+}
+DENYING_ADJECTIVES = {
+    r"correlated": (Q.UNCORRELATED,),
+    r"dependent(?! (?:variable|on|upon))": (Q.INDEPENDENT,),
+    r"asymmetric": (Q.SYMMETRIC,),
+    r"rectangular": (Q.SQUARE,),
+    r"rank[- ]deficient|linearly dependent|线性相关": (Q.FULL_RANK,),
+}
+MODIFYING_NOUNS = {  # a noun that keeps its meaning before another: a covariance matrix is a covariance
+    r"(?:variance-)?covariances?(?! (?:function|between))|(?<!互)协方差": (Q.COVARIANCE,),
+    r"identity(?! (?:function|map))|单位(?=矩?阵)": (Q.IDENTITY,),
+    r"(?:orthogonal )?(?:projection(?= matri| operator|\s*[.,]|$)|projectors?)"
+    r"|(?:正交)?投影(?=矩阵|算子)": (Q.PROJECTION,),
+    r"(?:logistic )?sigmoid|logistic(?= function)": (Q.SIGMOID,),
+    r"softmax": (Q.SOFTMAX,),
+    r"constants?|常数|常量": (Q.CONSTANT,),
+    r"means?(?! squared?| that)|均值": (Q.MEAN,),
+    r"all[- ](?:ones?|1s?)|全[1一]": (Q.ONES,),
+}
+NOUNS = {
+    r"(?:column )?vectors? (?:of|with) (?:all )?(?:ones|1'?s)": (Q.VECTOR, Q.ONES),
+    r"matri(?:x|ces) (?:of|with) (?:all )?(?:ones|1'?s)": (Q.MATRIX, Q.ONES),
+    r"rotation matri(?:x|ces)|permutation matri(?:x|ces)|旋转矩阵": (Q.MATRIX, Q.ORTHOGONAL),
+    r"eigen[- ]?vectors?|特征向量": (Q.EIGENVECTOR,),
+    r"eigen[- ]?values?|特征值": (Q.EIGENVALUE,),
+    SVD: (Q.SVD,),
+    r"row[- ]vectors?|行向量": (Q.ROW_VECTOR,),
+    r"basis vectors?|基向量": (Q.BASIS, Q.VECTOR),
+    r"(?:column[- ])?vectors?|列?[向矢]量": (Q.VECTOR,),
+    r"方阵": (Q.MATRIX, Q.SQUARE),
+    r"matrix|matrices|矩阵|阵": (Q.MATRIX,),
+    r"scalars?|(?:real )?numbers?(?! of)|reals|integers?|标量|实数|整数|(?<=正)数": (Q.SCALAR,),
+    r"basis|bases|基(?![于本础])底?": (Q.BASIS,),
+    r"functions?|函数": (Q.FUNCTION,),
+    r"variables?|noises?|distributions?|samples?|sets?|family|transformations?|变量|噪声|分布|样本|变换": (),
+}
+PARTS = {
+    r"columns?(?![- ](?:vector|space))|(?<=的)列(?:向量)?|(?<=各|每)列": (Q.COLUMN,),
+    r"rows?(?![- ](?:vector|space))|(?<=的)行(?:向量)?(?!列式)|(?<=各|每)行": (Q.ROW,),
+    r"entry|entries|elements?|components?|元素|分量": (Q.ENTRY,),
+    r"(?<=第◆)个?列": (Q.COLUMN,),
+    r"(?<=第◆)个?行": (Q.ROW,),
+}
+OF_PARTS = {  # what it says of a matrix that its parts have a quality
+    (Q.COLUMN, Q.ORTHONORMAL): Q.ORTHONORMAL_COLUMNS,
+    (Q.COLUMN, Q.ORTHOGONAL): Q.ORTHOGONAL_COLUMNS,
+    (Q.COLUMN, Q.FULL_RANK): Q.FULL_RANK,
+    (Q.COLUMN, Q.CENTRED): Q.CENTRED,
+    (Q.COLUMN, Q.ZERO_MEAN): Q.CENTRED,
+    (Q.ROW, Q.ORTHONORMAL): Q.ORTHONORMAL_ROWS,
+    (Q.ROW, Q.FULL_RANK): Q.FULL_RANK,
+    (Q.ENTRY, Q.POSITIVE): Q.POSITIVE,
+    (Q.ENTRY, Q.NONNEGATIVE): Q.NONNEGATIVE,
+    (Q.ENTRY, Q.NONZERO): Q.NONZERO,
+}
+SAID_OF_DATA = (Q.CENTRED, Q.ZERO_MEAN, Q.INDEPENDENT, Q.UNCORRELATED, Q.GAUSSIAN, Q.ORTHONORMAL)
+# Words after which an adjective in the same clause is not asserted, and words that take earlier suppositions back.
+UNASSERTING = (
+    r"whether|unless|without|no need|(?:do|does|will|can|need)(?: not|n't)|cannot|不假设|不要求|不必|无需|是否|除非"
+)
+GENERALISING = r"(?:the|a) general case|otherwise|^\W*(?:but )?(?:in general|more generally)|一般情[况形]|否则|更一般地"
+# Words that bring in a symbol, that say it may be anything, and that add to what was said of it.
+BRINGING_IN = r"^\W*an?|let|consider|take|given|suppose|assume|for|设|考虑|给定|对于?"
+ARBITRARY = r"(?:any|every|all|arbitrary|general)(?! (?:such|other|of))|任意|任一|任何"
+ATTACHING = r"the|our|this|these|of|in|on|to|with|by|from|该|此|上述|的(?! ?$)"  # what follows is known already
+ADDING = r"also|further(?:more)?|moreover|in addition|additionally|again|as (?:above|before)|still|再|还|进一步|仍"
+RETRACTING = (
+    r"(?:drop|relax|remove|lift)(?:ping|ing|s)? (?:the|this|that|our) (?:[a-z-]+ )?assumptions?"
+    r"|no longer assume|不再假设"
+)
+# What may follow a declared symbol without saying more of it than that it is introduced.
+INTRODUCING = (
+    r"and|or|be|is|are|as|with|where|for|so|then|we|the|an?|denotes?|represents?|have|has|of|to|in|that|which|from|by|on"
+    r"|such|if|let|define|gives?|i\.e|和|与|及|以及|是|为|表示|的|且|则|其中|有|对|令|设|记|可|时|中|代表"
+)
+SPECTRAL = r"eigen[a-z-]*|spectral|diagonali[sz][a-z]+|特征[值向分]|谱分解|对角化"
+VARYING = (
+    r"(?:depend(?:s|ing|ent)? on|(?:independent|function|free) of|terms? (?:in|involving|containing|with(?:out)?))"
+    r" ◆(?:(?:,| and|, and| or) ◆)*|[与和]◆(?:[、,，和与]◆)*[无有]关|[含关][有于]?◆(?:[、,，和与]◆)*的(?:项|函数)"
+)
+MOMENTS = (  # a subject, with its mean or its variance or both
+    r"(?P<subject>◆)(?: ?[^◆,，]{0,60}?(?:with|has|have|having) (?:an? )?(?:common )?|的)"
+    r"(?:(?:mean|expectation|expected value|均值[为是]|期望[为是])(?: vector)? ?(?:(?P<mean>◆)|0|zero)|zero[- ]mean)?"
+    r"(?:(?:,? and |[,，、]|且)?(?:variance|covariance(?: matrix)?|协?方差(?:矩阵)?[为是]) ?(?P<spread>◆))?"
+)
+CENTRING = r"cent(?:e?ring|er|re) (?:the|our) data|subtract(?:ing|ed)? (?:off )?the (?:sample )?mean"
+
+# The small words, by the letter that stands for each in the patterns of `grammar`.
+FUNCTION_WORDS = {
+    "": r"real(?:-valued)?(?:,(?= [◆sp]))?|also|both|all|always|still|now|again|clearly|indeed|just|simply|strictly"
+    r"|mutually|pairwise|necessarily|itself|respectively|each other|one another|already|multivariate|jointly"
+    r"|arbitrary|[\"“”'’()（）]|一个|一组|某个|任意|实(?!数)|均(?!值)|都|也|皆|相互|两两|互相|彼此|严格"
+    r"|分别|此时|一定|必然?|已经?|各|每一?个?",
+    "y": r"need not be|(?:may|might|can) ?not be|isn't|aren't|cannot be|(?:does|do) not (?:have|need) to be"
+    r"|不(?:一定|必|再)?[是为]|未必是",
+    "x": r"not|non|never|no longer|neither|nor|almost|nearly|approximately|block|off|cross|不(?:一定)?|未必"
+    r"|非|近似|分块",
+    "c": r"(?:is|are) (?:assumed|taken|chosen|known|required|said) to be|(?:is|are) (?:assumed|called)"
+    r"|(?:has|have) been|(?:must|will|to|should) be|is|are|be|being|denotes?|represents?|forms?|remains?|称为|记为"
+    r"|是|为|表示|代表|构成|服从",
+    "h": r"has|have|having|with|whose|具有",
+    "t": r"an?|the|some|any|every|each|two|three|our|its|their",
+    "&": r"and|和|与|及|且|、",
+    ",": r"[,，]",
+    ":": r"[:：]",
+    "z": r"of (?:size|shape|dimensions?|length|order)|(?:大小|维度|维数|形状)[为是]",
+    "o": r"of",
+    "d": r"的",
+    "r": r"to|in|on|onto|by|from|at|between|times|plus|minus|over|under|into|along|than|乘以?|加上?|减去?|关于",
+    "i": r"it|they|this|these|which|它们?|该|此",
+    "k": r"if|when|whenever|where|let|then|since|because|so|that|such|as|for|given|but|or|thus|hence|therefore|we"
+    r"|here|assume|suppose|i\.e\.?|其中|则|那么|所以|因此|因为|由于|假设|如果|若|当|时|设|令|即|故|而|并",
+}
+SINGULAR_VERBS = r"is|has|denotes|represents|forms|remains"
+HEDGES = (
+    r"if|when|whenever|unless|provided|whether|in case|as long as|is (?:called|said)|如果|若(?!干)"
+    r"|当(?![然前作])|假如|只要|是否"
+)
+HEDGE_ENDS = r"then|则|那么|时"
+
+ROLES = {
+    r"(?:not|n't) (?:generally |always |necessarily )?(?:true|hold|have|equal|imply|mean|the case|follow|conclude)"
+    r"|false(?! (?:positive|negative))|wrong(?:ly)?|incorrect(?:ly)?|mistake|tempting"
+    r"|cannot write|不能(?:得到|推出|写成)|不一定有|错误地|并非|不满足": Role.NEGATED,
+    r"(?:set|sets|setting|equat(?:e|ing)|put(?:ting)?|mak(?:e|ing))\b[^.;]{0,80}? (?:to|equals?) (?:zero|0)"
+    r"|(?:derivative|gradient)s?\b[^.;]{0,40}? (?:vanish(?:es)?|(?:is|be|are|equals?|to) (?:zero|0))"
+    r"|(?:first[- ]order|optimality|stationarity|kkt|necessary) conditions?|(?:stationary|critical) points?"
+    r"|normal equations?|at (?:the|an?) (?:optimum|minimum|maximum)|eigen(?:value|vector)? (?:equation|problem)"
+    r"|(?:[令让置]|使(?!用))[^。；]{0,40}?(?:为|等于) ?(?:零|0)|(?:导数?|梯度)(?:为|等于) ?(?:零|0)|置零"
+    r"|正规方程|驻点|极值点": Role.CONDITION,
+    r"update[sd]?|updating|iterat(?:e|es|ion|ively)|recursion|recurrence|gradient (?:descent|ascent)|repeat|更新"
+    r"|迭代|递推|梯度下降": Role.UPDATE,
+    r"approximat(?:e|es|ed|ely|ion|ing)|taylor|roughly|lineari[sz](?:e|ing|ation)|to (?:first|second) order|近似"
+    r"|(?:dropp|neglect|ignor)ing (?:the )?[a-z]+[- ]order|忽略高阶"
+    r"|泰勒|约等于": Role.APPROXIMATION,
+    r"for (?:example|instance)|e\.g\.?|as an example|such as|例如|比如|举例": Role.EXAMPLE,
+    r"subject to|s\.t\.?|constrain(?:ts?|ed)?|约束|限制": Role.CONSTRAINT,
+    r"such that|satisf(?:y|ies|ying)|solves?|solutions? (?:to|of)|requir(?:e|es|ing)|conditions?|we (?:want|need)"
+    r"|must have|setting|if and only if|iff|使得|满足|(?<!需)要求|当且仅当|条件(?=[:：◆为是])": Role.CONDITION,
+    r"let(?!'s|’s| us| me)|defin(?:e|es|ed|ing)|(?<!by )definition|denot(?:e|es|ed|ing)|where|we (?:set|put|call)"
+    r"|writing|introduc(?:e|ing)|called|known as|notation|shorthand|令|(?<![假题])设(?![计置想])|记(?![住得录忆])"
+    r"|(?<!尤)其中|(?<!据|由)定义|称为": Role.DEFINITION,
+    r"assum(?:e|es|ed|ing|ption)|suppos(?:e|ing)|if|when(?:ever)?|since|because|provided(?! by)"
+    r"|(?<!any )(?<!a )given(?! by| as| in)|假设|假定|如果|若(?!干)|(?<![相应])当(?![然前作])|由于|因为|已知"
+    r"|给定": Role.ASSUMPTION,
+    r"hence|thus|therefore|so|then|consequently|it follows|solving|rearranging|substituting|plugging"
+    r"|yield(?:s|ing)?|gives|giving|get|obtain(?:s|ing)?|impl(?:y|ies|ying)|lead(?:s|ing) to|arrive at|conclude"
+    r"|becomes|we find|means|可得|得到|解得|得出|得|所以|因此|因而|从而|于是|故|则|那么|推出|代入"
+    r"|整理": Role.CONSEQUENCE,
+    r"(?<!ive )identity(?! matri)|identities|we (?:\w+ )?(?:have|know)(?! to)|not(?:e|ing|ice) that|observe|recall"
+    r"|equals|(?:show|see|prove|verify|check|shown) that|(?:re)?written as|rewrite|expand(?:s|ing|ed)?"
+    r"|simplif(?:y|ies|ying)|the fact|we used?|using|property|holds|注意到?|恒等式|可以?写[成为作]|展开|化简|显然"
+    r"|可知|易知|证明|性质|等于|(?<![所没具只含])有(?=[:：◆]|$)": Role.CLAIM,
+}
+FAR_REACHING = (Role.NEGATED, Role.UPDATE, Role.APPROXIMATION, Role.EXAMPLE)
+QUIZZING = (
+    r"true (?:or|/) ?false|true/false|prove or disprove|which of (?:the following|these)"
+    r"|(?:find|spot) the (?:error|mistake|flaw)s?|what is wrong|判断(?:题|对错|正误)|是否正确"
+)
+WARNING = (
+    r"(?:common|typical|frequent) (?:mistake|error|pitfall|misconception)s?|counter-?examples? (?:to|for)|deduct"
+    r"|students (?:[a-z]+ )?(?:wrote|write|think|thought|claim(?:ed)?)|(?:cannot|can't|not) expect"
+    r"|易错|误以为|常见错误|错误(?:示范|做法)|同学[^。]{0,6}(?:写|认为)|扣[^。]{0,3}分"
+)
+REJECTING = (  # at the start of the words after a formula
+    r"[\W_]*(?:(?:but )?(?:this|that|which) is (?:[a-z]+ly )?(?:false|wrong|incorrect|not (?:true|correct))(?![a-z])"
+    r"|(?:answer\W*)?(?:false|wrong|incorrect)(?! ?[a-z])|这是(?:错|不对)|错误?(?![\u4e00-\u9fff]))"
+)
+# Words that only lead from one formula of a worked example to the next. Any other may change what is spoken of.
+CONNECTING = (
+    r"then|so|and|also|hence|thus|therefore|we|have|get|find|obtain|compute|see|that|clearly|its|the|is|are|of|let|be"
+    r"|gives|equals|determinant|trace|inverse|square|transpose|rank|norm|length|product|first|second|partial"
+    r"|derivatives?|gradient|hessian|jacobian|characteristic|polynomial"
+    r"|则|那么|所以|因此|于是|且|和|可?得到?|有|其|的|为|是|行列式|迹|逆矩阵|[一二]阶|偏?导数|梯度|计算|设|令"
+)
+NUMBERED_TASK = r"[\W_]*(?:(?:problem|exercise|example|question|例题?|习题|问题) ?\d|第.{1,3}题)"
+REASONS = (  # that may justify a step, though they are said of no formula
+    r"symmetr(?:y|ic)|diagonal|orthogonal(?:ity)?|orthonormal(?:ity)?|pythagor[a-z]+|commut[a-z]+|independen(?:t|ce)"
+    r"|uncorrelated|idempoten[a-z]+|covariance matrices|对称|对角|正交|勾股|交换|独立|幂等"
+)
+SUPPOSING = r"suppos(?:e|ing)|assum(?:e|ing)|假设|反设|假定"
+FOR_CONTRADICTION = r"(?:for|by|towards?)(?: the sake of| way of| a)* contradiction|[ot][no] the contrary|反证|反设"
+CONTRADICTION = r"contradiction|contradict(?:s|ing)|矛盾"
+ANNOUNCEMENTS = r"as follows|the following|below|如下|以下|下式"
+ASIDES = r"where|其中"  # no cue reaches past one
+SUBORDINATE = r"if|when(?:ever)?|since|because|provided|given|如果|若|当|由于|因为"
+ROLES_AFTER = {  # straight after the formula
+    r"(?:(?:which|this) )?(?:(?:does|do|need|may|will) not|doesn't|won't) (?:\w+ )?hold|(?:(?:which|this) )?is "
+    r"(?:\w+ |in general )?(?:false|wrong|incorrect|not (?:\w+ )?(?:true|valid|correct))|fails"
+    r"|(?:一般|通常|并)?(?:不一定|未必|不)成立|是错": Role.NEGATED,
+    r"denotes?|(?:is|are) (?:called|defined|known as)|by definition|称为|被?定义为|记[为作]": Role.DEFINITION,
+    r"by assumption|is assumed": Role.ASSUMPTION,
+    r"(?:always )?holds|is an identity|恒?成立": Role.CLAIM,
+}
+CONVENTIONS = {
+    r"frobenius|f[- ]?范数|弗罗贝尼乌斯": Convention.FROBENIUS,
+    r"numerator[- ]layout|(?:gradient|derivative)s?\b[^.;]{0,60}? (?:is|as|be|are) (?:an? )?row[- ]vectors?|分子布局"
+    r"|(?:梯度|导数)[^。；]{0,20}行向量": Convention.ROW_GRADIENTS,
+    r"denominator[- ]layout|(?:gradient|derivative)s?\b[^.;]{0,60}? (?:is|as|be|are) (?:an? )?column[- ]vectors?"
+    r"|分母布局|(?:梯度|导数)[^。；]{0,20}列向量": Convention.COLUMN_GRADIENTS,
+    r"matrix exponential|矩阵指数": Convention.MATRIX_EXPONENTIAL,
+    r"all (?:the |our )?log(?:arithm)?s\b[^.;,]{0,30}? base (?:2|two)|对数[均都]以 ?2 ?为底": Convention.BASE_TWO,
+    r"broadcast(?:s|ed|ing)?|广播": Convention.BROADCASTING,
+    r"in bits|base[- ](?:2|two)|比特|以 ?2 ?为底": Convention.BITS,
+}

@@ -1,0 +1,1 @@
+"""Gradients and optima as judged steps, and the handouts that show them."""

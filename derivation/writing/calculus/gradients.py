@@ -1,0 +1,69 @@
+"""Gradients, Jacobians and Hessians, with their steps."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from derivation import terms as t
+from derivation.terms import Derivative, Fact, Named, Term
+from derivation.terms.algebra import simplify
+from derivation.writing.calculus import phrases
+from derivation.writing.calculus.differentiation import Differentiation, around, goes_through_a_name
+from derivation.writing.calculus.limits import require_small
+from derivation.writing.calculus.setting import OBJECTIVE_LETTERS, Letters, ranges, setting
+from derivation.writing.calculus.unknowns import Change, as_written
+from derivation.writing.handout import Chain, Definition, Link, Piece
+
+
+@dataclass(frozen=True)
+class Gradient:
+    result: Term
+    parts: tuple[Piece, ...]  # the steps alone, for a derivation that has its own setting
+    pieces: tuple[Piece, ...]  # a whole derivation
+
+
+def grad(objective: Term, wrt: Term, facts: Iterable[Fact] = (), names: Iterable[Named] = ()) -> Gradient:
+    """Of a scalar, the gradient, in the shape of `wrt`. Of a column by a column, the Jacobian.
+
+    `wrt` is a Var, a Named, a Slice of one, or a square or inverse such as sigma^2.
+    If the objective is itself a Derivative, that is worked out first.
+    """
+    require_small(objective)
+    wrt, facts, names = as_written(wrt, objective), tuple(facts), tuple(names)
+    letters = Letters((objective, wrt, *names, *(fact.proposition for fact in facts)))
+    if change := Change.of(wrt, letters):
+        found = grad(change.forth(objective), change.new, change.facts(facts))
+        return Gradient(simplify(change.back(found.result)), (change.told, *found.parts), (change.told, *found.pieces))
+    opening = setting((objective, wrt, *names), facts)
+    objective, naming = _named(objective, wrt, letters)
+    chains = _chains(Derivative(objective, wrt), facts, names)
+    told = (piece for chain in chains for piece in (phrases.say(phrases.GRADIENT, u=chain.start.variable), chain))
+    return Gradient(chains[-1].links[-1].term, (*naming, *chains), (*opening, *naming, *told))
+
+
+def _named(objective: Term, wrt: Term, letters: Letters) -> tuple[Term, tuple[Piece, ...]]:
+    """The chain rule mentions the objective in every line, so there it gets a name."""
+    if (
+        isinstance(objective, Named | Derivative)
+        or objective.shape != t.SCALAR
+        or not goes_through_a_name(objective, wrt)
+    ):
+        return objective, ()
+    named = Named(letters.fresh(*OBJECTIVE_LETTERS), objective, tuple(span.index for span in ranges(objective)))
+    return named, (phrases.say(phrases.NAME_OBJECTIVE), Definition(named, ranges(objective)))
+
+
+def hessian(objective: Term, wrt: Term, facts: Iterable[Fact] = (), names: Iterable[Named] = ()) -> Gradient:
+    return grad(Derivative(objective, wrt), wrt, facts, names)
+
+
+def _chains(task: Derivative, facts: tuple[Fact, ...], names: tuple[Named, ...]) -> tuple[Chain, ...]:
+    operand, variable = task.args
+    if not isinstance(operand, Derivative):
+        return (Differentiation(operand, variable, facts, names).chain(),)
+    before = _chains(operand, around(facts, variable), names)
+    known = (*names, *(part for part in t.subterms(operand)[2:] if isinstance(part, Named)))
+    last = Differentiation(before[-1].links[-1].term, variable, facts, known).chain()
+    return (
+        *before,
+        replace(last, start=task, links=(Link(last.start, phrases.FROM_ABOVE), *last.links), over=ranges(task)),
+    )

@@ -1,0 +1,168 @@
+"""Heard pieces as the lines of a page, in any Format. A step that is not proved is marked where it stands."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from derivation import terms as t
+from derivation.results import Step, Verdict
+from derivation.terms.typeset import SIGNS, Notation, latex, text_width, width
+from derivation.writing.handout import directives, displays
+from derivation.writing.handout.displays import Entry, Row
+from derivation.writing.handout.formats import Format, remark
+from derivation.writing.handout.pieces import (
+    Argument,
+    Assumption,
+    Chain,
+    Declaration,
+    Definition,
+    Figure,
+    Heading,
+    Partition,
+    Problem,
+    Prose,
+    Recipe,
+    Text,
+)
+from derivation.writing.handout.scopes import Placed, Premise, closed
+from derivation.writing.handout.verification import arrow
+from derivation.writing.handout.wording import MARKS, Run, runs, tally, translated
+
+Heard = tuple[Placed, tuple[Step, ...]]
+_SHARED = ((Declaration, Partition), (Definition, Definition))
+
+
+class _Block(NamedTuple):
+    kind: type
+    orders: list[str]
+    prose: list[str]
+    display: list[Row]
+
+
+@dataclass(frozen=True)
+class Writer:
+    format: Format
+    language: str
+    notation: Notation
+    glossary: Mapping[str, str]
+
+    def page(self, heard: tuple[Heard, ...]) -> list[Row]:
+        """Each step starts on a row that has its sign."""
+        rows: list[Row] = []
+        after_display = False
+        for block in self._blocks(heard):
+            if rows:
+                runs_on = not block.prose or (after_display and block.kind is Prose)
+                rows += map(Row, self.format.gap if runs_on else [""])
+            comments = [Row(self.format.directive.format(order)) for order in block.orders]
+            body = [*map(Row, block.prose), *self._fenced(block.display)]
+            if block.kind is Heading:
+                rows += body + [Row("")] * bool(comments) + comments
+            else:
+                rows += comments + [Row(gap) for gap in self.format.gap if comments and body] + body
+            after_display = bool(block.display)
+        verdicts = [step.verdict for _, steps in heard for step in steps]
+        return [*rows, Row(""), Row(self.format.aside.format(self._words(tally(verdicts), self.notation)))]
+
+    def _blocks(self, heard: tuple[Heard, ...]) -> list[_Block]:
+        """Neighbours of some kinds share a display."""
+        blocks: list[_Block] = []
+        told: tuple[Premise, ...] | None = None
+        for place, steps in heard:
+            afresh = [] if place.standing == told else list(self._afresh(place))
+            told = (*place.standing, place.piece) if isinstance(place.piece, Premise) else place.standing
+            block = _Block(type(place.piece), afresh + _orders(place), self._prose(place), self._display(place, steps))
+            last = blocks[-1] if blocks and not afresh else None
+            if last and not (last.prose or last.display) and not block.prose:
+                blocks[-1] = block._replace(orders=last.orders + block.orders)
+            elif last and (last.kind, block.kind) in _SHARED and last.display and block.display:
+                blocks[-1] = last._replace(display=displays.stacked(last.display, block.display))
+            else:
+                blocks.append(block)
+        return blocks
+
+    def _afresh(self, place: Placed) -> Iterator[str]:
+        """At the start, and after a scope: forget everything, and say again what still stands."""
+        yield "reset"
+        if self.notation.layout == "rows":
+            yield "layout rows"
+        for premise in place.standing:
+            yield from directives.restated(premise, place.notation)
+
+    def _runs(self, words: Text, notation: Notation) -> list[Run]:
+        return runs(words, self.language, notation, self.glossary)
+
+    def _words(self, words: Text, notation: Notation) -> str:
+        return self.format.words(self._runs(words, notation))
+
+    def _prose(self, place: Placed) -> list[str]:
+        match place.piece:
+            case Heading(title, level):
+                return [self.format.heading(self._words(title, place.notation), level)]
+            case Prose(words):
+                return [self._words(words, place.notation)]
+            case Recipe(items):
+                return self.format.items([self._words(item, place.notation) for item in items])
+            case Figure(path, caption):
+                return self.format.figure(path, self._words(caption, place.notation))
+        return []
+
+    def _display(self, place: Placed, steps: tuple[Step, ...]) -> list[Row]:
+        notation = place.notation
+
+        def entry(sign: str, node: t.Node, reason: Text | None, verdict: Verdict) -> Entry:
+            words = self._runs(reason, notation) if reason else []
+            if verdict in MARKS:
+                words.append(Run(f" [{self._runs(MARKS[verdict], notation)[0].text}]", False))
+            size = sum(width(run.text) if run.is_math else text_width(run.text) for run in words)
+            return Entry(sign, latex(node, notation), remark(words) if words else "", size)
+
+        match place.piece:
+            case Declaration(variables, over, shown=True):
+                shapes = [directives.membership(variable, notation) for variable in variables]
+                shapes[-1] += directives.ranges(over, *variables)
+                return displays.listed([Entry("", shape) for shape in shapes])
+            case Partition():
+                return [Row(directives.partition(place.piece, notation))]
+            case Definition(named, over, shown=True):
+                formula = f"{latex(named, notation)} := {latex(named.body, notation)}"
+                return displays.statement(Entry(":=", formula + directives.ranges(over, named)))
+            case Assumption(proposition, over, words, shown=True):
+                sign = steps[0].relation if steps else ""
+                return displays.statement(entry(sign, closed(proposition, over), words, Verdict.GIVEN))
+            case Problem(task):
+                return displays.statement(Entry("", latex(task, notation)))
+            case Chain(start, links):
+                lines = zip(links, steps, strict=True)
+                entries = [entry(SIGNS[link.sign], link.term, link.reason, step.verdict) for link, step in lines]
+                return displays.chain(latex(start, notation), entries)
+            case Argument(premise, inferences):
+                pairs = zip(inferences, steps, strict=True)
+                entries = [entry(arrow(line), line.conclusion, line.reason, step.verdict) for line, step in pairs]
+                return displays.argument(latex(premise, notation), entries)
+        return []
+
+    def _fenced(self, rows: list[Row]) -> list[Row]:
+        if not rows:
+            return []
+        opening, closing = self.format.display
+        endings = [r" \\"] * (len(rows) - 1) + [""]
+        body = [
+            Row(self.format.math(translated(row.text, self.language)) + ending, row.sign)
+            for row, ending in zip(rows, endings, strict=True)
+        ]
+        if len(rows) > 1:
+            body = [Row(r"\begin{aligned}"), *body, Row(r"\end{aligned}")]
+        return [Row(opening), *body, Row(closing)]
+
+
+def _orders(place: Placed) -> list[str]:
+    """The directives that say what role the piece's own formula has."""
+    match place.piece:
+        case Assumption(shown=shown):
+            return directives.restated(place.piece, place.notation) + ["given"] * shown
+        case Declaration(shown=False) | Definition(shown=False):
+            return directives.restated(place.piece, place.notation)
+        case Chain() | Argument():
+            return ["claim"]
+    return []

@@ -1,0 +1,34 @@
+import subprocess
+import sys
+
+RIGHT = "For any numbers, $$(a + b)^2 = a^2 + 2 a b + b^2$$\n"
+WRONG = "<!-- derivation: claim -->\n$$(a + b)^2 = a^2 + a b + b^2$$\n"
+
+
+def pytest_run(*argv):
+    return subprocess.run([sys.executable, "-m", "pytest", "-v", *argv], capture_output=True, text=True)
+
+
+def test_each_file_is_a_test_that_fails_with_its_report(folder):
+    folder("pyproject.toml", '[tool.derivation]\nexclude = ["notes/draft.md"]')
+    for name, notes in {"right": RIGHT, "wrong": WRONG, "draft": WRONG, "unread": "$$(a = b$$"}.items():
+        folder(f"notes/{name}.md", notes)
+    run = pytest_run("--derivation", "notes/")
+    assert "notes/right.md::derivation PASSED" in run.stdout
+    assert "notes/wrong.md:2:13: refuted" in run.stdout
+    assert (run.returncode, "1 failed, 2 passed" in run.stdout) == (1, True)
+    assert "1 failed in" in pytest_run("--derivation-strict", "notes/unread.md").stdout
+
+
+def test_without_the_flag_it_collects_nothing_and_imports_nothing(folder):
+    folder("wrong.md", WRONG)
+    folder("test_it.py", "import sys\ndef test_it():\n    print('loaded:', *sorted(sys.modules))")
+    out = pytest_run("-s").stdout
+    modules = out.partition("loaded:")[2].splitlines()[0].split()
+    ours = [name for name in modules if name.startswith(("derivation", "sympy"))]
+    assert ours == [
+        "derivation",
+        "derivation.frontends.integrations",
+        "derivation.frontends.integrations.pytest_plugin",
+    ]
+    assert "1 passed in" in out
