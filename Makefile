@@ -12,7 +12,7 @@ demo: .venv/.run ## Derive PCA, then check notes that hold a slip
 
 test: .venv/.test
 	@$(COMPILE)
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto
 
 lint: .venv/.lint
 	$(BIN)/ruff check .

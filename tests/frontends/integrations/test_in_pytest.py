@@ -28,6 +28,7 @@ def test_without_the_flag_it_collects_nothing_and_imports_nothing(folder):
     ours = [name for name in modules if name.startswith(("derivation", "sympy"))]
     assert ours == [
         "derivation",
+        "derivation.frontends",
         "derivation.frontends.integrations",
         "derivation.frontends.integrations.pytest_plugin",
     ]
