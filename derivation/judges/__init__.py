@@ -1,9 +1,20 @@
 """One verdict from the two judges. docs/verdicts.md says what each verdict guarantees."""
 
+from derivation.judges.internal_errors import auditing, optional_work, recorded_errors
 from derivation.judges.judgement import Judgement
 from derivation.judges.ordinary_claims import satisfiable
 from derivation.judges.reduction import is_ordinary
 from derivation.judges.relevance import relevant
-from derivation.judges.verdict import auditing, judge, plausible
+from derivation.judges.verdict import judge, plausible
 
-__all__ = ["Judgement", "auditing", "is_ordinary", "judge", "plausible", "relevant", "satisfiable"]
+__all__ = [
+    "Judgement",
+    "auditing",
+    "is_ordinary",
+    "judge",
+    "optional_work",
+    "plausible",
+    "recorded_errors",
+    "relevant",
+    "satisfiable",
+]

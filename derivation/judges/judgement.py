@@ -40,6 +40,7 @@ class Judgement:
     refuted: Claim | None = None  # the ordinary claim that the counterexample breaks
     vacuous: bool = False  # no point was found that meets the assumptions and at which all that is written exists
     disagreement: bool = False  # proved and yet confirmed false: a bug in the product
+    internal_error: bool = False  # a judge crashed, and the reason says how; the verdict is unread
 
     @property
     def passed(self) -> bool:

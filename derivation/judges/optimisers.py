@@ -12,7 +12,7 @@ import sympy
 
 from derivation.judges.judgement import Judgement, together
 from derivation.judges.problems import Problem, same_domain, solved
-from derivation.judges.subclaims import Court, depends, unnamed
+from derivation.judges.subclaims import Context, depends, unnamed
 from derivation.terms import (
     ONE,
     SCALAR,
@@ -57,75 +57,78 @@ class _View:
     conditions: tuple[Proposition, ...] = ()
 
 
-def against_point(problem: Problem, point: Term, court: Court) -> Iterator[Judgement]:
+def against_point(problem: Problem, point: Term, context: Context) -> Iterator[Judgement]:
     """Attempts at `argmin f = point`."""
     if (x := problem.unknown) is None:
         return
     value = problem.at(point, problem.objective)
     exists = equal(value, value)  # a claim speaks only of the points where what it writes exists
     feasible = together(
-        "it meets the constraints", (court.hear(And(exists, each)) for each in problem.feasibility(point))
+        "it meets the constraints", (context.judge(And(exists, each)) for each in problem.feasibility(point))
     )
     if not feasible.passed:
         yield feasible.failing("this point does not meet the constraints")
         return
-    best = court.hear(problem.bounded_by(value), problem.constraints)
+    best = context.judge(problem.bounded_by(value), problem.constraints)
     verdict = together("no point that meets the constraints does better", [feasible, best])
     verdict = verdict.failing("the objective is better at another point: here it is at both")
     if best.proof or best.failed or not _interior(problem) or not _smooth(problem.objective, x, everywhere=False):
         yield verdict
         return
     gradient = Derivative(problem.objective, x)
-    stationary = court.hear(equal(At(gradient, x, point), Zeros(*x.shape)))
+    stationary = context.judge(equal(At(gradient, x, point), Zeros(*x.shape)))
     if not stationary.passed:
         yield stationary.failing("the gradient of the objective is not zero at this point")
         return
     if not problem.constraints and x.shape.cols == ONE and _smooth(problem.objective, x, everywhere=True):
         hessian = Derivative(gradient, x)
-        curved = court.hear(Relation("succeq" if problem.least else "preceq", hessian, Zeros(*hessian.shape)))
+        curved = context.judge(Relation("succeq" if problem.least else "preceq", hessian, Zeros(*hessian.shape)))
         if curved.passed:
             shape = "convex" if problem.least else "concave"
             yield together(f"the objective is {shape}, and its gradient is zero at this point", [stationary, curved])
     yield verdict
 
 
-def between_points(first: Problem, second: Problem, court: Court) -> Iterator[Judgement]:
+def between_points(first: Problem, second: Problem, context: Context) -> Iterator[Judgement]:
     """Attempts at `argmin f = argmin g`, and the same with maxima."""
     aligned = second.named_like(first)
-    if aligned and (domain := same_domain(first, aligned, court)).passed:
-        for judgement in _same_order(first, aligned, court):
+    if aligned and (domain := same_domain(first, aligned, context)).passed:
+        for judgement in _same_order(first, aligned, context):
             yield together(judgement.reason.partition(";")[0], [judgement, domain])
     for one, other in ((first, second), (second, first)):
-        if (solution := solved(one, court)) and solution.point is not None:
-            for judgement in against_point(other, solution.point, court):
+        if (solution := solved(one, context)) and solution.point is not None:
+            for judgement in against_point(other, solution.point, context):
                 if judgement.failed:
                     yield judgement.failing("a point that solves one problem does not solve the other")
 
 
-def _same_order(first: Problem, second: Problem, court: Court) -> Iterator[Judgement]:
-    court, there = court.copy(first.unknowns)
-    court, yonder = court.copy(first.unknowns)
+def _same_order(first: Problem, second: Problem, context: Context) -> Iterator[Judgement]:
+    context, there = context.copy(first.unknowns)
+    context, yonder = context.copy(first.unknowns)
     two = first.constraints + there.of(first.constraints)
     three = two + yonder.of(first.constraints)
     for f, g in _pairs(first, second):
         conditions = (*f.conditions, *g.conditions)
-        if not all(court.seems(condition, first.constraints) for condition in conditions):
+        if not all(context.seems(condition, first.constraints) for condition in conditions):
             continue
         left, right = f.term, g.term if f.rising == g.rising else Neg(g.term)
         step, other_step = minus(left, there(left)), minus(right, there(right))
-        met = [court.hear(condition, first.constraints) for condition in conditions]
+        met = [context.judge(condition, first.constraints) for condition in conditions]
         argument = "the objectives differ only by a constant, a positive factor or an increasing function"
         for factor in _COMMON_FACTORS:
             shifted = equal(step, Mul(Constant(factor), other_step))
-            if court.seems(shifted, two) and (result := together(argument, [*met, court.hear(shifted, two)])).passed:
+            if (
+                context.seems(shifted, two)
+                and (result := together(argument, [*met, context.judge(shifted, two)])).passed
+            ):
                 yield result
         affine = equal(Mul(step, minus(right, yonder(right))), Mul(other_step, minus(left, yonder(left))))
         if (
-            court.seems(affine, three)
-            and all(court.hear(equal(change, _ZERO), two).failed for change in (step, other_step))
-            and (related := together(argument, [*met, court.hear(affine, three)])).passed
+            context.seems(affine, three)
+            and all(context.judge(equal(change, _ZERO), two).failed for change in (step, other_step))
+            and (related := together(argument, [*met, context.judge(affine, three)])).passed
         ):
-            alike = court.hear(Relation(">=", Mul(step, other_step), _ZERO), two)
+            alike = context.judge(Relation(">=", Mul(step, other_step), _ZERO), two)
             yield together(argument, [related, alike]).failing(
                 "the factor between the objectives can be negative, which turns a minimum into a maximum"
             )

@@ -39,14 +39,14 @@ def glance(claim: Claim, *, seed: int) -> Judgement:
     return _LOOKS[look]
 
 
-def hear(claim: Claim, *, seed: int, audit: bool, cited: bool) -> Judgement:
+def judge_ordinary(claim: Claim, *, seed: int, audit: bool, cited: bool) -> Judgement:
     narrow = relevant(claim)
-    judgement = _hear(narrow, seed, audit, cited)
+    judgement = _judge(narrow, seed, audit, cited)
     if judgement.failed and (wide := sharing_sizes(claim)) != narrow and screen(wide, seed=seed):
-        second = _hear(wide, seed, audit, cited)
+        second = _judge(wide, seed, audit, cited)
         judgement = second if second.passed else judgement
     if judgement.verdict is Verdict.UNREAD and not judgement.disagreement and (general := at_all_sizes(narrow)):
-        second = _hear(general, seed, audit, cited)
+        second = _judge(general, seed, audit, cited)
         uses = tuple(fact for fact, its in zip(narrow.facts, general.facts, strict=False) if its in second.uses)
         judgement = replace(second, uses=uses) if second.passed else judgement
     decided = judgement.passed or judgement.failed
@@ -59,7 +59,7 @@ def hear(claim: Claim, *, seed: int, audit: bool, cited: bool) -> Judgement:
 
 
 @lru_cache(maxsize=4096)
-def _hear(claim: Claim, seed: int, audit: bool, cited: bool) -> Judgement:
+def _judge(claim: Claim, seed: int, audit: bool, cited: bool) -> Judgement:
     outcome, proof = _evidence(claim, seed, audit, cited)
     match outcome:
         case Counterexample() if proof:

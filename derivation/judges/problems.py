@@ -11,7 +11,7 @@ from typing import TypeVar
 import sympy
 
 from derivation.judges.judgement import Judgement, together
-from derivation.judges.subclaims import Court, depends, differentiates, renamed, unnamed
+from derivation.judges.subclaims import Context, depends, differentiates, renamed, unnamed
 from derivation.terms import (
     ONE,
     SCALAR,
@@ -101,26 +101,26 @@ class Solution:
     theorem: str
 
 
-def posed(optimum: Optimum, beside: Term, court: Court) -> tuple[Problem, Court]:
+def posed(optimum: Optimum, beside: Term, context: Context) -> tuple[Problem, Context]:
     """The problem, in unknowns that nothing outside it shares."""
     unknowns = optimum.variables
     written = tuple(Fact(constraint, "the constraint") for constraint in optimum.constraints)
-    assumed = court.domain(unknowns)
+    assumed = context.domain(unknowns)
     problem = Problem(optimum.kind.endswith("min"), optimum.objective, unknowns, written + assumed)
     bound = {variable.name for variable in beside.variables} if isinstance(beside, Optimum) else set()
     shared = depends(beside, (unknown for unknown in unknowns if unknown.name not in bound))
-    if assumed != court.about(unknowns) or shared or any(map(court.is_member, unknowns)):
-        court, copy = court.copy(unknowns)
+    if assumed != context.about(unknowns) or shared or any(map(context.is_member, unknowns)):
+        context, copy = context.copy(unknowns)
         problem = problem.changed(copy)
-    return problem, court
+    return problem, context
 
 
-def same_domain(first: Problem, second: Problem, court: Court) -> Judgement:
+def same_domain(first: Problem, second: Problem, context: Context) -> Judgement:
     """Whether each problem's constraints follow from the other's."""
     return together(
         "the constraints are equivalent",
         (
-            court.hear(fact.proposition, given.constraints)
+            context.judge(fact.proposition, given.constraints)
             for given, wanted in ((first, second), (second, first))
             for fact in wanted.constraints
             if fact not in given.constraints
@@ -128,14 +128,14 @@ def same_domain(first: Problem, second: Problem, court: Court) -> Judgement:
     )
 
 
-def solved(problem: Problem, court: Court) -> Solution | None:
+def solved(problem: Problem, context: Context) -> Solution | None:
     if (unknown := problem.unknown) is None:
         return None
     families = (_free_quadratic, _orthonormal_form, _rayleigh_quotient, _linear_on_sphere)
-    return next((solution for family in families for solution in family(problem, unknown, court)), None)
+    return next((solution for family in families for solution in family(problem, unknown, context)), None)
 
 
-def _free_quadratic(problem: Problem, x: Var, court: Court) -> Iterator[Solution]:
+def _free_quadratic(problem: Problem, x: Var, context: Context) -> Iterator[Solution]:
     """One Newton step from the origin reaches a stationary point of a quadratic."""
     if problem.constraints or x.shape.cols != ONE:
         return
@@ -145,21 +145,21 @@ def _free_quadratic(problem: Problem, x: Var, court: Court) -> Iterator[Solution
     point = Neg(Mul(PseudoInverse(hessian), slope))
     definite = Relation("succeq" if problem.least else "preceq", hessian, Zeros(*hessian.shape))
     conditions = (equal(gradient, Add(slope, Mul(hessian, x))), definite, equal(Mul(hessian, point), Neg(slope)))
-    if all(court.grants(condition) for condition in conditions):
+    if all(context.grants(condition) for condition in conditions):
         yield Solution(problem.at(point, problem.objective), point, "the stationary point of a definite quadratic")
 
 
-def _orthonormal_form(problem: Problem, x: Var, court: Court) -> Iterator[Solution]:
+def _orthonormal_form(problem: Problem, x: Var, context: Context) -> Iterator[Solution]:
     """c + tr(X^T S X), or its root, over orthonormal columns."""
-    if not _over_orthonormal(problem, x, court):
+    if not _over_orthonormal(problem, x, context):
         return
     rows, cols = x.shape
-    _, copy = court.copy((x,))
+    _, copy = context.copy((x,))
     v = Var(copy(x).name, rows)
     for inner, outer in _plain_or_root(problem.objective):
         form = _written_matrix(inner, x) or _matrix_of(problem.at(Mul(v, row(Identity(cols), 1)), inner), v)
         constant = problem.at(Zeros(rows, cols), inner)
-        if court.grants(
+        if context.grants(
             equal(problem.objective, outer(Add(constant, Trace(Mul(Transpose(x), form, x))))), problem.constraints
         ):
             i = fresh_index(sympy.Symbol("i"), free_symbols(form))
@@ -168,7 +168,7 @@ def _orthonormal_form(problem: Problem, x: Var, court: Court) -> Iterator[Soluti
             yield Solution(outer(Add(constant, extreme)), None, theorem)
 
 
-def _rayleigh_quotient(problem: Problem, x: Var, court: Court) -> Iterator[Solution]:
+def _rayleigh_quotient(problem: Problem, x: Var, context: Context) -> Iterator[Solution]:
     """x^T S x / x^T x, or its root."""
     nonzero = (Relation("!=", x, Zeros(*x.shape)),)
     if x.shape.cols != ONE or any(fact.proposition not in nonzero for fact in problem.constraints):
@@ -176,26 +176,26 @@ def _rayleigh_quotient(problem: Problem, x: Var, court: Court) -> Iterator[Solut
     square = Mul(Transpose(x), x)
     for inner, outer in _plain_or_root(problem.objective):
         form = _matrix_of(Mul(inner, square), x)
-        if court.grants(equal(problem.objective, outer(Div(Mul(Transpose(x), form, x), square)))):
+        if context.grants(equal(problem.objective, outer(Div(Mul(Transpose(x), form, x), square)))):
             extreme = Eigenvalue(form, x.shape.rows if problem.least else 1)
             yield Solution(outer(extreme), None, "the Rayleigh-Ritz theorem")
 
 
-def _linear_on_sphere(problem: Problem, x: Var, court: Court) -> Iterator[Solution]:
-    if x.shape.cols != ONE or not _over_orthonormal(problem, x, court):
+def _linear_on_sphere(problem: Problem, x: Var, context: Context) -> Iterator[Solution]:
+    if x.shape.cols != ONE or not _over_orthonormal(problem, x, context):
         return
     origin = Zeros(*x.shape)
     constant, slope = problem.at(origin, problem.objective), At(Derivative(problem.objective, x), x, origin)
-    if court.grants(equal(problem.objective, Add(constant, Mul(Transpose(slope), x))), problem.constraints):
+    if context.grants(equal(problem.objective, Add(constant, Mul(Transpose(slope), x))), problem.constraints):
         reach = Norm(slope, "2")
         yield Solution(Add(constant, Neg(reach) if problem.least else reach), None, "the Cauchy-Schwarz inequality")
 
 
-def _over_orthonormal(problem: Problem, x: Var, court: Court) -> bool:
+def _over_orthonormal(problem: Problem, x: Var, context: Context) -> bool:
     orthonormal = Fact(equal(Mul(Transpose(x), x), Identity(x.shape.cols)))
     if not problem.constraints or x.shape == SCALAR:
         return False
-    free = replace(court, facts=tuple(fact for fact in court.facts if fact not in problem.constraints))
+    free = replace(context, facts=tuple(fact for fact in context.facts if fact not in problem.constraints))
     return same_domain(problem, replace(problem, constraints=(orthonormal,)), free).passed
 
 

@@ -10,7 +10,7 @@ from derivation.judges.loose import proportional, up_to_constant
 from derivation.judges.optima import against_value, between_values
 from derivation.judges.optimisers import against_point, between_points
 from derivation.judges.problems import posed
-from derivation.judges.subclaims import Court, Irreducible, depends, unnamed
+from derivation.judges.subclaims import Context, Irreducible, depends, unnamed
 from derivation.terms import (
     Add,
     And,
@@ -43,38 +43,38 @@ def is_ordinary(node: Node) -> bool:
     return not any(isinstance(part, _EXTRAORDINARY) for part in subterms(node))
 
 
-def reduced(goal: Proposition, court: Court) -> Judgement:
+def reduced(goal: Proposition, context: Context) -> Judgement:
     """Raises Irreducible where no reduction decides the goal."""
     match goal:
         case _ if is_ordinary(goal):
-            return court.hear(goal)
+            return context.judge(goal)
         case ForAll():
-            return reduced(goal.body, replace(court, quantifiers=(*court.quantifiers, goal)))
+            return reduced(goal.body, replace(context, quantifiers=(*context.quantifiers, goal)))
         case And():
-            return together("each part holds", (reduced(part, court) for part in goal.parts))
-        case Implies() if is_ordinary(goal.premise) and not free_symbols(goal.premise) & court.indices:
-            return reduced(goal.conclusion, replace(court, facts=(*court.facts, Fact(goal.premise, "the premise"))))
+            return together("each part holds", (reduced(part, context) for part in goal.parts))
+        case Implies() if is_ordinary(goal.premise) and not free_symbols(goal.premise) & context.indices:
+            return reduced(goal.conclusion, replace(context, facts=(*context.facts, Fact(goal.premise, "the premise"))))
         case UpToConstant() if is_ordinary(goal.lhs) and is_ordinary(goal.rhs):
-            return up_to_constant(goal, court)
+            return up_to_constant(goal, context)
         case Proportional() if is_ordinary(goal.lhs) and is_ordinary(goal.rhs):
-            return proportional(goal, court)
+            return proportional(goal, context)
         case Relation() if goal.sign in _MIRRORED:
-            for attempt in _attempts(_outermost(goal.lhs), goal.sign, _outermost(goal.rhs), court):
+            for attempt in _attempts(_outermost(goal.lhs), goal.sign, _outermost(goal.rhs), context):
                 if attempt.passed or attempt.failed or attempt.disagreement or attempt.vacuous:
                     return attempt
             raise Irreducible("no known way of comparing optimisation problems shows this step to be right or wrong")
     raise Irreducible("an optimum, a proportion or an unknown constant stands inside a larger statement")
 
 
-def _attempts(lhs: Term, sign: str, rhs: Term, court: Court) -> Iterator[Judgement]:
+def _attempts(lhs: Term, sign: str, rhs: Term, context: Context) -> Iterator[Judgement]:
     if not isinstance(lhs, Optimum):
-        return _attempts(rhs, _MIRRORED[sign], lhs, court)
+        return _attempts(rhs, _MIRRORED[sign], lhs, context)
     locates = lhs.kind.startswith("arg")
     if locates and sign != "=":
         raise Irreducible("only an equation can say where an optimum is reached")
-    first, wider = posed(lhs, rhs, court)
+    first, wider = posed(lhs, rhs, context)
     if not all(depends(side.objective, side.variables) for side in (lhs, rhs) if isinstance(side, Optimum)):
-        return _unmoved(lhs, sign, rhs, court)
+        return _unmoved(lhs, sign, rhs, context)
     if not isinstance(rhs, Optimum):
         return against_point(first, rhs, wider) if locates else against_value(first, sign, rhs, wider)
     if locates != rhs.kind.startswith("arg"):
@@ -82,23 +82,23 @@ def _attempts(lhs: Term, sign: str, rhs: Term, court: Court) -> Iterator[Judgeme
     second, wider = posed(rhs, lhs, wider)
     if locates:
         return between_points(first, second, wider)
-    tied = court.domain(lhs.variables) != court.about(lhs.variables)
-    return chain(_rewritten(lhs, sign, rhs, court) if tied else (), between_values(first, sign, second, wider))
+    tied = context.domain(lhs.variables) != context.about(lhs.variables)
+    return chain(_rewritten(lhs, sign, rhs, context) if tied else (), between_values(first, sign, second, wider))
 
 
-def _unmoved(lhs: Optimum, sign: str, rhs: Term, court: Court) -> Iterator[Judgement]:
+def _unmoved(lhs: Optimum, sign: str, rhs: Term, context: Context) -> Iterator[Judgement]:
     """An objective that does not mention its variable may depend on it unseen, so only plain equality counts."""
     if isinstance(rhs, Optimum):
-        yield from _rewritten(lhs, sign, rhs, court)
+        yield from _rewritten(lhs, sign, rhs, context)
     raise Irreducible("an objective does not mention the variable that it is optimised over")
 
 
-def _rewritten(lhs: Optimum, sign: str, rhs: Optimum, court: Court) -> Iterator[Judgement]:
+def _rewritten(lhs: Optimum, sign: str, rhs: Optimum, context: Context) -> Iterator[Judgement]:
     """One problem written twice, the second time by an earlier equation: max b^T S b = max l, after S b = l b."""
     same = (lhs.kind, lhs.variables, lhs.constraints) == (rhs.kind, rhs.variables, rhs.constraints)
     if sign == "=" and same and lhs.kind in _OPPOSITE:
         constraints = (Fact(constraint, "the constraint") for constraint in lhs.constraints)
-        judgement = court.hear(equal(lhs.objective, rhs.objective), constraints)
+        judgement = context.judge(equal(lhs.objective, rhs.objective), constraints)
         if judgement.passed:
             yield together("the objectives are equal wherever the constraints and the assumptions hold", [judgement])
 

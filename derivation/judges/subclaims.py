@@ -1,4 +1,4 @@
-"""The setting in which a reduction puts its ordinary claims: the facts, the quantifiers, and who hears them."""
+"""The setting in which a reduction puts its ordinary claims: the facts, the quantifiers, and what judges them."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -59,7 +59,7 @@ class Copy:
 
 
 @dataclass(frozen=True)
-class Court:
+class Context:
     verdict_on: Callable[[Claim], Judgement]
     test_of: Callable[[Claim], Judgement]  # without the prover
     first_look: Callable[[Claim], Judgement]
@@ -67,7 +67,7 @@ class Court:
     taken: frozenset[str] = frozenset()  # the names in use
     quantifiers: tuple[ForAll, ...] = ()  # outermost first
 
-    def hear(self, goal: Proposition, given: Iterable[Fact] = ()) -> Judgement:
+    def judge(self, goal: Proposition, given: Iterable[Fact] = ()) -> Judgement:
         return self.verdict_on(self._claim(goal, given))
 
     def test(self, goal: Proposition, given: Iterable[Fact] = ()) -> Judgement:
@@ -78,10 +78,10 @@ class Court:
         return self.first_look(self._claim(goal, given)).passed
 
     def grants(self, goal: Proposition, given: tuple[Fact, ...] = ()) -> bool:
-        return self.seems(goal, given) and self.hear(goal, given).passed
+        return self.seems(goal, given) and self.judge(goal, given).passed
 
-    def copy(self, originals: Iterable[Var]) -> tuple["Court", Copy]:
-        """A copy of the variables under unused names, and the court that knows these names."""
+    def copy(self, originals: Iterable[Var]) -> tuple["Context", Copy]:
+        """A copy of the variables under unused names, and the context that knows these names."""
         names, members, taken = {}, {}, self.taken
         for variable in originals:
             name = variable.name

@@ -1,62 +1,66 @@
 """The way in: any claim to a judgement, and never to an exception.
 
 An audit also sends refuted claims to the prover, gives proved ones the numeric judge's whole effort, and lets an
-internal error through. Setting DERIVATION_AUDIT in the environment makes every hearing an audit.
+internal error through. Setting DERIVATION_AUDIT in the environment makes every judgement an audit.
 """
 
-import os
 from dataclasses import replace
 from functools import lru_cache, partial
 
 from derivation.errors import DerivationError
+from derivation.judges.internal_errors import auditing, optional_work, record
 from derivation.judges.judgement import Judgement, unread
-from derivation.judges.ordinary_claims import glance, hear
+from derivation.judges.ordinary_claims import glance, judge_ordinary
 from derivation.judges.reduction import is_ordinary, reduced
 from derivation.judges.relevance import relevant
-from derivation.judges.subclaims import Court, Irreducible
+from derivation.judges.subclaims import Context, Irreducible
+from derivation.results import Verdict
 from derivation.terms import Claim, unknown_names
 
 
 def judge(claim: Claim, *, seed: int, audit: bool = False, cited: bool = False) -> Judgement:
     """A step that is `cited` rests on a named theorem. It is at best tested, so the prover is not asked."""
     audit = audit or auditing()
-    hearing = partial(hear, seed=seed, audit=audit)
-    court = Court(partial(hearing, cited=cited), partial(hearing, cited=True), partial(glance, seed=seed))
-    return _guarded(claim, court, audit)
+    ordinary = partial(judge_ordinary, seed=seed, audit=audit)
+    context = Context(partial(ordinary, cited=cited), partial(ordinary, cited=True), partial(glance, seed=seed))
+    try:
+        return _within_limits(claim, context)
+    except Exception as error:
+        if audit:
+            raise
+        return Judgement(Verdict.UNREAD, record(error), internal_error=True)
+
+
+def plausible(claim: Claim, *, seed: int) -> bool | None:
+    """Whether the claim seems to hold at a first look in floats, or None where that cannot tell."""
+    with optional_work():
+        return _first_look(claim, seed)
+    return None
 
 
 @lru_cache(maxsize=4096)
-def plausible(claim: Claim, *, seed: int) -> bool | None:
-    """Whether the claim seems to hold at a first look in floats, or None where that cannot tell."""
+def _first_look(claim: Claim, seed: int) -> bool | None:
     look = partial(glance, seed=seed)
-    judgement = _guarded(claim, Court(look, look, look), auditing())
+    judgement = _within_limits(claim, Context(look, look, look))
     return judgement.passed if judgement.passed or judgement.failed else None
 
 
-def auditing() -> bool:
-    return bool(os.environ.get("DERIVATION_AUDIT"))
-
-
-def _guarded(claim: Claim, court: Court, audit: bool) -> Judgement:
+def _within_limits(claim: Claim, context: Context) -> Judgement:
     try:
-        return _decided(claim, court)
+        return _decided(claim, context)
     except (Irreducible, DerivationError) as error:
         return unread(str(error))
     except RecursionError:
         return unread("the step is nested too deeply to judge")
-    except Exception as error:
-        if audit:
-            raise
-        return unread(f"a judge failed on this step, which is a bug in derivation ({type(error).__name__}: {error})")
 
 
-def _decided(claim: Claim, court: Court) -> Judgement:
+def _decided(claim: Claim, context: Context) -> Judgement:
     facts = tuple(fact for fact in claim.facts if is_ordinary(fact.proposition))
     if is_ordinary(claim.goal):
-        judgement = court.verdict_on(Claim(claim.goal, facts))
+        judgement = context.verdict_on(Claim(claim.goal, facts))
     else:
         taken = unknown_names(claim.goal).union(*(unknown_names(fact.proposition) for fact in claim.facts))
-        judgement = reduced(claim.goal, replace(court, facts=facts, taken=taken))
+        judgement = reduced(claim.goal, replace(context, facts=facts, taken=taken))
         cited = {(fact.text, fact.line) for fact in judgement.uses if fact.text}
         uses = tuple(fact for fact in facts if fact in judgement.uses or (fact.text, fact.line) in cited)
         judgement = replace(judgement, uses=uses)

@@ -3,8 +3,7 @@
 import pytest
 import sympy
 
-from derivation.judges import judge, plausible, relevant, satisfiable
-from derivation.judges import ordinary_claims as hearing
+from derivation.judges import judge, ordinary_claims, plausible, recorded_errors, relevant, satisfiable
 from derivation.judges.crosscheck import Agreement, Undecided
 from derivation.judges.proof import prove
 from derivation.results import Verdict
@@ -35,9 +34,9 @@ FALSE = Claim(equal(Mul(A, x), Mul(Transpose(A), x)))
 
 @pytest.fixture(autouse=True)
 def _forget():
-    hearing._hear.cache_clear()
+    ordinary_claims._judge.cache_clear()
     yield
-    hearing._hear.cache_clear()
+    ordinary_claims._judge.cache_clear()
 
 
 def test_a_proof_and_agreement_make_proved():
@@ -46,32 +45,32 @@ def test_a_proof_and_agreement_make_proved():
     assert [fact.line for fact in judgement.uses] == [5]
 
 
-def test_a_fact_is_cited_by_its_own_line_when_the_claim_was_heard_before():
+def test_a_fact_is_cited_by_its_own_line_when_the_claim_was_judged_before():
     judge(Claim(FALSE.goal, (SYMMETRIC,)), seed=0)
     again = judge(Claim(FALSE.goal, (Fact(SYMMETRIC.proposition, "A is symmetric", 90),)), seed=0)
     assert [(fact.text, fact.line) for fact in again.uses] == [("A is symmetric", 90)]
 
 
 def test_agreement_alone_makes_tested(monkeypatch):
-    monkeypatch.setattr(hearing, "prove", lambda claim: None)
+    monkeypatch.setattr(ordinary_claims, "prove", lambda claim: None)
     assert judge(TRUE, seed=0).verdict is Verdict.TESTED
 
 
 def test_unconfirmed_agreement_is_no_pass(monkeypatch):
-    monkeypatch.setattr(hearing, "prove", lambda claim: None)
-    monkeypatch.setattr(hearing, "crosscheck", lambda *args, **options: Agreement(3, confirmed=False))
+    monkeypatch.setattr(ordinary_claims, "prove", lambda claim: None)
+    monkeypatch.setattr(ordinary_claims, "crosscheck", lambda *args, **options: Agreement(3, confirmed=False))
     assert judge(TRUE, seed=0).verdict is Verdict.UNREAD
 
 
 def test_a_proof_alone_is_no_pass(monkeypatch):
-    monkeypatch.setattr(hearing, "crosscheck", lambda *args, **options: Undecided("too large to evaluate"))
+    monkeypatch.setattr(ordinary_claims, "crosscheck", lambda *args, **options: Undecided("too large to evaluate"))
     judgement = judge(TRUE, seed=0)
     assert (judgement.verdict, judgement.reason) == (Verdict.UNREAD, "too large to evaluate")
 
 
 def test_a_false_claim_costs_no_proof_search(monkeypatch):
     monkeypatch.delenv("DERIVATION_AUDIT", raising=False)
-    monkeypatch.setattr(hearing, "prove", lambda claim: pytest.fail("the prover was asked"))
+    monkeypatch.setattr(ordinary_claims, "prove", lambda claim: pytest.fail("the prover was asked"))
     judgement = judge(FALSE, seed=0)
     assert judgement.verdict is Verdict.REFUTED
     assert judgement.counterexample.lhs != judgement.counterexample.rhs
@@ -79,7 +78,7 @@ def test_a_false_claim_costs_no_proof_search(monkeypatch):
 
 def test_an_audit_shows_a_prover_that_proves_what_is_false(monkeypatch):
     proof = prove(TRUE)
-    monkeypatch.setattr(hearing, "prove", lambda claim: proof)
+    monkeypatch.setattr(ordinary_claims, "prove", lambda claim: proof)
     judgement = judge(FALSE, seed=0, audit=True)
     assert judgement.disagreement
     assert not judgement.passed
@@ -87,13 +86,25 @@ def test_an_audit_shows_a_prover_that_proves_what_is_false(monkeypatch):
 
 def test_an_internal_error_is_a_reason_and_in_an_audit_an_exception(monkeypatch):
     monkeypatch.delenv("DERIVATION_AUDIT", raising=False)
-    monkeypatch.setattr(hearing, "prove", lambda claim: 1 / 0)
+    monkeypatch.setattr(ordinary_claims, "prove", lambda claim: 1 / 0)
     judgement = judge(TRUE, seed=0)
     assert judgement.verdict is Verdict.UNREAD
     assert "ZeroDivisionError" in judgement.reason
+    assert judgement.internal_error
     monkeypatch.setenv("DERIVATION_AUDIT", "1")
     with pytest.raises(ZeroDivisionError):
         judge(TRUE, seed=0)
+
+
+def test_a_crash_in_a_first_look_is_recorded_each_time_or_else_raised(monkeypatch):
+    monkeypatch.delenv("DERIVATION_AUDIT", raising=False)
+    monkeypatch.setattr(ordinary_claims, "screen", lambda claim, seed: 1 / 0)
+    for _ in range(2):
+        with recorded_errors() as outer, recorded_errors() as inner:
+            assert plausible(TRUE, seed=77) is None
+        assert len(outer) == len(inner) == 1
+    with pytest.raises(ZeroDivisionError):
+        plausible(TRUE, seed=77)
 
 
 @pytest.mark.parametrize("claim", [TRUE, FALSE])
@@ -144,7 +155,7 @@ def test_large_sizes_that_contradict_an_assumption_pass_nothing():
 
 
 def test_a_cited_step_is_tested_without_the_prover(monkeypatch):
-    monkeypatch.setattr(hearing, "prove", lambda claim: pytest.fail("the prover was asked"))
+    monkeypatch.setattr(ordinary_claims, "prove", lambda claim: pytest.fail("the prover was asked"))
     assert judge(TRUE, seed=0, cited=True).verdict is Verdict.TESTED
 
 
@@ -155,6 +166,6 @@ def test_a_first_look_accuses_nothing_under_contradictory_assumptions_about_othe
 
 def test_a_claim_that_the_numeric_judge_cannot_decide_costs_no_proof_search(monkeypatch):
     monkeypatch.delenv("DERIVATION_AUDIT", raising=False)
-    monkeypatch.setattr(hearing, "crosscheck", lambda *args, **options: Undecided("too large to evaluate"))
-    monkeypatch.setattr(hearing, "prove", lambda claim: pytest.fail("the prover was asked"))
+    monkeypatch.setattr(ordinary_claims, "crosscheck", lambda *args, **options: Undecided("too large to evaluate"))
+    monkeypatch.setattr(ordinary_claims, "prove", lambda claim: pytest.fail("the prover was asked"))
     assert judge(TRUE, seed=0).reason == "too large to evaluate"

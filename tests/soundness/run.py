@@ -28,7 +28,7 @@ FAULTS = {
 }
 
 
-def hear(claim, truth, *, alone=True):
+def put_to_judges(claim, truth, *, alone=True):
     """What the judges say. With `alone` the prover hears a false claim too, which a counterexample would spare it."""
     try:
         judgement = judge(claim, seed=0)
@@ -56,7 +56,7 @@ def trial(number, every=1):
     made = case(number)
     start = time.process_time()
     alone = not made.truth and number // 2 % every == 0
-    record = {**hear(made.claim, made.truth, alone=alone), "alone": alone}
+    record = {**put_to_judges(made.claim, made.truth, alone=alone), "alone": alone}
     seconds = round(time.process_time() - start, 4)
     return {"number": number, **record, "origin": made.origin, "digest": _digest(made.claim), "seconds": seconds}
 
@@ -70,7 +70,7 @@ def summary(records):
             f"{count} {verdict} ({count / counts.total():.1%})" for verdict, count in counts.most_common()
         )
         lines.append(f"{counts.total()} {label}: {shares}")
-    lines.append(f"false claims heard by the prover alone: {sum(record['alone'] for record in records)}")
+    lines.append(f"false claims put to the prover alone: {sum(record['alone'] for record in records)}")
     for name, applies in FAULTS.items():
         numbers = [record["number"] for record in records if applies(record)]
         lines.append(f"{name}: {len(numbers)}" + (f", such as {numbers[:10]}" if numbers else ""))
@@ -94,14 +94,14 @@ def run(numbers, ledger, every=1):
 
 def show(number):
     made = case(number)
-    if found := faults(hear(made.claim, made.truth)):
-        made = shrink(made, lambda claim: faults(hear(claim, made.truth)) == found)
+    if found := faults(put_to_judges(made.claim, made.truth)):
+        made = shrink(made, lambda claim: faults(put_to_judges(claim, made.truth)) == found)
     print(f"claim {number}: {latex(made.claim.goal)}\n  {made.claim.goal}")
     for fact in made.claim.facts:
         print(f"  assuming {fact.proposition}")
     if point := made.counterexample:
         print(f"  false at {point.sizes}:", {key: str(value.tolist()) for key, value in point.values.items()})
-    print(f"  {hear(made.claim, made.truth)}")
+    print(f"  {put_to_judges(made.claim, made.truth)}")
 
 
 def main(arguments):

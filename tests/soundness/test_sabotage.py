@@ -84,12 +84,12 @@ def a_start_of_its_own(ledger, goal):
 
 
 def a_division_by_what_may_be_zero(ledger, goal):
-    (wanted,), ((_, factors),) = ledger.theory.parts(goal, ()), ledger.theory.reader.poly(b)
+    (wanted,), ((_, factors),) = ledger.theory.parts(goal, ()), ledger.theory.translator.poly(b)
     ledger.cancel(wanted, factors)
 
 
 def squares_that_do_not_add_up(ledger, goal):
-    poly = ledger.theory.reader.poly
+    poly = ledger.theory.translator.poly
     ledger.bound(poly(goal.lhs), (), poly(t.Constant(1)), [Summand((), (), poly(a))])
 
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from derivation import terms
+from derivation.judges.crosscheck.environment import Environment
 from derivation.judges.crosscheck.integers import Integers, Unsupported, span, symbols_in
 from derivation.judges.crosscheck.limits import MAX_INSTANCES, at_most
-from derivation.judges.crosscheck.scope import Scope
 from derivation.terms import (
     LOEWNER_ORDERS,
     ORDERS,
@@ -69,57 +69,57 @@ class Atom:
         self.has_gap = sign == "=" or sign in VANISHING or sign in LOEWNER_ORDERS
         self.has_slack = sign in ORDERS or sign in LOEWNER_ORDERS
 
-    def within(self, scope: Scope) -> Scope:
-        return scope.at(self.indices) if self.indices else scope
+    def within(self, env: Environment) -> Environment:
+        return env.at(self.indices) if self.indices else env
 
-    def sides(self, scope: Scope) -> tuple[Array, Array]:
+    def sides(self, env: Environment) -> tuple[Array, Array]:
         """A property is an equation: between a matrix and its allowed part, or between a rank and the full one."""
-        scope = self.within(scope)
+        env = self.within(env)
         match self.proposition:
             case Relation() as relation:
-                return scope(relation.lhs), scope(relation.rhs)
+                return env(relation.lhs), env(relation.rhs)
             case Is(quality, subject) if quality in VANISHING:
-                x = scope(subject)
+                x = env(subject)
                 return x, np.where(VANISHING[quality](*x.shape[-2:]), 0 * x, x)
             case Is(quality, subject):
-                x = scope(subject)
-                return functions.rank(x), scope.identity(1) * _FULL_RANK[quality](*x.shape[-2:])
+                x = env(subject)
+                return functions.rank(x), env.identity(1) * _FULL_RANK[quality](*x.shape[-2:])
         raise Unsupported(f"a proposition of the kind {type(self.proposition).__name__}")
 
-    def touch(self, scope: Scope) -> None:
-        """Evaluate all that is written, so that the scope sees which matrices matter."""
+    def touch(self, env: Environment) -> None:
+        """Evaluate all that is written, so that the environment sees which matrices matter."""
         if isinstance(self.proposition, Implies | Iff):
-            for atom in ground(And(*self.proposition.args), inner := self.within(scope)):
+            for atom in ground(And(*self.proposition.args), inner := self.within(env)):
                 atom.touch(inner)
         else:
-            self.sides(scope)
+            self.sides(env)
 
-    def excess(self, scope: Scope) -> Array:
+    def excess(self, env: Environment) -> Array:
         """The side that should be larger, less the other."""
-        lhs, rhs = self.sides(scope)
+        lhs, rhs = self.sides(env)
         difference: Array = rhs - lhs if self.sign in _REVERSED else lhs - rhs
         return difference
 
-    def gap(self, scope: Scope) -> Array:
+    def gap(self, env: Environment) -> Array:
         """What must be zero."""
-        excess = self.excess(scope)
+        excess = self.excess(env)
         return excess - excess.mT if self.sign in LOEWNER_ORDERS else excess
 
-    def slack(self, scope: Scope) -> Array:
+    def slack(self, env: Environment) -> Array:
         """What must not be negative, in floats."""
-        excess = self.excess(scope)
+        excess = self.excess(env)
         return floats.symmetric_spectrum(excess) if self.sign in LOEWNER_ORDERS else excess
 
-    def holds(self, scope: Scope) -> bool:
+    def holds(self, env: Environment) -> bool:
         """In precise numbers. Raises Undefined where something written does not exist."""
         if isinstance(self.proposition, Implies | Iff):
-            inner = self.within(scope)
+            inner = self.within(env)
             premise, conclusion = (all_hold(part, inner) for part in self.proposition.args)
             return conclusion == premise or (conclusion and isinstance(self.proposition, Implies))
-        excess = self.excess(scope)
+        excess = self.excess(env)
         exact = precise.is_exact(excess)
         if not exact:
-            excess = excess / max(1, *(abs(value).abs_lower() for value in precise.balls(self.sides(scope)[0]).flat))
+            excess = excess / max(1, *(abs(value).abs_lower() for value in precise.balls(self.sides(env)[0]).flat))
         if self.sign in LOEWNER_ORDERS:
             matrices = excess.reshape(-1, *excess.shape[-2:])
             least = min(map(precise.definiteness, matrices)) if precise.is_symmetric(excess) else -1
@@ -133,57 +133,57 @@ class Atom:
             raise Tie
         return least > 0 if self.sign in STRICT else least >= 0
 
-    def seems_to_hold(self, scope: Scope) -> bool:
+    def seems_to_hold(self, env: Environment) -> bool:
         """In floats. False means only that precise numbers must decide."""
-        lhs, rhs = self.sides(scope)
+        lhs, rhs = self.sides(env)
         smaller, larger = sorted((magnitude(lhs), magnitude(rhs)))
         tolerance = _TOLERANCE * (larger if smaller else 1e-3)
         if self.sign == "!=":
             return magnitude(lhs - rhs) > tolerance
         if not self.has_slack:
             return magnitude(lhs - rhs) < tolerance
-        if self.has_gap and not magnitude(self.gap(scope)) < tolerance:
+        if self.has_gap and not magnitude(self.gap(env)) < tolerance:
             return False
-        return bool(self.slack(scope).min() > (tolerance if self.sign in STRICT else -tolerance))
+        return bool(self.slack(env).min() > (tolerance if self.sign in STRICT else -tolerance))
 
-    def seems_to_fail(self, scope: Scope) -> bool:
+    def seems_to_fail(self, env: Environment) -> bool:
         """In floats, and by far more than rounding usually explains."""
         if self.sign != "=" and not self.has_slack:
             return False
-        miss = -self.slack(scope).min() if self.has_slack else magnitude(self.excess(scope))
-        return bool(miss > 1e-4 * (1 + magnitude(self.sides(scope)[0])))
+        miss = -self.slack(env).min() if self.has_slack else magnitude(self.excess(env))
+        return bool(miss > 1e-4 * (1 + magnitude(self.sides(env)[0])))
 
 
-def ground(proposition: Proposition, scope: Scope) -> list[Atom]:
+def ground(proposition: Proposition, env: Environment) -> list[Atom]:
     """The atoms whose conjunction is the proposition. A premise about sizes and indices is settled here."""
     if isinstance(proposition, Relation):
         return [Atom(proposition, {})]
     atoms = []
-    for atom in _ground(proposition, {}, scope):
+    for atom in _ground(proposition, {}, env):
         atoms.append(atom)
         at_most(len(atoms), MAX_INSTANCES, "instances of a relation")
     return atoms
 
 
-def _ground(proposition: Proposition, indices: Integers, scope: Scope) -> Iterator[Atom]:
+def _ground(proposition: Proposition, indices: Integers, env: Environment) -> Iterator[Atom]:
     match proposition:
         case Relation():
             yield Atom(proposition, indices)
         case And(parts):
             for part in parts:
-                yield from _ground(part, indices, scope)
+                yield from _ground(part, indices, env)
         case ForAll(body, index):
-            values = span(proposition, {**scope.integers, **indices})
+            values = span(proposition, {**env.integers, **indices})
             for value in values if index.name in symbols_in(body) else values[:1]:
-                yield from _ground(body, {**indices, index.name: value}, scope)
+                yield from _ground(body, {**indices, index.name: value}, env)
         case Implies() as rule if not names(rule.premise):
-            if all_hold(rule.premise, scope.at(indices).precisely()):
-                yield from _ground(rule.conclusion, indices, scope)
+            if all_hold(rule.premise, env.at(indices).precisely()):
+                yield from _ground(rule.conclusion, indices, env)
         case terms.Random() | terms.Normal() | terms.Independent():
             pass
         case _:
             yield Atom(proposition, indices)
 
 
-def all_hold(proposition: Proposition, scope: Scope) -> bool:
-    return all(atom.holds(scope) for atom in ground(proposition, scope))
+def all_hold(proposition: Proposition, env: Environment) -> bool:
+    return all(atom.holds(env) for atom in ground(proposition, env))

@@ -7,7 +7,7 @@ costs a search that finds nothing.
 from collections.abc import Sequence
 
 from derivation.judges.crosscheck.atoms import Atom, names
-from derivation.judges.crosscheck.evaluate import scope_at
+from derivation.judges.crosscheck.evaluate import environment_at
 from derivation.judges.crosscheck.limits import Meter
 from derivation.judges.crosscheck.plans import keys_in
 from derivation.judges.crosscheck.points import Key, Point
@@ -42,16 +42,16 @@ def _have_opposite_signs(atoms: Sequence[Atom]) -> bool:
 
 def _fail_at_stated_values(atoms: Sequence[Atom], blank: Point, meter: Meter) -> bool:
     """As x = 0 and |x| = 1 do."""
-    scope, stated = scope_at(blank, precise, meter), dict[Key, Array]()
+    env, stated = environment_at(blank, precise, meter), dict[Key, Array]()
     for atom in atoms:
         for sign, lhs, rhs in readings(atom):
-            if sign == "=" and not names(rhs) and (key := plain_key(lhs, atom.within(scope))):
-                stated[key] = atom.within(scope)(rhs)
+            if sign == "=" and not names(rhs) and (key := plain_key(lhs, atom.within(env))):
+                stated[key] = atom.within(env)(rhs)
     if not stated:
         return False
-    scope = scope_at(blank.with_values(stated), precise, meter)
+    env = environment_at(blank.with_values(stated), precise, meter)
     try:
-        return not all(atom.holds(scope) for atom in atoms if stated.keys() >= set(keys_in(atom, blank, meter)))
+        return not all(atom.holds(env) for atom in atoms if stated.keys() >= set(keys_in(atom, blank, meter)))
     except Undefined:
         return True
 

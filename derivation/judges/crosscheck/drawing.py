@@ -11,7 +11,7 @@ from functools import lru_cache
 from derivation.errors import LimitExceeded
 from derivation.judges.crosscheck.atoms import DISTRIBUTIONS, Atom, ground, names
 from derivation.judges.crosscheck.cases import Case
-from derivation.judges.crosscheck.evaluate import scope_at
+from derivation.judges.crosscheck.evaluate import environment_at
 from derivation.judges.crosscheck.groups import linked
 from derivation.judges.crosscheck.integers import Integers, symbols_in
 from derivation.judges.crosscheck.limits import POINT_WORK, SOLVER_WORK, Meter, OutOfWork
@@ -55,8 +55,8 @@ def _groups(facts: tuple[Proposition, ...]) -> list[Group]:
 @lru_cache(maxsize=2048)
 def _system(group: Group, sizes: tuple[int, ...]) -> System:
     blank = Point(dict(zip(group.symbols, sizes, strict=True)), Draw(0, TYPICAL))
-    scope = scope_at(blank, precise, Meter(POINT_WORK))
-    return System([atom for fact in group.facts for atom in ground(fact, scope)], blank)
+    env = environment_at(blank, precise, Meter(POINT_WORK))
+    return System([atom for fact in group.facts for atom in ground(fact, env)], blank)
 
 
 class _Solution:

@@ -13,10 +13,10 @@ from flint import fmpq
 
 from derivation import terms
 from derivation.judges.crosscheck import derivatives
+from derivation.judges.crosscheck.environment import Environment, Evaluation, Rule
 from derivation.judges.crosscheck.integers import number, span
 from derivation.judges.crosscheck.limits import MAX_ENTRIES, MAX_EXPONENT, Meter, at_most
 from derivation.judges.crosscheck.points import Key, Point, Role, key_of
-from derivation.judges.crosscheck.scope import Evaluation, Rule, Scope
 from derivation.terms import SCALAR, Binder, Term
 from numeric import functions
 from numeric.arrays import Array, Numbers
@@ -25,18 +25,20 @@ from numeric.functions import entrywise, reciprocal, total
 from numeric.precise import ONE, ZERO
 
 
-def scope_at(point: Point, numbers: Numbers, meter: Meter, instead: Mapping[Key, Array] | None = None) -> Scope:
+def environment_at(
+    point: Point, numbers: Numbers, meter: Meter, instead: Mapping[Key, Array] | None = None
+) -> Environment:
     """Call the result on a term to get its value. Matrices in `instead` may be stacks, to try many points at once."""
-    return Scope(Evaluation(RULES, point, numbers, meter, dict(instead) if instead else {}), point.sizes, {})
+    return Environment(Evaluation(RULES, point, numbers, meter, dict(instead) if instead else {}), point.sizes, {})
 
 
-def _mul(scope: Scope, node: terms.Mul) -> Matrix:
-    factors = map(scope, node.factors)
+def _mul(env: Environment, node: terms.Mul) -> Matrix:
+    factors = map(env, node.factors)
     product = next(factors)
     for factor in factors:
         left, right = product.shape, factor.shape
         if left[-2] * right[-1] > MAX_ENTRIES:
-            scope.dimensions(node)
+            env.dimensions(node)
         is_scaling = left[-2] == left[-1] == 1 or right[-2] == right[-1] == 1
         product = product * factor if is_scaling else matmul(product, factor)
     return tame(product)
@@ -55,24 +57,24 @@ def _whole(x: Matrix) -> int | None:
     return int(value) if whole else None
 
 
-def _power(scope: Scope, node: terms.Power) -> Matrix:
-    exponent = scope(node.exponent)
+def _power(env: Environment, node: terms.Power) -> Matrix:
+    exponent = env(node.exponent)
     count = _whole(exponent)
     if count is None:
-        return (functions.power if node.shape == SCALAR else functions.real_power)(scope(node.base), exponent)
+        return (functions.power if node.shape == SCALAR else functions.real_power)(env(node.base), exponent)
     at_most(abs(count), MAX_EXPONENT, "for an exponent")
     if count % 2 == 0 and _is_euclidean(node.base):
-        vector = scope(node.base.operand)
+        vector = env(node.base.operand)
         base, count = total(vector * vector), count // 2
     else:
-        base = scope(node.base)
+        base = env(node.base)
     if count < 0 and node.shape == SCALAR:
         base, count = reciprocal(base), -count
     return functions.integer_power(base, count)
 
 
-def _norm(scope: Scope, node: terms.Norm) -> Matrix:
-    x = scope(node.operand)
+def _norm(env: Environment, node: terms.Norm) -> Matrix:
+    x = env(node.operand)
     if _is_euclidean(node):
         return entrywise("sqrt", total(x * x))
     if node.kind in ("1", "inf"):
@@ -83,12 +85,12 @@ def _norm(scope: Scope, node: terms.Norm) -> Matrix:
 
 
 class _Spectrum(terms.Unary):
-    """All the eigenvalues, as a term, so that a scope remembers them."""
+    """All the eigenvalues, as a term, so that an environment remembers them."""
 
 
-def _eigenvalue(scope: Scope, node: terms.Eigenvalue) -> Matrix:
-    place, _ = derivatives.bounds(scope, terms.entry(node.operand, node.rank))
-    return scope(_Spectrum(node.operand))[..., place]
+def _eigenvalue(env: Environment, node: terms.Eigenvalue) -> Matrix:
+    place, _ = derivatives.bounds(env, terms.entry(node.operand, node.rank))
+    return env(_Spectrum(node.operand))[..., place]
 
 
 _APPLIED: dict[str, Callable[..., Matrix]] = {
@@ -102,26 +104,26 @@ _APPLIED: dict[str, Callable[..., Matrix]] = {
 
 
 def _unknown_function(
-    scope: Scope, name: str, indices: tuple[int, ...], inputs: int, outputs: int
+    env: Environment, name: str, indices: tuple[int, ...], inputs: int, outputs: int
 ) -> Callable[[Matrix], Matrix]:
     width = max(inputs + 1, 4) if inputs < 8 else 4  # for a vector, enough to make the Hessian regular
-    inner = scope.matrix(Key(name, indices, width, inputs + 1, Role.INNER))
-    return partial(functions.bumps, inner, scope.matrix(Key(name, indices, outputs, width, Role.OUTER)))
+    inner = env.matrix(Key(name, indices, width, inputs + 1, Role.INNER))
+    return partial(functions.bumps, inner, env.matrix(Key(name, indices, outputs, width, Role.OUTER)))
 
 
-def _opaque(scope: Scope, node: terms.Opaque) -> Matrix:
-    rows, cols = scope.dimensions(node)
-    arguments = [functions.vec(scope(argument)) for argument in node.arguments]
-    x = join(arguments, -2) if arguments else scope.identity(1)
-    function = _unknown_function(scope, node.name, tuple(map(scope.integer, node.indices)), x.shape[-2], rows * cols)
+def _opaque(env: Environment, node: terms.Opaque) -> Matrix:
+    rows, cols = env.dimensions(node)
+    arguments = [functions.vec(env(argument)) for argument in node.arguments]
+    x = join(arguments, -2) if arguments else env.identity(1)
+    function = _unknown_function(env, node.name, tuple(map(env.integer, node.indices)), x.shape[-2], rows * cols)
     return reshape(function(x), rows, cols)
 
 
-def _activation(scope: Scope, node: terms.Activation) -> Matrix:
-    function = _unknown_function(scope, node.name, (), 1, 1)
-    rows, cols = scope.dimensions(node)
-    x = reshape(scope(node.operand), 1, rows * cols)
-    levels = range(scope.level + 1, scope.level + 1 + at_most(int(node.order), 6, "for the order of a derivative"))
+def _activation(env: Environment, node: terms.Activation) -> Matrix:
+    function = _unknown_function(env, node.name, (), 1, 1)
+    rows, cols = env.dimensions(node)
+    x = reshape(env(node.operand), 1, rows * cols)
+    levels = range(env.level + 1, env.level + 1 + at_most(int(node.order), 6, "for the order of a derivative"))
     for level in levels:
         x = Dual(level, x, zeros_like(x) + 1)
     y = function(x)
@@ -130,16 +132,16 @@ def _activation(scope: Scope, node: terms.Activation) -> Matrix:
     return reshape(y, rows, cols)
 
 
-def _instances(scope: Scope, node: Binder) -> list[Matrix]:
-    index, body, values = node.index.name, node.body, span(node, scope.integers)
-    scope.shared.meter.spend(len(values) / 2)
-    return [scope.at({index: value})(body) for value in values]
+def _instances(env: Environment, node: Binder) -> list[Matrix]:
+    index, body, values = node.index.name, node.body, span(node, env.integers)
+    env.shared.meter.spend(len(values) / 2)
+    return [env.at({index: value})(body) for value in values]
 
 
 def _folded(operation: Callable[[Matrix, Matrix], Matrix], empty: fmpq) -> Rule:
-    def rule(scope: Scope, node: terms.Sum | terms.Product) -> Matrix:
-        values = _instances(scope, node)
-        return tame(reduce(operation, values)) if values else scope.filled(node, empty)
+    def rule(env: Environment, node: terms.Sum | terms.Product) -> Matrix:
+        values = _instances(env, node)
+        return tame(reduce(operation, values)) if values else env.filled(node, empty)
 
     return rule
 
@@ -147,58 +149,58 @@ def _folded(operation: Callable[[Matrix, Matrix], Matrix], empty: fmpq) -> Rule:
 def _checked(rule: Rule) -> Rule:
     """A rule whose result may be larger than its operands, or empty."""
 
-    def checked(scope: Scope, node: Term) -> Matrix:
-        scope.dimensions(node)
-        return rule(scope, node)
+    def checked(env: Environment, node: Term) -> Matrix:
+        env.dimensions(node)
+        return rule(env, node)
 
     return checked
 
 
-def _mean(scope: Scope, x: Matrix) -> Matrix:
+def _mean(env: Environment, x: Matrix) -> Matrix:
     def average(values: Array) -> Array:
-        for weights in scope.shared.point.space.weights:
+        for weights in env.shared.point.space.weights:
             axis = int(np.argmax(weights.shape)) - weights.ndim
             if values.ndim >= -axis and values.shape[axis] > 1:
-                values = (values * scope.convert(weights)).sum(axis, keepdims=True)
+                values = (values * env.convert(weights)).sum(axis, keepdims=True)
         return values
 
     return linear(average, x)
 
 
-def _at_random(scope: Scope) -> Scope:
+def _at_random(env: Environment) -> Environment:
     """Inside an expectation, distributions follow their parameters as a derivative outside it moves them."""
-    return Scope(scope.shared, scope.integers, scope.moved, scope.level) if scope.moved else scope
+    return Environment(env.shared, env.integers, env.moved, env.level) if env.moved else env
 
 
-def _covariance(scope: Scope, node: terms.Covariance) -> Matrix:
-    left, right = map(_at_random(scope), node.args)
-    return _mean(scope, (left - _mean(scope, left)) @ (right - _mean(scope, right)).mT)
+def _covariance(env: Environment, node: terms.Covariance) -> Matrix:
+    left, right = map(_at_random(env), node.args)
+    return _mean(env, (left - _mean(env, left)) @ (right - _mean(env, right)).mT)
 
 
 def _unary(function: Callable[[Matrix], Matrix]) -> Rule:
-    return lambda scope, node: function(scope(node.operand))
+    return lambda env, node: function(env(node.operand))
 
 
 def _binary(function: Callable[[Matrix, Matrix], Matrix]) -> Rule:
-    return lambda scope, node: function(*map(scope, node.args))
+    return lambda env, node: function(*map(env, node.args))
 
 
 RULES: dict[type, Rule] = {
-    terms.Var: lambda scope, node: scope.matrix(key_of(node, scope.integers)),
+    terms.Var: lambda env, node: env.matrix(key_of(node, env.integers)),
     terms.Named: derivatives.named,
     terms.Opaque: _opaque,
     terms.Activation: _activation,
-    terms.Constant: lambda scope, node: scope.filled(node, number(node.value, scope.integers)),
-    terms.Delta: lambda scope, node: scope.filled(node, fmpq(scope.integer(node.first) == scope.integer(node.second))),
-    terms.Identity: lambda scope, node: scope.identity(scope.dimensions(node)[0]),
-    terms.Zeros: lambda scope, node: scope.filled(node, ZERO),
-    terms.Ones: lambda scope, node: scope.filled(node, ONE),
-    terms.Add: lambda scope, node: reduce(operator.add, map(scope, node.summands)),
+    terms.Constant: lambda env, node: env.filled(node, number(node.value, env.integers)),
+    terms.Delta: lambda env, node: env.filled(node, fmpq(env.integer(node.first) == env.integer(node.second))),
+    terms.Identity: lambda env, node: env.identity(env.dimensions(node)[0]),
+    terms.Zeros: lambda env, node: env.filled(node, ZERO),
+    terms.Ones: lambda env, node: env.filled(node, ONE),
+    terms.Add: lambda env, node: reduce(operator.add, map(env, node.summands)),
     terms.Mul: _mul,
     terms.Div: _binary(lambda numerator, denominator: tame(numerator * reciprocal(denominator))),
     terms.Power: _power,
-    terms.Neg: lambda scope, node: -scope(node.operand),
-    terms.Transpose: lambda scope, node: scope(node.operand).mT,
+    terms.Neg: lambda env, node: -env(node.operand),
+    terms.Transpose: lambda env, node: env(node.operand).mT,
     terms.Inverse: _unary(functions.inverse),
     terms.PseudoInverse: _unary(functions.pseudo_inverse),
     terms.MatrixExp: _unary(functions.matrix_exp),
@@ -212,18 +214,18 @@ RULES: dict[type, Rule] = {
     terms.Norm: _norm,
     terms.Eigenvalue: _eigenvalue,
     _Spectrum: _unary(lambda x: functions.eigen(x)[0]),
-    terms.Apply: lambda scope, node: _APPLIED[node.function](*map(scope, node.arguments)),
+    terms.Apply: lambda env, node: _APPLIED[node.function](*map(env, node.arguments)),
     terms.Inner: _binary(lambda left, right: tame(total(left * right))),
     terms.Hadamard: _binary(lambda left, right: tame(left * right)),
     terms.Kron: _checked(_binary(functions.kron)),
-    terms.Slice: lambda scope, node: scope(node.operand)[(..., *derivatives.bounds(scope, node))],
-    terms.Block: _checked(lambda scope, node: join([join(list(map(scope, row)), -1) for row in node.grid], -2)),
+    terms.Slice: lambda env, node: env(node.operand)[(..., *derivatives.bounds(env, node))],
+    terms.Block: _checked(lambda env, node: join([join(list(map(env, row)), -1) for row in node.grid], -2)),
     terms.Sum: _folded(operator.add, ZERO),
     terms.Product: _folded(operator.mul, ONE),
-    terms.Columns: _checked(lambda scope, node: join(_instances(scope, node), -1)),
+    terms.Columns: _checked(lambda env, node: join(_instances(env, node), -1)),
     terms.Derivative: derivatives.derivative,
     terms.Differential: derivatives.differential,
     terms.At: derivatives.at,
-    terms.Expectation: lambda scope, node: _mean(scope, _at_random(scope)(node.operand)),
+    terms.Expectation: lambda env, node: _mean(env, _at_random(env)(node.operand)),
     terms.Covariance: _checked(_covariance),
 }

@@ -26,13 +26,13 @@ SCREEN_WORK = 14_000
 """For the whole of a first look."""
 
 PROVED_WORK = 150_000
-"""For the whole hearing of a claim that has a proof."""
+"""For the whole check of a claim that has a proof."""
 
 THOROUGH_WORK = 400_000
-"""For the whole hearing of a claim that has none."""
+"""For the whole check of a claim that has none."""
 
 PHASE_WORK = 70_000
-"""After this much, a hearing that has enough evidence tries no more points of the same kind."""
+"""After this much, a check that has enough evidence tries no more points of the same kind."""
 
 POINT_WORK = 100_000
 """To find one point and evaluate a claim there."""
@@ -47,7 +47,7 @@ SCOUTING_WORK = 4_000
 """The same, for a special point, where typical ones have been sought in vain."""
 
 FIXED_SIZE_WORK = 1_000_000
-"""In place of those for a point or a hearing, where all sizes are numbers, so that no smaller ones can be tried."""
+"""In place of those for a point or a check, where all sizes are numbers, so that no smaller ones can be tried."""
 
 
 class OutOfWork(LimitExceeded):

@@ -337,7 +337,7 @@ def _sides(write: _Writer, atom: Atom) -> tuple[str, str]:
 
 
 def program(failure: Failure) -> str:
-    scope, keys = evaluated(failure)
+    env, keys = evaluated(failure)
     point, atom = failure.drawn.point, failure.atom
     write = _Writer(frozenset(key.name for key in point.space.laws))
     integers, used = {**point.sizes, **atom.indices}, {s.name: s for s in free_symbols(atom.proposition)}
@@ -352,11 +352,11 @@ def program(failure: Failure) -> str:
         chances = listed(
             np.prod(np.broadcast_arrays(*point.space.weights, np.ones((1, 1), dtype=object) * fmpq(1)), axis=0)
         )
-        gaps = floats.largest(floats.convert(listed(atom.excess(scope))))
+        gaps = floats.largest(floats.convert(listed(atom.excess(env))))
         lines += [f"chances = {_array(chances, scalar=True)}", f"outcome = {gaps.argmax()}"]
     for family, variable in write.variables.items():
         members = [key for key in (*keys, *point.space.laws) if _is_member(key, variable)]
-        values = {key.indices: listed(scope.matrix(key)) if key.name in write.random else point[key] for key in members}
+        values = {key.indices: listed(env.matrix(key)) if key.name in write.random else point[key] for key in members}
         codes = {place: _array(value, scalar=variable.shape == SCALAR) for place, value in values.items()}
         lines.append(f"{write.identifiers[family]} = {_table(codes)}")
     for name in dict.fromkeys(key.name for key in keys if key.role is Role.OUTER):

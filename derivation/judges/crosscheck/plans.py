@@ -12,7 +12,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from derivation.judges.crosscheck.atoms import Atom
-from derivation.judges.crosscheck.evaluate import scope_at
+from derivation.judges.crosscheck.evaluate import environment_at
 from derivation.judges.crosscheck.limits import MAX_STACK, MAX_UNKNOWNS, Meter, at_most
 from derivation.judges.crosscheck.points import Key, Point, drawn, key_of
 from derivation.judges.crosscheck.structure import plain_key
@@ -76,9 +76,9 @@ def keys_in(atom: Atom, point: Point, meter: Meter) -> tuple[Key, ...]:
     if not point.space.laws and _shows_its_matrices(atom.proposition):
         integers = {**point.sizes, **atom.indices}
         return tuple(dict.fromkeys([key_of(variable, integers) for variable in variables(atom.proposition)]))
-    scope = scope_at(point, floats, meter)
-    atom.touch(scope)
-    return tuple(scope.shared.seen)
+    env = environment_at(point, floats, meter)
+    atom.touch(env)
+    return tuple(env.shared.seen)
 
 
 @lru_cache(maxsize=2048)
@@ -98,7 +98,7 @@ def probe(atom: Atom, keys: Sequence[Key], point: Point, meter: Meter) -> Equati
         key: point.space.stacked(_inside(key, 0) + steps[:, place, None, None] * _inside(key, 1))
         for place, key in enumerate(keys)
     }
-    values = point.space.unstacked(atom.gap(scope_at(point, floats, meter, stacks)), len(steps))
+    values = point.space.unstacked(atom.gap(environment_at(point, floats, meter, stacks)), len(steps))
     noise = 1e-10 * (1 + np.abs(values).max())
     first = values[1 : len(keys) + 1] - values[0]
     second = values[len(keys) + 1 :] - values[0] - steps[len(keys) + 1 :] @ first
@@ -114,9 +114,9 @@ def _isolated(atom: Atom, point: Point, meter: Meter) -> dict[Key, Term]:
         for side, other in ((relation.lhs, relation.rhs), (relation.rhs, relation.lhs)):
             while isinstance(side, Inverse | Transpose | Neg):  # each undoes itself
                 side, other = side.operand, type(side)(other)
-            scope = atom.within(scope_at(point, floats, meter))
-            key = plain_key(side, scope)
-            if key and scope(other).size == key.size and key not in scope.shared.seen:
+            env = atom.within(environment_at(point, floats, meter))
+            key = plain_key(side, env)
+            if key and env(other).size == key.size and key not in env.shared.seen:
                 found[key] = other
     return found
 

@@ -17,7 +17,7 @@ from flint import fmpq
 from derivation import terms
 from derivation.judges.crosscheck.atoms import Atom, ground, names
 from derivation.judges.crosscheck.cases import Case
-from derivation.judges.crosscheck.evaluate import scope_at
+from derivation.judges.crosscheck.evaluate import environment_at
 from derivation.judges.crosscheck.integers import Integers, Unsupported, integer, symbols_in
 from derivation.judges.crosscheck.limits import MAX_OUTCOMES, Meter, at_most
 from derivation.judges.crosscheck.plans import keys_in
@@ -103,9 +103,9 @@ class _Model:
         return _binding(pattern, key, self.blank.sizes) is not None
 
     def _random_keys(self, term: Term, integers: Integers) -> list[Key]:
-        scope = scope_at(replace(self.blank, sizes=integers), floats, self.meter)
-        scope(term)
-        return [key for key in scope.shared.seen if self.add(key)]
+        env = environment_at(replace(self.blank, sizes=integers), floats, self.meter)
+        env(term)
+        return [key for key in env.shared.seen if self.add(key)]
 
     def add(self, key: Key) -> bool:
         """Take note of a matrix, and say whether it is random."""
@@ -225,10 +225,10 @@ def random_setting(
 ) -> tuple[Space, list[Atom]]:
     """A space for the case, and those of the stated facts that are still to be met on it."""
     blank = Point(sizes, Draw(0, TYPICAL))
-    scope = scope_at(blank, floats, meter)
-    facts = [atom for fact in stated for atom in ground(fact, scope)]
+    env = environment_at(blank, floats, meter)
+    facts = [atom for fact in stated for atom in ground(fact, env)]
     model = _Model(case, blank, meter)
-    for atom in (*ground(case.conclusion, scope), *facts):
+    for atom in (*ground(case.conclusion, env), *facts):
         for key in keys_in(atom, blank, meter):
             model.add(key)
     for atom in facts:

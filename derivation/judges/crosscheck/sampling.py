@@ -15,7 +15,7 @@ from derivation.judges.crosscheck import styles
 from derivation.judges.crosscheck.atoms import ground, names
 from derivation.judges.crosscheck.cases import Case
 from derivation.judges.crosscheck.drawing import Drawn, Unmet, draw_point
-from derivation.judges.crosscheck.evaluate import scope_at
+from derivation.judges.crosscheck.evaluate import environment_at
 from derivation.judges.crosscheck.integers import Integers, Misfit
 from derivation.judges.crosscheck.limits import (
     FIXED_SIZE_WORK,
@@ -54,8 +54,8 @@ def _has_cases(node: Node) -> bool:
     return isinstance(node, Apply) and node.function in _KINKED
 
 
-class Hearing:
-    """Each way of hearing yields the failures that it finds. If there is none, `outcome` sums up the evidence."""
+class Sampler:
+    """Each way of sampling yields the failures that it finds. If there is none, `outcome` sums up the evidence."""
 
     def __init__(self, case: Case, seed: int, allowance: float) -> None:
         self.case, self.seed, self.allowance = case, seed, allowance
@@ -210,7 +210,7 @@ class Hearing:
         for turn, start in enumerate(starts):
             meter = self._meter(PHASE_WORK / 3)
             with suppress(*OBSTACLES):
-                atoms = ground(self.case.conclusion, scope_at(start.point, floats, meter))
+                atoms = ground(self.case.conclusion, environment_at(start.point, floats, meter))
                 if not (orders := [atom for atom in atoms if atom.has_slack]):
                     return
                 for point in worst_cases(orders[-turn % len(orders)], start, meter, relative=turn % 2 == 1):

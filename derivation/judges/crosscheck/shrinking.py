@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpq
 
 from derivation.judges.crosscheck.drawing import draw_point
-from derivation.judges.crosscheck.evaluate import scope_at
+from derivation.judges.crosscheck.evaluate import environment_at
 from derivation.judges.crosscheck.integers import Integers
 from derivation.judges.crosscheck.limits import PHASE_WORK, POINT_WORK, Meter
 from derivation.judges.crosscheck.points import Key
@@ -91,8 +91,8 @@ def _variations(matrix: Array, i: int, j: int) -> Iterator[Array]:
 def _with_value(failure: Failure, key: Key, value: Array, meter: Meter) -> Failure | None:
     drawn = replace(failure.drawn, point=failure.drawn.point.with_values({key: value}))
     with suppress(*OBSTACLES):
-        scope = scope_at(drawn.point, precise, meter)
-        if all(fact.holds(scope) for fact in drawn.facts):
+        env = environment_at(drawn.point, precise, meter)
+        if all(fact.holds(env) for fact in drawn.facts):
             return failure_at(failure.case, drawn, meter)
     return None
 

@@ -15,7 +15,7 @@ import sympy
 
 from derivation.judges.crosscheck.atoms import all_hold, names
 from derivation.judges.crosscheck.cases import Case
-from derivation.judges.crosscheck.evaluate import scope_at
+from derivation.judges.crosscheck.evaluate import environment_at
 from derivation.judges.crosscheck.groups import linked
 from derivation.judges.crosscheck.integers import Integers, Misfit, integer, symbols_in
 from derivation.judges.crosscheck.limits import POINT_WORK, Meter
@@ -124,7 +124,7 @@ def _obeys(condition: _Condition, values: tuple[tuple[str, int], ...]) -> bool:
     try:
         if isinstance(condition, _AtMost):
             return integer(condition.low, sizes) <= integer(condition.high, sizes) + condition.slack
-        return all_hold(condition, scope_at(Point(sizes, Draw(0, TYPICAL)), precise, Meter(POINT_WORK)))
+        return all_hold(condition, environment_at(Point(sizes, Draw(0, TYPICAL)), precise, Meter(POINT_WORK)))
     except (Misfit, Undefined):
         return False
 

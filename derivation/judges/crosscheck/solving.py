@@ -15,11 +15,11 @@ from flint import fmpq
 from derivation.judges.crosscheck import plans
 from derivation.judges.crosscheck.atoms import VANISHING, Atom
 from derivation.judges.crosscheck.contradictions import are_contradictory
-from derivation.judges.crosscheck.evaluate import scope_at
+from derivation.judges.crosscheck.environment import Environment
+from derivation.judges.crosscheck.evaluate import environment_at
 from derivation.judges.crosscheck.limits import FIXED_SIZE_WORK, MAX_UNKNOWNS, POINT_WORK, Meter, at_most
 from derivation.judges.crosscheck.plans import Equation, Plan, Stage
 from derivation.judges.crosscheck.points import Key, Layout, Point
-from derivation.judges.crosscheck.scope import Scope
 from derivation.judges.crosscheck.structure import recognise
 from derivation.judges.crosscheck.styles import TYPICAL, Draw
 from derivation.terms import LOEWNER_ORDERS, Apply, Softmax, subterms
@@ -41,7 +41,7 @@ class System:
     def __init__(self, atoms: Sequence[Atom], blank: Point) -> None:
         self.blank = blank
         self.preparation = Meter(POINT_WORK if blank.sizes else FIXED_SIZE_WORK)
-        self.structure = recognise(atoms, scope_at(blank, precise, self.preparation))
+        self.structure = recognise(atoms, environment_at(blank, precise, self.preparation))
         self.atoms = sorted(atoms, key=self.structure.built_in.__contains__)  # the likeliest to fail come first
         self.rigid = self.structure.rigid
         self.is_possible = self.structure.is_possible and not are_contradictory(atoms, blank, self.preparation)
@@ -83,12 +83,12 @@ class System:
         return self._plans[known]
 
     def is_met(self, point: Point, meter: Meter, atoms: Iterable[Atom] | None = None) -> bool:
-        scope = scope_at(point, precise, meter)
+        env = environment_at(point, precise, meter)
         try:
             for atom in self.atoms if atoms is None else atoms:
-                if not atom.holds(scope):
+                if not atom.holds(env):
                     return False
-                if point.draw.style.extreme and atom.sign in ("=", "<=", ">=") and _is_unsure(atom, scope):
+                if point.draw.style.extreme and atom.sign in ("=", "<=", ">=") and _is_unsure(atom, env):
                     return False
         except Undefined:
             return False
@@ -109,7 +109,7 @@ class System:
     def _solve_stage(self, point: Point, stage: Stage, meter: Meter) -> dict[Key, Array] | None:
         first = stage.keys[0]
         if len(stage.equations) == 1 and (body := stage.equations[0].isolated.get(first)) is not None:
-            value = stage.equations[0].atom.within(scope_at(point, precise, meter))(body)
+            value = stage.equations[0].atom.within(environment_at(point, precise, meter))(body)
             values = {first: value.reshape(first.rows, first.cols)}
             if self.is_met(point.with_values(values), meter, self._linear_traits([first])):
                 return values
@@ -120,8 +120,8 @@ class System:
         start = layout.flat(point)
         count = at_most(layout.size, MAX_UNKNOWNS, "unknown entries in the facts")
         probes = np.vstack([start, start + precise.identity(count)])
-        scope = scope_at(point, precise, meter, layout.matrices(probes, point.space))
-        gaps = np.hstack([point.space.unstacked(atom.gap(scope), count + 1) for atom in atoms])
+        env = environment_at(point, precise, meter, layout.matrices(probes, point.space))
+        gaps = np.hstack([point.space.unstacked(atom.gap(env), count + 1) for atom in atoms])
         meter.spend(gaps.size * (2 if precise.is_exact(gaps) else min(gaps.shape) / 2))
         step = solve.linear_step((gaps[1:] - gaps[0]).T, gaps[0])
         return None if step is None else layout.matrices(start + step)
@@ -138,9 +138,9 @@ class System:
         at_most(layout.size, MAX_UNKNOWNS, "unknown entries in the facts")
 
         def residuals(rows: Array) -> Array:
-            scope = scope_at(point, floats, meter, layout.matrices(rows, point.space))
-            parts = [atom.gap(scope) for atom in atoms if atom.has_gap]
-            parts += [np.minimum(atom.slack(scope) - margin, 0) for atom in atoms if atom.has_slack]
+            env = environment_at(point, floats, meter, layout.matrices(rows, point.space))
+            parts = [atom.gap(env) for atom in atoms if atom.has_gap]
+            parts += [np.minimum(atom.slack(env) - margin, 0) for atom in atoms if atom.has_slack]
             values = np.hstack([rows[:, :1] * 0, *(point.space.unstacked(part, len(rows)) for part in parts)])
             meter.spend(120 + 30 * len(parts) + 5 * len(layout.keys) + values.size * min(values.shape) / 1000)
             return values
@@ -161,12 +161,12 @@ class System:
         equations = [atom for atom in atoms if atom.has_gap]
 
         def exact(entries: Array) -> Array:
-            scope = scope_at(point.with_values(layout.matrices(entries)), precise, meter)
-            return np.concatenate([[precise.ZERO], *(atom.gap(scope).ravel() for atom in equations)])
+            env = environment_at(point.with_values(layout.matrices(entries)), precise, meter)
+            return np.concatenate([[precise.ZERO], *(atom.gap(env).ravel() for atom in equations)])
 
         def rough(rows: Array) -> Array:
-            scope = scope_at(point, floats, meter, layout.matrices(rows, point.space))
-            return np.hstack([rows[:, :1] * 0, *(point.space.unstacked(a.gap(scope), len(rows)) for a in equations)])
+            env = environment_at(point, floats, meter, layout.matrices(rows, point.space))
+            return np.hstack([rows[:, :1] * 0, *(point.space.unstacked(a.gap(env), len(rows)) for a in equations)])
 
         with suppress(Undefined):
             if (balls := solve.refine(rough, exact, x)) is not None:
@@ -258,7 +258,7 @@ def _may_saturate(atom: Atom) -> bool:
     )
 
 
-def _is_unsure(atom: Atom, scope: Scope) -> bool:
+def _is_unsure(atom: Atom, env: Environment) -> bool:
     """Whether the sides only seem equal, as tanh(1000) and 1 do."""
-    excess = atom.excess(scope)
+    excess = atom.excess(env)
     return not precise.is_exact(excess) and not all(map(precise.side, excess.flat))

@@ -15,10 +15,10 @@ from flint import fmpq
 from derivation import terms
 from derivation.judges.crosscheck.atoms import VANISHING, Atom, names
 from derivation.judges.crosscheck.derivatives import bounds
+from derivation.judges.crosscheck.environment import Environment
 from derivation.judges.crosscheck.groups import linked
 from derivation.judges.crosscheck.integers import span
 from derivation.judges.crosscheck.points import Key, key_of
-from derivation.judges.crosscheck.scope import Scope
 from derivation.judges.crosscheck.styles import Draw
 from derivation.terms import LOEWNER_ORDERS, ORDERS, Constant, Mul, Named, Power, Relation, Slice, Term, Transpose, Var
 from numeric import precise, structured
@@ -113,30 +113,30 @@ def _meaning(term: Term) -> Term:
     return term
 
 
-def plain_key(term: Term, scope: Scope) -> Key | None:
+def plain_key(term: Term, env: Environment) -> Key | None:
     """The matrix that this term simply is."""
     if isinstance(term := _meaning(term), Var):
-        key = key_of(term, scope.integers)
-        return None if key in scope.shared.point.space.laws else key
+        key = key_of(term, env.integers)
+        return None if key in env.shared.point.space.laws else key
     return None
 
 
-def _lines(term: Term, scope: Scope, *, rows: bool) -> list[Line] | None:
+def _lines(term: Term, env: Environment, *, rows: bool) -> list[Line] | None:
     """The rows or the columns of a term, if each is a whole line of some matrix."""
     parts: list[list[Line] | None]
     match _meaning(term):
-        case Var() if key := plain_key(term, scope):
+        case Var() if key := plain_key(term, env):
             return [Line(key, rows, place) for place in range(key.rows if rows else key.cols)]
         case Transpose(operand):
-            return _lines(operand, scope, rows=not rows)
-        case Slice(operand) as part if lines := _lines(operand, scope, rows=rows):
-            chosen, along = bounds(scope, part)[:: 1 if rows else -1]
+            return _lines(operand, env, rows=not rows)
+        case Slice(operand) as part if lines := _lines(operand, env, rows=rows):
+            chosen, along = bounds(env, part)[:: 1 if rows else -1]
             return lines[chosen] if along == slice(0, lines[0].length) else None
         case terms.Columns() as stack if not rows:
-            scopes = (scope.at({stack.index.name: k}) for k in span(stack, scope.integers))
+            scopes = (env.at({stack.index.name: k}) for k in span(stack, env.integers))
             parts = [_lines(stack.body, inner, rows=False) for inner in scopes]
         case terms.Block(grid) if len(grid[0] if rows else grid) == 1:
-            parts = [_lines(block, scope, rows=rows) for row in grid for block in row]
+            parts = [_lines(block, env, rows=rows) for row in grid for block in row]
         case _:
             return None
     return [line for lines in parts for line in lines or ()] if all(parts) else None
@@ -150,7 +150,7 @@ def readings(atom: Atom) -> tuple[tuple[str, Term, Term], ...]:
     return (relation.sign, lhs, rhs), (_FLIPPED[relation.sign], rhs, lhs)
 
 
-def _inner_products(atom: Atom, scope: Scope) -> dict[tuple[Line, Line], Number] | None:
+def _inner_products(atom: Atom, env: Environment) -> dict[tuple[Line, Line], Number] | None:
     """The inner products of lines that an atom fixes."""
     for sign, lhs, rhs in readings(atom):
         if sign != "=" or names(rhs):
@@ -158,18 +158,18 @@ def _inner_products(atom: Atom, scope: Scope) -> dict[tuple[Line, Line], Number]
         power = 1
         match lhs:
             case Mul((left, right)):
-                firsts, seconds = _lines(left, scope, rows=True), _lines(right, scope, rows=False)
+                firsts, seconds = _lines(left, env, rows=True), _lines(right, env, rows=False)
                 if left.shape.cols != right.shape.rows:
                     continue
             case terms.Inner(left, right) if left.shape.cols == 1:
-                firsts, seconds = _lines(left, scope, rows=False), _lines(right, scope, rows=False)
+                firsts, seconds = _lines(left, env, rows=False), _lines(right, env, rows=False)
             case terms.Norm(x, "2" | "F") | Power(terms.Norm(x, "2" | "F"), Constant(2)) if 1 in x.shape:
-                firsts = seconds = _lines(x, scope, rows=x.shape.cols != 1)
+                firsts = seconds = _lines(x, env, rows=x.shape.cols != 1)
                 power = 1 if isinstance(lhs, Power) else 2
             case _:
                 continue
         if firsts and seconds:
-            values = scope(rhs).ravel().tolist()
+            values = env(rhs).ravel().tolist()
             if power == 1 or values[0] >= 0:
                 return {pair: value**power for pair, value in zip(product(firsts, seconds), values, strict=True)}
     return None
@@ -208,15 +208,15 @@ def _frames(
     return (squares, frames, used) if complete else None
 
 
-def _is_zero(term: Term, scope: Scope) -> bool:
-    return not names(term) and all(value == 0 for value in scope(term).flat)
+def _is_zero(term: Term, env: Environment) -> bool:
+    return not names(term) and all(value == 0 for value in env(term).flat)
 
 
-def _note_trait(atom: Atom, scope: Scope, traits: Mapping[Key, Traits]) -> None:
+def _note_trait(atom: Atom, env: Environment, traits: Mapping[Key, Traits]) -> None:
     if (
         isinstance(atom.proposition, terms.Is)
         and atom.sign in VANISHING
-        and (key := plain_key(atom.proposition.subject, scope))
+        and (key := plain_key(atom.proposition.subject, env))
     ):
         traits[key].qualities[atom.sign].append(atom)
     for sign, lhs, rhs in readings(atom):
@@ -229,26 +229,26 @@ def _note_trait(atom: Atom, scope: Scope, traits: Mapping[Key, Traits]) -> None:
                 quality = "idempotent"
             case Mul((x, y)) if sign == "=" and _meaning(x) == _meaning(y) == rhs:
                 quality = "idempotent"
-            case Power(x, Constant(order)) if sign == "=" and order.is_Integer and order > 0 and _is_zero(rhs, scope):
+            case Power(x, Constant(order)) if sign == "=" and order.is_Integer and order > 0 and _is_zero(rhs, env):
                 quality = "nilpotent"
-            case terms.Rank(x) if sign == "=" and not names(rhs) and type(scope(rhs).item()) is fmpq:
+            case terms.Rank(x) if sign == "=" and not names(rhs) and type(env(rhs).item()) is fmpq:
                 quality = "rank"
-            case x if sign in ("succ", "succeq") and _is_zero(rhs, scope):
+            case x if sign in ("succ", "succeq") and _is_zero(rhs, env):
                 quality = sign
             case Slice(x) | x if sign in ORDERS and not names(rhs):
                 quality = "bounded"
             case _:
                 continue
-        if key := plain_key(x, scope):
+        if key := plain_key(x, env):
             traits[key].qualities[quality].append(atom)
             if quality == "rank":
-                traits[key].rank = int(scope(rhs).item().floor())
+                traits[key].rank = int(env(rhs).item().floor())
             elif quality == "nilpotent":
                 traits[key].order = int(order)
             elif quality == "bounded":
-                corner = [part.start for part in bounds(scope, lhs)] if isinstance(lhs, Slice) else [0, 0]
+                corner = [part.start for part in bounds(env, lhs)] if isinstance(lhs, Slice) else [0, 0]
                 limits, tighter = (traits[key].low, max) if ">" in sign else (traits[key].high, min)
-                for (i, j), limit in np.ndenumerate(scope(rhs)):
+                for (i, j), limit in np.ndenumerate(env(rhs)):
                     place = corner[0] + i, corner[1] + j
                     limits[place] = tighter(limits.get(place, limit), limit)
 
@@ -262,12 +262,12 @@ def _met(traits: Traits) -> Iterator[Atom]:
     return (atom for quality in filter(traits.has, qualities) for atom in traits.qualities[quality])
 
 
-def recognise(atoms: Sequence[Atom], scope: Scope) -> Structure:
-    """The scope gives the values of constants, in precise numbers."""
+def recognise(atoms: Sequence[Atom], env: Environment) -> Structure:
+    """The environment gives the values of constants, in precise numbers."""
     traits: dict[Key, Traits] = defaultdict(Traits)
     fixed = {}
     for atom in atoms:
-        _note_trait(atom, inner := atom.within(scope), traits)
+        _note_trait(atom, inner := atom.within(env), traits)
         if products := _inner_products(atom, inner):
             fixed[atom] = products
     stated = {

@@ -7,7 +7,7 @@ from derivation.errors import LimitExceeded
 from derivation.judges.crosscheck.atoms import Atom, ground
 from derivation.judges.crosscheck.cases import Case
 from derivation.judges.crosscheck.drawing import Drawn, Unmet
-from derivation.judges.crosscheck.evaluate import scope_at
+from derivation.judges.crosscheck.evaluate import environment_at
 from derivation.judges.crosscheck.integers import Misfit
 from derivation.judges.crosscheck.limits import Meter
 from derivation.terms import Proposition
@@ -42,7 +42,7 @@ class Trust(IntEnum):
 
 def failure_at(case: Case, drawn: Drawn, meter: Meter, trust: Trust = Trust.NOTHING) -> Failure | None:
     """None if the conclusion holds. Instances that do not exist are passed over, unless a relation has no others."""
-    rough = scope_at(drawn.point, floats, meter)
+    rough = environment_at(drawn.point, floats, meter)
     atoms = ground(case.conclusion, rough)
     if not atoms:
         raise Misfit
@@ -53,11 +53,11 @@ def failure_at(case: Case, drawn: Drawn, meter: Meter, trust: Trust = Trust.NOTH
             for atom in atoms:
                 if atom.seems_to_fail(rough):
                     return Failure(case, drawn, atom)
-    scope = scope_at(drawn.point, precise, meter)
+    env = environment_at(drawn.point, precise, meter)
     false, existing, missing = [], set[Proposition](), dict[Proposition, Undefined]()
     for atom in atoms:
         try:
-            if not atom.holds(scope):
+            if not atom.holds(env):
                 false.append(atom)
             existing.add(atom.proposition)
         except Tie:

@@ -5,7 +5,7 @@ from derivation.judges.crosscheck.integers import Unsupported
 from derivation.judges.crosscheck.large import at_any_size
 from derivation.judges.crosscheck.limits import FIXED_SIZE_WORK, PROVED_WORK, SCREEN_WORK, THOROUGH_WORK
 from derivation.judges.crosscheck.outcomes import Agreement, Counterexample, Outcome, Undecided
-from derivation.judges.crosscheck.sampling import Hearing
+from derivation.judges.crosscheck.sampling import Sampler
 from derivation.judges.crosscheck.shrinking import shrunk
 from derivation.judges.crosscheck.trial import Failure, Trust
 from derivation.judges.crosscheck.witness import counterexample
@@ -15,30 +15,30 @@ from numeric.precise import working_precision
 _WORK = {Trust.ALL: SCREEN_WORK, Trust.AGREEMENT: PROVED_WORK, Trust.NOTHING: THOROUGH_WORK}
 
 
-def _hear(claim: Claim, seed: int, trust: Trust) -> Failure | Agreement | Undecided:
+def _sample(claim: Claim, seed: int, trust: Trust) -> Failure | Agreement | Undecided:
     """A claim about large matrices holds if it holds at all sizes. Only its own sizes can refute it.
 
     With no proof behind it, it is tried at its own sizes first, wherever that can be afforded.
     """
     if (general := at_any_size(claim)) is None:
-        return _hear_cases(claim, seed, trust)
-    own = None if trust else _hear_cases(claim, seed, trust)
+        return _sample_cases(claim, seed, trust)
+    own = None if trust else _sample_cases(claim, seed, trust)
     if own and not (isinstance(own, Undecided) and not own.vacuous):
         return own
-    outcome = _hear_cases(general, seed, trust)
-    return outcome if isinstance(outcome, Agreement) else own or _hear_cases(claim, seed, trust)
+    outcome = _sample_cases(general, seed, trust)
+    return outcome if isinstance(outcome, Agreement) else own or _sample_cases(claim, seed, trust)
 
 
-def _hear_cases(claim: Claim, seed: int, trust: Trust) -> Failure | Agreement | Undecided:
+def _sample_cases(claim: Claim, seed: int, trust: Trust) -> Failure | Agreement | Undecided:
     """A claim fails if any of its cases does, and agrees only if all do. The less trust in floats, the more effort."""
     outcomes = []
     try:
         for case in cases_of(claim):
-            hearing = Hearing(case, seed, _WORK[trust] if case.symbols or trust is Trust.ALL else FIXED_SIZE_WORK)
-            failures = hearing.quickly(trust) if trust else hearing.thoroughly()
+            sampler = Sampler(case, seed, _WORK[trust] if case.symbols or trust is Trust.ALL else FIXED_SIZE_WORK)
+            failures = sampler.quickly(trust) if trust else sampler.thoroughly()
             if failure := next(failures, None):
                 return failure
-            outcomes.append(hearing.outcome(thorough=not trust))
+            outcomes.append(sampler.outcome(thorough=not trust))
     except Unsupported as what:
         return Undecided(f"the numeric judge cannot evaluate {what}")
     agreements = [outcome for outcome in outcomes if isinstance(outcome, Agreement)]
@@ -50,14 +50,14 @@ def _hear_cases(claim: Claim, seed: int, trust: Trust) -> Failure | Agreement | 
 def crosscheck(claim: Claim, *, seed: int, proved: bool = False) -> Outcome:
     """Try a claim at points that meet its facts. For one that is `proved`, a few points in floats are enough."""
     with working_precision():
-        outcome = _hear(claim, seed, Trust.AGREEMENT if proved else Trust.NOTHING)
+        outcome = _sample(claim, seed, Trust.AGREEMENT if proved else Trust.NOTHING)
         return counterexample(outcome) if isinstance(outcome, Failure) else outcome
 
 
 def screen(claim: Claim, *, seed: int) -> bool | None:
     """A first look in floats, to guide a search. It is None where an answer would take more than a little work."""
     with working_precision():
-        outcome = _hear(claim, seed, Trust.ALL)
+        outcome = _sample(claim, seed, Trust.ALL)
     return None if isinstance(outcome, Undecided) else isinstance(outcome, Agreement)
 
 

@@ -5,12 +5,12 @@ from math import inf, isfinite
 
 from flint import arb, fmpq
 
-from derivation.judges.crosscheck.evaluate import scope_at
+from derivation.judges.crosscheck.environment import Environment
+from derivation.judges.crosscheck.evaluate import environment_at
 from derivation.judges.crosscheck.integers import symbols_in
 from derivation.judges.crosscheck.limits import Meter
 from derivation.judges.crosscheck.outcomes import Counterexample, Value
 from derivation.judges.crosscheck.points import Key, Role
-from derivation.judges.crosscheck.scope import Scope
 from derivation.judges.crosscheck.trial import Failure
 from derivation.terms import Normal, Random
 from numeric import precise
@@ -49,14 +49,14 @@ def _label(key: Key) -> str:
     return f"{key.name}_{{{','.join(map(str, key.indices))}}}" if key.indices else key.name
 
 
-def evaluated(failure: Failure) -> tuple[Scope, list[Key]]:
-    """The scope of a failure, and every matrix that its conclusion or its facts use."""
-    scope = scope_at(failure.drawn.point, precise, Meter(inf))
-    failure.atom.sides(scope)
-    return scope, sorted({*scope.shared.seen, *failure.drawn.keys})
+def evaluated(failure: Failure) -> tuple[Environment, list[Key]]:
+    """The environment of a failure, and every matrix that its conclusion or its facts use."""
+    env = environment_at(failure.drawn.point, precise, Meter(inf))
+    failure.atom.sides(env)
+    return env, sorted({*env.shared.seen, *failure.drawn.keys})
 
 
-def _remarks(failure: Failure, scope: Scope, keys: list[Key]) -> Iterator[str]:
+def _remarks(failure: Failure, env: Environment, keys: list[Key]) -> Iterator[str]:
     for name in dict.fromkeys(_label(key) for key in keys if key.role is Role.OUTER):
         yield f"{name} is a smooth function, chosen at random"
     space = failure.drawn.point.space
@@ -70,13 +70,13 @@ def _remarks(failure: Failure, scope: Scope, keys: list[Key]) -> Iterator[str]:
 
 
 def counterexample(failure: Failure) -> Counterexample:
-    scope, keys = evaluated(failure)
+    env, keys = evaluated(failure)
     point, case = failure.drawn.point, failure.case
     values = {key: point[key] for key in keys if key.role is Role.VARIABLE}
     for key in point.space.laws:
         for table in (k for k in keys if k.role is Role.OUTCOMES and k[:2] == key[:2]):
             values[key] = point[table].reshape(-1, key.rows, key.cols)
-    sides = failure.atom.sides(scope)
+    sides = failure.atom.sides(env)
     shown = frozenset().union(
         *(symbols_in(part) for part in (case.conclusion, *case.facts) if not isinstance(part, Random | Normal))
     )
@@ -88,6 +88,6 @@ def counterexample(failure: Failure) -> Counterexample:
         lhs=_value(sides[0]),
         rhs=_value(sides[1]),
         exact=all(map(precise.is_exact, (*sides, *values.values()))),
-        remarks=tuple(_remarks(failure, scope, keys)),
+        remarks=tuple(_remarks(failure, env, keys)),
         point=failure,
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from derivation.judges.crosscheck.atoms import STRICT, Atom
 from derivation.judges.crosscheck.drawing import Drawn
-from derivation.judges.crosscheck.evaluate import scope_at
+from derivation.judges.crosscheck.evaluate import environment_at
 from derivation.judges.crosscheck.limits import Meter
 from derivation.judges.crosscheck.plans import keys_in
 from derivation.judges.crosscheck.points import Layout, Point, Role
@@ -34,11 +34,11 @@ def worst_cases(goal: Atom, start: Drawn, meter: Meter, *, relative: bool) -> It
         return
 
     def slack(rows: Array) -> Array:
-        scope = scope_at(point, floats, meter, layout.matrices(rows, point.space))
-        least: Array = point.space.unstacked(goal.slack(scope), len(rows)).min(axis=1)
+        env = environment_at(point, floats, meter, layout.matrices(rows, point.space))
+        least: Array = point.space.unstacked(goal.slack(env), len(rows)).min(axis=1)
         if relative:
             least = least / (
-                1e-9 + sum(np.abs(point.space.unstacked(side, len(rows))).max(axis=1) for side in goal.sides(scope))
+                1e-9 + sum(np.abs(point.space.unstacked(side, len(rows))).max(axis=1) for side in goal.sides(env))
             )
         return least
 

@@ -97,7 +97,7 @@ class Narrator:
         yield from self._conclusion(final)
 
     def _background(self) -> Iterator[str]:
-        meanings = {m.source: m.value for own in self.theory.reader.meanings.values() for m in own}
+        meanings = {m.source: m.value for own in self.theory.translator.meanings.values() for m in own}
         for source in self.space.consulted:
             if isinstance(source, t.Fact):
                 if isinstance(source.proposition, t.Normal | t.Independent):
@@ -124,7 +124,7 @@ class Narrator:
             gap = self._matrix(lambda: self.theory.difference(goal.lhs, goal.rhs))
             yield f"The left side less the right{f' is {gap}, which' if gap else ''} has the sign claimed."
         elif final is None:
-            both = self._matrix(lambda: self.theory.reader.matrix(goal.lhs))
+            both = self._matrix(lambda: self.theory.translator.matrix(goal.lhs))
             yield f"Multiplied out, both sides are {both or 'the same, entry by entry'}."
         elif isinstance(final, Reason) and final.rule in ("combination", "cancellation"):
             if gap := self._matrix(lambda: self.theory.difference(goal.lhs, goal.rhs)):
@@ -204,7 +204,7 @@ class Narrator:
 
     def _unquoted(self, node: t.Node) -> t.Node:
         return (
-            self._term(self.theory.reader.quoted[node.number][1])
+            self._term(self.theory.translator.quoted[node.number][1])
             if isinstance(node, Quoted)
             else t.rebuild(node, self._unquoted)
         )

@@ -30,7 +30,7 @@ def all_sources(success: Success) -> list[object]:
 def leaner(success: Success) -> Success:
     """The proof again, without each fact that it only looked at and can do without."""
     meter, direct = Meter(limits.TRIMMING), sources(equation.source for equation in success.support)
-    meanings = [meaning for own in success.theory.reader.meanings.values() for meaning in own]
+    meanings = [meaning for own in success.theory.translator.meanings.values() for meaning in own]
     direct += [meaning.source for meaning in meanings if not isinstance(meaning.value, str)]
     doubtful = [source for source in all_sources(success) if isinstance(source, Fact) and source not in direct]
     for group in [doubtful] * (len(doubtful) > 1) + [[fact] for fact in doubtful]:  # often none of them is needed

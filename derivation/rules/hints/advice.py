@@ -2,21 +2,26 @@
 
 from dataclasses import replace
 
-from derivation.judges import Judgement
+from derivation.judges import Judgement, optional_work, recorded_errors
 from derivation.judges.crosscheck import Counterexample, numpy_code, shrink
 from derivation.results import Step, Verdict, Witness
 from derivation.rules.hints.assumptions import find_assumption
 from derivation.rules.hints.differences import difference
-from derivation.rules.hints.guard import at_worst_no_hint
 from derivation.terms import Claim
 
 
 def advise(step: Step, claim: Claim, judgement: Judgement, *, seed: int) -> Step:
     """Give the step its `suggestion` first, if there is one: a repair outranks all but the commonest assumptions."""
+    with recorded_errors() as errors:
+        step = _advised(step, claim, judgement, seed)
+    return replace(step, internal_error=True) if errors or judgement.internal_error else step
+
+
+def _advised(step: Step, claim: Claim, judgement: Judgement, seed: int) -> Step:
     if not judgement.failed or judgement.refuted is None or judgement.counterexample is None:
         return step
     step = replace(step, counterexample=judgement.counterexample.as_json())
-    with at_worst_no_hint():
+    with optional_work():
         example = shrink(judgement.refuted, judgement.counterexample, seed=seed)
         step = replace(step, counterexample=example.as_json(), witness=_witness(judgement.refuted, example))
     if assumption := find_assumption(claim, seed=seed, common_only=step.suggestion is not None):
@@ -27,7 +32,7 @@ def advise(step: Step, claim: Claim, judgement: Judgement, *, seed: int) -> Step
             holds_if=assumption.fact.text,
             directive=f"assume {assumption.fact.text}",
         )
-    with at_worst_no_hint():
+    with optional_work():
         return step if step.suggestion else replace(step, difference=difference(claim, seed=seed))
     return step
 

@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from derivation.judges import is_ordinary, judge, plausible, relevant
+from derivation.judges import is_ordinary, judge, optional_work, plausible, relevant
 from derivation.rules.hints import limits
 from derivation.rules.hints.goals import core, with_core
-from derivation.rules.hints.guard import at_worst_no_hint
 from derivation.rules.hints.qualities import QUALITIES, instances, subjects
 from derivation.terms import (
     ONE,
@@ -49,7 +48,7 @@ def missing_assumption(claim: Claim, *, seed: int) -> Fact | None:
 
 
 def find_assumption(claim: Claim, *, seed: int, common_only: bool) -> Assumption | None:
-    with at_worst_no_hint():
+    with optional_work():
         return _search(claim, seed, common_only)
     return None
 
@@ -63,7 +62,7 @@ def _search(claim: Claim, seed: int, common_only: bool) -> Assumption | None:
         for proposition, words in islice(_candidates(claim, common_only), affordable)
         if plausible(_assuming(claim, proposition), seed=seed) and not _empties(claim, proposition, seed)
     )
-    for proposition, words in islice(hopeful, limits.HEARINGS):
+    for proposition, words in islice(hopeful, limits.JUDGED):
         if _restates(claim, proposition, seed):
             return None  # and a stronger assumption would only say it again with more besides
         if judge(_assuming(claim, proposition), seed=seed).passed:

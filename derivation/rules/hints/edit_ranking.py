@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from derivation.rules.hints.edits import Edit
-from derivation.rules.hints.fitting import Reader
+from derivation.rules.hints.fitting import ReadStep
 from derivation.rules.hints.goals import core
 from derivation.rules.hints.scalars import Images, can_shrink, counts_to_one, fails_in_scalars
 from derivation.rules.hints.sites import Path, Sides, found_at, nested
@@ -35,7 +35,7 @@ _FORGETFUL = (Derivative, Expectation, Covariance, Optimum)  # their value need 
 def promising(
     candidates: Iterable[tuple[Edit, Sides]],
     sides: Sides,
-    read: Reader,
+    read: ReadStep,
     known: Vocabulary,
     seed: int,
     *,
@@ -52,7 +52,7 @@ def promising(
     yield from put_off if exhaustive else ()
 
 
-def _long_shots(sides: Sides, read: Reader, known: Vocabulary) -> Callable[[Edit, Sides], bool]:
+def _long_shots(sides: Sides, read: ReadStep, known: Vocabulary) -> Callable[[Edit, Sides], bool]:
     """A test of an edit, and of the step that it gives."""
     if not (readings := read(sides)):
         faults = list(_ill_shaped_parts(sides, read))
@@ -79,7 +79,7 @@ def _breaks_a_pattern(edit: Edit, sides: Sides) -> bool:
     return any(isinstance(cell, syntax.Dots) for cell in syntax.children(found_at(sides, path[: path.index("rows")])))
 
 
-def _scalar_test(sides: Sides, read: Reader, known: Vocabulary, seed: int) -> Callable[[Sides], bool]:
+def _scalar_test(sides: Sides, read: ReadStep, known: Vocabulary, seed: int) -> Callable[[Sides], bool]:
     """Whether an earlier step is the same among scalars, and fails there. Those that pass the test will be read."""
     readings = read(sides)
     if not (readings and can_shrink(readings[0])):
@@ -98,7 +98,7 @@ def _scalar_test(sides: Sides, read: Reader, known: Vocabulary, seed: int) -> Ca
     return fails_alike
 
 
-def _ill_shaped_parts(sides: Sides, read: Reader) -> Iterator[Path]:
+def _ill_shaped_parts(sides: Sides, read: ReadStep) -> Iterator[Path]:
     """The sides, or their terms, that cannot be read even alone. No edit elsewhere mends them."""
     for at, side in enumerate(sides):
         if not read((side, side)):

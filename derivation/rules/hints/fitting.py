@@ -21,13 +21,13 @@ from derivation.syntax.latex.syntax import Matrix, Node, Number, Sum, walk
 from derivation.terms import Add, Claim, Named, Relation, Term, children, variables
 from derivation.terms.typeset import latex
 
-Reader: TypeAlias = Callable[[Sides], tuple[Claim, ...]]
+ReadStep: TypeAlias = Callable[[Sides], tuple[Claim, ...]]
 
 _MULTIPLY = "multiply {} by {}"
 _LARGEST = 12  # in a numerator or a denominator
 
 
-def fitted(sides: Sides, read: Reader, known: Vocabulary, seed: int) -> Iterator[Edit]:
+def fitted(sides: Sides, read: ReadStep, known: Vocabulary, seed: int) -> Iterator[Edit]:
     """Edits of the right side that would make up the difference."""
     claim = read(sides)[0]
     if isinstance(claim.goal, Relation) and not variables(claim.goal):
@@ -67,7 +67,7 @@ def _recomputed(rhs: Node, example: Counterexample | None) -> Iterator[Edit]:
         yield _edit(Matrix(tuple(rows)) if rows else next(numerals), "the value is {new}")
 
 
-def _rescalings(sides: Sides, read: Reader, known: Vocabulary, seed: int) -> Iterator[Edit]:
+def _rescalings(sides: Sides, read: ReadStep, known: Vocabulary, seed: int) -> Iterator[Edit]:
     lhs, rhs = sides
     terms = signed(rhs)
     for factor, size, divide in _factors(read(sides), known, seed):

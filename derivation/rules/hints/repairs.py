@@ -10,13 +10,12 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from derivation.judges import is_ordinary, judge, plausible
+from derivation.judges import is_ordinary, judge, optional_work, plausible
 from derivation.rules.hints import limits
 from derivation.rules.hints.edit_ranking import promising
 from derivation.rules.hints.edits import COMMONPLACE, Edit, Remark, edits
-from derivation.rules.hints.fitting import Reader, fitted
+from derivation.rules.hints.fitting import ReadStep, fitted
 from derivation.rules.hints.goals import core
-from derivation.rules.hints.guard import at_worst_no_hint
 from derivation.rules.hints.sites import Sides, sites
 from derivation.rules.hints.slips import Option
 from derivation.rules.hints.spelling import Speller
@@ -76,7 +75,7 @@ def repair(
     def read(step: Sides) -> tuple[Claim, ...]:
         return tuple(reread(*step))
 
-    with at_worst_no_hint():
+    with optional_work():
         if found := _search(sides, read, names, seed, budget):
             edit, step, claim = found
             speller = Speller(sides, source, macros)
@@ -87,7 +86,7 @@ def repair(
 
 
 def _search(
-    sides: Sides, read: Reader, names: Iterable[str], seed: int, budget: int
+    sides: Sides, read: ReadStep, names: Iterable[str], seed: int, budget: int
 ) -> tuple[Edit, Sides, Claim] | None:
     nodes = sum(len(syntax.walk(side)) for side in sides)
     if nodes > limits.STEP_NODES:
@@ -108,10 +107,12 @@ def _search(
         if plausible(claim, seed=seed) and not _idle(written, sides) and not _trivial(claim, read(sides))
         if not _evades(claim, read(sides))
     )
-    return next((found for found in islice(hopeful, limits.HEARINGS) if judge(found[2], seed=seed).passed), None)
+    return next((found for found in islice(hopeful, limits.JUDGED) if judge(found[2], seed=seed).passed), None)
 
 
-def _candidates(sides: Sides, read: Reader, known: Vocabulary, seed: int, budget: int) -> Iterator[tuple[Edit, Sides]]:
+def _candidates(
+    sides: Sides, read: ReadStep, known: Vocabulary, seed: int, budget: int
+) -> Iterator[tuple[Edit, Sides]]:
     readings = read(sides)
 
     def proposals() -> Iterator[Edit]:
@@ -134,7 +135,7 @@ def _candidates(sides: Sides, read: Reader, known: Vocabulary, seed: int, budget
             yield edit, step
 
 
-def _screened(candidates: Iterable[tuple[Edit, Sides]], read: Reader, seed: int) -> Iterator[tuple[Edit, Sides]]:
+def _screened(candidates: Iterable[tuple[Edit, Sides]], read: ReadStep, seed: int) -> Iterator[tuple[Edit, Sides]]:
     """Those that seem to hold. Where a first look tells nothing of the first few, the assumptions are to blame."""
     looks: Counter[bool | None] = Counter()
     for edit, step in candidates:

@@ -9,7 +9,7 @@ import pytest
 import sympy
 
 from derivation import terms as t
-from derivation.judges.crosscheck.evaluate import RULES, scope_at
+from derivation.judges.crosscheck.evaluate import RULES, environment_at
 from derivation.judges.crosscheck.limits import Meter
 from derivation.judges.crosscheck.points import Key, Point
 from derivation.judges.crosscheck.styles import TYPICAL, Draw
@@ -71,7 +71,7 @@ FUNCTIONS = {
 
 def value(term, numbers):
     with precise.working_precision():
-        return scope_at(POINT, numbers, Meter(inf))(term).astype(float)
+        return environment_at(POINT, numbers, Meter(inf))(term).astype(float)
 
 
 def test_every_term_but_an_optimum_has_a_row():

@@ -24,7 +24,7 @@ class Bench:
     def __init__(self, goal, *facts):
         (sequent,) = sequents(t.Claim(goal, tuple(map(t.Fact, facts))))
         self.theory, _ = theory_of(sequent, Meter(20_000), unroll=False)
-        self.goal, self.ledger, self.poly = goal, Ledger(self.theory), self.theory.reader.poly
+        self.goal, self.ledger, self.poly = goal, Ledger(self.theory), self.theory.translator.poly
         self.facts = list(self.theory.equations.values())
 
     def factor(self, term, power=1):

@@ -24,7 +24,7 @@ def normal_form(term, unroll):
     (sequent,) = sequents(t.Claim(t.equal(term, term)))
     with suppress(Unsupported, Exhausted):
         theory, read = theory_of(sequent, Meter(20_000), unroll=unroll)
-        return Readback(theory.space).term(theory.reader.matrix(read.parts[0].lhs))
+        return Readback(theory.space).term(theory.translator.matrix(read.parts[0].lhs))
     return None
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from derivation.errors import DerivationError
-from derivation.judges import judge
+from derivation.judges import judge, recorded_errors
 from derivation.meaning import read_claim
 from derivation.rules.hints import ONE_SLIP, repair
 from derivation.syntax.latex import NO_MACROS, define, parse, unparse
@@ -116,13 +116,15 @@ def test_a_condition_is_not_one_commonplace_slip_from_an_identity():
     assert mend(r"\nabla_u u^T u = u", budget=ONE_SLIP).rhs == "2 u"
 
 
-def test_a_search_that_fails_costs_only_the_hint(monkeypatch):
+def test_a_search_that_fails_costs_the_hint_and_is_recorded(monkeypatch):
     def broken(lhs, rhs):
         raise KeyError(lhs)
 
     sides = parse("u = v")[0].sides
     monkeypatch.delenv("DERIVATION_AUDIT")
-    assert repair(sides, "u = v", broken, seed=0) is None
+    with recorded_errors() as errors:
+        assert repair(sides, "u = v", broken, seed=0) is None
+    assert "KeyError" in errors[0]
     monkeypatch.setenv("DERIVATION_AUDIT", "1")
     with pytest.raises(KeyError):
         repair(sides, "u = v", broken, seed=0)

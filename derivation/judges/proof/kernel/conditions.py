@@ -10,11 +10,11 @@ from derivation import terms as t
 from derivation.judges.proof.kernel.derivatives import Unwritten
 from derivation.judges.proof.kernel.indices import Lin, minus, shifted
 from derivation.judges.proof.kernel.laws import constant_value, law
-from derivation.judges.proof.kernel.translation import Reader
+from derivation.judges.proof.kernel.translation import Translator
 from derivation.terms import SCALAR, Term
 from derivation.terms.base import part
 
-Scope = tuple[int, ...]
+IndexScope = tuple[int, ...]
 Order = tuple[t.Index, t.Index, int]
 """The first is at most the second plus the third."""
 
@@ -23,7 +23,7 @@ class Condition(NamedTuple):
     """A proposition, or a size that is not negative, throughout a scope."""
 
     need: Any
-    scope: Scope
+    scope: IndexScope
     written: bool = True
 
 
@@ -34,17 +34,17 @@ class NowhereZero(t.Proposition):
     subject: Term = part(0)
 
 
-def walk(reader: Reader, root: t.Node) -> list[tuple[Any, Scope]]:
+def walk(translator: Translator, root: t.Node) -> list[tuple[Any, IndexScope]]:
     """All that the node holds, and what the laws turn that into, each with the free indices that it lies under."""
-    found: dict[tuple[t.Node, Scope], None] = {}
+    found: dict[tuple[t.Node, IndexScope], None] = {}
 
-    def visit(node: t.Node, scope: Scope) -> None:
+    def visit(node: t.Node, scope: IndexScope) -> None:
         if (node, scope) in found:
             return
         found[node, scope] = None
-        reader.space.spend(1 / 16)
+        translator.space.spend(1 / 16)
         if isinstance(node, t.Binder):
-            index, body = reader.enter(node)
+            index, body = translator.enter(node)
             visit(body, (*scope, index))
         elif isinstance(node, t.Implies):  # what the conclusion writes need exist only where the premise holds
             visit(node.premise, scope)
@@ -58,16 +58,16 @@ def walk(reader: Reader, root: t.Node) -> list[tuple[Any, Scope]]:
     return list(found)
 
 
-def conditions(reader: Reader, root: t.Node) -> list[Condition]:
+def conditions(translator: Translator, root: t.Node) -> list[Condition]:
     return [
-        Condition(need if isinstance(need, t.Node) else _gap(reader, *need), scope, not isinstance(node, Unwritten))
-        for node, scope in walk(reader, root)
+        Condition(need if isinstance(need, t.Node) else _gap(translator, *need), scope, not isinstance(node, Unwritten))
+        for node, scope in walk(translator, root)
         for need in _all_needs(node)
     ]
 
 
-def _gap(reader: Reader, low: t.Index, high: t.Index, slack: int) -> Lin:
-    return shifted(minus(reader.index(high), reader.index(low)), slack)
+def _gap(translator: Translator, low: t.Index, high: t.Index, slack: int) -> Lin:
+    return shifted(minus(translator.index(high), translator.index(low)), slack)
 
 
 @lru_cache(maxsize=8192)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from derivation.judges.proof.kernel import matrices, scalars
 from derivation.judges.proof.kernel.atoms import Factor, Matrix, Poly
-from derivation.judges.proof.kernel.conditions import Scope
+from derivation.judges.proof.kernel.conditions import IndexScope
 from derivation.judges.proof.kernel.errors import Rejected
 from derivation.judges.proof.kernel.indices import ONE
 from derivation.judges.proof.kernel.signs import ANY, NONNEGATIVE, NONZERO, POSITIVE, SignedSpace, linear_form
@@ -33,7 +33,7 @@ def arguments(space: SignedSpace, factor: Factor) -> list[Matrix]:
     return scalars.arguments(space, factor) if atom.body and atom.kind != "base" else []
 
 
-def value(theory: Theory, factor: Factor, new: Sequence[Matrix], scope: Scope, source: object) -> Poly:
+def value(theory: Theory, factor: Factor, new: Sequence[Matrix], scope: IndexScope, source: object) -> Poly:
     space, atom, old = theory.space, theory.space.atoms[factor[0]], arguments(theory.space, factor)
     own, first = factor[1][: atom.own], new[0]
 
@@ -52,10 +52,10 @@ def value(theory: Theory, factor: Factor, new: Sequence[Matrix], scope: Scope, s
     if _is_power(factor):
         needed = (NONZERO if factor[2] < 0 else ANY) & (NONNEGATIVE if factor[2].denominator != 1 else ANY)
         carry(old[0].entries, first.entries, needed)
-        return theory.reader.each(first.entries, scalars.power, factor[2])
+        return theory.translator.each(first.entries, scalars.power, factor[2])
     if atom.kind in scalars.FUNCTIONS:
         carry(old[0].entries, first.entries, NONZERO if atom.kind == "log" else ANY)
-        return theory.reader.each(first.entries, scalars.FUNCTIONS[atom.kind])
+        return theory.translator.each(first.entries, scalars.FUNCTIONS[atom.kind])
     if atom.kind in ("det", "inverse"):
         determinant = matrices.determinant(space, first)
         carry(matrices.determinant(space, old[0]), determinant, ANY if atom.kind == "det" else NONZERO)

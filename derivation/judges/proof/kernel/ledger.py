@@ -25,7 +25,7 @@ from derivation.judges.proof.kernel.atoms import (
     free_indices,
     symbols_of,
 )
-from derivation.judges.proof.kernel.conditions import Scope, conditions
+from derivation.judges.proof.kernel.conditions import IndexScope, conditions
 from derivation.judges.proof.kernel.errors import Rejected
 from derivation.judges.proof.kernel.indices import FREE, ONE, Lin, is_fixed, plain
 from derivation.judges.proof.kernel.lemmas import LEMMAS
@@ -54,7 +54,7 @@ class Instance(NamedTuple):
 class Summand(NamedTuple):
     """The sum, over some free indices, of weights times a square: u^2, or u^T M u where u runs along an index."""
 
-    over: Scope
+    over: IndexScope
     weights: tuple[Poly, ...]
     root: Poly = UNITY
     metric: tuple[Matrix, int] | None = None
@@ -115,7 +115,7 @@ class Ledger:
         value = congruence.value(self.theory, factor, arguments, scope, reason)
         return self._add(space.closed(added(space.of(factor), value, -1), scope), reason)
 
-    def bound(self, poly: Poly, scope: Scope, multiplier: Poly, summands: Sequence[Summand]) -> None:
+    def bound(self, poly: Poly, scope: IndexScope, multiplier: Poly, summands: Sequence[Summand]) -> None:
         """A polynomial whose positive multiple equals a sum of squares, with weights, has the sign of that sum."""
         space, scope = self.space, self.space.ranges.scope(scope)
         _require(self._is_open(poly, scope) and self._is_open(multiplier, scope), "an index is out of scope")
@@ -127,7 +127,7 @@ class Ledger:
         reason = Reason("sum of squares", self._zero(space.closed(rest, scope)), (poly, multiplier, tuple(summands)))
         self.theory.add_sign(Signed(poly, sign, scope), reason)
 
-    def summed(self, summand: Summand, scope: Scope) -> tuple[Poly, int]:
+    def summed(self, summand: Summand, scope: IndexScope) -> tuple[Poly, int]:
         """The value and the sign of a summand."""
         space, (over, weights, root, metric) = self.space, summand
         inner = scope + over
@@ -160,10 +160,10 @@ class Ledger:
         scope = self.scope_of(*premises, *conclusions)
         for argument in arguments:
             if isinstance(argument, t.Term):
-                needs = (own._replace(scope=scope + own.scope) for own in conditions(theory.reader, argument))
+                needs = (own._replace(scope=scope + own.scope) for own in conditions(theory.translator, argument))
                 _require(all(map(theory.meets, needs)), "a term may not exist")
             elif not isinstance(argument, int):
-                theory.reader.index(argument)  # which refuses what is not a whole number
+                theory.translator.index(argument)  # which refuses what is not a whole number
         parents: list[Equation] = []
         for premise in premises:
             support = theory.support(premise, scope)
@@ -171,19 +171,19 @@ class Ledger:
             parents += support or ()
         reason = Reason(name, tuple(parents), (tuple(premises), tuple(conclusions)))
         for conclusion in conclusions:
-            for need, inner, _ in conditions(theory.reader, conclusion):
+            for need, inner, _ in conditions(theory.translator, conclusion):
                 if isinstance(need, t.Proposition) and theory.support(need, scope + inner) is None:
                     theory.assume(need, scope + inner, reason)
             for part, inner in theory.conjuncts(conclusion, scope):
                 theory.assume(part, inner, reason)
 
-    def scope_of(self, *nodes: t.Node) -> Scope:
-        read = self.theory.reader.index
+    def scope_of(self, *nodes: t.Node) -> IndexScope:
+        read = self.theory.translator.index
         return self.space.ranges.scope(symbol for n in nodes for name in t.free_symbols(n) for symbol, _ in read(name))
 
     def quote(self, matrix: Matrix) -> t.Term:
         """A term for a matrix that is in normal form."""
-        ranges, quoted = self.space.ranges, self.theory.reader.quoted
+        ranges, quoted = self.space.ranges, self.theory.translator.quoted
         _require(self._is_open(matrix.entries), "a matrix may not exist")
         term = next((term for term, own in quoted if own == matrix), None)
         if term is None:

@@ -10,14 +10,14 @@ import sympy
 
 from derivation import terms as t
 from derivation.judges.proof import limits
-from derivation.judges.proof.kernel.conditions import Condition, Scope, conditions
+from derivation.judges.proof.kernel.conditions import Condition, IndexScope, conditions
 from derivation.judges.proof.kernel.derivatives import explicit
 from derivation.judges.proof.kernel.errors import Unsupported
 from derivation.judges.proof.kernel.indices import UNIT, is_fixed, minus, solved
 from derivation.judges.proof.kernel.meter import Meter
 from derivation.judges.proof.kernel.moments import Gaussian
 from derivation.judges.proof.kernel.theory import LOEWNER, SIGNS, Theory
-from derivation.judges.proof.kernel.translation import Meaning, Reader
+from derivation.judges.proof.kernel.translation import Meaning, Translator
 
 PREMISE = "the premise"
 
@@ -97,13 +97,13 @@ def theory_of(sequent: Sequent, meter: Meter, *, unroll: bool) -> tuple[Theory, 
         goal, *closed = _with_unknowns(theory, t.And(goal, *(own for own, _ in facts)), sequent).parts
         facts = [(own, fact) for own, (_, fact) in zip(closed, facts, strict=True)]
 
-    needs: list[tuple[Condition, t.Fact | None]] = [(need, None) for need in conditions(theory.reader, goal)]
+    needs: list[tuple[Condition, t.Fact | None]] = [(need, None) for need in conditions(theory.translator, goal)]
     needs += [(need, None) for need in _before_differentiating(theory, sequent.goal)]
     stated: list[tuple[Condition, t.Fact | None]] = []
     doubtful: list[tuple[list[Condition], list[Condition], t.Fact]] = []
     for proposition, fact in facts:
         with suppress(Unsupported):
-            own = conditions(theory.reader, proposition) + _before_differentiating(theory, fact.proposition)
+            own = conditions(theory.translator, proposition) + _before_differentiating(theory, fact.proposition)
             said = [Condition(part, scope) for part, scope in theory.conjuncts(proposition, ())]
             needs += [(need, fact) for need in own if need.written]
             if unwritten := [need for need in own if not need.written]:
@@ -139,12 +139,12 @@ def _with_unknowns(theory: Theory, whole: t.And, sequent: Sequent) -> Any:
         for node in members
     }
 
-    aside = Reader(theory.space, theory.reader.world)
+    aside = Translator(theory.space, theory.translator.world)
     for named, unknown in unknowns.items():
         if named.shape.rows == named.shape.cols != 1 and not named.indices:
             with theory.space.attempt(limits.FIRST_TRY):
                 if (matrix := aside.matrix(named)) == theory.space.transposed(matrix):
-                    theory.reader.meanings[aside.variable(unknown)] = [Meaning((), (), "symmetric", None)]
+                    theory.translator.meanings[aside.variable(unknown)] = [Meaning((), (), "symmetric", None)]
 
     @cache
     def close(node: t.Node) -> t.Node:
@@ -181,7 +181,7 @@ def _before_differentiating(theory: Theory, written: t.Node) -> list[Condition]:
     """A logarithm, say, exists although its derivative no longer shows it."""
     if written == explicit(written) or any(isinstance(node, t.At) for node in t.subterms(written)):
         return []
-    found = conditions(theory.reader, written)
+    found = conditions(theory.translator, written)
     return [own for own in found if not isinstance(own.need, t.Node) or explicit(own.need) == own.need]
 
 
@@ -217,7 +217,7 @@ def _fix_symbols(theory: Theory, sequent: Sequent, facts: list[tuple[Any, t.Fact
 def _assume_all(theory: Theory, granted: list[tuple[Condition, t.Fact | None]]) -> None:
     """Sizes first, then what changes how variables are read, then the rest from the shortest up."""
     ranges = theory.space.ranges
-    rest: dict[tuple[Any, Scope], t.Fact | None] = {}
+    rest: dict[tuple[Any, IndexScope], t.Fact | None] = {}
     for (need, scope, _), source in granted:
         if isinstance(need, t.Node):
             rest.setdefault((need, scope), source)
@@ -241,18 +241,18 @@ def _urgency(proposition: t.Node) -> tuple[bool, int]:
     return any(isinstance(node, t.Expectation | t.Covariance) for node in nodes), len(nodes)
 
 
-def _read_gaussian(theory: Theory, normal: t.Normal, scope: Scope, source: object) -> None:
+def _read_gaussian(theory: Theory, normal: t.Normal, scope: IndexScope, source: object) -> None:
     """A law whose mean or covariance is itself random is a conditional one, and is not used."""
-    reader = theory.reader
-    if not {own.name for part in normal.args[1:] for own in t.variables(part)} & reader.world.names:
-        members = tuple(map(reader.index, normal.variable.indices))
-        law = Gaussian(members, scope, reader.matrix(normal.mean), reader.matrix(normal.covariance), source)
-        reader.world.gaussians.setdefault(reader.variable(normal.variable), []).append(law)
+    translator = theory.translator
+    if not {own.name for part in normal.args[1:] for own in t.variables(part)} & translator.world.names:
+        members = tuple(map(translator.index, normal.variable.indices))
+        law = Gaussian(members, scope, translator.matrix(normal.mean), translator.matrix(normal.covariance), source)
+        translator.world.gaussians.setdefault(translator.variable(normal.variable), []).append(law)
 
 
-def _read_meanings(theory: Theory, stated: dict[tuple[Any, Scope], Any]) -> None:
+def _read_meanings(theory: Theory, stated: dict[tuple[Any, IndexScope], Any]) -> None:
     """Independence; and the equations that give a variable its value, or make it diagonal or symmetric."""
-    reader = theory.reader
+    translator = theory.translator
     needs: dict[str, set[str]] = {}  # the variables on which each value depends, so that none is circular
     lawful = {v.name for p, _ in stated if isinstance(p, t.Normal | t.Independent) for v in _distributed(p)}
     found: list[tuple[int, t.Var, Meaning]] = []
@@ -265,7 +265,7 @@ def _read_meanings(theory: Theory, stated: dict[tuple[Any, Scope], Any]) -> None
                 and all(i.is_Symbol for i in indices)
                 and (indices or len(names) > 1)
             ):
-                reader.world.independent[names] = source
+                translator.world.independent[names] = source
         for variable, value in _meanings(proposition):
             if isinstance(value, t.Term):
                 uses = {own.name for own in t.variables(value)}
@@ -277,10 +277,10 @@ def _read_meanings(theory: Theory, stated: dict[tuple[Any, Scope], Any]) -> None
             elif variable.shape == t.SCALAR or variable.rows != variable.cols:
                 continue
             with suppress(Unsupported):
-                meaning = Meaning(tuple(map(reader.index, variable.indices)), scope, value, source)
+                meaning = Meaning(tuple(map(translator.index, variable.indices)), scope, value, source)
                 found.append((0 if isinstance(value, t.Term) else 1 if value == "diagonal" else 2, variable, meaning))
     for _, variable, meaning in sorted(found, key=lambda own: own[0]):
-        reader.meanings.setdefault(reader.variable(variable), []).append(meaning)
+        translator.meanings.setdefault(translator.variable(variable), []).append(meaning)
 
 
 def _distributed(proposition: t.Normal | t.Independent) -> tuple[t.Var, ...]:

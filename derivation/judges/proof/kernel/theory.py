@@ -11,7 +11,7 @@ from typing import NamedTuple
 from derivation import terms as t
 from derivation.judges.proof.kernel import matrices
 from derivation.judges.proof.kernel.atoms import STEP, Matrix, Poly, added, scaled
-from derivation.judges.proof.kernel.conditions import Condition, NowhereZero, Scope, against_zero
+from derivation.judges.proof.kernel.conditions import Condition, IndexScope, NowhereZero, against_zero
 from derivation.judges.proof.kernel.errors import Unsupported
 from derivation.judges.proof.kernel.indices import ONE, ZERO, Lin, is_fixed, minus, shifted
 from derivation.judges.proof.kernel.laws import constant_value
@@ -30,7 +30,7 @@ from derivation.judges.proof.kernel.signs import (
     linear_form,
     opposite,
 )
-from derivation.judges.proof.kernel.translation import Reader
+from derivation.judges.proof.kernel.translation import Translator
 
 SIGNS = {"=": NIL, "!=": NONZERO, ">": POSITIVE, ">=": NONNEGATIVE, "<": NEGATIVE, "<=": NONPOSITIVE}
 LOEWNER = {"succ": POSITIVE, "succeq": NONNEGATIVE, "prec": NEGATIVE, "preceq": NONPOSITIVE}
@@ -49,32 +49,32 @@ class Signed(NamedTuple):
 
     poly: Poly
     sign: int
-    scope: Scope
+    scope: IndexScope
 
 
 class Theory:
     def __init__(self, random: frozenset[str], meter: Meter, *, unroll: bool) -> None:
         self.space = SignedSpace(meter, unroll=unroll)
-        self.reader = Reader(self.space, Randomness(random))
+        self.translator = Translator(self.space, Randomness(random))
         self.equations: dict[frozenset[object], Equation] = {}
         self.bounds: list[Signed] = []
-        self.regular: list[tuple[Matrix, Scope]] = []
-        self.definite: list[tuple[Matrix, Scope]] = []
+        self.regular: list[tuple[Matrix, IndexScope]] = []
+        self.definite: list[tuple[Matrix, IndexScope]] = []
 
-    def conjuncts(self, proposition: t.Node, scope: Scope) -> Iterator[tuple[t.Node, Scope]]:
+    def conjuncts(self, proposition: t.Node, scope: IndexScope) -> Iterator[tuple[t.Node, IndexScope]]:
         if isinstance(proposition, t.And):
             yield from (pair for part in proposition.parts for pair in self.conjuncts(part, scope))
-        elif isinstance(proposition, t.ForAll) and (cases := self.reader.cases(proposition)) is not None:
+        elif isinstance(proposition, t.ForAll) and (cases := self.translator.cases(proposition)) is not None:
             yield from self.conjuncts(t.And(*cases), scope)
         elif isinstance(proposition, t.ForAll):
-            index, body = self.reader.enter(proposition)
+            index, body = self.translator.enter(proposition)
             yield from self.conjuncts(body, (*scope, index))
         else:
             yield proposition, scope
 
-    def parts(self, proposition: t.Node, scope: Scope, weight: Poly = UNITY) -> Iterator[Poly | Signed]:
+    def parts(self, proposition: t.Node, scope: IndexScope, weight: Poly = UNITY) -> Iterator[Poly | Signed]:
         """Closed polynomials that are zero, and signs, which together say the same as the proposition."""
-        space, reader = self.space, self.reader
+        space, translator = self.space, self.translator
         match proposition:
             case t.And() | t.ForAll():
                 for conjunct, inner in self.conjuncts(proposition, scope):
@@ -84,18 +84,18 @@ class Theory:
             case t.Relation("=", lhs, rhs):
                 yield self._zero(self.difference(lhs, rhs), scope, weight)
             case t.Is("diagonal" | "lower triangular" | "upper triangular" as quality, subject):
-                i, j = reader.axes(subject)
+                i, j = translator.axes(subject)
                 steps = {"diagonal": [(i, j), (j, i)], "lower triangular": [(j, i)], "upper triangular": [(i, j)]}
                 outside = [space.of((STEP, pair, 1)) for pair in steps[quality]]
                 where = outside[0] if len(outside) == 1 else added(UNITY, space.delta(i, j), -1)
-                yield self._zero(reader.matrix(subject), scope, space.times(weight, where))
+                yield self._zero(translator.matrix(subject), scope, space.times(weight, where))
             case _ if weight == UNITY:
                 yield from self._signs(proposition, scope)
             case _:
                 raise Unsupported("only an equation may have a condition on its indices")
 
-    def _signs(self, proposition: t.Node, scope: Scope) -> Iterator[Poly | Signed]:
-        space, reader = self.space, self.reader
+    def _signs(self, proposition: t.Node, scope: IndexScope) -> Iterator[Poly | Signed]:
+        space, translator = self.space, self.translator
         match proposition:
             case t.Relation("!=", lhs, rhs) if lhs.shape != t.SCALAR:
                 gap = self.difference(lhs, rhs)
@@ -108,9 +108,9 @@ class Theory:
                 yield self._zero(gap._replace(entries=added(gap.entries, space.transposed(gap).entries, -1)), scope)
                 yield Signed(self.form(gap), LOEWNER[sign], scope)
             case NowhereZero(subject):
-                yield Signed(reader.poly(subject), NONZERO, scope + self.axes(reader.matrix(subject)))
+                yield Signed(translator.poly(subject), NONZERO, scope + self.axes(translator.matrix(subject)))
             case t.Is("invertible", subject) if subject.shape.rows == subject.shape.cols:
-                yield Signed(reader.poly(t.Det(subject)), NONZERO, scope)
+                yield Signed(translator.poly(t.Det(subject)), NONZERO, scope)
             case t.Is("full column rank", subject):
                 yield from self._signs(against_zero("succ", t.Mul(t.Transpose(subject), subject)), scope)
             case t.Is("full row rank", subject):
@@ -142,13 +142,13 @@ class Theory:
         return linear_form(self.difference(proposition.lhs, proposition.rhs).entries)
 
     def difference(self, lhs: t.Term, rhs: t.Term) -> Matrix:
-        left = self.reader.matrix(lhs)
-        return left._replace(entries=added(left.entries, self.reader.poly(rhs), -1))
+        left = self.translator.matrix(lhs)
+        return left._replace(entries=added(left.entries, self.translator.poly(rhs), -1))
 
-    def axes(self, matrix: Matrix) -> Scope:
+    def axes(self, matrix: Matrix) -> IndexScope:
         return tuple(axis[0][0] for axis in self.space.axes(matrix.rows, matrix.cols) if axis != ONE)
 
-    def _zero(self, matrix: Matrix, scope: Scope, weight: Poly = UNITY) -> Poly:
+    def _zero(self, matrix: Matrix, scope: IndexScope, weight: Poly = UNITY) -> Poly:
         return self.space.closed(self.space.times(weight, matrix.entries), scope + self.axes(matrix))
 
     def form(self, matrix: Matrix) -> Poly:
@@ -167,7 +167,7 @@ class Theory:
 
     # Looking up
 
-    def support(self, proposition: t.Node, scope: Scope = ()) -> list[Equation] | None:
+    def support(self, proposition: t.Node, scope: IndexScope = ()) -> list[Equation] | None:
         """The equations by which the proposition is already known, or None if it is not known."""
         if (
             isinstance(proposition, t.Is)
@@ -188,7 +188,7 @@ class Theory:
 
     def invertible(self, term: t.Term) -> bool:
         square = term.shape.rows == term.shape.cols
-        return square and self.space.has_sign(matrices.determinant(self.space, self.reader.matrix(term)), NONZERO)
+        return square and self.space.has_sign(matrices.determinant(self.space, self.translator.matrix(term)), NONZERO)
 
     def meets(self, condition: Condition) -> bool:
         if isinstance(condition.need, t.Proposition):
@@ -208,7 +208,7 @@ class Theory:
         space.learn(poly, sign, scope, source)
         if sign & NONZERO in (POSITIVE, NEGATIVE):
             self.bounds.append(known if sign & POSITIVE else Signed(scaled(poly, -1), opposite(sign), scope))
-        self.reader.reconsider()
+        self.translator.reconsider()
 
     def add_size_fact(self, gap: Lin, sign: int, source: object) -> None:
         ranges = self.space.ranges
@@ -218,7 +218,7 @@ class Theory:
             if implies(own, NONNEGATIVE) or (own == NONZERO and ranges.nonnegative(form)):
                 ranges.assume(form if own & NIL else shifted(form, -1), source)
 
-    def assume(self, proposition: t.Node, scope: Scope, source: object) -> None:
+    def assume(self, proposition: t.Node, scope: IndexScope, source: object) -> None:
         """One of `conjuncts`."""
         match proposition:
             case t.Normal(_, _, covariance):
@@ -237,22 +237,22 @@ class Theory:
                 for known in self._consequences(proposition, scope):
                     self.add_sign(known, source)
 
-    def _consequences(self, proposition: t.Node, scope: Scope) -> Iterator[Signed]:
+    def _consequences(self, proposition: t.Node, scope: IndexScope) -> Iterator[Signed]:
         """Signs that follow at once, and that the reading of other terms may need."""
-        space, reader = self.space, self.reader
+        space, translator = self.space, self.translator
         match proposition:
             case t.Relation("=", lhs, rhs) if (
                 lhs.shape == t.SCALAR and len(gap := self.difference(lhs, rhs).entries) == 2
             ):
                 yield Signed(gap, NIL, scope)
             case t.Is("invertible", subject):
-                self.regular.append((reader.matrix(subject), scope))
-                yield Signed(matrices.determinant(space, reader.matrix(subject)), NONZERO, scope)
+                self.regular.append((translator.matrix(subject), scope))
+                yield Signed(matrices.determinant(space, translator.matrix(subject)), NONZERO, scope)
                 yield from self._of_factors(subject, scope)
             case NowhereZero(subject) | t.Relation(">" | "<" | "!=", subject, t.Zeros()) if (
                 subject.shape == t.SCALAR or getattr(proposition, "sign", "") != "!="
             ):
-                yield from self._of_factors(subject, scope + self.axes(reader.matrix(subject)), entrywise=True)
+                yield from self._of_factors(subject, scope + self.axes(translator.matrix(subject)), entrywise=True)
             case t.Relation(sign, lhs, rhs) if sign in LOEWNER and lhs.shape != t.SCALAR:
                 own, (larger, smaller) = LOEWNER[sign], (lhs, rhs) if LOEWNER[sign] & POSITIVE else (rhs, lhs)
                 own, matrix = own & NIL | POSITIVE, self.difference(larger, smaller)
@@ -263,9 +263,9 @@ class Theory:
                 yield Signed(
                     matrices.trace(space, matrix), own | (0 if space.ranges.positive(matrix.rows) else NIL), scope
                 )
-                if not reader.poly(smaller):
-                    yield Signed(reader.poly(t.Det(larger)), own, scope)
+                if not translator.poly(smaller):
+                    yield Signed(translator.poly(t.Det(larger)), own, scope)
 
-    def _of_factors(self, subject: t.Term, scope: Scope, *, entrywise: bool = False) -> Iterator[Signed]:
+    def _of_factors(self, subject: t.Term, scope: IndexScope, *, entrywise: bool = False) -> Iterator[Signed]:
         if entrywise or subject.shape == t.SCALAR:
-            yield from (Signed(base, NONZERO, scope) for base, _ in self.reader.factored(subject))
+            yield from (Signed(base, NONZERO, scope) for base, _ in self.translator.factored(subject))

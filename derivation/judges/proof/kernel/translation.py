@@ -56,7 +56,7 @@ class Meaning(NamedTuple):
     source: object
 
 
-class Reader:
+class Translator:
     def __init__(self, space: SignedSpace, world: Randomness) -> None:
         self.space, self.world = space, world
         self.meanings: dict[Variable, list[Meaning]] = {}
@@ -154,14 +154,14 @@ class Reader:
         return scalars.entrywise(self.space, lambda entry: function(self.space, entry, *more), poly)
 
 
-def _variable(reader: Reader, term: t.Var) -> Poly:
-    space, label, (i, j) = reader.space, reader.variable(term), reader.axes(term)
-    members = tuple(map(reader.index, term.indices))
-    for meaning in reader.meanings.get(label, ()):
+def _variable(translator: Translator, term: t.Var) -> Poly:
+    space, label, (i, j) = translator.space, translator.variable(term), translator.axes(term)
+    members = tuple(map(translator.index, term.indices))
+    for meaning in translator.meanings.get(label, ()):
         if (values := space.ranges.instance(meaning.members, meaning.scope, members)) is not None:
             space.consulted[meaning.source] = None
             if isinstance(meaning.value, Term):
-                return space.put(reader.poly(meaning.value), values)
+                return space.put(translator.poly(meaning.value), values)
             if meaning.value == "diagonal":
                 return space.times(space.delta(i, j), space.of((space.leaf("variable", label), (*members, i, i), 1)))
             swap = (*range(len(members)), *(len(members) + slot for slot in SWAP[0]))
@@ -169,150 +169,160 @@ def _variable(reader: Reader, term: t.Var) -> Poly:
     return space.of((space.leaf("variable", label), (*members, *(axis for axis in (i, j) if axis != ONE)), 1))
 
 
-def _number(reader: Reader, value: sympy.Expr) -> Poly:
-    space = reader.space
+def _number(translator: Translator, value: sympy.Expr) -> Poly:
+    space = translator.space
     if value.is_Rational:
         return constant(quotient(value.p, value.q))
     if value.is_Symbol:
-        return space.value(reader.index(value))
+        return space.value(translator.index(value))
     if value is sympy.pi or value is sympy.E:
         return space.of((space.leaf("pi", None), (), 1)) if value is sympy.pi else scalars.exp(space, UNITY)
     if not (value.is_Add or value.is_Mul or value.is_Pow):
         raise Unsupported(f"the prover has no rule for {value}")
-    parts = [_number(reader, argument) for argument in value.args]
+    parts = [_number(translator, argument) for argument in value.args]
     return summation(parts) if value.is_Add else space.times(*parts) if value.is_Mul else scalars.raised(space, *parts)
 
 
-def _power(reader: Reader, term: t.Power) -> Poly:
-    space, exponent = reader.space, reader.poly(term.exponent)
+def _power(translator: Translator, term: t.Power) -> Poly:
+    space, exponent = translator.space, translator.poly(term.exponent)
     value = as_constant(exponent)
     if term.shape == SCALAR:
         return (
-            scalars.raised(space, reader.poly(term.base), exponent)
+            scalars.raised(space, translator.poly(term.base), exponent)
             if value is None
-            else reader.powers(term.base, value)
+            else translator.powers(term.base, value)
         )
     if (count := linear_form(exponent)) is not None and space.ranges.nonnegative(count):
-        return matrices.iterate(space, reader.matrix(term.base), count).entries
+        return matrices.iterate(space, translator.matrix(term.base), count).entries
     if value is not None and value.numerator == 1:
-        return matrices.root(space, reader.matrix(term.base), value.denominator).entries
+        return matrices.root(space, translator.matrix(term.base), value.denominator).entries
     raise Unsupported("the prover has no rule for this power of a matrix")
 
 
-def _apply(reader: Reader, term: t.Apply) -> Poly:
-    space, name, first = reader.space, term.function, term.arguments[0]
+def _apply(translator: Translator, term: t.Apply) -> Poly:
+    space, name, first = translator.space, term.function, term.arguments[0]
     if name in ("sqrt", "abs"):
-        return reader.powers(first, HALF if name == "sqrt" else 1, absolute=True)
+        return translator.powers(first, HALF if name == "sqrt" else 1, absolute=True)
     if name == "log":
-        return summation(scaled(reader.each(base, scalars.log), power) for base, power in reader.factored(first))
+        return summation(
+            scaled(translator.each(base, scalars.log), power) for base, power in translator.factored(first)
+        )
     if name in FUNCTIONS:
-        return reader.each(reader.poly(first), FUNCTIONS[name])
-    second = reader.poly(term.arguments[1])
+        return translator.each(translator.poly(first), FUNCTIONS[name])
+    second = translator.poly(term.arguments[1])
     if name == "pow":
         value = as_constant(second)
-        return scalars.raised(space, reader.poly(first), second) if value is None else reader.powers(first, value)
-    gap = reader.each(added(reader.poly(first), second, -1), scalars.absolute)
-    return scaled(added(added(reader.poly(first), second), gap, 1 if name == "max" else -1), HALF)
+        return (
+            scalars.raised(space, translator.poly(first), second) if value is None else translator.powers(first, value)
+        )
+    gap = translator.each(added(translator.poly(first), second, -1), scalars.absolute)
+    return scaled(added(added(translator.poly(first), second), gap, 1 if name == "max" else -1), HALF)
 
 
-def _entry_sum(reader: Reader, like: Term, entries: Poly) -> Poly:
-    matrix = reader.matrix(like)
-    return reader.space.inner(matrix._replace(entries=entries), matrix._replace(entries=UNITY))
+def _entry_sum(translator: Translator, like: Term, entries: Poly) -> Poly:
+    matrix = translator.matrix(like)
+    return translator.space.inner(matrix._replace(entries=entries), matrix._replace(entries=UNITY))
 
 
-def _softmax(reader: Reader, term: t.Softmax) -> Poly:
-    weights = reader.each(reader.poly(term.operand), scalars.exp)
-    return reader.space.times(weights, scalars.power(reader.space, _entry_sum(reader, term.operand, weights), -1))
+def _softmax(translator: Translator, term: t.Softmax) -> Poly:
+    weights = translator.each(translator.poly(term.operand), scalars.exp)
+    return translator.space.times(
+        weights, scalars.power(translator.space, _entry_sum(translator, term.operand, weights), -1)
+    )
 
 
-def _norm(reader: Reader, term: t.Norm) -> Poly:
+def _norm(translator: Translator, term: t.Norm) -> Poly:
     operand, vector = term.operand, 1 in term.operand.shape
     if term.kind == "F" or (term.kind == "2" and vector):
-        return reader.powers(term, 1)
+        return translator.powers(term, 1)
     if (term.kind == "1" and vector) or operand.shape == SCALAR:
-        return _entry_sum(reader, operand, reader.poly(t.Apply("abs", operand)))
+        return _entry_sum(translator, operand, translator.poly(t.Apply("abs", operand)))
     if vector or term.kind in ("2", "nuclear"):
-        return matrices.invariant(reader.space, reader.matrix(operand), "norm", term.kind)
+        return matrices.invariant(translator.space, translator.matrix(operand), "norm", term.kind)
     by_columns = operand if term.kind == "1" else t.Transpose(operand)
-    return _unknown(reader, "norm", "columns", [by_columns], ())
+    return _unknown(translator, "norm", "columns", [by_columns], ())
 
 
 def _unknown(
-    reader: Reader, kind: str, name: str, arguments: list[Term], own: tuple[Lin, ...], *symmetries: Any
+    translator: Translator, kind: str, name: str, arguments: list[Term], own: tuple[Lin, ...], *symmetries: Any
 ) -> Poly:
-    given = [reader.matrix(argument) for argument in arguments]
+    given = [translator.matrix(argument) for argument in arguments]
     label = (*((matrix.rows, matrix.cols) for matrix in given), name)
-    return reader.space.of(reader.space.compound(kind, label, reader.space.marked(*given), own, symmetries))
+    return translator.space.of(translator.space.compound(kind, label, translator.space.marked(*given), own, symmetries))
 
 
-def _opaque(reader: Reader, term: t.Opaque | Partial) -> Poly:
+def _opaque(translator: Translator, term: t.Opaque | Partial) -> Poly:
     """Partial derivatives may be taken in any order."""
     function, by = (term, []) if isinstance(term, t.Opaque) else (term.function, sorted(term.by, key=lambda by: by[0]))
     if len(by) > limits.PARTIALS:
         raise Unsupported("the order of a partial derivative is too high")
-    own = (*reader.axes(function), *map(reader.index, function.indices))
+    own = (*translator.axes(function), *map(translator.index, function.indices))
     orders = [order for order in permutations(range(len(by))) if all(by[k][0] == by[m][0] for k, m in enumerate(order))]
     symmetries = [(*range(len(own)), *(len(own) + 2 * k + s for k in order for s in (0, 1))) for order in orders[1:]]
-    own += tuple(reader.index(index) for _, i, j in by for index in (i, j))
+    own += tuple(translator.index(index) for _, i, j in by for index in (i, j))
     name = "\n".join((function.name, str(function.shape), *(str(position) for position, _, _ in by)))
-    return _unknown(reader, "opaque", name, list(function.arguments), own, *symmetries)
+    return _unknown(translator, "opaque", name, list(function.arguments), own, *symmetries)
 
 
-def _activation(reader: Reader, term: t.Activation) -> Poly:
+def _activation(translator: Translator, term: t.Activation) -> Poly:
     label = (term.name, int(term.order))
-    return reader.each(reader.poly(term.operand), lambda space, x: space.of(space.compound("activation", label, x)))
-
-
-def _slice(reader: Reader, term: t.Slice) -> Poly:
-    i, j = (
-        plus(axis, shifted(reader.index(start), -1))
-        for axis, start in zip(reader.axes(term), (term.top, term.left), strict=True)
+    return translator.each(
+        translator.poly(term.operand), lambda space, x: space.of(space.compound("activation", label, x))
     )
-    return reader.space.at(reader.matrix(term.operand), i, j)
 
 
-def _block(reader: Reader, term: t.Block) -> Poly:
-    return matrices.stacked(reader.space, [list(map(reader.matrix, row)) for row in term.grid])
+def _slice(translator: Translator, term: t.Slice) -> Poly:
+    i, j = (
+        plus(axis, shifted(translator.index(start), -1))
+        for axis, start in zip(translator.axes(term), (term.top, term.left), strict=True)
+    )
+    return translator.space.at(translator.matrix(term.operand), i, j)
 
 
-def _sum(reader: Reader, term: t.Sum) -> Poly:
-    if (cases := reader.cases(term)) is not None:
-        return summation(map(reader.poly, cases))
-    index, body = reader.enter(term)
-    return reader.space.total(reader.poly(body), index)
+def _block(translator: Translator, term: t.Block) -> Poly:
+    return matrices.stacked(translator.space, [list(map(translator.matrix, row)) for row in term.grid])
 
 
-def _indexed_product(reader: Reader, term: t.Product) -> Poly:
-    if (cases := reader.cases(term)) is not None:
-        return reader.space.times(UNITY, *map(reader.poly, cases))
-    index, body = reader.enter(term)
-    return scalars.product(reader.space, reader.poly(body), index)
+def _sum(translator: Translator, term: t.Sum) -> Poly:
+    if (cases := translator.cases(term)) is not None:
+        return summation(map(translator.poly, cases))
+    index, body = translator.enter(term)
+    return translator.space.total(translator.poly(body), index)
 
 
-def _columns(reader: Reader, term: t.Columns) -> Poly:
-    if cases := reader.cases(term):
-        return reader.poly(t.Block(cases))
-    index, body = reader.enter(term)
-    return reader.space.put(reader.poly(body), {index: plus(reader.axes(term)[1], shifted(reader.index(term.low), -1))})
+def _indexed_product(translator: Translator, term: t.Product) -> Poly:
+    if (cases := translator.cases(term)) is not None:
+        return translator.space.times(UNITY, *map(translator.poly, cases))
+    index, body = translator.enter(term)
+    return scalars.product(translator.space, translator.poly(body), index)
 
 
-def _quoted(reader: Reader, term: Quoted) -> Poly:
-    known, matrix = reader.quoted[term.number]
+def _columns(translator: Translator, term: t.Columns) -> Poly:
+    if cases := translator.cases(term):
+        return translator.poly(t.Block(cases))
+    index, body = translator.enter(term)
+    return translator.space.put(
+        translator.poly(body), {index: plus(translator.axes(term)[1], shifted(translator.index(term.low), -1))}
+    )
+
+
+def _quoted(translator: Translator, term: Quoted) -> Poly:
+    known, matrix = translator.quoted[term.number]
     if known != term:
         raise Unsupported("the indices of a quoted matrix cannot be changed")
     return matrix.entries
 
 
-def _covariance(reader: Reader, term: t.Covariance) -> Poly:
+def _covariance(translator: Translator, term: t.Covariance) -> Poly:
     left, right = term.left, t.Transpose(term.right)
-    return reader.poly(t.minus(t.Expectation(t.Mul(left, right)), t.Mul(t.Expectation(left), t.Expectation(right))))
+    return translator.poly(t.minus(t.Expectation(t.Mul(left, right)), t.Mul(t.Expectation(left), t.Expectation(right))))
 
 
-def _of_matrix(function: Callable[[SignedSpace, Matrix], Matrix]) -> Callable[[Reader, Any], Poly]:
-    return lambda reader, term: function(reader.space, reader.matrix(term.operand)).entries
+def _of_matrix(function: Callable[[SignedSpace, Matrix], Matrix]) -> Callable[[Translator, Any], Poly]:
+    return lambda translator, term: function(translator.space, translator.matrix(term.operand)).entries
 
 
-RULES: dict[type, Callable[[Reader, Any], Poly]] = {
+RULES: dict[type, Callable[[Translator, Any], Poly]] = {
     t.Var: _variable,
     t.Named: lambda r, term: r.poly(term.body),
     Quoted: _quoted,

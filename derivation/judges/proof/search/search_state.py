@@ -18,7 +18,7 @@ from derivation.judges.proof.kernel.atoms import (
     renamed,
     symbols_of,
 )
-from derivation.judges.proof.kernel.conditions import Scope
+from derivation.judges.proof.kernel.conditions import IndexScope
 from derivation.judges.proof.kernel.indices import ONE, Lin, plain
 from derivation.judges.proof.kernel.ledger import Instance, Ledger
 from derivation.judges.proof.kernel.signs import NIL
@@ -31,9 +31,9 @@ INTERNAL = ("combination", "cancellation")  # the steps by which rules are made,
 ROUNDS = ((0, 60), (200, 150), (600, 500), (1500, 1000))  # the work for completion, and then for the span
 
 
-class Workshop:
+class SearchState:
     def __init__(self, theory: Theory) -> None:
-        self.theory, self.space, self.reader, self.ledger = theory, theory.space, theory.reader, Ledger(theory)
+        self.theory, self.space, self.translator, self.ledger = theory, theory.space, theory.translator, Ledger(theory)
         self.rewriter = Rewriter(self.ledger)
         self.occurrences: dict[Factor, None] = {}  # the functions met so far, inner ones first
         self._leaves: set[int] = set()
@@ -126,7 +126,7 @@ class Workshop:
             ):
                 yield factor, congruence.arguments(self.space, factor)
 
-    def scope_of(self, factor: Factor) -> Scope:
+    def scope_of(self, factor: Factor) -> IndexScope:
         return self.space.ranges.scope(symbols_of(factor))
 
     # Showing that a polynomial is zero
@@ -141,7 +141,7 @@ class Workshop:
         self.ledger.combine(used)
         return self.space.filled(rest, HOLE, tuple(map(plain, scope)))
 
-    def equal(self, first: Poly, second: Poly, scope: Scope, rounds: int = 0) -> bool:
+    def equal(self, first: Poly, second: Poly, scope: IndexScope, rounds: int = 0) -> bool:
         return self.zero(self.space.closed(added(first, second, -1), scope), rounds)
 
     def zero(self, goal: Poly, rounds: int = 0) -> bool:

@@ -5,29 +5,29 @@ from derivation.judges.proof.search.determinants import chain_of, cuts
 from derivation.judges.proof.search.tactics import Tactics
 
 
-def ranks_and_eigenvalues(shop: Tactics) -> None:
-    if any(atom.kind == "rank" for atom in shop.space.atoms):
-        for term in shop.subterms(t.Rank):
-            _ranks(shop, term.operand)
-    if any(shop.found("eigenvalue", "norm")):
-        for term in shop.subterms(t.Eigenvalue):
-            shop.use("sum of eigenvalues", term.operand)
-            shop.use("Rayleigh quotient", term.operand)
-        for term in shop.subterms(t.Norm):
+def ranks_and_eigenvalues(state: Tactics) -> None:
+    if any(atom.kind == "rank" for atom in state.space.atoms):
+        for term in state.subterms(t.Rank):
+            _ranks(state, term.operand)
+    if any(state.found("eigenvalue", "norm")):
+        for term in state.subterms(t.Eigenvalue):
+            state.use("sum of eigenvalues", term.operand)
+            state.use("Rayleigh quotient", term.operand)
+        for term in state.subterms(t.Norm):
             for side in (
                 (term.operand, t.Transpose(term.operand)) if term.kind == "2" and 1 not in term.operand.shape else ()
             ):
-                shop.use("spectral norm", side)
-    shop.basic_lemmas()
+                state.use("spectral norm", side)
+    state.basic_lemmas()
 
 
-def _ranks(shop: Tactics, matrix: t.Term) -> None:
-    shop.use("rank of a projection", matrix)
+def _ranks(state: Tactics, matrix: t.Term) -> None:
+    state.use("rank of a projection", matrix)
     for side in (matrix, t.Transpose(matrix)):
-        shop.use("rank of a Gram matrix", side)
-        if not shop.use("full rank", side, False):
-            shop.use("full rank", side, True)
+        state.use("rank of a Gram matrix", side)
+        if not state.use("full rank", side, False):
+            state.use("full rank", side, True)
     for left, right in cuts(chain_of(matrix)):
-        shop.use("rank of a product", left, right)
-        shop.use("rank after an injection", left, right)
-        shop.use("rank after an injection", t.Transpose(right), t.Transpose(left))
+        state.use("rank of a product", left, right)
+        state.use("rank after an injection", left, right)
+        state.use("rank after an injection", t.Transpose(right), t.Transpose(left))

@@ -28,21 +28,21 @@ from derivation.judges.proof.kernel.atoms import (
     scaled,
     symbols_of,
 )
-from derivation.judges.proof.kernel.conditions import Scope
+from derivation.judges.proof.kernel.conditions import IndexScope
 from derivation.judges.proof.kernel.indices import ONE, Lin, plain, put
 from derivation.judges.proof.kernel.labelling import labelled
 from derivation.judges.proof.kernel.ledger import Summand
 from derivation.judges.proof.kernel.scalars import HALF, UNITY
 from derivation.judges.proof.kernel.signs import NIL, NONNEGATIVE, NONZERO, POSITIVE, implies, sign_of_sum
 from derivation.judges.proof.search.matching import matches, pattern_of
-from derivation.judges.proof.search.search_state import Workshop
+from derivation.judges.proof.search.search_state import SearchState
 
 DEPTH = 5
 
 
 class Squares:
-    def __init__(self, shop: Workshop, scope: Scope, wanted: int) -> None:
-        self.shop, self.space, self.scope, self.wanted = shop, shop.space, scope, wanted
+    def __init__(self, state: SearchState, scope: IndexScope, wanted: int) -> None:
+        self.state, self.space, self.scope, self.wanted = state, state.space, scope, wanted
         self._cut_short = False
         self._squares: dict[Monomial, list[Summand]] = {}
 
@@ -54,8 +54,8 @@ class Squares:
         multiplier = [(atom, indices, -power) for atom, indices, power in common]
         for times in [UNITY, space.of(*multiplier)] if multiplier else [UNITY]:
             target = space.times(times, poly)
-            self.shop.attend_to(target)
-            start = self.shop.simplified(target, self.scope)
+            self.state.attend_to(target)
+            start = self.state.simplified(target, self.scope)
             for depth in range(DEPTH):
                 self._cut_short = False
                 for summands in self._descend(start, [], depth):
@@ -68,7 +68,7 @@ class Squares:
     def pass_on(self, poly: Poly) -> None:
         """If the polynomial is plainly a sum of squares, what the rules make of it has its sign."""
         for summands in self._descend(poly, [], 0):
-            self._accept(simpler := self.shop.simplified(poly, self.scope), UNITY, simpler, summands)
+            self._accept(simpler := self.state.simplified(poly, self.scope), UNITY, simpler, summands)
 
     def _by_factors(self, poly: Poly) -> bool:
         """Where all tensors have one scalar coefficient, up to a number, take the signs of the two in turn."""
@@ -93,11 +93,11 @@ class Squares:
     def _accept(self, poly: Poly, times: Poly, target: Poly, summands: list[Summand]) -> bool:
         total, sign = constant(0), NIL
         for summand in summands:
-            value, own = self.shop.ledger.summed(summand, self.scope)
+            value, own = self.state.ledger.summed(summand, self.scope)
             total, sign = added(total, value), sign_of_sum(sign, own)
-        if not implies(sign, self.wanted) or not self.shop.equal(target, total, self.scope, 1):
+        if not implies(sign, self.wanted) or not self.state.equal(target, total, self.scope, 1):
             return False
-        self.shop.ledger.bound(poly, self.scope, times, summands)
+        self.state.ledger.bound(poly, self.scope, times, summands)
         return True
 
     def _descend(self, rest: Poly, taken: list[Summand], depth: int) -> Iterator[list[Summand]]:
@@ -119,9 +119,9 @@ class Squares:
             return
         for target in bad[:1] if bad else rest:  # with nothing doubtful left, it is strictness that is missing
             for summand in self._moves(rest, target):
-                value, sign = self.shop.ledger.summed(summand, self.scope)
+                value, sign = self.state.ledger.summed(summand, self.scope)
                 if value and implies(sign, NONNEGATIVE):
-                    following = self.shop.simplified(added(rest, value, -1), self.scope)
+                    following = self.state.simplified(added(rest, value, -1), self.scope)
                     if following.get(target) != rest[target]:
                         yield from self._descend(following, [*taken, summand], depth - 1)
 
@@ -134,7 +134,7 @@ class Squares:
                 yield square._replace(weights=(weight,))
         yield from self._known_bounds(target, rest[target])
         for matrix, summand in self._known_forms(target):
-            value = self.shop.simplified(self.shop.ledger.summed(summand, self.scope)[0], self.scope)
+            value = self.state.simplified(self.state.ledger.summed(summand, self.scope)[0], self.scope)
             if len(matrix.entries) > 1 and value.get(target, 0) * rest[target] > 0:
                 yield _times(summand, constant(Fraction(rest[target], value[target])))
         for monomial, times in rest.items():
@@ -156,7 +156,7 @@ class Squares:
                 islice(self._halves(monomial, ()), 12), key=lambda own: sum(len(m[0]) for w in own.weights for m in w)
             )
             found = [*halves[:2], *islice(forms, 2)]
-            values = [self.shop.ledger.summed(summand, self.scope) for summand in found]
+            values = [self.state.ledger.summed(summand, self.scope) for summand in found]
             self._squares[monomial] = [
                 _times(summand, constant(1 / Fraction(value[monomial])))
                 for summand, (value, sign) in zip(found, values, strict=True)
@@ -171,8 +171,8 @@ class Squares:
         for cut in (kept + own for size in range(min(len(others), 4) + 1) for own in combinations(others, size)):
             space.spend(1 + len(factors) / 4)
             inner = [index for index in others if index not in cut]
-            values = {k: self.shop.standard(10 + k, ONE, lengths[k]) for k in cut}
-            values |= {k: self.shop.standard(9, ONE, lengths[k]) for k in ends}
+            values = {k: self.state.standard(10 + k, ONE, lengths[k]) for k in cut}
+            values |= {k: self.state.standard(9, ONE, lengths[k]) for k in ends}
             halves: Counter[Monomial] = Counter()
             sides: list[list[Monomial]] = [[], []]
             weights = []
@@ -203,17 +203,17 @@ class Squares:
     def _known_forms(self, monomial: Monomial) -> Iterator[tuple[Matrix, Summand]]:
         """The forms u^T M u, of a matrix known to be semidefinite, that have this monomial among their terms."""
         space, present = self.space, {factor[0] for factor in monomial[1]}
-        for matrix, scope in list(self.shop.theory.definite):
-            for own in space.closed(matrix.entries, scope + self.shop.theory.axes(matrix)):
+        for matrix, scope in list(self.state.theory.definite):
+            for own in space.closed(matrix.entries, scope + self.state.theory.axes(matrix)):
                 if not (pattern := pattern_of(own)).factors or not pattern.atoms <= present:
                     continue
                 for (*members, a, b), context in matches(space, pattern, monomial):
                     kept = tuple(sorted({s for member in members for s, _ in member if 0 <= s < len(context[0])}))
                     if a == b or not all(len(e) == 1 and 0 <= e[0][0] < len(context[0]) for e in (a, b)):
                         continue
-                    values = {k: self.shop.standard(10 + k, ONE, context[0][k]) for k in kept}
+                    values = {k: self.state.standard(10 + k, ONE, context[0][k]) for k in kept}
                     member = space.put(matrix.entries, {i: put(m, values) for i, m in zip(scope, members, strict=True)})
-                    metric = (matrix._replace(entries=member), self.shop.standard(9, ONE, matrix.rows)[0][0])
+                    metric = (matrix._replace(entries=member), self.state.standard(9, ONE, matrix.rows)[0][0])
                     for half in islice(self._halves(context, (a[0][0], b[0][0]), kept), 1):
                         yield matrix, half._replace(metric=metric)
 
@@ -221,15 +221,15 @@ class Squares:
 
     def _known_bounds(self, target: Monomial, times: Fraction | int) -> Iterator[Summand]:
         space, present = self.space, {factor[0] for factor in target[1]}
-        for poly, _, scope in list(self.shop.theory.bounds):
-            if len(poly) < 2 or not self.shop.concerns(poly):
+        for poly, _, scope in list(self.state.theory.bounds):
+            if len(poly) < 2 or not self.state.concerns(poly):
                 continue
-            for own, coefficient in self.shop.rewriter.reduce(space.closed(poly, scope))[0].items():
+            for own, coefficient in self.state.rewriter.reduce(space.closed(poly, scope))[0].items():
                 if coefficient * times > 0 and (pattern := pattern_of(own)).atoms <= present:
                     for at, context in matches(space, pattern, target):
                         if not space.defined(context):
                             continue
-                        values = {k: self.shop.standard(10 + k, ONE, n) for k, n in enumerate(context[0])}
+                        values = {k: self.state.standard(10 + k, ONE, n) for k, n in enumerate(context[0])}
                         bound = space.put(poly, {i: put(index, values) for i, index in zip(scope, at, strict=True)})
                         ratio = constant(Fraction(times, coefficient))
                         over = tuple(sorted(value[0][0] for value in values.values()))
@@ -242,13 +242,13 @@ class Squares:
         """A sum of nonnegative terms, without the one term that the target takes away."""
         space, (lengths, factors) = self.space, monomial
         if len(lengths) == 1 and not target[0]:
-            here = self.shop.standard(10, ONE, lengths[0])
+            here = self.state.standard(10, ONE, lengths[0])
             for index in dict.fromkeys(index for factor in target[1] for index in factor[1]):
                 if space.ranges.within(index, ONE, lengths[0]):
                     term = space.of(*renamed(factors, {0: here}))
                     yield Summand((here[0][0],), (term,), added(UNITY, space.delta(here, index), -1))
 
-    def _cofactor(self, rest: Poly, factor: Poly, indices: Scope) -> Poly:
+    def _cofactor(self, rest: Poly, factor: Poly, indices: IndexScope) -> Poly:
         """A polynomial v such that factor * v, summed over the indices, is the part of `rest` with the factor."""
         space, result = self.space, constant(0)
         closed = space.closed(factor, indices)
@@ -270,7 +270,7 @@ class Squares:
         factor, indices = square.root if divisible else space.times(weight, square.root), square.over
         if square.metric:
             matrix, index = square.metric
-            end = self.shop.standard(8, ONE, matrix.rows)
+            end = self.state.standard(8, ONE, matrix.rows)
             factor = space.contract((matrix.rows,), (factor, {index: plain(0)}), space.entry(matrix, plain(0), end))
             indices = (*indices, end[0][0])
         shared = tuple(index for index in self.scope if index in free_indices(factor))
@@ -284,7 +284,7 @@ class Squares:
             for step, share in ((HALF, 1), (1, 1), (1, HALF)):
                 yield _times(square._replace(root=added(square.root, cross, step)), constant(share))
 
-    def _cofactor_in_scope(self, rest: Poly, factor: Poly, indices: Scope) -> Poly:
+    def _cofactor_in_scope(self, rest: Poly, factor: Poly, indices: IndexScope) -> Poly:
         """The same for a single factor that has indices of the scope, and none of its own."""
         ((lengths, factors),) = factor
         if indices or lengths:
@@ -304,9 +304,9 @@ class Squares:
 
     def _quadratic_forms(self, rest: Poly) -> Iterator[Summand]:
         """w^T M w + b^T w is the form of M at w + M^-1 b / 2, and more."""
-        space, shop = self.space, self.shop
+        space, state = self.space, self.state
         for atom, size in self._vectors(rest):
-            (i, j), here = space.axes(size, size), shop.standard(9, ONE, size)
+            (i, j), here = space.axes(size, size), state.standard(9, ONE, size)
             degrees = {monomial: sum(f[2] for f in monomial[1] if f[0] == atom) for monomial in rest}
             parts = [{monomial: rest[monomial] for monomial in rest if degrees[monomial] == k} for k in (1, 2)]
             matrix = Matrix(
@@ -314,12 +314,13 @@ class Squares:
             )
             if not all(parts) or not matrix.entries or not space.has_sign(matrices.determinant(space, matrix), NONZERO):
                 continue
-            form = shop.theory.form(matrix)
+            form = state.theory.form(matrix)
             if space.has_sign(form, NONNEGATIVE) or (
-                shop.first_time("form", frozenset(form.items())) and Squares(shop, self.scope, NONNEGATIVE).prove(form)
+                state.first_time("form", frozenset(form.items()))
+                and Squares(state, self.scope, NONNEGATIVE).prove(form)
             ):
-                if shop.first_time("inverse", frozenset(matrix.entries.items())):
-                    shop.ledger.cite("inverse", shop.ledger.quote(matrix))
+                if state.first_time("inverse", frozenset(matrix.entries.items())):
+                    state.ledger.cite("inverse", state.ledger.quote(matrix))
                 slope = Matrix(self._cofactor(parts[0], space.of((atom, (i,), 1)), (i[0][0],)), size, ONE)
                 shift = space.at(space.product(matrices.inverse(space, matrix), slope), here, ONE)
                 yield Summand((), (), added(space.of((atom, (here,), 1)), shift, HALF), (matrix, here[0][0]))

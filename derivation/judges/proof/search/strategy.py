@@ -21,71 +21,71 @@ from derivation.judges.proof.search.tactics import GLANCE, TRY, Tactics
 HALVES = (t.ONE / 2, -t.ONE / 2)
 
 
-def search(shop: Tactics, goal: t.Proposition) -> None:
+def search(state: Tactics, goal: t.Proposition) -> None:
     """Try to establish the goal. Whether that worked is for the kernel to say."""
-    for part in shop.theory.parts(goal, ()):
+    for part in state.theory.parts(goal, ()):
         if isinstance(part, Signed):
-            reached = inequality(shop, goal, part)
+            reached = inequality(state, goal, part)
         else:
-            reached = any(shop.zero(part, rounds) for rounds in _equation(shop, goal, part))
+            reached = any(state.zero(part, rounds) for rounds in _equation(state, goal, part))
         if not reached:
             return
 
 
-def _equation(shop: Tactics, goal: t.Proposition, poly: Poly) -> Iterator[int]:
+def _equation(state: Tactics, goal: t.Proposition, poly: Poly) -> Iterator[int]:
     """Add to what is known, and after each addition say with how much effort to try the goal."""
     if not poly:
         yield 0
-    shop.attend_to(poly)
+    state.attend_to(poly)
     yield 0
-    shop.basic_lemmas()
+    state.basic_lemmas()
     yield 0
-    shop.simplify_arguments(1)
+    state.simplify_arguments(1)
     yield 0
-    shop.simplify_arguments()
-    one_sided_inverses(shop)
-    shop.adjacent_powers(poly)
-    shop.order_of_indices(poly)
-    shop.split_products()
-    shop.geometric_sums()
+    state.simplify_arguments()
+    one_sided_inverses(state)
+    state.adjacent_powers(poly)
+    state.order_of_indices(poly)
+    state.split_products()
+    state.geometric_sums()
     yield 1
     sides = [(goal.lhs, goal.rhs), (goal.rhs, goal.lhs)] if isinstance(goal, t.Relation) and goal.sign == "=" else []
-    if any(_by_uniqueness(shop, *pair, 0) for pair in sides):
+    if any(_by_uniqueness(state, *pair, 0) for pair in sides):
         yield 0
-    ranks_and_eigenvalues(shop)
-    if any(shop.found("pseudo-inverse")):
-        full_rank_pseudo_inverses(shop)
+    ranks_and_eigenvalues(state)
+    if any(state.found("pseudo-inverse")):
+        full_rank_pseudo_inverses(state)
         yield 0
-        known_inverses(shop)
-    _expectations(shop, poly)
-    if any(shop.found("iterate")):
-        shop.similar_powers()
+        known_inverses(state)
+    _expectations(state, poly)
+    if any(state.found("iterate")):
+        state.similar_powers()
     for _ in range(2):
-        shop.simplify_arguments()
-        yield from (0 for _ in determinants_in_turn(shop))
-    if any(shop.found("abs", "sign")):
-        shop.settle_signs()
-    shop.simplify_arguments()
+        state.simplify_arguments()
+        yield from (0 for _ in determinants_in_turn(state))
+    if any(state.found("abs", "sign")):
+        state.settle_signs()
+    state.simplify_arguments()
     yield 2
-    expand_inverses(shop)
-    shop.zero_forms()
-    known_inverses(shop)
-    one_sided_inverses(shop)
-    shop.compare_arguments()
-    shop.simplify_arguments()
+    expand_inverses(state)
+    state.zero_forms()
+    known_inverses(state)
+    one_sided_inverses(state)
+    state.compare_arguments()
+    state.simplify_arguments()
     yield 2
-    if any(_by_uniqueness(shop, *pair, 2) for pair in sides):
+    if any(_by_uniqueness(state, *pair, 2) for pair in sides):
         yield 1
-    if sides and _indirectly(shop, *sides[0]):
+    if sides and _indirectly(state, *sides[0]):
         yield 0
-    known_inverses(shop)
-    shop.simplify_arguments()
+    known_inverses(state)
+    state.simplify_arguments()
     yield 3
-    shop.simplify_arguments()
+    state.simplify_arguments()
     yield 4
 
 
-def _by_uniqueness(shop: Tactics, side: t.Term, other: t.Term, rounds: int) -> bool:
+def _by_uniqueness(state: Tactics, side: t.Term, other: t.Term, rounds: int) -> bool:
     """An inverse or a root is whatever does its work."""
     match unnamed(side):
         case t.Inverse(matrix) if side.shape != t.SCALAR:
@@ -93,36 +93,36 @@ def _by_uniqueness(shop: Tactics, side: t.Term, other: t.Term, rounds: int) -> b
         case t.PseudoInverse(matrix):
             name = "unique pseudo-inverse"
         case t.Power(matrix, exponent) if side.shape != t.SCALAR and (value := constant_value(exponent)) in HALVES:
-            return shop.use("unique root", matrix, other, value == HALVES[1], rounds=rounds, allowance=TRY)
+            return state.use("unique root", matrix, other, value == HALVES[1], rounds=rounds, allowance=TRY)
         case _:
             return False
-    return shop.use(name, matrix, other, rounds=rounds, allowance=TRY)
+    return state.use(name, matrix, other, rounds=rounds, allowance=TRY)
 
 
-def _indirectly(shop: Tactics, lhs: t.Term, rhs: t.Term) -> bool:
-    if any(shop.found("log")) and shop.use("equal exponentials", lhs, rhs, rounds=1):
+def _indirectly(state: Tactics, lhs: t.Term, rhs: t.Term) -> bool:
+    if any(state.found("log")) and state.use("equal exponentials", lhs, rhs, rounds=1):
         return True
-    if any(shop.found("exp")) and shop.use("equal logarithms", lhs, rhs, rounds=1):
+    if any(state.found("exp")) and state.use("equal logarithms", lhs, rhs, rounds=1):
         return True
     if lhs.shape == t.SCALAR and any(
-        shop.use("equal squares", *own, rounds=1) for own in ((lhs, rhs), (t.Neg(lhs), t.Neg(rhs)))
+        state.use("equal squares", *own, rounds=1) for own in ((lhs, rhs), (t.Neg(lhs), t.Neg(rhs)))
     ):
         return True
     gap = t.minus(lhs, rhs)
-    with shop.attempt(GLANCE):
-        square = shop.reader.poly(t.Inner(gap, gap))
-        if shop.rewriter.rules and shop.equal(square, {}, (), 1):
-            shop.ledger.bound(square, (), scalars.UNITY, [])
-            return shop.use("zero norm", gap)
+    with state.attempt(GLANCE):
+        square = state.translator.poly(t.Inner(gap, gap))
+        if state.rewriter.rules and state.equal(square, {}, (), 1):
+            state.ledger.bound(square, (), scalars.UNITY, [])
+            return state.use("zero norm", gap)
     return False
 
 
-def _expectations(shop: Tactics, poly: Poly) -> None:
+def _expectations(state: Tactics, poly: Poly) -> None:
     """Equations between random variables hold for their expectations."""
-    if any(shop.space.atoms[atom].kind == "moment" for atom in atoms_of(poly)):
-        for term in shop.subterms(t.Expectation):
-            with shop.attempt(GLANCE):
-                matrix = shop.reader.matrix(term.operand)
-                simpler = shop.simplified(matrix.entries, shop.ledger.scope_of(term) + shop.theory.axes(matrix))
+    if any(state.space.atoms[atom].kind == "moment" for atom in atoms_of(poly)):
+        for term in state.subterms(t.Expectation):
+            with state.attempt(GLANCE):
+                matrix = state.translator.matrix(term.operand)
+                simpler = state.simplified(matrix.entries, state.ledger.scope_of(term) + state.theory.axes(matrix))
                 if simpler != matrix.entries:
-                    shop.use("equal expectations", term.operand, shop.quote(matrix._replace(entries=simpler)))
+                    state.use("equal expectations", term.operand, state.quote(matrix._replace(entries=simpler)))

@@ -13,33 +13,33 @@ from derivation.judges.proof.kernel.atoms import (
     atoms_of,
     scaled,
 )
-from derivation.judges.proof.kernel.conditions import Scope, walk
+from derivation.judges.proof.kernel.conditions import IndexScope, walk
 from derivation.judges.proof.kernel.indices import ONE
 from derivation.judges.proof.kernel.laws import constant_value
 from derivation.judges.proof.kernel.lemmas import LEMMAS
 from derivation.judges.proof.kernel.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, opposite
 from derivation.judges.proof.kernel.space import scalar
 from derivation.judges.proof.kernel.theory import Signed, Theory
-from derivation.judges.proof.search.search_state import Workshop
+from derivation.judges.proof.search.search_state import SearchState
 from derivation.judges.proof.search.squares import Squares
 
 GLANCE, TRY = 400, 1200  # the work for a side question, and for another way to the goal
 
 
-class Tactics(Workshop):
+class Tactics(SearchState):
     def __init__(self, theory: Theory, written: t.Node) -> None:
         super().__init__(theory)
         self._written = written
-        self._subterms: list[tuple[Any, Scope]] | None = None
+        self._subterms: list[tuple[Any, IndexScope]] | None = None
 
     def subterms(self, kind: type[t.Term]) -> list[Any]:
         """Those that the goal and the facts write, if they bear on the goal."""
         if self._subterms is None:
-            self._subterms = walk(self.reader, self._written)
+            self._subterms = walk(self.translator, self._written)
         found = []
         for term in dict.fromkeys(term for term, _ in self._subterms if type(term) is kind):
             with self.attempt(GLANCE):
-                found += [term] if self.concerns(self.reader.poly(term)) else []
+                found += [term] if self.concerns(self.translator.poly(term)) else []
         return found
 
     def quote(self, value: Matrix | Poly) -> t.Term:
@@ -59,7 +59,7 @@ class Tactics(Workshop):
                     return self.first_time(name, arguments)
         return False
 
-    def establish(self, proposition: t.Node, scope: Scope, rounds: int) -> bool:
+    def establish(self, proposition: t.Node, scope: IndexScope, rounds: int) -> bool:
         if self.theory.support(proposition, scope) is not None:
             return True
         for part in self.theory.parts(proposition, scope):
@@ -244,7 +244,7 @@ class Tactics(Workshop):
     def zero_forms(self) -> None:
         for matrix, _ in list(self.theory.definite):
             for vector in self.subterms(t.Var) if self.rewriter.rules else ():
-                if self.reader.matrix(vector)[1:] == (matrix.rows, ONE):
+                if self.translator.matrix(vector)[1:] == (matrix.rows, ONE):
                     self.use("zero form", self.quote(matrix), vector, allowance=GLANCE // 8)
 
     def order_of_indices(self, goal: Poly) -> None:

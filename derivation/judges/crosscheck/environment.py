@@ -18,7 +18,7 @@ from numeric.arrays import Array, Numbers, Undefined
 from numeric.dual import Matrix, primal
 from numeric.precise import Number
 
-Rule: TypeAlias = Callable[["Scope", Any], Matrix]
+Rule: TypeAlias = Callable[["Environment", Any], Matrix]
 
 _NO_INDICES = frozenset[str]()
 _NODE_WORK = 9
@@ -32,7 +32,7 @@ _COSTLY: dict[type, int] = {
 
 @dataclass(eq=False, slots=True)
 class Evaluation:
-    """What all the scopes at one point share."""
+    """What all the environments at one point share."""
 
     rules: Mapping[type, Rule]
     point: Point
@@ -51,8 +51,8 @@ def _chooser(term: Term, indices: frozenset[str]) -> Callable[[Integers], object
     return _getter(*sorted(used)) if used else None
 
 
-class Scope:
-    """It remembers each term's value. So do the scopes within it, together, for the indices that the term uses."""
+class Environment:
+    """It remembers each term's value. So do those within it, together, for the indices that the term uses."""
 
     __slots__ = ("_bound", "_outer", "_values", "chance", "integers", "level", "moved", "shared")
 
@@ -62,13 +62,13 @@ class Scope:
         integers: Integers,
         moved: Mapping[object, Matrix],
         level: int = 0,
-        chance: "Scope | None" = None,
+        chance: "Environment | None" = None,
     ) -> None:
         self.shared, self.integers = shared, integers
         self.moved = moved  # new values of variables, and what is added to defined names
         self.level = level  # of the innermost derivative
-        self.chance = chance  # the scope in which distributions take their parameters, unless it is this one
-        self._outer: Scope | None = None  # the nearest that `at` did not make
+        self.chance = chance  # the environment in which distributions take their parameters, unless it is this one
+        self._outer: Environment | None = None  # the nearest that `at` did not make
         self._bound: frozenset[str] = _NO_INDICES  # since that one
         self._values: dict[object, Matrix] = {}
 
@@ -87,17 +87,17 @@ class Scope:
         shared.meter.spend((_NODE_WORK + value.size * _ENTRY_WORK[shared.numbers is precise]) * _COSTLY.get(kind, 1))
         return value
 
-    def at(self, indices: Integers) -> "Scope":
-        inner = Scope(self.shared, {**self.integers, **indices}, self.moved, self.level, self.chance or self)
+    def at(self, indices: Integers) -> "Environment":
+        inner = Environment(self.shared, {**self.integers, **indices}, self.moved, self.level, self.chance or self)
         inner._outer, inner._bound, inner._values = self._outer or self, self._bound.union(indices), self._values
         return inner
 
-    def moving(self, what: object, value: Matrix, level: int) -> "Scope":
-        return Scope(self.shared, self.integers, {**self.moved, what: value}, level, self.chance or self)
+    def moving(self, what: object, value: Matrix, level: int) -> "Environment":
+        return Environment(self.shared, self.integers, {**self.moved, what: value}, level, self.chance or self)
 
-    def precisely(self) -> "Scope":
-        """This scope, in precise numbers and with nothing moved."""
-        return Scope(replace(self.shared, numbers=precise, seen={}), self.integers, {})
+    def precisely(self) -> "Environment":
+        """This environment, in precise numbers and with nothing moved."""
+        return Environment(replace(self.shared, numbers=precise, seen={}), self.integers, {})
 
     def integer(self, expression: sympy.Expr) -> int:
         return integer(expression, self.integers)
@@ -131,13 +131,13 @@ class Scope:
         """A random variable's value at every outcome."""
         if law.mean is None:
             return self._tabled(key, law)
-        scope = Scope(self.shared, law.integers, self.moved, self.level, self)
+        env = Environment(self.shared, law.integers, self.moved, self.level, self)
         if law.covariance is None or law.noise is None:
-            return scope(law.mean)
-        covariance = scope(law.covariance)
+            return env(law.mean)
+        covariance = env(law.covariance)
         if self.shared.numbers is precise and not precise.is_symmetric(primal(covariance)):
             raise Undefined("a covariance")
-        return scope(law.mean) + functions.cholesky(covariance) @ self.convert(law.noise)
+        return env(law.mean) + functions.cholesky(covariance) @ self.convert(law.noise)
 
     def _tabled(self, key: Key, law: Law) -> Matrix:
         weights = self.shared.point.space.weights[law.axis]
