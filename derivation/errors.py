@@ -11,6 +11,11 @@ class LimitExceeded(DerivationError):
     """Input past a stated limit. The message names the limit."""
 
 
+def is_internal(error: Exception) -> bool:
+    """Whether the error is a fault of the product's own, and not one of the input or the machine."""
+    return not isinstance(error, DerivationError | MemoryError) and not (isinstance(error, OSError) and error.strerror)
+
+
 def explain(error: Exception) -> str:
     """What to tell the user. A fault of the product's own is raised again where DERIVATION_DEBUG is set."""
     if isinstance(error, DerivationError):

@@ -147,6 +147,7 @@ class FileReport:
     passages: tuple[Passage, ...] = ()
     warnings: tuple[Caution, ...] = ()
     symbols: tuple[SymbolEntry, ...] = ()
+    internal_error: bool = False  # `error` is a fault in the product, not in the file
 
 
 @dataclass(frozen=True)
@@ -159,11 +160,25 @@ class Report:
 
     @property
     def findings(self) -> tuple[Step, ...]:
-        return tuple(step for step in self.steps if step.verdict.is_finding)
+        """The findings that the author has not dismissed."""
+        return tuple(step for step in self.steps if step.verdict.is_finding and not step.dismissed)
 
     @property
     def warnings(self) -> tuple[Caution, ...]:
-        return tuple(warning for file in self.files for warning in file.warnings)
+        """The warnings that the author has not dismissed."""
+        return tuple(warning for file in self.files for warning in file.warnings if not warning.dismissed)
+
+    @property
+    def dismissed(self) -> tuple[Step | Caution, ...]:
+        return (
+            *(step for step in self.steps if step.dismissed),
+            *(warning for file in self.files for warning in file.warnings if warning.dismissed),
+        )
+
+    @property
+    def internal_errors(self) -> int:
+        """The number of steps and files that a fault in the product kept from being checked."""
+        return sum(step.internal_error for step in self.steps) + sum(file.internal_error for file in self.files)
 
     @property
     def summary(self) -> dict[str, int]:

@@ -11,7 +11,7 @@ from derivation.errors import DerivationError
 from derivation.frontends.api.inputs import Math, Several, setting, single, unquantified
 from derivation.frontends.report import text
 from derivation.judges import judge
-from derivation.results import FileReport, Report, Step, Verdict
+from derivation.results import Edit, FileReport, Report, Step, Verdict
 from derivation.rules.hints import advise
 from derivation.syntax.notes import find_notes
 from derivation.terms.typeset import LAYOUTS, SIGNS, latex, require_choice
@@ -77,6 +77,14 @@ class Ruling(Checked):
     @property
     def suggestion(self) -> str | None:
         return self.step.suggestion
+
+    @property
+    def rule(self) -> str | None:
+        return self.step.rule
+
+    @property
+    def edit(self) -> Edit | None:
+        return self.step.edit
 
     @property
     def proof(self) -> tuple[str, ...]:

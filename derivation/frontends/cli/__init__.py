@@ -7,9 +7,9 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from derivation.errors import explain
+from derivation.errors import explain, is_internal
 from derivation.frontends.cli.arguments import parse
-from derivation.frontends.cli.status import CLOSED_PIPE, INTERRUPTED, UNUSABLE
+from derivation.frontends.cli.status import BUG, CLOSED_PIPE, INTERRUPTED, UNUSABLE
 
 __all__ = ["main", "run"]
 
@@ -32,7 +32,7 @@ def main(argv: Sequence[str]) -> int:
         from derivation.frontends.report.snippet import printable
 
         print(f"derivation: error: {printable(explain(error))}", file=sys.stderr)
-        return UNUSABLE
+        return BUG if is_internal(error) else UNUSABLE
 
 
 def run() -> None:

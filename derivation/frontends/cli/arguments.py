@@ -15,9 +15,9 @@ _EPILOG = r"""examples:
 
 exit status:
   0  no finding
-  1  a finding; with --strict, an unread step too
+  1  a finding; with --strict, an unread step too; with --deny-warnings, a warning too
   2  bad usage, or a file that cannot be read
-  3  the two judges disagree, which is a bug in derivation"""
+  3  a bug in derivation: an internal error, or the two judges disagree"""
 
 _OBJECTIVE_COMMANDS = {
     "grad": "differentiate an expression, rule by rule",
@@ -64,8 +64,13 @@ def _parser() -> argparse.ArgumentParser:
 
 def _add_check(sub: argparse.ArgumentParser) -> None:
     add = sub.add_argument
-    add("paths", nargs="+", metavar="PATH", help="a .md .tex .ipynb .qmd .Rmd or .txt file, a folder, or - for stdin")
-    add("-v", "--verbose", action="store_true", help="list every step")
+    add(
+        "paths",
+        nargs="+",
+        metavar="PATH",
+        help="a .md .tex .ipynb .qmd .Rmd .rst or .txt file, a folder, or - for stdin",
+    )
+    add("-v", "--verbose", action="store_true", help="list every step, and what was set aside or dismissed")
     _add_evidence(sub)
     add("--macros", action="append", default=[], metavar="FILE", help="take LaTeX macros from FILE; may be repeated")
     add("--exclude", action="append", default=[], metavar="GLOB", help="leave out these paths; may be repeated")
@@ -112,6 +117,7 @@ def _add_formulas(sub: argparse.ArgumentParser, flag: str, purpose: str) -> None
 
 
 def _add_evidence(sub: argparse.ArgumentParser) -> None:
+    sub.add_argument("--deny-warnings", action="store_true", help="exit with status 1 on a warning too")
     sub.add_argument("--explain", action="store_true", help="show each proof")
     sub.add_argument("--numpy", action="store_true", help="give each counterexample as NumPy code too")
 

@@ -5,7 +5,7 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from derivation.errors import explain
+from derivation.errors import explain, is_internal
 from derivation.results import FileReport, Report
 from derivation.rules import Memory, Options, check_file
 
@@ -19,7 +19,7 @@ def check_one(path: str, options: Options, memory: Memory | None = None) -> Chec
     try:
         return check_file(path, options, memory)
     except Exception as error:
-        return (FileReport(path, error=explain(error)),)
+        return (FileReport(path, error=explain(error), internal_error=is_internal(error)),)
 
 
 def check_all(paths: Sequence[str], options: Options, *, jobs: int) -> dict[str, Checked]:

@@ -1,10 +1,11 @@
 """`derivation check`."""
 
+import os
 import sys
 from argparse import Namespace
 from dataclasses import replace
 
-from derivation.errors import DerivationError
+from derivation.errors import DerivationError, explain, is_internal
 from derivation.frontends.cli import output, watch
 from derivation.frontends.cli.batch import check_all, gather
 from derivation.frontends.cli.settings import find_settings
@@ -23,6 +24,7 @@ _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 def obey(arguments: Namespace) -> int:
     roots = [path for path in arguments.paths if path != _STDIN]
     settings = find_settings(roots)
+    arguments.deny_warnings |= settings.deny_warnings
     for_page = output.chosen_format(arguments) == "html"
     options = Options(
         seed=arguments.seed,
@@ -48,7 +50,7 @@ def obey(arguments: Namespace) -> int:
     if _STDIN in arguments.paths:
         report = replace(report, files=(_check_stdin(arguments.stdin_kind, options), *report.files))
     _show(report, arguments, options)
-    return output.exit_status(report, strict=arguments.strict)
+    return output.exit_status(report, strict=arguments.strict, deny_warnings=arguments.deny_warnings)
 
 
 def _check_stdin(kind: str, options: Options) -> FileReport:
@@ -60,18 +62,28 @@ def _check_stdin(kind: str, options: Options) -> FileReport:
         return check_text(content.decode(), kind=kind, path=_STDIN_NAME, options=options)
     except UnicodeDecodeError:
         return FileReport(_STDIN_NAME, error="standard input is not UTF-8 text")
-    except DerivationError as error:
-        return FileReport(_STDIN_NAME, error=str(error))
+    except Exception as error:
+        return FileReport(_STDIN_NAME, error=explain(error), internal_error=is_internal(error))
 
 
 def _show(report: Report, arguments: Namespace, options: Options) -> None:
     output.protect([*options.macros, *(file.path for file in report.files if file.path)], arguments.output)
-    detail = Detail(arguments.verbose or arguments.explain, arguments.strict, arguments.explain, arguments.numpy)
+    detail = Detail(
+        steps=arguments.verbose or arguments.explain,
+        strict=arguments.strict,
+        proofs=arguments.explain,
+        code=arguments.numpy,
+        deny_warnings=arguments.deny_warnings,
+    )
     match output.chosen_format(arguments):
         case "json":
             page = json.render(report, detail)
         case "github":
+            report = github.from_root(report, os.environ.get("GITHUB_WORKSPACE"))
             page = github.render(report, detail)
+            if job_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+                with open(job_summary, "a", encoding="utf-8", errors="backslashreplace") as file:
+                    file.write(github.job_summary(report, detail))
         case "html":
             from derivation.frontends.report import html
 

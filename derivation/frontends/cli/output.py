@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from derivation.errors import DerivationError
-from derivation.frontends.cli.status import CLEAN, DISAGREEMENT, FINDING, UNUSABLE
+from derivation.frontends.cli.status import BUG, CLEAN, FINDING, UNUSABLE
 from derivation.frontends.report.text import PLAIN, Screen
 from derivation.results import Report, Verdict
 
@@ -29,12 +29,13 @@ def screen(output: str | None) -> Screen:
     return Screen(colour=not os.environ.get("NO_COLOR"), width=shutil.get_terminal_size().columns)
 
 
-def exit_status(report: Report, *, strict: bool) -> int:
-    if any(step.disagreement for step in report.steps):
-        return DISAGREEMENT
+def exit_status(report: Report, *, strict: bool, deny_warnings: bool = False) -> int:
+    if report.internal_errors or any(step.disagreement for step in report.steps):
+        return BUG
     if any(file.error is not None for file in report.files):
         return UNUSABLE
-    return FINDING if report.findings or (strict and report.summary[Verdict.UNREAD]) else CLEAN
+    unread = any(step.verdict is Verdict.UNREAD and not step.dismissed for step in report.steps)
+    return FINDING if report.findings or (strict and unread) or (deny_warnings and report.warnings) else CLEAN
 
 
 def protect(inputs: Iterable[str], output: str | None) -> None:

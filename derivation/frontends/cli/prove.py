@@ -17,4 +17,4 @@ def obey(arguments: Namespace) -> int:
         output.deliver(json.render(report, detail), arguments.output)
     else:
         output.deliver(text.render_claim(report, detail, output.screen(arguments.output)), arguments.output)
-    return output.exit_status(report, strict=arguments.strict)
+    return output.exit_status(report, strict=arguments.strict, deny_warnings=arguments.deny_warnings)

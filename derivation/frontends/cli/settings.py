@@ -11,6 +11,7 @@ from derivation.errors import DerivationError
 from derivation.frontends.cli.arguments import LAYOUTS, MATRIX_NORMS
 
 _PATH_LISTS = ("macros", "exclude")
+_SWITCHES = ("deny-warnings", "rst")
 _CHOICES = {"layout": LAYOUTS, "matrix-norm": MATRIX_NORMS}
 
 
@@ -22,6 +23,8 @@ class Settings:
     exclude: tuple[str, ...] = ()
     layout: str | None = None
     matrix_norm: str | None = None
+    deny_warnings: bool = False
+    rst: bool = False  # folders are searched for reStructuredText too
 
 
 def find_settings(paths: Sequence[str]) -> Settings:
@@ -59,6 +62,10 @@ def _value(key: str, value: object, file: Path) -> Any:
         if value in _CHOICES[key]:
             return value
         problem = f"{key} must be {' or '.join(map(repr, _CHOICES[key]))}, not {value!r}"
+    elif key in _SWITCHES:
+        if isinstance(value, bool):
+            return value
+        problem = f"{key} must be true or false, not {value!r}"
     else:
-        problem = f"unknown key {key!r}; the keys are {', '.join((*_PATH_LISTS, *_CHOICES))}"
+        problem = f"unknown key {key!r}; the keys are {', '.join((*_PATH_LISTS, *_CHOICES, *_SWITCHES))}"
     raise DerivationError(f"{file}: [tool.derivation]: {problem}")

@@ -1,6 +1,7 @@
 """The tests that `pytest --derivation` collects: the files that `derivation check` would check, with its settings."""
 
 import os
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,14 +12,18 @@ from derivation.errors import DerivationError
 from derivation.frontends.cli.output import exit_status
 from derivation.frontends.cli.settings import find_settings
 from derivation.frontends.report import text
-from derivation.frontends.report.wording import Detail
+from derivation.frontends.report.wording import Detail, warning_places
 from derivation.results import Report
 from derivation.rules import Options, check_file
 from derivation.syntax.notes import find_notes
 
 
+class NotesWarning(UserWarning):
+    """A warning about the notes, for pytest's summary of warnings."""
+
+
 class NotesPlugin:
-    def __init__(self, config: pytest.Config, *, strict: bool) -> None:
+    def __init__(self, config: pytest.Config, *, strict: bool, deny_warnings: bool) -> None:
         roots = [argument.partition("::")[0] for argument in config.args]
         try:
             settings = find_settings(roots)
@@ -27,7 +32,7 @@ class NotesPlugin:
             raise pytest.UsageError(str(error)) from error
         self.notes = {Path(path).resolve() for path in found}
         self.options = Options(macros=settings.macros, layout=settings.layout, matrix_norm=settings.matrix_norm)
-        self.strict = strict
+        self.detail = Detail(strict=strict, deny_warnings=deny_warnings or settings.deny_warnings)
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
         if file_path.resolve() not in self.notes:
@@ -50,8 +55,11 @@ class NotesTest(pytest.Item):
     def runtest(self) -> None:
         plugin = self.parent.plugin
         report = Report(check_file(os.path.relpath(self.path), plugin.options))
-        if exit_status(report, strict=plugin.strict):
-            pytest.fail(text.render(report, Detail(strict=plugin.strict)), pytrace=False)
+        if exit_status(report, strict=plugin.detail.strict, deny_warnings=plugin.detail.deny_warnings):
+            pytest.fail(text.render(report, plugin.detail), pytrace=False)
+        for place in warning_places(report):
+            message = text.render_warning(place)
+            warnings.warn_explicit(message, NotesWarning, place.file.path or "", place.warning.line)
 
-    def reportinfo(self) -> tuple[Path, None, str]:
-        return self.path, None, f"the mathematics in {self.path.name}"
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"the mathematics in {self.path.name}"

@@ -16,6 +16,7 @@ from importlib.resources import files
 from itertools import count
 
 from derivation.frontends.report import mathml
+from derivation.frontends.report.text import render_warning
 from derivation.frontends.report.wording import (
     FINDINGS_ONLY,
     Detail,
@@ -26,6 +27,7 @@ from derivation.frontends.report.wording import (
     remarks,
     statement,
     summary,
+    warning_places,
 )
 from derivation.results import FileReport, Passage, Report, Step, Verdict
 
@@ -128,6 +130,7 @@ def _notes(file: FileReport, steps: _Numbered, detail: Detail) -> str:
         f"{_panel(number, place, detail)}</div>"
         for number, place in homes.get(None, {}).items()
     ]
+    blocks += [f'<p class="error">{escape(render_warning(at))}</p>' for at in warning_places(Report((file,)))]
     return "\n".join(blocks)
 
 

@@ -51,7 +51,9 @@ def test_a_fault_of_the_product_in_one_file_stops_no_other(folder, command, monk
         lambda path, *rest: check_file(path, *rest) if path == "b.md" else 1 / 0,
     )
     status, out, _ = command("check", folder("a.md", RIGHT), folder("b.md", RIGHT), "-j", "1")
-    assert status == 2
+    assert status == 3
+    assert out.endswith("; 1 internal error.\n")
+    assert "No findings" not in out
     assert "a.md: error: a bug in derivation (ZeroDivisionError" in out
     assert "1 proved" in out
 

@@ -42,6 +42,11 @@ def test_json_keeps_its_promise():
         "help": None,
         "directive": None,
         "reading": ["A is n×n (line 7)"],
+        "rule": None,
+        "edit": None,
+        "dismissed": False,
+        "set_aside": False,
+        "internal_error": False,
     }
 
 
