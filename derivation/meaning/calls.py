@@ -10,10 +10,12 @@ from derivation.meaning.definitions import definition_of, expand
 from derivation.meaning.densities import is_density
 from derivation.meaning.derivatives import leibniz, stand_in
 from derivation.meaning.ellipsis import has_dots
-from derivation.meaning.faults import Quibble, Unreadable
+from derivation.meaning.faults import Unreadable
 from derivation.meaning.functions import FUNCTIONS, gaussian_density
 from derivation.meaning.indices import integer, is_summed, runs_over, symbol_for
+from derivation.meaning.kinds import Dimensions, declared_values
 from derivation.meaning.names import TWO, UNIT, UPPER_INDEX, Mention, Name, items_of, unbolded, without_superscript
+from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.scope import Definition, Scope
 from derivation.meaning.sizes import Unknown
 from derivation.syntax.latex import syntax as s
@@ -49,8 +51,10 @@ def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
         is_plain = not isinstance(fence.items[0], s.Sum) and name not in scope.declarations
         usual = NATURAL if is_end or is_plain else PLAUSIBLE
         return reader.ask("call", name, {"call": usual, "product": PLAUSIBLE - usual}) == "call"
-    if name in scope.declarations or name.twin in scope.declarations:
-        return False
+    if (said := scope.trait(name, Quality.FUNCTION)) and said.place.by_directive:
+        return True
+    if declaration := scope.declarations.get(name) or scope.declarations.get(name.twin):
+        return declaration.parameters is not None
     if name.letter == "sigma" and head.powers and not definitions and len(items_of(fence.items[0])) > 1:
         return reader.ask("call", (name, "squared"), {"product": NATURAL}, {"call": PLAUSIBLE}) == "call"
     argument = scope.survey.mention(fence.items[0])
@@ -63,7 +67,7 @@ def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
         ):
             return False
         options = {"call": NATURAL, "product": PLAUSIBLE}
-    elif Quality.FUNCTION in scope.qualities.get(name, ()) or name.font in ("word", "calligraphic"):
+    elif scope.trait(name, Quality.FUNCTION) or name.font in ("word", "calligraphic"):
         options = {"call": NATURAL, "product": STRAINED}
     elif is_lone or (name.letter in FUNCTION_LETTERS and "array" not in scope.survey.uses[name]):
         is_sure = is_lone or not isinstance(fence.items[0], s.Sum) or name.letter in ("f", "g", "sigma", "phi")
@@ -235,7 +239,7 @@ def _on_entries(
 
 def _known(reader: Reader, name: Name, indices: tuple[Index, ...], argument: Draft) -> Draft | None:
     """Letters that have a usual meaning as functions."""
-    qualities = reader.scope.qualities.get(name, frozenset())
+    qualities = reader.scope.traits.get(name, {})
     for quality, key in ((Quality.SIGMOID, "sigmoid"), (Quality.SOFTMAX, "softmax")):
         if quality in qualities and not indices:
             return FUNCTIONS[key](reader, [argument])
@@ -270,9 +274,18 @@ def _any_summed(reader: Reader, indices: tuple[Index, ...]) -> bool:
     return any(is_summed(reader, symbol) for index in indices for symbol in t.free_symbols(index))
 
 
+def _doubt_unless_arbitrary(reader: Reader, name: Name) -> None:
+    is_generic = reader.progress.strict and name.letter in ("f", "g", "h")
+    if not (is_generic or reader.scope.recent_trait(name, Quality.ARBITRARY)):
+        message, cure = f"{name.latex} is an unknown function", f"let {name.latex}(x) = ..."
+        reader.doubt(message, Gap.FUNCTION, Gravity.GRAVE, symbol=name.latex, directive=cure)
+
+
 def _unknown(reader: Reader, name: Name, indices: tuple[Index, ...], arguments: Sequence[Draft]) -> Draft:
+    _doubt_unless_arbitrary(reader, name)
+    if shape := declared_values(reader, name, indices):
+        return _opaque(reader, name, indices, arguments, shape)
     is_array = name.is_bold or "array-valued" in reader.scope.survey.uses[name]
-    reader.doubt((Quibble if is_array and len(arguments) == 1 else str)(f"{name.latex} is an unknown function"))
     options = {"scalar": NATURAL, "column": PLAUSIBLE, "matrix": STRAINED}
     if is_array:
         options = {"column": NATURAL + name.is_capital, "matrix": PLAUSIBLE - name.is_capital, "scalar": UNLIKELY}
@@ -282,7 +295,7 @@ def _unknown(reader: Reader, name: Name, indices: tuple[Index, ...], arguments: 
             "phi",
             "varphi",
             "g",
-        ) or Quality.ELEMENTWISE in reader.scope.qualities.get(name, ())
+        ) or reader.scope.trait(name, Quality.ELEMENTWISE)
         is_natural = reader.is_scalar(arguments[0]) or acts_on_entries
         options = {"entrywise": NATURAL if is_natural and not is_array else PLAUSIBLE, **options}
     reader.progress.guesses += not is_array
@@ -292,7 +305,13 @@ def _unknown(reader: Reader, name: Name, indices: tuple[Index, ...], arguments: 
             lambda term: t.Activation(name.latex + "".join(f"^{{({each})}}" for each in indices), 0, term), arguments[0]
         )
     fresh = (ONE if kind == "scalar" else Unknown(), Unknown() if kind == "matrix" else ONE)
-    rows, cols = reader.progress.shapes.setdefault(("value of", name, len(arguments)), fresh)
+    return _opaque(reader, name, indices, arguments, fresh)
+
+
+def _opaque(
+    reader: Reader, name: Name, indices: tuple[Index, ...], arguments: Sequence[Draft], shape: Dimensions
+) -> Draft:
+    rows, cols = reader.progress.shapes.setdefault(("value of", name, len(arguments)), shape)
     first = reader.progress.first_arguments.setdefault((name, len(arguments)), arguments)
     for earlier, argument in zip(first, arguments, strict=True):
         if not (reader.sizes.unify(earlier.rows, argument.rows) and reader.sizes.unify(earlier.cols, argument.cols)):

@@ -20,7 +20,7 @@ _ARRAYS = frozenset(("array", "measured", "applied"))
 def well_known(reader: Reader, name: Name, indices: Indices) -> Draft | None:
     """I, pi, e, the Kronecker delta and unit vectors, unless the notes give these letters another meaning."""
     scope = reader.scope
-    qualities = scope.qualities.get(name, frozenset())
+    qualities = scope.traits.get(name, {})
     if name.letter not in _LETTERS and not qualities:
         return None
     if Quality.ONES in qualities:

@@ -10,7 +10,8 @@ from derivation.meaning.choices import Chooser, Question
 from derivation.meaning.faults import Mismatch, Misreading, Unreadable
 from derivation.meaning.limits import MOST_NODES
 from derivation.meaning.names import Name
-from derivation.meaning.scope import Declaration, Definition, Scope
+from derivation.meaning.reasons import Doubt, Gap, Gravity, Loss, Weakening
+from derivation.meaning.scope import Declaration, Definition, Place, Scope
 from derivation.meaning.sizes import Dimension, Sizes, Unknown
 from derivation.syntax.latex import syntax as s
 from derivation.terms import ONE, Constant, Index, Proposition, Size, Term
@@ -76,7 +77,8 @@ class Progress:
     declarations: dict[Declaration, None] = field(default_factory=dict)
     definitions: dict[Definition, None] = field(default_factory=dict)
     remarks: dict[str, None] = field(default_factory=dict)  # how notation was understood
-    doubts: dict[str, None] = field(default_factory=dict)  # why a failure might not be the author's fault
+    doubts: dict[Doubt, None] = field(default_factory=dict)
+    weakenings: dict[Weakening, None] = field(default_factory=dict)
     rivals: dict[str, None] = field(default_factory=dict)  # conventions that the document does not declare
     obligations: list[Callable[[], Proposition]] = field(default_factory=list)
     differentials: list[Draft] = field(default_factory=list)
@@ -87,7 +89,6 @@ class Progress:
     densities: set[tuple[tuple[s.Node, ...], tuple[s.Node, ...]]] = field(default_factory=set)  # of what, given what
     varies: bool = False  # the step, or what stands behind it, has a derivative or an optimum
     looks_ahead: bool = False  # the step has an index such as l + 1
-    is_narrow: bool = False  # it takes a transposed name for a number, or holds fixed what may move
     transposes: bool = False
     nodes_read: int = 0
 
@@ -158,8 +159,30 @@ class Reader:
     def binding(self, indices: Mapping[str, Index]) -> "Reader":
         return Reader(self.progress, {**self.indices, **indices}, self.arguments, self.expanding)
 
-    def doubt(self, why: str) -> None:
-        self.progress.doubts[why] = None
+    def doubt(
+        self,
+        why: str,
+        gap: Gap = Gap.NOTATION,
+        gravity: Gravity = Gravity.MODERATE,
+        *,
+        symbol: str | None = None,
+        place: Place | None = None,
+        directive: str | None = None,
+    ) -> None:
+        """Note that the step may be right although it fails."""
+        self.progress.doubts[Doubt(why, gap, gravity, symbol, place.line if place else None, directive)] = None
+
+    def weaken(
+        self,
+        only_if: str,
+        loss: Loss,
+        *,
+        symbol: str | None = None,
+        place: Place | None = None,
+        directive: str | None = None,
+    ) -> None:
+        """Note that the claim is read as weaker than it may be meant, so that it cannot pass."""
+        self.progress.weakenings[Weakening(only_if, loss, symbol, place.line if place else None, directive)] = None
 
     def remark(self, what: str) -> None:
         self.progress.remarks[what] = None
@@ -170,7 +193,7 @@ class Reader:
             raise Unreadable("expectations under different laws or conditions are not compared")
         self.progress.law = law
         if law:
-            self.doubt("nothing is known of the law under which the expectation is taken")
+            self.doubt("nothing is known of the law under which the expectation is taken", Gap.LAW)
 
     def is_scalar(self, draft: Draft) -> bool:
         return draft.rows is draft.cols is ONE or (self.sizes.is_one(draft.rows) and self.sizes.is_one(draft.cols))

@@ -10,9 +10,11 @@ from derivation.meaning.entries import Indices
 from derivation.meaning.faults import Misreading
 from derivation.meaning.indices import integer, symbol_for
 from derivation.meaning.names import Name, letter_of, letters_in
+from derivation.meaning.reasons import Gap
 from derivation.meaning.scope import Definition
 from derivation.meaning.sums import free_letters
 from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Quality
 
 _NOISES = frozenset(("epsilon", "varepsilon", "e", "eta", "xi"))
 
@@ -21,7 +23,15 @@ def definition_of(reader: Reader, name: Name, indices: Indices) -> Definition | 
     """The definition in force for these indices. A recurrence is written out once, at the indices that it names."""
     for definition in sorted(reader.scope.definitions.get(name, ()), key=lambda each: each.general):
         if definition.constraints is not None:
-            reader.doubt(f"{name.latex} is the solution of an optimisation problem")
+            reader.doubt(
+                f"{name.latex} is the solution of an optimisation problem",
+                Gap.DEFINITION,
+                symbol=name.latex,
+                place=definition.place,
+            )
+            return None
+        if reader.progress.varies and (held := reader.scope.recent_trait(name, Quality.CONSTANT)):
+            reader.remark(f"{name.latex} is held fixed{held.place}")
             return None
         if reader.progress.varies and _is_observed(reader, definition):
             reader.remark(f"{name.latex} is read as data, which is held fixed")
@@ -30,7 +40,12 @@ def definition_of(reader: Reader, name: Name, indices: Indices) -> Definition | 
             continue
         if definition.general or _written_as(reader, definition, indices):
             if definition in reader.expanding or _recurs(reader, definition, indices):
-                reader.doubt(f"{name.latex} is defined by a recurrence")
+                reader.doubt(
+                    f"{name.latex} is defined by a recurrence",
+                    Gap.DEFINITION,
+                    symbol=name.latex,
+                    place=definition.place,
+                )
                 return None
             return definition if is_in_force(reader, definition) and not _is_set_aside(reader, definition) else None
     return None
@@ -53,7 +68,12 @@ def _is_set_aside(reader: Reader, definition: Definition) -> bool:
     if reader.ask("definition", definition.name, {"used": NATURAL}, {"set aside": STRAINED}) == "used":
         return False
     reader.progress.set_aside.add(definition)
-    reader.doubt(f"the definition of {definition.name.latex}{definition.place} could not be used")
+    reader.doubt(
+        f"the definition of {definition.name.latex}{definition.place} could not be used",
+        Gap.DEFINITION,
+        symbol=definition.name.latex,
+        place=definition.place,
+    )
     return True
 
 

@@ -10,6 +10,7 @@ from derivation.meaning.definitions import definition_of, expand
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer
 from derivation.meaning.names import Mention, Name, bare, letter_of, unbolded
+from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -81,7 +82,9 @@ def value(reader: Reader, head: Mention, fence: s.Fence) -> Draft:
     if instance := _of_members(reader, named.name, fence):
         return instance
     reader.progress.guesses += 1
-    reader.doubt(f"nothing that was read gives a formula for {named.name.latex}")
+    reader.doubt(
+        f"nothing that was read gives a formula for {named.name.latex}", Gap.LAW, Gravity.GRAVE, symbol=named.name.latex
+    )
     arguments = [reader.read(side) for side in _variables(reader, fence.items) if not isinstance(side, s.Dots)]
     arguments += reader.parameters_in(head.name)
     return scalar(lambda: _positive(named.name.letter, [each.term for each in arguments], indices))

@@ -9,6 +9,7 @@ from derivation.meaning.context import Draft, Reader
 from derivation.meaning.dependence import core, occurs, symbol
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import TRANSPOSE, TWO, bare, items_of, joined, without_superscript
+from derivation.meaning.reasons import Gap, Loss
 from derivation.meaning.scope import Statement
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -168,11 +169,14 @@ def _build(reader: Reader, operand: Draft, variable: Term) -> Term:
         return turned if term.shape != t.SCALAR else t.Transpose(turned)
     if _is_under_its_law(reader, term, by.name):
         raise Unreadable(f"the law under an expectation depends on {by.name}")
-    reader.progress.is_narrow |= _overlooks(reader, term, by.name) or _is_apart_from_its_whole(by, term)
+    if _overlooks(reader, term, by.name) or _is_apart_from_its_whole(by, term):
+        reader.weaken(f"something that may move with {by.name} is held fixed", Loss.DEPENDENCE)
     if isinstance(variable, t.Slice) and isinstance(variable.operand, t.Transpose):
         variable = t.Slice(variable.operand.operand, variable.left, variable.right, variable.top, variable.bottom)
     if not occurs(by, term) and not reader.progress.strict:
-        reader.doubt(f"nothing says how {getattr(core(term), 'name', 'the expression')} depends on {by.name}")
+        reader.doubt(
+            f"nothing says how {getattr(core(term), 'name', 'the expression')} depends on {by.name}", Gap.DEPENDENCE
+        )
         if isinstance(core(term), t.Named | t.Opaque):
             return symbol(core(term).name, t.Derivative(term, variable))
         if isinstance(core(term), t.Derivative) and operand.node is not None:

@@ -1,20 +1,61 @@
-"""`let` and `assume`, from a directive or the command line, and the formulas that are read under them alone."""
+"""What directives and the command line say of symbols, and the formulas that are read under that alone."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from derivation import terms as t
 from derivation.errors import DerivationError
-from derivation.meaning import propositions
+from derivation.meaning import propositions, traits
 from derivation.meaning.chains import COMPARISONS, Chain, chains
 from derivation.meaning.context import Reader
-from derivation.meaning.learning import define, head_of, is_circular, membership
+from derivation.meaning.learning import define, head_of, is_circular, membership, subjects_of
 from derivation.meaning.qualities import in_words
 from derivation.meaning.readings import Goal, Reading, Readings, T, claim_of, readings_of
 from derivation.meaning.scope import Assumption, Place, Scope, Statement
 from derivation.meaning.survey import survey
 from derivation.syntax.latex import parse
 from derivation.syntax.latex import syntax as s
+from derivation.syntax.notes.document import Directive
+from derivation.syntax.prose.cues import Quality
+
+_QUALITIES = {
+    "fixed": Quality.CONSTANT,
+    "random": Quality.RANDOM,
+    "depends": Quality.DEPENDENT,
+    "function": Quality.FUNCTION,
+}
+_EXAMPLES = {
+    "fixed": r"fixed \gamma",
+    "random": "random e",
+    "depends": r"depends Z on \theta",
+    "function": "function H",
+}
+_ON, _AND = re.compile(r"\s+on\s+"), re.compile(r"\sand\s")
+
+
+def follow(scope: Scope, directive: Directive, statements: Sequence[s.Statement]) -> Scope:
+    """The scope after a directive that says something of symbols. `statements` are those of `let` or `assume`."""
+    scope = scope.at(directive)
+    if directive.word not in _QUALITIES:
+        return obey(scope, directive.word, statements)
+    subjects, *sources = _ON.split(directive.argument, maxsplit=1)
+    if bool(sources) != (directive.word == "depends"):
+        raise DerivationError(f"`{directive.word}` is written as in `{_EXAMPLES[directive.word]}`")
+    on = tuple(node for text in sources for node in _symbols(text, directive, scope))
+    for subject in _symbols(subjects, directive, scope):
+        scope = traits.said(scope, subject, _QUALITIES[directive.word], on)
+    return scope
+
+
+def _symbols(text: str, directive: Directive, scope: Scope) -> list[s.Node]:
+    statements = parse(_AND.sub(",", text).replace("$", " "), directive.macros, directive.offset)
+    sides = (statement.sides[0] for statement in statements)
+    nodes = [node for side in sides for node in (side.items if isinstance(side, s.Sequence) else (side,))]
+    nodes = [node for node in nodes if not isinstance(node, s.Dots)]
+    if not nodes or any(each.signs for each in statements) or not all([*subjects_of(node, scope)] for node in nodes):
+        raise DerivationError(f"`{directive.word}` takes symbols, as in `{_EXAMPLES[directive.word]}`")
+    return nodes
 
 
 def obey(scope: Scope, word: str, statements: Sequence[s.Statement]) -> Scope:

@@ -15,6 +15,7 @@ from derivation.meaning.faults import Unreadable
 from derivation.meaning.functions import function_named
 from derivation.meaning.indices import integer
 from derivation.meaning.names import CONSTANTS, TRANSPOSE, UNIT, ZERO, Mention, Name, items_of, letter_of, subscripts
+from derivation.meaning.reasons import Loss
 from derivation.meaning.sizes import Dimension, Unknown
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -105,7 +106,8 @@ def _mentioned(reader: Reader, named: Mention, node: s.Script) -> Draft:
             return entries.entry(reader, whole, indices)
     value = reader.at(node, symbols.meaning(reader, named.name, indices))
     is_idle = len(indices) == 2 and powers[:1] and powers[0] in _TRANSPOSES and reader.is_scalar(value)
-    reader.progress.is_narrow |= bool(is_idle)  # nobody transposes an entry
+    if is_idle:
+        reader.weaken(f"{unparse(node)} is a number, although it is transposed", Loss.MATRIX, symbol=named.name.latex)
     for power in powers:
         value = scripts.raised(reader, value, power)
     return value
@@ -151,7 +153,7 @@ def _sized_constant(reader: Reader, base: s.Node, sub: s.Node) -> Draft | None:
         and len(sizes) == 1
         and reader.ask("sized one", sub, {"column": NATURAL}, {"matrix": STRAINED}) == "matrix"
     ):
-        reader.progress.is_narrow = True  # its entries may be 1/n
+        reader.weaken(f"1 with the subscript {unparse(sub)} is a matrix of ones", Loss.NOTATION)
         sizes *= 2
     cols = sizes[1] if len(sizes) == 2 else ONE if base.value else Unknown(proper=False)
     return operations.filled(reader, t.Ones if base.value else t.Zeros, sizes[0], cols)
@@ -196,7 +198,8 @@ def _fence(reader: Reader, node: s.Fence) -> Draft:
         left, right = (reader.read(item) for item in node.items)
         if reader.is_matrix(left) != reader.is_matrix(right) and len(reader.progress.declarations) < 2:
             raise reader.mismatch("cannot take the inner product of {} and {}", left, right, doubtful=True)
-        reader.progress.is_narrow |= reader.is_scalar(left) and not reader.progress.strict
+        if reader.is_scalar(left) and not reader.progress.strict:
+            reader.weaken(f"{unparse(node)} is a product of numbers", Loss.MATRIX)
         return operations.inner(reader, left, right)
     if node.open not in ("(", "[", "{", ".") or not node.items:
         raise Unreadable(f"the brackets of {unparse(node)} are not supported", at=node.span)

@@ -1,12 +1,8 @@
-"""The two ways in which a reading can fail, and the doubts that one may leave."""
+"""The two ways in which a reading can fail."""
 
 from derivation.errors import DerivationError
 from derivation.meaning.choices import Question
 from derivation.syntax.latex.syntax import NOWHERE, Node, Span
-
-
-class Quibble(str):
-    """A doubt about a reading that is too slight to spare a long step."""
 
 
 class Misreading(DerivationError):

@@ -11,6 +11,7 @@ from derivation.meaning.context import Draft, Reader
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer
 from derivation.meaning.names import TRANSPOSE, TWO, Mention, Name, items_of, joined, letter_of
+from derivation.meaning.reasons import Gap
 from derivation.meaning.tokens import Take, Taken, Token, Tokens, fence_of, syntax_of, with_scripts
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -137,7 +138,7 @@ def _is_elsewhere(reader: Reader, function: Mention, fence: s.Fence, variable: s
     named = scope.survey.mention(variable)
     if named is None or variable != parameters[0] or scope.leads_to(fence.items[0], named.name):
         return False
-    reader.doubt(f"nothing says whether {unparse(fence.items[0])} depends on {unparse(variable)}")
+    reader.doubt(f"nothing says whether {unparse(fence.items[0])} depends on {unparse(variable)}", Gap.DEPENDENCE)
     return reader.is_scalar(reader.read(variable)) == reader.is_scalar(reader.read(fence.items[0]))
 
 

@@ -9,9 +9,11 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.indices import integer
 from derivation.meaning.names import SLOT, Name, letter_of
+from derivation.meaning.reasons import Loss
 from derivation.meaning.scope import Declaration
 from derivation.meaning.sizes import Dimension, Unknown
 from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Quality
 from derivation.terms import ONE, Index
 
 Dimensions = tuple[Dimension, Dimension]
@@ -34,10 +36,14 @@ def shape_of(reader: Reader, name: Name, indices: tuple[Index, ...], key: Hashab
     if "row" in loose and "listed" in reader.scope.survey.uses[name]:
         loose["row"] = PLAUSIBLE
     kind = reader.ask("kind", name, usual, loose)
-    said = reader.scope.matrices.get(name)
-    reader.progress.is_narrow |= (
-        kind != "matrix" and name.is_capital and said is not None and not reader.scope.is_stale(said)
-    )
+    if (
+        kind != "matrix"
+        and name.is_capital
+        and not name.arity
+        and (said := reader.scope.recent_trait(name, Quality.MATRIX))
+    ):
+        only_if = f"{name.latex} is no matrix, although it is called one{said.place}"
+        reader.weaken(only_if, Loss.MATRIX, symbol=name.latex, place=said.place)
     if kind == "size":
         return None
     if key not in shapes:
@@ -65,6 +71,13 @@ def declared(reader: Reader, name: Name, indices: tuple[Index, ...], draft: Draf
         for ours, theirs in ((expected.rows, draft.rows), (expected.cols, draft.cols)):
             reader.require(ours, theirs, complaint, expected, draft, doubtful=not (is_plain or (is_near and is_turned)))
     return draft
+
+
+def declared_values(reader: Reader, function: Name, indices: tuple[Index, ...]) -> Dimensions | None:
+    """The shape that was declared for the values of a function, as by A(t) in R^{n x n}."""
+    found = reader.scope.declarations.get(function.member(indices)) or reader.scope.declarations.get(function)
+    declaration = _declaration(reader, function, indices) if found and found.parameters is not None else None
+    return _dimensions(reader, declaration, indices) if declaration else None
 
 
 def _declaration(reader: Reader, name: Name, indices: tuple[Index, ...]) -> Declaration | None:

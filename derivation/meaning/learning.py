@@ -50,9 +50,13 @@ def head_of(node: s.Node, scope: Scope) -> Head | None:
     if densities.is_density(scope, named.name, fence):
         return Head(*densities.density(scope, named, fence)[:2])
     is_function = len(fence.items) > 1 or named.name.letter in calls.FUNCTION_LETTERS
-    if all(_is_parameter(item, scope, is_function) for item in fence.items) and named.name not in scope.declarations:
+    if all(_is_parameter(item, scope, is_function) for item in fence.items) and not _is_array(named.name, scope):
         return Head(named.name, named.indices, fence.items)
     return None
+
+
+def _is_array(name: Name, scope: Scope) -> bool:
+    return name in scope.declarations and scope.declarations[name].parameters is None
 
 
 def is_density(node: s.Node, scope: Scope) -> bool:
@@ -271,9 +275,10 @@ def declare(
     *,
     is_fresh: bool = False,
     square: bool = False,
+    in_prose: bool = False,
 ) -> Scope:
     """A fresh name, or one that gets another shape, loses what was said of it before."""
-    for named in subjects_of(subject, scope):
+    for named, parameters in _heads(subject, scope):
         name = named.name
         if named.indices and all(isinstance(index, s.Number) for index in named.indices):
             name = name.member(named.indices)
@@ -286,25 +291,48 @@ def declare(
         was_function = any(each.parameters for each in scope.definitions.get(name, ())) and cols not in (UNIT, None)
         if is_changed or was_function or (is_fresh and earlier is not None):
             scope = scope.forgetting(named.name)
-        scope = scope.declaring(Declaration(name, rows, cols, scope.place, named.indices, square))
+        scope = scope.declaring(Declaration(name, rows, cols, scope.place, named.indices, square, parameters, in_prose))
+        if parameters and scope.place.by_directive:
+            scope = scope.marking((name,), Quality.ARBITRARY)
     return scope
 
 
 def expect(scope: Scope, subject: s.Node, kind: str) -> Scope:
     """A word such as "vector" gives no size and is loosely used, so it only makes that reading the natural one."""
     names = [named.name for named in subjects_of(subject, scope)]
-    matrices = {**scope.matrices, **dict.fromkeys(names, scope.place)} if kind == "matrix" else scope.matrices
-    return replace(scope, matrices=matrices).settling({Question("kind", name): kind for name in names})
+    marked = scope.marking(names, Quality.MATRIX) if kind == "matrix" else scope.unmarking(names, Quality.MATRIX)
+    return marked.settling({Question("kind", name): kind for name in names})
 
 
 def subjects_of(subject: s.Node, scope: Scope) -> Iterator[Mention]:
-    """The names in `x`, `A, B`, `x_1, ..., x_m` or a set of these."""
+    """The names in `x`, `A, B`, `x_1, ..., x_m`, `A(t)` or a set of these."""
+    return (named for named, _ in _heads(subject, scope))
+
+
+def _heads(subject: s.Node, scope: Scope) -> Iterator[tuple[Mention, tuple[s.Node, ...] | None]]:
+    """Each name that a subject lists, with its parameters where it is written as a function."""
     is_list = isinstance(subject, s.Sequence) or (isinstance(subject, s.Fence) and subject.open == "{")
     try:
         items = contract(s.children(subject)) if is_list else [subject]
     except Unreadable:
         return
     for item in items:
-        named = scope.survey.mention(item.template if isinstance(item, Run) else item)
-        if named and not named.powers:
-            yield named
+        first, *rest = items_of(item.template if isinstance(item, Run) else item)
+        named = scope.survey.mention(first)
+        if named is None or named.powers:
+            continue
+        if not rest:
+            yield named, None
+        elif len(rest) == 1 and isinstance(fence := rest[0], s.Fence) and _are_parameters(named.name, fence, scope):
+            yield named, fence.items
+
+
+def _are_parameters(function: Name, fence: s.Fence, scope: Scope) -> bool:
+    if (
+        fence.open != "("
+        or not fence.items
+        or _is_known(function, fence)
+        or densities.is_density(scope, function, fence)
+    ):
+        return False
+    return all(isinstance(item, s.Label) or _is_parameter(item, scope, False) for item in fence.items)

@@ -12,6 +12,7 @@ from derivation.meaning.faults import Mismatch, Unreadable
 from derivation.meaning.indices import extent, integer, new_range
 from derivation.meaning.kinds import shape_of
 from derivation.meaning.names import Name, letter_of, letters_in, rebuilt
+from derivation.meaning.reasons import Gap, Gravity
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.terms import ONE, Index
@@ -31,7 +32,7 @@ def weight(reader: Reader, condition: s.Node, also: tuple[Index, ...] = ()) -> D
         return scalar(lambda: delta if signs == ("=",) else t.minus(t.Constant(1), delta))
     indices: list[Index] = []
     label = unparse(_anonymous(reader, condition, indices))
-    reader.doubt(SET_DOUBT)
+    reader.doubt(SET_DOUBT, Gap.OPERATOR, Gravity.GRAVE)
     return scalar(lambda: t.Var(f"[{label}]", 1, 1, (*indices, *also)))
 
 
@@ -90,7 +91,7 @@ def over_points(reader: Reader, variable: s.Node, domain: s.Node, body: Body) ->
 
 
 def integral(reader: Reader, head: s.Node, variable: s.Node, body: Body) -> Draft:
-    reader.doubt(_INTEGRAL_DOUBT)
+    reader.doubt(_INTEGRAL_DOUBT, Gap.OPERATOR, Gravity.GRAVE)
     low, high = (head.sub, head.sup) if isinstance(head, s.Script) else (None, None)
     if isinstance(low, s.Relation) and low.signs == ("in",):
         low = low.sides[1]

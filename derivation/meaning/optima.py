@@ -8,6 +8,7 @@ from derivation.meaning import operations, symbols
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import Name, items_of, joined
+from derivation.meaning.reasons import Gap
 from derivation.meaning.sums import operator_of
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -121,7 +122,7 @@ def optimum(
         if not set(unknowns) & set(t.variables(objective.term)):
             if kind.startswith("arg") or not t.variables(objective.term):
                 raise Unreadable("nothing says how the objective depends on its variable")
-            reader.doubt("nothing says how the objective depends on its variable")
+            reader.doubt("nothing says how the objective depends on its variable", Gap.DEPENDENCE)
             return objective.term
         return t.Optimum(kind, objective.term, unknowns, conditions)
 

@@ -12,6 +12,7 @@ from derivation.meaning.faults import Unreadable
 from derivation.meaning.functions import variance
 from derivation.meaning.indices import integer, new_range
 from derivation.meaning.names import CONSTANTS, bare, items_of, letter_of
+from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.scope import Statement
 from derivation.meaning.sums import operator_of
 from derivation.syntax.latex import syntax as s
@@ -64,7 +65,7 @@ def _qualifier(reader: Reader, qualifier: s.Relation) -> Build | None:
             return lambda: all_of([t.Relation(*link) for link in zip(signs, values, values[1:], strict=False)])
         return _links(reader, qualifier)
     if signs != ("in",) or not any(node == s.Symbol("R", "blackboard") for node in s.walk(sides[1])):
-        reader.doubt(f"the condition {unparse(qualifier)} is not understood")
+        reader.doubt(f"the condition {unparse(qualifier)} is not understood", Gap.ASSUMPTION, Gravity.GRAVE)
     return None
 
 
@@ -198,7 +199,7 @@ def _distributed(reader: Reader, variable: Draft, law: s.Node) -> Build:
     named = reader.scope.survey.mention(head)
     arguments = rest[0].items if len(rest) == 1 and isinstance(rest[0], s.Fence) else ()
     if not (named and named.name.letter in ("N", "Normal") and len(arguments) in (2, 3)):
-        reader.doubt(f"the distribution {unparse(law)} is not known")
+        reader.doubt(f"the distribution {unparse(law)} is not known", Gap.LAW, Gravity.GRAVE)
         return lambda: t.Random(random_variable(variable))
     mean, spread = reader.read(arguments[-2]), variance(reader, reader.read(arguments[-1]))
     reader.require(variable.cols, ONE, "a Gaussian is a vector, not {}", variable)

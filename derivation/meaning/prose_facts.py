@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import pairwise
 
 from derivation.meaning import learning, retractions
@@ -61,7 +61,7 @@ def listen(scope: Scope, position: int, cues: Cues, subject: Subject, *, is_decl
         )
         scope = replace(scope, varying=(earlier | scope.survey.names(node), scope.place))
     if cues.is_qualified and is_declaration:
-        scope = replace(scope, obscure=scope.obscure | {named.name for named in learning.subjects_of(node, scope)})
+        scope = scope.obscuring(named.name for named in learning.subjects_of(node, scope))
     for attribute in cues.attributes:
         if attribute.negated:
             scope = retractions.denied(scope, node, attribute)
@@ -79,8 +79,7 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
         return scope  # it is said of a product, and not of its first factor
     if quality in _GUIDING:
         head = scope.survey.mention(items_of(node)[0])
-        known = {name: scope.qualities.get(name, frozenset()) | {quality} for name in ([head.name] if head else [])}
-        return replace(scope, qualities={**scope.qualities, **known})
+        return scope.marking([head.name] if head else names, quality)
     is_said = quality in PROPOSITIONAL or (quality in CAVEATS and not attribute.hedged)
     if is_said and not any(isinstance(part, s.Relation) for part in s.walk(node)):
         others = [each for at in attribute.among if quality in _JOINT and (each := subject(at))]
@@ -89,24 +88,25 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
         words = f"{', '.join(map(unparse, said.subjects))}: {quality}"
         words += f" {unparse(of)}" if of and quality in MOMENTS else ""
         return scope.assuming(Assumption(said, words, scope.place, passing=attribute.hedged))
-    return replace(scope, obscure=scope.obscure | set(names)) if quality in _UNMODELLED else scope
+    return scope.obscuring(names) if quality in _UNMODELLED else scope
 
 
 def _shaped(scope: Scope, node: s.Node, attribute: Attribute) -> Scope | None:
     sizes: list[s.Node | None] = [parse_expression(size) for size in attribute.size]
     if any(isinstance(size, s.Broken) for size in sizes):
         sizes = []
+    declare = partial(learning.declare, in_prose=True)
     match attribute.quality, sizes:
         case Quality.SCALAR, _:
-            return learning.declare(scope, node, UNIT, UNIT)
+            return declare(scope, node, UNIT, UNIT)
         case Quality.MATRIX | Quality.SQUARE | Quality.VECTOR | Quality.ROW_VECTOR, [rows, cols]:
-            return learning.declare(scope, node, rows, cols)
+            return declare(scope, node, rows, cols)
         case Quality.VECTOR, [rows]:
-            return learning.declare(scope, node, rows, UNIT)
+            return declare(scope, node, rows, UNIT)
         case Quality.ROW_VECTOR, _:
-            return learning.declare(scope, node, UNIT, sizes[0] if sizes else None)
+            return declare(scope, node, UNIT, sizes[0] if sizes else None)
         case Quality.SQUARE, _:
-            return learning.declare(scope, node, sizes[0] if sizes else None, sizes[0] if sizes else None, square=True)
+            return declare(scope, node, sizes[0] if sizes else None, sizes[0] if sizes else None, square=True)
         case Quality.VECTOR | Quality.MATRIX, []:
             return learning.expect(scope, node, "column" if attribute.quality is Quality.VECTOR else "matrix")
     return None
@@ -128,7 +128,7 @@ def eigenpair(scope: Scope, formulas: Sequence[tuple[int, Cues]], subject: Subje
     statement = Statement(s.Juxtaposition((operator, vector[0])), "=", s.Juxtaposition((value[0], vector[0])))
     text = f"{unparse(statement.lhs)} = {unparse(statement.rhs)}"
     names = scope.survey.names(statement.rhs)
-    return replace(scope, obscure=scope.obscure - names).assuming(Assumption(statement, text, scope.place))
+    return scope.unmarking(names, Quality.OBSCURE).assuming(Assumption(statement, text, scope.place))
 
 
 def _any_member(node: s.Node | None, scope: Scope) -> tuple[s.Node, tuple[s.Node, ...]] | None:

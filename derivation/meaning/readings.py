@@ -15,10 +15,12 @@ from derivation.meaning.indices import grant_wishes, identify_sizes
 from derivation.meaning.limits import MOST_ATTEMPTS, MOST_NODES_IN_ALL
 from derivation.meaning.names import Name
 from derivation.meaning.randomness import with_randomness
+from derivation.meaning.reasons import Doubt, Gap, Gravity, Loss, Weakening
 from derivation.meaning.scope import Assumption, Declaration, Definition, Scope, Statement
 from derivation.meaning.sizes import Sizes
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
+from derivation.syntax.prose.cues import Quality
 from derivation.terms import Claim, Fact
 
 T = TypeVar("T")
@@ -34,10 +36,10 @@ class Reading(Generic[T]):
     declarations: tuple[Declaration, ...]
     definitions: tuple[Definition, ...]
     remarks: tuple[str, ...]  # how notation was understood
-    doubts: tuple[str, ...]  # why a failure might not be the author's fault
+    doubts: tuple[Doubt, ...]  # what was not understood
     rivals: tuple[str, ...]  # conventions that it needs and the document does not declare
     obligations: tuple[t.Proposition, ...]  # what must hold for the reading to make sense
-    is_narrow: bool  # it leaves so much out that it may spare the step, but not pass it
+    weakenings: tuple[Weakening, ...]  # with any, it may spare the step but not pass it
 
 
 class Readings(Generic[T]):
@@ -126,8 +128,9 @@ class Readings(Generic[T]):
         finally:
             self._nodes_read += progress.nodes_read
             self._has_guesses |= any(each.topic == "kind" and _is_guess(chooser, each) for each in chooser.answers)
-        lacks_transpose = progress.transposes and chooser.answers.get(Question("two columns")) == "dot"
-        own, cost, is_narrow = len(chooser.log), chooser.cost, progress.is_narrow or lacks_transpose
+        if progress.transposes and chooser.answers.get(Question("two columns")) == "dot":
+            reader.weaken("a transpose that is not written is supplied", Loss.NOTATION)
+        own, cost, weakenings = len(chooser.log), chooser.cost, dict(progress.weakenings)
         suspects = [
             question for question in chooser.log if question.topic not in _SHAPING or _is_guess(chooser, question)
         ]
@@ -154,26 +157,48 @@ class Readings(Generic[T]):
         if not progress.sizes.is_consistent():
             raise Unreadable("the sizes of the blocks could not be matched", "declare the shape of each block")
         try:
-            progress.is_narrow = is_narrow
+            progress.weakenings = weakenings
             meaning = build()
-            is_narrow = progress.is_narrow
+            weakenings = dict(progress.weakenings)
             facts = tuple(fact for assumption, make in assumed if (fact := _fact(reader, assumption, make)))
             obligations = tuple(obligation() for obligation in progress.obligations)
             if isinstance(meaning, t.Proposition) and not self.strict:
                 meaning, facts, is_partial = _with_dependence(reader, meaning, facts)
-                is_narrow |= is_partial
+                weakenings |= {_OTHER_PATH: None} if is_partial else {}
         except t.ShapeError as error:
             raise Unreadable(f"the shapes could not be settled: {error}") from error
+        _doubt_descriptions(reader, meaning)
         notes = (tuple(progress.remarks), tuple(progress.doubts), tuple(progress.rivals))
         used = (tuple(progress.declarations), tuple(progress.definitions))
         answers = chooser.likely_answers
         strains = tuple(question for question in chooser.answers if question not in answers)
-        return Reading(meaning, facts, cost, answers, strains, *used, *notes, obligations, is_narrow), suspects
+        return Reading(meaning, facts, cost, answers, strains, *used, *notes, obligations, tuple(weakenings)), suspects
 
 
 _SHAPING = frozenset(
     ("kind", "old declarations", "definition")
 )  # changed to make shapes fit, never to make a step hold
+
+
+_OTHER_PATH = Weakening("the other path from its variable, which the notes show, is left out", Loss.DEPENDENCE)
+
+
+def _doubt_descriptions(reader: Reader, meaning: object) -> None:
+    """Doubts for the symbols of which something was said that was not understood, and for old definitions."""
+    scope, labels = reader.scope, t.unknown_names(meaning) if isinstance(meaning, t.Node) else frozenset()
+    for name in sorted(reader.progress.present):
+        if name.latex in labels and (said := scope.trait(name, Quality.OBSCURE)):
+            where = "the notes say" if said.place.line is None else f"line {said.place.line} says"
+            message = f"what {where} of {name.latex} was not understood"
+            reader.doubt(
+                message, Gap.DESCRIPTION, Gravity.SLIGHT, symbol=name.latex, place=said.place, directive="assume ..."
+            )
+    for each in reader.progress.definitions:
+        if scope.is_stale(each.place) and each.place.section != scope.place.section:
+            message = f"the definition of {each.name.latex}{each.place} is from an earlier section, and may have lapsed"
+            reader.doubt(
+                message, Gap.DEFINITION, Gravity.SLIGHT, symbol=each.name.latex, place=each.place, directive="reset"
+            )
 
 
 def _blamed(fault: Misreading, chooser: Chooser) -> list[Question]:
@@ -226,10 +251,12 @@ def _fact(reader: Reader, assumption: Assumption, build: propositions.Build) -> 
     return Fact(proposition, assumption.text, assumption.place.line)
 
 
-def _unusable(scope: Scope, assumption: Assumption) -> dict[str, None]:
+def _unusable(scope: Scope, assumption: Assumption) -> dict[Doubt, None]:
     """The doubt that it leaves. An old assumption that no longer fits is about other things with the same names."""
-    is_old = scope.is_stale(assumption.place)
-    return {} if is_old else {f"the assumption {assumption.text}{assumption.place} could not be used": None}
+    message = f"the assumption {assumption.text}{assumption.place} could not be used"
+    return (
+        {} if scope.is_stale(assumption.place) else {Doubt(message, Gap.ASSUMPTION, line=assumption.place.line): None}
+    )
 
 
 def is_trivial(proposition: t.Proposition) -> bool:
@@ -302,11 +329,13 @@ def explanation(reading: Reading[T]) -> tuple[str, ...]:
     return (*shapes, *definitions, *reading.remarks)
 
 
-def declared_as(declaration: Declaration) -> str:
+def declared_as(declaration: Declaration, *, cited: bool = True) -> str:
     name = declaration.name
     indices = f"_{{{','.join(map(unparse, declaration.indices))}}}" if declaration.indices and not name.sub else ""
     rows, cols = (
         "?" if size is None else f"({unparse(size)})" if isinstance(size, s.Sum) else unparse(size)
         for size in (declaration.rows, declaration.cols)
     )
-    return f"{name.latex}{indices} is {'a scalar' if rows == cols == '1' else f'{rows}×{cols}'}{declaration.place}"
+    arguments = f"({', '.join(map(unparse, declaration.parameters))})" if declaration.parameters else ""
+    shape = "a scalar" if rows == cols == "1" else f"{rows}×{cols}"
+    return f"{name.latex}{indices}{arguments} is {shape}{declaration.place if cited else ''}"

@@ -1,6 +1,6 @@
 """What the notes have said so far. It is kept as syntax and read afresh with each step, so no guess is final."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -8,7 +8,8 @@ from derivation.meaning.choices import Answers, Question
 from derivation.meaning.names import Name
 from derivation.meaning.survey import Survey
 from derivation.syntax.latex import syntax as s
-from derivation.syntax.prose.cues import Convention, Quality
+from derivation.syntax.notes.document import Block, Directive, Source
+from derivation.syntax.prose.cues import Convention, Cues, Quality
 
 _FRESH_PARAGRAPHS = 8  # after so many, a symbol may have been reused without a word
 _FLEETING = ("old ", "definition", "solution", "densities")  # topics of questions that are asked anew at each step
@@ -26,6 +27,9 @@ class Place:
     passage: int = 0  # formulas share one where only connecting words stand between them
     by_directive: bool = False
     is_supposed: bool = False  # in an "if" clause, which seldom speaks for later paragraphs
+    proposed: bool = False  # by a reviewer's directive
+    span: s.Span = field(default=s.NOWHERE, compare=False)  # of the formula or the directive
+    source: Source | None = field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
         return "" if self.line is None else f" (line {self.line})"
@@ -41,6 +45,18 @@ class Declaration:
     place: Place
     indices: tuple[s.Node, ...] = ()
     square: bool = False
+    parameters: tuple[s.Node, ...] | None = None  # where it is the shape of a function's values, as of A(t)
+    in_prose: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Trait:
+    """A quality that guides the reading of a name and is no assumption: fixed, dependent, a function, a matrix."""
+
+    quality: Quality
+    place: Place
+    on: tuple[s.Node, ...] = ()  # what a dependent name depends on
+    is_certain: bool = True  # the words can mean nothing else
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,11 +137,51 @@ class Scope:
     supposing: Unsupposed | None = None
     settled: Answers = field(default_factory=dict)
     conventions: frozenset[Convention] = frozenset()
-    qualities: Mapping[Name, frozenset[Quality]] = field(default_factory=dict)  # those that only guide a reading
-    obscure: frozenset[Name] = frozenset()  # names of which the notes say something that was not understood
-    matrices: Mapping[Name, Place] = field(default_factory=dict)  # where prose last called a name a matrix
+    traits: Mapping[Name, Mapping[Quality, Trait]] = field(default_factory=dict)
     is_nearby: bool = False  # old definitions have more likely lapsed than not
     varying: tuple[frozenset[Name], Place] | None = None  # what prose has said that an expression is a function of
+
+    def at(self, block: Block, cues: Cues | None = None) -> "Scope":
+        """The scope in which what this formula or directive says is recorded."""
+        place = replace(
+            self.place,
+            line=block.source.position(block.start)[0] if block.source.text else None,
+            by_directive=isinstance(block, Directive),
+            is_supposed=cues is not None and (cues.hedged or any(each.hedged for each in cues.attributes)),
+            proposed=isinstance(block, Directive) and block.proposed,
+            span=s.Span(block.start, block.end),
+            source=block.source,
+        )
+        return replace(self, place=place)
+
+    def trait(self, name: Name, quality: Quality) -> Trait | None:
+        return self.traits.get(name, {}).get(quality)
+
+    def recent_trait(self, name: Name, quality: Quality) -> Trait | None:
+        """What was said nearby of the name in either weight, or of the whole that it is a part of."""
+        found = (self.trait(each, quality) for each in (name, name.twin, name.whole, name.whole.twin))
+        return next((each for each in found if each and not self.is_stale(each.place)), None)
+
+    def marking(
+        self, names: Iterable[Name], quality: Quality, on: tuple[s.Node, ...] = (), *, is_certain: bool = True
+    ) -> "Scope":
+        trait = Trait(quality, self.place, on, is_certain)
+        marked = {name: {**self.traits.get(name, {}), quality: trait} for name in sorted(names)}
+        return replace(self, traits={**self.traits, **marked}) if marked else self
+
+    def unmarking(self, names: Iterable[Name], *qualities: Quality) -> "Scope":
+        """Without these traits, unless a directive gave them and only prose takes them back."""
+
+        def stays(trait: Trait) -> bool:
+            return trait.quality not in qualities or trait.place.by_directive > self.place.by_directive
+
+        marked = sorted(name for name in names if not all(map(stays, self.traits.get(name, {}).values())))
+        kept = {name: {key: each for key, each in self.traits[name].items() if stays(each)} for name in marked}
+        return replace(self, traits={**self.traits, **kept}) if kept else self
+
+    def obscuring(self, names: Iterable[Name]) -> "Scope":
+        """After something was said here of these names that was not understood."""
+        return self.marking(names, Quality.OBSCURE)
 
     def declaring(self, declaration: Declaration) -> "Scope":
         return replace(self, declarations={**self.declarations, declaration.name: declaration})
@@ -192,7 +248,8 @@ class Scope:
 
         lasting, lapsed = (tuple(filter(lasts, each)) for each in (self.assumptions, self.lapsed))
         place = replace(self.place, section=self.place.section + 1, passage=self.place.passage + 1)
-        return replace(self, assumptions=lasting, lapsed=lapsed, obscure=frozenset(), place=place)
+        clear = self.unmarking(self.traits, Quality.OBSCURE)
+        return replace(clear, assumptions=lasting, lapsed=lapsed, place=place)
 
     def without_adjectives(self, *, all_of_them: bool) -> "Scope":
         """Without what prose has supposed, or without all that it has said."""

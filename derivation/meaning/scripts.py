@@ -7,6 +7,7 @@ from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer
 from derivation.meaning.names import TRANSPOSE, TWO, UNIT, Name, bare, items_of, joined, subscripts
+from derivation.meaning.reasons import Loss
 from derivation.meaning.sizes import Dimension
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -30,7 +31,8 @@ def raised(reader: Reader, base: Draft, sup: s.Node) -> Draft:
     if sup == s.Label("'") and reader.is_scalar(base) and not reader.scope.survey.primes_transpose:
         return _primed(reader, base, sup)
     if sup in (TRANSPOSE, s.Label("'")):
-        reader.progress.is_narrow |= _is_guessed_number(reader, base)
+        if base.node and _is_guessed_number(reader, base):
+            reader.weaken(f"{unparse(base.node)} is a number, although it is transposed", Loss.MATRIX)
         reader.progress.transposes = True
         return operations.transposed(base)
     if sup in (s.Label("dagger"), s.Label("+")):

@@ -103,7 +103,7 @@ def variable(reader: Reader, name: Name, indices: Indices) -> Draft:
         runs_over(reader, index, extent(reader, (name.plain, position)))
     value, running = reader.sizes.value, _in_label(reader, name)
     if running:
-        reader.doubt(f"the subscript of {name.latex} is not understood")
+        reader.doubt(f"the subscript of {name.latex} is not understood", symbol=name.latex)
     return Draft(rows, cols, lambda: t.Var(label, value(rows), value(cols), (*(() if apart else indices), *running)))
 
 

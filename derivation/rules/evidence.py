@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from derivation import terms as t
-from derivation.meaning.faults import Quibble
+from derivation.meaning.reasons import Doubt, Gravity
 from derivation.meaning.scope import Scope, Statement
 from derivation.rules.outcomes import Outcome
 from derivation.rules.sides import sides_of, unknowns
@@ -16,7 +16,7 @@ _SELDOM_PLAIN = (t.Sum, t.Expectation, t.Covariance, t.Derivative, t.Optimum, t.
 @dataclass(frozen=True)
 class Standing:
     strangers: frozenset[str]  # unknowns on one side only, which the author may relate to the others in words
-    doubts: tuple[str, ...]
+    doubts: tuple[Doubt, ...]
     is_closed: bool  # every unknown has a shape that was declared nearby
     is_hopeless: bool  # an unknown function, derivative or set stands on one side only: no small edit explains that
     is_worked: bool  # all its unknowns come from definitions that were just given, as in a worked example
@@ -46,10 +46,7 @@ def standing_of(outcome: Outcome, scope: Scope) -> Standing:
     left, right = map(unknowns, sides_of(outcome.claim))
     declared = {each.name.latex for each in reading.declarations if each.rows and not scope.is_stale(each.place)}
     bounded = {name for fact in outcome.claim.facts if _is_bound(fact) for name in unknowns(fact.proposition)}
-    obscure = sorted(name.latex for name in scope.obscure if name.latex in left | right)
-    doubts = (*reading.doubts, *(Quibble(f"what the notes say of {name} was not understood") for name in obscure))
-    if any(scope.is_stale(each.place) and each.place.section != scope.place.section for each in reading.definitions):
-        doubts = (*doubts, Quibble("it uses a definition from an earlier section, which may have lapsed"))
+    doubts = reading.doubts
     functions = {term.name for term in t.subterms(outcome.claim.goal) if isinstance(term, t.Opaque | t.Activation)}
     is_hopeless = any(name in functions or name.startswith(("\\frac", "[")) for name in left ^ right)
     condition = _latest_condition(scope)
@@ -111,7 +108,7 @@ def is_plain_algebra(claim: Claim, standing: Standing) -> bool:
 
     Sums and averages often do rest on one: a mean, weights that add up to one, or independence.
     """
-    if standing.strangers or not all(isinstance(doubt, Quibble) for doubt in standing.doubts):
+    if standing.strangers or not all(doubt.gravity is Gravity.SLIGHT for doubt in standing.doubts):
         return False
     lengths = [_occurrences(side) for side in sides_of(claim)]
     rests_on_more = any(isinstance(term, _SELDOM_PLAIN) for term in t.subterms(claim.goal))

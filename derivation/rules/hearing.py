@@ -16,6 +16,7 @@ from derivation.rules.abstraction import abstracted
 from derivation.rules.caveats import objection
 from derivation.rules.outcomes import Outcome, Result, doubting
 from derivation.rules.sides import sides_of
+from derivation.syntax.prose.cues import Quality
 from derivation.terms import Claim, Proposition
 
 _MOST_NATURAL = 5  # readings of one step that are heard in the hope of a pass
@@ -35,7 +36,9 @@ def hear(
         return failed
     if not judgement.passed:
         return replace(failed, result=Result.UNDECIDED, reason=judgement.reason, judgement=judgement)
-    if reading.cost > min(first.cost + PLAUSIBLE, _DEAREST_PASS) or reading.is_narrow or _narrowed(reading, first):
+    if reading.weakenings:
+        reason = f"it holds only if {reading.weakenings[0]}"
+    elif reading.cost > min(first.cost + PLAUSIBLE, _DEAREST_PASS) or _narrowed(reading, first):
         reason = "it holds only under an unlikely reading of its symbols"
     elif _splits_a_declaration(reading, judgement, readings.scope):
         reason = "it holds only if a symbol has another shape than was declared for it"
@@ -169,7 +172,7 @@ def _narrowed(reading: Reading[Proposition], first: Reading[Proposition]) -> set
 def _is_far_fetched(reading: Reading[Proposition], first: Reading[Proposition], scope: Scope) -> bool:
     """Whether it takes for a number what prose has just called a matrix, or a usual letter for one among its like."""
     narrowed = _narrowed(reading, first)
-    if any(name.letter in narrowed and not scope.is_stale(place) for name, place in scope.matrices.items()):
+    if any(name.letter in narrowed and scope.recent_trait(name, Quality.MATRIX) for name in scope.traits):
         return True
     shapes = [variable.shape for variable in t.variables(reading.meaning)]
     if "W" in narrowed and any(shape != t.SCALAR for shape in shapes):

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from derivation.judges import Judgement
 from derivation.meaning.faults import Mismatch, Misreading, Unreadable
 from derivation.meaning.readings import Reading, Readings
+from derivation.meaning.reasons import Doubt, Gap
 from derivation.terms import Claim, Proposition
 
 
@@ -35,7 +36,7 @@ class Outcome:
 
 def doubting(outcome: Outcome, why: str) -> Outcome:
     reading = outcome.reading
-    return replace(outcome, reading=reading and replace(reading, doubts=(why, *reading.doubts)))
+    return replace(outcome, reading=reading and replace(reading, doubts=(Doubt(why, Gap.ASSUMPTION), *reading.doubts)))
 
 
 def unreadable(readings: Readings[Proposition]) -> Outcome:

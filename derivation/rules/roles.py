@@ -218,4 +218,4 @@ def _failed(link: Link, scope: Scope, outcome: Outcome, options: Options) -> Dec
         decision = stipulations.stipulated(link, scope, options, reason)
         return replace(decision, outcome=outcome) if decision.step.verdict is Verdict.GIVEN else decision
     strangers = {name for name in Goal(link.statement).names(scope) if name.latex in standing.strangers}
-    return undecided(link, replace(scope, obscure=scope.obscure | strangers), outcome, standing.excuse)
+    return undecided(link, scope.obscuring(strangers), outcome, standing.excuse)

@@ -116,7 +116,7 @@ def _defined(link: Link, head: Head, statement: Statement, scope: Scope, options
     if reading := readings.first:
         reason = "a definition" if is_fresh(head, scope) else "a new definition"
         return given(link, extended.settling(reading.answers), reason)
-    obscure = replace(scope.undefining(head.name), obscure=scope.obscure | {head.name})
+    obscure = scope.undefining(head.name).obscuring((head.name,))
     return unfit(link, obscure, unreadable(readings), options, is_claim=False)
 
 
@@ -239,4 +239,4 @@ def _is_property(proposition: t.Proposition) -> bool:
 def obscured(link: Link, scope: Scope) -> Scope:
     """After a short statement that was not understood, its symbols may have properties that are not known."""
     names = Goal(link.statement).names(scope)
-    return replace(scope, obscure=scope.obscure | names) if link.is_alone and len(names) <= 3 else scope
+    return scope.obscuring(names) if link.is_alone and len(names) <= 3 else scope

@@ -118,17 +118,13 @@ class Walk:
         step = Step("", "", "", Verdict.UNREAD, reason, *where, sign=Mark(block.start, block.end))
         self.others.append((block.source, step))
 
-    def _at(self, block: Block, cues: Cues | None = None) -> Scope:
-        line = block.source.position(block.start)[0] if block.source.text else None
-        is_supposed = cues is not None and (cues.hedged or any(attribute.hedged for attribute in cues.attributes))
-        place = replace(self.scope.place, line=line, by_directive=isinstance(block, Directive), is_supposed=is_supposed)
-        return replace(self.scope, place=place)
-
     def _directive(self, position: int, directive: Directive) -> None:
         if directive.problem:
             self._note(directive, directive.problem)
         elif directive.word in _ORDERS:
             self.order = directive.word
+        elif directive.word == "ignore":
+            return
         elif directive.word == "layout":
             self.scope = _laid_out(self.scope, directive.argument.strip())
         elif directive.word == "reset":
@@ -137,7 +133,7 @@ class Walk:
             self.tail = self.displayed = None
         else:
             try:
-                self.scope = directives.obey(self._at(directive), directive.word, self.parsed[position])
+                self.scope = directives.follow(self.scope, directive, self.parsed.get(position, ()))
             except DerivationError as error:
                 self._note(directive, str(error))
 
@@ -204,7 +200,7 @@ class Walk:
         self.done.add(position)
         if not formula.display and self._is_value_in_a_case(position):
             cues = replace(cues, hedged=True)
-        self.scope = self._at(formula, cues)
+        self.scope = self.scope.at(formula, cues)
         if cues.is_size:
             return
         self._resume(position, formula)
@@ -229,7 +225,7 @@ class Walk:
             follows = count > 0 and chain.statement.join in (s.Join.ROW, *ARROWS)
             self._chain(chain, formula, cues, order, follows=follows, is_premise=is_premise, is_listed=is_listed)
         self.scope = prose_facts.listen(
-            self._at(formula, cues), position, cues, self._subject, is_declaration=is_declaration
+            self.scope.at(formula, cues), position, cues, self._subject, is_declaration=is_declaration
         )
         if found and order != "claim":
             nearby = self.cues[max(position - _NAMING_REACH, 0) : position + _NAMING_REACH]

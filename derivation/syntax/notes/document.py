@@ -75,11 +75,13 @@ class Formula(Block):
 class Directive(Block):
     """A `derivation:` comment. Its argument is read by `latex.parse(d.argument, d.macros, d.offset)`."""
 
-    word: str  # "let", "assume", "claim", "given", "skip", "layout" or "reset", unless there is a problem
+    word: str  # such as "let", "fixed" or "claim"; one of the directives unless there is a problem
     argument: str
     offset: int  # of the argument
     macros: Macros = field(repr=False, compare=False)
     problem: str | None = None  # why it cannot be obeyed, such as an unknown word
+    link: int | None = None  # the one relation of the next formula that it is about, counted from 1
+    proposed: bool = False  # by a reviewer, and not written by the author
 
 
 @dataclass(frozen=True)

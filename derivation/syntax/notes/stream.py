@@ -12,8 +12,19 @@ from derivation.syntax.notes.document import Begin, Block, Break, Directive, End
 
 DIRECTIVE = re.compile(r"\s*derivation\s*[:：]\s*", re.IGNORECASE)
 BLANK_LINE = re.compile(r"\n[^\S\n]*(?=\n)")
-_NEEDS_ARGUMENT = {"let": "a declaration or a definition", "assume": "a relation", "layout": "rows or columns"}
-_WORDS = (*_NEEDS_ARGUMENT, "claim", "given", "skip", "reset")
+_NEEDS_ARGUMENT = {
+    "let": "a declaration or a definition",
+    "assume": "a relation",
+    "fixed": "a symbol",
+    "random": "a symbol",
+    "depends": r"a symbol and what it depends on, as in `depends Z on \theta`",
+    "function": "a symbol",
+    "layout": "rows or columns",
+    "ignore": "the name of a rule",
+}
+_WORDS = (*_NEEDS_ARGUMENT, "claim", "given", "skip", "link", "reset")
+_OF_A_LINK = ("claim", "given", "skip", "ignore")
+_LINK = re.compile(r"link\s+([1-9][0-9]{0,3})[\s,:]+(?=\w)", re.IGNORECASE)
 _ENVIRONMENT_KINDS = {
     name: kind
     for kind, names in {
@@ -84,11 +95,7 @@ class Stream:
 
     def directive(self, source: Source, start: int, end: int, offset: int, text: str) -> None:
         """`text` is what follows `derivation:`, and starts at `offset`."""
-        word = re.split(r"[\s:$\\]", text, maxsplit=1)[0]
-        argument = text[len(word) :].lstrip(" \t\n:$")
-        offset += len(text) - len(argument)
-        word, argument = word.lower(), argument.rstrip().rstrip("$")
-        self.add(Directive(source, start, end, word, argument, offset, self.macros, _problem(word, argument)))
+        self.add(read_directive(source, start, end, offset, text, self.macros))
 
     def begin(self, source: Source, start: int, end: int, kind: str) -> None:
         self.add(Begin(source, start, end, kind))
@@ -114,7 +121,20 @@ class Stream:
             self._words = []
 
 
-def _problem(word: str, argument: str) -> str | None:
+def read_directive(source: Source, start: int, end: int, offset: int, text: str, macros: Macros) -> Directive:
+    """`text` is what follows `derivation:`, and starts at `offset`."""
+    narrowing = _LINK.match(text)
+    rest, link = (text[narrowing.end() :], int(narrowing[1])) if narrowing else (text, None)
+    word = re.split(r"[\s:$\\]", rest, maxsplit=1)[0]
+    argument = rest[len(word) :].lstrip(" \t\n:$")
+    offset += len(text) - len(argument)
+    word, argument = word.lower(), argument.rstrip().rstrip("$")
+    return Directive(source, start, end, word, argument, offset, macros, _problem(word, argument, link), link)
+
+
+def _problem(word: str, argument: str, link: int | None) -> str | None:
+    if word == "link" or (link and word not in _OF_A_LINK):
+        return f"the directive link needs a number and then one of {', '.join(_OF_A_LINK)}, as in `link 2 skip`"
     if word not in _WORDS:
         close = get_close_matches(word[:20], _WORDS, 1)
         advice = f"did you mean {close[0]}?" if close else f"the directives are {', '.join(_WORDS)}"

@@ -73,6 +73,10 @@ class Quality(StrEnum):
     SOFTMAX = "softmax"
     ELEMENTWISE = "elementwise"
     FUNCTION = "function"
+    DEPENDENT = "dependent"  # on `of`, or on something that is not named
+    RECTANGULAR = "rectangular"  # tall, wide, or with a row for each example
+    ARBITRARY = "arbitrary"  # any real number, any function
+    OBSCURE = "not understood"  # something is said of it that has no other quality here
 
 
 class Convention(StrEnum):

@@ -1,0 +1,34 @@
+"""What it does to the scope that a symbol is said to be fixed, random, dependent or a function."""
+
+from dataclasses import replace
+
+from derivation.meaning.learning import subjects_of
+from derivation.meaning.scope import Assumption, Attribution, Scope
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+from derivation.syntax.prose.cues import Quality
+
+_ENDS = {
+    Quality.CONSTANT: (Quality.DEPENDENT, Quality.RANDOM),
+    Quality.RANDOM: (Quality.CONSTANT,),
+    Quality.DEPENDENT: (Quality.CONSTANT,),
+}
+
+
+def said(
+    scope: Scope, subject: s.Node, quality: Quality, on: tuple[s.Node, ...] = (), *, is_certain: bool = True
+) -> Scope:
+    """The newest word on a symbol ends the earlier ones that it contradicts."""
+    names = [named.name for named in subjects_of(subject, scope)]
+    if quality is Quality.RANDOM:
+        random = Assumption(Attribution(quality, (subject,)), f"{unparse(subject)}: {quality}", scope.place)
+        return scope.unmarking(names, *_ENDS[quality]).assuming(random)
+    if quality is Quality.CONSTANT and scope.place.by_directive:
+        kept = (each for each in scope.assumptions if each.content != Attribution(Quality.RANDOM, (subject,)))
+        scope = replace(scope, assumptions=tuple(kept))
+    scope = scope.unmarking(names, *_ENDS.get(quality, ())) if is_certain else scope
+    for name in names:
+        earlier = scope.recent_trait(name, quality)
+        sources = tuple(dict.fromkeys((*(earlier.on if earlier else ()), *on)))
+        scope = scope.marking((name,), quality, sources, is_certain=is_certain or bool(earlier and earlier.is_certain))
+    return scope
