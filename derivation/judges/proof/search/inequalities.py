@@ -15,6 +15,7 @@ from derivation.judges.proof.search.readback import Readback
 from derivation.judges.proof.search.spectra import ranks_and_eigenvalues
 from derivation.judges.proof.search.squares import Squares
 from derivation.judges.proof.search.tactics import GLANCE, TRY, Tactics
+from derivation.judges.proof.search.termwise import term_by_term
 
 
 def inequality(state: Tactics, goal: t.Proposition, part: Signed) -> bool:
@@ -31,6 +32,9 @@ def inequality(state: Tactics, goal: t.Proposition, part: Signed) -> bool:
     state.simplify_arguments()
     if tried(GLANCE):
         return True
+    with state.attempt(2 * TRY):
+        if term_by_term(state, goal):
+            return True
     turned = _turned(part) if part.sign & NEGATIVE else part
     if len(part.poly) == 2 and part.sign != NONZERO and _by_monotony(state, turned, 2):
         return tried(GLANCE)
