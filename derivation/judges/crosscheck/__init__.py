@@ -1,5 +1,6 @@
 """The numeric judge: it evaluates a claim as written, at points that meet its facts. See docs/numeric-judge.md."""
 
+from derivation.judges.crosscheck.cases import domain_conditions
 from derivation.judges.crosscheck.outcomes import Agreement, Counterexample, Outcome, Undecided, Value
 from derivation.judges.crosscheck.verdicts import crosscheck, numpy_code, screen, shrink
 
@@ -10,6 +11,7 @@ __all__ = [
     "Undecided",
     "Value",
     "crosscheck",
+    "domain_conditions",
     "numpy_code",
     "screen",
     "shrink",

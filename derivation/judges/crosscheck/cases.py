@@ -76,12 +76,11 @@ class Case:
     @cached_property
     def in_domain(self) -> "Case":
         """The same case, with facts that say that its logarithms and roots exist, so that draws aim there."""
-        conditions = (fact for part in (self.conclusion, *self.facts) for fact in _gathered(part, _domain))
-        return self.assuming(*filter(names, conditions))
+        return self.assuming(*chain.from_iterable(map(domain_conditions, (self.conclusion, *self.facts))))
 
     @cached_property
     def has_facts_with_domains(self) -> bool:
-        return any(names(condition) for fact in self.facts for condition in _gathered(fact, _domain))
+        return any(map(domain_conditions, self.facts))
 
     @property
     def boundaries(self) -> list["Case"]:
@@ -157,6 +156,11 @@ def _gathered(node: Node, conditions: Callable[[Node], tuple[Proposition, ...]])
     if isinstance(node, Binder):
         return tuple(ForAll(fact, *node.args[1:]) if node.index in free_symbols(fact) else fact for fact in inner)
     return inner + conditions(node)
+
+
+def domain_conditions(node: Node) -> tuple[Proposition, ...]:
+    """What the unknowns must obey for the logarithms, roots and eigenvalues in a node to exist."""
+    return tuple(filter(names, _gathered(node, _domain)))
 
 
 def _domain(node: Node) -> tuple[Proposition, ...]:

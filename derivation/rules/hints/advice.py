@@ -7,23 +7,29 @@ from derivation.judges.crosscheck import Counterexample, numpy_code, shrink
 from derivation.results import Step, Verdict, Witness
 from derivation.rules.hints.assumptions import find_assumption
 from derivation.rules.hints.differences import difference
+from derivation.rules.hints.repairs import Repair
 from derivation.terms import Claim
 
 
-def advise(step: Step, claim: Claim, judgement: Judgement, *, seed: int) -> Step:
-    """Give the step its `suggestion` first, if there is one: a repair outranks all but the commonest assumptions."""
+def advise(step: Step, claim: Claim, judgement: Judgement, *, seed: int, repair: Repair | None = None) -> Step:
+    """Give the step its `suggestion` first, if there is one: a repair outranks all but the commonest assumptions.
+
+    A `repair` of a sign or a digit outranks these too, since an assumption could only make the wrong term vanish.
+    """
     with recorded_errors() as errors:
-        step = _advised(step, claim, judgement, seed)
+        step = _advised(step, claim, judgement, seed, repair)
     return replace(step, internal_error=True) if errors or judgement.internal_error else step
 
 
-def _advised(step: Step, claim: Claim, judgement: Judgement, seed: int) -> Step:
+def _advised(step: Step, claim: Claim, judgement: Judgement, seed: int, repair: Repair | None) -> Step:
     if not judgement.failed or judgement.refuted is None or judgement.counterexample is None:
         return step
     step = replace(step, counterexample=judgement.counterexample.as_json())
     with optional_work():
         example = shrink(judgement.refuted, judgement.counterexample, seed=seed)
         step = replace(step, counterexample=example.as_json(), witness=_witness(judgement.refuted, example))
+    if repair and repair.kind in ("sign", "digit"):
+        return step
     if assumption := find_assumption(claim, seed=seed, common_only=step.suggestion is not None):
         return replace(
             step,

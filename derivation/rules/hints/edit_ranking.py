@@ -6,7 +6,7 @@ These are rules of thumb. A search for a step that is surely wrong still tries t
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
-from derivation.rules.hints.edits import Edit
+from derivation.rules.hints.edits import Candidate
 from derivation.rules.hints.fitting import ReadStep
 from derivation.rules.hints.goals import core
 from derivation.rules.hints.scalars import Images, can_shrink, counts_to_one, fails_in_scalars
@@ -33,14 +33,14 @@ _FORGETFUL = (Derivative, Expectation, Covariance, Optimum)  # their value need 
 
 
 def promising(
-    candidates: Iterable[tuple[Edit, Sides]],
+    candidates: Iterable[tuple[Candidate, Sides]],
     sides: Sides,
     read: ReadStep,
     known: Vocabulary,
     seed: int,
     *,
     exhaustive: bool,
-) -> Iterator[tuple[Edit, Sides]]:
+) -> Iterator[tuple[Candidate, Sides]]:
     """The candidates without the long shots, which only an exhaustive search comes back to."""
     is_long_shot, put_off = _long_shots(sides, read, known), []
     fails_alike = _scalar_test(sides, read, known, seed)
@@ -52,7 +52,7 @@ def promising(
     yield from put_off if exhaustive else ()
 
 
-def _long_shots(sides: Sides, read: ReadStep, known: Vocabulary) -> Callable[[Edit, Sides], bool]:
+def _long_shots(sides: Sides, read: ReadStep, known: Vocabulary) -> Callable[[Candidate, Sides], bool]:
     """A test of an edit, and of the step that it gives."""
     if not (readings := read(sides)):
         faults = list(_ill_shaped_parts(sides, read))
@@ -61,7 +61,7 @@ def _long_shots(sides: Sides, read: ReadStep, known: Vocabulary) -> Callable[[Ed
     letters = _letters(sides)
     lone = {letter for letter in _lone_unknowns(readings[0]) if letters[letter] == 1}
 
-    def is_long_shot(edit: Edit, step: Sides) -> bool:
+    def is_long_shot(edit: Candidate, step: Sides) -> bool:
         if any(remark.option.is_long_shot for remark in edit.remarks) or _breaks_a_pattern(edit, sides):
             return True
         if knows_shapes and not known.shapes.fit(*step):
@@ -71,7 +71,7 @@ def _long_shots(sides: Sides, read: ReadStep, known: Vocabulary) -> Callable[[Ed
     return is_long_shot
 
 
-def _breaks_a_pattern(edit: Edit, sides: Sides) -> bool:
+def _breaks_a_pattern(edit: Candidate, sides: Sides) -> bool:
     """Whether it changes a single cell of a matrix with dots, whose cells were read as following one rule."""
     (path, _), *others = edit.changes
     if others or "rows" not in path:

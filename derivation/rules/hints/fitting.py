@@ -10,7 +10,7 @@ from derivation.judges import judge
 from derivation.judges.crosscheck import Counterexample
 from derivation.rules.hints import limits
 from derivation.rules.hints.differences import simplified_difference
-from derivation.rules.hints.edits import Edit, Remark
+from derivation.rules.hints.edits import Candidate, Remark
 from derivation.rules.hints.sites import Sides
 from derivation.rules.hints.slips import Option
 from derivation.rules.hints.trees import ONE, added, bracketed, rescaled, signed
@@ -24,10 +24,11 @@ from derivation.terms.typeset import latex
 ReadStep: TypeAlias = Callable[[Sides], tuple[Claim, ...]]
 
 _MULTIPLY = "multiply {} by {}"
+_RARITIES = {"value": 2.0, "factor": 2.6, "missing term": 3.0}
 _LARGEST = 12  # in a numerator or a denominator
 
 
-def fitted(sides: Sides, read: ReadStep, known: Vocabulary, seed: int) -> Iterator[Edit]:
+def fitted(sides: Sides, read: ReadStep, known: Vocabulary, seed: int) -> Iterator[Candidate]:
     """Edits of the right side that would make up the difference."""
     claim = read(sides)[0]
     if isinstance(claim.goal, Relation) and not variables(claim.goal):
@@ -36,14 +37,14 @@ def fitted(sides: Sides, read: ReadStep, known: Vocabulary, seed: int) -> Iterat
     yield from _lost_term(sides[1], claim, seed)
 
 
-def _lost_term(rhs: Node, claim: Claim, seed: int) -> Iterator[Edit]:
+def _lost_term(rhs: Node, claim: Claim, seed: int) -> Iterator[Candidate]:
     """The edit that adds the difference of the two sides, if that is one short term."""
     gap = simplified_difference(claim, seed=seed)
     if gap is not None and not any(isinstance(part, Add) for part in _outside_names(gap)):
         lost = signed(parse_expression(latex(gap)))
         kept = [] if rhs == Number(Fraction(0)) else signed(rhs)
         if len(lost) == 1 and kept and all(term != lost[0][1] for _, term in kept):
-            yield _edit(added(kept + lost), "add the term {}", added(lost))
+            yield _edit("missing term", added(kept + lost), "add the term {}", added(lost))
 
 
 def _outside_names(term: Term) -> Iterator[Term]:
@@ -52,7 +53,7 @@ def _outside_names(term: Term) -> Iterator[Term]:
         yield from _outside_names(child)
 
 
-def _recomputed(rhs: Node, example: Counterexample | None) -> Iterator[Edit]:
+def _recomputed(rhs: Node, example: Counterexample | None) -> Iterator[Candidate]:
     """A result in numbers, replaced by the value of the left side."""
     cells = [cell for row in rhs.rows for cell in row] if isinstance(rhs, Matrix) else [rhs]
     literal = all(isinstance(node, Number | Sum | Quotient) for cell in cells for node in walk(cell))
@@ -64,21 +65,26 @@ def _recomputed(rhs: Node, example: Counterexample | None) -> Iterator[Edit]:
     if len(values) == len(cells):
         numerals = iter([rescaled(ONE, value) for value in values])
         rows = [tuple(next(numerals) for _ in row) for row in rhs.rows] if isinstance(rhs, Matrix) else []
-        yield _edit(Matrix(tuple(rows)) if rows else next(numerals), "the value is {new}")
+        yield _edit("value", Matrix(tuple(rows)) if rows else next(numerals), "the value is {new}")
 
 
-def _rescalings(sides: Sides, read: ReadStep, known: Vocabulary, seed: int) -> Iterator[Edit]:
+def _rescalings(sides: Sides, read: ReadStep, known: Vocabulary, seed: int) -> Iterator[Candidate]:
     lhs, rhs = sides
     terms = signed(rhs)
     for factor, size, divide in _factors(read(sides), known, seed):
         yield _edit(
-            rescaled(rhs, factor, size, divide=divide), _MULTIPLY, rhs, rescaled(ONE, factor, size, divide=divide)
+            "factor",
+            rescaled(rhs, factor, size, divide=divide),
+            _MULTIPLY,
+            rhs,
+            rescaled(ONE, factor, size, divide=divide),
         )
     for i, term in enumerate(terms if 1 < len(terms) <= limits.FITTED_TERMS else ()):
         wanted = added([("+", bracketed(lhs)), ("-", bracketed(added(terms[:i] + terms[i + 1 :])))])
         for factor, size, divide in _factors(read((wanted, added([term]))), known, seed):
             mended = signed(rescaled(added([term]), factor, size, divide=divide))
             yield _edit(
+                "factor",
                 added(terms[:i] + mended + terms[i + 1 :]),
                 _MULTIPLY,
                 term[1],
@@ -86,8 +92,8 @@ def _rescalings(sides: Sides, read: ReadStep, known: Vocabulary, seed: int) -> I
             )
 
 
-def _edit(rhs: Node, words: str, *quoted: Node) -> Edit:
-    return Edit(0, (((1,), rhs),), (Remark(Option(rhs, words, quoted), rhs),))
+def _edit(kind: str, rhs: Node, words: str, *quoted: Node) -> Candidate:
+    return Candidate(_RARITIES[kind], kind, (((1,), rhs),), (Remark(Option(rhs, words, quoted), rhs),))
 
 
 def _factors(readings: tuple[Claim, ...], known: Vocabulary, seed: int) -> Iterator[tuple[Fraction, Node | None, bool]]:

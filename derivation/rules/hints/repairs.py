@@ -1,48 +1,36 @@
 """The search for a small edit that makes a step pass. It edits syntax, so it also mends steps that are ill-shaped.
 
-A repair is offered only if the judges pass it, and not if it makes the sides the same or a matrix a number. It is
-one way to make the step right, and may not be the one that the author meant.
+A repair is offered only if the judges pass it and it still says something. It is one way to make the step right,
+and may not be the one that the author meant.
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from itertools import islice
+from functools import cache, cached_property
+from heapq import merge
+from itertools import islice, takewhile
+from typing import Literal, NamedTuple
 
 from derivation.judges import is_ordinary, judge, optional_work, plausible
+from derivation.results import Edit
 from derivation.rules.hints import limits
 from derivation.rules.hints.edit_ranking import promising
-from derivation.rules.hints.edits import COMMONPLACE, Edit, Remark, edits
+from derivation.rules.hints.edits import COMMONPLACE, Candidate, Remark, Replacement, edits
+from derivation.rules.hints.empty_repairs import empties_the_step
 from derivation.rules.hints.fitting import ReadStep, fitted
 from derivation.rules.hints.goals import core
 from derivation.rules.hints.sites import Sides, sites
 from derivation.rules.hints.slips import Option
-from derivation.rules.hints.spelling import Speller
-from derivation.rules.hints.trees import signed
+from derivation.rules.hints.source_edits import applied, replacements
+from derivation.rules.hints.spelling import Speller, one_line
+from derivation.rules.hints.token_edits import TOKEN_KINDS, TokenEdit, token_edits
 from derivation.rules.hints.vocabulary import Vocabulary, vocabulary
 from derivation.syntax.latex import NO_MACROS, Macros, parse_expression, syntax, unparse
-from derivation.terms import (
-    LOEWNER_ORDERS,
-    ONE,
-    ORDERS,
-    SCALAR,
-    Apply,
-    Claim,
-    Constant,
-    Delta,
-    Implies,
-    Inverse,
-    Mul,
-    Node,
-    Power,
-    Relation,
-    Term,
-    Zeros,
-    children,
-    subterms,
-    variables,
-)
+from derivation.terms import LOEWNER_ORDERS, ORDERS, Claim, Relation
+
+_EDITABLE = {None: (1, 0), "left": (1,), "right": (0,)}
+_AS_LIKELY = 0.45  # the difference in cost within which two edits are rivals
 
 
 @dataclass(frozen=True)
@@ -52,6 +40,15 @@ class Repair:
     description: str  # such as "transpose X"
     claim: Claim  # the reading of the repaired step that passed
     edits_left: bool
+    edit: Edit | None  # None where the change cannot be made in the source, as inside the body of a macro
+    kind: str  # such as "sign", "digit", "exponent", "transpose" or "order"
+    cost: float  # how rare such a slip is: 1 for a sign, and above COMMONPLACE where a pass is no sign of a slip
+    rank: int  # how many edits were considered before it
+    size: int  # of the step, in nodes of syntax; a long step seldom passes by chance
+
+    @property
+    def is_one_token(self) -> bool:
+        return self.kind in TOKEN_KINDS
 
 
 def repair(
@@ -63,88 +60,158 @@ def repair(
     seed: int,
     budget: int = limits.REPAIRS,
     macros: Macros = NO_MACROS,
+    keep: Literal["left", "right"] | None = None,
+    tokens_only: bool = False,
 ) -> Repair | None:
     """`sides` have spans in `source`. `reread` gives the well-shaped readings of an edited step, from its two sides.
 
     `names` are the symbols in scope, nearest first, and `budget` is how many edits are considered. Below REPAIRS
     the long shots among them are not read, and a budget of at most ONE_SLIP asks only about the commonplace slips,
-    however short the step.
+    however short the step. The side to `keep` is known to be right, and may come from another source. With
+    `tokens_only`, every sign, digit and exponent is tried, whatever the budget, and nothing else.
     """
 
     @cache
     def read(step: Sides) -> tuple[Claim, ...]:
         return tuple(reread(*step))
 
+    search = _Search(sides, source, macros, read, tuple(names), seed, budget, _EDITABLE[keep], tokens_only)
     with optional_work():
-        if found := _search(sides, read, names, seed, budget):
-            edit, step, claim = found
-            speller = Speller(sides, source, macros)
-            lhs, rhs = map(speller.edited, sides, step)
-            description = ", and ".join(_worded(remark, speller) for remark in edit.remarks)
-            return Repair(lhs, rhs, description, claim, edits_left=any(path[0] == 0 for path, _ in edit.changes))
+        if found := search.best():
+            return _spelled(found, search)
     return None
 
 
-def _search(
-    sides: Sides, read: ReadStep, names: Iterable[str], seed: int, budget: int
-) -> tuple[Edit, Sides, Claim] | None:
-    nodes = sum(len(syntax.walk(side)) for side in sides)
-    if nodes > limits.STEP_NODES:
-        return None
-    affordable = limits.REPAIR_WORK // nodes
-    if not all(is_ordinary(claim.goal) for claim in read(sides)):
-        affordable = min(affordable, limits.REDUCED_REPAIRS)
-    known = vocabulary(sites(sides), read(sides), names)
-    candidates: Iterator[tuple[Edit, Sides]] = islice(
-        _candidates(sides, read, known, seed, budget), min(budget, affordable)
-    )
-    candidates = promising(candidates, sides, read, known, seed, exhaustive=budget >= limits.REPAIRS)
-    hopeful = (
-        (edit, written, claim)
-        for edit, step in _screened(candidates, read, seed)
-        for written in [_as_parsed(step)]
-        for claim in read(written)
-        if plausible(claim, seed=seed) and not _idle(written, sides) and not _trivial(claim, read(sides))
-        if not _evades(claim, read(sides))
-    )
-    return next((found for found in islice(hopeful, limits.JUDGED) if judge(found[2], seed=seed).passed), None)
+class _Found(NamedTuple):
+    candidate: Candidate
+    step: Sides
+    claim: Claim
 
 
-def _candidates(
-    sides: Sides, read: ReadStep, known: Vocabulary, seed: int, budget: int
-) -> Iterator[tuple[Edit, Sides]]:
-    readings = read(sides)
+@dataclass(frozen=True)
+class _Search:
+    sides: Sides
+    source: str
+    macros: Macros
+    read: ReadStep
+    names: tuple[str, ...]
+    seed: int
+    budget: int
+    editable: tuple[int, ...]
+    tokens_only: bool
 
-    def proposals() -> Iterator[Edit]:
-        if any(_is_inequality(claim) for claim in readings):
-            remark = Remark(Option(sides[0], "turn the inequality round"), sides[0])
-            yield Edit(0, (((0,), sides[1]), ((1,), sides[0])), (remark,))
-        table = edits(sites(sides), known, ill_shaped=not readings)
-        if budget <= limits.ONE_SLIP:
-            yield from (edit for edit in table if edit.rarity <= COMMONPLACE)
-            return
-        yield from table[: limits.ONE_SLIP]
-        if readings:
-            yield from fitted(sides, read, known, seed)
-        yield from table[limits.ONE_SLIP :]
+    @cached_property
+    def size(self) -> int:
+        return sum(len(syntax.walk(side)) for side in self.sides)
 
-    seen = {sides}
-    for edit in proposals():
-        if (step := edit.applied(sides)) not in seen:
-            seen.add(step)
-            yield edit, step
+    @cached_property
+    def ranks(self) -> dict[Sides, int]:
+        """The steps that were considered, each with its place among them."""
+        return {}
+
+    def best(self) -> _Found | None:
+        if self.size > limits.TOKEN_STEP_NODES:
+            return None
+        hopeful = islice(self._hopeful(self._candidates()), limits.JUDGED)
+        return next((found for found in hopeful if judge(found.claim, seed=self.seed).passed), None)
+
+    def has_rival(self, best: _Found) -> bool:
+        """Whether another edit that is as likely seems to pass too, or there are too many to tell."""
+        dearest = best.candidate.rarity + _AS_LIKELY
+        likely = takewhile(lambda edit: edit.rarity <= dearest, merge(self._table, self._tokens, key=_rarity))
+        steps = list(islice(self._distinct(likely), limits.RIVALS + 1))
+        others = self._promising((pair for pair in steps if pair[1] != best.step), exhaustive=False)
+        return len(steps) > limits.RIVALS or any(found.claim != best.claim for found in self._hopeful(others))
+
+    @cached_property
+    def _known(self) -> Vocabulary:
+        return vocabulary(sites(self.sides), self.read(self.sides), self.names)
+
+    @cached_property
+    def _is_reduced(self) -> bool:
+        return not all(is_ordinary(claim.goal) for claim in self.read(self.sides))
+
+    @cached_property
+    def _table(self) -> list[Candidate]:
+        """Of the table of slips, a search for one token takes only the minus signs and squares that were left out."""
+        if self.size > limits.STEP_NODES:
+            return []
+        table = edits(
+            sites(self.sides),
+            self._known,
+            ill_shaped=not self.read(self.sides),
+            editable=self.editable,
+            kinds=TOKEN_KINDS if self.tokens_only else None,
+        )
+        if self.tokens_only:
+            return [edit for edit in table if len(edit.changes) == 1 and edit.remarks[0].option.adds_a_token]
+        return [edit for edit in table if edit.rarity <= COMMONPLACE] if self.budget <= limits.ONE_SLIP else table
+
+    @cached_property
+    def _tokens(self) -> list[TokenEdit]:
+        if not self.tokens_only and (self.budget < limits.REPAIRS or not self.read(self.sides)):
+            return []
+        most = limits.REDUCED_REPAIRS if self._is_reduced else limits.TOKEN_WORK // self.size
+        return token_edits(self.sides, self.source, self.macros, self.editable)[:most]
+
+    def _candidates(self) -> Iterator[tuple[Candidate, Sides]]:
+        """Likeliest first. The edits of one token do not count against the budget."""
+        affordable = min(self.budget, limits.REPAIR_WORK // self.size)
+        affordable = min(affordable, limits.REDUCED_REPAIRS) if self._is_reduced else affordable
+        guessed = (edit for edit, _ in islice(self._distinct(self._guesses()), affordable))
+        steps = self._distinct(merge(guessed, self._tokens, key=_rarity))
+        return self._promising(map(self._ranked, steps), exhaustive=self.budget >= limits.REPAIRS)
+
+    def _guesses(self) -> Iterator[Candidate]:
+        lhs, rhs = self.sides
+        readings = self.read(self.sides)
+        is_open = not self.tokens_only and self.size <= limits.STEP_NODES
+        if is_open and any(map(_is_inequality, readings)):
+            remark = Remark(Option(lhs, "turn the inequality round"), lhs)
+            yield Candidate(1.0, "direction", (((0,), rhs), ((1,), lhs)), (remark,))
+        yield from self._table[: limits.ONE_SLIP]
+        if is_open and readings and self.budget > limits.ONE_SLIP and 1 in self.editable:
+            yield from fitted(self.sides, self.read, self._known, self.seed)
+        yield from self._table[limits.ONE_SLIP :]
+
+    def _distinct(self, proposals: Iterable[Candidate | TokenEdit]) -> Iterator[tuple[Candidate, Sides]]:
+        seen = {self.sides}
+        for proposal in proposals:
+            edit = proposal.candidate() if isinstance(proposal, TokenEdit) else proposal
+            if edit and (step := edit.applied(self.sides)) not in seen:
+                seen.add(step)
+                yield edit, step
+
+    def _ranked(self, pair: tuple[Candidate, Sides]) -> tuple[Candidate, Sides]:
+        self.ranks.setdefault(pair[1], len(self.ranks))
+        return pair
+
+    def _promising(
+        self, steps: Iterator[tuple[Candidate, Sides]], *, exhaustive: bool
+    ) -> Iterator[tuple[Candidate, Sides]]:
+        if self.tokens_only:
+            return steps
+        return promising(steps, self.sides, self.read, self._known, self.seed, exhaustive=exhaustive)
+
+    def _hopeful(self, steps: Iterable[tuple[Candidate, Sides]]) -> Iterator[_Found]:
+        """Those that seem to hold. Where a first look tells nothing of the first few, the assumptions are to blame."""
+        looks: Counter[bool | None] = Counter()
+        readings = self.read(self.sides)
+        for edit, step in steps:
+            own = [plausible(claim, seed=self.seed) for claim in self.read(step)]
+            if any(own):
+                written = step if edit.replacement else _as_parsed(step)
+                for claim in self.read(written):
+                    holds = plausible(claim, seed=self.seed)
+                    if holds and not empties_the_step(written, claim, self.sides, readings, self.seed):
+                        yield _Found(edit, step, claim)
+            looks.update(own)
+            if looks[None] == looks.total() >= limits.BLIND_LOOKS:
+                return
 
 
-def _screened(candidates: Iterable[tuple[Edit, Sides]], read: ReadStep, seed: int) -> Iterator[tuple[Edit, Sides]]:
-    """Those that seem to hold. Where a first look tells nothing of the first few, the assumptions are to blame."""
-    looks: Counter[bool | None] = Counter()
-    for edit, step in candidates:
-        own = [plausible(claim, seed=seed) for claim in read(step)]
-        if any(own):
-            yield edit, step
-        looks.update(own)
-        if looks[None] == looks.total() >= limits.BLIND_LOOKS:
-            return
+def _rarity(edit: Candidate | TokenEdit) -> float:
+    return edit.rarity
 
 
 def _as_parsed(step: Sides) -> Sides:
@@ -152,64 +219,41 @@ def _as_parsed(step: Sides) -> Sides:
     return parse_expression(unparse(step[0])), parse_expression(unparse(step[1]))
 
 
-def _idle(step: Sides, sides: Sides) -> bool:
-    """Whether an edit has made the sides the same, or has set a term beside its own negative."""
-    return set(signed(step[0])) == set(signed(step[1])) or _cancellations(step) > _cancellations(sides)
-
-
-def _cancellations(sides: Sides) -> int:
-    sums = (set(signed(node)) for side in sides for node in syntax.walk(side) if isinstance(node, syntax.Sum))
-    return sum(("-", term) in terms for terms in sums for sign, term in terms if sign == "+")
-
-
 def _is_inequality(claim: Claim) -> bool:
     relation = core(claim.goal)
     return isinstance(relation, Relation) and relation.sign in ORDERS + LOEWNER_ORDERS
 
 
-def _trivial(claim: Claim, readings: tuple[Claim, ...]) -> bool:
-    """Whether the sides are one product, or shapes that were inferred have shrunk to make the edit fit."""
-    relation = core(claim.goal)
-    if isinstance(relation, Relation) and variables(relation) and _factors(relation.lhs) == _factors(relation.rhs):
-        return True
-    before = {variable.name: variable.shape for reading in readings[:1] for variable in variables(reading.goal)}
-    return any(
-        variable.shape.count(ONE) > before.get(variable.name, variable.shape).count(ONE)
-        for variable in variables(claim.goal)
+def _spelled(found: _Found, search: _Search) -> Repair:
+    candidate, sides, source = found.candidate, search.sides, search.source
+    speller = Speller(sides, source, search.macros)
+    changed = sorted({path[0] for path, _ in candidate.changes if isinstance(path[0], int)})
+    if candidate.replacement:
+        texts = [speller.edited(side, side) for side in sides]
+        texts[changed[0]] = one_line(applied([candidate.replacement], source, *sides[changed[0]].span))
+        parts: list[list[Replacement] | None] = [[candidate.replacement]]
+    else:
+        texts = list(map(speller.edited, sides, found.step))
+        parts = [replacements(sides[side], texts[side], source, search.macros) for side in changed]
+    edit = None
+    if all(parts) and set(changed) <= set(search.editable):
+        changes = sorted(change for part in parts for change in part or ())
+        start, end = changes[0].start, changes[-1].end
+        edit = Edit(start, end, source[start:end], applied(changes, source, start, end), not search.has_rival(found))
+    description = ", and ".join(_worded(remark, speller) for remark in candidate.remarks)
+    rank = search.ranks[found.step]
+    return Repair(
+        texts[0],
+        texts[1],
+        description,
+        found.claim,
+        0 in changed,
+        edit,
+        candidate.kind,
+        candidate.rarity,
+        rank,
+        search.size,
     )
-
-
-def _evades(claim: Claim, readings: tuple[Claim, ...]) -> bool:
-    """Whether it has no unknown left, repeats its premise, or passes by what its writing takes to exist."""
-    goal = core(claim.goal)
-    premises = [fact.proposition for fact in claim.facts]
-    premises += [part.premise for part in subterms(claim.goal) if isinstance(part, Implies)]
-    if readings and variables(readings[0].goal) and not variables(goal):
-        return True
-    return goal in premises or _oddities(goal) > min((_oddities(each.goal) for each in readings), default=0)
-
-
-def _oddities(node: Node) -> int:
-    """Products with zero, inverses of a Kronecker delta, and roots or logarithms of arrays."""
-    return sum(
-        (isinstance(part, Mul) and any(isinstance(each, Zeros) or each == Constant(0) for each in part.factors))
-        or (isinstance(part, Inverse | Power) and isinstance(children(part)[0], Delta))
-        or (isinstance(part, Apply) and part.function in ("sqrt", "log") and part.shape != SCALAR)
-        for part in subterms(node)
-    )
-
-
-def _factors(term: Term) -> tuple[Counter[Term], list[Term]]:
-    """The scalars and the matrices of a product, with a square written out."""
-    match term:
-        case Mul():
-            parts = list(map(_factors, term.factors))
-        case Power(exponent=Constant(value=2)):
-            parts = [_factors(term.base)] * 2
-        case _:
-            return (Counter([term]), []) if term.shape == SCALAR else (Counter(), [term])
-    scalars, matrices = sum((own for own, _ in parts), Counter[Term]()), [each for _, own in parts for each in own]
-    return (scalars + Counter([Mul(*matrices)]), []) if matrices and term.shape == SCALAR else (scalars, matrices)
 
 
 def _worded(remark: Remark, speller: Speller) -> str:

@@ -15,6 +15,7 @@ from derivation.syntax.latex.syntax import Node
 from derivation.terms.typeset import TRANSPOSES
 
 _LAYOUT = re.compile(r"\\\\|&|\\q?quad\b|\\no(?:number|tag)\b")
+_COMMENT = re.compile(r"(?<![\d\\])%[^\n]*")
 _SLOT = "\ue000"
 
 
@@ -46,14 +47,14 @@ class Speller:
             for before, after in sorted(changed, key=lambda pair: pair[0].span):
                 pieces += self._source[position : before.span.start], self.edited(before, after)
                 position = before.span.end
-            text = _one_line("".join(pieces) + self._source[position : old.span.end])
+            text = one_line("".join(pieces) + self._source[position : old.span.end])
             if parse_expression(text, self._macros) == new:
                 return text
         return self.quoted(new)
 
     def _original(self, node: Node) -> str | None:
         for twin in self._written.get(node, ())[:3]:
-            text = _one_line(self._source[twin.span.start : twin.span.end])
+            text = one_line(self._source[twin.span.start : twin.span.end])
             if node == TRANSPOSE or parse_expression(text, self._macros) == node:
                 return text
         return transpose_mark(self._source) if node == TRANSPOSE else None
@@ -83,5 +84,11 @@ def transpose_mark(source: str) -> str:
     return next((mark for mark in TRANSPOSES.values() if mark != "T" and mark in source), "T")
 
 
-def _one_line(text: str) -> str:
+def parsed(text: str, macros: Macros) -> Node:
+    """The tree of one side, which may run over several rows."""
+    return parse_expression(one_line(text), macros)
+
+
+def one_line(text: str) -> str:
+    text = _COMMENT.sub("", text)
     return " ".join((text if "\\begin" in text else _LAYOUT.sub(" ", text)).split())

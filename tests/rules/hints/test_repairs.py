@@ -133,3 +133,64 @@ def test_a_search_that_fails_costs_the_hint_and_is_recorded(monkeypatch):
 def test_a_very_long_step_is_not_searched():
     source = "u = " + " + ".join(["A v"] * 300)
     assert repair(parse(source)[0].sides, source, lambda *sides: pytest.fail("it was read"), seed=0) is None
+
+
+@pytest.mark.parametrize("tokens_only", [False, True])
+@pytest.mark.parametrize(
+    ("source", "old", "new", "kind"),
+    [
+        (r"(a - b)^2 = a^2 \, +   2ab + b^2", "+", "-", "sign"),
+        (r"(a - b)^2 = a^2 - 3ab + b^2", "3", "2", "digit"),
+        (r"(a - b)^2 = a^2 - 2ab + b^{3}", "3", "2", "exponent"),
+        (r"\frac{a}{2} + \frac{a}{4} = \tfrac37 a", "7", "4", "digit"),
+        (r"e^{a} / e^{b} = e^{\left(a + b\right)}", "+", "-", "sign"),
+        (r"\nabla_u \|u - v\|^2 = -2 \bigl(u - v\bigr)", "-", "", "sign"),
+        (r"\nabla_v \|u - v\|^2 = 2 \bigl(u - v\bigr)", "", "-", "sign"),
+        ("(a - b)^3 &= a^3 - 3 a^2 b \\\\ % two more\n &\\quad + 3 a b^2 + b^3", "+", "-", "sign"),
+    ],
+)
+def test_one_token_is_all_that_an_edit_changes(source, old, new, kind, tokens_only):
+    found = mend(source, tokens_only=tokens_only)
+    edit = found.edit
+    assert judge(read_claim(source[: edit.start] + edit.new + source[edit.end :], let=LET), seed=1).passed
+    if tokens_only or old:
+        assert (edit.old, edit.new, found.kind) == (old, new, kind)
+
+
+@pytest.mark.parametrize(
+    ("source", "mended"),
+    [
+        (r"\nabla_w y^\top X w = X\,y", r"\nabla_w y^\top X w = X^{\top}\,y"),
+        (r"(AB)^{-1} = A^{-1}  B^{-1}", r"(AB)^{-1} = B^{-1}  A^{-1}"),
+        (r"A u + a u = \left(A + a\right) u", r"A u + a u = \left(A + a I\right) u"),
+        (r"u^T u = \lVert u\rVert", r"u^T u = \lVert u\rVert^2"),
+    ],
+)
+def test_an_edit_keeps_the_spelling_and_the_layout(source, mended):
+    edit = mend(source).edit
+    assert source[edit.start : edit.end] == edit.old
+    assert source[: edit.start] + edit.new + source[edit.end :] == mended
+
+
+def test_an_edit_with_a_rival_is_not_the_sole_best():
+    assert mend("(a - b)^2 = a^2 + 2ab + b^2").edit.is_sole_best
+    assert not mend("a^2 - b^2 = (a + b)(a + b)", tokens_only=True).edit.is_sole_best
+
+
+def test_a_side_that_is_known_to_be_right_is_kept():
+    source = "(a - b)^2 = a^2 + 2ab + b^2"
+    assert mend(source, keep="right").lhs == "(a + b)^2"
+    assert mend("(a + 3b)^2 = a^2 + 4ab + 4b^2", tokens_only=True).lhs == "(a + 2b)^2"
+    assert mend("(a + 3b)^2 = a^2 + 4ab + 4b^2", tokens_only=True, keep="left") is None
+
+
+def test_a_digit_is_found_in_a_long_formula():
+    terms = [f"{k} a^{{{k}}} b" for k in range(2, 14)]
+    source = f"b ({' + '.join(term[:-2] for term in terms)}) = {' + '.join(terms)}".replace("8 a^{8} b", "9 a^{8} b")
+    edit = mend(source, tokens_only=True, keep="left").edit
+    assert (edit.start, edit.new) == (source.index("9 a^{8}"), "8")
+
+
+def test_a_repair_has_a_value_wherever_the_step_has():
+    found = mend(r"\sqrt{a} \sqrt{a} b = -\sqrt{a} \sqrt{a} b + b \sqrt{a}")
+    assert found is None or "{-a}" not in found.lhs + found.rhs

@@ -37,6 +37,7 @@ __all__ = ["SLIPS", "Option"]
 
 @dataclass(frozen=True)
 class Slip:
+    kind: str
     role: Role
     options: Callable[[Site, Vocabulary], Iterator[Option]]
     if_false: float | None  # how unlikely it is in a false step, or None if it cannot be the cause
@@ -45,27 +46,27 @@ class Slip:
 
 
 SLIPS = (
-    Slip(Role.SUM, signs, 1.0, None, repeats=True),
-    Slip(Role.PRODUCT, numbers, 1.1, None),
-    Slip(Role.SUM, whole_numbers, 1.3, None),
-    Slip(Role.FACTOR, transposes, 1.5, 1.0, repeats=True),
-    Slip(Role.FACTOR, norms, 1.0, None),
-    Slip(Role.HEAD, heads, 1.2, 3.0),
-    Slip(Role.PRODUCT, orders, 1.7, 1.4),
-    Slip(Role.FACTOR, inverses, 1.8, 3.5, repeats=True),
-    Slip(Role.INDEX, wrong_indices, 1.8, 1.3),
-    Slip(Role.FACTOR, subscripts, 1.9, 1.3),
-    Slip(Role.FACTOR, powers, 2.0, 3.5, repeats=True),
-    Slip(Role.EXPONENT, exponents, 2.2, None),
-    Slip(Role.PRODUCT, extra_factors, 2.2, 1.8),
-    Slip(Role.SYMBOL, wrong_symbols, 2.3, 1.9),
-    Slip(Role.SUM, wrong_numbers, 2.0, None),
-    Slip(Role.SUM, brackets, 2.6, 2.4),
-    Slip(Role.SUM, extra_terms, 2.6, 3.2),
-    Slip(Role.SUM, operations, 2.7, 3.0),
-    Slip(Role.SUM, wrappers, 2.7, 2.4),
-    Slip(Role.PRODUCT, missing_factors, 2.8, 1.9),
-    Slip(Role.SUM, products, 3.0, 2.7),
-    Slip(Role.PRODUCT, identities, 2.4, 1.8),
-    Slip(Role.PRODUCT, traces, 4.0, 1.7),
+    Slip("sign", Role.SUM, signs, 1.0, None, repeats=True),
+    Slip("factor", Role.PRODUCT, numbers, 1.1, None),
+    Slip("factor", Role.SUM, whole_numbers, 1.3, None),
+    Slip("transpose", Role.FACTOR, transposes, 1.5, 1.0, repeats=True),
+    Slip("norm", Role.FACTOR, norms, 1.0, None),
+    Slip("function", Role.HEAD, heads, 1.2, 3.0),
+    Slip("order", Role.PRODUCT, orders, 1.7, 1.4),
+    Slip("inverse", Role.FACTOR, inverses, 1.8, 3.5, repeats=True),
+    Slip("index", Role.INDEX, wrong_indices, 1.8, 1.3),
+    Slip("index", Role.FACTOR, subscripts, 1.9, 1.3),
+    Slip("exponent", Role.FACTOR, powers, 2.0, 3.5, repeats=True),
+    Slip("exponent", Role.EXPONENT, exponents, 2.2, None),
+    Slip("extra factor", Role.PRODUCT, extra_factors, 2.2, 1.8),
+    Slip("symbol", Role.SYMBOL, wrong_symbols, 2.3, 1.9),
+    Slip("size", Role.SUM, wrong_numbers, 2.0, None),
+    Slip("brackets", Role.SUM, brackets, 2.6, 2.4),
+    Slip("extra term", Role.SUM, extra_terms, 2.6, 3.2),
+    Slip("operation", Role.SUM, operations, 2.7, 3.0),
+    Slip("function", Role.SUM, wrappers, 2.7, 2.4),
+    Slip("missing factor", Role.PRODUCT, missing_factors, 2.8, 1.9),
+    Slip("operation", Role.SUM, products, 3.0, 2.7),
+    Slip("identity", Role.PRODUCT, identities, 2.4, 1.8),
+    Slip("function", Role.PRODUCT, traces, 4.0, 1.7),
 )

@@ -40,10 +40,9 @@ def signs(site: Site, known: Vocabulary) -> Iterator[Option]:
     if len(terms) == 1 and terms[0][0] == "+" and _fills_a_fraction(site):
         return
     inner = len(site.path) > 1
-    for i, (_, term) in enumerate(terms):
-        yield Option(
-            flipping(i), "change the sign of {}", (term,), inner * (1.5 if len(terms) == 1 else 0.5 * (i == 0))
-        )
+    for i, (sign, term) in enumerate(terms):
+        rarity = inner * (1.5 if len(terms) == 1 else 0.5 * (i == 0))
+        yield Option(flipping(i), "change the sign of {}", (term,), rarity, adds_a_token=i == 0 and sign == "+")
     if len(terms) > 1:
         negated = signed(flipping(*range(len(terms))))
         turned = negated[::-1] if [sign for sign, _ in negated] == ["-", "+"] else negated
