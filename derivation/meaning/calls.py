@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from derivation import terms as t
-from derivation.meaning import densities, operations
+from derivation.meaning import customs, densities, operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.definitions import definition_of, expand
@@ -23,27 +23,23 @@ from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Quality
 from derivation.terms import ONE, Index
 
-FUNCTION_LETTERS = frozenset(
-    ("f", "g", "h", "p", "q", "l", "ell", "phi", "varphi", "psi", "sigma", "varsigma", "kappa", "L", "J", "F")
-)
-
 
 def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
     """Whether a name and the brackets after it are a call, and not a product."""
     scope, name = reader.scope, head.name
-    if name.sup in ("'", "''") and name.letter in FUNCTION_LETTERS and name not in scope.definitions:
+    if name.sup in ("'", "''") and name.letter in customs.FUNCTION and name not in scope.definitions:
         name = name._replace(sup="")
     if name.letter == "I" or name.letter in reader.indices or name in reader.arguments:
         return len(fence.items) > 1
     definitions = scope.definitions.get(name) or scope.definitions.get(name.twin, ())
     if len(fence.items) > 1 and (fence.open == "(" or name.font == "word"):
-        return not has_dots(fence.items) or name.letter in FUNCTION_LETTERS or name.font in ("calligraphic", "word")
+        return not has_dots(fence.items) or name.letter in customs.FUNCTION or name.font in ("calligraphic", "word")
     if fence.open != "(" or len(fence.items) > 1:
         return (name.font == "word" and not definitions) or (fence.open == "[" and bool(scope.parameters_of(name)))
     if (definitions and definitions[0].parameters is not None) or is_density(scope, name, fence):
         return True
     if (
-        name.letter in ("lambda", "sigma")
+        name.letter in customs.SPECTRUM
         and (name.sub or name.arity)
         and any(each.is_capital for each in scope.survey.names(fence))
     ):
@@ -69,8 +65,8 @@ def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
         options = {"call": NATURAL, "product": PLAUSIBLE}
     elif scope.trait(name, Quality.FUNCTION) or name.font in ("word", "calligraphic"):
         options = {"call": NATURAL, "product": STRAINED}
-    elif is_lone or (name.letter in FUNCTION_LETTERS and "array" not in scope.survey.uses[name]):
-        is_sure = is_lone or not isinstance(fence.items[0], s.Sum) or name.letter in ("f", "g", "sigma", "phi")
+    elif is_lone or (name.letter in customs.FUNCTION and "array" not in scope.survey.uses[name]):
+        is_sure = is_lone or not isinstance(fence.items[0], s.Sum) or name.letter in customs.SURE_FUNCTION
         options = {"call": NATURAL if is_sure else PLAUSIBLE, "product": PLAUSIBLE if is_sure else NATURAL}
     else:
         return (
@@ -249,7 +245,7 @@ def _known(reader: Reader, name: Name, indices: tuple[Index, ...], argument: Dra
     ):
         return FUNCTIONS["sigmoid"](reader, [argument])
     extreme = next((end for end in ("max", "min") if end in name.sub), None)
-    if name.letter in ("lambda", "sigma") and (len(indices) == 1 or extreme):
+    if name.letter in customs.SPECTRUM and (len(indices) == 1 or extreme):
         if not reader.is_matrix(argument):
             raise reader.mismatch("{} has no eigenvalues", argument, doubtful=True)
         return _spectrum(reader, name.letter == "sigma", indices[0] if indices else extreme == "max", argument)
@@ -275,7 +271,7 @@ def _any_summed(reader: Reader, indices: tuple[Index, ...]) -> bool:
 
 
 def _doubt_unless_arbitrary(reader: Reader, name: Name) -> None:
-    is_generic = reader.progress.strict and name.letter in ("f", "g", "h")
+    is_generic = reader.progress.strict and name.letter in customs.GENERIC_FUNCTION
     if not (is_generic or reader.scope.recent_trait(name, Quality.ARBITRARY)):
         message, cure = f"{name.latex} is an unknown function", f"let {name.latex}(x) = ..."
         reader.doubt(message, Gap.FUNCTION, Gravity.GRAVE, symbol=name.latex, directive=cure)
@@ -290,12 +286,7 @@ def _unknown(reader: Reader, name: Name, indices: tuple[Index, ...], arguments: 
     if is_array:
         options = {"column": NATURAL + name.is_capital, "matrix": PLAUSIBLE - name.is_capital, "scalar": UNLIKELY}
     if len(arguments) == 1 and (not indices or UPPER_INDEX in name.sup) and not _any_summed(reader, indices):
-        acts_on_entries = name.letter in (
-            "sigma",
-            "phi",
-            "varphi",
-            "g",
-        ) or reader.scope.trait(name, Quality.ELEMENTWISE)
+        acts_on_entries = name.letter in customs.ACTIVATION or reader.scope.trait(name, Quality.ELEMENTWISE)
         is_natural = reader.is_scalar(arguments[0]) or acts_on_entries
         options = {"entrywise": NATURAL if is_natural and not is_array else PLAUSIBLE, **options}
     reader.progress.guesses += not is_array

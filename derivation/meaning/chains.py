@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from derivation.meaning import customs
 from derivation.meaning.names import as_relation, bare, items_of, joined, letter_of
 from derivation.meaning.scope import Statement
 from derivation.meaning.survey import Survey
@@ -103,7 +104,7 @@ def is_about_indices(relation: s.Relation, survey: Survey) -> bool:
         return False
     leading = relation.sides[1 if len(relation.sides) >= 3 else 0]
     letters = [letter_of(item) for item in (leading.items if isinstance(leading, s.Sequence) else (leading,))]
-    return all(letter in survey.indices or letter in ("i", "j", "k") for letter in letters)
+    return all(letter in survey.indices or letter in customs.CASE_INDEX for letter in letters)
 
 
 def _with_own_qualifiers(statement: s.Statement) -> Chain:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import sympy
 
 from derivation.errors import LimitExceeded
+from derivation.meaning import customs
 from derivation.meaning.choices import Chooser, Question
 from derivation.meaning.faults import Mismatch, Misreading, Unreadable
 from derivation.meaning.limits import MOST_NODES
@@ -15,8 +16,6 @@ from derivation.meaning.scope import Declaration, Definition, Place, Scope
 from derivation.meaning.sizes import Dimension, Sizes, Unknown
 from derivation.syntax.latex import syntax as s
 from derivation.terms import ONE, Constant, Index, Proposition, Size, Term
-
-_PARAMETERS = frozenset(("theta", "phi", "varphi", "psi", "w", "W", "Theta", "beta"))
 
 
 @dataclass(eq=False, slots=True)
@@ -152,7 +151,7 @@ class Reader:
 
     def parameters_in(self, name: Name) -> list[Draft]:
         """The theta of f_theta, where the step has that theta too."""
-        wholes = dict.fromkeys(each.whole for each in sorted(self.progress.present) if each.letter in _PARAMETERS)
+        wholes = dict.fromkeys(each.whole for each in sorted(self.progress.present) if each.letter in customs.PARAMETER)
         labels = name.sub.split(", ")
         return [self.meaning(each) for each in wholes if each.is_bare and {each.latex, each.twin.latex} & {*labels}][:2]
 

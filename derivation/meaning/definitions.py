@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from derivation import terms as t
+from derivation.meaning import customs
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, Question
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.entries import Indices
@@ -15,8 +16,6 @@ from derivation.meaning.scope import Definition
 from derivation.meaning.sums import free_letters
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
-
-_NOISES = frozenset(("epsilon", "varepsilon", "e", "eta", "xi"))
 
 
 def definition_of(reader: Reader, name: Name, indices: Indices) -> Definition | None:
@@ -54,10 +53,10 @@ def definition_of(reader: Reader, name: Name, indices: Indices) -> Definition | 
 def _is_observed(reader: Reader, definition: Definition) -> bool:
     """Whether it is a model such as y = X w + e, of data that the notes compare with a prediction, as in y - X w."""
     name, uses = definition.name, reader.scope.survey.uses
-    if name.letter not in ("y", "Y", "t") or name.accents or definition.place.by_directive or reader.progress.strict:
+    if name.letter not in customs.TARGET or name.accents or definition.place.by_directive or reader.progress.strict:
         return False
     terms = definition.body.terms if isinstance(definition.body, s.Sum) else ()
-    has_noise = any(named and named.name.letter in _NOISES for named in map(reader.scope.survey.mention, terms))
+    has_noise = any(named and named.name.letter in customs.NOISE for named in map(reader.scope.survey.mention, terms))
     return has_noise or "compared" in uses[name]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from derivation import terms as t
-from derivation.meaning import operations
+from derivation.meaning import customs, operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.dependence import core, occurs, symbol
@@ -225,7 +225,7 @@ def _overlooks(reader: Reader, term: Term, variable: str) -> bool:
         each.up_to_a_factor and variable not in each.name.letter.partition(r"\mid")[0] for each in progress.definitions
     ):
         return True
-    return variable in (r"\theta", r"\phi") and any(f"_{{{variable}}}" in name for name in held)
+    return variable.lstrip("\\") in customs.INDEXING_PARAMETER and any(f"_{{{variable}}}" in name for name in held)
 
 
 def _is_apart_from_its_whole(variable: t.Var | t.Named, term: Term) -> bool:

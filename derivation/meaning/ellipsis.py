@@ -9,6 +9,7 @@ from itertools import takewhile
 
 import sympy
 
+from derivation.meaning import customs
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import letter_of, letters_in, rebuilt, subscripts
 from derivation.syntax.latex import syntax as s
@@ -110,7 +111,7 @@ def _value_in(item: s.Node, first: s.Node, template: s.Node, letter: str) -> s.N
 def _is_integer(node: s.Node) -> bool:
     if isinstance(node, s.Sum):
         return all(map(_is_integer, node.terms))
-    is_size = isinstance(node, s.Script) and node.sup is None and letter_of(node.base) in ("n", "N", "m", "d")
+    is_size = isinstance(node, s.Script) and node.sup is None and letter_of(node.base) in customs.LAST_OF_A_LIST
     return isinstance(node, s.Number) or letter_of(node) is not None or is_size
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from derivation import terms as t
-from derivation.meaning import derivatives, entries, matrices, operations, products, scripts, sums, symbols
+from derivation.meaning import customs, derivatives, entries, matrices, operations, products, scripts, sums, symbols
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.context import Draft, Reader, constant, scalar
 from derivation.meaning.faults import Unreadable
@@ -135,7 +135,7 @@ def _sized_constant(reader: Reader, base: s.Node, sub: s.Node) -> Draft | None:
     if not (is_identity or (isinstance(base, s.Number) and base.value in (0, 1))):
         return None
     parts = sub.operands if isinstance(sub, s.Infix) else (sub,) if isinstance(sub, s.Number) else subscripts(sub)
-    if is_identity and any(letter_of(part) in ("i", "j", *reader.indices) for part in parts):
+    if is_identity and any(letter_of(part) in (*customs.INDEX.letters, *reader.indices) for part in parts):
         return None
     if is_identity and len(parts) == 2 and UNIT in parts and parts[0] != parts[1]:
         base, is_identity = UNIT, False  # a row or a column of ones
@@ -246,7 +246,7 @@ def _cases(reader: Reader, node: s.Cases) -> Draft:
     if not (len(node.values) == 2 and isinstance(first, s.Relation) and first.signs in (("=",), ("!=",))):
         raise Unreadable("a value by cases is not supported", at=node.span)
     survey = reader.scope.survey
-    if not all(letter_of(side) in (*survey.indices, "i", "j", "k") for side in first.sides):
+    if not all(letter_of(side) in (*survey.indices, *customs.CASE_INDEX.letters) for side in first.sides):
         raise Unreadable("a value by cases is not supported", at=node.span)
     i, j = (integer(reader, side) for side in first.sides)
     values = operations.alike(reader, [reader.read(value) for value in node.values], "the cases are {} and {}")

@@ -5,7 +5,7 @@ from functools import reduce
 import sympy
 
 from derivation import terms as t
-from derivation.meaning import calls, derivatives, entries, operations
+from derivation.meaning import calls, customs, derivatives, entries, operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.faults import Unreadable
@@ -158,7 +158,7 @@ def _usual_variable(reader: Reader, operand: Tokens) -> s.Node:
         if not (name.arity or name.sub or name.sup)
     ]
     varied = [name for name in names if "varied" in scope.survey.uses[name]]
-    found = [name for name in names if name.letter in ("w", "theta")] or varied
+    found = [name for name in names if name.letter in customs.WEIGHT] or varied
     if len(found) != 1 or reader.progress.strict:
         raise Unreadable("a gradient does not name its variable", r"write the variable, as in \nabla_x")
     reader.doubt("the gradient does not name its variable")

@@ -5,6 +5,7 @@ from functools import cache
 import sympy
 
 from derivation.errors import LimitExceeded
+from derivation.meaning import customs
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, Question
 from derivation.meaning.context import Range, Reader
 from derivation.meaning.faults import Unreadable
@@ -81,7 +82,7 @@ def _letter(reader: Reader, letter: str, is_size: bool) -> Index:
         if isinstance(definition.body, s.Number) and not reader.scope.is_stale(definition.place):
             reader.progress.definitions[definition] = None
             return integer(reader, definition.body)
-    counts = letter in survey.indices or letter in ("i", "j")
+    counts = letter in survey.indices or letter in customs.INDEX
     if (letter in survey.sizes and (is_size or not counts)) or (is_size and not counts):
         return symbol_for(letter)
     return free_range(reader, letter).symbol

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sympy import Symbol
 
+from derivation.meaning import customs
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.indices import integer
@@ -17,10 +18,6 @@ from derivation.syntax.prose.cues import Quality
 from derivation.terms import ONE, Index
 
 Dimensions = tuple[Dimension, Dimension]
-
-_SCALAR_CAPITALS = frozenset("LJENF")  # losses, energies and counts
-_FACTORS = frozenset(("lambda", "alpha", "sigma", "omega", "eta", "rho", "tau"))
-_VECTOR_CAPITALS = frozenset("XYZ")  # also random variables and targets
 
 
 def shape_of(reader: Reader, name: Name, indices: tuple[Index, ...], key: Hashable) -> Dimensions | None:
@@ -128,10 +125,10 @@ def _costs(reader: Reader, name: Name) -> tuple[dict[str, int], dict[str, int]]:
         loose = {"matrix" if name.is_capital else "column": STRAINED}
         return {"scalar": NATURAL + is_array, "column": STRAINED - is_array}, loose
     if name.is_capital:
-        is_scalar = (name.letter in _SCALAR_CAPITALS and "applied" not in uses) or bool(
+        is_scalar = (name.letter in customs.NUMBER and "applied" not in uses) or bool(
             uses & {"scalar", "differentiated"}
         )
-        column = PLAUSIBLE if name.letter in _VECTOR_CAPITALS or name.arity else STRAINED
+        column = PLAUSIBLE if name.letter in customs.VECTOR or name.arity else STRAINED
         if name.is_bold or is_array:
             return {"matrix": NATURAL, "column": column}, {"scalar": UNLIKELY} if is_scalar and not name.is_bold else {}
         if is_scalar:
@@ -146,6 +143,6 @@ def _costs(reader: Reader, name: Name) -> tuple[dict[str, int], dict[str, int]]:
     if is_array:
         scalar = {"scalar": PLAUSIBLE if may_be_scalar else UNLIKELY}
         return {"column": NATURAL, "matrix": UNLIKELY}, {"row": UNLIKELY, **scalar}
-    if "applied" in uses and not uses & {"scalar", "coefficient"} and name.letter not in _FACTORS:
+    if "applied" in uses and not uses & {"scalar", "coefficient"} and name.letter not in customs.FACTOR:
         return {"column": NATURAL, "scalar": PLAUSIBLE}, {"row": UNLIKELY}
     return {"scalar": NATURAL, "column": PLAUSIBLE}, {"row": UNLIKELY, "matrix": UNLIKELY}

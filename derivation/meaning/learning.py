@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from derivation.meaning import calls, densities
+from derivation.meaning import customs, densities
 from derivation.meaning.chains import Chain
 from derivation.meaning.choices import PLAUSIBLE, Question
 from derivation.meaning.ellipsis import Run, contract, has_dots
@@ -49,7 +49,7 @@ def head_of(node: s.Node, scope: Scope) -> Head | None:
         return None
     if densities.is_density(scope, named.name, fence):
         return Head(*densities.density(scope, named, fence)[:2])
-    is_function = len(fence.items) > 1 or named.name.letter in calls.FUNCTION_LETTERS
+    is_function = len(fence.items) > 1 or named.name.letter in customs.FUNCTION
     if all(_is_parameter(item, scope, is_function) for item in fence.items) and not _is_array(named.name, scope):
         return Head(named.name, named.indices, fence.items)
     return None
@@ -71,14 +71,18 @@ def under_logarithm(node: s.Node, scope: Scope) -> s.Node | None:
         return None
     operand = bare(joined(tuple(rest)))
     head = head_of(operand, scope)
-    return operand if head and (head.parameters or head.name.font == "density" or head.name.letter == "L") else None
+    return (
+        operand
+        if head and (head.parameters or head.name.font == "density" or head.name.letter in customs.LIKELIHOOD)
+        else None
+    )
 
 
 def _is_parameter(node: s.Node, scope: Scope, of_sure_function: bool) -> bool:
     """A name, or in what is surely a function also a variance written as a square, or a set of data."""
     if named := scope.survey.mention(node):
         return not named.powers or (
-            of_sure_function and named.powers == (TWO,) and named.name.letter in ("sigma", "tau")
+            of_sure_function and named.powers == (TWO,) and named.name.letter in customs.DEVIATION
         )
     fence = fence_of(node)
     return isinstance(node, s.Dots) or (of_sure_function and fence is not None and fence.open == "{")
@@ -90,7 +94,7 @@ def _is_known(function: Name, arguments: s.Fence) -> bool:
         return function_named(function.letter) not in (None, "softmax", "sigmoid", "relu", "softplus")
     is_average = function.letter in ("E", "V") and function.font == "blackboard"
     is_spectral = (
-        function.letter in ("lambda", "sigma")
+        function.letter in customs.SPECTRUM
         and bool(function.arity or function.sub)
         and len(arguments.items) == 1
         and unparse(arguments.items[0]).isupper()
@@ -144,7 +148,7 @@ def define(scope: Scope, head: Head, statement: Statement, text: str) -> Scope:
         return gathered
     letters = [letter_of(index) for index in head.indices]
     counts = all(letter and (letter in scope.survey.indices or letter not in scope.survey.sizes) for letter in letters)
-    is_used = set(letters) <= set(letters_in(body)) or any(letter in ("i", "j") for letter in letters)
+    is_used = set(letters) <= set(letters_in(body)) or any(letter in customs.INDEX for letter in letters)
     is_restricted = any(
         qualifier.signs != ("=",) or not has_dots(s.children(qualifier.sides[-1])) for qualifier in statement.qualifiers
     )

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from derivation.meaning import customs
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
@@ -20,7 +21,6 @@ _WORDS = frozenset(
     ("new", "old", "opt", "next", "prev", "true", "init", "ridge", "OLS", "MLE", "MAP")
 )  # as superscripts
 _BEST = re.compile(r"(?:text|mathrm|operatorname)?(?:MLE?|MAP|[OW]?LS|opt|lin|ridge|reg|best)", re.IGNORECASE)
-_EXAMPLE_LETTERS = frozenset("ijlL")  # as a bare superscript, these number an example or a layer
 
 
 if TYPE_CHECKING:
@@ -236,7 +236,7 @@ def _with_subscript(found: Mention, sub: s.Node, is_index: IsIndex) -> Mention:
         indexing = [False] * len(parts)  # a word typed as letters
     elif len(parts) == 2 and any(indexing) and "|" not in separators:
         indexing = [
-            flag or (letter_of(part) or "x")[0] in "abcdefgijklmnopqrstuv"
+            flag or (letter_of(part) or "x")[0] in customs.SECOND_INDEX
             for flag, part in zip(indexing, parts, strict=True)
         ]
     indices = tuple(part for part, flag in zip(parts, indexing, strict=True) if flag)
@@ -288,7 +288,7 @@ def _is_a_word(node: s.Node) -> bool:
 
 def _is_operation(label: s.Label, name: Name, primes_transpose: bool) -> bool:
     if label.mark == "'":
-        return primes_transpose and name.letter not in ("f", "g", "h", "sigma", "phi")
+        return primes_transpose and name.letter not in customs.PRIMED_FUNCTION
     return label.mark == "dagger" or (label.mark == "+" and name.is_capital)
 
 
@@ -302,8 +302,8 @@ def _counts(node: s.Node, name: Name) -> bool:
 
 def _is_example_number(node: s.Node, name: Name) -> bool:
     letters = letters_in(node)
-    is_shifted = isinstance(node, s.Sum) and len(node.terms) == 2 and letters in (["l"], ["L"])
-    return name.letter != "e" and (is_shifted or letter_of(node) in _EXAMPLE_LETTERS)
+    is_shifted = isinstance(node, s.Sum) and len(node.terms) == 2 and len(letters) == 1 and letters[0] in customs.LAYER
+    return name.letter != "e" and (is_shifted or letter_of(node) in customs.UPPER_INDEX)
 
 
 def _is_index(node: s.Node, name: Name, is_index: IsIndex) -> bool:

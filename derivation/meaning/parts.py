@@ -6,7 +6,7 @@ from functools import partial
 import sympy
 
 from derivation import terms as t
-from derivation.meaning import operations
+from derivation.meaning import customs, operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.meaning.context import Draft, Range, Reader
 from derivation.meaning.definitions import is_in_force
@@ -34,7 +34,7 @@ def as_part(reader: Reader, name: Name, indices: Indices) -> _Options:
     options: _Options = {}
     if name.stem in reader.scope.survey.from_zero and len(indices) == 1 and _counts_from_zero(reader, name):
         indices = (indices[0] + 1,)
-    is_example = UPPER_INDEX in name.sup and name.letter not in ("y", "t")
+    is_example = UPPER_INDEX in name.sup and name.letter not in customs.TARGET
     is_entry = not (name.is_bold or is_example) or len(indices) == 2
     uses = reader.scope.survey.uses[name]
     declaration = reader.scope.declarations.get(name)
@@ -92,7 +92,7 @@ def _parts_of(reader: Reader, whole: Name, name: Name, indices: Indices, entry_c
         return {f"an entry of {label}": (entry_cost, lambda: entry(reader, read(), indices))}
     is_literal = indices[0].is_Integer and name.is_capital
     cost = STRAINED if is_literal else PLAUSIBLE if name.is_capital or entry_cost == NATURAL else NATURAL
-    scalar_cost = entry_cost + (not name.is_capital and name.letter not in ("lambda", "sigma", "d"))
+    scalar_cost = entry_cost + (not name.is_capital and name.letter not in customs.DIAGONAL_ENTRY)
     on_diagonal = (indices[0], indices[0])
     return {
         f"a column of {label}": (cost, lambda: column(reader, read(), indices[0])),
@@ -106,7 +106,7 @@ def _parts_of(reader: Reader, whole: Name, name: Name, indices: Indices, entry_c
                 **_loosely(
                     reader,
                     f"an entry of {label}",
-                    entry_cost + (name.letter not in "ty"),
+                    entry_cost + (name.letter not in customs.TARGET),
                     lambda: entry(reader, read(), indices),
                 ),
             }

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from derivation import terms as t
-from derivation.meaning import calls, derivatives, measures, operations, scripts, sums
+from derivation.meaning import calls, customs, derivatives, measures, operations, scripts, sums
 from derivation.meaning.applications import applied, function_at
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.context import Draft, Reader
@@ -191,7 +191,7 @@ def _may_be_called(reader: Reader, named: Mention, fence: s.Fence) -> bool:
         return not (named.name.is_capital and isinstance(fence.items[0] if fence.items else None, s.Sum))
     if named.powers == (TRANSPOSE,) and "array-valued" in reader.scope.survey.uses[named.name]:
         return True
-    return not named.powers or (named.name.letter in ("f", "g", "sigma") and named.powers == (TWO,))
+    return not named.powers or (named.name.letter in customs.SURE_FUNCTION and named.powers == (TWO,))
 
 
 def _call(reader: Reader, named: Mention, fence: s.Fence) -> Draft:

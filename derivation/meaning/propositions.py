@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from derivation import terms as t
-from derivation.meaning import operations, optima
+from derivation.meaning import customs, operations, optima
 from derivation.meaning.chains import COMPARISONS, is_about_indices
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Range, Reader
@@ -143,7 +143,10 @@ def _is_constant(reader: Reader, term: s.Node, statement: Statement) -> bool:
     if isinstance(term, s.Word):
         return term.text.lower() in CONSTANTS
     named, first = reader.scope.survey.mention(term), items_of(statement.subject or statement.lhs)[0]
-    if not (named and named.name.letter in "CcKk" and first in (s.Word("log"), s.Word("ln"))) or named.powers:
+    if (
+        not (named and named.name.letter in customs.CONSTANT_TERM and first in (s.Word("log"), s.Word("ln")))
+        or named.powers
+    ):
         return False
     terms = [each for side in (statement.lhs, statement.rhs) for each in getattr(side, "terms", (side,))]
     is_elsewhere = any(term in s.walk(each) for each in terms if each != term)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial, reduce
 from itertools import pairwise
 
-from derivation.meaning import learning, retractions
+from derivation.meaning import customs, learning, retractions
 from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.learning import is_density
@@ -167,7 +167,7 @@ def _as_spread(scope: Scope, spread: s.Node) -> Scope:
         base = without_superscript(factor) if isinstance(factor, s.Script) and named.powers else factor
         if factor in matrices and named.powers in ((), (MINUS_ONE,)):
             scope = _saying(scope, base, Quality.COVARIANCE)
-        elif named.name.letter == "sigma" and named.powers == (TWO,):
+        elif named.name.letter in customs.DEVIATION and named.powers == (TWO,):
             scope = _saying(scope, base, Quality.POSITIVE)
     return scope
 
@@ -200,10 +200,15 @@ def factorisation(scope: Scope, statement: s.Statement, named: set[Quality], des
     assert isinstance(factors[2], s.Script)
     left, middle, right = factors[0], factors[1], without_superscript(factors[2])
     letters = [each.name.letter for each in mentions]
-    if left == right and Quality.SPECTRAL in named and letters[0] in "UVQPW" and letters[1] in ("Lambda", "D"):
+    if (
+        left == right
+        and Quality.SPECTRAL in named
+        and letters[0] in customs.EIGENVECTORS
+        and letters[1] in customs.EIGENVALUES
+    ):
         outer = Quality.ORTHOGONAL if isinstance(left, s.Symbol) else Quality.ORTHONORMAL
         return _saying(_saying(scope, left, outer), middle, Quality.DIAGONAL)
-    if Quality.SVD in named or letters == ["U", "Sigma", "V"]:
+    if Quality.SVD in named or tuple(letters) == customs.SINGULAR_FACTORS.letters:
         scope = _saying(_saying(scope, left, Quality.ORTHONORMAL), middle, Quality.DIAGONAL)
         return _saying(scope, right, Quality.ORTHONORMAL)
     return scope

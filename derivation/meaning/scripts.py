@@ -1,7 +1,7 @@
 """Superscripts and subscripts that act on a value: transposes, inverses, powers, entries and slices."""
 
 from derivation import terms as t
-from derivation.meaning import derivatives, entries, operations
+from derivation.meaning import customs, derivatives, entries, operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Question
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.faults import Unreadable
@@ -57,7 +57,7 @@ def raised(reader: Reader, base: Draft, sup: s.Node) -> Draft:
 
 def _primed(reader: Reader, base: Draft, prime: s.Node) -> Draft:
     """As in the rules of a first course in calculus, where the variable is x."""
-    x = Name("x")
+    x = Name(customs.ARGUMENT.letters[0])
     if reader.progress.strict or not isinstance(base.node, s.Fence) or x not in reader.scope.survey.names(base.node):
         raise Unreadable("a prime on a scalar expression does not name its variable", at=prime.span)
     reader.remark("a prime on brackets is read as the derivative by x")

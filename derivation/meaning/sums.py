@@ -5,7 +5,7 @@ from dataclasses import replace
 import sympy
 
 from derivation import terms as t
-from derivation.meaning import measures, operations
+from derivation.meaning import customs, measures, operations
 from derivation.meaning.choices import NATURAL, STRAINED
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.ellipsis import Run, contract, has_dots
@@ -16,7 +16,6 @@ from derivation.meaning.matrices import bind_run
 from derivation.meaning.measures import Body
 from derivation.meaning.names import items_of, joined, letter_of, letters_in
 from derivation.meaning.sizes import Dimension
-from derivation.meaning.survey import POINTS
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.terms import ONE, Index
@@ -146,7 +145,9 @@ def big_operator(reader: Reader, head: s.Node, body: Body, operand: s.Node) -> D
     if kind is t.Sum and isinstance(sub, s.Relation) and sub.signs == ("in",) and _is_point(sub.sides[0], operand):
         return measures.over_points(reader, sub.sides[0], sub.sides[1], body)
     named = reader.scope.survey.mention(sub)
-    is_value = named is not None and named.name.letter in POINTS and (bool(named.indices) or _is_point(sub, operand))
+    is_value = (
+        named is not None and named.name.letter in customs.POINT and (bool(named.indices) or _is_point(sub, operand))
+    )
     if kind is t.Sum and sup is None and is_value:
         return measures.over_points(reader, sub, s.Label("*"), body)  # over all the values of z_i
     known = {*reader.indices, *reader.progress.free}
@@ -168,7 +169,7 @@ def _unnamed_index(reader: Reader, head: s.Node, operand: s.Node) -> s.Node:
     if len(letters) == 1:
         return s.Symbol(letters.pop())
     data = [name for name in reader.scope.closure(survey.names(operand)) if name.is_bare and not name.arity]
-    data = [name for name in data if name.letter in ("x", "y") and name not in reader.scope.definitions]
+    data = [name for name in data if name.letter in customs.DATA and name not in reader.scope.definitions]
     if letters or len(data) != 1 or reader.progress.strict:
         raise Unreadable("a sum does not name its index", r"write the index, as in \sum_i", head.span)
     return s.Symbol(data[0].letter, data[0].font)
@@ -176,7 +177,9 @@ def _unnamed_index(reader: Reader, head: s.Node, operand: s.Node) -> s.Node:
 
 def _is_point(node: s.Node, operand: s.Node) -> bool:
     """Whether a member of a set is a value of its own, as the x of `x in C` is, and numbers nothing."""
-    return isinstance(node, s.Symbol) and (letter_of(node) or "x") in POINTS - free_letters(operand)
+    return isinstance(node, s.Symbol) and (
+        not (letter := letter_of(node)) or letter in customs.POINT.set - free_letters(operand)
+    )
 
 
 def _limits(sub: s.Node, known: set[str]) -> list[s.Node]:
@@ -186,7 +189,7 @@ def _limits(sub: s.Node, known: set[str]) -> list[s.Node]:
     if (
         isinstance(sub, s.Relation)
         and sub.signs in (("<",), ("<=",))
-        and all(letter_of(side) in ("i", "j") for side in sub.sides)
+        and all(letter_of(side) in customs.INDEX for side in sub.sides)
         and letter_of(sub.sides[1]) not in known
     ):
         return [sub.sides[1], sub]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
+from derivation.meaning import customs
 from derivation.meaning.names import (
     TRANSPOSE,
     UNIT,
@@ -22,13 +23,6 @@ from derivation.meaning.uses import Uses, uses_in
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
-_ALWAYS_INDICES = frozenset(("i", "j", "i'", "j'"))
-_USUAL_INDICES = frozenset(("k", "l", "ell", "t", "n", "m"))
-_USUAL_SIZES = frozenset("dkmnpqDKMN")
-_MAY_COUNT = frozenset((*"abcdefghijklmnopqrstuv", "ell", "tau"))
-POINTS = frozenset("uvwxyz")  # in a set, these are its members and not their numbers
-_PARAMETERS = frozenset(("theta", "phi", "psi"))  # as a subscript, these are arguments too
-_FUNCTIONS = (s.Symbol("f"), s.Symbol("g"))
 _DS = ([s.Symbol("d")], [s.Symbol("d", "roman")])
 _VARYING = frozenset((*map(s.Operator, ("nabla", "partial")), *map(s.Word, ("min", "max", "argmin", "argmax"))))
 
@@ -57,14 +51,14 @@ class Survey:
     _shifts: dict[s.Node, frozenset[str]] = field(default_factory=dict)
 
     def is_index(self, letter: str, name: Name) -> bool:
-        if letter in self.indices or letter in _ALWAYS_INDICES:
+        if letter in self.indices or letter in customs.INDEX:
             return True
-        if letter in ("a", "b") and len(self.written_under[name.stem] & {"a", "b", "w"}) > 1:
+        if letter in customs.BLOCK_LABEL and len(self.written_under[name.stem] & customs.BLOCK_LABEL.set) > 1:
             return False  # two blocks, or between and within
         if name.stem in self.families or (name, letter) in self.dimensions:
-            is_family = letter not in _USUAL_INDICES and bool(self.written_under[Name(letter)])  # the h of W_{hx}
-            return (letter.rstrip("'") in _MAY_COUNT and not is_family) or letter in self.sizes
-        return letter in _USUAL_INDICES and letter not in self.sizes
+            is_family = letter not in customs.USUAL_INDEX and bool(self.written_under[Name(letter)])  # the h of W_{hx}
+            return (letter.rstrip("'") in customs.POSSIBLE_INDEX and not is_family) or letter in self.sizes
+        return letter in customs.USUAL_INDEX and letter not in self.sizes
 
     def is_numbered_above(self, name: Name) -> bool:
         return name.letter in self.numbered_above
@@ -94,7 +88,11 @@ class Survey:
             parts = s.children(node) if found is None else found.powers
             if found is None and isinstance(node, s.Script) and isinstance(node.base, s.Operator):
                 parts = (node.sub,) if node.sub and node.base.name == "nabla" else ()
-            if found and isinstance(label := getattr(node, "sub", None), s.Symbol) and label.letter in _PARAMETERS:
+            if (
+                found
+                and isinstance(label := getattr(node, "sub", None), s.Symbol)
+                and label.letter in customs.INDEXING_PARAMETER
+            ):
                 parts = (*parts, label)
             own = () if found is None or node == TRANSPOSE else (found.name,)
             names = self._names[node] = frozenset(own).union(*map(self.names, parts))
@@ -132,17 +130,19 @@ def survey(*sections: Iterable[s.Statement]) -> Survey:
     for node in distinct:
         _note_letters(node, found)
     found.indices -= (
-        POINTS - {letter for each in scripts if each.sub for letter in letters_in(each.sub)} - found.limits.keys()
+        customs.POINT.set
+        - {letter for each in scripts if each.sub for letter in letters_in(each.sub)}
+        - found.limits.keys()
     )
     found.sizes |= {letter for node in distinct for letter in _counting_letters(node)} - found.indices
-    found.sizes -= _ALWAYS_INDICES
+    found.sizes -= customs.INDEX.set
     found.primes_transpose = _primes_transpose(nodes)
     found.bars_are_doubled = any(isinstance(node, s.Fence) and node.separators == ("||",) for node in distinct)
     for node in distinct:
         if isinstance(node, s.Script) and node.sub and (named := mention(node.base, found)):
             parts = subscripts(node.sub)
             found.written_under[named.name.stem].update(map(unparse, parts))
-            if any(letter_of(part) in found.indices | _ALWAYS_INDICES for part in parts):
+            if any(letter_of(part) in found.indices | customs.INDEX.set for part in parts):
                 found.families.add(named.name.stem)
     shown = {node: uses_in(node, found.mention, found.sizes) for node in distinct}
     for section in by_section:
@@ -177,8 +177,8 @@ def _note_superscript(script: s.Script, found: Survey) -> None:
     assert isinstance(base, s.Symbol)
     if sup == s.Label("-"):
         found.with_minus.add(base.letter)
-    is_next = isinstance(sup, s.Sum) and sup.terms[1:] == (UNIT,) and letter_of(sup.terms[0]) in ("t", "k")
-    is_iterate = is_next and (base.font == "bold" or base.letter in ("w", "theta"))
+    is_next = isinstance(sup, s.Sum) and sup.terms[1:] == (UNIT,) and letter_of(sup.terms[0]) in customs.TIME
+    is_iterate = is_next and (base.font == "bold" or base.letter in customs.WEIGHT)
     if (sup == UNIT or is_iterate) and base.letter.islower() and base.letter != "e":
         found.numbered_above.add(base.letter)
 
@@ -190,7 +190,7 @@ def _note_letters(node: s.Node, found: Survey) -> None:
                 counted = part.sides[len(part.sides) == 3] if isinstance(part, s.Relation) else part
                 if isinstance(part, s.Relation) and part.signs == ("in",):
                     is_member = isinstance(counted, s.Script)
-                    found.indices.update(set(letters_in(counted)[-1 if is_member else 0 :][:2]) - POINTS)
+                    found.indices.update(set(letters_in(counted)[-1 if is_member else 0 :][:2]) - customs.POINT.set)
                 else:
                     found.indices.update(letters_in(counted)[:2])
                 if sup and isinstance(part, s.Relation) and part.signs == ("=",) and (letter := letter_of(counted)):
@@ -200,7 +200,7 @@ def _note_letters(node: s.Node, found: Survey) -> None:
         case s.Script(s.Symbol("R", font), None, sup) if sup and font in ("blackboard", "calligraphic"):
             found.sizes.update(_size_letters(sup))
         case s.Script(s.Symbol("I") | s.Number(), sub, _) if sub:
-            found.sizes.update(set(_size_letters(sub)) - _ALWAYS_INDICES)
+            found.sizes.update(set(_size_letters(sub)) - customs.INDEX.set)
         case s.Relation((first, s.Sequence(items) | s.Fence(_, _, items)), _) if _has_dots(items):
             if (letter := letter_of(first)) and isinstance(items[0], s.Number):
                 found.indices.add(letter)
@@ -229,11 +229,11 @@ def _counting_letters(node: s.Node) -> set[str]:
         case s.Script(base, _, sup) if sup and not isinstance(base, s.Operator | s.Number):
             letters = {part.letter for part in s.walk(base) if isinstance(part, s.Symbol)}
             if isinstance(base, s.Fence) and "pi" in letters:
-                return set(_size_letters(sup)) & _USUAL_SIZES
+                return set(_size_letters(sup)) & customs.SIZE.set
             if any(letter[0].isupper() for letter in letters) and not isinstance(sup, s.Fence):
-                return set(_size_letters(sup)) & {"k", "m", "n", "p"}
+                return set(_size_letters(sup)) & customs.EXPONENT.set
         case s.Juxtaposition((s.Fraction(numerator, s.Number()), s.Word("log" | "ln"), *_)):
-            return set(_size_letters(numerator)) & _USUAL_SIZES
+            return set(_size_letters(numerator)) & customs.SIZE.set
     return set()
 
 
@@ -259,7 +259,10 @@ def _primes_transpose(nodes: list[s.Node]) -> bool:
         for item, later in primed
     )
     has_slope = any(
-        item.sup == s.Label("'") and item.base in _FUNCTIONS and later and isinstance(later[0], s.Fence)
+        item.sup == s.Label("'")
+        and letter_of(item.base) in customs.GENERIC_FUNCTION
+        and later
+        and isinstance(later[0], s.Fence)
         for item, later in primed
     )
     return signs > (2 if has_t or has_slope else 0)

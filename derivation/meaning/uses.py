@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Container
 
+from derivation.meaning import customs
 from derivation.meaning.names import (
     TRANSPOSE,
     Mention,
@@ -12,7 +13,6 @@ from derivation.meaning.names import (
 )
 from derivation.syntax.latex import syntax as s
 
-_DISCOUNTS = frozenset(("gamma", "lambda", "rho"))  # over one of these, a T that is a limit is a power
 _OF_MATRICES = frozenset(("tr", "trace", "det", "rank", "vec"))
 Uses = dict[Name, set[str]]
 
@@ -42,7 +42,7 @@ def uses_in(
         case s.Script(base, _, sup) if sup:
             named = mention_in(node)
             powers = named.powers if named else (sup,)
-            is_power = "T" in sizes and named is not None and named.name.letter in _DISCOUNTS
+            is_power = "T" in sizes and named is not None and named.name.letter in customs.DISCOUNT
             is_entry = named is not None and named.name.arity == 2 and not named.name.is_bold
             if not (is_power or is_entry) and any(
                 TRANSPOSE in items_of(power) or power == s.Label("'") for power in powers

@@ -1,0 +1,96 @@
+"""What a letter customarily stands for. No reading depends on which letters the notes use, except through this table.
+
+A custom only ranks readings, or spares a step. Whatever the notes declare or say of a symbol comes first.
+docs/reading.md shows the table, and a test keeps the two alike.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Custom:
+    letters: tuple[str, ...]  # as in syntax.Symbol: "x", "lambda", "Sigma"
+    meaning: str
+
+    def __contains__(self, letter: object) -> bool:
+        return letter in self.letters
+
+    @property
+    def set(self) -> frozenset[str]:
+        return frozenset(self.letters)
+
+
+def _row(letters: str, meaning: str) -> Custom:
+    return Custom(tuple(letters.split()), meaning)
+
+
+# Indices and sizes
+INDEX = _row("i j i' j'", "An index, always")
+CASE_INDEX = _row("i j k", "An index, in a condition such as `i = k`")
+USUAL_INDEX = _row("k l ell t n m", "An index in a subscript, unless it is a size")
+POSSIBLE_INDEX = _row("a b c d e f g h i j k l m n o p q r s t u v ell tau", "An index of a name that has others")
+SECOND_INDEX = _row("a b c d e f g i j k l m n o p q r s t u v", "An index beside another in one subscript")
+BLOCK_LABEL = _row("a b w", "A label in a subscript, where a name has two of them")
+UPPER_INDEX = _row("i j l L", "As a superscript, the number of an example or a layer")
+LAYER = _row("l L", "As a superscript such as `l + 1`, the number of a layer")
+TIME = _row("t k", "As a superscript such as `t + 1`, the number of an iterate")
+SIZE = _row("d k m n p q D K M N", "A size, in the exponent or the logarithm of a Gaussian density")
+EXPONENT = _row("k m n p", "A whole number, as the power of a matrix")
+LAST_OF_A_LIST = _row("n N m d", "With a subscript, a size that ends a list with dots")
+POINT = _row("u v w x y z", "Under a sum, a member of a set and not its number")
+
+# Kinds
+MATRIX = _row("A B H M P Q S U V W X", "A matrix and never a number, beside other matrices or between two vectors")
+MATRIX_VALUED = _row("A B M W Sigma Lambda", "As an unknown function, one whose values are matrices")
+NUMBER = _row("E F J L N", "A number although a capital, unless it is used as a matrix")
+VECTOR = _row("X Y Z", "As easily a vector as a matrix")
+FACTOR = _row("alpha eta lambda omega rho sigma tau", "A number, even after a matrix")
+DISCOUNT = _row("gamma lambda rho", "With a superscript T that is a size, a power")
+DIAGONAL_ENTRY = _row("d lambda sigma", "With an index, a diagonal entry of its capital")
+DEVIATION = _row("sigma tau", "Squared, a variance")
+CONSTANT_TERM = _row("c k C K", "Added to a logarithm and found nowhere else, a constant term")
+
+# Functions
+FUNCTION = _row("f g h l p q F J L ell kappa phi psi sigma varphi varsigma", "Before brackets, a function")
+SURE_FUNCTION = _row("f g phi sigma", "A function even before a sum in brackets, or when squared")
+GENERIC_FUNCTION = _row("f g h", "In `prove` and `claim`, an arbitrary function")
+PRIMED_FUNCTION = _row("f g h phi sigma", "With a prime, a derivative and never a transpose")
+ACTIVATION = _row("g phi sigma varphi", "As an unknown function, one that acts on each entry")
+SPECTRUM = _row("lambda sigma", "With a subscript and before a matrix, an eigenvalue or a singular value")
+OBJECTIVE = _row("f l E F J L Q R S ell", "An objective, whose gradient a later solution makes zero")
+LIKELIHOOD = _row("L", "Under a logarithm, a likelihood that the equation defines")
+
+# What moves and what is random
+PARAMETER = _row("w W beta phi psi theta varphi Theta", "In the subscript of a function, one more argument")
+INDEXING_PARAMETER = _row("phi psi theta", "In any subscript, something on which the name depends")
+WEIGHT = _row("w theta", "The variable of a gradient that names none, and an iterate")
+ESTIMATED = _row("w beta theta", "Behind an estimator, a parameter that is not random")
+CONSTANT = _row("a b c", "Beside a random variable, a constant")
+MOVING_TOGETHER = (
+    _row("u v x y z", "In a differential, it may move if another of these does"),
+    _row("U V X Y Z", "In a differential, it may move if another of these does"),
+    _row("a b c", "In a differential, it may move if another of these does"),
+    _row("A B C", "In a differential, it may move if another of these does"),
+)
+ARGUMENT = _row("x", "The variable of a prime on brackets")
+DATA = _row("x y", "What a sum with no index runs over")
+TARGET = _row("t y Y", "Observed data, which a derivative holds fixed although it has a model")
+NOISE = _row("e epsilon eta varepsilon xi", "Added to a model, noise")
+
+# Factors of a decomposition that prose has named
+EIGENVECTORS = _row("P Q U V W", "The outer factor of an eigendecomposition")
+EIGENVALUES = _row("D Lambda", "The middle factor of an eigendecomposition")
+SINGULAR_FACTORS = _row("U Sigma V", "In this order, a singular value decomposition, even where none is named")
+
+# What spares a step that fails, and passes none
+SYMMETRIC = _row("Lambda Sigma", "A step that needs it symmetric is spared")
+DIAGONAL = _row("Lambda", "A step that needs it diagonal is spared")
+POSITIVE = _row("alpha beta lambda sigma tau", "A step between optimisation problems that needs it positive is spared")
+INDEPENDENT_NOISE = _row("epsilon varepsilon", "A step that needs it independent and of mean zero is spared")
+
+CUSTOMS: tuple[Custom, ...] = tuple(
+    row
+    for value in list(globals().values())
+    for row in (value if isinstance(value, tuple) else (value,))
+    if isinstance(row, Custom)
+)
