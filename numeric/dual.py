@@ -95,6 +95,11 @@ def primal(x: Matrix) -> Array:
     return plain
 
 
+def components(x: Matrix) -> list[Array]:
+    """The value and all the slopes."""
+    return [*components(x.value), *components(x.slope)] if type(x) is Dual else [x]
+
+
 def numbers_of(x: Matrix) -> Numbers:
     return precise if primal(x).dtype.hasobject else floats
 

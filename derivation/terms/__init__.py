@@ -1,6 +1,6 @@
 """The language that everything else speaks: shaped terms, propositions and claims, as their author wrote them."""
 
-from derivation.terms.analysis import At, Covariance, Derivative, Differential, Expectation, Optimum
+from derivation.terms.analysis import At, Covariance, Derivative, Differential, Expectation, Largest, Optimum
 from derivation.terms.base import ONE, SCALAR, Index, Node, Shape, ShapeError, Size, Term, length, size_product
 from derivation.terms.claims import (
     LOEWNER_ORDERS,
@@ -22,6 +22,7 @@ from derivation.terms.claims import (
     UpToConstant,
     equal,
 )
+from derivation.terms.functions import SCALAR_FUNCTIONS, scalar_function
 from derivation.terms.nodes import (
     ENTRYWISE,
     NORMS,
@@ -69,6 +70,19 @@ from derivation.terms.nodes import (
     minus,
     row,
 )
+from derivation.terms.nonstrict import (
+    INFINITY,
+    MINUS_INFINITY,
+    Cases,
+    Integral,
+    Limit,
+    Nonstrict,
+    SequenceLimit,
+    Series,
+    Taylor,
+    bind,
+    integral,
+)
 from derivation.terms.traversal import (
     children,
     free_symbols,
@@ -83,12 +97,15 @@ from derivation.terms.traversal import (
 
 __all__ = [
     "ENTRYWISE",
+    "INFINITY",
     "LOEWNER_ORDERS",
+    "MINUS_INFINITY",
     "NORMS",
     "ONE",
     "ORDERS",
     "PROPERTIES",
     "SCALAR",
+    "SCALAR_FUNCTIONS",
     "Activation",
     "Add",
     "And",
@@ -97,6 +114,7 @@ __all__ = [
     "Binary",
     "Binder",
     "Block",
+    "Cases",
     "Claim",
     "Columns",
     "Constant",
@@ -119,14 +137,18 @@ __all__ = [
     "Independent",
     "Index",
     "Inner",
+    "Integral",
     "Inverse",
     "Is",
     "Kron",
+    "Largest",
+    "Limit",
     "MatrixExp",
     "Mul",
     "Named",
     "Neg",
     "Node",
+    "Nonstrict",
     "Norm",
     "Normal",
     "Ones",
@@ -140,12 +162,15 @@ __all__ = [
     "Random",
     "Rank",
     "Relation",
+    "SequenceLimit",
+    "Series",
     "Shape",
     "ShapeError",
     "Size",
     "Slice",
     "Softmax",
     "Sum",
+    "Taylor",
     "Term",
     "Trace",
     "Transpose",
@@ -154,17 +179,20 @@ __all__ = [
     "Var",
     "Vec",
     "Zeros",
+    "bind",
     "children",
     "column",
     "entry",
     "equal",
     "free_symbols",
     "fresh_index",
+    "integral",
     "length",
     "minus",
     "rebuild",
     "reindex",
     "row",
+    "scalar_function",
     "size_product",
     "substitute",
     "subterms",

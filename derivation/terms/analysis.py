@@ -65,6 +65,13 @@ class Covariance(Binary):
         return Shape(self.left.shape.rows, self.right.shape.rows)
 
 
+class Largest(Unary):
+    """The largest entry. A maximum over an index is that of `Columns`."""
+
+    def _shape(self) -> Shape:
+        return SCALAR
+
+
 class Optimum(Term):
     """The "min" or "max" of a scalar over these Vars under these propositions, or its "argmin" or "argmax".
 

@@ -150,7 +150,7 @@ def _measured(term: Term) -> Term | None:
 @lru_cache(maxsize=8192)
 def _gathered(node: Node, conditions: Callable[[Node], tuple[Proposition, ...]]) -> tuple[Proposition, ...]:
     """The conditions of a node and of all within it, each for all values of the indices bound around it."""
-    if isinstance(node, terms.At | Implies | Iff):
+    if isinstance(node, terms.At | terms.Nonstrict | Implies | Iff):
         return ()
     inner = tuple(dict.fromkeys(fact for child in children(node) for fact in _gathered(child, conditions)))
     if isinstance(node, Binder):

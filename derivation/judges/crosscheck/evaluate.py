@@ -12,13 +12,13 @@ import numpy as np
 from flint import fmpq
 
 from derivation import terms
-from derivation.judges.crosscheck import derivatives
+from derivation.judges.crosscheck import derivatives, nonstrict
 from derivation.judges.crosscheck.environment import Environment, Evaluation, Rule
 from derivation.judges.crosscheck.integers import number, span
 from derivation.judges.crosscheck.limits import MAX_ENTRIES, MAX_EXPONENT, Meter, at_most
 from derivation.judges.crosscheck.points import Key, Point, Role, key_of
 from derivation.terms import SCALAR, Binder, Term
-from numeric import functions
+from numeric import functions, special
 from numeric.arrays import Array, Numbers
 from numeric.dual import Dual, Matrix, identity_like, join, linear, matmul, reshape, split, tame, zeros_like
 from numeric.functions import entrywise, reciprocal, total
@@ -95,6 +95,7 @@ def _eigenvalue(env: Environment, node: terms.Eigenvalue) -> Matrix:
 
 _APPLIED: dict[str, Callable[..., Matrix]] = {
     **{name: partial(entrywise, name) for name in ("exp", "log", "sqrt", "tanh", "sin", "cos", "abs", "sign")},
+    **{name: partial(special.special, name) for name in special.NAMES},
     "sigmoid": functions.sigmoid,
     "relu": lambda x: functions.maximum(x, zeros_like(x)),
     "max": functions.maximum,
@@ -228,4 +229,5 @@ RULES: dict[type, Rule] = {
     terms.At: derivatives.at,
     terms.Expectation: lambda env, node: _mean(env, _at_random(env)(node.operand)),
     terms.Covariance: _checked(_covariance),
+    **nonstrict.RULES,
 }

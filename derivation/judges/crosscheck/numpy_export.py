@@ -50,6 +50,17 @@ _HELPERS = {
     if order:
         return (entrywise(weights, order - 1, x + h) - entrywise(weights, order - 1, x - h)) / (2 * h)
     return sum(a / (1 + (w * x + b) ** 2) for a, (w, b) in zip(weights[1][0], weights[0]))""",
+    "integral": """def integral(f, low, high):
+    from scipy.integrate import quad, quad_vec
+    return (quad_vec if np.ndim(f(np.float64(0.3))) else quad)(f, low, high)[0]""",
+    "special": """def special(name, *arguments):
+    import scipy.special
+    return getattr(scipy.special, name)(*arguments)""",
+    "taylor": """def taylor(f, degree, h=1e-2):
+    shares = h * np.arange(1, degree + 5)
+    values = np.array([f(share) for share in shares])
+    coefficients = np.polynomial.polynomial.polyfit(shares, values.reshape(len(shares), -1), degree + 3)
+    return coefficients[: degree + 1].sum(axis=0).reshape(values.shape[1:])""",
     "mean": """def mean(f):
     return sum(chance * f(outcome) for outcome, chance in enumerate(chances))""",
     "covariance": """def covariance(f, g):
@@ -59,11 +70,14 @@ _BUILT_IN = "np lhs rhs chances outcome sum range len zip print enumerate float 
 _RESERVED = frozenset((*keyword.kwlist, *_HELPERS, *_BUILT_IN))
 _APPLIED = {
     "sigmoid": "sigmoid({})",
+    **{name: f'special("{name}", {{}})' for name in ("gamma", "digamma", "erf")},
+    "trigamma": 'special("polygamma", 1, {})',
     "relu": "np.maximum({}, 0)",
     "max": "np.maximum({}, {})",
     "min": "np.minimum({}, {})",
     "pow": "np.float_power({}, {})",
 }
+_TERMS_SHOWN = 48  # of a series, and the member that stands for the limit of a sequence
 _ORDERS = {"F": "'fro'", "nuclear": "'nuc'", "inf": "np.inf", "1": "1", "2": "2"}
 
 
@@ -253,6 +267,41 @@ def _at_random(write: _Writer, *operands: Term) -> str:
     return ", ".join(f"lambda outcome: {write.inside()(operand)}" for operand in operands)
 
 
+def _end(write: _Writer, end: Term, far: str) -> str:
+    return {terms.INFINITY: far, terms.MINUS_INFINITY: f"-{far}"}.get(end) or write(end)
+
+
+def _integral(write: _Writer, term: terms.Integral) -> str:
+    ends = ", ".join(_end(write, end, "np.inf") for end in (term.low, term.high))
+    return f"integral({_moved(write, term.body, term.variable, '{new}')}, {ends})"
+
+
+def _limit(write: _Writer, term: terms.Limit) -> str:
+    near = f"{_end(write, term.point, '1e6')} {term.side or '+'} 1e-5"
+    return f"({_moved(write, term.body, term.variable, '{new}')})({near})"
+
+
+def _taylor(write: _Writer, term: terms.Taylor) -> str:
+    share, operand = Var("share of the way"), term.operand
+    for variable, centre in zip(term.variables, term.centres, strict=True):
+        operand = terms.At(operand, variable, terms.Add(centre, terms.Mul(share, terms.minus(variable, centre))))
+    return f"taylor({_moved(write, operand, share, '{new}')}, {term.degree})"
+
+
+def _condition(write: _Writer, condition: Any) -> str:
+    if isinstance(condition, terms.And):
+        return " and ".join(_condition(write, part) for part in condition.parts)
+    return f"{write(condition.lhs)} {'==' if condition.sign == '=' else condition.sign} {write(condition.rhs)}"
+
+
+def _cases(write: _Writer, term: terms.Cases) -> str:
+    values = [*map(write.tight, term.values), "np.nan"]
+    tests = (
+        f"{value} if {_condition(write, test)} else " for value, test in zip(values, term.conditions, strict=False)
+    )
+    return "".join(tests) + values[len(term.conditions)]
+
+
 _ROWS: dict[type, Callable[[_Writer, Any], str]] = {
     terms.Var: _variable,
     terms.Named: _named,
@@ -297,6 +346,13 @@ _ROWS: dict[type, Callable[[_Writer, Any], str]] = {
         f"change({_moved(write, t.operand, t.variable, '{old} + {new}')}, {write(t.direction)})"
     ),
     terms.At: lambda write, t: f"({_moved(write, t.operand, t.variable, '{new}')})({write(t.value)})",
+    terms.Integral: _integral,
+    terms.Limit: _limit,
+    terms.Series: lambda write, t: write(terms.Sum(t.body, t.index, t.low, t.low + _TERMS_SHOWN - 1)),
+    terms.SequenceLimit: lambda write, t: write(terms.reindex(t.body, {t.index: sympy.Integer(_TERMS_SHOWN)})),
+    terms.Taylor: _taylor,
+    terms.Cases: _cases,
+    terms.Largest: _measure("np.max({})"),
     terms.Expectation: lambda write, t: f"mean({_at_random(write, t.operand)})",
     terms.Covariance: lambda write, t: _as_shaped(t, f"covariance({_at_random(write, *t.args)})"),
 }
@@ -358,7 +414,7 @@ def program(failure: Failure) -> str:
         members = [key for key in (*keys, *point.space.laws) if _is_member(key, variable)]
         values = {key.indices: listed(env.matrix(key)) if key.name in write.random else point[key] for key in members}
         codes = {place: _array(value, scalar=variable.shape == SCALAR) for place, value in values.items()}
-        lines.append(f"{write.identifiers[family]} = {_table(codes)}")
+        lines += [f"{write.identifiers[family]} = {_table(codes)}"] if codes else []
     for name in dict.fromkeys(key.name for key in keys if key.role is Role.OUTER):
         inners, outers = (
             [key for key in keys if key.name == name and key.role is role] for role in (Role.INNER, Role.OUTER)

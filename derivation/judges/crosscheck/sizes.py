@@ -75,7 +75,7 @@ def _implied(proposition: Proposition) -> tuple[_AtMost, ...]:
 @lru_cache(maxsize=16384)
 def _needs(node: Node) -> tuple[_AtMost, ...]:
     needs = [_AtMost(ONE, size) for size in node.shape if not size.is_Atom] if isinstance(node, Term) else []
-    if isinstance(node, Binder):
+    if isinstance(node, Binder) and node.high is not sympy.oo:
         needs += (_AtMost(node.low, node.high, 1), *_reached(node))
     elif isinstance(node, Slice):
         rows, cols = node.operand.shape

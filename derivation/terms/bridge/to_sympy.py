@@ -19,7 +19,9 @@ from derivation.terms.bridge.vocabulary import Vocabulary, plain_symbol
 
 SCALAR_FUNCTIONS: dict[str, Callable[..., sympy.Expr]] = {
     **{name: function for function, name in FUNCTIONS.items()},
-    "sqrt": sympy.sqrt,
+    **{name: getattr(sympy, name) for name in ("sqrt", "floor", "gamma", "digamma", "trigamma", "erf")},
+    "arcsin": sympy.asin,
+    "arctan": sympy.atan,
     "pow": sympy.Pow,
     "sigmoid": lambda x: 1 / (1 + sympy.exp(-x)),
     "relu": lambda x: sympy.Max(x, 0),

@@ -246,23 +246,11 @@ def _norm(node: t.Norm, d: Change, _: object) -> Term:
     raise Unsupported("there is no rule for the derivative of this norm")
 
 
-SLOPES: dict[str, Callable[[Term, Term], Term]] = {  # from the argument x and the value y
-    "exp": lambda x, y: y,
-    "log": lambda x, y: t.Div(_ones(x), x),
-    "sqrt": lambda x, y: t.Div(_ones(x), t.Mul(TWO, y)),
-    "tanh": lambda x, y: t.minus(_ones(x), _squared(y)),
-    "sigmoid": lambda x, y: _each(y, t.minus(_ones(x), y)),
-    "sin": lambda x, y: t.Apply("cos", x),
-    "cos": lambda x, y: t.Neg(t.Apply("sin", x)),
-    "abs": lambda x, y: t.Apply("sign", x),
-    "sign": lambda x, y: t.Zeros(*x.shape),
-    "relu": lambda x, y: t.Apply("sign", y),
-}
-
-
 def _entrywise(node: t.Apply, d: Change, _: object) -> Term:
-    if node.function in SLOPES:
-        return _each(SLOPES[node.function](node.arguments[0], node), d(node.arguments[0]))
+    if len(node.arguments) == 1:
+        if (slope := t.SCALAR_FUNCTIONS[node.function].slope) is None:
+            raise Unsupported(f"there is no rule for the derivative of {node.function}")
+        return _each(slope(node.arguments[0], node), d(node.arguments[0]))
     x, y = (side if side.shape == node.shape else _mul(side, _ones(node)) for side in node.arguments)
     if node.function == "pow":
         by_base = reduce(_each, (y, t.Apply("pow", node.arguments[0], _less_one(node.arguments[1])), d(x)))

@@ -209,6 +209,8 @@ def _apply(translator: Translator, term: t.Apply) -> Poly:
         )
     if name in FUNCTIONS:
         return translator.each(translator.poly(first), FUNCTIONS[name])
+    if len(term.arguments) == 1:  # a special function, which is an unknown one but for its lemmas
+        return translator.poly(t.Activation(f"{{{t.SCALAR_FUNCTIONS[name].latex}}}", 0, first))
     second = translator.poly(term.arguments[1])
     if name == "pow":
         value = as_constant(second)
