@@ -1,1 +1,7 @@
-"""Requests to a reviewer, the test of its proposals, and the companion file that keeps them."""
+"""Checks with a companion file, requests to a reviewer, and the judges' test of what it proposes. See docs/review.md."""
+
+from derivation.review.checking import check
+from derivation.review.companion import companion_path
+from derivation.review.dismissals import dismiss
+
+__all__ = ["check", "companion_path", "dismiss"]

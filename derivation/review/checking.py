@@ -1,0 +1,187 @@
+"""The way in for every front end: notes are checked under their companion's directives, and its proposals are judged."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from derivation.errors import DerivationError, explain
+from derivation.results import Caution, FileReport, Step, Verdict
+from derivation.review import companion as companions
+from derivation.review.anchors import Index, excerpt
+from derivation.review.companion import Entry, companion_path
+from derivation.review.dismissals import with_dismissals
+from derivation.review.mistakes import Ruling, rule_on
+from derivation.review.proposals import Mistake, Reading, resolve
+from derivation.review.readings import Attempt, attempts
+from derivation.review.rules_adapter import Relation, relations_in
+from derivation.rules import Memory, Options
+from derivation.syntax.latex import NO_MACROS
+from derivation.syntax.notes import load, load_macros, scan
+from derivation.syntax.notes.document import Block, Document, Formula
+from derivation.syntax.notes.files import kind_of
+from derivation.syntax.notes.stream import Stream
+
+OPINION = "review-opinion"
+STALE = "stale-entry"
+Entries = Mapping[str | None, Sequence[Entry]]  # by the path of the notes that they accompany
+
+_PLACE_FIELDS = ("lhs", "relation", "rhs", "line", "column", "first_line", "last_line", "sign")
+
+
+def check(
+    path: str | None,
+    options: Options,
+    *,
+    text: str | None = None,
+    kind: str | None = None,
+    companion: bool = True,
+    memory: Memory | None = None,
+) -> tuple[FileReport, ...]:
+    """One report for the notes, and one for each file that they input. What cannot be read is the report's error.
+
+    `text` stands for the content of the file, as in an editor. Its `kind` is by default that of the path.
+    """
+    try:
+        document = read(path, options, text=text, kind=kind)
+        entries = entries_for(document) if companion else {}
+    except DerivationError as error:
+        return (FileReport(path, error=str(error)),)
+    return Notes.checked(document, path, entries, options, memory).judged(entries).reports
+
+
+def read(path: str | None, options: Options, *, text: str | None = None, kind: str | None = None) -> Document:
+    macros = load_macros(options.macros)
+    if text is None:
+        return load(path or "", macros=macros)
+    return scan(text, kind=kind or kind_of(Path(path or "")), path=path, macros=macros)
+
+
+def entries_for(document: Document) -> Entries:
+    return {path: companions.load(path) for path in dict.fromkeys(source.path for source in document.sources)}
+
+
+@dataclass(frozen=True)
+class Judged:
+    reports: tuple[FileReport, ...]
+    rulings: tuple[Ruling, ...] = ()
+    attempts: tuple[Attempt, ...] = ()
+
+
+@dataclass(frozen=True)
+class Notes:
+    """A document as `check` decides it under a person's directives, before any proposal is judged."""
+
+    index: Index
+    options: Options
+    reports: tuple[FileReport, ...]
+    relations: tuple[Relation, ...]
+
+    @staticmethod
+    def checked(
+        document: Document, path: str | None, entries: Entries, options: Options, memory: Memory | None = None
+    ) -> "Notes":
+        index = Index(document)
+        return Notes(index, options, *relations_in(_with_directives(index, entries), path, options, memory))
+
+    def judged(self, entries: Entries) -> Judged:
+        if not any(entries.values()):
+            return Judged(self.reports)
+        each = [self._judged_file(report, entries.get(report.path, ())) for report in self.reports]
+        return Judged(
+            tuple(one.reports[0] for one in each),
+            tuple(ruling for one in each for ruling in one.rulings),
+            tuple(attempt for one in each for attempt in one.attempts),
+        )
+
+    def _judged_file(self, report: FileReport, entries: Sequence[Entry]) -> Judged:
+        rulings, tried, stale, faults = [], list[Attempt](), [], []
+        for entry in entries:
+            is_proposal = entry.kind in ("mistake", "reading")
+            proposal = resolve(entry, self.index, report.path) if is_proposal else None
+            try:
+                if isinstance(proposal, Mistake):
+                    rulings.append(rule_on(proposal, self.index, self.relations, self.options))
+                elif isinstance(proposal, Reading):
+                    tried += attempts(proposal, self.relations, self.options)
+                elif is_proposal or (entry.kind in ("directive", "dismiss") and self._is_gone(entry, report.path)):
+                    stale.append(entry)
+            except Exception as error:  # one proposal never stops a file, even by a fault of ours
+                reason = f"the entry on line {entry.line} of the companion file could not be judged: {explain(error)}"
+                is_bug = not isinstance(error, DerivationError)
+                faults.append(Step("", "", "", Verdict.UNREAD, reason, internal_error=is_bug))
+                rulings += [Ruling(proposal, reason=reason)] if isinstance(proposal, Mistake) else []
+        steps = _with_decisions(report.steps, tried, rulings)
+        opinions = [_opinion(each.mistake) for each in rulings if not (each.finding or each.is_dropped)]
+        warnings = (*report.warnings, *dict.fromkeys(opinions), *_stale_warnings(stale, report))
+        report = with_dismissals(replace(report, steps=(*steps, *faults), warnings=warnings), entries, self.index)
+        return Judged((report,), tuple(rulings), tuple(tried))
+
+    def _is_gone(self, entry: Entry, path: str | None) -> bool:
+        place = self.index.find(entry.head, path) if entry.head else None
+        return bool(entry.head) and not (isinstance(place, Formula) or (place and entry.kind == "dismiss"))
+
+
+def _with_directives(index: Index, entries: Entries) -> Document:
+    """The document with each `directive` entry before its formula, or at the top of its file if it names none."""
+    before: dict[int, list[Block]] = {}
+    for path, entry in ((path, each) for path in entries for each in entries[path] if each.kind == "directive"):
+        own = [block for block in index.document.blocks if block.source.path == path]
+        place = index.find(entry.head, path) if entry.head else next(iter(own), None)
+        if isinstance(place, Block):
+            formula = place if entry.head else next((each for each in own if isinstance(each, Formula)), None)
+            stream = Stream(formula.macros if isinstance(formula, Formula) else NO_MACROS)
+            for word, argument in entry.fields:
+                stream.directive(place.source, place.start, place.start, place.start, f"{word} {argument}")
+            before.setdefault(id(place), []).extend(stream.blocks)
+    blocks = (each for block in index.document.blocks for each in (*before.get(id(block), ()), block))
+    return replace(index.document, blocks=tuple(blocks)) if before else index.document
+
+
+def _with_decisions(steps: Sequence[Step], tried: Sequence[Attempt], rulings: Sequence[Ruling]) -> list[Step]:
+    """The steps of a report, with those that the review has decided in their places. A finding outranks a reading."""
+    places = Counter((step.cell, step.sign.start) for step in steps if step.sign)  # a macro may write several signs
+    shown = {(step.cell, step.sign.start): step for step in steps if step.sign and places[step.cell, step.sign.start] == 1}
+    settled = sorted(((each.relation, each.step) for each in tried if each.step), key=lambda each: each[1].verdict.is_pass)
+    decided: dict[int, Step] = {}
+    added: dict[Relation, Step] = {}
+    for relation, step in (*settled, *(each.finding for each in rulings if each.finding)):
+        old = next(filter(None, (shown.get((step.cell, at)) for at in relation.signs)), None)
+        if old and old.sign == step.sign:
+            decided[id(old)] = step
+        elif old:  # the step of an implication stands at its arrow
+            decided[id(old)] = replace(step, **{name: getattr(old, name) for name in _PLACE_FIELDS})
+        elif step.verdict.is_finding:
+            added[relation] = step
+    merged = [*(decided.get(id(step), step) for step in steps), *added.values()]
+    return sorted(merged, key=lambda step: (step.cell or 0, step.line, step.column))
+
+
+def _opinion(mistake: Mistake) -> Caution:
+    source, quote, edit = mistake.source, mistake.quote, mistake.edit
+    line, column = source.position(quote.start)
+    suggestion = edit and source.text[quote.start : edit.start] + edit.new + source.text[edit.end : quote.end]
+    return Caution(
+        OPINION,
+        f"the reviewer's opinion, not confirmed: {mistake.why}",
+        source.cell,
+        line,
+        column,
+        first_line=line,
+        last_line=source.position(quote.end - 1)[0],
+        suggestion=" ".join(suggestion.split()) if suggestion else None,
+        edit=edit,
+        mark=quote,
+    )
+
+
+def _stale_warnings(stale: Sequence[Entry], report: FileReport) -> Iterator[Caution]:
+    """One warning for each entry by a person, and one for all the reviewer's."""
+    cell, file = report.sources[0][0] if report.sources else None, companion_path(report.path or "")
+    for entry in (each for each in stale if not each.is_by_reviewer):
+        about = f"`{entry.kind} {excerpt(entry.head)}`"
+        yield Caution(STALE, f"{file}:{entry.line}: {about} is unused: its formula has changed, or is ambiguous", cell)
+    if lines := [str(each.line) for each in stale if each.is_by_reviewer]:
+        where = excerpt(", ".join(lines), 40)
+        advice = "run `derivation review` again, or delete them"
+        yield Caution(STALE, f"{file}:{where}: proposals on text that has changed are unused: {advice}", cell)

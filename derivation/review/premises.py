@@ -1,0 +1,190 @@
+"""Which of a reviewer's premises the judges may take as known.
+
+A premise is left out if it cannot be read, if it contradicts the notes, or if it only says the step again.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from derivation.errors import DerivationError
+from derivation.meaning import directives, learning
+from derivation.meaning.chains import COMPARISONS, chains
+from derivation.meaning.names import bare
+from derivation.meaning.scope import Assumption, Scope, Statement
+from derivation.review.anchors import Place
+from derivation.review.proposals import Grounds, Premise
+from derivation.review.rules_adapter import Relation, Trial, trial
+from derivation.rules import Options
+from derivation.syntax.latex import Macros, parse, unparse
+from derivation.syntax.latex import syntax as s
+
+_MOST_USED = 4  # equations taken from one line
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The scope of a relation with a proposal's grounds added."""
+
+    relation: Relation
+    options: Options
+    premises: tuple[Premise, ...]
+    used: tuple[Relation, ...]
+    refusals: tuple[str, ...]  # why the other premises were left out
+
+    @property
+    def scope(self) -> Scope:
+        scope = self.relation.scope
+        for other in self.used:
+            scope = holding(scope, as_chain(other.link.statement), other.link.line)
+        for premise in self.premises:
+            scope = _obeying(scope, premise, self.relation.link.formula.macros)
+        return scope
+
+    @property
+    def description(self) -> tuple[str, ...]:
+        """What a verdict in this setting rests on, in lines for the author."""
+        used = (f"the review uses {text_of(as_chain(each.link.statement))} (line {each.link.line})" for each in self.used)
+        return (*used, *(f"the review adds: {each} ({_origin(each)})" for each in self.premises))
+
+    def test(self, statement: Statement) -> Trial:
+        return trial(statement, self.scope, self.options)
+
+    def passing(self, statement: Statement) -> tuple["Setting", Trial]:
+        """The statement's trial. If it passes, it is tried again without the premises that only say it again."""
+        if not (first := self.test(statement)).passed:
+            return self, first
+        circular = [each for each in self.premises if self._is_circular(each, statement)]
+        if not circular:
+            return self, first
+        kept = tuple(each for each in self.premises if each not in circular)
+        refusals = (f"`{each}` assumes what it sets out to show" for each in circular)
+        return replace(self, premises=kept, refusals=(*self.refusals, *refusals)).passing(statement)
+
+    def _is_circular(self, premise: Premise, goal: Statement) -> bool:
+        """Whether it holds the goal, or follows from the goal and the other premises and so is equivalent to it."""
+        scope = self.relation.scope
+        names = _names(goal, scope)
+        for said in _statements(premise, scope, self.relation.link.formula.macros):
+            if repeats(said, goal):
+                return True
+            if said.sign in ("in", "sim") or (len(_names(said, scope)) == 1 < len(names) and not _shared(said, goal)):
+                continue  # a shape, a law or a property of one symbol, such as A = A^T
+            others = replace(self, premises=tuple(each for each in self.premises if each != premise))
+            converse = trial(said, holding(others.scope, goal, None), self.options)
+            if converse.passed or (not converse.failed and _shared(said, goal)):
+                return True
+        return False
+
+
+def setting_for(relation: Relation, grounds: Grounds, used: Sequence[Relation], options: Options) -> Setting:
+    setting = Setting(relation, options, (), tuple(used), ())
+    for premise in grounds.premises:
+        try:
+            objection = _objection(premise, setting)
+        except (DerivationError, RecursionError) as error:
+            objection = f"cannot be used: {error}"
+        if objection:
+            setting = replace(setting, refusals=(*setting.refusals, f"`{premise}` {objection}"))
+        else:
+            setting = replace(setting, premises=(*setting.premises, premise))
+    return setting
+
+
+def relations_at(places: Sequence[Place], relations: Sequence[Relation]) -> list[Relation]:
+    """The last relation of each chain that ends in these places, or that the places hold a part of."""
+    found: list[Relation] = []
+    for place in places:
+        there = [
+            each
+            for each in relations
+            if each.link.formula.source is place.source
+            and each.link.statement.sign in (*COMPARISONS, "in")
+            and not each.link.chain.is_aside
+            and place.start < each.link.right.node.span.end
+            and (each.link.left.node.span.start if each.link.is_first else each.signs[-1]) < place.end
+        ]
+        found += list({id(each.link.chain): each for each in there}.values())[:_MOST_USED]
+    return found
+
+
+def as_chain(statement: Statement) -> Statement:
+    """What a link says of the first side of its chain: `a = c`, for the second link of `a = b = c`."""
+    return replace(statement, lhs=statement.subject) if statement.subject and statement.sign == "=" else statement
+
+
+def text_of(statement: Statement) -> str:
+    return f"{unparse(statement.lhs)} {directives.spelling(statement.sign)} {unparse(statement.rhs)}"
+
+
+def holding(scope: Scope, statement: Statement, line: int | None) -> Scope:
+    """The scope in which a statement of the notes holds as firmly as a directive."""
+    firm = _firm(scope, line)
+    head = learning.head_of(statement.lhs, firm) if statement.sign == "=" else None
+    if statement.sign == "in":
+        firm = learning.membership(firm, statement.lhs, statement.rhs) or firm
+    elif head and not learning.is_circular(head, statement.rhs, firm):
+        firm = learning.define(firm, head, statement, text_of(statement))
+    else:
+        firm = firm.assuming(Assumption(statement, text_of(statement), firm.place))
+    return replace(firm, place=scope.place)
+
+
+def repeats(said: Statement, goal: Statement) -> bool:
+    """Whether both sides of the goal are the sides of `said`, or stand in it where neither is a mere name or number."""
+    sides = {bare(goal.lhs), bare(goal.rhs)}
+    if sides == {bare(said.lhs), bare(said.rhs)}:
+        return True
+    return sides <= {*s.walk(said.lhs), *s.walk(said.rhs)} and all(len(s.walk(side)) > 3 for side in sides)
+
+
+def _shared(said: Statement, goal: Statement) -> bool:
+    """Whether they have a whole side in common that is no number."""
+    common = {bare(said.lhs), bare(said.rhs)} & {bare(goal.lhs), bare(goal.rhs)}
+    return any(not isinstance(side, s.Number) for side in common)
+
+
+def _names(statement: Statement, scope: Scope) -> frozenset[object]:
+    return scope.survey.names(statement.lhs) | scope.survey.names(statement.rhs)
+
+
+def _objection(premise: Premise, setting: Setting) -> str | None:
+    """How a premise contradicts the notes. Only a line that it cites can replace what an earlier section said."""
+    notes, macros = setting.relation.scope, setting.relation.link.formula.macros
+    _obeying(setting.scope, premise, macros)
+    after = _obeying(notes, premise, macros)
+    for name, old in notes.declarations.items():
+        new = after.declarations.get(name, old)
+        differs = any(was and now and was != now for was, now in ((old.rows, new.rows), (old.cols, new.cols)))
+        differs |= any(was is None and now == s.Number("1") for was, now in ((old.rows, new.rows), (old.cols, new.cols)))
+        if differs and not (premise.said and notes.is_stale(old.place)):
+            return f"contradicts the declaration of {name.latex}{old.place}"
+    for said in _statements(premise, notes, macros):
+        head = learning.head_of(said.lhs, notes) if said.sign == "=" else None
+        defined = learning.definition_for(head, notes) if head else None
+        is_binding = defined is not None and not (premise.said and notes.is_stale(defined.place))
+        if defined and is_binding and (own := trial(said, notes, setting.options)) and (own.failed or own.is_ill_shaped):
+            return f"contradicts the definition {defined.text}{defined.place}"
+    return None
+
+
+def _statements(premise: Premise, scope: Scope, macros: Macros) -> Iterator[Statement]:
+    if premise.word in ("let", "assume"):
+        for chain in chains(parse(premise.text, macros), scope.survey):
+            yield from (chain.link(at) for at in range(len(chain.statement.signs)) if not chain.is_aside)
+
+
+def _obeying(scope: Scope, premise: Premise, macros: Macros) -> Scope:
+    firm = _firm(scope, _line(premise.said))
+    return replace(directives.obey(firm, premise.word, parse(premise.text, macros)), place=scope.place)
+
+
+def _firm(scope: Scope, line: int | None) -> Scope:
+    return replace(scope, place=replace(scope.place, line=line, by_directive=True, is_supposed=False))
+
+
+def _line(place: Place | None) -> int | None:
+    return place.source.position(place.start)[0] if place else None
+
+
+def _origin(premise: Premise) -> str:
+    return f"its reading of line {_line(premise.said)}" if premise.said else "background knowledge"

@@ -1,0 +1,105 @@
+"""The entries of a companion file as proposals about today's text of the notes."""
+
+import re
+from dataclasses import dataclass
+from os.path import commonprefix
+
+from derivation.results import Edit, Mark
+from derivation.review.anchors import Index, Line, Place, quotations, squeezed
+from derivation.review.companion import PREMISE_WORDS, Entry
+from derivation.syntax.notes.document import Formula, Source
+
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|\S")
+
+
+@dataclass(frozen=True)
+class Premise:
+    """A directive in the reviewer's own LaTeX."""
+
+    word: str
+    text: str
+    said: Place | None = None  # where the reviewer finds it in the notes; None for background knowledge
+
+    def __str__(self) -> str:
+        return f"{self.word} {self.text}"
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """What a proposal asks the judges to take as known."""
+
+    premises: tuple[Premise, ...] = ()
+    used: tuple[Place, ...] = ()  # places whose equations are taken from the notes as they stand
+
+
+@dataclass(frozen=True)
+class Mistake:
+    source: Source
+    quote: Mark
+    why: str
+    edit: Edit | None
+    grounds: Grounds
+
+
+@dataclass(frozen=True)
+class Reading:
+    formula: Formula
+    steps: tuple[int, ...]  # which of the formula's relations it is about, from 1; all if there is none
+    role: str | None
+    grounds: Grounds
+
+
+def tokens(text: str) -> list[str]:
+    return _TOKEN.findall(text)
+
+
+def resolve(entry: Entry, index: Index, path: str | None) -> Mistake | Reading | None:
+    """A `mistake` or `reading` entry of the file at `path`, or None if any place that it names has changed."""
+    place, grounds = index.find(entry.head, path), _grounds(entry, index, path)
+    if place is None or grounds is None:
+        return None
+    if entry.kind == "reading":
+        steps = tuple(map(int, (entry.get("steps") or "").split()))
+        return None if isinstance(place, Line) else Reading(place, steps, entry.get("role"), grounds)
+    found = quotations(entry.get("old") or "", place.source, place.start, place.end)
+    if len(found) < (occurrence := int(entry.get("occurrence") or 1)):
+        return None
+    quote, new = Mark(*found[occurrence - 1]), entry.get("new")
+    edit = None if new is None else least_edit(place.source, quote, new)
+    return Mistake(place.source, quote, entry.get("why") or "", edit, grounds)
+
+
+def least_edit(source: Source, quote: Mark, new: str) -> Edit | None:
+    """The replacement of a quotation, without the tokens that it keeps at either end. None if it changes nothing."""
+    if squeezed(source.text[quote.start : quote.end]) == squeezed(new):
+        return None
+    before, after = list(_TOKEN.finditer(source.text, quote.start, quote.end)), list(_TOKEN.finditer(new))
+    words = [[each[0] for each in side] for side in (before, after)]
+    head = len(commonprefix(words))
+    tail = len(commonprefix([side[head:][::-1] for side in words]))
+    start, first = (before[head - 1].end(), after[head - 1].end()) if head else (quote.start, 0)
+    end, last = (before[-tail].start(), after[-tail].start()) if tail else (quote.end, len(new))
+    old, replacement = source.text[start:end], new[first:last]
+    if old.strip() and replacement.strip():  # the author's white space stays, where both have some
+        if old[0].isspace() and replacement[0].isspace():
+            start, replacement = end - len(old.lstrip()), replacement.lstrip()
+        if old[-1].isspace() and replacement[-1].isspace():
+            end, replacement = end - len(old) + len(old.rstrip()), replacement.rstrip()
+    return Edit(start, end, source.text[start:end], replacement)
+
+
+def _grounds(entry: Entry, index: Index, path: str | None) -> Grounds | None:
+    premises: list[Premise] = []
+    used = []
+    for name, value in entry.fields:
+        if name in PREMISE_WORDS:
+            premises.append(Premise(name, value))
+        elif name in ("said", "use"):
+            place = next(filter(None, (index.find(value, each) for each in (path, *index.paths))), None)
+            if place is None:
+                return None
+            if name == "use":
+                used.append(place)
+            elif premises:
+                premises[-1] = Premise(premises[-1].word, premises[-1].text, place)
+    return Grounds(tuple(premises), tuple(used))

@@ -1,0 +1,72 @@
+"""The judges' test of a proposed reading. It can settle a step that is unread or set aside, and never lift a finding."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from derivation.meaning import learning
+from derivation.meaning.chains import COMPARISONS
+from derivation.results import Step, Verdict
+from derivation.review.companion import ROLES
+from derivation.review.premises import as_chain, relations_at, repeats, setting_for
+from derivation.review.proposals import Reading
+from derivation.review.rules_adapter import Relation
+from derivation.rules import Options
+from derivation.syntax.notes.document import Formula
+
+BY_PREMISES = "review-reading"
+BY_ROLE = "review-role"
+
+
+@dataclass(frozen=True)
+class Attempt:
+    relation: Relation
+    step: Step | None = None  # where the reading settles the relation
+    reason: str = ""  # why it does not
+
+
+def relations_of(formula: Formula, relations: Sequence[Relation]) -> list[Relation]:
+    """The relations of a formula, in the order in which a reading's `steps` count them."""
+    return sorted((each for each in relations if each.link.formula is formula), key=lambda each: each.signs[-1])
+
+
+def attempts(reading: Reading, relations: Sequence[Relation], options: Options) -> Iterator[Attempt]:
+    for number, relation in enumerate(relations_of(reading.formula, relations), 1):
+        if relation.is_open and number in (reading.steps or (number,)):
+            yield _in_role(relation, reading.role) if reading.role else _judged(relation, reading, relations, options)
+
+
+def _in_role(relation: Relation, role: str) -> Attempt:
+    """A later link of a chain of equations is a claim, unless a side is a name that it could define."""
+    link = relation.link
+    names_a_side = any(learning.head_of(side, relation.scope) for side in (link.left.node, link.right.node))
+    is_bound = role == "condition" and link.statement.sign != "="
+    if link.order == "claim" or link.is_implied or not (link.is_first or names_a_side or is_bound):
+        return Attempt(relation, reason="the notes derive it from what stands before it, so it can have no role")
+    step = link.step(Verdict.GIVEN, f"{ROLES[role]}, in the reviewer's opinion")
+    return Attempt(relation, replace(step, rule=BY_ROLE))
+
+
+def _judged(relation: Relation, reading: Reading, relations: Sequence[Relation], options: Options) -> Attempt:
+    link, goal = relation.link, relation.link.statement
+    if goal.sign not in COMPARISONS:
+        return Attempt(relation, reason=relation.step.reason)
+    earlier = relations[: relations.index(relation)]
+    used = [
+        each
+        for each in relations_at(reading.grounds.used, relations)
+        if (each in earlier or (each.link.formula is not link.formula and _defines(each)))
+        and not each.step.verdict.is_finding
+        and not any(repeats(as_chain(each.link.statement), form) for form in (goal, as_chain(goal)))
+    ]
+    setting, result = setting_for(relation, reading.grounds, used, options).passing(goal)
+    if not result.passed:
+        return Attempt(relation, reason="; ".join([*setting.refusals, result.reason]))
+    step = result.passing_step(link)
+    reason = f"{step.reason}, under the reviewer's reading"
+    return Attempt(relation, replace(step, reason=reason, reading=(*step.reading, *setting.description), rule=BY_PREMISES))
+
+
+def _defines(relation: Relation) -> bool:
+    """Whether it is the likes of "where z = Wx", which a step may use though it comes later."""
+    link = relation.link
+    return link.is_first and (link.statement.sign == "in" or bool(learning.head_of(link.left.node, relation.scope)))

@@ -1,0 +1,184 @@
+"""What a reviewer is sent: the first request for some parts of the notes, and the second, which says what failed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from importlib.resources import files
+
+from derivation.results import Step
+from derivation.review import limits
+from derivation.review.anchors import Index, Line, digest, excerpt
+from derivation.review.checking import Judged, Notes
+from derivation.review.parts import Part
+from derivation.review.rules_adapter import Relation
+from derivation.syntax.latex import expand
+
+_ENCODED = re.compile(r"[A-Za-z0-9+/=]{300,}")  # an embedded picture
+_COMMAND = re.compile(r"\\[A-Za-z]+")
+_MOST_SYMBOLS = 80
+_FORM = """\
+THE FORM OF YOUR REPLY
+
+Plain text, in one code block, with nothing escaped. Its first line is exactly
+
+{header}
+
+Then come your entries, if you have any, and the last line is
+
+end
+"""
+_AGAIN = """\
+The judges have tested your proposals. What follows is still open. You may answer once more, in the same form, with
+only the entries that you can improve: add `use:` lines or premises, mend a quotation, or make an edit smaller. A new
+`mistake` replaces the earlier one at the same place. `withdraw 42` takes back the mistakes on line 42: do so only if you
+now think that the text is right, since a mistake that the judges cannot confirm may well be real.
+"""
+
+
+def edition(index: Index) -> str:
+    """A digest of the notes, line by line, by which a reply shows that its line numbers are still right."""
+    return digest("|".join(line.text for line in index.lines))
+
+
+def ranges(numbers: Iterable[int]) -> str:
+    """`3 5-7`, for 3, 5, 6 and 7."""
+    runs: list[list[int]] = []
+    for number in sorted(set(numbers)):
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    return " ".join(str(first) if first == last else f"{first}-{last}" for first, last in runs)
+
+
+def line_of(relation: Relation, index: Index) -> int:
+    return index.number(relation.link.formula.source, relation.signs[-1])
+
+
+def open_relations(notes: Notes) -> list[Relation]:
+    """Those that a report shows as unread or set aside."""
+    shown = {(file.path, step.cell, step.sign.start) for file in notes.reports for step in file.steps if step.sign}
+    return [
+        each
+        for each in notes.relations
+        if each.is_open and any((each.link.formula.source.path, each.step.cell, at) in shown for at in each.signs)
+    ]
+
+
+def lines_of(parts: Sequence[Part]) -> set[int]:
+    return {number for part in parts for number in range(part[0].number, part[-1].number + 1)}
+
+
+def first_request(notes: Notes, parts: Sequence[Part]) -> str:
+    index, numbers = notes.index, lines_of(parts)
+    numbers |= {line.number for line in index.lines if not line.text.strip() and line.number - 1 in numbers}
+    own = [each for each in notes.relations if line_of(each, index) in numbers]
+    passed = ranges(line_of(each, index) for each in own if each.step.verdict.is_pass)
+    sections = {
+        "THE NOTES": _numbered(index, numbers),
+        "MACROS": _macros(index, numbers),
+        "SYMBOLS, as the checker understood them (it may be wrong)": _symbols(notes, numbers),
+        "LINES WITH A STEP THAT THE JUDGES HAVE PASSED (the rest of such a line may still be wrong)": [passed],
+        "THE CHECKER'S OWN FINDINGS (report those that are real, with your edit)": _listed(
+            [each for each in own if each.step.verdict.is_finding], index
+        ),
+        "OPEN STEPS": _listed([each for each in open_relations(notes) if line_of(each, index) in numbers], index),
+    }
+    instructions = files(__package__).joinpath("instructions.txt").read_text(encoding="utf-8")
+    form = _FORM.format(header=f"review {edition(index)} lines {ranges(numbers)}")
+    return "\n".join([instructions, *_sections(sections), form])
+
+
+def second_request(notes: Notes, judged: Judged, problems: Sequence[str], numbers: set[int] | None = None) -> str | None:
+    """What failed on these lines, and why. None if there is nothing that a reviewer could improve."""
+    index = notes.index
+    settled = {each.relation for each in judged.attempts if each.step}
+    settled |= {each.finding[0] for each in judged.rulings if each.finding}
+    reasons = {each: each.step.reason for each in open_relations(notes)}
+    reasons |= {each.relation: each.reason for each in judged.attempts if each.relation in reasons}
+    mistakes = [
+        (index.number(each.mistake.source, each.mistake.quote.start), each) for each in judged.rulings if not each.finding
+    ]
+    sections = {
+        "ENTRIES THAT COULD NOT BE USED": problems,
+        "MISTAKES THAT ARE NOT CONFIRMED": [
+            f"{line}: {'dropped' if ruling.is_dropped else 'your opinion'}: {excerpt(ruling.reason, 400)}"
+            for line, ruling in mistakes
+            if numbers is None or line in numbers
+        ],
+        "OPEN STEPS": [
+            f"{line_of(each, index)}: {_brief(each.step)}  -- {excerpt(reason, 240)}"
+            for each, reason in reasons.items()
+            if each not in settled and (numbers is None or line_of(each, index) in numbers)
+        ],
+    }
+    body = list(_sections(sections))
+    return "\n".join([_AGAIN, *body, _FORM.format(header=f"review {edition(index)}")]) if body else None
+
+
+def _sections(sections: dict[str, Sequence[str]]) -> Iterator[str]:
+    return (f"{title}\n\n" + "".join(f"{line}\n" for line in lines) for title, lines in sections.items() if any(lines))
+
+
+def _numbered(index: Index, numbers: set[int]) -> list[str]:
+    """The lines under review as `12| ...`, each stretch after some of the lines before it as `11: ...`."""
+    context = {line.number for first in numbers if first - 1 not in numbers for line in _before(index, first)} - numbers
+    shown = ["(Lines with `:` after their number are context, and are not under review.)"] if context else []
+    previous: Line | None = None
+    for line in (index.lines[number - 1] for number in sorted(numbers | context)):
+        if previous and (line.source is not previous.source or line.number > previous.number + 1):
+            shown.append("...")
+        if line.text.strip():
+            shown.append(f"{line.number}{'|' if line.number in numbers else ':'} {_ENCODED.sub('…', line.text)}")
+        previous = line
+    return shown
+
+
+def _before(index: Index, number: int) -> Iterator[Line]:
+    length = 0
+    for line in reversed(index.lines[: number - 1]):
+        if (length := length + len(line.text) + 1) > limits.OVERLAP_CHARACTERS:
+            return
+        yield line
+
+
+def _macros(index: Index, numbers: set[int]) -> list[str]:
+    """The author's macros that these lines use and that take no argument, each with what it stands for."""
+    formulas = (each for each in index.formulas if index.number(each.source, each.start) in numbers)
+    used = {name: each.macros for each in formulas for name in _COMMAND.findall(each.text)}
+    own = {name: macros for name, macros in used.items() if name in macros or name[1:] in macros}
+    meanings = {name: expand(name, macros).strip() for name, macros in sorted(own.items())}
+    return [f"{name} is {excerpt(meaning)}" for name, meaning in meanings.items() if meaning not in ("", name)]
+
+
+def _symbols(notes: Notes, numbers: set[int]) -> list[str]:
+    sources = {(source.path, source.cell): source for source in notes.index.document.sources}
+    lines = []
+    for file in notes.reports:
+        starts = {cell: notes.index.number(source, 0) - 1 for (path, cell), source in sources.items() if path == file.path}
+        for symbol in file.symbols:
+            mentions = ((sources.get((file.path, cell)), mark) for cell, mark in symbol.mentions)
+            facts = [
+                excerpt(fact.text) + (f" @ {starts[fact.cell] + fact.line}" if fact.line and fact.cell in starts else "")
+                for fact in symbol.facts
+                if fact.standing != "inferred"
+            ]
+            if facts and any(source and notes.index.number(source, mark.start) in numbers for source, mark in mentions):
+                lines.append(f"{symbol.name}: {'; '.join(facts[:4])}")
+    return lines[:_MOST_SYMBOLS]
+
+
+def _listed(relations: Sequence[Relation], index: Index) -> list[str]:
+    """The steps under their reasons, since one reason often stands for many."""
+    groups = defaultdict(list)
+    for each in relations:
+        groups[excerpt(re.sub(r" \(line \d+\)", "", each.step.reason), 160)].append(each)
+    return [
+        line
+        for reason, own in groups.items()
+        for line in (f"{reason}:", *(f"  {line_of(each, index)}: {_brief(each.step)}" for each in own))
+    ]
+
+
+def _brief(step: Step) -> str:
+    return f"{excerpt(step.lhs, 40)} {step.relation} {excerpt(step.rhs, 40)}"
