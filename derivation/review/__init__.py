@@ -1,4 +1,4 @@
-"""Checks with a companion file, requests to a reviewer, and the judges' test of what it proposes. See docs/review.md."""
+"""Checks with a companion file, requests to a reviewer, and the judges' test of its proposals. See docs/review.md."""
 
 from derivation.review.checking import check
 from derivation.review.companion import companion_path

@@ -1,11 +1,11 @@
-"""The way in for every front end: notes are checked under their companion's directives, and its proposals are judged."""
+"""The way in for front ends: notes are checked under their companion's directives, and its proposals are judged."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from derivation.errors import DerivationError, explain
+from derivation.errors import DerivationError, explain, is_internal
 from derivation.results import Caution, FileReport, Step, Verdict
 from derivation.review import companion as companions
 from derivation.review.anchors import Index, excerpt
@@ -20,7 +20,7 @@ from derivation.syntax.latex import NO_MACROS
 from derivation.syntax.notes import load, load_macros, scan
 from derivation.syntax.notes.document import Block, Document, Formula
 from derivation.syntax.notes.files import kind_of
-from derivation.syntax.notes.stream import Stream
+from derivation.syntax.notes.stream import read_directive
 
 OPINION = "review-opinion"
 STALE = "stale-entry"
@@ -108,8 +108,7 @@ class Notes:
                     stale.append(entry)
             except Exception as error:  # one proposal never stops a file, even by a fault of ours
                 reason = f"the entry on line {entry.line} of the companion file could not be judged: {explain(error)}"
-                is_bug = not isinstance(error, DerivationError)
-                faults.append(Step("", "", "", Verdict.UNREAD, reason, internal_error=is_bug))
+                faults.append(Step("", "", "", Verdict.UNREAD, reason, internal_error=is_internal(error)))
                 rulings += [Ruling(proposal, reason=reason)] if isinstance(proposal, Mistake) else []
         steps = _with_decisions(report.steps, tried, rulings)
         opinions = [_opinion(each.mistake) for each in rulings if not (each.finding or each.is_dropped)]
@@ -125,24 +124,27 @@ class Notes:
 def _with_directives(index: Index, entries: Entries) -> Document:
     """The document with each `directive` entry before its formula, or at the top of its file if it names none."""
     before: dict[int, list[Block]] = {}
-    for path, entry in ((path, each) for path in entries for each in entries[path] if each.kind == "directive"):
-        own = [block for block in index.document.blocks if block.source.path == path]
-        place = index.find(entry.head, path) if entry.head else next(iter(own), None)
+    for path, entry in ((own, each) for own in entries for each in entries[own] if each.kind == "directive"):
+        blocks = [block for block in index.document.blocks if block.source.path == path]
+        place = index.find(entry.head, path) if entry.head else next(iter(blocks), None)
         if isinstance(place, Block):
-            formula = place if entry.head else next((each for each in own if isinstance(each, Formula)), None)
-            stream = Stream(formula.macros if isinstance(formula, Formula) else NO_MACROS)
-            for word, argument in entry.fields:
-                stream.directive(place.source, place.start, place.start, place.start, f"{word} {argument}")
-            before.setdefault(id(place), []).extend(stream.blocks)
-    blocks = (each for block in index.document.blocks for each in (*before.get(id(block), ()), block))
-    return replace(index.document, blocks=tuple(blocks)) if before else index.document
+            formula = place if entry.head else next((each for each in blocks if isinstance(each, Formula)), None)
+            macros, at = formula.macros if isinstance(formula, Formula) else NO_MACROS, place.start
+            said = (read_directive(place.source, at, at, at, f"{word} {text}", macros) for word, text in entry.fields)
+            before.setdefault(id(place), []).extend(said)
+    merged = (each for block in index.document.blocks for each in (*before.get(id(block), ()), block))
+    return replace(index.document, blocks=tuple(merged)) if before else index.document
 
 
 def _with_decisions(steps: Sequence[Step], tried: Sequence[Attempt], rulings: Sequence[Ruling]) -> list[Step]:
     """The steps of a report, with those that the review has decided in their places. A finding outranks a reading."""
     places = Counter((step.cell, step.sign.start) for step in steps if step.sign)  # a macro may write several signs
-    shown = {(step.cell, step.sign.start): step for step in steps if step.sign and places[step.cell, step.sign.start] == 1}
-    settled = sorted(((each.relation, each.step) for each in tried if each.step), key=lambda each: each[1].verdict.is_pass)
+    shown = {
+        (step.cell, step.sign.start): step for step in steps if step.sign and places[step.cell, step.sign.start] == 1
+    }
+    settled = sorted(
+        ((each.relation, each.step) for each in tried if each.step), key=lambda each: each[1].verdict.is_pass
+    )
     decided: dict[int, Step] = {}
     added: dict[Relation, Step] = {}
     for relation, step in (*settled, *(each.finding for each in rulings if each.finding)):

@@ -21,7 +21,7 @@ _HEADER = re.compile(r"derivation companion (\d{1,9})")
 _FIELD = re.compile(r"\s+([a-z]+):(.*)")
 _PREMISES = (*PREMISE_WORDS, "said", "use")
 _FIELDS = {  # for each kind of entry: the fields that it needs, and those that it may have
-    "directive": ((), (*PREMISE_WORDS, "claim", "given", "skip", "layout", "reset", "ignore")),
+    "directive": ((), (*PREMISE_WORDS, "claim", "given", "skip", "link", "layout", "reset", "ignore")),
     "dismiss": (("rule",), ("why",)),
     "mistake": (("why", "old"), ("new", "occurrence", "by", *_PREMISES)),
     "reading": ((), ("steps", "role", "by", *_PREMISES)),

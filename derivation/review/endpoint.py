@@ -45,7 +45,9 @@ class Endpoint:
         try:
             completion = self._client.chat.completions.create(model=self.model, messages=messages, **self._limits)
         except openai.APITimeoutError:
-            raise DerivationError(f"{self.host} gave no answer in {self._timeout:g} s: try a larger --timeout") from None
+            raise DerivationError(
+                f"{self.host} gave no answer in {self._timeout:g} s: try a larger --timeout"
+            ) from None
         except openai.APIConnectionError:
             raise Unreachable(f"cannot connect to {self.host}") from None
         except openai.RateLimitError as error:

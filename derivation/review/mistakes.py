@@ -185,7 +185,9 @@ def _by_indices(change: _Change) -> Step | None:
     renamed = {(old, new) for old, new in zip(before, after, strict=True) if old != new}
     indices = {*scope.survey.indices, "i", "j", "k"}
     strays = [(free_letters(each.rhs) - free_letters(each.lhs)) & indices for each in (written, edited)]
-    explained = {token for each in written.qualifiers for token in tokens(unparse(each))} | set(tokens(unparse(written.lhs)))
+    explained = {token for each in written.qualifiers for token in tokens(unparse(each))} | set(
+        tokens(unparse(written.lhs))
+    )
     cured = sorted(({old for old, _ in renamed} & strays[0]) - strays[1] - explained)
     is_broken = any(isinstance(node, s.Broken) for node in s.walk(written.rhs))
     if not cured or strays[1] - strays[0] or is_broken or not all(new in indices for _, new in renamed):

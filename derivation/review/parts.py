@@ -1,4 +1,4 @@
-"""The parts in which long notes are reviewed. The companion remembers each by its content, so only changed ones go again."""
+"""The parts in which long notes are reviewed. Each is remembered by its content, so only changed ones go again."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -40,7 +40,9 @@ def split(index: Index, path: str | None, numbers: set[int], size: int = limits.
     part: list[Line] = []
     length = 0
     for line in _written(index, path):
-        is_full = length > 2 * size or (length + len(line.text) > size and bool(part) and _is_start(line, part[-1], index))
+        is_full = length > 2 * size or (
+            length + len(line.text) > size and bool(part) and _is_start(line, part[-1], index)
+        )
         if part and (is_full or line.number not in numbers):
             yield tuple(part)
             part, length = [], 0

@@ -17,7 +17,9 @@ from derivation.review.rules_adapter import Relation, Trial, trial
 from derivation.rules import Options
 from derivation.syntax.latex import Macros, parse, unparse
 from derivation.syntax.latex import syntax as s
+from derivation.syntax.notes.document import Directive, Source
 
+_NOWHERE = Source(None, None, "")
 _MOST_USED = 4  # equations taken from one line
 
 
@@ -43,7 +45,9 @@ class Setting:
     @property
     def description(self) -> tuple[str, ...]:
         """What a verdict in this setting rests on, in lines for the author."""
-        used = (f"the review uses {text_of(as_chain(each.link.statement))} (line {each.link.line})" for each in self.used)
+        used = (
+            f"the review uses {text_of(as_chain(each.link.statement))} (line {each.link.line})" for each in self.used
+        )
         return (*used, *(f"the review adds: {each} ({_origin(each)})" for each in self.premises))
 
     def test(self, statement: Statement) -> Trial:
@@ -118,7 +122,7 @@ def text_of(statement: Statement) -> str:
 
 def holding(scope: Scope, statement: Statement, line: int | None) -> Scope:
     """The scope in which a statement of the notes holds as firmly as a directive."""
-    firm = _firm(scope, line)
+    firm = replace(scope, place=replace(scope.place, line=line, by_directive=True, is_supposed=False))
     head = learning.head_of(statement.lhs, firm) if statement.sign == "=" else None
     if statement.sign == "in":
         firm = learning.membership(firm, statement.lhs, statement.rhs) or firm
@@ -155,14 +159,21 @@ def _objection(premise: Premise, setting: Setting) -> str | None:
     for name, old in notes.declarations.items():
         new = after.declarations.get(name, old)
         differs = any(was and now and was != now for was, now in ((old.rows, new.rows), (old.cols, new.cols)))
-        differs |= any(was is None and now == s.Number("1") for was, now in ((old.rows, new.rows), (old.cols, new.cols)))
+        differs |= any(
+            was is None and now == s.Number("1") for was, now in ((old.rows, new.rows), (old.cols, new.cols))
+        )
         if differs and not (premise.said and notes.is_stale(old.place)):
             return f"contradicts the declaration of {name.latex}{old.place}"
     for said in _statements(premise, notes, macros):
         head = learning.head_of(said.lhs, notes) if said.sign == "=" else None
         defined = learning.definition_for(head, notes) if head else None
         is_binding = defined is not None and not (premise.said and notes.is_stale(defined.place))
-        if defined and is_binding and (own := trial(said, notes, setting.options)) and (own.failed or own.is_ill_shaped):
+        if (
+            defined
+            and is_binding
+            and (own := trial(said, notes, setting.options))
+            and (own.failed or own.is_ill_shaped)
+        ):
             return f"contradicts the definition {defined.text}{defined.place}"
     return None
 
@@ -174,12 +185,9 @@ def _statements(premise: Premise, scope: Scope, macros: Macros) -> Iterator[Stat
 
 
 def _obeying(scope: Scope, premise: Premise, macros: Macros) -> Scope:
-    firm = _firm(scope, _line(premise.said))
-    return replace(directives.obey(firm, premise.word, parse(premise.text, macros)), place=scope.place)
-
-
-def _firm(scope: Scope, line: int | None) -> Scope:
-    return replace(scope, place=replace(scope.place, line=line, by_directive=True, is_supposed=False))
+    source, at = (premise.said.source, premise.said.start) if premise.said else (_NOWHERE, 0)
+    directive = Directive(source, at, at, premise.word, premise.text, at, macros, proposed=True)
+    return replace(directives.follow(scope, directive, parse(premise.text, macros, at)), place=scope.place)
 
 
 def _line(place: Place | None) -> int | None:

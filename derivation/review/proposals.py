@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
 
 from derivation.results import Edit, Mark
 from derivation.review.anchors import Index, Line, Place, quotations, squeezed
@@ -74,9 +74,8 @@ def least_edit(source: Source, quote: Mark, new: str) -> Edit | None:
     if squeezed(source.text[quote.start : quote.end]) == squeezed(new):
         return None
     before, after = list(_TOKEN.finditer(source.text, quote.start, quote.end)), list(_TOKEN.finditer(new))
-    words = [[each[0] for each in side] for side in (before, after)]
-    head = len(commonprefix(words))
-    tail = len(commonprefix([side[head:][::-1] for side in words]))
+    head = _common(before, after)
+    tail = _common(before[head:][::-1], after[head:][::-1])
     start, first = (before[head - 1].end(), after[head - 1].end()) if head else (quote.start, 0)
     end, last = (before[-tail].start(), after[-tail].start()) if tail else (quote.end, len(new))
     old, replacement = source.text[start:end], new[first:last]
@@ -86,6 +85,11 @@ def least_edit(source: Source, quote: Mark, new: str) -> Edit | None:
         if old[-1].isspace() and replacement[-1].isspace():
             end, replacement = end - len(old) + len(old.rstrip()), replacement.rstrip()
     return Edit(start, end, source.text[start:end], replacement)
+
+
+def _common(one: list[re.Match[str]], other: list[re.Match[str]]) -> int:
+    """How many tokens they start with alike."""
+    return sum(takewhile(bool, (left[0] == right[0] for left, right in zip(one, other, strict=False))))
 
 
 def _grounds(entry: Entry, index: Index, path: str | None) -> Grounds | None:

@@ -1,4 +1,4 @@
-"""The judges' test of a proposed reading. It can settle a step that is unread or set aside, and never lift a finding."""
+"""The judges' test of a proposed reading. It can settle an unread or set-aside step, and never lift a finding."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -63,7 +63,9 @@ def _judged(relation: Relation, reading: Reading, relations: Sequence[Relation],
         return Attempt(relation, reason="; ".join([*setting.refusals, result.reason]))
     step = result.passing_step(link)
     reason = f"{step.reason}, under the reviewer's reading"
-    return Attempt(relation, replace(step, reason=reason, reading=(*step.reading, *setting.description), rule=BY_PREMISES))
+    return Attempt(
+        relation, replace(step, reason=reason, reading=(*step.reading, *setting.description), rule=BY_PREMISES)
+    )
 
 
 def _defines(relation: Relation) -> bool:

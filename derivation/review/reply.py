@@ -1,4 +1,4 @@
-"""A reviewer's reply, as entries of the companion file. A reply is data: what fails a test here is left out, and named."""
+"""A reviewer's reply, as entries of the companion file. What fails a test here is left out, and named."""
 
 import re
 from collections import defaultdict
@@ -56,7 +56,9 @@ def read_reply(text: str, notes: Notes, reviewer: str) -> Reply:
             if item.kind == "withdraw":
                 withdrawn |= _numbers(item.numbers, notes.index)
                 continue
-            found = [_mistake(item, notes.index)] if item.kind == "mistake" else list(_readings(item, notes, still_open))
+            found = (
+                [_mistake(item, notes.index)] if item.kind == "mistake" else list(_readings(item, notes, still_open))
+            )
             entries += [(path, Entry(each.kind, each.head, (*each.fields, signature))) for path, each in found]
         except DerivationError as error:
             problems.append(f"{item.kind} {excerpt(item.numbers, 30)}: {error}")

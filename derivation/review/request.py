@@ -30,8 +30,8 @@ end
 _AGAIN = """\
 The judges have tested your proposals. What follows is still open. You may answer once more, in the same form, with
 only the entries that you can improve: add `use:` lines or premises, mend a quotation, or make an edit smaller. A new
-`mistake` replaces the earlier one at the same place. `withdraw 42` takes back the mistakes on line 42: do so only if you
-now think that the text is right, since a mistake that the judges cannot confirm may well be real.
+`mistake` replaces the earlier one at the same place. `withdraw 42` takes back the mistakes on line 42: do so only if
+you now think that the text is right, since a mistake that the judges cannot confirm may well be real.
 """
 
 
@@ -89,7 +89,9 @@ def first_request(notes: Notes, parts: Sequence[Part]) -> str:
     return "\n".join([instructions, *_sections(sections), form])
 
 
-def second_request(notes: Notes, judged: Judged, problems: Sequence[str], numbers: set[int] | None = None) -> str | None:
+def second_request(
+    notes: Notes, judged: Judged, problems: Sequence[str], numbers: set[int] | None = None
+) -> str | None:
     """What failed on these lines, and why. None if there is nothing that a reviewer could improve."""
     index = notes.index
     settled = {each.relation for each in judged.attempts if each.step}
@@ -97,7 +99,9 @@ def second_request(notes: Notes, judged: Judged, problems: Sequence[str], number
     reasons = {each: each.step.reason for each in open_relations(notes)}
     reasons |= {each.relation: each.reason for each in judged.attempts if each.relation in reasons}
     mistakes = [
-        (index.number(each.mistake.source, each.mistake.quote.start), each) for each in judged.rulings if not each.finding
+        (index.number(each.mistake.source, each.mistake.quote.start), each)
+        for each in judged.rulings
+        if not each.finding
     ]
     sections = {
         "ENTRIES THAT COULD NOT BE USED": problems,
@@ -155,11 +159,14 @@ def _symbols(notes: Notes, numbers: set[int]) -> list[str]:
     sources = {(source.path, source.cell): source for source in notes.index.document.sources}
     lines = []
     for file in notes.reports:
-        starts = {cell: notes.index.number(source, 0) - 1 for (path, cell), source in sources.items() if path == file.path}
+        starts = {
+            cell: notes.index.number(source, 0) - 1 for (path, cell), source in sources.items() if path == file.path
+        }
         for symbol in file.symbols:
             mentions = ((sources.get((file.path, cell)), mark) for cell, mark in symbol.mentions)
             facts = [
-                excerpt(fact.text) + (f" @ {starts[fact.cell] + fact.line}" if fact.line and fact.cell in starts else "")
+                excerpt(fact.text)
+                + (f" @ {starts[fact.cell] + fact.line}" if fact.line and fact.cell in starts else "")
                 for fact in symbol.facts
                 if fact.standing != "inferred"
             ]

@@ -32,11 +32,16 @@ class Review:
             raise DerivationError(f"{path}: {error}") from None
         self.notes = Notes.checked(self.document, path, entries_for(self.document), options)
 
-    def pending(self, size: int) -> list[list[Part]]:
+    @property
+    def files(self) -> list[str]:
+        """The notes, the files that they input, and the companion of each."""
+        return [name for path in self.notes.index.paths if path for name in (path, companion.companion_path(path))]
+
+    def pending(self, size: int, *, again: bool = False) -> list[list[Part]]:
         """The parts that still need a review, in batches of about `size` characters, one for each request."""
         index, entries = self.notes.index, entries_for(self.document)
         each = min(size, limits.PART_CHARACTERS)
-        found = [part for path in entries for part in parts.pending(index, path, entries[path], each)]
+        found = [part for path in entries for part in parts.pending(index, path, () if again else entries[path], each)]
         return list(parts.batches(found, size))
 
     def request(self, batch: Sequence[Part]) -> str:

@@ -6,6 +6,7 @@ from derivation.errors import DerivationError
 from derivation.judges import judge
 from derivation.meaning.faults import Mismatch
 from derivation.meaning.readings import Goal
+from derivation.meaning.reasons import Gravity
 from derivation.meaning.scope import Scope, Statement
 from derivation.results import FileReport, Step, Verdict
 from derivation.rules import Memory, Options, steps
@@ -86,6 +87,8 @@ class Trial:
         if self.is_ill_shaped and isinstance(outcome.fault, Mismatch):
             return steps.ill_shaped(link, outcome.fault, self._scope)
         if not self.failed or outcome.is_bare or outcome.claim is None or outcome.reading is None:
+            return None
+        if any(doubt.gravity is Gravity.GRAVE for doubt in outcome.reading.doubts):
             return None
         written = (link.left.node, link.right.node, *(each.body for each in outcome.reading.definitions))
         if (link.statement.sign == "=" and is_rounding(outcome.claim, written, seed)) or spared(outcome, seed):

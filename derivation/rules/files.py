@@ -7,6 +7,7 @@ from derivation.meaning import directives
 from derivation.results import FileReport, Passage
 from derivation.rules.memory import Memory
 from derivation.rules.options import Options
+from derivation.rules.records import Record
 from derivation.rules.walk import Walk
 from derivation.syntax.latex import NO_MACROS, expand
 from derivation.syntax.notes import load, load_macros, scan
@@ -45,9 +46,16 @@ _NOWHERE = Source(None, None, "")
 def _reports(
     document: Document, path: str | None, options: Options, memory: Memory | None = None
 ) -> tuple[FileReport, ...]:
+    return examine(document, path, options, memory)[0]
+
+
+def examine(
+    document: Document, path: str | None, options: Options, memory: Memory | None = None
+) -> tuple[tuple[FileReport, ...], Sequence[Record]]:
+    """The reports, and the record of every relation, shown or not."""
     walk = Walk(document, options, memory or Memory())
     steps = sorted(walk.steps(), key=lambda each: (each[1].cell or 0, each[1].line, each[1].column))
-    return tuple(
+    reports = tuple(
         FileReport(
             own,
             tuple(step for source, step in steps if source.path == own),
@@ -56,6 +64,7 @@ def _reports(
         )
         for own in dict.fromkeys([source.path for source in document.sources] or [path])
     )
+    return reports, walk.records
 
 
 def _passages(blocks: Sequence[Block]) -> Iterator[Passage]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from derivation import rules
+from derivation import review, rules
 from derivation import terms as t
 from derivation.errors import DerivationError
 from derivation.frontends.api.inputs import Math, Several, setting, single, unquantified
@@ -114,7 +114,7 @@ def check(paths: Paths, *, macros: Paths = (), layout: str | None = None, seed: 
     if layout is not None:
         require_choice("layout", layout, LAYOUTS)
     options = rules.Options(seed=seed, macros=_strings(macros), layout=layout, passages=True)
-    files = {file.path: file for path in find_notes(_strings(paths)) for file in rules.check_file(path, options)}
+    files = {file.path: file for path in find_notes(_strings(paths)) for file in review.check(path, options)}
     if errors := [f"{file.path}: {file.error}" for file in files.values() if file.error]:
         raise DerivationError("\n".join(errors))
     return Checked(tuple(files.values()))

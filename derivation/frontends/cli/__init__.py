@@ -13,7 +13,7 @@ from derivation.frontends.cli.status import BUG, CLOSED_PIPE, INTERRUPTED, UNUSA
 
 __all__ = ["main", "run"]
 
-_COMMAND_MODULES = {"check": "check", "prove": "prove"}  # the other commands write handouts
+_COMMAND_MODULES = {"check": "check", "prove": "prove", "review": "review", "mcp": "mcp"}  # the others write handouts
 _BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 

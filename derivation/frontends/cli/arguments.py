@@ -9,6 +9,7 @@ MATRIX_NORMS = ("spectral", "frobenius")
 
 _EPILOG = r"""examples:
   derivation check notes/
+  derivation review notes.md --prompt
   derivation prove 'P^2 = P' --let 'P = B B^T' --assume 'B^T B = I'
   derivation minimize '\|y - X w\|^2' --wrt w
   derivation derive pca -o pca.md
@@ -55,10 +56,13 @@ def _parser() -> argparse.ArgumentParser:
         return sub
 
     _add_check(command("check", "check the steps in files or folders of notes", ("text", "json", "html", "github")))
+    _add_review(command("review", "let a language model read the notes, and judge its proposals", ("text", "json")))
     _add_prove(command("prove", "judge one claim", ("text", "json")))
     for name, purpose in _OBJECTIVE_COMMANDS.items():
         _add_objective(command(name, purpose, ("markdown", "latex", "json")), constrained=name != "grad")
     _add_derive(command("derive", "write a whole course derivation, verified", ("markdown", "latex", "json")))
+    purpose = "serve the verbs as tools of an assistant, over stdio, within the working directory"
+    commands.add_parser("mcp", help=purpose, description=f"{purpose.capitalize()}.", allow_abbrev=False)
     return parser
 
 
@@ -72,13 +76,33 @@ def _add_check(sub: argparse.ArgumentParser) -> None:
     )
     add("-v", "--verbose", action="store_true", help="list every step, and what was set aside or dismissed")
     _add_evidence(sub)
+    _add_reading(sub)
+    add("--stdin-kind", choices=("markdown", "latex", "notebook"), default="markdown", help="default: markdown")
+    add("--watch", action="store_true", help="check again whenever a file is saved")
+    add("-j", "--jobs", type=_natural, default=0, metavar="N", help="processes to use (default: one for each core)")
+
+
+def _add_review(sub: argparse.ArgumentParser) -> None:
+    add, way = sub.add_argument, sub.add_mutually_exclusive_group(required=True).add_argument
+    add("paths", nargs="+", metavar="PATH", help="a file of notes; with --model, several files or folders too")
+    way("--model", metavar="NAME", help="send the notes to this model; the key is taken from OPENAI_API_KEY")
+    way("--prompt", action="store_true", help="print the request, to paste into any assistant")
+    way("--reply", metavar="FILE", help="judge and save the assistant's answer, from FILE or - for stdin")
+    add("--endpoint", metavar="URL", help="an OpenAI-compatible server (default: OPENAI_BASE_URL, or OpenAI's)")
+    add("--again", action="store_true", help="ask about the parts that have not changed too")
+    add("--part-size", type=_natural, metavar="N", help="about how many characters of the notes go in one request")
+    add("--max-tokens", type=_natural, metavar="N", help="the longest reply to ask for (default: the server's)")
+    add("--timeout", type=_natural, default=600, metavar="SECONDS", help="of one request (default: 600)")
+    _add_evidence(sub)
+    _add_reading(sub)
+
+
+def _add_reading(sub: argparse.ArgumentParser) -> None:
+    add = sub.add_argument
     add("--macros", action="append", default=[], metavar="FILE", help="take LaTeX macros from FILE; may be repeated")
     add("--exclude", action="append", default=[], metavar="GLOB", help="leave out these paths; may be repeated")
     add("--layout", choices=LAYOUTS, help="whether the notes write gradients as columns or rows")
     add("--matrix-norm", choices=MATRIX_NORMS, help=r"what the notes mean by \|A\|_2")
-    add("--stdin-kind", choices=("markdown", "latex", "notebook"), default="markdown", help="default: markdown")
-    add("--watch", action="store_true", help="check again whenever a file is saved")
-    add("-j", "--jobs", type=_natural, default=0, metavar="N", help="processes to use (default: one for each core)")
 
 
 def _add_prove(sub: argparse.ArgumentParser) -> None:

@@ -5,9 +5,10 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from derivation import review
 from derivation.errors import explain, is_internal
 from derivation.results import FileReport, Report
-from derivation.rules import Memory, Options, check_file
+from derivation.rules import Memory, Options
 
 Checked = tuple[FileReport, ...]  # a file, and the files that it inputs
 
@@ -17,7 +18,7 @@ _BAR = 30
 
 def check_one(path: str, options: Options, memory: Memory | None = None) -> Checked:
     try:
-        return check_file(path, options, memory)
+        return review.check(path, options, memory=memory)
     except Exception as error:
         return (FileReport(path, error=explain(error), internal_error=is_internal(error)),)
 

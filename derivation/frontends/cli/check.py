@@ -8,10 +8,11 @@ from dataclasses import replace
 from derivation.errors import DerivationError, explain, is_internal
 from derivation.frontends.cli import output, watch
 from derivation.frontends.cli.batch import check_all, gather
-from derivation.frontends.cli.settings import find_settings
+from derivation.frontends.cli.settings import Settings, find_settings
 from derivation.frontends.report import github, json, text
 from derivation.frontends.report.wording import Detail
 from derivation.results import FileReport, Report
+from derivation.review import companion_path
 from derivation.rules import Options, check_text
 from derivation.syntax.notes import find_notes, load_macros
 from derivation.syntax.notes.limits import NOTEBOOK_BYTES, TEXT_BYTES
@@ -24,17 +25,7 @@ _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 def obey(arguments: Namespace) -> int:
     roots = [path for path in arguments.paths if path != _STDIN]
     settings = find_settings(roots)
-    arguments.deny_warnings |= settings.deny_warnings
-    for_page = output.chosen_format(arguments) == "html"
-    options = Options(
-        seed=arguments.seed,
-        macros=(*settings.macros, *arguments.macros),
-        layout=arguments.layout or settings.layout,
-        matrix_norm=arguments.matrix_norm or settings.matrix_norm,
-        passages=for_page,
-        proofs=for_page or arguments.explain,
-    )
-    load_macros(options.macros)  # a faulty file of macros is one error, not one for each file of notes
+    options = chosen_options(arguments, settings)
 
     def find() -> tuple[str, ...]:
         return find_notes(roots, exclude=(*settings.exclude, *arguments.exclude))
@@ -53,6 +44,22 @@ def obey(arguments: Namespace) -> int:
     return output.exit_status(report, strict=arguments.strict, deny_warnings=arguments.deny_warnings)
 
 
+def chosen_options(arguments: Namespace, settings: Settings) -> Options:
+    """The flags, and the settings where no flag speaks."""
+    arguments.deny_warnings |= settings.deny_warnings
+    for_page = output.chosen_format(arguments) == "html"
+    options = Options(
+        seed=arguments.seed,
+        macros=(*settings.macros, *arguments.macros),
+        layout=arguments.layout or settings.layout,
+        matrix_norm=arguments.matrix_norm or settings.matrix_norm,
+        passages=for_page,
+        proofs=for_page or arguments.explain,
+    )
+    load_macros(options.macros)  # a faulty file of macros is one error, not one for each file of notes
+    return options
+
+
 def _check_stdin(kind: str, options: Options) -> FileReport:
     limit = NOTEBOOK_BYTES if kind == "notebook" else TEXT_BYTES
     content = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
@@ -67,7 +74,8 @@ def _check_stdin(kind: str, options: Options) -> FileReport:
 
 
 def _show(report: Report, arguments: Namespace, options: Options) -> None:
-    output.protect([*options.macros, *(file.path for file in report.files if file.path)], arguments.output)
+    paths = [file.path for file in report.files if file.path]
+    output.protect([*options.macros, *paths, *map(companion_path, paths)], arguments.output)
     detail = Detail(
         steps=arguments.verbose or arguments.explain,
         strict=arguments.strict,

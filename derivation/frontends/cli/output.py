@@ -10,6 +10,7 @@ from derivation.errors import DerivationError
 from derivation.frontends.cli.status import BUG, CLEAN, FINDING, UNUSABLE
 from derivation.frontends.report.text import PLAIN, Screen
 from derivation.results import Report, Verdict
+from derivation.saving import replace_file
 
 _FORMAT_OF_SUFFIX = {".json": "json", ".html": "html", ".htm": "html", ".tex": "latex"}
 
@@ -50,23 +51,8 @@ def deliver(text: str, output: str | None) -> None:
         print(text, end="", flush=True)
         return
     try:
-        _replace(Path(output), text.encode(errors="backslashreplace"))
+        replace_file(Path(output), text.encode(errors="backslashreplace"))
     except BrokenPipeError:
         raise
     except OSError as error:
         raise DerivationError(f"cannot write {output}: {error.strerror}") from error
-
-
-def _replace(target: Path, content: bytes) -> None:
-    if target.exists() and not target.is_file():  # a device or a pipe is written to, never replaced
-        target.write_bytes(content)
-        return
-    target = Path(os.path.realpath(target))
-    draft = target.with_name(f".derivation-{os.getpid()}.tmp")
-    try:
-        draft.write_bytes(content)
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -7,6 +7,7 @@ from contextlib import nullcontext
 
 from derivation.errors import DerivationError
 from derivation.frontends.cli import output
+from derivation.frontends.cli.check import chosen_options
 from derivation.frontends.cli.settings import find_settings
 from derivation.frontends.cli.status import CLEAN, UNUSABLE
 from derivation.frontends.report import json, text
@@ -19,23 +20,15 @@ from derivation.review.parts import Part
 from derivation.review.request import lines_of
 from derivation.review.rounds import Review
 from derivation.rules import Options
-from derivation.syntax.notes import find_notes, load_macros
+from derivation.syntax.notes import find_notes
 
 _UNCHANGED = "nothing has changed since the last review; --again sends it all the same"
 
 
 def obey(arguments: Namespace) -> int:
     settings = find_settings(arguments.paths)
-    arguments.deny_warnings |= settings.deny_warnings
-    options = Options(
-        seed=arguments.seed,
-        macros=(*settings.macros, *arguments.macros),
-        layout=arguments.layout or settings.layout,
-        matrix_norm=arguments.matrix_norm or settings.matrix_norm,
-        proofs=arguments.explain,
-    )
-    load_macros(options.macros)
-    paths = find_notes(arguments.paths, exclude=(*settings.exclude, *arguments.exclude), rst=settings.rst)
+    options = chosen_options(arguments, settings)
+    paths = find_notes(arguments.paths, exclude=(*settings.exclude, *arguments.exclude))
     output.protect([*paths, *map(companion_path, paths), *options.macros, arguments.reply or ""], arguments.output)
     if not paths:
         raise DerivationError("there are no notes to review there")

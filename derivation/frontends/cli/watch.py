@@ -11,6 +11,7 @@ from pathlib import Path
 
 from derivation.frontends.cli.batch import Checked, check_one, gather
 from derivation.results import Report
+from derivation.review import companion_path
 from derivation.rules import Memory, Options
 
 _PAUSE = 0.01  # seconds between looks
@@ -27,7 +28,7 @@ def reports(roots: Sequence[str], find: Callable[[], Sequence[str]], options: Op
         # Stamps are taken before the files are read, so a save during a check is noticed afterwards.
         now = _stamps([*seen, *_folders(roots), *options.macros])
         paths = find()
-        now = _stamps(paths) | now
+        now = _stamps([*paths, *map(companion_path, paths)]) | now
         changed = {path for path in now if path not in seen or now[path] != seen[path]}
         stale = [path for path in paths if path not in checked or changed & {*_files(checked[path]), *options.macros}]
         news = first or stale or list(checked) != list(paths)
@@ -42,7 +43,8 @@ def reports(roots: Sequence[str], find: Callable[[], Sequence[str]], options: Op
 
 
 def _files(checked: Checked) -> list[str]:
-    return [file.path for file in checked if file.path]
+    """The notes, and their companion files whether or not these exist."""
+    return [name for file in checked if file.path for name in (file.path, companion_path(file.path))]
 
 
 def _folders(roots: Sequence[str]) -> Iterator[str]:

@@ -8,13 +8,14 @@ from typing import Any
 
 import pytest
 
+from derivation import review
 from derivation.errors import DerivationError
 from derivation.frontends.cli.output import exit_status
 from derivation.frontends.cli.settings import find_settings
 from derivation.frontends.report import text
 from derivation.frontends.report.wording import Detail, warning_places
 from derivation.results import Report
-from derivation.rules import Options, check_file
+from derivation.rules import Options
 from derivation.syntax.notes import find_notes
 
 
@@ -54,7 +55,7 @@ class NotesTest(pytest.Item):
 
     def runtest(self) -> None:
         plugin = self.parent.plugin
-        report = Report(check_file(os.path.relpath(self.path), plugin.options))
+        report = Report(review.check(os.path.relpath(self.path), plugin.options))
         if exit_status(report, strict=plugin.detail.strict, deny_warnings=plugin.detail.deny_warnings):
             pytest.fail(text.render(report, plugin.detail), pytrace=False)
         for place in warning_places(report):
