@@ -16,6 +16,7 @@ from derivation.judges.relevance import relevant
 from derivation.judges.subclaims import Context, Irreducible
 from derivation.results import Verdict
 from derivation.terms import Claim, unknown_names
+from derivation.terms.laws import moved_laws
 
 
 def judge(claim: Claim, *, seed: int, audit: bool = False, cited: bool = False) -> Judgement:
@@ -55,6 +56,11 @@ def _within_limits(claim: Claim, context: Context) -> Judgement:
 
 
 def _decided(claim: Claim, context: Context) -> Judgement:
+    if moved := next((moved for moved in moved_laws(claim) if not moved.is_explicit), None):
+        return unread(
+            f"it varies {moved.parameter}, on which the law of {moved.random} depends; the judges can follow that only "
+            f"in a derivative, and where the law is written in {moved.parameter}, as a Gaussian or by a definition"
+        )
     facts = tuple(fact for fact in claim.facts if is_ordinary(fact.proposition))
     if is_ordinary(claim.goal):
         judgement = context.verdict_on(Claim(claim.goal, facts))

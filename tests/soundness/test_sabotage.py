@@ -1,17 +1,24 @@
 """The random claims notice a prover that has been broken on purpose, and the kernel notices a search that lies."""
 
 import sys
+from fractions import Fraction
 
 import pytest
+import sympy
 
 from derivation import terms as t
 from derivation.judges import judge, proof
 from derivation.judges.proof import attempts
 from derivation.judges.proof.kernel import derivatives, translation
-from derivation.judges.proof.kernel.atoms import HOLE
+from derivation.judges.proof.kernel.atoms import HOLE, Matrix
+from derivation.judges.proof.kernel.certificates import replay
 from derivation.judges.proof.kernel.errors import Rejected
 from derivation.judges.proof.kernel.ledger import Instance, Summand
+from derivation.judges.proof.kernel.meter import Meter
+from derivation.judges.proof.kernel.sequents import sequents, theory_of
+from derivation.judges.proof.kernel.signs import NONZERO, POSITIVE
 from derivation.judges.proof.kernel.theory import Equation
+from derivation.judges.proof.search.recording import RecordingLedger
 from tests.soundness import oracle
 from tests.soundness.cases import case
 from tests.soundness.generator import random_term
@@ -123,3 +130,73 @@ def test_a_forged_certificate_is_rejected(monkeypatch, forge, sign, complaint):
 def test_a_search_that_only_says_so_proves_nothing(monkeypatch):
     monkeypatch.setattr(attempts, "search", lambda tactics, goal: True)
     assert proof.prove(t.Claim(t.equal(a, b))) is None
+
+
+n = sympy.Symbol("n")
+A = t.Var("A", n, n)
+
+
+def adding_the_goal(tactics, goal):
+    (wanted,) = tactics.theory.parts(goal, ())
+    tactics.theory.add_equation(wanted, "forged")
+
+
+def a_step_from_a_forged_equation(tactics, goal):
+    (wanted,) = tactics.theory.parts(goal, ())
+    double = tactics.theory.add_equation({monomial: 2 * times for monomial, times in wanted.items()}, "forged")
+    tactics.ledger.combine([Instance(Fraction(1, 2), double, (), WHOLE)])
+
+
+def a_division_after_a_forged_sign(tactics, goal):
+    tactics.space.learn(tactics.translator.poly(b), NONZERO, (), None)
+    a_division_by_what_may_be_zero(tactics.ledger, goal)
+
+
+def a_forged_sign(tactics, goal):
+    tactics.space.learn(tactics.translator.poly(a), POSITIVE, (), None)
+
+
+def a_forged_reading(tactics, goal):
+    tactics.translator._settled[a] = Matrix({}, *tactics.translator.matrix(a)[1:])
+
+
+def a_forged_size(tactics, goal):
+    tactics.space.ranges.assume(((-1, -2), *tactics.translator.index(n))[::-1], None)
+
+
+def a_theory_that_says_yes(tactics, goal):
+    tactics.theory.support = lambda *_: []
+
+
+@pytest.mark.parametrize(
+    ("spoil", "goal"),
+    [
+        (adding_the_goal, t.equal(a, zero)),
+        (a_step_from_a_forged_equation, t.equal(a, zero)),
+        (a_division_after_a_forged_sign, t.equal(a, zero)),
+        (a_forged_sign, t.Relation(">", a, zero)),
+        (a_forged_reading, t.equal(a, zero)),
+        (a_forged_size, t.Relation(">=", t.Constant(n), t.Constant(2))),
+        (a_theory_that_says_yes, t.equal(a, zero)),
+    ],
+)
+def test_a_search_that_spoils_its_theory_proves_nothing(monkeypatch, spoil, goal):
+    fooled = []
+
+    def search(tactics, read):
+        spoil(tactics, read)
+        fooled.append(tactics.theory.support(read) is not None)
+
+    monkeypatch.setattr(attempts, "search", search)
+    assert proof.prove(t.Claim(goal, (t.Fact(t.equal(t.Mul(a, b), zero)),))) is None
+    assert any(fooled)
+
+
+def test_an_atom_with_a_forged_symmetry_is_rejected():
+    (sequent,) = sequents(t.Claim(t.equal(A, t.Transpose(A))))
+    (spoilt, _), (fresh, read) = (theory_of(sequent, Meter(10_000), unroll=False) for _ in range(2))
+    ledger, matrix = RecordingLedger(spoilt), spoilt.translator.matrix(A)
+    body, axes = spoilt.space.marked(matrix), spoilt.translator.axes(A)
+    spoilt.space.compound("inverse", (matrix[1:],), body, axes, [(1, 0)])
+    with pytest.raises(Rejected, match="symmetry"):
+        replay(ledger.certificate(), fresh, read.parts[0])

@@ -7,9 +7,11 @@ from functools import lru_cache
 
 from derivation import terms as t
 from derivation.judges.proof import limits
+from derivation.judges.proof.kernel.certificates import Certificate, replay
 from derivation.judges.proof.kernel.meter import Meter
 from derivation.judges.proof.kernel.sequents import Sequent, theory_of, written_out
 from derivation.judges.proof.kernel.theory import Equation, Theory
+from derivation.judges.proof.search.recording import RecordingLedger
 from derivation.judges.proof.search.strategy import search
 from derivation.judges.proof.search.tactics import Tactics
 
@@ -29,24 +31,38 @@ class Attempt:
     """One reading of a sequent. It is made once, however often it is then searched."""
 
     def __init__(self, sequent: Sequent, meter: Meter, unroll: bool) -> None:
-        self._sequent, self._meter = sequent, meter
-        self._read: tuple[Theory, t.And] | None = None
+        self._sequent, self._meter, self._unroll = sequent, meter, unroll
+        self._allowed = min(limits.WORK, meter.allowance - meter.spent)  # for reading it
+        self._read: tuple[RecordingLedger, t.And] | None = None
         self._success: Success | None = None
         with meter.attempt(limits.WORK):
             theory, read = theory_of(sequent, meter, unroll=unroll)
             self._success = self._checked(theory, read.parts[0], work=0)
-            self._read = theory, read
+            self._read = RecordingLedger(theory), read
 
     def searched(self, allowance: float) -> Success | None:
-        """Search with this much work. It is the kernel that says whether the goal then holds."""
+        """Search with this much work. The goal holds only if a new kernel finds so, from the search's certificate."""
         meter, start = self._meter, self._meter.spent
         if self._read and allowance and not self._success:
-            theory, read = self._read
+            ledger, read = self._read
             with meter.attempt(allowance):
-                search(Tactics(theory, read), read.parts[0])
+                search(Tactics(ledger, read), read.parts[0])
+            seems_proved = False
             with meter.grace(limits.FACT), meter.attempt(limits.WORK):
-                self._success = self._checked(theory, read.parts[0], work=meter.spent - start)
+                seems_proved = ledger.theory.support(read.parts[0]) is not None
+            if seems_proved:
+                self._success = self._replayed(ledger.certificate(), work=meter.spent - start)
         return self._success
+
+    def _replayed(self, certificate: Certificate, work: float) -> Success | None:
+        meter = Meter(self._allowed)  # so that the same assumptions are read, and their atoms get the same numbers
+        with meter.attempt(limits.WORK):
+            theory, read = theory_of(self._sequent, meter, unroll=self._unroll)
+            theory.support(read.parts[0])  # reading the goal tells the signs of its norms and roots, as it did before
+            with meter.grace(limits.REPLAY):
+                replay(certificate, theory, read.parts[0])
+                return self._checked(theory, read.parts[0], work)
+        return None
 
     def _checked(self, theory: Theory, goal: t.Proposition, work: float) -> Success | None:
         support = theory.support(goal)

@@ -7,6 +7,7 @@ WORK = 7_000  # for one claim in all
 SEARCH = 4_000  # of that, for one search
 FIRST_TRY = 300  # for a first search, which leaves defined names closed
 FACT, FACTS = 700, 1_500  # for reading one assumption, and all of them; those that do not fit are passed over
+REPLAY = 10_000  # for taking the steps of a certificate again
 TRIMMING = 1_500  # for finding out which of the assumptions that a proof looked at it can do without
 EXPLAINING = 20_000  # for the formulas of an explanation
 SEQUENTS = 64  # goals into which one claim is split

@@ -6,6 +6,7 @@ from itertools import islice
 
 from derivation.judges.proof import limits
 from derivation.judges.proof.attempts import Success, settle
+from derivation.judges.proof.kernel.errors import Unsupported
 from derivation.judges.proof.kernel.ledger import Reason
 from derivation.judges.proof.kernel.lemmas import LEMMAS
 from derivation.judges.proof.kernel.meter import Meter
@@ -49,7 +50,10 @@ def prove(claim: Claim) -> Proof | None:
     """A proof that the claim holds at all sizes, or None if none is found. That says nothing of its being false."""
     found: list[Success] = []
     meter = Meter(limits.WORK)
-    parts = list(islice(sequents(claim), limits.SEQUENTS + 1))
+    try:
+        parts = list(islice(sequents(claim), limits.SEQUENTS + 1))
+    except Unsupported:
+        return None
     if len(parts) > limits.SEQUENTS:
         return None
     for sequent in parts:

@@ -103,7 +103,7 @@ class Ranges:
         self.factors: dict[int, tuple[int, ...]] = {}  # of each size: itself, or the sizes whose product it is
         self._consulted, self._meter = consulted, meter
         self._meanings: dict[sympy.Expr, Lin] = {sympy.S.One: ONE}
-        self._axes: dict[tuple[int, Lin], Lin] = {}
+        self.axes: dict[tuple[int, Lin], Lin] = {}
         self._facts: list[tuple[Lin, object]] = []
         self._nonzero: dict[Lin, object] = {}
         self._decided: dict[Lin, tuple[object, ...] | None] = {}
@@ -125,10 +125,10 @@ class Ranges:
         """The free index of the rows (0) or the columns (1) of every matrix of this length."""
         if length == ONE:
             return ONE
-        if (axis := self._axes.get((which, length))) is None:
+        if (axis := self.axes.get((which, length))) is None:
             if not is_fixed(length):
                 raise Unsupported("a shape depends on a running index")
-            axis = self._axes[which, length] = plain(self.free(ONE, length))
+            axis = self.axes[which, length] = plain(self.free(ONE, length))
         return axis
 
     def knows(self, name: sympy.Expr) -> bool:
@@ -174,10 +174,13 @@ class Ranges:
             return first if second == UNIT else second
         if first not in self.factors or second not in self.factors:
             raise Unsupported("an index is multiplied by a symbol")
-        factors = tuple(sorted(self.factors[first] + self.factors[second]))
+        return self.product_of(self.factors[first] + self.factors[second])
+
+    def product_of(self, sizes: Iterable[int]) -> int:
+        factors = tuple(sorted(own for size in sizes for own in self.factors[size]))
         symbol = next((symbol for symbol, own in self.factors.items() if own == factors), None)
         if symbol is None:
-            symbol = self.fix(self.names[first] * self.names[second], size=True)
+            symbol = self.fix(sympy.Mul(*(self.names[size] for size in factors)), size=True)
             self.factors[symbol] = factors
         return symbol
 

@@ -69,7 +69,7 @@ class Reason:
     given: Any
 
 
-def _require(condition: object, complaint: str) -> None:
+def require(condition: object, complaint: str) -> None:
     if not condition:
         raise Rejected(complaint)
 
@@ -83,8 +83,8 @@ class Ledger:
         parents = () if start is None else self._zero(start.poly)
         total: Poly = {} if start is None else dict(start.poly)
         for times, equation, at, context in instances:
-            _require(isinstance(times, int | Fraction), "a coefficient is not exact")
-            _require(self._known(equation.poly) is equation, "an equation is not in the theory")
+            require(isinstance(times, int | Fraction), "a coefficient is not exact")
+            require(self._known(equation.poly) is equation, "an equation is not in the theory")
             self._check_closed(context, at)
             accumulate(total, self.space.filled(equation.poly, HOLE, at, context), times)
         parents = tuple(dict.fromkeys([*parents, *(instance.equation for instance in instances)]))
@@ -92,8 +92,8 @@ class Ledger:
 
     def cancel(self, poly: Poly, multiplier: Sequence[Factor]) -> Equation:
         """A polynomial is zero if its product with factors that are not zero is."""
-        _require(all(is_fixed(index) for factor in multiplier for index in factor[1]), "a multiplier has an index")
-        _require(not self.space.sign_of_monomial(((), tuple(multiplier))) & NIL, "a multiplier may be zero")
+        require(all(is_fixed(index) for factor in multiplier for index in factor[1]), "a multiplier has an index")
+        require(not self.space.sign_of_monomial(((), tuple(multiplier))) & NIL, "a multiplier may be zero")
         for monomial in poly:
             self._check_closed(monomial, ())
         product = self.space.divided(poly, [(atom, indices, -power) for atom, indices, power in multiplier])
@@ -103,13 +103,13 @@ class Ledger:
         """A function has the same value at arguments that are shown to be equal."""
         space, old = self.space, congruence.arguments(self.space, factor)
         scope = space.ranges.scope(symbols_of(factor))
-        _require(
+        require(
             old and len(old) == len(arguments) and self._is_open({((), (factor,)): 1}), "there is nothing to replace"
         )
         parents: tuple[Equation, ...] = ()
         for before, after in zip(old, arguments, strict=True):
             inner = scope + self.theory.axes(before)
-            _require(before[1:] == after[1:] and self._is_open(after.entries, inner), "an argument does not fit")
+            require(before[1:] == after[1:] and self._is_open(after.entries, inner), "an argument does not fit")
             parents += self._zero(space.closed(added(before.entries, after.entries, -1), inner))
         reason = Reason("equal arguments", parents, (factor, tuple(arguments)))
         value = congruence.value(self.theory, factor, arguments, scope, reason)
@@ -118,8 +118,8 @@ class Ledger:
     def bound(self, poly: Poly, scope: IndexScope, multiplier: Poly, summands: Sequence[Summand]) -> None:
         """A polynomial whose positive multiple equals a sum of squares, with weights, has the sign of that sum."""
         space, scope = self.space, self.space.ranges.scope(scope)
-        _require(self._is_open(poly, scope) and self._is_open(multiplier, scope), "an index is out of scope")
-        _require(space.sign(multiplier) == POSITIVE, "a multiplier may not be positive")
+        require(self._is_open(poly, scope) and self._is_open(multiplier, scope), "an index is out of scope")
+        require(space.sign(multiplier) == POSITIVE, "a multiplier may not be positive")
         rest, sign = space.times(multiplier, poly), NIL
         for summand in summands:
             value, own = self.summed(summand, scope)
@@ -131,18 +131,18 @@ class Ledger:
         """The value and the sign of a summand."""
         space, (over, weights, root, metric) = self.space, summand
         inner = scope + over
-        _require(len(set(inner)) == len(inner) and set(space.ranges.scope(inner)) == set(inner), "an index is misused")
-        _require(list(over) == sorted(over) and all(self._is_open(w, inner) for w in weights), "an index is misused")
+        require(len(set(inner)) == len(inner) and set(space.ranges.scope(inner)) == set(inner), "an index is misused")
+        require(list(over) == sorted(over) and all(self._is_open(w, inner) for w in weights), "an index is misused")
         if metric is None:
-            _require(self._is_open(root, inner), "an index is out of scope")
+            require(self._is_open(root, inner), "an index is out of scope")
             square, sign = space.times(root, root), sign_of_power(space.sign(root), 2)
         else:
             matrix, index = metric
-            _require(space.ranges.limits[index] == (ONE, matrix.rows) and index not in inner, "an index is misused")
-            _require(self._is_open(root, (*inner, index)), "an index is out of scope")
-            _require(self._is_open(matrix.entries, inner + self.theory.axes(matrix)), "an index is out of scope")
+            require(space.ranges.limits[index] == (ONE, matrix.rows) and index not in inner, "an index is misused")
+            require(self._is_open(root, (*inner, index)), "an index is out of scope")
+            require(self._is_open(matrix.entries, inner + self.theory.axes(matrix)), "an index is out of scope")
             lengths, first, second = (matrix.rows, matrix.rows), (root, {index: plain(0)}), (root, {index: plain(1)})
-            _require(
+            require(
                 matrix.rows == matrix.cols and not set(self.theory.axes(matrix)) & set(inner), "an index is misused"
             )
             square = space.contract(lengths, first, space.entry(matrix, plain(0), plain(1)), second)
@@ -161,13 +161,13 @@ class Ledger:
         for argument in arguments:
             if isinstance(argument, t.Term):
                 needs = (own._replace(scope=scope + own.scope) for own in conditions(theory.translator, argument))
-                _require(all(map(theory.meets, needs)), "a term may not exist")
+                require(all(map(theory.meets, needs)), "a term may not exist")
             elif not isinstance(argument, int):
                 theory.translator.index(argument)  # which refuses what is not a whole number
         parents: list[Equation] = []
         for premise in premises:
             support = theory.support(premise, scope)
-            _require(support is not None, "a premise is not established")
+            require(support is not None, "a premise is not established")
             parents += support or ()
         reason = Reason(name, tuple(parents), (tuple(premises), tuple(conclusions)))
         for conclusion in conclusions:
@@ -184,7 +184,7 @@ class Ledger:
     def quote(self, matrix: Matrix) -> t.Term:
         """A term for a matrix that is in normal form."""
         ranges, quoted = self.space.ranges, self.theory.translator.quoted
-        _require(self._is_open(matrix.entries), "a matrix may not exist")
+        require(self._is_open(matrix.entries), "a matrix may not exist")
         term = next((term for term, own in quoted if own == matrix), None)
         if term is None:
             indices = sorted(free_indices(matrix.entries) - set(self.theory.axes(matrix)))
@@ -197,21 +197,21 @@ class Ledger:
 
     def _zero(self, poly: Poly) -> tuple[Equation, ...]:
         equation = self._known(poly)
-        _require(not poly or equation, "an equation is not established")
+        require(not poly or equation, "an equation is not established")
         return (equation,) if poly and equation else ()
 
     def _add(self, poly: Poly, reason: Reason) -> Equation:
         holes = {len(factor[1]) for _, factors in poly for factor in factors if factor[0] == HOLE}
-        _require(len(holes) <= 1, "the holes of an equation differ")
+        require(len(holes) <= 1, "the holes of an equation differ")
         return self.theory.add_equation(poly, reason)
 
     def _check_closed(self, monomial: Monomial, at: tuple[Lin, ...]) -> None:
         lengths, factors = monomial
         indices = [*at, *(index for factor in factors for index in factor[1])]
-        _require(all(not index or index[-1][0] < len(lengths) for index in indices), "a context has a free index")
-        _require(all(is_fixed(n) and self.space.ranges.nonnegative(n) for n in lengths), "a range may run backwards")
-        _require([factor[2] for factor in factors if factor[0] == HOLE] == [1], "a context has not one hole")
-        _require(self._is_proper((lengths, tuple(f for f in factors if f[0] != HOLE))), "a denominator may be zero")
+        require(all(not index or index[-1][0] < len(lengths) for index in indices), "a context has a free index")
+        require(all(is_fixed(n) and self.space.ranges.nonnegative(n) for n in lengths), "a range may run backwards")
+        require([factor[2] for factor in factors if factor[0] == HOLE] == [1], "a context has not one hole")
+        require(self._is_proper((lengths, tuple(f for f in factors if f[0] != HOLE))), "a denominator may be zero")
 
     def _is_proper(self, monomial: Monomial) -> bool:
         clean = all(f[0] != MARK and HOLE not in self.space.atoms[f[0]].leaves for f in monomial[1])

@@ -9,7 +9,7 @@ from itertools import combinations, permutations, product
 from math import factorial, prod
 from typing import NamedTuple
 
-from derivation.judges.proof.kernel.atoms import Factor, Matrix, Permutation, Poly, accumulate, added, summation
+from derivation.judges.proof.kernel.atoms import Factor, Matrix, Number, Permutation, Poly, accumulate, added, summation
 from derivation.judges.proof.kernel.indices import ONE, Lin
 from derivation.judges.proof.kernel.scalars import UNITY
 from derivation.judges.proof.kernel.space import Space
@@ -137,11 +137,14 @@ def _isserlis(space: Space, mean: Matrix, covariance: Matrix, entries: list[Lin]
 def _unknown(space: Space, factors: list[Factor]) -> Poly:
     factors = sorted(factors, key=lambda factor: (factor[0], factor[2]))
     label = tuple((atom, len(indices), power) for atom, indices, power in factors)
-    leaves = frozenset(
-        leaf for f in factors for leaf in space.atoms[f[0]].leaves if space.atoms[leaf].kind != "variable"
-    )
-    atom = space.leaf("moment", label, _symmetries(label), leaves)
-    return space.of((atom, tuple(index for factor in factors for index in factor[1]), 1))
+    return space.of((moment_atom(space, label), tuple(index for factor in factors for index in factor[1]), 1))
+
+
+def moment_atom(space: Space, label: tuple[tuple[int, int, Number], ...]) -> int:
+    """The label has each factor's atom, the number of its indices and its exponent."""
+    inside = (leaf for atom, _, _ in label for leaf in space.atoms[atom].leaves)
+    leaves = frozenset(leaf for leaf in inside if space.atoms[leaf].kind != "variable")
+    return space.leaf("moment", label, _symmetries(label), leaves)
 
 
 def _symmetries(label: tuple[tuple[int, int, object], ...]) -> tuple[Permutation, ...]:

@@ -18,6 +18,7 @@ from derivation.judges.proof.kernel.meter import Meter
 from derivation.judges.proof.kernel.moments import Gaussian
 from derivation.judges.proof.kernel.theory import LOEWNER, SIGNS, Theory
 from derivation.judges.proof.kernel.translation import Meaning, Translator
+from derivation.terms.laws import moved_laws
 
 PREMISE = "the premise"
 
@@ -32,7 +33,9 @@ class Sequent:
 
 
 def sequents(claim: t.Claim) -> Iterator[Sequent]:
-    """The claim holds if all of these do."""
+    """The claim holds if all of these do. Raises Unsupported where a derivative would have to move a law."""
+    if moved := next(moved_laws(claim), None):
+        raise Unsupported(f"the law of {moved.random} depends on {moved.parameter}")
     everything = [claim.goal, *(fact.proposition for fact in claim.facts)]
     stochastic = (
         n for root in everything for n in _propositions(root) if isinstance(n, t.Random | t.Normal | t.Independent)

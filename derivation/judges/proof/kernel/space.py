@@ -64,9 +64,9 @@ class Space:
         self.consulted: dict[object, None] = {}  # the sources of all knowledge that was looked up
         self.ranges = Ranges(self.consulted, meter)
         self.atoms = list(BUILT_IN)
-        self._numbers: dict[Hashable, int] = {}
+        self.numbers: dict[Hashable, int] = {}  # of the atoms, by all that defines them
         self.functions: dict[Hashable, Factor] = {}  # of whole matrices, as they were first built
-        self._bodies: dict[Hashable, tuple[Poly, Hashable, tuple[Lin, ...], list[Permutation]]] = {}
+        self._bodies: dict[Hashable, tuple[Poly, tuple[Lin, ...], list[Permutation]]] = {}
         self._normal: dict[Monomial, Poly] = {}
         self._closed: dict[Hashable, Poly] = {}
 
@@ -76,8 +76,8 @@ class Space:
         self, kind: str, label: Hashable, symmetries: tuple[Permutation, ...] = (), leaves: frozenset[int] | None = None
     ) -> int:
         """An atom without a body."""
-        if (atom := self._numbers.get((kind, label))) is None:
-            atom = self._numbers[kind, label] = len(self.atoms)
+        if (atom := self.numbers.get((kind, label))) is None:
+            atom = self.numbers[kind, label] = len(self.atoms)
             self.atoms.append(Atom(kind, label, {}, 0, symmetries, frozenset((atom,)) if leaves is None else leaves))
         return atom
 
@@ -91,16 +91,27 @@ class Space:
     ) -> Factor:
         """The factor that is this function of the body. The body's free indices become indices of the atom."""
         if (given := frozenset(body.items())) not in self._bodies:
-            general, actual, alike = self._abstracted(body)
-            self._bodies[given] = general, frozenset(general.items()) if actual else given, actual, alike
-        body, identity, actual, alike = self._bodies[given]
-        key = (kind, label, len(own), len(actual), identity, tuple(symmetries))
-        if key not in self._numbers:
-            firsts = [tuple(range(len(own))), *symmetries]
-            orders = [first + tuple(len(own) + slot for slot in second) for first in firsts for second in alike]
-            self._numbers[key] = len(self.atoms)
-            self.atoms.append(Atom(kind, label, body, len(own), tuple(orders[1:]), self.leaves(body)))
-        return self._numbers[key], own + actual, 1
+            self._bodies[given] = self._abstracted(body)
+        general, actual, alike = self._bodies[given]
+        return self.numbered(kind, label, general, len(own), symmetries, alike), own + actual, 1
+
+    def numbered(
+        self,
+        kind: str,
+        label: Hashable,
+        body: Poly,
+        own: int,
+        symmetries: Sequence[Permutation],
+        alike: list[Permutation],
+    ) -> int:
+        """The atom with a body in parameters. `alike` are their orders that keep the body, the identity first."""
+        key = (kind, label, own, len(alike[0]), frozenset(body.items()), tuple(symmetries))
+        if key not in self.numbers:
+            firsts = [tuple(range(own)), *symmetries]
+            orders = [first + tuple(own + slot for slot in second) for first in firsts for second in alike]
+            self.numbers[key] = len(self.atoms)
+            self.atoms.append(Atom(kind, label, body, own, tuple(orders[1:]), self.leaves(body)))
+        return self.numbers[key]
 
     def _abstracted(self, body: Poly) -> tuple[Poly, tuple[Lin, ...], list[Permutation]]:
         """The body in parameters, what they stand for, and their permutations that leave it as it is."""

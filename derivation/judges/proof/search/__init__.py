@@ -1,1 +1,1 @@
-"""The search for a certificate. Nothing here is trusted: it can change a theory only through the kernel's ledger."""
+"""The search for a certificate. Nothing here is trusted: the kernel replays what it finds in a theory of its own."""

@@ -22,7 +22,7 @@ from derivation.judges.proof.kernel.conditions import IndexScope
 from derivation.judges.proof.kernel.indices import ONE, Lin, plain
 from derivation.judges.proof.kernel.ledger import Instance, Ledger
 from derivation.judges.proof.kernel.signs import NIL
-from derivation.judges.proof.kernel.theory import Equation, Theory
+from derivation.judges.proof.kernel.theory import Equation
 from derivation.judges.proof.search.rewriting import Rewriter
 from derivation.judges.proof.search.span import in_span
 
@@ -32,8 +32,9 @@ ROUNDS = ((0, 60), (200, 150), (600, 500), (1500, 1000))  # the work for complet
 
 
 class SearchState:
-    def __init__(self, theory: Theory) -> None:
-        self.theory, self.space, self.translator, self.ledger = theory, theory.space, theory.translator, Ledger(theory)
+    def __init__(self, ledger: Ledger) -> None:
+        theory = ledger.theory
+        self.theory, self.space, self.translator, self.ledger = theory, theory.space, theory.translator, ledger
         self.rewriter = Rewriter(self.ledger)
         self.occurrences: dict[Factor, None] = {}  # the functions met so far, inner ones first
         self._leaves: set[int] = set()

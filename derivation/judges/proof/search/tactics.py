@@ -16,10 +16,11 @@ from derivation.judges.proof.kernel.atoms import (
 from derivation.judges.proof.kernel.conditions import IndexScope, walk
 from derivation.judges.proof.kernel.indices import ONE
 from derivation.judges.proof.kernel.laws import constant_value
+from derivation.judges.proof.kernel.ledger import Ledger
 from derivation.judges.proof.kernel.lemmas import LEMMAS
 from derivation.judges.proof.kernel.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, opposite
 from derivation.judges.proof.kernel.space import scalar
-from derivation.judges.proof.kernel.theory import Signed, Theory
+from derivation.judges.proof.kernel.theory import Signed
 from derivation.judges.proof.search.search_state import SearchState
 from derivation.judges.proof.search.squares import Squares
 
@@ -27,8 +28,8 @@ GLANCE, TRY = 400, 1200  # the work for a side question, and for another way to 
 
 
 class Tactics(SearchState):
-    def __init__(self, theory: Theory, written: t.Node) -> None:
-        super().__init__(theory)
+    def __init__(self, ledger: Ledger, written: t.Node) -> None:
+        super().__init__(ledger)
         self._written = written
         self._subterms: list[tuple[Any, IndexScope]] | None = None
 
