@@ -1,6 +1,7 @@
 """Propositions about terms, and the claims that go before the judges."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 from derivation.terms.base import Node, Shape, Term, common_shape, part, require, rest, several, square_shape, word
 from derivation.terms.nodes import Binder, Var
@@ -129,6 +130,16 @@ class Claim:
 
     goal: Proposition
     facts: tuple[Fact, ...] = ()
+
+    @property
+    def whole(self) -> And:
+        """The goal and the facts as one node, to look through."""
+        return And(self.goal, *(fact.proposition for fact in self.facts))
+
+    def changed(self, change: Callable[[Proposition], Proposition]) -> "Claim":
+        """With the change made to the goal and to each fact."""
+        facts = tuple(replace(fact, proposition=change(fact.proposition)) for fact in self.facts)
+        return Claim(change(self.goal), facts)
 
 
 def equal(lhs: Term, rhs: Term) -> Relation:

@@ -1,7 +1,7 @@
 """Walking terms and substituting into them, with respect for bound indices."""
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -9,9 +9,10 @@ import sympy
 
 from derivation.terms.base import Index, Node, Term
 from derivation.terms.nodes import Activation, Binder, Named, Opaque, Var
+from derivation.terms.probability import Density
 
 N = TypeVar("N", bound=Node)
-_UNKNOWNS = (Var, Opaque, Activation)
+_UNKNOWNS = (Var, Opaque, Activation, Density)
 Values = tuple[tuple[sympy.Symbol, Index], ...]
 
 
@@ -33,7 +34,7 @@ def variables(node: Node) -> tuple[Var, ...]:
 
 @lru_cache(maxsize=8192)
 def unknown_names(node: Node) -> frozenset[str]:
-    """Of the variables and the unknown functions."""
+    """Of the variables, the unknown functions and the unknown laws."""
     return frozenset([term.name for term in subterms(node) if isinstance(term, _UNKNOWNS)])
 
 
@@ -67,6 +68,23 @@ def rebuild(node: N, change: Callable[[Node], Node]) -> N:
         return next(changed) if isinstance(argument, Node) else argument
 
     return type(node)(*map(visit, node.args))
+
+
+def holds_any(node: Node, *kinds: type) -> bool:
+    return any(isinstance(each, kinds) for each in subterms(node))
+
+
+def rewriting(kind: type | tuple[type, ...], change: Callable[[Any], Node]) -> Callable[[Any], Any]:
+    """The function that applies `change` to every node of this kind in its argument, from the inside out."""
+
+    @cache
+    def visit(node: Node) -> Node:
+        if not any(isinstance(each, kind) for each in subterms(node)):
+            return node
+        node = rebuild(node, visit)
+        return change(node) if isinstance(node, kind) else node
+
+    return visit
 
 
 def reindex(node: N, values: Mapping[sympy.Symbol, Index]) -> N:

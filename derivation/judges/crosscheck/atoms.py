@@ -28,7 +28,7 @@ from numeric.floats import magnitude
 
 STRICT = ("<", ">", "prec", "succ", "!=")
 DISTRIBUTIONS = (terms.Random, terms.Normal, terms.Independent)
-_UNKNOWNS = (terms.Var, terms.Opaque, terms.Activation)
+_UNKNOWNS = (terms.Var, terms.Opaque, terms.Activation, terms.Density)
 _REVERSED = ("<", "<=", "prec", "preceq")
 _TOLERANCE = 1e-8
 

@@ -57,7 +57,7 @@ class Case:
     @cached_property
     def is_random(self) -> bool:
         """Without an expectation, a random variable is just a variable."""
-        return self.has(terms.Expectation, terms.Covariance)
+        return self.has(terms.Expectation, terms.Covariance, terms.ConditionalExpectation)
 
     @cached_property
     def literals(self) -> tuple[fmpq, ...]:

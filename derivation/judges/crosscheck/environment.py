@@ -141,7 +141,9 @@ class Environment:
 
     def _tabled(self, key: Key, law: Law) -> Matrix:
         weights = self.shared.point.space.weights[law.axis]
-        table = self.matrix(key._replace(rows=weights.size, cols=key.size, role=Role.OUTCOMES))
+        count = max(law.rows) + 1 if law.rows else weights.size
+        table = self.matrix(key._replace(rows=count, cols=key.size, role=Role.OUTCOMES))
+        table = table[..., law.rows, :] if law.rows else table
         values = table.reshape(*table.shape[: -weights.ndim], *weights.shape[:-2], key.rows, key.cols)
         if law.noise is None:
             return values

@@ -12,7 +12,7 @@ import numpy as np
 from flint import fmpq
 
 from derivation import terms
-from derivation.judges.crosscheck import derivatives, nonstrict
+from derivation.judges.crosscheck import densities, derivatives, gaussian_integrals, nonstrict
 from derivation.judges.crosscheck.environment import Environment, Evaluation, Rule
 from derivation.judges.crosscheck.integers import number, span
 from derivation.judges.crosscheck.limits import MAX_ENTRIES, MAX_EXPONENT, Meter, at_most
@@ -168,6 +168,30 @@ def _mean(env: Environment, x: Matrix) -> Matrix:
     return linear(average, x)
 
 
+def _conditional(env: Environment, node: terms.ConditionalExpectation) -> Matrix:
+    """The mean over the outcomes at which the given variables have the same values."""
+    space = env.shared.point.space
+    for variable in node.given:
+        env(variable)  # so that it counts among the matrices that the claim uses
+    laws = [law for each in node.given if (law := space.laws.get(key_of(each, env.integers)))]
+
+    def average(values: Array) -> Array:
+        for place, weights in enumerate(space.weights):
+            axis, chances = place - len(space.weights) - 2, weights.ravel()
+            rows = np.array([[0] * len(chances), *(law.rows for law in laws if law.axis == place)])
+            shares = (
+                np.where((rows[:, :, None] == rows[:, None, :]).all(0), chances, ZERO)
+                if len(rows) > 1
+                else chances[None]
+            )
+            if values.ndim >= -axis and values.shape[axis] > 1:
+                shares = env.convert(shares / shares.sum(1, keepdims=True))
+                values = np.moveaxis(np.moveaxis(values, axis, -1) @ shares.T, -1, axis)
+        return values
+
+    return linear(average, _at_random(env)(node.operand))
+
+
 def _at_random(env: Environment) -> Environment:
     """Inside an expectation, distributions follow their parameters as a derivative outside it moves them."""
     return Environment(env.shared, env.integers, env.moved, env.level) if env.moved else env
@@ -229,5 +253,8 @@ RULES: dict[type, Rule] = {
     terms.At: derivatives.at,
     terms.Expectation: lambda env, node: _mean(env, _at_random(env)(node.operand)),
     terms.Covariance: _checked(_covariance),
+    terms.ConditionalExpectation: _conditional,
     **nonstrict.RULES,
+    **densities.RULES,
+    **gaussian_integrals.RULES,
 }

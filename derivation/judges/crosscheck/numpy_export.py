@@ -393,6 +393,9 @@ def _sides(write: _Writer, atom: Atom) -> tuple[str, str]:
 
 
 def program(failure: Failure) -> str:
+    """Empty where the relation holds a term that NumPy has no plain way to work out."""
+    if any(isinstance(each, Term) and type(each) not in _ROWS for each in terms.subterms(failure.atom.proposition)):
+        return ""
     env, keys = evaluated(failure)
     point, atom = failure.drawn.point, failure.atom
     write = _Writer(frozenset(key.name for key in point.space.laws))

@@ -25,6 +25,7 @@ from derivation.terms import (
     Inverse,
     Neg,
     Opaque,
+    Outcome,
     Proposition,
     Relation,
     Term,
@@ -67,7 +68,7 @@ class Plan:
 def _shows_its_matrices(proposition: Proposition) -> bool:
     nodes = subterms(proposition)
     bound = {node.index for node in nodes if isinstance(node, Binder)}
-    is_hidden = any(isinstance(node, (Opaque, Activation, At, Derivative)) for node in nodes)
+    is_hidden = any(isinstance(node, (Opaque, Activation, At, Derivative, Outcome)) for node in nodes)
     return not is_hidden and all(bound.isdisjoint(free_symbols(variable)) for variable in variables(proposition))
 
 

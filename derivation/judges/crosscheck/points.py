@@ -25,6 +25,8 @@ class Role(StrEnum):
     OUTER = "outer"
     OUTCOMES = "outcomes"  # a random variable's values, one to a row
     COUPLING = "coupling"  # how a random variable follows the Gaussians that it may depend on
+    DENSITY = "density"  # the coefficients of an unknown density
+    VALUES = "values"  # those that a quantity of a density takes, one to a column
 
 
 class Key(NamedTuple):
@@ -53,6 +55,7 @@ class Law:
     covariance: Term | None = None
     noise: Array | None = None  # a standard normal column at each point of a cubature rule
     axis: int = 0  # along which the table runs
+    rows: tuple[int, ...] = ()  # of the table, for each outcome, where outcomes must share values to be conditioned on
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,10 +82,10 @@ CERTAIN = Space()
 
 @lru_cache(maxsize=8192)
 def drawn(key: Key, draw: Draw) -> Array:
-    if key.role is Role.OUTER and draw.positive_functions:
+    if key.role in (Role.OUTER, Role.VALUES) and draw.positive_functions:
         between_0_and_1: Array = draw._replace(style=POSITIVE).source(key).entries(key.rows, key.cols) / key.cols
         return between_0_and_1
-    if key.role in (Role.INNER, Role.OUTER) and not draw.style.plain:
+    if key.role in (Role.INNER, Role.OUTER, Role.DENSITY, Role.VALUES) and not draw.style.plain:
         draw = draw._replace(style=TYPICAL)
     return structured.general(draw.source(key), key.rows, key.cols)
 

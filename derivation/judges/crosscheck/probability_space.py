@@ -6,7 +6,7 @@ on each other. Blind spots: variables that are independent in pairs are independ
 Gaussian, and a function of a Gaussian that is not a polynomial is not integrated exactly.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, combinations, product
 from math import inf, prod
@@ -32,13 +32,14 @@ _KEEP_DEGREE = (
     *(terms.Slice, terms.Block, terms.Sum, terms.Columns, terms.Derivative),
 )
 _ADD_DEGREES = (terms.Mul, terms.Inner, terms.Hadamard, terms.Kron, terms.Differential)
+AVERAGES = (terms.Expectation, terms.Covariance, terms.ConditionalExpectation)
 _LARGEST_DEGREE = 12
 _MOST_VALUES = 12  # of a variable that is not Gaussian
 
 
-def _degree(term: Node, degrees: Mapping[str, float]) -> float:
+def degree_of(term: Node, degrees: Mapping[str, float]) -> float:
     """A bound on the degree of a term as a polynomial in standard normals."""
-    if names(term).isdisjoint(degrees) or isinstance(term, terms.Expectation | terms.Covariance):
+    if names(term).isdisjoint(degrees) or isinstance(term, AVERAGES):
         return 0
     match term:
         case Var(name):
@@ -49,10 +50,10 @@ def _degree(term: Node, degrees: Mapping[str, float]) -> float:
                 and count % 2 == 0
                 and (base.kind == "F" or (base.kind == "2" and 1 in base.operand.shape))
             )
-            return int(count) * _degree(base.operand if squared else base, degrees) if count else 0
-        case terms.Div(numerator, denominator) if not _degree(denominator, degrees):
-            return _degree(numerator, degrees)
-    parts = [_degree(child, degrees) for child in children(term)]
+            return int(count) * degree_of(base.operand if squared else base, degrees) if count else 0
+        case terms.Div(numerator, denominator) if not degree_of(denominator, degrees):
+            return degree_of(numerator, degrees)
+    parts = [degree_of(child, degrees) for child in children(term)]
     if isinstance(term, _KEEP_DEGREE):
         return max(parts)
     return sum(parts) if isinstance(term, _ADD_DEGREES) else inf if any(parts) else 0
@@ -63,12 +64,19 @@ def _highest_degree(case: Case, laws: Mapping[Key, Law]) -> float:
     for _ in range(len(laws) + 1):
         degrees = {name: max(of_key[key] for key in laws if key.name == name) for name in {key.name for key in laws}}
         for key, law in laws.items():
-            if law.covariance is not None and _degree(law.covariance, degrees):
+            if law.covariance is not None and degree_of(law.covariance, degrees):
                 of_key[key] = inf
             elif law.mean is not None:
-                of_key[key] = max(1, _degree(law.mean, degrees))
-    means = (node for node in case.nodes if isinstance(node, terms.Expectation | terms.Covariance))
-    return max([2, *(sum(_degree(part, degrees) for part in node.args) for node in means)])
+                of_key[key] = max(1, degree_of(law.mean, degrees))
+    return max(2, highest_moment(case.nodes, degrees))
+
+
+def highest_moment(nodes: Iterable[Node], degrees: Mapping[str, float]) -> float:
+    """The highest degree of anything that is averaged among the nodes, or 0."""
+    averaged = (
+        children(node)[: 1 + isinstance(node, terms.Covariance)] for node in nodes if isinstance(node, AVERAGES)
+    )
+    return max((sum(degree_of(part, degrees) for part in parts) for parts in averaged), default=0)
 
 
 def _binding(pattern: Var, key: Key, sizes: Integers) -> Integers | None:
@@ -173,12 +181,18 @@ def _both_ways(key: Key, others: Sequence[Key]) -> list[tuple[Key, Key]]:
     return [pair for other in others for pair in ((key, other), (other, key))]
 
 
-def _chances(keys: Sequence[Key], axes: int, draw: Draw) -> Array:
+def _shared_values(count: int) -> list[tuple[int, ...]]:
+    """Which of its values each variable that is conditioned on has at each outcome. Two outcomes have each set."""
+    at_most(count, 4, "dependent variables to condition on")
+    return list(zip(*product(*[range(3 if count < 3 else 2)] * count, range(2)), strict=True))[:count]
+
+
+def _chances(keys: Sequence[Key], axes: int, draw: Draw, count: int = 0) -> Array:
     """Of the outcomes that these variables share: enough for a regular covariance, unless the draw is plain."""
-    if draw.style.plain:
+    if draw.style.plain and not count:
         shares = [1] * (2 + draw.variant % 2)
     else:
-        count = min(_MOST_VALUES, sum(key.size for key in keys) + (3 if axes < 3 else 1))
+        count = count or min(_MOST_VALUES, sum(key.size for key in keys) + (3 if axes < 3 else 1))
         shares = draw.source(keys).random.choices(range(1, 6), k=count)
     return np.array([fmpq(share, sum(shares)) for share in shares], dtype=object)
 
@@ -187,6 +201,15 @@ def _width(gaussians: Sequence[Key]) -> int:
     """How many standard normals make up these Gaussians, which may depend on each other."""
     rows = [key.rows for key in gaussians]
     return min(sum(rows), max(rows, default=0) + 3)
+
+
+def _conditioned_on(case: Case, model: _Model, classes: Sequence[Sequence[Key]]) -> list[Key]:
+    given = {each.name for node in case.nodes if isinstance(node, terms.ConditionalExpectation) for each in node.given}
+    keys = [key for key in model.laws if key.name in given]
+    linked = [other for members in classes if not set(keys).isdisjoint(members) for other in members]
+    if any(model.laws[key].mean is not None for key in (*keys, *linked)):
+        raise Unsupported("an expectation given a variable that has a definition, or may depend on a Gaussian")
+    return keys
 
 
 def _space(case: Case, model: _Model, draw: Draw) -> Space:
@@ -199,7 +222,13 @@ def _space(case: Case, model: _Model, draw: Draw) -> Space:
         conflicts.update(product(gaussians, sources))
     classes = _classes(sources, conflicts)
     tabled = [keys for members in classes if (keys := [key for key in members if key not in gaussians])]
-    weights = [_chances(keys, len(tabled), draw) for keys in tabled]
+    given = _conditioned_on(case, model, classes)
+    weights = []
+    for keys in tabled:
+        own = [key for key in keys if key in given]
+        patterns = _shared_values(len(own))
+        weights.append(_chances(keys, len(tabled), draw, len(patterns[0]) if own else 0))
+        laws |= {key: replace(laws[key], rows=rows) for key, rows in zip(own, patterns, strict=True)}
     laws |= {key: replace(laws[key], axis=axis) for axis, keys in enumerate(tabled) for key in keys}
 
     degree = _highest_degree(case, laws) if gaussians else 0

@@ -4,6 +4,7 @@ from derivation.judges.crosscheck.cases import cases_of
 from derivation.judges.crosscheck.integers import Unsupported
 from derivation.judges.crosscheck.large import at_any_size
 from derivation.judges.crosscheck.limits import FIXED_SIZE_WORK, PROVED_WORK, SCREEN_WORK, THOROUGH_WORK
+from derivation.judges.crosscheck.models import models_of
 from derivation.judges.crosscheck.outcomes import Agreement, Counterexample, Outcome, Undecided
 from derivation.judges.crosscheck.sampling import Sampler
 from derivation.judges.crosscheck.shrinking import shrunk
@@ -16,6 +17,18 @@ _WORK = {Trust.ALL: SCREEN_WORK, Trust.AGREEMENT: PROVED_WORK, Trust.NOTHING: TH
 
 
 def _sample(claim: Claim, seed: int, trust: Trust) -> Failure | Agreement | Undecided:
+    try:
+        models = models_of(claim)
+    except Unsupported as what:
+        return Undecided(f"the numeric judge cannot evaluate {what}")
+    for model in models:
+        outcome = _sample_model(model.claim, seed, trust)
+        if isinstance(outcome, Undecided) or (model.may_refute if isinstance(outcome, Failure) else model.may_agree):
+            return outcome
+    return Undecided(models[-1].limit)
+
+
+def _sample_model(claim: Claim, seed: int, trust: Trust) -> Failure | Agreement | Undecided:
     """A claim about large matrices holds if it holds at all sizes. Only its own sizes can refute it.
 
     With no proof behind it, it is tried at its own sizes first, wherever that can be afforded.

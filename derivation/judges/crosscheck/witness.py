@@ -12,7 +12,7 @@ from derivation.judges.crosscheck.limits import Meter
 from derivation.judges.crosscheck.outcomes import Counterexample, Value
 from derivation.judges.crosscheck.points import Key, Role
 from derivation.judges.crosscheck.trial import Failure
-from derivation.terms import Normal, Random
+from derivation.terms import At, Binder, Density, Mean, Node, Normal, Random, Total, children
 from numeric import precise
 from numeric.arrays import Array
 from numeric.precise import Number
@@ -59,6 +59,8 @@ def evaluated(failure: Failure) -> tuple[Environment, list[Key]]:
 def _remarks(failure: Failure, env: Environment, keys: list[Key]) -> Iterator[str]:
     for name in dict.fromkeys(_label(key) for key in keys if key.role is Role.OUTER):
         yield f"{name} is a smooth function, chosen at random"
+    if any(key.role is Role.DENSITY for key in keys):
+        yield "the densities are those of a distribution on a few values, chosen at random"
     space = failure.drawn.point.space
     for key, law in space.laws.items():
         if law.covariance is not None:
@@ -69,13 +71,27 @@ def _remarks(failure: Failure, env: Environment, keys: list[Key]) -> Iterator[st
             yield f"{_label(key)} takes its values with probabilities {chances}{coupled}"
 
 
+def _free_densities(node: Node) -> Iterator[Density]:
+    if isinstance(node, Density):
+        yield node
+    elif not isinstance(node, Total | Mean | Binder | At):
+        yield from (each for child in children(node) for each in _free_densities(child))
+
+
+def _densities(failure: Failure, env: Environment) -> Iterator[tuple[str, Value]]:
+    from derivation.terms.typeset import latex
+
+    for density in dict.fromkeys(_free_densities(failure.atom.proposition)):
+        yield latex(density), _value(failure.atom.within(env)(density))
+
+
 def counterexample(failure: Failure) -> Counterexample:
     env, keys = evaluated(failure)
     point, case = failure.drawn.point, failure.case
     values = {key: point[key] for key in keys if key.role is Role.VARIABLE}
     for key in point.space.laws:
         for table in (k for k in keys if k.role is Role.OUTCOMES and k[:2] == key[:2]):
-            values[key] = point[table].reshape(-1, key.rows, key.cols)
+            values[key] = point[table][point.space.laws[key].rows or slice(None), :].reshape(-1, key.rows, key.cols)
     sides = failure.atom.sides(env)
     shown = frozenset().union(
         *(symbols_in(part) for part in (case.conclusion, *case.facts) if not isinstance(part, Random | Normal))
@@ -84,7 +100,7 @@ def counterexample(failure: Failure) -> Counterexample:
     return Counterexample(
         sizes=tuple((symbol, size) for symbol, size in sizes if symbol not in case.indices),
         indices=(*(size for size in sizes if size[0] in case.indices), *failure.atom.indices.items()),
-        values=tuple((_label(key), _value(value)) for key, value in values.items()),
+        values=(*((_label(key), _value(value)) for key, value in values.items()), *_densities(failure, env)),
         lhs=_value(sides[0]),
         rhs=_value(sides[1]),
         exact=all(map(precise.is_exact, (*sides, *values.values()))),
