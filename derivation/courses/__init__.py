@@ -45,7 +45,7 @@ def derive(
     if figures is not None and name not in _ILLUSTRATED:
         raise DerivationError(f"{name} has no figures; {', '.join(_ILLUSTRATED)} has")
     course = import_module(f"{__name__}.{name.replace('-', '_')}")
-    lecture = course.write() if figures is None else course.write(Path(figures))
+    lecture = course.write() if figures is None else course.write(Path(figures), language)
     style = {"notation": notation} if notation else {}
     handout: Handout = lecture.handout(**style, language=language, detail=detail, seed=seed)
     return handout

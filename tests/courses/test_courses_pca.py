@@ -1,29 +1,51 @@
+import inspect
+import re
 import sys
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from derivation import terms as t
 from derivation.courses import derive
 from derivation.courses.lecture import Lecture, norm
-from derivation.courses.pca import objective
+from derivation.courses.pca import figures, listing, objective
 from derivation.courses.pca.figures import Pictures
 from derivation.errors import DerivationError
 from derivation.terms.typeset import Notation
-from derivation.writing.handout import Argument, Chain, Handout
+from derivation.writing.handout import Argument, Chain, Handout, Text
 from derivation.writing.handout.scopes import placed
 
 
 @pytest.fixture(scope="module")
-def pca():
-    return derive("pca")
+def pca(handout):
+    return handout("pca")
 
 
-def test_every_step_is_proved_but_those_that_cite_a_theorem(pca):
-    assert pca.report.summary["proved"] >= 30
-    assert not pca.failures
-    assert all("theorem" in step.reason for step in pca.steps if step.verdict == "tested")
+def test_every_step_is_proved_from_the_spectral_theorem(pca):
+    assert {step.verdict for step in pca.steps} == {"proved", "given"}
+    assert [step.verdict for step in pca.steps if "spectral theorem" in step.reason] == ["given"]
+
+
+def test_lambda_names_only_the_coordinates(pca):
+    assert set(re.findall(r"\\[Ll]ambda[_ {ikc1]*\(?", pca.latex(clean=True))) <= {
+        f"\\lambda{rest}" for rest in ("", " ", "_k", "_k ", "_{ik")
+    }
+
+
+@pytest.mark.parametrize("standardise", [False, True])
+def test_the_printed_program_agrees_with_scikit_learn(pca, standardise):
+    decomposition = pytest.importorskip("sklearn.decomposition")
+    Y = np.random.default_rng(0).standard_normal((30, 5)) * [5, 1, 3, 2, 9] + 7
+    scale = Y.std(axis=0) if standardise else 1
+    theirs = decomposition.PCA(2).fit(Y / scale)
+    B, codes, rebuilt, share = listing.pca(Y, 2, standardise)
+    assert inspect.getsource(listing.pca) in pca.markdown()
+    assert abs(B.T) == pytest.approx(abs(theirs.components_))
+    assert abs(codes) == pytest.approx(abs(theirs.transform(Y / scale)))
+    assert rebuilt == pytest.approx(theirs.inverse_transform(theirs.transform(Y / scale)) * scale)
+    assert share == pytest.approx(theirs.explained_variance_ratio_.sum())
 
 
 @pytest.mark.parametrize(
@@ -32,14 +54,19 @@ def test_every_step_is_proved_but_those_that_cite_a_theorem(pca):
         r"\lambda = (B^T B)^{-1} B^T x",
         r"\lambda_k = B^T x_k",
         r"\operatorname{tr}(S) - \operatorname{tr}(B^T S B)",
-        r"S B = B \Lambda",
+        r"2 (B B^T - I) S b_i",
+        r"(b^T S b) b = S b",
         "n - c",
-        "u^T S u",
+        "b_i^T S b_i",
         r"m \gamma",
     ],
 )
 def test_the_textbook_results_are_computed(pca, result):
     assert result in [step.rhs for step in pca.steps if step.verdict == "proved"]
+
+
+SLIP = Text("a slip")
+TURNED = {"<=": ">=", ">=": "<="}
 
 
 def slipped(term, value):
@@ -53,13 +80,14 @@ def slips(piece):
     if isinstance(piece, Chain):
         for above, link in zip((piece.start, *(link.term for link in piece.links)), piece.links, strict=False):
             term = slipped(link.term, piece.links[-1].term)
-            wrong = replace(link, term=term) if link.sign == "=" else replace(link, sign="<=")
+            link = replace(link, reason=SLIP)
+            wrong = replace(link, term=term) if link.sign == "=" else replace(link, sign=TURNED[link.sign])
             yield replace(piece, start=above, links=(wrong,))
     if isinstance(piece, Argument):
         lines = piece.inferences
         for above, line in zip((piece.premise, *(line.conclusion for line in lines)), lines, strict=False):
             wrong = t.equal(line.conclusion.lhs, slipped(line.conclusion.rhs, line.conclusion.rhs))
-            yield replace(piece, premise=above, inferences=(replace(line, conclusion=wrong),))
+            yield replace(piece, premise=above, inferences=(replace(line, conclusion=wrong, reason=SLIP),))
 
 
 def test_a_slip_planted_in_any_step_is_caught(pca, monkeypatch):
@@ -96,6 +124,21 @@ def test_figures_are_drawn_and_shown(tmp_path):
     drawn = sorted((tmp_path / "my figures").iterdir())
     assert [path.name for path in drawn] == ["pca-directions.png", "pca-projection.png", "pca-spectrum.png"]
     assert all(path.read_bytes().startswith(b"\x89PNG") and f"my%20figures/{path.name})" in page for path in drawn)
+
+
+def test_figures_follow_the_language(tmp_path, monkeypatch):
+    figure = pytest.importorskip("matplotlib.figure")
+    words = []
+    monkeypatch.setattr(figures, "_chinese_font", lambda: "DejaVu Sans")
+    monkeypatch.setattr(
+        figure.Figure,
+        "savefig",
+        lambda self, *_, **__: words.extend(self.findobj(lambda part: hasattr(part, "get_text"))),
+    )
+    figures.draw(tmp_path, "zh")
+    labels = [word.get_text() for word in words]
+    assert "均方误差" in labels
+    assert [label for label in labels if re.search("[a-z]{2}", label)] == []
 
 
 def test_figures_cannot_go_into_a_file(tmp_path):

@@ -11,8 +11,7 @@ import pytest
 
 from derivation.courses import COURSES, derive
 from derivation.courses.lecture import Lecture, equals
-from derivation.terms.typeset import Notation
-from derivation.writing.handout import Handout, Scope
+from derivation.writing.handout.formats import document
 
 ROOT = Path(__file__).parents[2]
 KATEX = """
@@ -23,15 +22,14 @@ for (const [formula, displayMode] of JSON.parse(require("fs").readFileSync(0, "u
 """
 
 
-@pytest.fixture(scope="module")
-def book():
-    """All the courses as one handout, and a page of awkward characters, so that an engine starts only once."""
+def book(handout, style):
+    """All the courses, and a page of awkward characters, so that an engine starts only once."""
     awkward = r"50% of a_b & #1 {c} ~ ^ \ <d> | costs $5"
     lecture = Lecture(awkward)
     lecture.say(awkward)
-    x = lecture.let("x")
+    x = lecture.let(awkward)
     lecture.chain(x + x, equals(2 * x, awkward))
-    return Handout(tuple(Scope(handout.pieces) for handout in (*map(derive, COURSES), lecture.handout())))
+    return [*(handout(name, style) for name in COURSES), lecture.handout()]
 
 
 def succeeds(*command):
@@ -49,14 +47,21 @@ def compiled(engine, source, folder):
 
 
 @pytest.mark.parametrize(
-    ("engine", "package", "language", "notation"),
-    [("pdflatex", "geometry.sty", "en", Notation()), ("xelatex", "ctexart.cls", "zh", Notation(True, "top", "rows"))],
+    ("engine", "package", "language", "style"),
+    [("pdflatex", "geometry.sty", "en", "plain"), ("xelatex", "ctexart.cls", "zh", "chinese")],
 )
-def test_every_course_compiles_and_fits_the_page(book, tmp_path, engine, package, language, notation):
+def test_every_course_compiles_and_fits_the_page(handout, tmp_path, engine, package, language, style):
     if not (shutil.which(engine) and succeeds("kpsewhich", package)):
         pytest.skip(f"needs {engine} with {package}")
-    log = compiled(engine, replace(book, language=language, notation=notation).latex(standalone=True), tmp_path)
+    log = compiled(engine, document("\n".join(part.latex() for part in book(handout, style)), language), tmp_path)
     assert re.findall(r"Overfull \\hbox \(\d\d+\..*|Missing character.*", log) == []
+
+
+def test_the_main_steps_of_pca_fit_in_four_pages(handout, tmp_path):
+    if not (shutil.which("pdflatex") and succeeds("kpsewhich", "geometry.sty")):
+        pytest.skip("needs pdflatex with geometry.sty")
+    log = compiled("pdflatex", replace(handout("pca"), detail="main").latex(standalone=True), tmp_path)
+    assert int(re.search(r"\((\d+) pages", log)[1]) <= 4
 
 
 def test_the_figures_compile(tmp_path):
@@ -67,11 +72,11 @@ def test_the_figures_compile(tmp_path):
     assert log.count("Graphic file (type png)") == 3
 
 
-@pytest.mark.parametrize(("language", "notation"), [("en", Notation()), ("zh", Notation(True, "top", "rows"))])
-def test_every_course_renders_in_katex(book, language, notation):
+@pytest.mark.parametrize("style", ["plain", "chinese"])
+def test_every_course_renders_in_katex(handout, style):
     if not succeeds("node", "-e", "require('katex')"):
         pytest.skip("needs node and `npm install katex`")
-    page = replace(book, language=language, notation=notation).markdown()
+    page = "\n".join(part.markdown() for part in book(handout, style))
     found = re.findall(r"(?ms)<!--.*?-->|\\\$|^\$\$\n(.*?)\n\$\$$|\$([^$\n]+)\$", page)
     formulas = [(display or inline, bool(display)) for display, inline in found if display or inline]
     run = subprocess.run(["node", "-e", KATEX], cwd=ROOT, input=json.dumps(formulas), capture_output=True, text=True)

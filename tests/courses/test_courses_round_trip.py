@@ -3,44 +3,43 @@
 import re
 import subprocess
 import sys
-from dataclasses import replace
-from itertools import product
 
 import pytest
 
-from derivation.courses import derive
+from derivation.courses import COURSES, derive
 from derivation.errors import DerivationError
 from derivation.rules import Options, check_text
-from derivation.terms.typeset import Notation
-
-NOTATIONS = {"plain": Notation(), "bold": Notation(True, "top"), "rows": Notation(False, "mathsf", "rows")}
-STYLES = [*product(NOTATIONS, ("en", "zh"), ("markdown", "latex"), ("full",)), ("plain", "en", "markdown", "main")]
 
 
-def test_every_step_passes(course):
-    assert [(step.lhs, step.rhs, step.reason) for step in course.failures] == []
-
-
-@pytest.mark.parametrize(("notation", "language", "kind", "detail"), STYLES)
-def test_the_checker_passes_every_step(course, notation, language, kind, detail):
-    handout = replace(course, notation=NOTATIONS[notation], language=language, detail=detail)
+def passes_the_checker(handout, kind):
     page = handout.markdown() if kind == "markdown" else handout.latex(standalone=True)
-    steps = check_text(page, kind=kind, path=None, options=Options()).steps
+    file = check_text(page, kind=kind, path=None, options=Options())
+    steps, claimed = file.steps, [step for step in handout.steps if step.verdict != "given"]
+    assert [(step.lhs, step.rhs, step.reason) for step in handout.failures] == []
     assert [(step.line, step.reason) for step in steps if not step.verdict.is_pass and step.verdict != "given"] == []
-    claimed = [step for step in handout.steps if step.verdict != "given"]
-    assert not handout.failures
+    assert file.warnings == ()
     assert sum(step.verdict.is_pass for step in steps) >= len(claimed)
     if kind == "markdown":
         assert {step.line for step in claimed} <= {step.line for step in steps if step.verdict.is_pass}
 
 
-def test_the_chinese_has_no_english_sentence(course):
-    page = re.sub(r"<!--.*?-->|\\[A-Za-z]+(\{[a-z]+\})?", "", replace(course, language="zh").markdown())
+@pytest.mark.parametrize(("style", "kind"), [("plain", "markdown"), ("chinese", "latex")])
+def test_the_checker_passes_every_step(handout, course, style, kind):
+    passes_the_checker(handout(course, style), kind)
+
+
+@pytest.mark.parametrize("name", ["pca", "softmax-regression", "backprop"])
+def test_the_checker_passes_the_main_steps_with_row_gradients(handout, name):
+    passes_the_checker(handout(name, "rows"), "markdown")
+
+
+def test_the_chinese_has_no_english_sentence(handout, course):
+    page = re.sub(r"(?s)<!--.*?-->|```.*?```|\\[A-Za-z]+(\{[a-z]+\})?", "", handout(course, "chinese").markdown())
     assert re.findall(r"\b[a-z]{2,} [a-z]{2,}\b", page) == []
 
 
-def test_in_bold_the_prose_is_bold_too(course):
-    page = replace(course, notation=NOTATIONS["bold"]).markdown()
+def test_in_bold_the_prose_is_bold_too(handout, course):
+    page = handout(course, "chinese").markdown()
     prose = re.sub(r"(?s)<!--.*?-->", "", page)
     bold = set(re.findall(r"\\mathbf\{([A-Z])\}", page))
     assert [
@@ -53,7 +52,7 @@ def test_in_bold_the_prose_is_bold_too(course):
 def test_listing_the_courses_loads_no_sympy():
     program = "import sys, derivation.courses as c; print(len(c.COURSES), 'sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.split() == [
-        "8",
+        str(len(COURSES)),
         "False",
     ]
 

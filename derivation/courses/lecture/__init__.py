@@ -10,6 +10,7 @@ from derivation.courses.lecture.formulas import (
     exp,
     expectation,
     eye,
+    first_columns,
     formula,
     hadamard,
     inv,
@@ -40,11 +41,13 @@ from derivation.courses.lecture.moves import (
     simplify,
     unfold,
 )
+from derivation.courses.lecture.references import Reference
 
 __all__ = [
     "Formula",
     "Found",
     "Lecture",
+    "Reference",
     "apply",
     "at_least",
     "at_most",
@@ -57,6 +60,7 @@ __all__ = [
     "expand",
     "expectation",
     "eye",
+    "first_columns",
     "formula",
     "hadamard",
     "hence",

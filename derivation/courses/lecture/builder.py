@@ -3,18 +3,25 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy
 
 from derivation import terms as t
 from derivation.courses.lecture.formulas import Formula, Operand, Position, formula, index_of
 from derivation.courses.lecture.moves import Move, unfold
+from derivation.courses.lecture.references import Reference, marked, shown_by
 from derivation.errors import DerivationError
-from derivation.terms.typeset import latex
+from derivation.terms.typeset import escaped, latex
 from derivation.writing import calculus
 from derivation.writing import handout as h
 from derivation.writing.handout import Handout, Range, Text
+
+Words: TypeAlias = str | tuple[str, str]  # in English, or in English and Chinese
+
+
+def _text(words: Words) -> Text:
+    return Text(words) if isinstance(words, str) else Text(*words)
 
 
 class Lecture:
@@ -23,6 +30,7 @@ class Lecture:
     def __init__(self, title: str, zh: str = "") -> None:
         self._scopes: list[list[h.Piece]] = [[h.Heading(Text(title, zh), 1)]]
         self._ranges: dict[sympy.Symbol, Range] = {}
+        self._numbered = 0
 
     def handout(self, **style: Any) -> Handout:
         """The style is that of a Handout: notation, language, detail and seed."""
@@ -38,25 +46,50 @@ class Lecture:
         """A paragraph, in which `$name$` stands for the part of that name."""
         self._add(h.Prose(h.text(en, zh, **{name: formula(part).term for name, part in parts.items()})))
 
-    def recipe(self, *items: str | tuple[str, str]) -> None:
-        self._add(h.Recipe(tuple(Text(item) if isinstance(item, str) else Text(*item) for item in items)))
+    def recipe(self, *items: Words) -> None:
+        self._add(h.Recipe(tuple(map(_text, items))))
 
     def figure(self, path: str, en: str, zh: str = "") -> None:
         self._add(h.Figure(path, Text(en, zh)))
 
+    def code(self, source: str) -> None:
+        """A listing in Python, which is shown and not judged."""
+        self._add(h.Code(source))
+
+    def number(self, result: Formula | None = None, *, boxed: bool = False) -> Reference:
+        """Number the last display, or the last that arrives at this result, so that later words can cite it."""
+        mark = h.Mark(self._numbered + 1, boxed)
+        if (pieces := marked(tuple(self._scopes[-1]), mark, None if result is None else result.term)) is None:
+            raise DerivationError(f"this block has no display{'' if result is None else f' that ends in {result}'}")
+        self._scopes[-1][:] = pieces
+        self._numbered += 1
+        return Reference(self._numbered)
+
+    def box(self, result: Formula | None = None) -> Reference:
+        """As `number`, and put the result in a box."""
+        return self.number(result, boxed=True)
+
+    def recall(self, equation: Reference) -> None:
+        """Let the steps that follow in this scope rest on what a numbered chain has shown."""
+        for piece in self._standing():
+            if isinstance(piece, h.Chain) and piece.mark.key == equation.key:
+                return self._add(h.Assumption(shown_by(piece), piece.over, shown=False))
+        raise DerivationError("only a chain whose assumptions still hold can be recalled")
+
     @contextmanager
-    def scope(self) -> Iterator[None]:
-        """What is declared, defined or assumed in this block is forgotten after it."""
+    def scope(self, *, minor: bool = False) -> Iterator[None]:
+        """What is declared, defined or assumed in this block is forgotten after it. A `minor` one is no main step."""
         self._scopes.append([])
         try:
             yield
         finally:
             pieces = self._scopes.pop()
-            self._add(h.Scope(tuple(pieces)))
+            self._add(h.Scope(tuple(pieces), minor))
 
     def index(self, name: str, high: Position, low: Position = 1) -> Range:
         """An index that runs from `low` to `high`, wherever it is used."""
-        span = Range(sympy.Symbol(name), index_of(low), index_of(high))
+        span = Range(sympy.Symbol(escaped(name)), index_of(low), index_of(high))
+        self._ranges.pop(span.index, None)  # it goes last, after any index that its bounds hold
         self._ranges[span.index] = span
         return span
 
@@ -65,7 +98,7 @@ class Lecture:
 
         Its shape is displayed, unless the last paragraph has given it.
         """
-        variable = t.Var(name, rows, cols, (over.index,) if over else ())
+        variable = t.Var(escaped(name), rows, cols, (over.index,) if over else ())
         said = [piece.words for piece in self._standing() if isinstance(piece, h.Prose)]
         shown = not (said and h.gives_shape(said[-1], variable))
         variables: tuple[t.Var, ...] = (variable,)
@@ -77,28 +110,28 @@ class Lecture:
         self._add(h.Declaration(variables, self._over(*variables), shown))
         return Formula(variable)
 
-    def name_parts(self, whole: Formula, name: str, into: str = "columns") -> None:
+    def name_parts(self, whole: Formula, name: str, into: str = "columns", *, shown: bool = True) -> None:
         """From here on its "columns", "rows" or "entries" print by this name: B[:, i] as b_i."""
         if not isinstance(whole.term, t.Var) or into not in ("columns", "rows", "entries"):
             raise DerivationError("only the columns, rows or entries of a symbol made by `let` can be named")
-        self._add(h.Partition(whole.term, name, into))
+        self._add(h.Partition(whole.term, escaped(name), into, shown))
 
     def define(self, name: str, body: Operand, *moves: Move) -> Formula:
         """The name takes the body's free indices. Any moves work it out further."""
         term = formula(body).term
-        named = t.Named(name, term, tuple(span.index for span in self._over(term)))
+        named = t.Named(escaped(name), term, tuple(span.index for span in self._over(term)))
         self._add(h.Definition(named, self._over(term), shown=not moves))
         if moves:
             self.chain(Formula(named), unfold(Formula(named)), *moves)
         return Formula(named)
 
-    def assume(self, *propositions: t.Proposition, shown: bool = True) -> None:
-        """They hold to the end of the scope, for every value of their free indices."""
+    def assume(self, *propositions: t.Proposition, shown: bool = True, by: Words | None = None) -> None:
+        """They hold to the end of the scope, for every value of their free indices. `by` names their source."""
         for proposition in propositions:
             if not isinstance(proposition, t.Proposition):
                 raise DerivationError(f"{proposition!r} cannot be assumed: compare formulas, as in `formula(c) < n`")
         joined = propositions[0] if len(propositions) == 1 else t.And(*propositions)
-        self._add(h.Assumption(joined, self._over(joined), shown=shown))
+        self._add(h.Assumption(joined, self._over(joined), _text(by) if by else None, shown))
 
     def chain(self, start: Formula, *moves: Move) -> Formula:
         """start = ... = ..., and its last line. A move that changes nothing prints nothing."""
@@ -163,7 +196,9 @@ class Lecture:
         written = self._scopes[-1]
         for piece in pieces:
             match written, piece:
-                case [*_, h.Argument() as last], h.Argument(premise) if premise == last.inferences[-1].conclusion:
+                case [*_, h.Argument(mark=h.Mark(None)) as last], h.Argument(premise) if (
+                    premise == last.inferences[-1].conclusion
+                ):
                     written[-1] = replace(last, inferences=last.inferences + piece.inferences)
                 case _:
                     written.append(piece)
@@ -185,7 +220,7 @@ class Lecture:
         """With the ranges of this lecture's indices, which calculus can only guess from the sums that it sees."""
         match piece:
             case h.Scope(pieces):
-                return h.Scope(tuple(map(self._ranged, pieces)))
+                return replace(piece, pieces=tuple(map(self._ranged, pieces)))
             case h.Chain(node) | h.Argument(node) | h.Definition(node) | h.Assumption(node):
                 spans = {span.index: span for span in (*piece.over, *self._over(node))}
                 return replace(piece, over=tuple(spans.values()))

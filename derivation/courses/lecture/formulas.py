@@ -12,7 +12,7 @@ import sympy
 
 from derivation import terms as t
 from derivation.errors import DerivationError
-from derivation.terms.typeset import latex
+from derivation.terms.typeset import escaped, latex
 from derivation.writing.handout import Range
 
 Number: TypeAlias = int | float | Fraction | sympy.Expr
@@ -165,7 +165,7 @@ def _unbracketed(node: t.Node) -> t.Node:
 
 def sizes(names: str) -> tuple[sympy.Symbol, ...]:
     """sizes("m n") gives two sizes, each at least 1 and otherwise unknown."""
-    return tuple(sympy.Symbol(name) for name in names.split())
+    return tuple(sympy.Symbol(escaped(name)) for name in names.split())
 
 
 def total(over: Range, body: Formula) -> Formula:
@@ -174,6 +174,12 @@ def total(over: Range, body: Formula) -> Formula:
 
 def matrix(rows: Sequence[Sequence[Operand]]) -> Formula:
     return Formula(t.Block(*([formula(block).term for block in row] for row in rows)))
+
+
+def first_columns(whole: Formula, count: Position) -> Formula:
+    """The matrix [A[:, 1], ..., A[:, count]]."""
+    index = t.fresh_index(sympy.Symbol("j"), t.free_symbols(whole.term) | t.free_symbols(index_of(count)))
+    return Formula(t.Columns(t.column(whole.term, index), index, 1, index_of(count)))
 
 
 def eye(size: Position) -> Formula:

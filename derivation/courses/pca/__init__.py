@@ -3,28 +3,29 @@
 from pathlib import Path
 
 from derivation.courses.lecture import Lecture
-from derivation.courses.pca import example, geometry, objective, subspace, views
+from derivation.courses.pca import example, geometry, objective, practice, subspace, views
 from derivation.courses.pca.figures import Pictures, draw
 
 
-def write(figures: Path | None = None) -> Lecture:
-    pictures = draw(figures) if figures else Pictures()
+def write(figures: Path | None = None, language: str = "en") -> Lecture:
+    pictures = draw(figures, language) if figures else Pictures()
     lecture = Lecture("Principal component analysis", "主成分分析")
     lecture.say(
         "We have $m$ examples with $n$ features each, and want to describe each by only $c$ numbers. PCA chooses the "
-        "$c$-dimensional subspace that lies closest to the examples, and keeps their coordinates in it. We first see "
-        "how to project onto a given subspace, then find the best one.",
+        "$c$-dimensional subspace that lies closest to the examples, and keeps their coordinates in it.",
         "设有 $m$ 个样本，每个样本有 $n$ 个特征，我们希望只用 $c$ 个数来描述每个样本。PCA 选取离样本最近的 "
-        "$c$ 维子空间，"
-        "并保留样本在其中的坐标。下面先讨论如何向给定的子空间投影，再求最优的子空间。",
+        "$c$ 维子空间，并保留样本在其中的坐标。",
     )
-    with lecture.scope():
+    with lecture.scope(minor=True):
         geometry.write(lecture, pictures)
     with lecture.scope():
-        loss, B, S = objective.write(lecture, pictures)
+        reduced = objective.write(lecture, pictures)
     with lecture.scope():
-        subspace.write(lecture, pictures, loss, B, S)
-    with lecture.scope():
+        least = subspace.write(lecture, reduced)
+    with lecture.scope(minor=True):
         views.write(lecture)
-    example.write(lecture)
+    with lecture.scope():
+        practice.write(lecture, pictures, least)
+    with lecture.scope(minor=True):
+        example.write(lecture)
     return lecture

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +17,24 @@ from derivation.errors import DerivationError
 from numeric.pca import pca
 
 _BLUE, _ORANGE, _GREY = "#0072b2", "#d55e00", "#777777"  # told apart with any colour vision
+_CHINESE = {
+    "subspace": "子空间",
+    "residual": "残差",
+    "example": "样本",
+    "projection": "投影",
+    "feature 1": "特征 1",
+    "feature 2": "特征 2",
+    "variance": "方差",
+    "error": "误差",
+    "their sum": "两者之和",
+    "first eigenvector": "第一个特征向量",
+    "direction of the line, in degrees": "直线的方向（度）",
+    "mean square": "均方",
+    "sum of discarded eigenvalues": "被舍弃的特征值之和",
+    "measured loss": "实测损失",
+    "number of components c": "主成分个数 c",
+    "mean squared error": "均方误差",
+}
 
 
 @dataclass(frozen=True)
@@ -25,11 +46,12 @@ class Pictures:
             lecture.figure((self.folder / f"pca-{name}.png").as_posix(), *_FIGURES[name][1:])
 
 
-def draw(folder: Path) -> Pictures:
+def draw(folder: Path, language: str = "en") -> Pictures:
     try:
         from matplotlib.figure import Figure
     except ImportError:
         raise DerivationError("figures need matplotlib: install it with pip install 'derivation[figures]'") from None
+    font = _chinese_font() if language == "zh" else None
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for name, (plot, *_) in _FIGURES.items():
@@ -38,10 +60,31 @@ def draw(folder: Path) -> Pictures:
             plot(axes)
             axes.spines[["top", "right"]].set_visible(False)
             figure.legend(loc="outside lower center", ncols=4, frameon=False, fontsize="small")
+            if font:
+                _translate(figure, font)
             figure.savefig(folder / f"pca-{name}.png", dpi=160, metadata={"Software": None})
     except OSError as error:
         raise DerivationError(f"cannot write figures to {folder}: {error.strerror}") from None
     return Pictures(folder)
+
+
+def _chinese_font() -> str | None:
+    """The family of an installed font that has every character of the labels."""
+    from matplotlib import font_manager
+
+    letters = {ord(letter) for label in _CHINESE.values() for letter in label}
+    upright = (font for font in font_manager.fontManager.ttflist if font.style == "normal")
+    for font in sorted(upright, key=lambda font: (not re.search("Sans|Hei|PingFang|Sung|Song", font.name), font.name)):
+        with suppress(OSError, RuntimeError):  # matplotlib's list may hold a font that has been removed
+            if "Last Resort" not in font.name and letters <= font_manager.get_font(font.fname).get_charmap().keys():
+                return str(font.name)
+    warnings.warn("matplotlib knows no Chinese font, so the figures are labelled in English", stacklevel=1)
+    return None
+
+
+def _translate(figure: Any, font: str) -> None:
+    for label in set(figure.findobj(lambda artist: hasattr(artist, "get_text") and artist.get_text() in _CHINESE)):
+        label.set(text=_CHINESE[label.get_text()], fontfamily=["DejaVu Sans", font])
 
 
 def _cloud(spreads: list[float], count: int) -> NDArray[np.float64]:
@@ -89,7 +132,7 @@ def _spectrum(axes: Any) -> None:
         kept, [fit.variances[c:].sum() for c in kept], color=_BLUE, alpha=0.4, label="sum of discarded eigenvalues"
     )
     axes.plot(kept, [_error(points, fit.basis[:, :c]) for c in kept], "o-", color=_ORANGE, label="measured loss")
-    axes.set(xlabel="number of components $c$", ylabel="mean squared error", xticks=kept)
+    axes.set(xlabel="number of components c", ylabel="mean squared error", xticks=kept)
 
 
 _FIGURES = {

@@ -56,11 +56,10 @@ def _any_basis(lecture: Lecture, B: Formula, x: Formula, code: Formula) -> None:
     )
     coordinates = lecture.solve(B.T @ (x - B @ code) == 0, code)
     lecture.say(
-        "So the projection is linear in $x$. Its matrix is",
-        "所以投影关于 $x$ 是线性的，其矩阵为",
+        "So the projection is a matrix $P$ times $x$:",
+        "所以投影等于某个矩阵 $P$ 乘以 $x$：",
     )
     P = lecture.define("P", B @ inv(B.T @ B) @ B.T)
-    lecture.say("since", "因为")
     lecture.chain(B @ coordinates, simplify("definition of $P$", "由 $P$ 的定义", names=(P,)))
     lecture.say(
         "This matrix is symmetric,",
@@ -72,13 +71,13 @@ def _any_basis(lecture: Lecture, B: Formula, x: Formula, code: Formula) -> None:
     lecture.say("The residual is indeed orthogonal to the subspace:", "残差确实垂直于子空间：")
     lecture.chain(B.T @ (x - P @ x), unfold(P), simplify("the inverse cancels", "逆矩阵相消"))
     lecture.say(
-        "The residuals $x - P x$ fill the orthogonal complement, so its dimension is the rank of $I - P$. The "
-        "eigenvalues of a projection are 0 and 1, so that rank is a trace:",
-        "所有残差 $x - P x$ 构成正交补，所以正交补的维数就是 $I - P$ 的秩。投影的特征值只有 0 和 1，所以秩等于迹：",
+        "The residuals $x - P x$ fill the orthogonal complement, so its dimension is the rank of $I - P$, which is a "
+        "projection too:",
+        "所有残差 $x - P x$ 构成正交补，所以正交补的维数就是 $I - P$ 的秩，而 $I - P$ 也是投影：",
     )
     lecture.chain(
         rank(eye(n) - P),
-        equals(trace(eye(n) - P), "spectral theorem", "谱定理").cited,
+        equals(trace(eye(n) - P), "a projection's rank is its trace", "投影的秩等于迹"),
         unfold(P).minor,
         simplify("the trace is cyclic", "迹的循环性"),
     )

@@ -1,114 +1,206 @@
-"""The best subspace: the Lagrangian, the eigenvectors, and the loss that remains."""
+"""The best subspace: one component, then c of them, and then the best approximation of rank c.
+
+The spectral theorem is the one hypothesis. That the largest eigenvalues win is proved from it.
+"""
+
+from dataclasses import dataclass
 
 from derivation.courses.lecture import (
     Formula,
     Lecture,
+    Reference,
+    apply,
     at_least,
+    at_most,
     diag,
-    eigenvalue,
     equals,
     eye,
+    first_columns,
     formula,
+    norm,
     put,
     simplify,
     sizes,
     total,
     trace,
-    unfold,
 )
-from derivation.courses.pca.figures import Pictures
+from derivation.courses.pca.objective import Reduced
 
-n, c = sizes("n c")
+m, n, c = sizes("m n c")
 
 
-def write(lecture: Lecture, pictures: Pictures, loss: Formula, basis: Formula, covariance: Formula) -> None:
-    lecture.section("The best subspace", "最优子空间")
+@dataclass(frozen=True)
+class _Spectrum:
+    """S = U diag(d) U^T, and the number of that equation."""
+
+    S: Formula
+    U: Formula
+    d: Formula
+    number: Reference
+
+
+def write(lecture: Lecture, reduced: Reduced) -> Reference:
+    """Returns the number of the equation for the least loss."""
+    lecture.section("One component", "一个主成分")
+    spectrum = _one_component(lecture, reduced)
+
+    lecture.section("Several components", "多个主成分")
     lecture.say(
-        r"It remains to choose the basis $B \in \mathbb{R}^{n \times c}$, for a given matrix "
-        r"$S \in \mathbb{R}^{n \times n}$. As before,",
-        r"剩下的问题是：给定矩阵 $S \in \mathbb{R}^{n \times n}$，如何选取基 $B \in \mathbb{R}^{n \times c}$。同前，",
+        rf"Now let the basis $B \in \mathbb{{R}}^{{n \times c}}$ have $c$ orthonormal columns. Any $c$ of the $u_j$ "
+        f"make {reduced.slope_number} zero, so again the derivative cannot choose. We compare directly, through the "
+        "share $w_j$ of each eigenvector that lies in the subspace:",
+        rf"现在设基 $B \in \mathbb{{R}}^{{n \times c}}$ 有 $c$ 个标准正交的列。任取 $c$ 个 $u_j$ 都能使 "
+        f"{reduced.slope_number} 为零，所以导数同样无法作出选择。"
+        "我们直接比较，用 $w_j$ 表示各特征向量落在子空间中的比例：",
     )
-    B, S = lecture.let("B", n, c), lecture.let("S", n, n)
-    lecture.name_parts(B, "b")
-    lecture.say("and", "且")
-    lecture.assume(S.T == S, formula(c) < n)
-    lecture.say("We minimise the loss, keeping the basis orthonormal:", "在基标准正交的约束下最小化损失：")
-    L = lecture.define("L", loss.replace(basis, B).replace(covariance, S))
+    B = lecture.let("B", n, c)
+    lecture.assume(B.T @ B == eye(c), formula(c) < n, shown=False)
+    loss = reduced.loss.replace(reduced.B, B).replace(reduced.S, spectrum.S)
+    least, bound = _lower_bound(lecture, spectrum, B, loss, reduced.loss_number)
+    _attained(lecture, spectrum, B, loss, least)
     with lecture.scope():
-        found = lecture.minimize(L, B, subject_to=(B.T @ B == eye(c),))
-        lecture.assume(B.T @ B == eye(c), *found.conditions, shown=False)
-        _rotation(lecture, B, S, found.multiplier)
-    _ranking(lecture, B, S, L)
-    pictures.show(lecture, "spectrum")
+        _eckart_young(lecture, spectrum.S, B, loss, least, bound, reduced.loss_number)
+    return bound
 
 
-def _rotation(lecture: Lecture, B: Formula, S: Formula, multiplier: Formula) -> None:
-    lecture.say(
-        "To see this, diagonalise the multiplier, which is symmetric. By the spectral theorem there are a rotation "
-        r"$Q \in \mathbb{R}^{c \times c}$ and a vector $d \in \mathbb{R}^c$ such that",
-        r"为看清这一点，把对称的乘子对角化。由谱定理，存在旋转 $Q \in \mathbb{R}^{c \times c}$ 和向量 "
-        r"$d \in \mathbb{R}^c$，使得",
-    )
-    Q, d = lecture.let("Q", c, c), lecture.let("d", c)
-    lecture.assume(Q.T @ Q == eye(c), multiplier @ Q == Q @ diag(d))
-    lecture.say(
-        "Turn the basis by $Q$:",
-        "用 $Q$ 旋转基：",
-    )
-    turned = lecture.define("C", B @ Q)
-    lecture.say(
-        "It stays orthonormal, and its projection is the same, so the loss is too:",
-        "它仍然标准正交，投影不变，因而损失也不变：",
-    )
-    lecture.chain(turned.T @ turned, unfold(turned), simplify("orthonormality", "标准正交性"))
-    lecture.chain(turned @ turned.T, unfold(turned), equals(B @ B.T, "$Q$ is square", "$Q$ 是方阵"))
-    lecture.say("In the new basis the multiplier is diagonal:", "在新的基下，乘子是对角阵：")
-    lecture.chain(
-        S @ turned,
-        unfold(turned).minor,
-        equals(B @ multiplier @ Q, "stationarity", "驻点条件"),
-        equals(B @ Q @ diag(d), "choice of $Q$", "$Q$ 的取法").minor,
-        equals(turned @ diag(d), "definition of $C$", "由 $C$ 的定义"),
-    )
-
-
-def _ranking(lecture: Lecture, B: Formula, S: Formula, L: Formula) -> None:
+def _one_component(lecture: Lecture, reduced: Reduced) -> _Spectrum:
     i = lecture.index("i", c)
-    lecture.assume(B.T @ B == eye(c), shown=False)
-    with lecture.scope():
-        lecture.say(
-            r"So we may as well take that basis for $B$. Then, for some $d \in \mathbb{R}^c$,",
-            r"所以不妨就把这组基取作 $B$。这时对某个 $d \in \mathbb{R}^c$ 有",
-        )
-        d = lecture.let("d", c)
-        lecture.assume(S @ B == B @ diag(d))
-        lecture.say(
-            "Column by column, this says that each $b_i$ is an eigenvector:",
-            "逐列来看，这说明每个 $b_i$ 都是特征向量：",
-        )
-        lecture.chain(S @ B[:, i], equals(d[i] * B[:, i], "take column $i$", "取第 $i$ 列"))
-        lecture.say(
-            "The loss is then the total variance less their eigenvalues:",
-            "这时损失等于总方差减去它们的特征值：",
-        )
-        lecture.chain(
-            L,
-            unfold(L).minor,
-            equals(trace(S) - total(i, B[:, i].T @ S @ B[:, i]), "diagonal entries", "对角元之和"),
-            equals(trace(S) - total(i, d[i]), "unit eigenvectors", "单位特征向量"),
-        )
     lecture.say(
-        r"So we take the $c$ largest eigenvalues. Write $\lambda_i(S)$ for the $i$-th largest. That choice reaches "
-        "the following bound, which holds for every basis that meets the constraint:",
-        r"所以应取最大的 $c$ 个特征值。用 $\lambda_i(S)$ 表示第 $i$ 大的特征值。这样的取法恰好达到下面的下界，"
-        "而该下界对满足约束的任何基都成立：",
+        r"Let the basis be a single unit vector $b \in \mathbb{R}^n$. Of the data we now need only the symmetric "
+        rf"matrix $S \in \mathbb{{R}}^{{n \times n}}$. Set {reduced.slope_number} to zero:",
+        r"先设基只有一个单位向量 $b \in \mathbb{R}^n$。关于数据，此后只需用到对称矩阵 "
+        rf"$S \in \mathbb{{R}}^{{n \times n}}$。令 {reduced.slope_number} 为零：",
     )
-    every, dropped = lecture.index("i", n), lecture.index("i", n, low=c + 1)
-    spectrum = eigenvalue(S, i)
+    S, b = lecture.let("S", n, n), lecture.let("b", n)
+    lecture.assume(b.T @ b == 1, shown=False)
+    slope = reduced.slope.replace(reduced.B[:, i], b).replace(reduced.B, b).replace(reduced.S, S)
+    lecture.argue(
+        slope == 0,
+        apply(lambda side: S @ b + side / 2, "halve, and add $S b$", "两边减半，再加上 $S b$").minor,
+        simplify("rearrange", "移项整理", using=()),
+    )
+    lecture.say(
+        "So $b$ is an eigenvector of $S$, and its eigenvalue is the variance $b^T S b$ that it keeps. To see which "
+        r"one is best, take an orthonormal basis of eigenvectors $u_j$, the columns of "
+        r"$U \in \mathbb{R}^{n \times n}$, with their eigenvalues in $d \in \mathbb{R}^n$, the largest first:",
+        "所以 $b$ 是 $S$ 的特征向量，其特征值正是它保留的方差 $b^T S b$。为看出哪一个最好，"
+        r"取由特征向量 $u_j$ 组成的标准正交基，排成 $U \in \mathbb{R}^{n \times n}$ 的各列，"
+        r"相应的特征值从大到小排成 $d \in \mathbb{R}^n$：",
+    )
+    U, d = lecture.let("U", n, n), lecture.let("d", n)
+    lecture.name_parts(U, "u", shown=False)
+    lecture.assume(S == U @ diag(d) @ U.T, by=("given, by the spectral theorem", "由谱定理给出"))
+    number = lecture.number()
+    i = lecture.index("i", n)
+    lecture.assume(U.T @ U == eye(n), d[i] >= d[lecture.index("j", n, low=i)])
+    j = lecture.index("j", n)
+    lecture.say("Then no unit vector keeps more variance than $u_1$:", "于是任何单位向量保留的方差都不超过 $u_1$：")
+    share = (U[:, j].T @ b) ** 2
     lecture.chain(
-        L,
-        at_least(trace(S) - total(i, spectrum), "Ky Fan's theorem", "Ky Fan 定理").cited,
-        put(trace(S), total(every, spectrum), "spectral theorem", "谱定理").cited,
-        equals(total(dropped, spectrum), "the first $c$ terms cancel", "前 $c$ 项相消"),
+        b.T @ S @ b,
+        equals(total(j, d[j] * share), f"by {number}", f"由 {number}"),
+        at_most(d[1] * total(j, share), "$d_1$ is the largest", "$d_1$ 最大"),
+        equals(d[1], "$b$ has length one", "$b$ 的长度为一"),
+        equals(U[:, 1].T @ S @ U[:, 1], f"by {number}", f"由 {number}"),
     )
-    lecture.say("The least loss is the sum of the eigenvalues that are left out.", "最小损失就是被舍弃的特征值之和。")
+    return _Spectrum(S, U, d, number)
+
+
+def _lower_bound(
+    lecture: Lecture, spectrum: _Spectrum, B: Formula, loss: Formula, loss_number: Reference
+) -> tuple[Formula, Reference]:
+    """Returns what the loss cannot go below, and the number of that inequality."""
+    S, d = spectrum.S, spectrum.d
+    kept, dropped, j = lecture.index("j", c), lecture.index("j", n, low=c + 1), lecture.index("j", n)
+    u = spectrum.U[:, j]
+    w = lecture.define("w", norm(B.T @ u) ** 2)
+    lecture.say("A share is at most one, and the shares add up to $c$:", "每个比例至多为一，它们之和为 $c$：")
+    outside = norm(u - B @ B.T @ u) ** 2
+    lecture.chain(1 - w, equals(outside, "Pythagoras", "勾股定理"))
+    at_most_one = lecture.number()
+    lecture.chain(
+        total(j, w),
+        equals(trace(B.T @ spectrum.U @ spectrum.U.T @ B), "a sum of outer products", "外积之和").minor,
+        equals(c, "$U$ and $B$ are orthonormal", "$U$ 与 $B$ 都标准正交"),
+    )
+    add_up = lecture.number()
+    lecture.say(
+        "The variance kept weighs the eigenvalues by these shares. It is greatest when the $c$ largest get them all. "
+        "To prove it, measure each eigenvalue from $d_c$:",
+        "保留的方差是特征值按这些比例的加权和，当比例全部分给最大的 $c$ 个时达到最大。"
+        "为证明这一点，把每个特征值与 $d_c$ 相比：",
+    )
+    excess = d[j] - d[c]
+    most = lecture.chain(
+        trace(B.T @ S @ B),
+        equals(total(j, d[j] * w), f"by {spectrum.number}", f"由 {spectrum.number}"),
+        equals(c * d[c] + total(kept, excess * w) + total(dropped, excess * w), f"by {add_up}", f"由 {add_up}"),
+        at_most(c * d[c] + total(kept, excess * w), "later eigenvalues are smaller", "其后的特征值更小"),
+        equals(total(kept, d[j]) - total(kept, excess * outside), f"by {at_most_one}", f"由 {at_most_one}"),
+        at_most(total(kept, d[j]), "earlier eigenvalues are larger", "其前的特征值更大"),
+    )
+    variance = lecture.number()
+    lecture.say(
+        f"So the loss {loss_number} is at least the sum of the other eigenvalues:",
+        f"所以损失 {loss_number} 不小于其余特征值之和：",
+    )
+    lecture.recall(variance)
+    least = lecture.chain(
+        loss,
+        at_least(loss.replace(trace(B.T @ S @ B), most), f"by {variance}", f"由 {variance}"),
+        put(trace(S), total(j, d[j]), f"by {spectrum.number}", f"由 {spectrum.number}").minor,
+        equals(total(dropped, d[j]), "the trace is the sum of all $d_j$", "迹是全部 $d_j$ 之和"),
+    )
+    return least, lecture.box()
+
+
+def _attained(lecture: Lecture, spectrum: _Spectrum, B: Formula, loss: Formula, least: Formula) -> None:
+    lecture.say(
+        "The eigenvectors of the $c$ largest eigenvalues reach that bound, so they are the best basis:",
+        "最大的 $c$ 个特征值对应的特征向量恰好达到这个下界，所以它们就是最优的基：",
+    )
+    best = lecture.define(r"\hat{B}", first_columns(spectrum.U, c))
+    lecture.box()
+    lecture.chain(loss.replace(B, best), equals(least, f"by {spectrum.number}", f"由 {spectrum.number}"))
+
+
+def _eckart_young(
+    lecture: Lecture, S: Formula, B: Formula, loss: Formula, least: Formula, bound: Reference, loss_number: Reference
+) -> None:
+    lecture.section("The best approximation of rank $c$", "最优的秩 $c$ 近似")
+    lecture.say(
+        r"Stack the examples as the rows of the design matrix $X \in \mathbb{R}^{m \times n}$, so that",
+        r"把样本按行排成设计矩阵 $X \in \mathbb{R}^{m \times n}$，于是",
+    )
+    X = lecture.let("X", m, n)
+    lecture.assume(S == X.T @ X / m)
+    lecture.say(
+        r"The rows of any matrix of rank at most $c$ lie in a subspace with some orthonormal basis $B$. So that "
+        r"matrix is $Z B^T$, with their coordinates in $Z \in \mathbb{R}^{m \times c}$, and",
+        r"任何秩不超过 $c$ 的矩阵，其各行都落在某个子空间中，取它的标准正交基 $B$。"
+        r"于是该矩阵等于 $Z B^T$，其中 $Z \in \mathbb{R}^{m \times c}$ 是各行的坐标，并且",
+    )
+    Z = lecture.let("Z", m, c)
+    lecture.recall(bound)
+    projected = norm(X - X @ B @ B.T) ** 2 / m
+    lecture.chain(
+        norm(X - Z @ B.T) ** 2 / m,
+        equals(projected + norm(X @ B - Z) ** 2 / m, "Pythagoras", "勾股定理"),
+        at_least(projected, "a square is not negative", "平方非负").minor,
+        equals(loss, f"by {loss_number}", f"由 {loss_number}"),
+        at_least(least, f"by {bound}", f"由 {bound}"),
+    )
+    lecture.box()
+    lecture.say(
+        r"Both inequalities are equalities for $\hat{B}$ and its codes. So no matrix of rank $c$ "
+        "comes closer to $X$ than PCA's reconstruction. This is the Eckart-Young theorem.",
+        r"取 $\hat{B}$ 及其编码时两个不等式都取等号。所以没有哪个秩为 $c$ 的矩阵比 PCA 的重构更接近 $X$，"
+        "这就是 Eckart-Young 定理。",
+    )
+    with lecture.scope(minor=True):
+        lecture.say(
+            "A linear autoencoder with $c$ hidden units rebuilds $X$ as a matrix of rank at most $c$ too. So "
+            "whatever its encoder and decoder, it does no better than PCA.",
+            "有 $c$ 个隐藏单元的线性自编码器，重构出的矩阵的秩也至多为 $c$。"
+            "所以无论编码器与解码器如何选取，它都不会优于 PCA。",
+        )

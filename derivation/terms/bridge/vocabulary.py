@@ -16,6 +16,7 @@ from derivation.errors import DerivationError, LimitExceeded
 from derivation.terms import free_symbols
 from derivation.terms.bridge import limits
 from derivation.terms.bridge.held import Held
+from derivation.terms.typeset import escaped, is_symbol
 
 _NAME = re.compile(r"[\w\\{}^'*+,() -]+")
 _WORD = re.compile(r"^[A-Za-z]{2,}|(?<=[_^]\{)[A-Za-z]{3,}(?=\})")
@@ -43,11 +44,13 @@ def latex_name(symbol: sympy.Basic) -> str:
     """`lambda` is \\lambda, and a word is one name, not a product of letters."""
     if not _NAME.fullmatch(symbol.name) or symbol.name.count("{") != symbol.name.count("}"):
         raise DerivationError(f"the name {symbol.name!r} cannot be typeset: use letters, digits and plain LaTeX")
-    return _WORD.sub(lambda word: rf"\mathrm{{{word[0]}}}", sympy.latex(sympy.Symbol(symbol.name)))
+    name = _WORD.sub(lambda word: rf"\mathrm{{{word[0]}}}", sympy.latex(sympy.Symbol(symbol.name)))
+    return name if is_symbol(name) else escaped(symbol.name)
 
 
 def plain_symbol(symbol: sympy.Symbol) -> sympy.Symbol:
-    return sympy.Symbol(f"{symbol.name.lstrip('_')}_{symbol.dummy_index}" if symbol.is_Dummy else symbol.name)
+    name = f"{symbol.name.lstrip('_')}_{symbol.dummy_index}" if symbol.is_Dummy else symbol.name
+    return sympy.Symbol(name if name.isidentifier() else escaped(name))
 
 
 def _parts(expression: sympy.Basic, depth: int = 0) -> Iterator[sympy.Basic]:

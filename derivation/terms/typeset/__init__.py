@@ -1,6 +1,7 @@
 """Terms and propositions as LaTeX, in the author's notation."""
 
 from derivation.terms.typeset.breaking import broken, text_width, width
+from derivation.terms.typeset.names import escaped, is_symbol, respelled, unambiguous
 from derivation.terms.typeset.notation import LAYOUTS, TRANSPOSES, Alias, Notation, require_choice
 from derivation.terms.typeset.rules import SIGNS, is_gradient, latex, space, span
 
@@ -11,11 +12,15 @@ __all__ = [
     "Alias",
     "Notation",
     "broken",
+    "escaped",
     "is_gradient",
+    "is_symbol",
     "latex",
     "require_choice",
+    "respelled",
     "space",
     "span",
     "text_width",
+    "unambiguous",
     "width",
 ]

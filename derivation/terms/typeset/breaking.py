@@ -15,6 +15,7 @@ _WIDTHS = {
         0.12,
     ),
     **dict.fromkeys((r"\mathrm", r"\mathbb", r"\mathcal", r"\mathsf", r"\tilde", r"\hat", r"\bar", r"\text", "$"), 0.0),
+    **dict.fromkeys((r"\widetilde", r"\widehat", r"\overline"), 0.0),
     r"\quad": 1.0,
     r"\qquad": 2.0,
 }

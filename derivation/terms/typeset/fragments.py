@@ -40,6 +40,7 @@ GREEK = frozenset("\\" + letter for letter in _GREEK.split())
 _STYLED = re.compile(r"\\(?:math[a-z]+|boldsymbol|bm|text[a-z]*|operatorname|vec)(?![A-Za-z])")
 _LETTER = re.compile(r"\\[A-Za-z]+|[A-Za-z]")
 _GROUP = re.compile(r"\{[^{}]*\}")
+_WORDY_SCRIPT = re.compile(r"(?<=^[A-Za-z]_)\w{2,}$", re.ASCII)  # as in SymPy's n_samples
 
 
 def fence(text: str, opening: str = "(", closing: str = ")") -> str:
@@ -132,7 +133,7 @@ def subscript(indices: Iterable[sympy.Expr]) -> str:
 def number(value: sympy.Expr) -> Fragment:
     """A size, an index or a constant, with its positive part first: n - c."""
     if value.is_Symbol:
-        return name(value.name)
+        return name(_WORDY_SCRIPT.sub(_upright, value.name))
     if value.is_Add:
         terms = sorted(value.args, key=lambda term: (_is_negative(term), term.is_number, sympy.default_sort_key(term)))
         return added(map(number, terms))
@@ -148,6 +149,10 @@ def number(value: sympy.Expr) -> Fragment:
     if value.is_Pow:
         return raised(number(value.base), number(value.exp).text)
     return Fragment(sympy.latex(value), Level.ATOM if value.is_Atom else Level.CALL)
+
+
+def _upright(word: re.Match[str]) -> str:
+    return r"{\mathrm{" + word[0].replace("_", ",") + "}}"
 
 
 def _is_negative(value: sympy.Expr) -> bool:

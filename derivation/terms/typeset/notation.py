@@ -23,6 +23,7 @@ class Notation:
     transpose: str = "T"  # a key of TRANSPOSES
     layout: str = "columns"  # with "rows", the derivative of a scalar has the transposed shape of its variable
     aliases: tuple[Alias, ...] = ()
+    spellings: tuple[tuple[str, str], ...] = ()  # ours and the author's, of an accent, a script or a defined scalar
 
     def __post_init__(self) -> None:
         require_choice("transpose", self.transpose, tuple(TRANSPOSES))

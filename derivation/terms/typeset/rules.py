@@ -28,6 +28,7 @@ from derivation.terms.typeset.fragments import (
     raised,
     subscript,
 )
+from derivation.terms.typeset.names import respelled
 from derivation.terms.typeset.notation import TRANSPOSES, Notation
 
 SIGNS = {
@@ -83,7 +84,8 @@ def _all(nodes: tuple[t.Node, ...], notation: Notation) -> list[Fragment]:
 
 
 def _symbol(term: t.Var | t.Named | t.Opaque, notation: Notation) -> Fragment:
-    symbol = name(term.name, term.indices, bold=notation.bold and term.shape != t.SCALAR)
+    spelling = respelled(term.name, notation, is_defined_scalar=isinstance(term, t.Named) and term.shape == t.SCALAR)
+    symbol = name(spelling, term.indices, bold=notation.bold and term.shape != t.SCALAR)
     if isinstance(term, t.Var) or not term.arguments:
         return symbol
     return call(symbol.text, _all(term.arguments, notation))._replace(level=Level.LOWERED)
@@ -201,7 +203,8 @@ def _aliased(term: t.Term, parts: str, notation: Notation) -> Fragment | None:
     cut, index = cuts[parts]
     for alias in notation.aliases:
         if (alias.matrix, alias.parts, cut) == (whole.name, parts, term):
-            return name(alias.name, (index, *whole.indices), bold=notation.bold and term.shape != t.SCALAR)
+            spelling = respelled(alias.name, notation)
+            return name(spelling, (index, *whole.indices), bold=notation.bold and term.shape != t.SCALAR)
     return None
 
 

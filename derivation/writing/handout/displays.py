@@ -14,6 +14,7 @@ class Entry(NamedTuple):
     formula: str
     remark: str = ""
     remark_width: float = 0.0
+    boxed: bool = False
 
 
 class Row(NamedTuple):
@@ -23,10 +24,10 @@ class Row(NamedTuple):
 
 def chain(start: str, entries: list[Entry]) -> list[Row]:
     """start = ... = ..., where a long start has a row of its own."""
-    formulas = [entry._replace(formula=f"{entry.sign} {entry.formula}") for entry in entries]
+    formulas = [entry._replace(formula=f"{entry.sign} {_boxed(entry).formula}") for entry in entries]
     needed = max(width(entry.formula) for entry in formulas) + max(entry.remark_width for entry in entries) + _GUTTER
     if len(entries) == 1 and width(start) + needed <= PAGE:
-        return statement(formulas[0]._replace(formula=f"{start} {formulas[0].formula}"))
+        return statement(entries[0]._replace(formula=f"{start} {entries[0].sign} {entries[0].formula}"))
     if width(start) < 5 or width(start) + needed <= PAGE:
         return _rows([f"{start} &"] + ["&"] * (len(entries) - 1), formulas, PAGE - width(start))
     return _rows(["&"] * (len(entries) + 1), [Entry("", start), *formulas], PAGE)
@@ -34,7 +35,7 @@ def chain(start: str, entries: list[Entry]) -> list[Row]:
 
 def argument(premise: str, entries: list[Entry]) -> list[Row]:
     margins = ["&", *(rf"{entry.sign} \quad &" for entry in entries)]
-    return _rows(margins, [Entry("", premise), *entries], PAGE - 3)
+    return _rows(margins, [Entry("", premise), *map(_boxed, entries)], PAGE - 3)
 
 
 def listed(formulas: list[Entry]) -> list[Row]:
@@ -60,10 +61,17 @@ def stacked(above: list[Row], below: list[Row]) -> list[Row]:
 
 
 def statement(entry: Entry) -> list[Row]:
+    entry = _boxed(entry)
     if width(entry.formula) + entry.remark_width + _GUTTER <= PAGE:
         return [Row(entry.formula + (rf" \qquad {entry.remark}" if entry.remark else ""), entry.sign)]
     rows = _rows(["&"], [entry], PAGE)
     return rows if len(rows) > 1 else [Row(entry.formula, entry.sign)]
+
+
+def _boxed(entry: Entry) -> Entry:
+    """A box cannot be broken, so a formula that is too wide for one line goes without."""
+    fits = entry.boxed and width(entry.formula) <= PAGE - 4 * _GUTTER
+    return entry._replace(formula=rf"\boxed{{{entry.formula}}}") if fits else entry
 
 
 def _rows(margins: list[str], entries: list[Entry], room: float) -> list[Row]:

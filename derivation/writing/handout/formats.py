@@ -1,7 +1,8 @@
 """The markup of Markdown and of LaTeX. Words are always escaped; mathematics is trusted to be LaTeX.
 
 The Markdown keeps to what GitHub, KaTeX and MathJax all accept. GitHub refuses \\operatorname, looks for emphasis
-inside inline mathematics, and wants a space before a dollar sign.
+inside inline mathematics, and wants a space before a dollar sign. It also takes a backslash before punctuation for
+Markdown's escape, and so eats a \\\\ in the middle of a line, as in a matrix.
 """
 
 import re
@@ -24,6 +25,7 @@ _TEX_ESCAPES = str.maketrans(
     }
 )
 _MATH_SPECIALS = {"\\": r"\backslash", "^": r"\wedge", "~": r"\sim", "<": "< ", **{c: "\\" + c for c in "{}$&#%_"}}
+_SPELLED_OUT = {"\\": r"\cr ", "{": r"\lbrace ", "}": r"\rbrace ", "|": r"\Vert ", ",": r"\thinspace ", ";": r"\ "}
 
 
 def remark(runs: list[Run]) -> str:
@@ -37,6 +39,7 @@ def remark(runs: list[Run]) -> str:
 
 def _github_math(formula: str) -> str:
     formula = re.sub(r"\\operatorname\{(\w+)\}", r"\\mathop{\\mathrm{\1}}", formula)
+    formula = re.sub(r"\\([\\{}|,;]) ?", lambda escape: _SPELLED_OUT[escape[1]], formula)
     return re.sub(r"<(?=\S)", "< ", formula)
 
 
@@ -71,6 +74,19 @@ def _latex_figure(path: str, caption: str) -> list[str]:
     return [r"\noindent\begin{minipage}{\linewidth}\centering", picture, rf"\small {caption}", r"\end{minipage}"]
 
 
+def _markdown_listing(source: str) -> list[str]:
+    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", source))])
+    return [f"{fence}python", *source.splitlines(), fence]
+
+
+def _latex_listing(source: str) -> list[str]:
+    """It is kept on one page."""
+    if r"\end{verbatim}" in source:
+        raise DerivationError(r"LaTeX cannot show a listing that holds \end{verbatim}")
+    opening = [r"\noindent\begin{minipage}{\linewidth}\small", r"\begin{verbatim}"]
+    return [*opening, *source.splitlines(), r"\end{verbatim}", r"\end{minipage}"]
+
+
 @dataclass(frozen=True)
 class Format:
     words: Callable[[list[Run]], str]
@@ -78,6 +94,8 @@ class Format:
     heading: Callable[[str, int], str]
     items: Callable[[list[str]], list[str]]
     figure: Callable[[str, str], list[str]]
+    listing: Callable[[str], list[str]]
+    number: str  # of a display
     directive: str
     aside: str
     display: tuple[str, str]  # the lines before and after one
@@ -90,6 +108,8 @@ MARKDOWN = Format(
     heading=lambda title, level: f"{'#' * level} {title}",
     items=lambda items: [f"{number}. {item}" for number, item in enumerate(items, 1)],
     figure=lambda path, caption: [f"![]({quote(path)})", "", caption],
+    listing=_markdown_listing,
+    number=r" \qquad \text{{({})}}",
     directive="<!-- derivation: {} -->",
     aside="*{}*",
     display=("$$", "$$"),
@@ -99,8 +119,14 @@ LATEX = Format(
     words=_latex_words,
     math=str,
     heading=_latex_heading,
-    items=lambda items: [r"\begin{enumerate}", *(rf"\item {{}}{item}" for item in items), r"\end{enumerate}"],
+    items=lambda items: [
+        r"\begin{enumerate}\itemsep0pt",
+        *(rf"\item {{}}{item}" for item in items),
+        r"\end{enumerate}",
+    ],
     figure=_latex_figure,
+    listing=_latex_listing,
+    number=r" \tag{{{}}}",
     directive="% derivation: {}",
     aside=r"{{\small\itshape {}\par}}",
     display=(r"\[", r"\]"),
@@ -113,10 +139,11 @@ def document(body: str, language: str) -> str:
     chinese = language == "zh"
     preamble = [
         f"% !TEX program = {'xelatex' if chinese else 'pdflatex'}",
-        r"\documentclass[11pt,fontset=fandol]{ctexart}" if chinese else r"\documentclass[11pt]{article}",
-        r"\usepackage[margin=2.4cm]{geometry}",
+        r"\documentclass[11pt,fontset=fandol,linespread=1.1]{ctexart}" if chinese else r"\documentclass[11pt]{article}",
+        r"\usepackage[a4paper,margin=2.2cm]{geometry}",
         r"\usepackage{amsmath,amssymb,graphicx}",
         r"\setlength{\parindent}{0pt}",
-        r"\setlength{\parskip}{0.6em}",
+        r"\setlength{\parskip}{0.5em}",
     ]
-    return "\n".join([*preamble, r"\begin{document}", "", body, r"\end{document}", ""])
+    spacing = r"\setlength{\abovedisplayskip}{0.6em plus 0.2em}\setlength{\belowdisplayskip}{0.6em plus 0.2em}"
+    return "\n".join([*preamble, r"\begin{document}", spacing, "", body, r"\end{document}", ""])

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from derivation import terms as t
 from derivation.results import FileReport, Report, Step, Verdict
-from derivation.terms.typeset import Notation, latex, require_choice
+from derivation.terms.typeset import Notation, latex, require_choice, unambiguous
 from derivation.writing.handout.directives import membership
 from derivation.writing.handout.displays import Row
 from derivation.writing.handout.formats import LATEX, MARKDOWN, Format, document
@@ -50,25 +50,33 @@ class Handout:
     def report(self) -> Report:
         return Report((FileReport(None, self.steps, sources=((None, self.markdown()),)),))
 
-    def markdown(self) -> str:
-        return "".join(row.text + "\n" for row in self._rows(MARKDOWN))
+    def markdown(self, *, clean: bool = False) -> str:
+        """With `clean`, the page has none of the directives that let `derivation check` verify it again."""
+        return "".join(row.text + "\n" for row in self._rows(MARKDOWN, clean))
 
-    def latex(self, standalone: bool = False) -> str:
+    def latex(self, standalone: bool = False, *, clean: bool = False) -> str:
         """A fragment that needs amsmath and amssymb, or a whole document."""
-        body = "".join(row.text + "\n" for row in self._rows(LATEX))
+        body = "".join(row.text + "\n" for row in self._rows(LATEX, clean))
         return document(body, self.language) if standalone else body
 
     def _repr_markdown_(self) -> str:
         return self.markdown()
 
-    def _rows(self, format: Format) -> list[Row]:
-        return Writer(format, self.language, self.notation, self._glossary).page(self._heard)
+    def _rows(self, format: Format, clean: bool = False) -> list[Row]:
+        return Writer(format, self.language, self._notation, self._glossary, clean).page(self._heard)
+
+    @cached_property
+    def _notation(self) -> Notation:
+        """The notation, without any of the author's spellings that would give two symbols one name."""
+        nodes = (node for place in placed(self.pieces, self.notation) for node in _nodes(place.piece))
+        names = (part.name for node in nodes for part in t.subterms(node) if isinstance(part, t.Var | t.Named))
+        return unambiguous(self.notation, set(names)) if self.notation.spellings else self.notation
 
     @cached_property
     def _heard(self) -> tuple[Heard, ...]:
         pieces = abridged(self.pieces) if self.detail == "main" else self.pieces
         pieces = with_row_gradients(pieces) if self.notation.layout == "rows" else pieces
-        return tuple((place, hear(place, seed=self.seed)) for place in placed(pieces, self.notation))
+        return tuple((place, hear(place, seed=self.seed)) for place in placed(pieces, self._notation))
 
     @cached_property
     def _glossary(self) -> dict[str, str]:
@@ -76,7 +84,7 @@ class Handout:
         if self.notation == Notation():
             return {}
         glossary = {}
-        for place in placed(self.pieces, self.notation):
+        for place in placed(self.pieces, self._notation):
             plain = Notation(aliases=place.notation.aliases)
             for part in (part for node in _nodes(place.piece) for part in t.subterms(node)):
                 glossary[spelling(latex(part, plain))] = latex(part, place.notation)

@@ -1,6 +1,6 @@
 """A derivation as data: a tuple of immutable pieces, in reading order.
 
-Nothing here is trusted. `hearing` puts every claim before the judges, and `writing` prints the same pieces.
+Nothing here is trusted. `verification` puts every claim before the judges, and `writing` prints the same pieces.
 """
 
 from dataclasses import dataclass
@@ -34,6 +34,14 @@ class Range:
 
 
 @dataclass(frozen=True)
+class Mark:
+    """Sets a display apart. One with a key gets a number, which `$\\ref{key}$` in any later Text stands for."""
+
+    key: int | None = None
+    boxed: bool = False
+
+
+@dataclass(frozen=True)
 class Heading:
     title: Text
     level: int = 2  # 1 is the title of the whole
@@ -51,6 +59,13 @@ class Recipe:
     """A numbered list."""
 
     items: tuple[Text, ...]
+
+
+@dataclass(frozen=True)
+class Code:
+    """A listing in Python. It is shown, and neither run nor judged."""
+
+    source: str
 
 
 @dataclass(frozen=True)
@@ -75,6 +90,7 @@ class Partition:
     matrix: Var
     name: str
     into: str = "columns"
+    shown: bool = True  # False where the prose has already said it
 
 
 @dataclass(frozen=True)
@@ -84,6 +100,7 @@ class Definition:
     named: Named
     over: tuple[Range, ...] = ()
     shown: bool = True  # False where the next display starts by saying it
+    mark: Mark = Mark()
 
 
 @dataclass(frozen=True)
@@ -94,6 +111,7 @@ class Assumption:
     over: tuple[Range, ...] = ()
     remark: Text | None = None
     shown: bool = True  # False where the prose or a premise has already said it
+    mark: Mark = Mark()
 
 
 @dataclass(frozen=True)
@@ -119,6 +137,7 @@ class Chain:
     start: Term
     links: tuple[Link, ...]
     over: tuple[Range, ...] = ()
+    mark: Mark = Mark()
 
 
 @dataclass(frozen=True)
@@ -139,6 +158,7 @@ class Argument:
     premise: Proposition
     inferences: tuple[Inference, ...]
     over: tuple[Range, ...] = ()
+    mark: Mark = Mark()
 
 
 @dataclass(frozen=True)
@@ -146,12 +166,16 @@ class Scope:
     """What is declared, defined or assumed in these pieces is forgotten after them."""
 
     pieces: tuple["Piece", ...]
+    minor: bool = False  # left out when only the main steps are asked for
 
+
+Markable: TypeAlias = Definition | Assumption | Chain | Argument
 
 Piece: TypeAlias = (
     Heading
     | Prose
     | Recipe
+    | Code
     | Figure
     | Declaration
     | Partition

@@ -1,12 +1,21 @@
 """What is in force at each piece. The judges and the printed directives both take it from here."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from derivation import terms as t
 from derivation.terms.typeset import Alias, Notation, latex
-from derivation.writing.handout.pieces import Assumption, Declaration, Definition, Partition, Piece, Range, Scope
+from derivation.writing.handout.pieces import (
+    Assumption,
+    Declaration,
+    Definition,
+    Markable,
+    Partition,
+    Piece,
+    Range,
+    Scope,
+)
 
 Premise: TypeAlias = Declaration | Partition | Definition | Assumption
 _PLAIN = Notation()
@@ -17,12 +26,21 @@ class Placed:
     piece: Piece  # never a Scope
     standing: tuple[Premise, ...]  # all that was said before it and still holds
     notation: Notation  # with the names of the partitions that stand
+    numbers: Mapping[int, int] = field(default_factory=dict)  # of the displays up to this one, by their keys
 
 
-def placed(pieces: tuple[Piece, ...], notation: Notation, standing: tuple[Premise, ...] = ()) -> Iterator[Placed]:
+def placed(pieces: tuple[Piece, ...], notation: Notation) -> Iterator[Placed]:
+    numbers: dict[int, int] = {}
+    for place in _scoped(pieces, notation, ()):
+        if isinstance(place.piece, Markable) and place.piece.mark.key is not None:
+            numbers = {**numbers, place.piece.mark.key: max(numbers.values(), default=0) + 1}
+        yield replace(place, numbers=numbers)
+
+
+def _scoped(pieces: tuple[Piece, ...], notation: Notation, standing: tuple[Premise, ...]) -> Iterator[Placed]:
     for piece in pieces:
         if isinstance(piece, Scope):
-            yield from placed(piece.pieces, notation, standing)
+            yield from _scoped(piece.pieces, notation, standing)
             continue
         if isinstance(piece, Partition):
             notation = replace(notation, aliases=(Alias(piece.matrix.name, piece.into, piece.name), *notation.aliases))

@@ -13,8 +13,8 @@ Line = TypeVar("Line", Link, Inference)
 
 
 def abridged(pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
-    """Without the minor lines. A line that stays then claims all that those before it did."""
-    return _mapped(_abridged, pieces)
+    """Without the minor passages and lines. A line that stays then claims all that those before it did."""
+    return _mapped(_abridged, _without_minor_scopes(pieces))
 
 
 def with_row_gradients(pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
@@ -24,8 +24,14 @@ def with_row_gradients(pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
 
 def _mapped(change: Callable[[Piece], Piece], pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
     return tuple(
-        Scope(_mapped(change, piece.pieces)) if isinstance(piece, Scope) else change(piece) for piece in pieces
+        replace(piece, pieces=_mapped(change, piece.pieces)) if isinstance(piece, Scope) else change(piece)
+        for piece in pieces
     )
+
+
+def _without_minor_scopes(pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
+    kept = (piece for piece in pieces if not (isinstance(piece, Scope) and piece.minor))
+    return tuple(Scope(_without_minor_scopes(piece.pieces)) if isinstance(piece, Scope) else piece for piece in kept)
 
 
 def _abridged(piece: Piece) -> Piece:

@@ -28,8 +28,9 @@ def _steps(place: Placed, seed: int) -> Iterator[Step]:
     match place.piece:
         case Definition(named, shown=True):
             yield Step(latex(named, notation), "=", latex(named.body, notation), Verdict.GIVEN, "a definition")
-        case Assumption(t.Relation(sign, lhs, rhs), shown=True):
-            yield Step(latex(lhs, notation), SIGNS[sign], latex(rhs, notation), Verdict.GIVEN, "an assumption")
+        case Assumption(t.Relation(sign, lhs, rhs), remark=remark, shown=True):
+            reason = plain(remark, place) if remark else "an assumption"
+            yield Step(latex(lhs, notation), SIGNS[sign], latex(rhs, notation), Verdict.GIVEN, reason)
         case Chain(above, links, over):
             for link in links:
                 goal = closed(t.Relation(link.sign, above, link.term), over)
@@ -52,7 +53,7 @@ def _heard(goal: t.Proposition, sides: tuple[str, str, str], line: Link | Infere
     step = Step(
         *sides,
         verdict=judgement.verdict,
-        reason=plain(line.reason, place.notation) if judgement.passed else judgement.reason,
+        reason=plain(line.reason, place) if judgement.passed else judgement.reason,
         uses=tuple(fact.text or latex(fact.proposition, place.notation) for fact in judgement.uses),
         disagreement=judgement.disagreement,
     )

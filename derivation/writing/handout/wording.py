@@ -4,10 +4,12 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from derivation.errors import DerivationError
 from derivation.results import Verdict
 from derivation.terms import SCALAR, Var
-from derivation.terms.typeset import Notation, latex, space
+from derivation.terms.typeset import latex, respelled, space
 from derivation.writing.handout.pieces import Text
+from derivation.writing.handout.scopes import Placed
 
 LANGUAGES = ("en", "zh")
 MARKS = {
@@ -23,6 +25,7 @@ _CHINESE = {
     " is of full row rank": " 行满秩",
 }
 _MATH = re.compile(r"\$([^\s$](?:[^$]*[^\s$])?)\$(?!\d)")
+_REFERENCE = re.compile(r"\\ref\{(\d+)\}")
 
 
 class Run(NamedTuple):
@@ -35,16 +38,21 @@ def spelling(formula: str) -> str:
     return re.sub(r"[\s{}]", "", formula)
 
 
-def runs(words: Text, language: str, notation: Notation, glossary: Mapping[str, str]) -> list[Run]:
-    """Mathematics that is neither a part nor, by its spelling, in the glossary is LaTeX and stays as it is."""
+def runs(words: Text, language: str, place: Placed, glossary: Mapping[str, str]) -> list[Run]:
+    """Mathematics that is neither a part nor, by its spelling, in the glossary is LaTeX: only its accents change."""
     source = " ".join((words.zh if language == "zh" and words.zh else words.en).split())
     parts = dict(words.parts)
 
-    def formula(hole: str) -> str:
-        return latex(parts[hole], notation) if hole in parts else glossary.get(spelling(hole), hole)
+    def filled(hole: str) -> Run:
+        if reference := _REFERENCE.fullmatch(hole):
+            if int(reference[1]) not in place.numbers:
+                raise DerivationError(f"“{source}” cites an equation that this handout does not show before it")
+            return Run(f"({place.numbers[int(reference[1])]})", False)
+        if hole in parts:
+            return Run(latex(parts[hole], place.notation), True)
+        return Run(glossary.get(spelling(hole)) or respelled(hole, place.notation), True)
 
-    cuts = enumerate(_MATH.split(source))
-    return [Run(formula(cut), True) if place % 2 else Run(cut, False) for place, cut in cuts if cut]
+    return [filled(cut) if count % 2 else Run(cut, False) for count, cut in enumerate(_MATH.split(source)) if cut]
 
 
 def gives_shape(words: Text, variable: Var) -> bool:
@@ -61,8 +69,8 @@ def translated(formula: str, language: str) -> str:
     return re.sub(r"(?<=\\text\{)[^{}]+", lambda words: _CHINESE.get(words[0], words[0]), formula)
 
 
-def plain(words: Text, notation: Notation) -> str:
-    return "".join(run.text for run in runs(words, "en", notation, {}))
+def plain(words: Text, place: Placed) -> str:
+    return "".join(run.text for run in runs(words, "en", place, {}))
 
 
 def tally(verdicts: list[Verdict]) -> Text:
