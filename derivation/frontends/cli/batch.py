@@ -34,9 +34,11 @@ def check_all(paths: Sequence[str], options: Options, *, jobs: int) -> dict[str,
 def gather(checked: Mapping[str, Checked]) -> Report:
     """One report, in which a file that several others input stands once."""
     files: dict[str, FileReport] = {}
-    for reports in checked.values():
+    for path, reports in checked.items():
         for file in reports:
-            files.setdefault(os.path.realpath(file.path or ""), file)
+            key = os.path.realpath(file.path or "")
+            if key not in files or file.path == path:  # a file's own report covers all of it, and an include may not
+                files[key] = file
     return Report(tuple(files.values()))
 
 

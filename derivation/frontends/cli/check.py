@@ -28,7 +28,7 @@ def obey(arguments: Namespace) -> int:
     options = chosen_options(arguments, settings)
 
     def find() -> tuple[str, ...]:
-        return find_notes(roots, exclude=(*settings.exclude, *arguments.exclude))
+        return find_notes(roots, exclude=(*settings.exclude, *arguments.exclude), rst=settings.rst)
 
     if arguments.watch:
         if _STDIN in arguments.paths:

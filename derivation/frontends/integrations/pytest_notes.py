@@ -28,7 +28,8 @@ class NotesPlugin:
         roots = [argument.partition("::")[0] for argument in config.args]
         try:
             settings = find_settings(roots)
-            found = find_notes([root for root in roots if not root.endswith(".py")], exclude=settings.exclude)
+            notes = [root for root in roots if not root.endswith(".py")]
+            found = find_notes(notes, exclude=settings.exclude, rst=settings.rst)
         except DerivationError as error:
             raise pytest.UsageError(str(error)) from error
         self.notes = {Path(path).resolve() for path in found}

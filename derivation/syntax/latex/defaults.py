@@ -18,10 +18,11 @@ BODIES = {
     **dict.fromkeys(["defeq", "eqdef"], r"\triangleq"),
     **dict.fromkeys(["nicefrac", "sfrac", "flatfrac"], r"\frac{#1}{#2}"),
     **dict.fromkeys(["dd", "diff"], r"\mathrm{d}"),
-    **dict.fromkeys(["mqty", "bmat"], r"\begin{bmatrix}#1\end{bmatrix}"),
+    **dict.fromkeys(["bmqty", "bmat"], r"\begin{bmatrix}#1\end{bmatrix}"),
+    **dict.fromkeys(["vmqty", "mdet"], r"\begin{vmatrix}#1\end{vmatrix}"),
+    **dict.fromkeys(["delimsize", "nonscript", "global"], ""),
     **dict.fromkeys(["pmqty", "pmatrix"], r"\begin{pmatrix}#1\end{pmatrix}"),
     **dict.fromkeys(["intertext", "shortintertext"], r"\\ \text{#1} \\"),
-    "bmqty": r"\begin{bmatrix}#1\end{bmatrix}",
     "P": r"\mathbb{P}",
     "iid": r"\overset{iid}{\sim}",
     "Z": r"\mathbb{Z}",
@@ -43,6 +44,17 @@ BODIES = {
     "st": r"\text{s.t.}",
     "operatornamewithlimits": r"\operatorname*",
 }
+
+# Environments that are a plain matrix with an option for its looks.
+MATRICES = {
+    name: f"{fence}matrix"
+    for fence in ("", "p", "b", "B", "v", "V")
+    for name in (f"{fence}matrix*", f"{fence}smallmatrix*", f"{fence}NiceMatrix")
+}
+
+# The physics package's matrices, whose kind depends on the brackets round the entries.
+MATRIX_COMMANDS = ("\\mqty", "\\smqty", "\\matrixquantity")
+MATRIX_FORMS = {("(", ")"): "pmatrix", ("[", "]"): "bmatrix", ("|", "|"): "vmatrix", ("{", "}"): "matrix"}
 
 # The physics package's derivatives, whose form depends on how many arguments follow.
 DERIVATIVES = {"\\pdv": r"\partial", "\\dv": r"\mathrm{d}", "\\odv": r"\mathrm{d}"}

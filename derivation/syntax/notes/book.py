@@ -13,8 +13,9 @@ from pathlib import Path
 
 from derivation.errors import DerivationError
 from derivation.syntax.latex import NO_MACROS, Macros, define
-from derivation.syntax.notes import files, limits, tex
+from derivation.syntax.notes import files, limits, tex_source
 from derivation.syntax.notes.mathjax import configured_macros
+from derivation.syntax.notes.stream import Input
 
 _ROOT = re.compile(r"^[^%\n]*\\documentclass(?!.*\{subfiles\})", re.MULTILINE)
 _LEVELS = 3  # how many folders above a chapter its book's root or configuration may be
@@ -32,32 +33,36 @@ class Book:
     folder: Path  # of the root file, from which inputs are named
     boundary: Path
     macros: Macros
+    site: Path | None = None  # the folder of the site's configuration, from which a name that starts with / is named
 
-    def locate(self, name: str, beside: Path) -> Path:
-        """The file that an input names, in the file `beside`."""
-        for folder in (self.folder, beside.parent):
-            for candidate in (name + ".tex", name):
-                path = Path(os.path.normpath(folder / candidate))
-                if not Path(os.path.realpath(path)).is_relative_to(self.boundary):
-                    raise DerivationError("it lies outside the repository or book")
-                if os.path.isfile(path):
-                    return path
-        raise DerivationError("there is no such file")
+    def locate(self, wanted: Input, beside: Path, *, imported: bool = False) -> Path:
+        """The file that an input names, in the file `beside`, which may have been imported."""
+        name, folders = wanted.name, [self.folder, beside.parent]
+        if self.site and name.startswith("/"):
+            name, folders = name[1:], [self.site]
+        elif wanted.is_beside or imported:
+            folders.reverse()
+        names = (name,) if self.site else (name + ".tex", name)
+        paths = [Path(os.path.normpath(folder / each)) for folder in folders for each in names]
+        inside = [path for path in paths if Path(os.path.realpath(path)).is_relative_to(self.boundary)]
+        if found := next(filter(os.path.isfile, inside), None):
+            return found
+        raise DerivationError("there is no such file" if inside == paths else "it lies outside the repository or book")
 
-    def contents(self, path: Path, seen: set[str], depth: int = 0) -> Iterator[str | Path]:
+    def contents(self, path: Path, seen: set[str], depth: int = 0, *, imported: bool = False) -> Iterator[str | Path]:
         """The definitions in a file and the files that it reads, in order and in depth."""
         seen.add(os.path.realpath(path))
-        for kind, text in _outline(path)[1]:
-            if kind == "define":
-                yield text
+        for item in _outline(path)[1]:
+            if isinstance(item, str):
+                yield item
                 continue
             try:
-                found = self.locate(text, path)
+                found = self.locate(item, path, imported=imported)
             except DerivationError:
                 continue
             if os.path.realpath(found) not in seen and depth < limits.INPUT_DEPTH:
                 yield found
-                yield from self.contents(found, seen, depth + 1)
+                yield from self.contents(found, seen, depth + 1, imported=imported or item.is_import)
 
 
 def own_book(path: Path) -> Book:
@@ -71,8 +76,9 @@ def book_of(path: Path) -> Book:
     own = own_book(path)
     if files.kind_of(path) != "latex":
         sites = (folder for folder in _folders_above(path) if any(os.path.isfile(folder / name) for name in _SITES))
-        boundary = own_book(next(sites, path.parent) / path.name).boundary
-        return Book(own.folder, boundary, _shared_macros(path, boundary))
+        site = next(sites, path.parent)
+        boundary = own_book(site / path.name).boundary
+        return Book(own.folder, boundary, _shared_macros(path, boundary), site)
     if is_root(path):
         return own
     nearest = None
@@ -133,7 +139,7 @@ def _repository(folder: Path) -> Path | None:
     return next((above for above in (folder, *folder.parents) if os.path.exists(above / ".git")), None)
 
 
-def _outline(path: Path) -> tuple[bool, list[tuple[str, str]]]:
+def _outline(path: Path) -> tuple[bool, list[str | Input]]:
     """Whether a file is a root, and its outline. A file that cannot be read has none."""
     try:
         status = path.stat()
@@ -143,6 +149,6 @@ def _outline(path: Path) -> tuple[bool, list[tuple[str, str]]]:
 
 
 @lru_cache(maxsize=1024)
-def _read_outline(path: str, modified: int, size: int) -> tuple[bool, list[tuple[str, str]]]:
+def _read_outline(path: str, modified: int, size: int) -> tuple[bool, list[str | Input]]:
     text = files.read(Path(path))
-    return bool(_ROOT.search(text)), tex.outline(text)
+    return bool(_ROOT.search(text)), tex_source.outline(text)

@@ -104,8 +104,22 @@ class Omission(Block):
 
 
 @dataclass(frozen=True)
+class Layout(Block):
+    """A place where a page starts a piece of a list or a table. It means nothing for the mathematics.
+
+    Its kind is "item" (`text` is the bullet or number), "depth" (what follows is inside `depth` lists), "row" or "head"
+    (a row of a table, with its first cell), "cell", or "table end".
+    """
+
+    kind: str
+    text: str = ""
+    depth: int = 0
+
+
+@dataclass(frozen=True)
 class Document:
     """A file and, in their places, the files that it inputs."""
 
     sources: tuple[Source, ...]  # the file itself first; of a notebook, its Markdown cells
     blocks: tuple[Block, ...]
+    layout: tuple[Layout, ...] = ()

@@ -1,6 +1,7 @@
 """Files to text, with a message that names the cause where that cannot be done."""
 
 import json
+import shlex
 from pathlib import Path
 
 from derivation.errors import DerivationError, LimitExceeded
@@ -11,16 +12,29 @@ KINDS = {
     ".tex": "latex",
     ".ipynb": "notebook",
 }
+_ONLY_WHEN_NAMED = {**dict.fromkeys([".sty", ".cls", ".ltx"], "latex"), ".rst": "rst", ".rest": "rst"}
+_PANDOC = "convert it with `pandoc {name} -t markdown -o {stem}.md`, and check that file"
+_CONVERSIONS = {
+    ".docx": f"a Word document is not read: {_PANDOC}",
+    ".doc": "a Word document is not read: save it as .docx, and convert that with `pandoc {stem}.docx -o {stem}.md`",
+    ".odt": f"an OpenDocument text is not read: {_PANDOC}",
+    ".epub": f"an e-book is not read: {_PANDOC}",
+    ".typ": f"Typst's mathematics is not LaTeX: {_PANDOC}",
+    ".pdf": "a PDF holds no LaTeX: check its source, or convert it to Markdown with a tool that recognises formulas, "
+    "such as Marker or Mathpix",
+}
 _TEXT_MAGICS = ("%%latex", "%%markdown", "%%derivation")
 
 
 def kind_of(path: Path) -> str:
     suffix = path.suffix.lower()
-    return "latex" if suffix in (".sty", ".cls", ".ltx") else KINDS.get(suffix, "markdown")
+    return _ONLY_WHEN_NAMED.get(suffix) or KINDS.get(suffix, "markdown")
 
 
 def read(path: Path) -> str:
     limit = limits.NOTEBOOK_BYTES if kind_of(path) == "notebook" else limits.TEXT_BYTES
+    if (advice := _CONVERSIONS.get(path.suffix.lower())) and path.is_file():
+        raise DerivationError(advice.format(name=shlex.quote(str(path)), stem=shlex.quote(str(path.with_suffix("")))))
     try:
         if path.stat().st_size > limit:
             raise LimitExceeded(f"the file is larger than the limit of {limit // 1_000_000} MB")

@@ -7,21 +7,25 @@ from pathlib import Path
 
 from derivation.syntax.notes import files
 from derivation.syntax.notes.book import is_root, own_book
+from derivation.syntax.notes.loading import included_whole
 
 _BUILT = frozenset("_build _site _book _freeze build dist node_modules __pycache__ site-packages venv __MACOSX".split())
 
 
-def find_notes(paths: Iterable[str | os.PathLike[str]], *, exclude: Iterable[str] = ()) -> tuple[str, ...]:
+def find_notes(
+    paths: Iterable[str | os.PathLike[str]], *, exclude: Iterable[str] = (), rst: bool = False
+) -> tuple[str, ...]:
     """Folders are expanded, and a file that another one inputs is left out. A missing path is returned as it is.
 
     An excluded pattern is a glob for a path, or for a name at any depth. It excludes all that is under a folder.
+    Folders are searched for reStructuredText only if `rst` is set.
     """
     trimmed = [pattern.rstrip("/") for pattern in exclude]
     patterns = [pattern if "/" not in pattern else os.path.abspath(pattern) for pattern in trimmed]
     found: dict[str, str] = {}
     for path in (os.fspath(given) for given in paths):
         if not any(_is_excluded(str(above), patterns) for above in (Path(path), *Path(path).parents)):
-            for file in _walk(path, patterns) if os.path.isdir(path) else [path]:
+            for file in _walk(path, patterns, {*files.KINDS, *[".rst"] * rst}) if os.path.isdir(path) else [path]:
                 found.setdefault(os.path.realpath(file), file)
     latex = [Path(file) for file in found.values() if files.kind_of(Path(file)) == "latex"]
     for root in sorted(latex, key=lambda file: not is_root(file)):
@@ -29,14 +33,18 @@ def find_notes(paths: Iterable[str | os.PathLike[str]], *, exclude: Iterable[str
             for item in own_book(root).contents(root, set()):
                 if isinstance(item, Path):
                     found.pop(os.path.realpath(item), None)
+    for real, file in list(found.items()):
+        if real in found and files.kind_of(Path(file)) in ("markdown", "rst"):
+            for included in included_whole(file):
+                found.pop(included, None)
     return tuple(found.values())
 
 
-def _walk(top: str, patterns: list[str]) -> Iterator[str]:
+def _walk(top: str, patterns: list[str], suffixes: set[str]) -> Iterator[str]:
     for folder, subfolders, names in os.walk(top):
         subfolders[:] = [name for name in _wanted(folder, subfolders, patterns) if name not in _BUILT]
         for name in _wanted(folder, names, patterns):
-            if os.path.splitext(name)[1].lower() in files.KINDS:
+            if os.path.splitext(name)[1].lower() in suffixes:
                 yield os.path.normpath(os.path.join(folder, name))
 
 

@@ -2,10 +2,19 @@
 
 import re
 
+from derivation.syntax.latex import Macros, expand
 from derivation.syntax.latex.spellings import CASES, DISPLAYS, MATRICES
 from derivation.syntax.notes.stream import BLANK_LINE, Searcher
 
-ENVIRONMENTS = DISPLAYS | CASES | set(MATRICES) | {"math"}
+ENVIRONMENTS = DISPLAYS | CASES | set(MATRICES) | {"math", "empheq"}
+_OPENER = re.compile(r"(?<!\\)(?:\\\[|\\\(|\$\$?|\\begin\{(?P<name>[A-Za-z]+)\*?\})")
+_CLOSED = re.compile(r"\$\$[^$]+\$\$|\$[^$]+\$|\\\(.{1,500}?\\\)|\\\[.{1,500}?\\\]")
+_CLOSER = re.compile(r"\\\]|\\\)|\$|\\end\{(?P<name>[A-Za-z]+)\*?\}")
+_PARTING = re.compile(rf"\\(?P<edge>begin|end)\b|{BLANK_LINE.pattern}")
+_ARGUMENT = {
+    "group": re.compile(r"\s*\{(?:[^{}]|\{[^{}]{0,200}\}){0,200}\}"),
+    "option": re.compile(r"[ \t]*\[[^\[\]]{0,200}\]"),
+}
 _DOLLAR = re.compile(r"(?<!\\)\$|(?<=\\\\)\$")
 _DOLLARS = re.compile(r"(?<!\\)\$\$|(?<=\\\\)\$\$")
 _OPEN_TEXT = re.compile(r"\\(?:text[a-z]*|[mh]box)\s*\{[^{}$]*$")
@@ -56,6 +65,45 @@ def display_end(search: Searcher, start: int, closer: str) -> tuple[int, int]:
             return at, at
         at = following
     return match.start(), match.end()
+
+
+def equations(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """The formulas in the body of Sphinx's `math` directive, where a blank line parts one from the next."""
+    spans, depth, first = [], 0, start
+    for match in _PARTING.finditer(text, start, end):
+        if match["edge"]:
+            depth += 1 if match["edge"] == "begin" else -1
+        elif depth <= 0:
+            spans.append((first, match.start()))
+            first = match.end()
+    return [*spans, (first, end)]
+
+
+def environment_span(search: Searcher, begin: re.Match[str], name: str, macros: Macros) -> tuple[int, int, int] | None:
+    """Where the formula of an environment starts and ends, and where the environment ends. None if it holds prose.
+
+    An author's environment holds mathematics if it opens a formula and leaves the closing to its end.
+    """
+    opening, closing = f"\\begin{{{name}}}", f"\\end{{{name}}}"
+    opener = None
+    if name.rstrip("*") not in ENVIRONMENTS:
+        if opening not in macros or not any(map(_is_mathematical, _CLOSER.finditer(expand(closing, macros)))):
+            return None
+        body = _CLOSED.sub("", expand(macros[opening].body, macros))
+        if not (opener := next(filter(_is_mathematical, _OPENER.finditer(body)), None)):
+            return None
+    end, after = display_end(search, begin.end(), closing)
+    if opener is None or opener.string[opener.end() :].strip() or opener["name"] not in (None, *DISPLAYS):
+        return begin.start(), after, after
+    start = begin.end()  # all that the environment sets before the formula, such as a frame, is left out
+    for parameter in macros[opening].parameters:
+        if parameter.kind in _ARGUMENT and (argument := _ARGUMENT[parameter.kind].match(search.text, start, end)):
+            start = argument.end()
+    return start, end, after
+
+
+def _is_mathematical(delimiter: re.Match[str]) -> bool:
+    return delimiter["name"] is None or delimiter["name"] in ENVIRONMENTS
 
 
 def _is_prose(paragraph: str) -> bool:

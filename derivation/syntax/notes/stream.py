@@ -1,14 +1,26 @@
-"""What the two scanners share: the stream of blocks that they write, and a search that never goes over text twice."""
+"""What the scanners share: the stream of blocks that they write, and a search that never goes over text twice."""
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from difflib import get_close_matches
 
 from derivation.errors import LimitExceeded
 from derivation.syntax.latex import Macros, define
-from derivation.syntax.latex.macros import DEFINERS
+from derivation.syntax.latex.macros import DEFINERS, after_group
 from derivation.syntax.notes import limits
-from derivation.syntax.notes.document import Begin, Block, Break, Directive, End, Formula, Heading, Prose, Source
+from derivation.syntax.notes.document import (
+    Begin,
+    Block,
+    Break,
+    Directive,
+    End,
+    Formula,
+    Heading,
+    Layout,
+    Prose,
+    Source,
+)
 
 DIRECTIVE = re.compile(r"\s*derivation\s*[:：]\s*", re.IGNORECASE)
 BLANK_LINE = re.compile(r"\n[^\S\n]*(?=\n)")
@@ -38,7 +50,18 @@ _ENVIRONMENT_KINDS = {
     for name in names.split()
 }
 
-Include = Callable[[Source, int, int, str], None]  # reads the file that is named at a place into the stream
+
+@dataclass(frozen=True)
+class Input:
+    """A file that the notes ask to have read in place."""
+
+    name: str
+    is_beside: bool = False  # it is named from the file that asks, before the root of the book
+    is_import: bool = False  # and so is each file that it asks for
+    options: tuple[tuple[str, str], ...] = ()  # docutils' choice of a part, such as ("start-line", "3")
+
+
+Include = Callable[[Source, int, int, Input], None]  # reads the file that is named at a place into the stream
 
 
 def environment_kind(name: str) -> str | None:
@@ -51,6 +74,7 @@ class Stream:
 
     def __init__(self, macros: Macros) -> None:
         self.blocks: list[Block] = []
+        self.layout: list[Layout] = []
         self._macros = macros
         self._definitions: list[str] = []
         self._words: list[tuple[Source, int, int, str]] = []
@@ -71,6 +95,12 @@ class Stream:
 
     def add_macros(self, macros: Macros) -> None:
         self._macros = {**self.macros, **macros}
+
+    def end_group(self, before: Macros) -> None:
+        self._macros = after_group(before, self.macros)
+
+    def lay_out(self, source: Source, at: int, kind: str, text: str = "", depth: int = 0) -> None:
+        self.layout.append(Layout(source, at, at, kind, text, depth))
 
     def words(self, source: Source, start: int, end: int, text: str) -> None:
         if text and (self._words or not text.isspace()):

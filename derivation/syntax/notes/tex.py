@@ -1,41 +1,26 @@
 """LaTeX documents to blocks, in one pass.
 
-Macros are not expanded in prose, except those that open, close or wrap a display. Of TeX's conditionals, only
-`\\iffalse` is obeyed.
+Macros are not expanded in prose, except those that open, close or wrap a display, and those that drop an argument.
 """
 
 import re
 
+from derivation.syntax.latex import Macros
+from derivation.syntax.latex.macros import Macro
+from derivation.syntax.notes import tex_source
 from derivation.syntax.notes.document import Source
-from derivation.syntax.notes.mathematics import ENVIRONMENTS, display_end, inline_end
+from derivation.syntax.notes.mathematics import ENVIRONMENTS, display_end, environment_span, inline_end
 from derivation.syntax.notes.stream import DIRECTIVE, Include, Searcher, Stream, environment_kind
 
-DEFINITION = re.compile(
-    r"\\(?:(?:re)?new(?:command|environment)|providecommand|DeclareRobustCommand|DeclareMathOperator"
-    r"|DeclarePairedDelimiter|[gex]?def|let)(?![A-Za-z@])"
-)
-_INPUT = re.compile(
-    r"""\\(?:input|include|subfile)(?![A-Za-z])\s*(?:\{(?P<name>[^{}\n]+)\}|(?P<bare>[\w./-]+))
-      | \\(?:sub)?(?:import|inputfrom|includefrom)\*?\{(?P<folder>[^{}\n]*)\}\{(?P<file>[^{}\n]+)\}
-      | \\(?P<loader>usepackage|RequirePackage|documentclass)\s*(?:\[[^\[\]]*\])?\s*\{(?P<packages>[^{}]+)\}""",
-    re.VERBOSE,
-)
-_UNSEEN = re.compile(
-    r"""(?P<comment>%.*) | \\verb\*?(?P<mark>[^A-Za-z\s]).{0,200}?(?P=mark) | \\(?:url|href)\{[^{}\n]*\}
-      | \\begin\{(?P<verbatim>[Vv]erbatim\*?|lstlisting|minted|comment|tikzpicture|pycode|python|filecontents\*?)\}
-      | (?P<false>(?<![A-Za-z])\\iffalse(?![A-Za-z])) | (?P<escape>\\[\\%])""",
-    re.VERBOSE,
-)
-_FALSE_END = re.compile(r"\\(?:fi|else)(?![A-Za-z])")
 _NEXT = re.compile(
     r"""(?P<blank>\n[^\S\n]*(?=\n)) | (?P<comment>%) | (?P<dollars>\$\$) | (?P<dollar>\$) | (?P<bracket>\\[(\[])
       | \\(?P<edge>begin|end)\s*\{(?P<environment>[^{}\n]{1,40})\}
       | (?P<command>\\[A-Za-z@]+)\*? | (?P<parting>&|\\\\) | \\(?P<escaped>.) | (?P<markup>[{}~])""",
     re.VERBOSE,
 )
-_ARGUMENT = re.compile(r"\s*(?:(?P<brace>\{)|\[[^\[\]\n]{0,200}\]|\\[A-Za-z@]+|\\.|\#\d|[=*])")
-_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
-_LONGEST_GROUP = 10_000
+_OVERLAY = re.compile(r"<[\d+.|@:,()a-z -]{1,40}>")
+_BEFORE_BRACE = re.compile(rf"[\s%]*+(?:{_OVERLAY.pattern})?(?:\[[^\[\]]{{0,200}}\]\s*){{0,2}}\{{")
+_OPTION = re.compile(rf"(?:{_OVERLAY.pattern})?(?:\[[^\[\]$\n]{{0,200}}\])?")
 _HEADINGS = {
     "part": 1,
     "chapter": 1,
@@ -50,6 +35,7 @@ _UNSPOKEN = frozenset(  # commands whose first argument is not prose
     textcolor bibliography bibliographystyle setlength setcounter newtheorem pagestyle thispagestyle""".split()
 )
 _LISTS = ("itemize", "enumerate", "description")
+_TABLES = ("tabular", "longtable")
 _PARTING = frozenset({"par", "caption", "State", "STATE", "newpage", "hline"})
 _DISPLAY_OPENER = re.compile(r"\s*(?:\\\[|\$\$|\\begin\{(?P<name>[A-Za-z]+)\*?\})")
 
@@ -58,79 +44,35 @@ def scan(source: Source, stream: Stream, include: Include) -> None:
     _Scanner(source, stream, include).run()
 
 
-def outline(text: str) -> list[tuple[str, str]]:
-    """What a file defines and reads, in order: ("define", its text) and ("input", a file's name)."""
-    text, found, at = _visible(text), [], 0
-    search = Searcher(text)
-    while (start := min(search.position(DEFINITION, at), search.position(_INPUT, at))) < len(text):
-        if definition := DEFINITION.match(text, start):
-            at = definition_end(text, definition)
-            found.append(("define", text[start:at]))
-        elif named := _INPUT.match(text, start):
-            at = named.end()
-            found.extend(("input", name) for name in _named_files(named))
-    return found
-
-
-def definition_end(text: str, definer: re.Match[str]) -> int:
-    command, at = definer.group(), definer.end()
-    needed = 3 if "Paired" in command or "environment" in command else 2  # the name and the bodies
-    while needed and (match := _ARGUMENT.match(text, at)):
-        at = _group_end(text, match.end()) if match["brace"] else match.end()
-        needed -= bool(match["brace"]) or match.group().lstrip()[0] == "\\"
-    return at
-
-
-def _group_end(text: str, start: int) -> int:
-    """The place after the brace that closes a group, or `start` if there is none near."""
-    depth = 1
-    for match in _BRACE.finditer(text, start, start + _LONGEST_GROUP):
-        depth += (match.group() == "{") - (match.group() == "}")
-        if not depth:
-            return match.end()
-        if depth > 20:
-            break
-    return start
-
-
-def _named_files(match: re.Match[str]) -> list[str]:
-    if match["loader"]:
-        suffix = ".cls" if match["loader"] == "documentclass" else ".sty"
-        return [name.strip() + suffix for name in match["packages"].split(",")]
-    if match["file"]:
-        return [f"{match['folder'].rstrip('/') or '.'}/{match['file']}"]
-    return [(match["name"] or match["bare"]).strip(' "')]
-
-
-def _visible(text: str) -> str:
-    """The text with comments and code blanked, at the same length. A comment keeps its percent sign."""
-    search, pieces, at = Searcher(text), [], 0
-    while match := _UNSEEN.search(text, at):
-        end = match.end()
-        if match["verbatim"]:
-            end = search.after(f"\\end{{{match['verbatim']}}}", end)
-        elif match["false"] and (close := search.find(_FALSE_END, end)):
-            end = close.end()
-        kept = match.group() if match["escape"] else "%" if match["comment"] else ""
-        pieces += [text[at : match.start()], kept.ljust(end - match.start())]
-        at = end
-    return "".join(pieces) + text[at:]
-
-
 class _Scanner:
     def __init__(self, source: Source, stream: Stream, include: Include) -> None:
         self.source, self.stream, self.include = source, stream, include
-        self.text = _visible(source.text)
-        self.search = Searcher(self.text)
+        self.text = tex_source.visible(source.text)
+        self.search, self.groups = Searcher(self.text), tex_source.groups(self.text)
         self.body = max(self.text.find("\\begin{document}"), 0)  # before it, only definitions and directives count
+        self.scopes: list[tuple[int, Macros]] = []  # where each group with definitions ends, and the table before it
+        self.dropped: set[int] = set()  # the opening braces of arguments that a macro does not use
+        self.lists: list[int | None] = []  # of each open list, the items so far if they are numbered
+        self.tables = 0
 
     def run(self) -> None:
         at = 0
         while match := _NEXT.search(self.text, at):
             self._words(at, match.start(), self.text[at : match.start()])
+            self._end_scopes(match.start())
             at = self._construct(match)
         self._words(at, len(self.text), self.text[at:])
+        self._end_scopes(len(self.text))
         self.stream.paragraph(self.source, len(self.text))
+
+    def _start_scope(self, at: int) -> None:
+        end = self.groups.scopes.get(at)
+        if end is not None and not (self.scopes and self.scopes[-1][0] == end):
+            self.scopes.append((end, self.stream.macros))
+
+    def _end_scopes(self, at: int) -> None:
+        while self.scopes and self.scopes[-1][0] <= at:
+            self.stream.end_group(self.scopes.pop()[1])
 
     def _construct(self, match: re.Match[str]) -> int:
         start, end = match.span()
@@ -140,8 +82,12 @@ class _Scanner:
             return self._command(match)
         elif start < self.body:
             pass
-        elif match["blank"] or match["parting"] == "&":
+        elif start in self.dropped:
+            return self.groups.closers.get(start, end)
+        elif match["blank"] or match["parting"] == "&" or (match["parting"] and self.tables):
             self.stream.paragraph(self.source, start)
+            if match["parting"] and self.tables:
+                self.stream.lay_out(self.source, start, "cell" if match["parting"] == "&" else "row")
         elif match["dollars"] or match["bracket"]:
             closer = {"$$": "$$", "\\[": "\\]", "\\(": "\\)"}[match.group()]
             close, after = display_end(self.search, end, closer)
@@ -164,11 +110,12 @@ class _Scanner:
 
     def _command(self, match: re.Match[str]) -> int:
         name, (start, end) = match["command"][1:], match.span()
-        if definer := DEFINITION.match(self.text, start):
-            end = definition_end(self.text, definer)
-            self.stream.define(self.text[start:end])
-        elif named := _INPUT.match(self.text, start):
-            for file in _named_files(named):
+        self._start_scope(start)
+        if definer := tex_source.DEFINITION.match(self.text, start):
+            end = tex_source.definition_end(self.text, definer)
+            self.stream.define(tex_source.without_comments(self.text[start:end]))
+        elif named := tex_source.INPUT.match(self.text, start):
+            for file in tex_source.inputs(named):
                 self.include(self.source, start, named.end(), file)
             return named.end()
         elif start < self.body:
@@ -180,14 +127,26 @@ class _Scanner:
             return self._argument(end)[1]
         elif name == "item":
             self.stream.end(self.source, start, "item")
-            self.stream.begin(self.source, start, end, "item")
+            return self._item(start, end)
         elif name in _PARTING:
             self.stream.paragraph(self.source, start)
-        elif name == "endinput":
-            return len(self.text)
         else:
             return self._macro(match)
         return end
+
+    def _item(self, start: int, end: int) -> int:
+        self.stream.begin(self.source, start, end, "item")
+        marker = "•"
+        if self.lists and (count := self.lists[-1]) is not None:
+            self.lists[-1], marker = count + 1, f"{count + 1}."
+        end = self._past_overlay(end)
+        own_label = self.text.startswith("[", end)
+        self.stream.lay_out(self.source, start, "item", "" if own_label else marker, max(len(self.lists), 1))
+        return end
+
+    def _past_overlay(self, at: int) -> int:
+        overlay = _OVERLAY.match(self.text, at)
+        return overlay.end() if overlay else at
 
     def _macro(self, match: re.Match[str]) -> int:
         """Read the formula that an author's macro opens or wraps, if it does."""
@@ -196,7 +155,7 @@ class _Scanner:
         macro = macros.get(match["command"])
         opener = _DISPLAY_OPENER.match(macro.body) if macro else None
         if macro is None:
-            return end
+            return self._past_overlay(end)
         display = opener is not None and opener["name"] in (None, *ENVIRONMENTS)
         if opener and display and opener.end() == len(macro.body):
             closing = f"\\end{{{opener['name']}" if opener["name"] else ("\\]", "$$")
@@ -209,18 +168,27 @@ class _Scanner:
                 self._formula(end, close.start(), display=True)
                 return close.end()
         elif display or macro.body.startswith(("\\ensuremath", "$")):
-            for _ in range(macro.arguments - (macro.default is not None)):
+            for _ in (parameter for parameter in macro.parameters if parameter.kind == "group"):
                 end = self._argument(end)[1]
             self._formula(start, end, display)
+        else:
+            self._drop_unused(macro, end)
         return end
+
+    def _drop_unused(self, macro: Macro, at: int) -> None:
+        """Mark the arguments that a macro never sets, as in `\\newcommand{\\ignore}[1]{}`."""
+        for number, parameter in enumerate((each for each in macro.parameters if each.is_numbered), 1):
+            if parameter.kind == "group":
+                first, at = self._argument(at)
+                if first < at and f"#{number}" not in macro.body:
+                    self.dropped.add(first - 1)
 
     def _environment(self, match: re.Match[str]) -> int:
         name, (start, end) = match["environment"], match.span()
         begins = match["edge"] == "begin"
-        if begins and name.rstrip("*") in ENVIRONMENTS:
-            after = display_end(self.search, end, f"\\end{{{name}}}")[1]
-            self._formula(start, after, display=name != "math")
-            return after
+        if begins and (span := environment_span(self.search, match, name, self.stream.macros)):
+            self._formula(span[0], span[1], display=name != "math")
+            return span[2]
         if name == "document" and not begins:
             return len(self.text)
         if kind := environment_kind(name):
@@ -228,19 +196,29 @@ class _Scanner:
                 self.stream.begin(self.source, start, end, kind)
             else:
                 self.stream.end(self.source, start, kind)
-        elif name in _LISTS and not begins:
+        elif name in _LISTS and begins:
+            self.lists.append(0 if name == "enumerate" else None)
+        elif name in _LISTS:
             self.stream.end(self.source, start, "item")
-        elif name.startswith(("figure", "table", "tabular", "frame", "algorithm")):
+            del self.lists[-1:]
+            self.stream.lay_out(self.source, start, "depth", depth=len(self.lists))
+        elif name.startswith(_TABLES):
             self.stream.paragraph(self.source, start)
-        if begins and name.startswith(("tabular", "minipage")):
+            self.tables = max(0, self.tables + (1 if begins else -1))
+            self.stream.lay_out(self.source, start, "row" if begins else "table end")
+        elif name.startswith(("figure", "table", "frame", "algorithm")):
+            self.stream.paragraph(self.source, start)
+        if begins and name in ("tabularx", "tabular*"):
+            end = self._argument(end)[1]
+        if begins and name.startswith((*_TABLES, "minipage")):
             return self._argument(end)[1]
-        option = re.compile(r"\[[^\[\]$\n]{0,200}\]").match(self.text, end) if begins else None
+        option = _OPTION.match(self.text, end) if begins else None
         return option.end() if option else end
 
     def _argument(self, at: int) -> tuple[int, int]:
         """Where the inside of the next braced argument starts, and the place after it."""
-        match = re.compile(r"\s*(?:\[[^\[\]]{0,200}\]\s*){0,2}\{").match(self.text, at)
-        return (match.end(), _group_end(self.text, match.end())) if match else (at, at)
+        match = _BEFORE_BRACE.match(self.text, at)
+        return (match.end(), self.groups.closers.get(match.end() - 1, match.end())) if match else (at, at)
 
     def _words(self, start: int, end: int, text: str) -> None:
         if start >= self.body:
@@ -251,8 +229,10 @@ class _Scanner:
         if "%" in text:
             for comment in re.finditer(r"(?<!\\)%", text):
                 self._comment(start + comment.start())
-            text = re.sub(r"(?<!\\)%|(?<=\\\\)%", " ", text)
+            text = tex_source.without_comments(text)
+        before = self.stream.macros
         self.stream.formula(self.source, start, text, display)
+        self.stream.end_group(before)
 
 
 def _title(text: str) -> str:

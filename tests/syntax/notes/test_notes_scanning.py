@@ -26,7 +26,7 @@ MARKDOWN = {
     "Hence\n$$\na\n+ b\n\n= c\n$$ {#eq-one}": ["[a + b = c]"],
     r"\begin{align*} a \end{align*}": [r"[\begin{align*} a \end{align*}]"],
     "```math\na\n```\n```{math}\n:label: one\nb\n```\n:::{math}\nc\n:::": ["[a]", "[b]", "[c]"],
-    "{math}`a` and $`b`$ and `$$c$$`": ["a", "b", "[c]"],
+    "{math}`a` and $`b`$ and `$$c$$`": ["a", "b"],
     "> $$\n> a\n> = b\n> $$": ["[a = b]"],
     "$$\na\n> b\n$$": ["[a > b]"],
     "{{< math >}}$$a$${{< /math >}} {{< katex >}}b{{< /katex >}}": ["[a]", "b"],
