@@ -83,8 +83,9 @@ def _chinese_font() -> str | None:
 
 
 def _translate(figure: Any, font: str) -> None:
-    for label in set(figure.findobj(lambda artist: hasattr(artist, "get_text") and artist.get_text() in _CHINESE)):
-        label.set(text=_CHINESE[label.get_text()], fontfamily=["DejaVu Sans", font])
+    for label in figure.findobj(lambda artist: hasattr(artist, "set_fontfamily")):
+        if label.get_text() in _CHINESE:
+            label.set(text=_CHINESE[label.get_text()], fontfamily=["DejaVu Sans", font])
 
 
 def _cloud(spreads: list[float], count: int) -> NDArray[np.float64]:
