@@ -131,11 +131,13 @@ class SymbolEntry:
 class Passage:
     """A piece of the notes as a page shows it. `text` is plain text, or LaTeX with the author's macros expanded."""
 
-    kind: str  # "heading", "prose", "break", "inline" or "display"
+    kind: str  # "heading", "prose", "break", "inline", "display", or a piece of a list or table (see `Layout`)
     text: str
     cell: int | None = None
     start: int = 0
     end: int = 0
+    depth: int = 0  # the level of a heading or a list
+    tokens: tuple[tuple[str, int], ...] | None = None  # of a formula that could be expanded, each with its offset
 
 
 @dataclass(frozen=True)

@@ -2,5 +2,6 @@
 
 from derivation.syntax.notes.folders import find_notes
 from derivation.syntax.notes.loading import load, load_macros, scan
+from derivation.syntax.notes.page import passages
 
-__all__ = ["find_notes", "load", "load_macros", "scan"]
+__all__ = ["find_notes", "load", "load_macros", "passages", "scan"]
