@@ -10,7 +10,7 @@ from derivation.meaning.reasons import Gravity
 from derivation.meaning.scope import Scope, Statement
 from derivation.results import FileReport, Step, Verdict
 from derivation.rules import Memory, Options, steps
-from derivation.rules.customs import is_rounding
+from derivation.rules.explanations.rounding import is_rounding
 from derivation.rules.files import examine
 from derivation.rules.hearing import spared
 from derivation.rules.links import Link

@@ -1,17 +1,20 @@
 """The way in: a file, a text or one claim, to reports."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from derivation.errors import DerivationError
 from derivation.meaning import directives
-from derivation.results import FileReport, Passage
+from derivation.results import Caution, FileReport, Passage, Step
 from derivation.rules.memory import Memory
 from derivation.rules.options import Options
-from derivation.rules.records import Record
+from derivation.rules.records import Record, is_shown, steps_of, warnings_of
 from derivation.rules.walk import Walk
 from derivation.syntax.latex import NO_MACROS, expand
 from derivation.syntax.notes import load, load_macros, scan
 from derivation.syntax.notes.document import Block, Break, Directive, Document, Formula, Heading, Prose, Source
+
+_Placed = TypeVar("_Placed", Step, Caution)
 
 
 def check_file(path: str, options: Options, memory: Memory | None = None) -> tuple[FileReport, ...]:
@@ -20,11 +23,12 @@ def check_file(path: str, options: Options, memory: Memory | None = None) -> tup
         document = load(path, macros=load_macros(options.macros))
     except DerivationError as error:
         return (FileReport(path, error=str(error)),)
-    return _reports(document, path, options, memory)
+    return examine(document, path, options, memory)[0]
 
 
 def check_text(text: str, *, kind: str = "markdown", path: str | None = None, options: Options) -> FileReport:
-    return _reports(scan(text, kind=kind, path=path, macros=load_macros(options.macros)), path, options)[0]
+    document = scan(text, kind=kind, path=path, macros=load_macros(options.macros))
+    return examine(document, path, options)[0][0]
 
 
 def prove(claim: str, *, let: Sequence[str] = (), assume: Sequence[str] = (), options: Options) -> FileReport:
@@ -34,7 +38,7 @@ def prove(claim: str, *, let: Sequence[str] = (), assume: Sequence[str] = (), op
     orders = [*(("let", text) for text in let), *(("assume", text) for text in assume), ("claim", "")]
     blocks = [Directive(_NOWHERE, 0, 0, word, text, 0, macros) for word, text in orders]
     document = Document((source,), (*blocks, Formula(source, 0, len(claim), claim, True, macros)))
-    report = _reports(document, None, options)[0]
+    (report,), _ = examine(document, None, options)
     if not report.steps:
         raise DerivationError(f"`{claim}` claims nothing: write a relation, such as `P^2 = P`")
     return report
@@ -43,28 +47,32 @@ def prove(claim: str, *, let: Sequence[str] = (), assume: Sequence[str] = (), op
 _NOWHERE = Source(None, None, "")
 
 
-def _reports(
-    document: Document, path: str | None, options: Options, memory: Memory | None = None
-) -> tuple[FileReport, ...]:
-    return examine(document, path, options, memory)[0]
-
-
 def examine(
     document: Document, path: str | None, options: Options, memory: Memory | None = None
 ) -> tuple[tuple[FileReport, ...], Sequence[Record]]:
-    """The reports, and the record of every relation, shown or not."""
+    """A report for each file of the document, and the record of every relation, shown or not."""
     walk = Walk(document, options, memory or Memory())
-    steps = sorted(walk.steps(), key=lambda each: (each[1].cell or 0, each[1].line, each[1].column))
+    walk.run()
+    shown = [(record.link.formula.source, record) for record in walk.records if is_shown(record)]
+    steps = [*((source, step) for source, record in shown for step in steps_of(record)), *walk.notes]
+    warnings = [*((source, each) for source, record in shown for each in warnings_of(record)), *walk.warnings]
     reports = tuple(
         FileReport(
             own,
-            tuple(step for source, step in steps if source.path == own),
+            _of_file(steps, own),
             sources=tuple((source.cell, source.text) for source in document.sources if source.path == own),
             passages=tuple(_passages([b for b in document.blocks if b.source.path == own])) if options.passages else (),
+            warnings=_of_file(warnings, own),
+            symbols=walk.symbols.entries(own),
         )
         for own in dict.fromkeys([source.path for source in document.sources] or [path])
     )
     return reports, walk.records
+
+
+def _of_file(found: Sequence[tuple[Source, _Placed]], path: str | None) -> tuple[_Placed, ...]:
+    own = (each for source, each in found if source.path == path)
+    return tuple(sorted(own, key=lambda each: (each.cell or 0, each.line, each.column)))
 
 
 def _passages(blocks: Sequence[Block]) -> Iterator[Passage]:

@@ -20,7 +20,7 @@ def reconsider(record: Record, later: Scope, options: Options) -> Record:
         return record
     if (informed := _informed(record, later)) is None:
         return record
-    effort = Effort.FULL if record.is_finding else Effort.SECOND_LOOK
+    effort = Effort.FULL if record.decision.is_remark else Effort.SECOND_LOOK
     try:
         again = weigh(Goal(link.statement), informed, seed=options.seed, effort=effort)
     except (DerivationError, RecursionError):

@@ -10,6 +10,8 @@ from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Formula
 from derivation.syntax.prose.cues import Cues, Role
 
+_ASSERTING = (None, Role.CLAIM, Role.CONSEQUENCE)
+
 
 @dataclass(frozen=True)
 class Side:
@@ -32,6 +34,9 @@ class Link:
     left_is_sound: bool  # the link before it in the chain has passed
     order: str | None = None  # the directive before its formula: "claim" or "given"
     is_listed: bool = False  # its formula is a table of identities, each about its own letters
+    next_side: s.Node | None = None  # the C of A = B = C
+    has_new_symbols: bool = False  # none of them was written before the last few paragraphs
+    has_undecided_symbols: bool = False  # one of them stands in a recent step that is unread or was set aside
 
     @property
     def formula(self) -> Formula:
@@ -59,6 +64,11 @@ class Link:
         if self.chain.statement.join == s.Join.WHERE:
             return Role.DEFINITION
         return self.cues.roles[0] if self.cues.roles else None
+
+    @property
+    def is_stipulated(self) -> bool:
+        """Whether a word such as "let", "if" or "subject to" brings it in."""
+        return (self.role not in _ASSERTING or self.cues.hedged) and not self.follows
 
     @property
     def text(self) -> str:

@@ -5,7 +5,7 @@ it stands. Dataclasses are compared field by field, so a new field counts by its
 
 - A position is a Span, or a field named "line", "start" or "end". Words cite one as "line 12".
 - A field whose name starts with "_" is a cache.
-- Once a decision is made, its Outcome is asked what it says and never where: it is kept with its old positions.
+- Once a decision is made, its Outcome and Ruling are asked what they say and never where: they keep old positions.
 """
 
 import re
@@ -15,11 +15,13 @@ from dataclasses import fields, is_dataclass, replace
 from functools import cache
 from typing import Any
 
+from derivation.judges import recorded_errors
 from derivation.results import Step
 from derivation.rules import hints
 from derivation.rules.decisions import Decision
 from derivation.rules.links import Link
 from derivation.rules.outcomes import Outcome
+from derivation.rules.ruling import Ruling
 from derivation.syntax.latex import Macros, parse, shifted
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Formula, Source
@@ -50,8 +52,10 @@ class Memory:
     def decision(self, decide: Callable[..., Decision], link: Link, *others: object) -> Decision:
         """What `decide(link, *others)` gives."""
         inputs = (link, *others)
-        decision = self._recalled(inputs) or decide(*inputs)
-        self._decisions[_key(link)].append((inputs, decision))
+        with recorded_errors() as errors:
+            decision = self._recalled(inputs) or decide(*inputs)
+        if not errors:
+            self._decisions[_key(link)].append((inputs, decision))
         return decision
 
     def _recalled(self, inputs: _Inputs) -> Decision | None:
@@ -142,7 +146,7 @@ class _Moves:
             return self._offset(old)
         if kind is str and "line " in old:
             return _CITED_LINE.sub(lambda line: str(self._line(int(line[0]))), old)
-        if kind in _PLAIN or kind is Outcome or old is s.NOWHERE:
+        if kind in _PLAIN or kind in (Outcome, Ruling) or old is s.NOWHERE:
             return old
         if kind is s.Span:
             return s.Span(*map(self._offset, old))

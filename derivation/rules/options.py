@@ -10,4 +10,5 @@ class Options:
     layout: str | None = None  # of gradients: "columns" or "rows"
     matrix_norm: str | None = None  # what a 2-norm of a matrix means: "spectral" or "frobenius"
     passages: bool = False  # keep the notes themselves, for a page that shows them
+    symbols: bool = False  # give the symbol table too
     proofs: bool = True  # put each proof into words

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from derivation.meaning.chains import COMPARISONS
 from derivation.meaning.scope import Scope
-from derivation.results import Step, Verdict
+from derivation.results import Caution, Step, Verdict
+from derivation.rules.catalogue import Rule
 from derivation.rules.decisions import Decision
 from derivation.rules.links import Link, step_between
 from derivation.rules.outcomes import Result
@@ -19,6 +20,7 @@ class Record:
     before: Scope
     decision: Decision
     premise: Link | None = None
+    ignored: frozenset[str] = frozenset()  # the rules whose remarks on it the author has dismissed
 
     @property
     def is_finding(self) -> bool:
@@ -28,10 +30,14 @@ class Record:
 def is_shown(record: Record) -> bool:
     """Inline mathematics gives a step only where it was understood and says something."""
     step, link = record.decision.step, record.link
-    if link.formula.display or link.order or step.disagreement:
+    if link.formula.display or link.order or step.disagreement or step.internal_error:
         return True
     outcome = record.decision.outcome
-    is_understood = step.verdict is not Verdict.UNREAD or (outcome is not None and outcome.result is Result.FAILED)
+    is_understood = (
+        step.verdict is not Verdict.UNREAD
+        or (outcome is not None and outcome.result is Result.FAILED)
+        or record.decision.is_remark
+    )
     return is_understood and link.statement.sign in COMPARISONS
 
 
@@ -39,6 +45,7 @@ def steps_of(record: Record) -> list[Step]:
     """The link's step. After an arrow, the verdict is that of the arrow."""
     step, link, premise = record.decision.step, record.link, record.premise
     statement = link.chain.statement
+    step = replace(step, dismissed=step.verdict.is_finding and step.rule in record.ignored)
     if premise is None or statement.join_span == s.NOWHERE:
         return [step]
     left, right = replace(premise.left, latex=premise.text), replace(link.right, latex=link.text)
@@ -48,4 +55,9 @@ def steps_of(record: Record) -> list[Step]:
     arrow = replace(arrow, first_line=at.first_line, suggestion=suggestion)
     if step.verdict.is_pass and at.line != step.line:
         return [arrow, step]
-    return [arrow, link.step(Verdict.GIVEN, "the conclusion of an implication")]
+    return [arrow, replace(link.step(Verdict.GIVEN, "the conclusion of an implication"), rule=Rule.NO_CLAIM)]
+
+
+def warnings_of(record: Record) -> list[Caution]:
+    warning = record.decision.warning
+    return [replace(warning, dismissed=warning.rule in record.ignored)] if warning else []

@@ -1,59 +1,62 @@
-"""What one link is for, and so what its failure means: a definition, a condition, or a claim that is wrong."""
+"""What one link is for. A link that claims nothing is given; any other is judged, and a failure goes to the rules."""
 
 from dataclasses import replace
+from functools import reduce
 
 from derivation.meaning import densities, learning
 from derivation.meaning.chains import COMPARISONS, DEFINING, is_about_indices
 from derivation.meaning.ellipsis import has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.learning import Head
-from derivation.meaning.optima import split_optimum
 from derivation.meaning.qualities import CAVEATS
 from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Assumption, Scope, Statement
-from derivation.results import Verdict
-from derivation.rules import hints, reprieves, slips, solutions, steps, stipulations
-from derivation.rules.customs import customary_excuse
-from derivation.rules.decisions import Decision, accused, given, undecided, unfit
-from derivation.rules.evidence import standing_of
-from derivation.rules.hearing import spared
+from derivation.rules import repairing, solutions, steps, stipulations
+from derivation.rules.catalogue import Rule
+from derivation.rules.conclusions import stipulated, upheld, weighed
+from derivation.rules.decisions import Decision, accused, given, undecided
+from derivation.rules.explanations import condition
+from derivation.rules.failure import Failure
 from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome, Result
-from derivation.rules.sides import unknowns
 from derivation.rules.weighing import Effort, weigh
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Role
 
-_ASSERTING = (None, Role.CLAIM, Role.CONSEQUENCE)
 _CONDITIONS = (Role.CONDITION, Role.CONSTRAINT)
 
 
 def decide(link: Link, scope: Scope, options: Options, premise: Statement | None = None) -> Decision:
     statement = link.statement
     if statement.sign == "in":
-        return stipulations.declared(link, scope)
+        made = stipulations.declare(link, scope)
+        return given(link, made.scope, made.rule, made.reason)
     relation = s.Relation((statement.lhs, statement.rhs), (statement.sign,))
     if link.chain.is_aside or (link.order != "claim" and is_about_indices(relation, scope.survey)):
-        return given(link, scope, "a side condition")
+        return given(link, scope, Rule.NO_CLAIM, "a side condition")
     if statement.sign not in COMPARISONS or (link.role is Role.NEGATED and link.is_alone and not link.order):
         return _unjudged(link, scope)
     if has_dots(link.chain.statement.sides) and link.order != "claim":
-        return given(link, scope, "a list, in order")
+        return given(link, scope, Rule.NO_CLAIM, "a list, in order")
     if broken := [side for side in (statement.lhs, statement.rhs) if isinstance(side, s.Broken)]:
         fault = Unreadable(broken[0].cause, broken[0].help, broken[0].at)
         return undecided(link, stipulations.obscured(link, scope), Outcome(Result.UNDECIDED, fault.cause, fault=fault))
     if statement.sign == "sim" and link.order != "claim" and _names_a_density(statement.lhs, scope):
-        return given(link, scope, "a definition of a density")
+        return given(link, scope, Rule.DEFINITION, "a definition of a density")
     if statement.sign == "sim" and not link.order and isinstance(statement.lhs, s.Matrix):
-        return given(link, scope, "an equivalence of matrices, which is not judged")
+        return given(link, scope, Rule.NO_CLAIM, "an equivalence of matrices, which is not judged")
     if link.sign.name in DEFINING or link.order == "given" or statement.sign == "sim":
-        return stipulations.stipulated(link, scope, options)
+        return stipulated(link, scope, options)
     if link.order == "claim":
         return _claimed(link, scope, options, premise)
     if earlier := _said_before(link, scope):
-        return given(link, scope.assuming(replace(earlier, place=scope.place)), f"as said before{earlier.place}")
-    return _implied(link, scope, options) if link.is_implied and premise else _inferred(link, scope, options)
+        return given(
+            link, scope.assuming(replace(earlier, place=scope.place)), Rule.ASSUMPTION, f"as said before{earlier.place}"
+        )
+    if link.is_implied and premise:
+        return _judged(link, scope, Effort.FULL, options)
+    return _inferred(link, scope, options)
 
 
 def _names_a_density(side: s.Node, scope: Scope) -> bool:
@@ -66,8 +69,10 @@ def _unjudged(link: Link, scope: Scope) -> Decision:
         fault = Unreadable("an approximation is not judged")
         return undecided(link, scope, Outcome(Result.UNDECIDED, fault.cause, fault=fault))
     if sign == "<-" and (head := learning.head_of(link.statement.lhs, scope)):
-        return given(link, scope.undefining(head.name), "an update")
-    return given(link, scope, "not asserted" if link.role is Role.NEGATED else "not an equation or an inequality")
+        return given(link, scope.undefining(head.name), Rule.NO_CLAIM, "an update")
+    if link.role is Role.NEGATED:
+        return given(link, scope, Rule.NOT_ASSERTED, "not asserted")
+    return given(link, scope, Rule.NO_CLAIM, "not an equation or an inequality")
 
 
 def _said_before(link: Link, scope: Scope) -> Assumption | None:
@@ -87,7 +92,7 @@ def _claimed(link: Link, scope: Scope, options: Options, premise: Statement | No
         return Decision(steps.passed(link, outcome, options), scope, outcome)
     if outcome.result is Result.UNDECIDED:
         return undecided(link, scope, outcome)
-    return accused(link, scope, outcome, steps.find_repair(link, goal, scope, outcome, options), options)
+    return accused(link, scope, outcome, repairing.find(link, goal, scope, outcome, options.seed), options.seed)
 
 
 def _inferred(link: Link, scope: Scope, options: Options) -> Decision:
@@ -98,48 +103,70 @@ def _inferred(link: Link, scope: Scope, options: Options) -> Decision:
     if law := _law_of_probability(link, scope, options):
         return law
     if head and (learning.is_arrangement(head, link.statement.rhs, scope) or _is_new(head, link, scope)):
-        return stipulations.stipulated(link, scope, options)
-    is_cued = (link.role not in _ASSERTING or link.cues.hedged) and not link.follows and (link.is_alone or bool(head))
-    can_define = stipulations.can_define(link, scope)
+        return stipulated(link, scope, options)
+    return _judged(link, scope, _effort(link, head, scope), options)
+
+
+def _effort(link: Link, head: Head | None, scope: Scope) -> Effort:
+    """Less is spent on what is probably no claim."""
     if link.formula.display:
-        effort = Effort.SECOND_LOOK if is_cued and link.role in _CONDITIONS else Effort.FULL
-    else:
-        effort = Effort.BRIEF if is_cued or can_define or head else Effort.FULL
-    outcome = weigh(Goal(link.statement), scope, seed=options.seed, effort=effort)
-    if outcome.passed:
-        return _upheld(link, scope, outcome, options)
-    if link.is_questioned and not can_define and (not is_cued or link.role in (Role.EXAMPLE, Role.NEGATED)):
-        return given(link, scope, "not asserted")
-    claim = outcome.claim
-    if claim and link.formula.display and link.role in (Role.DEFINITION, Role.ASSUMPTION) and slips.computes(claim):
-        is_cued = False
-    if outcome.result is Result.FAILED and not (is_cued or can_define):
-        return _failed(link, scope, outcome, options)
-    if outcome.result is Result.ILL_SHAPED and not (
-        can_define
-        or (head and (is_cued or isinstance(link.statement.rhs, s.Matrix) or not link.formula.display))
-        or slips.may_redefine(link, scope)
-    ):
-        return unfit(link, scope, outcome, options, is_claim=True)
-    if is_cued or can_define or head or (claim and not outcome.is_objected and slips.can_be_trusted(link, claim)):
-        return stipulations.stipulated(link, scope, options)
+        return Effort.SECOND_LOOK if _is_stipulated(link, head) and link.role in _CONDITIONS else Effort.FULL
+    return Effort.BRIEF if head or _is_stipulated(link, head) or stipulations.can_define(link, scope) else Effort.FULL
+
+
+def _is_stipulated(link: Link, head: Head | None) -> bool:
+    return link.is_stipulated and (link.is_alone or head is not None)
+
+
+def _judged(link: Link, scope: Scope, effort: Effort, options: Options) -> Decision:
+    goal = Goal(link.statement)
+    outcome = weigh(goal, scope, seed=options.seed, effort=effort)
+    if outcome.result is Result.FAILED:
+        outcome = _as_first_defined(goal, scope, options.seed) or outcome
+    failure = Failure(link, scope, outcome, options.seed)
+    match outcome.result:
+        case Result.PASSED:
+            return upheld(link, scope, outcome, options)
+        case Result.FAILED if link.statement.sign == "!=" and not (link.is_implied or link.is_questioned):
+            return _unequal(link, scope, outcome, options)
+        case Result.FAILED:
+            return weighed(failure, options)
+        case Result.ILL_SHAPED:
+            return stipulated(link, scope, options) if _may_reshape(failure) else weighed(failure, options)
+    return _undecided(failure, options)
+
+
+def _as_first_defined(goal: Goal, scope: Scope, seed: int) -> Outcome | None:
+    """A pass with the definitions that were replaced by a line which could not be judged, and may hold a slip."""
+    names = sorted(scope.closure(goal.names(scope)) & scope.definitions.keys())
+    if not (first := [earlier for name in names if (earlier := scope.definitions[name][0].replaces)]):
+        return None
+    outcome = weigh(goal, reduce(Scope.defining, first, scope), seed=seed, effort=Effort.SECOND_LOOK)
+    return outcome if outcome.passed else None
+
+
+def _may_reshape(failure: Failure) -> bool:
+    """Whether a link that does not fit what its left side has been may be giving that name a new meaning."""
+    link, scope = failure.link, failure.scope
+    is_offhand = link.is_stipulated or isinstance(link.statement.rhs, s.Matrix) or not link.formula.display
+    is_new = (
+        stipulations.can_define(link, scope) or (failure.head is not None and is_offhand) or failure.is_defined_far_back
+    )
+    return is_new and not link.is_implied
+
+
+def _undecided(failure: Failure, options: Options) -> Decision:
+    """The judges cannot tell. Later steps may build on what has the form of a definition or a condition."""
+    link, scope, outcome = failure.link, failure.scope, failure.outcome
+    can_define, is_marked = stipulations.can_define(link, scope), _is_stipulated(link, failure.head)
+    if link.is_questioned and not can_define and (not is_marked or link.role in (Role.EXAMPLE, Role.NEGATED)):
+        return given(link, scope, Rule.NOT_ASSERTED, "not asserted")
+    if link.is_implied:
+        return undecided(link, stipulations.stipulate(link, scope).scope, outcome)
+    is_condition = outcome.claim and not outcome.is_objected and condition.has_the_form(link, outcome.claim)
+    if is_marked or can_define or failure.head or is_condition:
+        return stipulated(link, scope, options)
     return undecided(link, stipulations.obscured(link, scope), outcome)
-
-
-def _implied(link: Link, scope: Scope, options: Options) -> Decision:
-    """What an arrow leads to is never merely given, though later steps may build on it where it cannot be judged."""
-    outcome = weigh(Goal(link.statement), scope, seed=options.seed)
-    if outcome.passed:
-        return _upheld(link, scope, outcome, options)
-    if link.is_questioned:
-        return given(link, scope, "not asserted")
-    if outcome.result is Result.ILL_SHAPED:
-        return unfit(link, scope, outcome, options, is_claim=True)
-    decision = _failed(link, scope, outcome, options) if outcome.result is Result.FAILED else None
-    if decision and decision.step.verdict is not Verdict.GIVEN:
-        return decision
-    reason = standing_of(outcome, scope).excuse if decision else None
-    return undecided(link, (decision or stipulations.stipulated(link, scope, options)).scope, outcome, reason)
 
 
 def _law_of_probability(link: Link, scope: Scope, options: Options) -> Decision | None:
@@ -151,9 +178,7 @@ def _law_of_probability(link: Link, scope: Scope, options: Options) -> Decision 
     if not outcome.passed:
         return None
     head = learning.head_of(sides[0], scope)
-    after = (
-        stipulations.stipulated(link, scope, options).scope if head and stipulations.is_fresh(head, scope) else scope
-    )
+    after = stipulations.stipulate(link, scope).scope if head and stipulations.is_fresh(head, scope) else scope
     return Decision(steps.passed(link, outcome, options), after, outcome)
 
 
@@ -170,52 +195,11 @@ def _is_new(head: Head, link: Link, scope: Scope) -> bool:
     return not (has_twin or has_kin or is_assumed)
 
 
-def _upheld(link: Link, scope: Scope, outcome: Outcome, options: Options) -> Decision:
-    """A consequence joins the conditions, and a problem that is restated is kept in its newest form."""
-    assert outcome.reading
-    assert outcome.judgement
-    head = stipulations.left_head(link, scope)
-    if not outcome.reading.rivals:
-        scope = scope.settling(outcome.reading.answers)
-    conditions = {each.text for each in scope.assumptions if each.passing and isinstance(each.content, Statement)}
-    if head and split_optimum(link.statement.rhs):
-        scope = learning.define(scope, head, link.statement, link.text)
-    elif link.is_alone and conditions & {fact.text for fact in outcome.judgement.uses}:
-        scope = scope.assuming(Assumption(link.statement, link.text, scope.place, passing=True, is_derived=True))
-    return Decision(steps.passed(link, outcome, options), scope, outcome)
-
-
 def _unequal(link: Link, scope: Scope, outcome: Outcome, options: Options) -> Decision:
     """AB != BA does not say that they are never equal. It is wrong only if they always are."""
     caveats = tuple(each for each in scope.assumptions if each.quality in CAVEATS)
     alone = replace(scope, definitions={}, assumptions=caveats)
     equality = Goal(replace(link.statement, sign="="))
     if link.formula.display and weigh(equality, alone, seed=options.seed, effort=Effort.BRIEF).passed:
-        return accused(link, scope, outcome, None, options)
-    return stipulations.stipulated(link, scope, options, "its sides are not always equal")
-
-
-def _failed(link: Link, scope: Scope, outcome: Outcome, options: Options) -> Decision:
-    if link.statement.sign == "!=" and not link.is_implied:
-        return _unequal(link, scope, outcome, options)
-    claim, standing = outcome.claim, standing_of(outcome, scope)
-    assert claim
-    if earlier := reprieves.as_first_defined(Goal(link.statement), scope, options.seed):
-        return _upheld(link, scope, earlier, options)
-    if lapsed := reprieves.lapsed_excuse(Goal(link.statement), scope, options.seed):
-        return undecided(link, scope, outcome, lapsed)
-    if slip := slips.find_slip(link, scope, outcome, standing, options):
-        if custom := customary_excuse(claim, options.seed):
-            return undecided(link, scope, outcome, f"it seems to hold if {custom}, which the notes do not say")
-        if (word := link.cues.loose_reason) and (needed := hints.missing_assumption(claim, seed=options.seed)):
-            return undecided(link, scope, outcome, f'it holds if {needed.text}, which "{word}" may mean')
-        excuse = None if standing.is_sure and slip.repair and unknowns(claim.goal) else spared(outcome, options.seed)
-        if excuse is None:
-            return accused(link, scope, outcome, slip.repair, options)
-        return _upheld(link, scope, excuse, options) if excuse.passed else undecided(link, scope, excuse)
-    if stipulations.left_head(link, scope) or slips.can_be_trusted(link, claim):
-        reason = "it does not hold in general, so it is taken as a condition"
-        decision = stipulations.stipulated(link, scope, options, reason)
-        return replace(decision, outcome=outcome) if decision.step.verdict is Verdict.GIVEN else decision
-    strangers = {name for name in Goal(link.statement).names(scope) if name.latex in standing.strangers}
-    return undecided(link, scope.obscuring(strangers), outcome, standing.excuse)
+        return accused(link, scope, outcome, None, options.seed)
+    return stipulated(link, scope, options, "its sides are not always equal")

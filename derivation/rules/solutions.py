@@ -2,24 +2,26 @@
 
 from dataclasses import replace
 
+from derivation.meaning import customs
 from derivation.meaning.learning import Head
 from derivation.meaning.names import ZERO, Name, items_of
 from derivation.meaning.optima import split_optimum
 from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Assumption, Definition, Scope, Statement
-from derivation.rules import slips, steps, stipulations
-from derivation.rules.decisions import Decision, accused
-from derivation.rules.evidence import standing_of
+from derivation.rules import steps, stipulations
+from derivation.rules.conclusions import concluded
+from derivation.rules.decisions import Decision
+from derivation.rules.failure import Failure
 from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Result
+from derivation.rules.ruling import Level, rule_on
 from derivation.rules.weighing import Effort, weigh
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Role
 
 _ONLY_STATIONARY = "the gradient vanishes there, and whether it is a minimum or a maximum is not judged"
-_OBJECTIVES = frozenset(("L", "J", "E", "F", "Q", "R", "S", "f", "l", "ell"))  # besides words and densities
 
 
 def as_solution(head: Head, link: Link, scope: Scope, options: Options) -> Decision | None:
@@ -42,12 +44,18 @@ def as_solution(head: Head, link: Link, scope: Scope, options: Options) -> Decis
     if outcome.passed:
         step = steps.passed(link, outcome, options)
         step = step if is_stated else replace(step, reason=f"{step.reason}; {_ONLY_STATIONARY}")
-        return Decision(step, stipulations.stipulated(link, scope, options).scope, outcome)
+        return Decision(step, stipulations.stipulate(link, scope).scope, outcome)
     is_claimed = is_stated or link.role is Role.CONDITION or (name != unknown and link.role is not Role.DEFINITION)
     if outcome.result is not Result.FAILED or not is_claimed:
         return None
-    slip = slips.find_slip(link, supposed, outcome, standing_of(outcome, supposed), options)
-    return accused(link, scope, outcome, slip.repair, options) if slip and slip.repair else None
+    failure = Failure(link, supposed, outcome, options.seed, is_solution=True)
+    ruling = rule_on(failure)
+    if ruling.level is Level.SILENCE:
+        return None
+    decision = replace(concluded(failure, ruling, options), ruling=ruling)
+    return replace(
+        decision, scope=scope if decision.step.verdict.is_finding else stipulations.stipulate(link, scope).scope
+    )
 
 
 def _stationary(symbol: s.Symbol, unknown: Name, link: Link, scope: Scope) -> Scope | None:
@@ -57,7 +65,7 @@ def _stationary(symbol: s.Symbol, unknown: Name, link: Link, scope: Scope) -> Sc
     objectives = [
         found[0]
         for name, found in scope.definitions.items()
-        if (name.letter in _OBJECTIVES or name.font in ("word", "density") or found[0].constraints == ())
+        if (name.letter in customs.OBJECTIVE or name.font in ("word", "density") or found[0].constraints == ())
         and not (name.arity or (name.is_bold and found[0].constraints is None) or scope.is_stale(found[0].place))
         and scope.leads_to(found[0].body, unknown)
     ]

@@ -4,25 +4,20 @@ from dataclasses import replace
 
 from derivation import terms as t
 from derivation.judges import Judgement
-from derivation.meaning.choices import PLAUSIBLE
 from derivation.meaning.directives import spelling
 from derivation.meaning.faults import Mismatch, Unreadable
 from derivation.meaning.names import letters_in
-from derivation.meaning.readings import Goal, declared_as, explanation, readings_of
-from derivation.meaning.relevance import with_conditions
-from derivation.meaning.scope import Scope, Statement
+from derivation.meaning.readings import declared_as, explanation
+from derivation.meaning.scope import Scope
 from derivation.meaning.sums import free_letters, operator_of
 from derivation.results import Mark, Step, Verdict
 from derivation.rules import hints
-from derivation.rules.hearing import as_heard, bare
+from derivation.rules.catalogue import Rule
 from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
-
-_ATTEMPTS_FOR_AN_EDIT = 2
-_LONG = 24  # nodes of syntax
 
 
 def passed(link: Link, outcome: Outcome, options: Options) -> Step:
@@ -38,11 +33,24 @@ def passed(link: Link, outcome: Outcome, options: Options) -> Step:
 
 
 def undecided(link: Link, outcome: Outcome, reason: str | None = None) -> Step:
-    step = link.step(Verdict.UNREAD, reason or outcome.reason)
+    step, reading = link.step(Verdict.UNREAD, reason or outcome.reason), outcome.reading
     if isinstance(fault := outcome.fault, Unreadable):
-        return replace(step, cause=fault.cause, help=fault.help or None, marks=_marks(link, ((fault.at, ""),)))
-    disagreement = bool(outcome.judgement and outcome.judgement.disagreement)
-    return replace(step, reading=explanation(outcome.reading) if outcome.reading else (), disagreement=disagreement)
+        marks = _marks(link, ((fault.at, ""),))
+        return replace(step, rule=Rule.UNKNOWN_NOTATION, cause=fault.cause, help=fault.help or None, marks=marks)
+    gaps = (
+        ()
+        if reading is None
+        else reading.weakenings
+        if outcome.judgement and outcome.judgement.passed
+        else reading.doubts
+    )
+    return replace(
+        step,
+        rule=Rule.UNDECIDED,
+        reading=explanation(reading) if reading else (),
+        directive=next((each.directive for each in gaps if each.directive), None),
+        disagreement=bool(outcome.judgement and outcome.judgement.disagreement),
+    )
 
 
 def ill_shaped(link: Link, fault: Mismatch, scope: Scope) -> Step:
@@ -52,7 +60,8 @@ def ill_shaped(link: Link, fault: Mismatch, scope: Scope) -> Step:
     if not culprits:  # a name clashes with its own definition
         names = sorted(scope.survey.names(link.left.node) | scope.survey.names(link.right.node))
         origins = [declared_as(scope.declarations[name]) for name in names if name in scope.declarations]
-    return replace(link.step(Verdict.ILL_SHAPED, str(fault)), marks=marks, reading=tuple(dict.fromkeys(origins)))
+    step = link.step(Verdict.ILL_SHAPED, str(fault))
+    return replace(step, rule=Rule.SHAPE_CLASH, marks=marks, reading=tuple(dict.fromkeys(origins)))
 
 
 def _origin(node: s.Node, scope: Scope) -> str:
@@ -80,10 +89,14 @@ def refuted(link: Link, outcome: Outcome, judgement: Judgement, repair: hints.Re
         uses=tuple(dict.fromkeys(fact.text for fact in outcome.claim.facts)),
         reading=explanation(outcome.reading),
     )
-    step = hints.advise(mended(link, step, repair), outcome.claim, judgement, seed=seed)
-    if step.verdict is Verdict.REFUTED and (stray := _stray_index(link, outcome.claim)):
-        return replace(step, verdict=Verdict.ILL_SHAPED, reason=stray)
-    return step
+    step = hints.advise(mended(link, step, repair), outcome.claim, judgement, seed=seed, repair=repair)
+    if step.verdict is Verdict.CONDITIONAL:
+        return replace(step, rule=Rule.MISSING_ASSUMPTION)
+    if stray := _stray_index(link, outcome.claim):
+        return replace(step, verdict=Verdict.ILL_SHAPED, reason=stray, rule=Rule.SHAPE_CLASH)
+    return replace(
+        step, rule=Rule.FALSE_IDENTITY if repair is None else Rule.TYPO if repair.is_one_token else Rule.SLIP
+    )
 
 
 def _stray_index(link: Link, claim: t.Claim) -> str | None:
@@ -108,48 +121,5 @@ def _stray_index(link: Link, claim: t.Claim) -> str | None:
 def mended(link: Link, step: Step, repair: hints.Repair | None) -> Step:
     if repair is None:
         return step
-    return replace(step, suggestion=f"{repair.lhs} {spelling(link.sign.name)} {repair.rhs}", help=repair.description)
-
-
-def find_repair(
-    link: Link,
-    goal: Goal,
-    scope: Scope,
-    outcome: Outcome,
-    options: Options,
-    budget: int | None = None,
-    *,
-    keeping_names: bool = False,
-) -> hints.Repair | None:
-    """A small edit of the link under which it passes, with the same assumptions."""
-    if link.left.formula.source is not link.formula.source:
-        return None
-    strict, seed = link.order == "claim", options.seed
-    if outcome.reading and outcome.readings:
-        scope = outcome.readings.scope.settling(outcome.reading.answers)
-    assumptions = outcome.readings.assumptions if outcome.readings else with_conditions(scope, goal.names(scope))
-    conditions = [each for each in assumptions if each.passing and isinstance(each.content, Statement)]
-    assumptions = tuple(each for each in assumptions if each not in (conditions[:-1] if link.is_first else conditions))
-    reached, length = scope.closure(goal.names(scope)), len(s.walk(link.left.node)) + len(s.walk(link.right.node))
-
-    def reread(lhs: s.Node, rhs: s.Node) -> list[t.Claim]:
-        edited = replace(goal, conclusion=replace(goal.conclusion, lhs=lhs, rhs=rhs))
-        changed = scope.closure(edited.names(scope)) ^ reached if keeping_names else ()
-        is_renaming = len(s.walk(lhs)) + len(s.walk(rhs)) == length > _LONG and all(name in reached for name in changed)
-        if any(name.letter not in scope.survey.sizes for name in changed) and not is_renaming:
-            return []
-        reading = readings_of(edited, scope, assumptions, strict=strict, attempts=_ATTEMPTS_FOR_AN_EDIT).first
-        dearest = (outcome.reading.cost if outcome.reading else 0) + PLAUSIBLE
-        if reading is None or reading.cost > dearest or reading.rivals:
-            return []
-        return [bare(as_heard(reading, strict)) if outcome.is_bare else as_heard(reading, strict)]
-
-    nearby = [name for name in list(scope.declarations)[::-1] if not scope.is_stale(scope.declarations[name].place)]
-    names = [
-        name.latex for name in (*sorted(reached), *nearby) if not name.arity and name.font not in ("word", "density")
-    ]
-    limit = {} if budget is None else {"budget": budget}
-    sides, source = (link.left.node, link.right.node), link.formula.source.text
-    return hints.repair(
-        sides, source, reread, names=dict.fromkeys(names), seed=seed, macros=link.formula.macros, **limit
-    )
+    suggestion = f"{repair.lhs} {spelling(link.sign.name)} {repair.rhs}"
+    return replace(step, suggestion=suggestion, help=repair.description, edit=repair.edit)

@@ -1,6 +1,6 @@
 """Links that claim nothing: declarations, definitions and conditions, and what each adds to the scope."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from derivation import terms as t
 from derivation.meaning import learning, relevance
@@ -11,11 +11,10 @@ from derivation.meaning.names import ZERO, Name, is_numeral, letter_of
 from derivation.meaning.optima import split_optimum
 from derivation.meaning.readings import Goal, Readings, readings_of
 from derivation.meaning.scope import Assumption, Scope, Statement
-from derivation.rules.decisions import Decision, given, unfit
-from derivation.rules.evidence import is_short
+from derivation.rules.catalogue import Rule
+from derivation.rules.forms import is_short
 from derivation.rules.links import Link
-from derivation.rules.options import Options
-from derivation.rules.outcomes import unreadable
+from derivation.rules.outcomes import Outcome, unreadable
 from derivation.rules.sides import unknowns
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -24,14 +23,22 @@ from derivation.syntax.prose.cues import Role
 _LASTING = frozenset((Role.ASSUMPTION, Role.CONSTRAINT, Role.DEFINITION))
 
 
-def declared(link: Link, scope: Scope) -> Decision:
+@dataclass(frozen=True)
+class Stipulation:
+    scope: Scope
+    rule: Rule
+    reason: str = ""
+    unfit: Outcome | None = None  # where it has no well-shaped reading, and so adds nothing
+
+
+def declare(link: Link, scope: Scope) -> Stipulation:
     """A shape at the end of a chain is that of the name which heads it."""
     subject, space = link.statement.subject or link.statement.lhs, link.statement.rhs
     is_new = link.role is Role.DEFINITION and len(link.chain.statement.signs) == 1
     extended = learning.membership(scope, subject, space, is_fresh=is_new)
     if extended and any(learning.subjects_of(subject, scope)):
-        return given(link, extended, "a declaration")
-    return given(link, scope, "a statement of membership, taken on trust")
+        return Stipulation(extended, Rule.DECLARATION, "a declaration")
+    return Stipulation(scope, Rule.DECLARATION, "a statement of membership, taken on trust")
 
 
 def heads(link: Link, scope: Scope) -> list[tuple[Head, Statement]]:
@@ -75,19 +82,19 @@ def _is_constrained(head: Head, link: Link, scope: Scope) -> bool:
     return any(head.name in names for names in mentioned) and not is_factorisation
 
 
-def stipulated(link: Link, scope: Scope, options: Options, reason: str = "") -> Decision:
+def stipulate(link: Link, scope: Scope, reason: str = "") -> Stipulation:
     """A definition where a side can be defined, and else a condition that later steps may use."""
     if _is_special_case(link, scope):
-        return _assumed(link, scope, options, "a special case")
+        return _assumed(link, scope, "a special case")
     found = heads(link, scope)
     fresh = [each for each in found if is_fresh(each[0], scope)]
     own = [each for each in found if each[1].lhs is link.statement.lhs]
     chosen = own if link.role is Role.DEFINITION and own else fresh or own
     if chosen and not _is_solved_for(chosen[0][0], link, scope):
-        return _defined(link, *chosen[0], scope, options)
+        return _defined(link, *chosen[0], scope)
     if link.is_first and (extended := restated(link, scope)) is not scope:
-        return given(link, extended, "a definition")
-    return _assumed(link, scope, options, reason)
+        return Stipulation(extended, Rule.DEFINITION, "a definition")
+    return _assumed(link, scope, reason)
 
 
 def _is_special_case(link: Link, scope: Scope) -> bool:
@@ -110,14 +117,14 @@ def _is_solved_for(head: Head, link: Link, scope: Scope) -> bool:
     return is_number or is_unknown or link.is_implied or link.role is Role.CONDITION or link.cues.hedged
 
 
-def _defined(link: Link, head: Head, statement: Statement, scope: Scope, options: Options) -> Decision:
+def _defined(link: Link, head: Head, statement: Statement, scope: Scope) -> Stipulation:
     extended = learning.define(_without_values(_solved(scope, head.name), head), head, statement, link.text)
     readings = _definiens(head, statement, extended)
     if reading := readings.first:
         reason = "a definition" if is_fresh(head, scope) else "a new definition"
-        return given(link, extended.settling(reading.answers), reason)
+        return Stipulation(extended.settling(reading.answers), Rule.DEFINITION, reason)
     obscure = scope.undefining(head.name).obscuring((head.name,))
-    return unfit(link, obscure, unreadable(readings), options, is_claim=False)
+    return Stipulation(obscure, Rule.DEFINITION, unfit=unreadable(readings))
 
 
 def _solved(scope: Scope, name: Name) -> Scope:
@@ -197,19 +204,20 @@ def _exponential(node: s.Node) -> s.Node:
     return s.Juxtaposition((s.Word("exp"), s.Fence("(", ")", (node,))))
 
 
-def _assumed(link: Link, scope: Scope, options: Options, reason: str) -> Decision:
+def _assumed(link: Link, scope: Scope, reason: str) -> Stipulation:
     goal, sign = Goal(link.statement), link.statement.sign
     readings = readings_of(goal, scope, relevance.shaping(scope, goal.names(scope)))
     if readings.first is None:
-        return unfit(link, obscured(link, scope), unreadable(readings), options, is_claim=False)
+        return Stipulation(obscured(link, scope), Rule.ASSUMPTION, unfit=unreadable(readings))
     is_lasting = (link.role in _LASTING and not _is_special_case(link, scope)) or sign == "sim"
     if link.role is Role.UPDATE or _is_update(link.statement, scope) or (sign in ("!=", "propto") and not is_lasting):
-        return given(link, scope, reason or "taken on trust")
+        return Stipulation(scope, Rule.ASSUMPTION, reason or "taken on trust")
     is_passing = link.cues.hedged or not (is_lasting or _is_property(readings.first.meaning))
     assumption = Assumption(
         _of_distinct_members(link.statement, scope), link.text, scope.place, passing=is_passing, is_stated=is_lasting
     )
-    return given(link, scope.assuming(assumption), reason or ("an assumption" if is_lasting else "a condition"))
+    reason = reason or ("an assumption" if is_lasting else "a condition")
+    return Stipulation(scope.assuming(assumption), Rule.ASSUMPTION, reason)
 
 
 def _is_update(statement: Statement, scope: Scope) -> bool:
@@ -240,3 +248,13 @@ def obscured(link: Link, scope: Scope) -> Scope:
     """After a short statement that was not understood, its symbols may have properties that are not known."""
     names = Goal(link.statement).names(scope)
     return scope.obscuring(names) if link.is_alone and len(names) <= 3 else scope
+
+
+def provisional(before: Scope, after: Scope) -> Scope:
+    """After a stipulation that may hold a slip: its condition passes no step, and an older definition is kept."""
+    suspected = tuple(each for each in after.assumptions if each not in before.assumptions)
+    for name, (newest, *_) in after.definitions.items():
+        if (earlier := before.definitions.get(name)) and earlier[0] is not newest:
+            after = after.defining(replace(newest, replaces=earlier[0].replaces or earlier[0]))
+    kept = tuple(each for each in after.assumptions if each not in suspected)
+    return replace(after, assumptions=kept, lapsed=(*after.lapsed, *suspected))

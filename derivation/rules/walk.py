@@ -1,25 +1,35 @@
 """The walk through a document, in reading order, that carries the scope from each step to the next."""
 
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from derivation.errors import DerivationError, explain
+from derivation.errors import DerivationError, explain, is_internal
+from derivation.judges import recorded_errors
 from derivation.meaning import directives, learning, prose_facts, retractions
 from derivation.meaning.chains import Chain, chains, is_about_indices
 from derivation.meaning.names import as_relation, letter_of
+from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Scope
 from derivation.meaning.survey import survey
-from derivation.results import Mark, Step, Verdict
-from derivation.rules import sentences
-from derivation.rules.decisions import Decision, given
+from derivation.results import Caution, Mark, Step, Verdict
+from derivation.rules import orders, sentences
+from derivation.rules.catalogue import Rule
+from derivation.rules.decisions import Decision, crashed, given
 from derivation.rules.hindsight import reconsider
+from derivation.rules.history import History
 from derivation.rules.links import Link, Side
 from derivation.rules.memory import Memory
 from derivation.rules.options import Options
+from derivation.rules.orders import Orders
 from derivation.rules.parsing import statements_of
-from derivation.rules.records import ARROWS, Record, is_shown, steps_of
-from derivation.rules.review import both_ways, in_the_middle, once, with_conventions
+from derivation.rules.records import ARROWS, Record
 from derivation.rules.roles import decide
+from derivation.rules.second_looks import both_ways, once, with_conventions
 from derivation.rules.stipulations import restated
+from derivation.rules.symbols import SymbolTable
+from derivation.rules.unused_index import unused_indices
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import (
     Begin,
@@ -41,7 +51,6 @@ _NAMING_REACH = 8  # blocks between the words "singular value decomposition" and
 _SHORTEST_TABLE = 5  # rows
 _SECTIONS = ("theorem", "definition", "example", "exercise")
 _EIGEN = (Quality.EIGENVECTOR, Quality.EIGENVALUE)
-_ORDERS = ("claim", "given", "skip")
 
 
 @dataclass(frozen=True)
@@ -53,29 +62,55 @@ class _Tail:
     link: Link | None
 
 
+@dataclass(frozen=True)
+class _Setting:
+    """A formula, with all that the words and directives round it say."""
+
+    formula: Formula
+    cues: Cues
+    orders: Orders
+    signs: list[s.Span]  # in reading order, by which a directive counts its links
+
+
 class Walk:
+    """`run` fills `records`, `notes` (steps that are no relation), `warnings` (those of no link) and `symbols`."""
+
     def __init__(self, document: Document, options: Options, memory: Memory) -> None:
         self.blocks, self.options, self.memory = document.blocks, options, memory
         self.cues = annotate(document.blocks)
         self.parsed = statements_of(document.blocks, memory)
         self.records: list[Record] = []
-        self.others: list[tuple[Source, Step]] = []
+        self.notes: list[tuple[Source, Step]] = []
+        self.warnings: list[tuple[Source, Caution]] = []
+        self.symbols = SymbolTable()
+        self.history = History()
         self.done: set[int] = set()
         self.tail: _Tail | None = None
         self.displayed: _Tail | None = None  # the tail of the last display
-        self.order: str | None = None
+        self.orders = Orders()  # for the next formula
         self.reviewed = 0
         self.scope = self._empty_scope(0)
 
-    def steps(self) -> list[tuple[Source, Step]]:
+    def run(self) -> None:
         for position, block in enumerate(self.blocks):
-            try:
+            with self._guarded(block):
                 self._visit(position, block)
-            except Exception as error:  # one formula never stops a file, even by a fault of ours
-                self._note(block, explain(error))
-        self._review(len(self.records))
-        kept = [record for record in with_conventions(self.records) if is_shown(record)]
-        return [*((record.link.formula.source, step) for record in kept for step in steps_of(record)), *self.others]
+        for block in self.blocks[-1:]:
+            with self._guarded(block):
+                self._review(len(self.records))
+        self.records = with_conventions(self.records)
+
+    @contextmanager
+    def _guarded(self, block: Block) -> Iterator[None]:
+        """One formula never stops a file, even by a fault of the product's own, and no such fault goes untold."""
+        earlier = len(self.records)
+        with recorded_errors() as errors:
+            try:
+                yield
+            except Exception as error:
+                self._note(block, explain(error), Rule.INTERNAL_ERROR if is_internal(error) else Rule.UNDECIDED)
+        if errors and not any(each.decision.step.internal_error for each in self.records[earlier:]):
+            self._note(block, errors[0], Rule.INTERNAL_ERROR)
 
     def _empty_scope(self, start: int) -> Scope:
         """The survey reaches as far as the next `reset`."""
@@ -112,19 +147,19 @@ class Walk:
         is_marked = isinstance(block, Heading) or (isinstance(block, Begin) and block.kind in _SECTIONS)
         return is_marked or self.cues[position].starts_task
 
-    def _note(self, block: Block, reason: str) -> None:
+    def _note(self, block: Block, reason: str, rule: Rule = Rule.OMITTED) -> None:
         line, column = block.source.position(block.start)
         where = (block.source.cell, line, column, line, line)
-        step = Step("", "", "", Verdict.UNREAD, reason, *where, sign=Mark(block.start, block.end))
-        self.others.append((block.source, step))
+        step = Step("", "", "", Verdict.UNREAD, reason, *where, sign=Mark(block.start, block.end), rule=rule)
+        self.notes.append((block.source, replace(step, internal_error=rule is Rule.INTERNAL_ERROR)))
 
     def _directive(self, position: int, directive: Directive) -> None:
         if directive.problem:
             self._note(directive, directive.problem)
-        elif directive.word in _ORDERS:
-            self.order = directive.word
-        elif directive.word == "ignore":
-            return
+        elif directive.word == "ignore" and (unknown := set(orders.rule_names(directive)) - set(Rule)):
+            self._note(directive, f"there is no rule named {min(unknown)}: a remark gives the name of its rule")
+        elif directive.word in orders.WORDS:
+            self.orders = self.orders.adding(directive)
         elif directive.word == "layout":
             self.scope = _laid_out(self.scope, directive.argument.strip())
         elif directive.word == "reset":
@@ -142,8 +177,8 @@ class Walk:
 
     def _sentence(self, position: int, formula: Formula) -> None:
         """Reads what the rest of the sentence declares, and after a display what it defines, before the formula."""
-        order, self.order = self.order, None
-        if order == "skip":
+        said, self.orders = self.orders, Orders()
+        if said.word() == "skip":
             return
         following = [at for at in sentences.trailing(self.blocks, position) if at not in self.done]
         for at in following:
@@ -152,10 +187,10 @@ class Walk:
                 formula.display and Role.DEFINITION in self.cues[at].roles[:1] and self._defines(at)
             ):
                 tail = self.tail
-                self._formula(at, None)
+                self._formula(at, Orders())
                 self.tail = tail
         earlier = len(self.records)
-        self._formula(position, order)
+        self._formula(position, said)
         if any(each.quality in _EIGEN for at in (position, *following) for each in self.cues[at].attributes):
             near = [*sentences.in_paragraph(self.blocks, position), position, *following]
             self.scope = prose_facts.eigenpair(self.scope, [(at, self.cues[at]) for at in near], self._subject)
@@ -194,8 +229,8 @@ class Walk:
         ):
             self.tail = self.displayed if formula.display else None
 
-    def _formula(self, position: int, order: str | None) -> None:
-        formula, cues = self.blocks[position], self.cues[position]
+    def _formula(self, position: int, said: Orders) -> None:
+        formula, cues, order = self.blocks[position], self.cues[position], said.word()
         assert isinstance(formula, Formula)
         self.done.add(position)
         if not formula.display and self._is_value_in_a_case(position):
@@ -204,6 +239,10 @@ class Walk:
         if cues.is_size:
             return
         self._resume(position, formula)
+        self._note_symbols(position, formula, said)
+        setting = _Setting(
+            formula, cues, said, sorted(sign.span for each in self.parsed[position] for sign in each.signs)
+        )
         cases = self._cases(position)
         found = [
             replace(each, qualifiers=each.qualifiers or cases)
@@ -215,7 +254,7 @@ class Walk:
         explaining = [chain for chain in found[1:] if chain.statement.join == s.Join.WHERE or _declares(chain)]
         for chain in explaining:
             tail = self.tail
-            self._chain(chain, formula, cues, order, follows=False)
+            self._chain(chain, setting, follows=False)
             self.tail = tail
         others = [chain for chain in found if not any(chain is each for each in explaining)]
         is_listed = _is_table(others, self.scope)
@@ -223,7 +262,7 @@ class Walk:
             leads = order == "claim" and any(each.statement.join in ARROWS for each in others[count + 1 : count + 2])
             is_premise = leads and chain.statement.join not in ARROWS
             follows = count > 0 and chain.statement.join in (s.Join.ROW, *ARROWS)
-            self._chain(chain, formula, cues, order, follows=follows, is_premise=is_premise, is_listed=is_listed)
+            self._chain(chain, setting, follows=follows, is_premise=is_premise, is_listed=is_listed)
         self.scope = prose_facts.listen(
             self.scope.at(formula, cues), position, cues, self._subject, is_declaration=is_declaration
         )
@@ -234,19 +273,20 @@ class Walk:
                 self._subject(at) for at in sentences.trailing(self.blocks, position) if _says_more(self.cues[at])
             ]
             self.scope = prose_facts.factorisation(self.scope, found[0].statement, named, described)
+        if self.options.symbols:
+            self.symbols.note(self.parsed[position], formula.source, self.scope)
+
+    def _note_symbols(self, position: int, formula: Formula, said: Orders) -> None:
+        statements, survey = self.parsed[position], self.scope.survey
+        names = (name for statement in statements for side in statement.sides for name in survey.names(side))
+        self.history.note_written(names, self.scope)
+        for warning in unused_indices(statements, formula.source, survey):
+            self.warnings.append((formula.source, replace(warning, dismissed=warning.rule in said.ignored())))
 
     def _chain(
-        self,
-        chain: Chain,
-        formula: Formula,
-        cues: Cues,
-        order: str | None,
-        *,
-        follows: bool,
-        is_premise: bool = False,
-        is_listed: bool = False,
+        self, chain: Chain, setting: _Setting, *, follows: bool, is_premise: bool = False, is_listed: bool = False
     ) -> None:
-        statement, tail = chain.statement, self.tail
+        statement, tail, formula = chain.statement, self.tail, setting.formula
         sides = [Side(node, latex, formula) for node, latex in zip(statement.sides, statement.latex, strict=True)]
         continues = statement.continues and tail is not None
         if continues and tail:
@@ -255,7 +295,7 @@ class Walk:
         subject = tail.subject if continues and tail else statement.sides[0]
         self.scope = learning.with_labels(learning.with_reminders(self.scope, chain), chain)
         self.scope = directives.with_words(self.scope, statement)
-        if order != "claim":
+        if setting.orders.word() != "claim":
             self.scope = prose_facts.gaussian_density(prose_facts.gaussian_spreads(self.scope, statement), statement)
         counted = [at for at, sign in enumerate(statement.signs) if sign.name != "in"] or [0]
         link = None
@@ -266,45 +306,55 @@ class Walk:
                 each.link.right.node is relation.lhs and each.decision.step.verdict.is_pass
                 for each in self.records[-1:]
             )
+            number, names = bisect_right(setting.signs, sign.span), Goal(relation).names(self.scope)
+            goes_on = [each.name for each in statement.signs[at + 1 : at + 2]] == ["="]
             link = Link(
                 sides[chain.left_of(at)],
                 sign,
                 sides[at + 1],
                 relation,
                 chain,
-                cues,
+                setting.cues,
                 is_first,
                 is_last,
                 follows,
                 is_sound,
-                order,
-                is_listed,
+                order=setting.orders.word(number),
+                is_listed=is_listed,
+                next_side=statement.sides[at + 2] if goes_on else None,
+                has_new_symbols=self.history.are_new(names, self.scope),
+                has_undecided_symbols=self.history.any_undecided(names, self.scope),
             )
             premise = tail.link if tail and is_first and statement.join in ARROWS and sign.name != "in" else None
-            self._link(link, premise, is_premise and is_last)
+            if link.order != "skip":
+                self._link(link, premise, is_premise and is_last, setting.orders.ignored(number))
         if not chain.is_aside and (formula.display or statement.signs):
             self.tail = _Tail(sides[chain.left_of(len(statement.signs))], subject, link)
             self.displayed = self.tail if formula.display else self.displayed
 
-    def _link(self, link: Link, premise: Link | None, is_premise: bool) -> None:
+    def _link(self, link: Link, premise: Link | None, is_premise: bool, ignored: frozenset[str]) -> None:
         before = replace(self.scope, place=replace(self.scope.place, line=link.line))
+        with recorded_errors() as errors:
+            decision = self._decision(link, before, premise, is_premise)
+            record = Record(link, before, decision, premise, ignored)
+            record = once(both_ways(record, self.records, self.options), self.records, self.options)
+        if errors:
+            record = replace(record, decision=crashed(link, record.decision, errors[0]))
+        self.records.append(record)
+        step, self.scope = record.decision.step, record.decision.scope
+        if step.verdict is Verdict.UNREAD and record.decision.outcome:
+            self.scope = restated(link, self.scope)
+        if step.verdict is Verdict.UNREAD:
+            self.history.note_undecided(Goal(link.statement).names(before), before)
+
+    def _decision(self, link: Link, scope: Scope, premise: Link | None, is_premise: bool) -> Decision:
+        if is_premise:
+            return given(link, scope, Rule.ASSUMPTION, "the premise of an implication")
         try:
-            if is_premise:
-                decision = given(link, before, "the premise of an implication")
-            else:
-                decision = self.memory.decision(
-                    decide, link, before, self.options, premise.statement if premise else None
-                )
-            record = both_ways(Record(link, before, decision, premise), self.records, self.options)
+            return self.memory.decision(decide, link, scope, self.options, premise.statement if premise else None)
         except (DerivationError, RecursionError) as error:
             cause = str(error) if isinstance(error, DerivationError) else "the step is nested too deeply to read"
-            record = Record(link, before, Decision(replace(link.step(Verdict.UNREAD, cause), cause=cause), before))
-        self.records[-1:] = [in_the_middle(each, record, self.options) for each in self.records[-1:]]
-        record = once(record, self.records, self.options)
-        self.records.append(record)
-        self.scope = record.decision.scope
-        if record.decision.step.verdict is Verdict.UNREAD and record.decision.outcome:
-            self.scope = restated(link, self.scope)
+            return Decision(replace(link.step(Verdict.UNREAD, cause), cause=cause, rule=Rule.UNDECIDED), scope)
 
     def _review(self, end: int) -> None:
         """Gives earlier steps the benefit of what the notes have explained since."""

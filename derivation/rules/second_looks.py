@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from derivation import terms as t
 from derivation.errors import DerivationError
 from derivation.meaning.derivatives import RIVAL_LAYOUT, leibniz
 from derivation.meaning.faults import Mismatch
@@ -12,33 +11,30 @@ from derivation.meaning.names import Name, items_of
 from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Assumption, Attribution, Scope, Statement
 from derivation.results import Verdict
-from derivation.rules import hints, steps
-from derivation.rules.decisions import accused
+from derivation.rules.catalogue import Rule
 from derivation.rules.links import Link
 from derivation.rules.options import Options
-from derivation.rules.outcomes import Outcome, Result
+from derivation.rules.outcomes import Result
 from derivation.rules.records import Record
-from derivation.rules.sides import unknowns
 from derivation.rules.weighing import Effort, weigh
 from derivation.syntax.latex import syntax as s
 
-_ARITHMETIC = (t.Var, t.Constant, t.Add, t.Neg, t.Mul, t.Div, t.Power)
 _REACH = 12  # how many links back a slip may lie that explains this one
 
 
 def once(record: Record, earlier: Sequence[Record], options: Options) -> Record:
     """A link that fails only because of a slip that is already reported is no second finding."""
     outcome = record.decision.outcome
-    if outcome is None or outcome.passed or not (record.is_finding or outcome.result is Result.FAILED):
+    if outcome is None or outcome.passed or not (record.decision.is_remark or outcome.result is Result.FAILED):
         return record
     previous = (
         earlier[-1].decision.outcome if earlier and earlier[-1].link.right.node is record.link.left.node else None
     )
     if previous and previous.result is outcome.result is Result.ILL_SHAPED:
         return _quieted(record, f"its shapes do not fit, as in the link on line {earlier[-1].link.line}")
-    if first := next((each for each in earlier if each.is_finding and _is_same_clash(each, record)), None):
+    if first := next((each for each in earlier if each.decision.is_remark and _is_same_clash(each, record)), None):
         return _quieted(record, f"its shapes do not fit, perhaps for the same reason as on line {first.link.line}")
-    for slip in reversed([each for each in earlier[-_REACH:] if each.is_finding]):
+    for slip in reversed([each for each in earlier[-_REACH:] if each.decision.is_remark]):
         if reason := _explained(record, slip, options):
             return _quieted(record, reason)
     return record
@@ -53,41 +49,10 @@ def _is_same_clash(first: Record, second: Record) -> bool:
     return first.before.place.section == second.before.place.section and not names[0].isdisjoint(names[1])
 
 
-def in_the_middle(record: Record, following: Record, options: Options) -> Record:
-    """Where A = B and B = C both fail and A = C holds, B is a slip if a small edit mends it or it is plain."""
-    link, outcome, later = record.link, record.decision.outcome, following.decision.outcome
-    if not (outcome and later and outcome.result is later.result is Result.FAILED) or record.is_finding:
-        return record
-    if (
-        following.link.left.node is not link.right.node
-        or not link.statement.sign == following.link.statement.sign == "="
-    ):
-        return record
-    if isinstance(link.right.node, s.Symbol | s.Script | s.Number) or not link.formula.display:
-        return record  # a name or a value that is set in passing
-    if not _holds(replace(link.statement, rhs=following.link.statement.rhs), record.before, link, options):
-        return record
-    repair = steps.find_repair(link, Goal(link.statement), record.before, outcome, options, hints.ONE_SLIP)
-    repair = None if repair and repair.edits_left else repair
-    if not (repair or all(map(_is_school_algebra, (outcome, later)))):
-        return record
-    return replace(record, decision=accused(link, record.decision.scope, outcome, repair, options))
-
-
-def _is_school_algebra(outcome: Outcome) -> bool:
-    """Whether it rearranges the same numbers by arithmetic alone, with nothing assumed of them."""
-    if outcome.claim is None or outcome.claim.facts or not isinstance(goal := outcome.claim.goal, t.Relation):
-        return False
-    parts = (part for side in (goal.lhs, goal.rhs) for part in t.subterms(side))
-    return unknowns(goal.lhs) == unknowns(goal.rhs) and all(
-        isinstance(part, _ARITHMETIC) and part.shape == t.SCALAR for part in parts
-    )
-
-
 def _quieted(record: Record, reason: str) -> Record:
-    quiet = replace(record.link.step(Verdict.UNREAD, reason), cause=reason)
+    quiet = replace(record.link.step(Verdict.UNREAD, reason), cause=reason, rule=Rule.EARLIER_SLIP, set_aside=True)
     scope = record.before if record.is_finding else record.decision.scope
-    return replace(record, decision=replace(record.decision, step=quiet, scope=scope))
+    return replace(record, decision=replace(record.decision, step=quiet, scope=scope, warning=None))
 
 
 def _explained(record: Record, slip: Record, options: Options) -> str | None:
@@ -103,7 +68,7 @@ def _explained(record: Record, slip: Record, options: Options) -> str | None:
         return f"it repeats {where}"
     if not link.order and _blamed(record) & _blamed(slip) and record.before.place.section == slip.before.place.section:
         return f"its shapes do not fit, perhaps for the same reason as on line {wrong.line}"
-    if link.order == "claim" or not record.is_finding:
+    if link.order == "claim" or not record.decision.is_remark:
         return None
     if (
         record.decision.step.help
@@ -162,7 +127,8 @@ def both_ways(record: Record, earlier: Sequence[Record], options: Options) -> Re
         is_proved = step.verdict is outcome.judgement.verdict is Verdict.PROVED
         step = step if is_proved else replace(step, verdict=Verdict.TESTED, reason="both directions were tested")
     else:
-        step = link.step(Verdict.UNREAD, "it follows from the line before, but the converse could not be shown")
+        reason = "it follows from the line before, but the converse could not be shown"
+        step = replace(link.step(Verdict.UNREAD, reason), rule=Rule.UNDECIDED)
     return replace(record, decision=replace(record.decision, step=step))
 
 
@@ -175,6 +141,7 @@ def with_conventions(records: Sequence[Record]) -> list[Record]:
         if (lone := [rival for rival in rivals if counts[rival] == 1]) and not _is_chain_rule(record):
             step = replace(
                 record.link.step(Verdict.CONDITIONAL, f"true only if {lone[0]}, which the notes do not say"),
+                rule=Rule.CONVENTION,
                 holds_if=lone[0],
                 directive="layout rows" if lone[0] == RIVAL_LAYOUT else None,
                 reading=record.decision.step.reading,

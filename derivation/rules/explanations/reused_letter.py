@@ -1,4 +1,4 @@
-"""Whether shapes that do not fit are the author's slip. More often a letter has been reused without a word."""
+"""The shapes do not fit, but more likely because a letter was reused without a word, or in a notation of its own."""
 
 from dataclasses import replace
 
@@ -10,24 +10,33 @@ from derivation.meaning.qualities import OF_SQUARE
 from derivation.meaning.readings import Goal, readings_of
 from derivation.meaning.scope import Scope
 from derivation.meaning.sums import free_letters
+from derivation.rules.catalogue import Rule
+from derivation.rules.failure import Explanation, Failure
 from derivation.rules.links import Link
 from derivation.rules.outcomes import Outcome
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Role
 
 
-def excuse_for(link: Link, scope: Scope, outcome: Outcome, is_claim: bool) -> str | None:
-    if _lies_elsewhere(link, outcome):
-        return "the shapes do not fit in a definition that it uses"
-    if any(_is_typical_entry(side.node) for side in (link.left, link.right)):
-        return "a matrix that is given by a typical entry is not understood"
-    scopes = (scope,) if is_claim else (scope, scope.nearby(keeping_shapes=False))  # a claim has had that look
-    if _is_example(link, scope) or _is_reused(link, scope) or any(_fits_afresh(link, each) for each in scopes):
-        return "its symbols seem to have other shapes than before"
-    return None
+def explain(failure: Failure) -> Explanation:
+    link, scope = failure.link, failure.scope
+    scopes = (scope,) if failure.is_claim else (scope, scope.nearby(keeping_shapes=False))  # a claim has had that look
+    evidence = {
+        "the clash lies in a definition that it uses": (is_elsewhere := _lies_elsewhere(link, failure.outcome)),
+        "it gives a matrix by a typical entry": any(_is_typical_entry(side.node) for side in (link.left, link.right)),
+        "it gives a name a matrix of numbers": _is_example(link, scope),
+        "its left side stands for two things": _is_reused(link, scope),
+        "it introduces a notation": _introduces_notation(link, scope),
+        "it fits once guesses are forgotten": any(_fits_afresh(link, each) for each in scopes),
+    }
+    where = "the shapes do not fit in a definition that it uses" if is_elsewhere else "a symbol may have a new shape"
+    culprits = failure.outcome.fault.culprits if isinstance(failure.outcome.fault, Mismatch) else ()
+    names = sorted(name.latex for node, _ in culprits if node for name in scope.survey.names(node))
+    directive = rf"let {names[0]} \in ..." if names else None
+    return Explanation(Rule.REUSED_LETTER, f"{where}: {failure.outcome.reason}", evidence, directive)
 
 
-def introduces_notation(link: Link, scope: Scope) -> bool:
+def _introduces_notation(link: Link, scope: Scope) -> bool:
     """Whether it defines more than a name, and each side is well shaped by itself."""
     if link.sign.name not in DEFINING or scope.survey.mention(link.left.node):
         return False

@@ -1,0 +1,74 @@
+"""The name of every rule, and what those decide that need no weighing.
+
+A rule that is weighed against others is described by the docstring of its file in `explanations`.
+"""
+
+from enum import StrEnum
+
+
+class Rule(StrEnum):
+    TYPO = "typo"
+    SLIP = "slip"
+    MISSING_ASSUMPTION = "missing-assumption"
+    FALSE_IDENTITY = "false-identity"
+    SHAPE_CLASH = "shape-clash"
+
+    CONDITION = "condition"
+    NEW_DEFINITION = "new-definition"
+    NOT_ASSERTED = "not-asserted"
+    APPROXIMATION = "approximation"
+    NOT_UNDERSTOOD = "not-understood"
+    LAPSED_ASSUMPTION = "lapsed-assumption"
+    REUSED_LETTER = "reused-letter"
+    ROUNDING = "rounding"
+    CUSTOM = "custom"
+    LOOSE_REASON = "loose-reason"
+    RIVAL_READING = "rival-reading"
+
+    UNUSED_INDEX = "unused-index"
+    CONVENTION = "convention"
+    EARLIER_SLIP = "earlier-slip"
+    DECLARATION = "declaration"
+    DEFINITION = "definition"
+    ASSUMPTION = "assumption"
+    NO_CLAIM = "no-claim"
+    UNKNOWN_NOTATION = "unknown-notation"
+    UNDECIDED = "undecided"
+    OMITTED = "omitted"
+    INTERNAL_ERROR = "internal-error"
+    REVIEW_CONFIRMED = "review-confirmed"
+    REVIEW_OPINION = "review-opinion"
+
+
+UNWEIGHED = {
+    Rule.UNUSED_INDEX: (
+        "a warning",
+        r"A sum or product never uses its index while its terms have another that nothing explains, as in "
+        r"`\sum_i x_j`, or it binds one letter twice, as in `\sum_i \sum_i a_{ij}`.",
+    ),
+    Rule.CONVENTION: (
+        "`conditional`",
+        "The step holds only under a rival convention, such as row gradients, that the notes do not state and no "
+        "other step needs.",
+    ),
+    Rule.EARLIER_SLIP: ("`unread`", "The step repeats, starts from or follows from a slip that is already reported."),
+    Rule.DECLARATION: ("`given`", "The relation gives a symbol its shape or its set."),
+    Rule.DEFINITION: ("`given`", "One side is a new name, or the sign is `:=`. Its shapes are still checked."),
+    Rule.ASSUMPTION: ("`given`", "The relation is assumed, or repeats what was. Later steps that use it list it."),
+    Rule.NO_CLAIM: ("`given`", "A range of an index, a list, an update with an arrow, or a sign that is not judged."),
+    Rule.UNKNOWN_NOTATION: ("`unread`", "A side could not be parsed, or holds notation that has no meaning here."),
+    Rule.UNDECIDED: (
+        "`unread`",
+        "The judges could not tell, or the step holds only under a reading that the notes do not support.",
+    ),
+    Rule.OMITTED: ("`unread`", "A directive cannot be obeyed, or a file that the notes input cannot be read."),
+    Rule.INTERNAL_ERROR: ("`unread`, and exit status 3", "A fault in derivation kept the step from being checked."),
+    Rule.REVIEW_CONFIRMED: (
+        "a finding",
+        "Under a reviewer's reading, the judges refute the text and pass the reviewer's edit.",
+    ),
+    Rule.REVIEW_OPINION: (
+        "a warning",
+        "A reviewer suspects a mistake, which the judges can neither show nor rule out.",
+    ),
+}

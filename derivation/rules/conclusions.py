@@ -1,0 +1,110 @@
+"""From what the judges and the rules say of a link to its decision: upheld, stipulated, accused or set aside."""
+
+from dataclasses import replace
+
+from derivation.judges import judge
+from derivation.meaning import learning
+from derivation.meaning.optima import split_optimum
+from derivation.meaning.scope import Assumption, Scope, Statement
+from derivation.results import Caution, Verdict
+from derivation.rules import steps, stipulations
+from derivation.rules.catalogue import Rule
+from derivation.rules.decisions import Decision, accused, given, undecided
+from derivation.rules.explanations import condition, not_understood
+from derivation.rules.failure import Explanation, Failure
+from derivation.rules.links import Link
+from derivation.rules.options import Options
+from derivation.rules.outcomes import Outcome, Result
+from derivation.rules.ruling import Level, Ruling, rule_on
+
+_STIPULATING = (Rule.CONDITION, Rule.NEW_DEFINITION)
+
+
+def upheld(link: Link, scope: Scope, outcome: Outcome, options: Options) -> Decision:
+    """A consequence joins the conditions, and a problem that is restated is kept in its newest form."""
+    assert outcome.reading
+    assert outcome.judgement
+    head = stipulations.left_head(link, scope)
+    if not outcome.reading.rivals:
+        scope = scope.settling(outcome.reading.answers)
+    conditions = {each.text for each in scope.assumptions if each.passing and isinstance(each.content, Statement)}
+    if head and split_optimum(link.statement.rhs):
+        scope = learning.define(scope, head, link.statement, link.text)
+    elif link.is_alone and conditions & {fact.text for fact in outcome.judgement.uses}:
+        scope = scope.assuming(Assumption(link.statement, link.text, scope.place, passing=True, is_derived=True))
+    return Decision(steps.passed(link, outcome, options), scope, outcome)
+
+
+def stipulated(link: Link, scope: Scope, options: Options, reason: str = "") -> Decision:
+    """The link as a definition or an assumption. Its shapes must still fit."""
+    made = stipulations.stipulate(link, scope, reason)
+    if made.unfit is None:
+        return given(link, made.scope, made.rule, made.reason)
+    if made.unfit.result is Result.UNDECIDED:
+        return undecided(link, made.scope, made.unfit)
+    if link.order:
+        return accused(link, made.scope, made.unfit, None, options.seed)
+    return weighed(Failure(link, made.scope, made.unfit, options.seed, is_claim=False), options)
+
+
+def weighed(failure: Failure, options: Options) -> Decision:
+    ruling = rule_on(failure)
+    return replace(concluded(failure, ruling, options), ruling=ruling)
+
+
+def concluded(failure: Failure, ruling: Ruling, options: Options) -> Decision:
+    link, scope, accusation, rival = failure.link, failure.scope, ruling.accusation, ruling.excuse.outcome
+    if accusation and ruling.level is Level.FINDING:
+        return accused(link, scope, failure.outcome, accusation.repair, options.seed)
+    if rival and rival.passed:
+        return upheld(link, scope, rival, options)
+    decision = _set_aside(failure, ruling.excuse, options)
+    if accusation and ruling.level is Level.WARNING and not decision.is_remark and _is_confirmed(failure):
+        return replace(
+            decision,
+            step=replace(decision.step, set_aside=False),
+            scope=stipulations.provisional(scope, decision.scope),
+            warning=_warning(failure, accusation),
+        )
+    return decision
+
+
+def _set_aside(failure: Failure, excuse: Explanation, options: Options) -> Decision:
+    """What an arrow leads to is never merely given, though later steps may build on it."""
+    link, scope, outcome = failure.link, failure.scope, failure.outcome
+    is_unexplained = excuse.rule is Rule.NOT_UNDERSTOOD
+    if excuse.rule is Rule.NOT_ASSERTED:
+        decision = given(link, scope, excuse.rule, excuse.reason)
+    elif excuse.rule in _STIPULATING or (is_unexplained and condition.has_the_form(link, failure.claim)):
+        decision = stipulated(link, scope, options, excuse.reason)
+        if decision.step.verdict is not Verdict.GIVEN:
+            return decision
+        if link.is_implied or is_unexplained:
+            excuse = not_understood.explain(failure)
+            decision = undecided(link, decision.scope, outcome, excuse.reason)
+        elif excuse.rule is Rule.NEW_DEFINITION and stipulations.can_define(link, scope):
+            return replace(decision, outcome=outcome)
+    else:
+        unrelated = failure.unrelated if is_unexplained else ()
+        obscure = [name for name in failure.goal.names(scope) if name.latex in unrelated]
+        decision = undecided(link, scope.obscuring(obscure), excuse.outcome or outcome, excuse.reason)
+    step = replace(
+        decision.step, rule=excuse.rule, directive=excuse.directive or decision.step.directive, set_aside=True
+    )
+    return replace(decision, step=step, outcome=outcome)
+
+
+def _is_confirmed(failure: Failure) -> bool:
+    return failure.outcome.result is Result.ILL_SHAPED or judge(failure.claim, seed=failure.seed).failed
+
+
+def _warning(failure: Failure, accusation: Explanation) -> Caution:
+    link, repair = failure.link, accusation.repair
+    step = steps.mended(link, link.step(Verdict.UNREAD, ""), repair)
+    message = failure.outcome.reason or "it is false as read"
+    if repair:
+        message += f"; it holds if you {repair.description}"
+    elif accusation.rule is Rule.MISSING_ASSUMPTION and failure.assumption:
+        message += f"; it holds if {failure.assumption.text}, which was not found in the notes"
+    where = (step.cell, step.line, step.column, step.first_line, step.last_line)
+    return Caution(accusation.rule, message, *where, step.suggestion, step.edit, step.sign)

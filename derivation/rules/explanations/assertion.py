@@ -1,0 +1,53 @@
+"""The signs that a relation is meant as an identity. They count for every rule that accuses a false step."""
+
+from dataclasses import replace
+
+from derivation import terms as t
+from derivation.meaning import learning
+from derivation.meaning.names import is_numeral
+from derivation.meaning.readings import Goal
+from derivation.rules import forms
+from derivation.rules.failure import Evidence, Failure
+from derivation.rules.sides import sides_of
+from derivation.rules.weighing import Effort, weigh
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Role
+
+
+def evidence(failure: Failure) -> Evidence:
+    link, claim = failure.link, failure.claim
+    sides = (link.left.node, link.right.node)
+    has_unknowns = bool(failure.left | failure.right)
+    return {
+        "it is inline": not link.formula.display,
+        "it is a link of a chain": not link.is_alone,
+        "the link before it passed": link.left_is_sound,
+        "the chain holds without its right side": _is_bridged(failure),
+        "an arrow leads to it": link.is_implied,
+        "a word calls it a fact": link.role is Role.CLAIM,
+        "a word calls it a consequence": link.role is Role.CONSEQUENCE,
+        "it is put as a solution": failure.is_solution,
+        "it is an inequality": link.statement.sign not in ("=", "propto"),
+        "it has no unknown": not has_unknowns,
+        "its sides have the same unknowns": has_unknowns and failure.left == failure.right,
+        "neither side is a name or a number": not any(
+            is_numeral(side) or learning.head_of(side, failure.scope) for side in sides
+        ),
+        "it works out a derivative": forms.works_out(claim, t.Derivative, t.Differential),
+        "it works out a moment": forms.works_out(claim, t.Expectation, t.Covariance),
+        "it opens brackets": forms.opens_brackets(claim),
+        "it compares two optima": all(isinstance(side, t.Optimum) for side in sides_of(claim)),
+        "it evaluates definitions that were just given": failure.is_worked,
+        "its unknowns were all declared nearby": failure.is_declared,
+        "its symbols are all new": link.has_new_symbols,
+        "a symbol of it stands in an undecided step": link.has_undecided_symbols,
+    }
+
+
+def _is_bridged(failure: Failure) -> bool:
+    """Whether it is the A = B of a chain A = B = C in which A = C holds, and B is more than a name."""
+    link = failure.link
+    if link.next_side is None or link.statement.sign != "=" or isinstance(link.right.node, s.Symbol | s.Number):
+        return False
+    bridge = Goal(replace(link.statement, rhs=link.next_side))
+    return weigh(bridge, failure.scope, seed=failure.seed, effort=Effort.BRIEF).passed

@@ -1,0 +1,56 @@
+r"""The relation is no identity, but an equation to be solved or something assumed, such as `S u = \lambda u`.
+
+Later steps may use it, and list it. One that works out a derivative, or rearranges its symbols at length, is never
+taken for a condition unless a word says so.
+"""
+
+from derivation import terms as t
+from derivation.meaning import learning
+from derivation.meaning.names import is_numeral, items_of
+from derivation.rules import forms
+from derivation.rules.catalogue import Rule
+from derivation.rules.failure import Explanation, Failure
+from derivation.rules.links import Link
+from derivation.rules.sides import sides_of, unknowns
+from derivation.syntax.prose.cues import Role
+from derivation.terms import Claim
+
+
+def explain(failure: Failure) -> Explanation | None:
+    link, claim = failure.link, failure.claim
+    is_marked, is_joint = link.is_stipulated and link.is_alone, _is_joint_property(link)
+    if link.is_implied or failure.is_solution or not (is_marked or is_joint or has_the_form(link, claim)):
+        return None
+    sides = (link.left.node, link.right.node)
+    evidence = {
+        "a word calls it a condition": is_marked and link.role in (Role.CONDITION, Role.CONSTRAINT, Role.UPDATE),
+        "a word calls it an assumption": is_marked and link.role in (Role.ASSUMPTION, Role.DEFINITION, Role.EXAMPLE),
+        "it stands in an if clause": link.cues.hedged,
+        "a side has no unknown": bool(failure.left) != bool(failure.right),
+        "it is as short as a usual property": forms.is_short(claim.goal),
+        "its sides are names or numbers": all(
+            is_numeral(each) or learning.head_of(each, failure.scope) for each in sides
+        ),
+        "it opens a chain of short products": is_joint,
+        "an unknown stands on one side only": failure.unrelated,
+    }
+    return Explanation(Rule.CONDITION, "it does not hold in general, so it is taken as a condition", evidence)
+
+
+def has_the_form(link: Link, claim: Claim) -> bool:
+    """Whether it stands alone or ends a chain in a number, and does not have the form of an identity."""
+    left, right = map(unknowns, sides_of(claim))
+    if not (left or right or t.free_symbols(claim.goal) or claim.facts) and link.formula.display:
+        return False
+    is_put_forward = link.role in (None, Role.CLAIM) and not link.follows
+    rearranges = left == right and not forms.is_short(claim.goal) and is_put_forward
+    expands = forms.opens_brackets(claim) and (is_put_forward or (link.role is Role.CONSEQUENCE and not link.follows))
+    is_identity = rearranges or expands or forms.works_out(claim, t.Derivative)
+    return (link.is_alone or (link.is_last and not right)) and not is_identity
+
+
+def _is_joint_property(link: Link) -> bool:
+    """Whether it opens the likes of R R^T = R^T R = I, or A x = A y = b."""
+    sides = link.chain.statement.sides
+    is_short = len(sides) == 3 and [len(items_of(side)) for side in sides] == [2, 2, 1]
+    return link.is_first and is_short and not link.follows

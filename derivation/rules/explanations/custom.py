@@ -1,0 +1,67 @@
+"""The step seems to hold with what its letters say by custom: Σ symmetric, Λ diagonal, ε independent noise.
+
+No step passes on such grounds, but none is accused for leaving them unsaid.
+"""
+
+import re
+from collections.abc import Iterator
+
+from derivation import terms as t
+from derivation.judges import plausible
+from derivation.meaning import customs
+from derivation.meaning.randomness import random_names
+from derivation.rules.catalogue import Rule
+from derivation.rules.failure import Explanation, Failure
+from derivation.terms import Claim, Fact
+from derivation.terms.typeset import latex
+
+
+def explain(failure: Failure) -> Explanation | None:
+    claim = failure.claim
+    facts = tuple(dict.fromkeys(_suggested(claim)))
+    if not (facts and plausible(Claim(claim.goal, (*claim.facts, *facts)), seed=failure.seed)):
+        return None
+    words = " and ".join(dict.fromkeys(fact.text for fact in facts))
+    reason = f"it seems to hold if {words}, which the notes do not say"
+    return Explanation(Rule.CUSTOM, reason, directive=f"assume {latex(facts[0].proposition)}")
+
+
+def _suggested(claim: Claim) -> Iterator[Fact]:
+    random = [each for each in t.variables(claim.goal) if each.name in random_names(claim) and not each.indices]
+    is_problem = any(isinstance(each, t.Optimum) for each in t.subterms(claim.goal))
+    for variable in t.variables(claim.goal):
+        name, is_square = variable.name, variable.shape.rows == variable.shape.cols != 1
+        if is_square and _is_written(variable, customs.DIAGONAL) and "_" not in name:
+            yield Fact(_of_all(variable, claim, t.Is("diagonal", variable)), f"{name} is diagonal")
+        elif is_square and _is_written(variable, customs.SYMMETRIC) and not _is_off_diagonal(name):
+            yield Fact(_of_all(variable, claim, t.equal(t.Transpose(variable), variable)), f"{name} is symmetric")
+        elif (
+            variable.shape == t.SCALAR
+            and is_problem
+            and not variable.indices
+            and _is_written(variable, customs.POSITIVE)
+        ):
+            yield Fact(t.Relation(">", variable, t.Constant(0)), f"{name} is positive")
+        elif variable in random and len(random) > 1 and _is_written(variable, customs.INDEPENDENT_NOISE):
+            noise = f"{name} is independent noise"
+            yield Fact(t.equal(t.Expectation(variable), t.Zeros(*variable.shape)), noise)
+            yield from (Fact(t.Independent(variable, other), noise) for other in random if other != variable)
+
+
+def _of_all(member: t.Var, claim: Claim, proposition: t.Proposition) -> t.Proposition:
+    """For each value that the claim gives the member's indices."""
+    binders = {each.index: each for each in t.subterms(claim.goal) if isinstance(each, t.Binder)}
+    for index, binder in binders.items():
+        if index in member.indices:
+            proposition = t.ForAll(proposition, index, binder.low, binder.high)
+    return proposition
+
+
+def _is_written(variable: t.Var, custom: customs.Custom) -> bool:
+    return any(letter in custom for letter in re.findall(r"[A-Za-z]+", variable.name.partition("_")[0]))
+
+
+def _is_off_diagonal(name: str) -> bool:
+    """Whether it is a block such as Sigma_{ab}."""
+    label = re.sub(r"\\[a-z]+(?=\{)|\W", "", name.partition("_")[2])
+    return len(label) == 2 and label[0] != label[1]

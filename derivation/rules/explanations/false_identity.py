@@ -1,0 +1,13 @@
+"""The step is meant as an identity and has a counterexample, though no small edit and no usual assumption mends it."""
+
+from derivation.rules import forms
+from derivation.rules.catalogue import Rule
+from derivation.rules.failure import Explanation, Failure
+
+
+def explain(failure: Failure) -> Explanation:
+    evidence = {
+        "it is plain arithmetic": forms.is_arithmetic(failure.claim),
+        "it uses no definition": not failure.reading.definitions,
+    }
+    return Explanation(Rule.FALSE_IDENTITY, evidence=evidence)

@@ -1,0 +1,10 @@
+r"""The step is false, but true under one ordinary assumption: `\nabla_x x^T A x = 2 A x` if A is symmetric."""
+
+from derivation.rules.catalogue import Rule
+from derivation.rules.failure import Explanation, Failure
+
+
+def explain(failure: Failure) -> Explanation | None:
+    if len(failure.unrelated) > 1 or not failure.assumption:
+        return None
+    return Explanation(Rule.MISSING_ASSUMPTION, evidence=failure.length)

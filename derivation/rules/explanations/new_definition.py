@@ -1,0 +1,27 @@
+"""The left side is a name that is getting a meaning, or a new one, as in a second example or a second model."""
+
+from derivation.meaning.names import is_numeral
+from derivation.rules import stipulations
+from derivation.rules.catalogue import Rule
+from derivation.rules.failure import Explanation, Failure
+from derivation.syntax.prose.cues import Role
+
+
+def explain(failure: Failure) -> Explanation | None:
+    link, here, head = failure.link, failure.scope.place, failure.head
+    is_open = stipulations.can_define(link, failure.scope)
+    if failure.is_solution or not (head or is_open):
+        return None
+    earlier = failure.definition.place if failure.definition else here
+    evidence = {
+        "nothing defines or constrains the name": is_open,
+        "a word calls it a definition": link.is_stipulated and link.role is not Role.CONDITION,
+        "it stands in an if clause": link.cues.hedged,
+        "the name was defined in another section": earlier.section != here.section,
+        "the name was defined some paragraphs back": failure.is_defined_far_back,
+        "the name is that of an estimate or an optimum": head and head.name != head.name.unmarked,
+        "the right side is a number": is_numeral(link.right.node),
+        "the right side has no unknown": not failure.right,
+        "an unknown stands on one side only": failure.unrelated,
+    }
+    return Explanation(Rule.NEW_DEFINITION, evidence=evidence)

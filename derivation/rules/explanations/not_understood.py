@@ -1,0 +1,45 @@
+"""The step rests on something that was not understood: an unknown function, an unread description, an unsaid relation.
+
+Where an unknown function, operator or law had to be given arbitrary values, the counterexample refutes nothing, and
+the step earns at most a warning, whatever the weights say.
+"""
+
+from derivation import terms as t
+from derivation.meaning.reasons import Gravity
+from derivation.rules import forms
+from derivation.rules.catalogue import Rule
+from derivation.rules.failure import Explanation, Failure
+
+_MOST_NAMED = 3
+
+
+def explain(failure: Failure) -> Explanation:
+    goal, scope = failure.claim.goal, failure.scope
+    evidence = {
+        "something in it is unknown": failure.doubts(Gravity.GRAVE),
+        "its notation is in doubt": failure.doubts(Gravity.MODERATE),
+        "a description of a symbol was not read": failure.doubts(Gravity.SLIGHT),
+        "an unknown stands on one side only": failure.unrelated,
+        "several do": len(failure.unrelated) > 1,
+        "it holds a sum or a moment": forms.holds_any(goal, t.Sum, t.Expectation, t.Covariance),
+        "it lays out a matrix": failure.left | failure.right and forms.holds_any(goal, t.Block, t.Columns),
+        "it uses a definition from far back": any(scope.is_stale(each.place) for each in failure.reading.definitions),
+    }
+    reason, directive = _advice(failure)
+    return Explanation(Rule.NOT_UNDERSTOOD, reason, evidence, directive)
+
+
+def _advice(failure: Failure) -> tuple[str, str | None]:
+    """What was not understood, the gravest first, and the directive that would say it."""
+    doubts = [doubt for gravity in (Gravity.GRAVE, Gravity.MODERATE) for doubt in failure.doubts(gravity)]
+    if not doubts and failure.unrelated:
+        *others, last = names = sorted(failure.unrelated)[:_MOST_NAMED]
+        listed = f"{', '.join(others)} and {last}" if others else last
+        return f"it fails as read, and nothing relates {listed} to the other side", f"let {names[0]} = ..."
+    for doubt in (*doubts, *failure.doubts(Gravity.SLIGHT)):
+        where = f" (line {doubt.line})" if doubt.line and f"line {doubt.line}" not in doubt.message else ""
+        return f"it fails as read, but {doubt.message}{where}", doubt.directive
+    symbols = ", ".join(sorted(failure.left | failure.right)[:_MOST_NAMED])
+    if not symbols:
+        return "its sides are different numbers, which the words round it may explain", "claim"
+    return f"it is false for arbitrary {symbols}, and the notes may assume more of them", "assume ..."

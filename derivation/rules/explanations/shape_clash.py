@@ -1,0 +1,31 @@
+"""No plausible reading makes the shapes fit, as in `X X` for an n×d matrix X."""
+
+from derivation.meaning.faults import Mismatch
+from derivation.rules import repairing
+from derivation.rules.catalogue import Rule
+from derivation.rules.failure import Explanation, Failure
+
+_EDITS = 80
+
+
+def explain(failure: Failure) -> Explanation:
+    link, scope, fault = failure.link, failure.scope, failure.outcome.fault
+    assert isinstance(fault, Mismatch)
+    repair = None
+    if failure.is_claim:  # of a definition, any edit would pass
+        repair = repairing.find(link, failure.goal, scope, failure.outcome, failure.seed, budget=_EDITS)
+    culprits = [node for node, _ in fault.culprits if node] or [link.left.node, link.right.node]
+    names = scope.closure(frozenset().union(*map(scope.survey.names, culprits)))
+    places = [scope.declarations[name].place for name in names if name in scope.declarations]
+    places += [scope.definitions[name][0].place for name in names if name in scope.definitions]
+    evidence = {
+        "a small edit makes it pass": repair,
+        "it is inline": not link.formula.display,
+        "it is a definition or an assumption": not failure.is_claim,
+        "the link before it passed": link.left_is_sound,
+        "two named sizes clash": fault.rigid,
+        "the clashing symbols were declared nearby": any(not scope.is_stale(place) for place in places),
+        "a clashing symbol was declared far back": any(map(scope.is_stale, places)),
+        "its symbols are all new": link.has_new_symbols,
+    }
+    return Explanation(Rule.SHAPE_CLASH, evidence=evidence, repair=repair)

@@ -1,0 +1,48 @@
+"""A small edit makes the step pass: a transpose, an inverse, the order of factors, an index, a symbol or a factor.
+
+An edit that drops or adds a part is weak evidence, since that part may vanish for a reason that is given in words.
+"""
+
+from derivation import terms as t
+from derivation.rules import forms, hints, repairing
+from derivation.rules.catalogue import Rule
+from derivation.rules.failure import Explanation, Failure
+
+_WORK = 6000  # edits times subterms, in a step that may well be right
+_MOST_EDITS = 180
+_MOST_UNRELATED = 2
+
+
+def explain(failure: Failure) -> Explanation | None:
+    if len(failure.unrelated) > _MOST_UNRELATED:
+        return None
+    link, claim = failure.link, failure.claim
+    repair = repairing.find(link, failure.goal, failure.scope, failure.outcome, failure.seed, budget=_budget(failure))
+    if repair is None:
+        return None
+    keeps, mends = forms.keeps_its_parts(claim, repair.claim), forms.mends_a_letter(claim, repair.claim)
+    evidence = {
+        **failure.length,
+        "the edit is of the left side": repair.edits_left,
+        "the edit is a rare one": repair.cost > hints.COMMONPLACE,
+        "the edit drops or adds a symbol or a term": not (keeps or mends),
+        "the edit repeats a symbol": keeps and forms.length(repair.claim.goal) > forms.length(claim.goal),
+        "the edit replaces a stray letter": mends,
+        "the edit renames a size of an earlier section": _renames_a_size(failure, repair),
+    }
+    return Explanation(Rule.SLIP, evidence=evidence, repair=repair)
+
+
+def _budget(failure: Failure) -> int:
+    """How many edits to try: fewer where each is dear to judge, or where the sides have other symbols."""
+    claim = failure.claim
+    if failure.is_declared:
+        return hints.REPAIRS
+    nodes = sum(len(t.subterms(each)) for each in (claim.goal, *(fact.proposition for fact in claim.facts)))
+    edits = min(_MOST_EDITS, _WORK // nodes // (4 if forms.holds_any(claim.goal, t.Expectation, t.Optimum) else 1))
+    return min(hints.ONE_SLIP, edits // 2) if failure.unrelated else edits
+
+
+def _renames_a_size(failure: Failure, repair: hints.Repair) -> bool:
+    is_old = any(failure.scope.is_stale(each.place) for each in failure.reading.definitions)
+    return is_old and t.free_symbols(repair.claim.goal) < t.free_symbols(failure.claim.goal)

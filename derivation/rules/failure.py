@@ -1,0 +1,139 @@
+"""A step that is false or ill-shaped as it was read, and what a rule can say to explain that."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from derivation import terms as t
+from derivation.meaning import learning
+from derivation.meaning.learning import Head
+from derivation.meaning.readings import Goal, Reading
+from derivation.meaning.reasons import Doubt, Gravity
+from derivation.meaning.scope import Definition, Scope, Statement
+from derivation.rules import hints, stipulations
+from derivation.rules.catalogue import Rule
+from derivation.rules.links import Link
+from derivation.rules.outcomes import Outcome
+from derivation.rules.sides import sides_of, unknowns
+from derivation.syntax.latex import syntax as s
+from derivation.terms import Claim
+
+Evidence = Mapping[str, object]  # whether each sign holds, by its words in the table of weights
+
+_RECENT_PARAGRAPHS = 2
+_LENGTHS = (6, 12)
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """One rule's account of a failure."""
+
+    rule: Rule
+    reason: str = ""
+    evidence: Evidence = field(default_factory=dict)
+    directive: str | None = None  # that would settle the matter
+    repair: hints.Repair | None = None
+    outcome: Outcome | None = None  # of the step, where the rule has judged it anew
+
+
+@dataclass(frozen=True)
+class Failure:
+    link: Link
+    scope: Scope
+    outcome: Outcome
+    seed: int
+    is_claim: bool = True  # and no definition or assumption whose shapes do not fit
+    is_solution: bool = False  # it was judged as the solution of the problem before it
+
+    @property
+    def goal(self) -> Goal:
+        return Goal(self.link.statement)
+
+    @property
+    def claim(self) -> Claim:
+        assert self.outcome.claim
+        return self.outcome.claim
+
+    @property
+    def reading(self) -> Reading[t.Proposition]:
+        assert self.outcome.reading
+        return self.outcome.reading
+
+    @cached_property
+    def left(self) -> frozenset[str]:
+        """The unknowns of the left side, with definitions written out."""
+        return unknowns(sides_of(self.claim)[0])
+
+    @cached_property
+    def right(self) -> frozenset[str]:
+        return unknowns(sides_of(self.claim)[1])
+
+    @cached_property
+    def length(self) -> Evidence:
+        """How many symbols and numbers the author wrote in it."""
+        nodes = (node for side in (self.link.left, self.link.right) for node in s.walk(side.node))
+        count = sum(isinstance(node, s.Symbol | s.Number | s.Word) for node in nodes)
+        return {f"it has {least} symbols or more": count >= least for least in _LENGTHS}
+
+    @cached_property
+    def assumption(self) -> t.Fact | None:
+        """An ordinary assumption under which the judges pass it."""
+        return hints.missing_assumption(self.claim, seed=self.seed)
+
+    @cached_property
+    def head(self) -> Head | None:
+        """The left side, where it is a name that the step could define."""
+        return stipulations.left_head(self.link, self.scope)
+
+    @cached_property
+    def definition(self) -> Definition | None:
+        """The definition that the left side has already."""
+        return learning.definition_for(self.head, self.scope) if self.head else None
+
+    @property
+    def is_defined_far_back(self) -> bool:
+        earlier = self.definition
+        return earlier is not None and self.scope.place.paragraph - earlier.place.paragraph > _RECENT_PARAGRAPHS
+
+    @cached_property
+    def unrelated(self) -> frozenset[str]:
+        """The unknowns on one side only that no recent equation and no law ties to the others."""
+        conditions = [
+            each.text
+            for each in self.scope.assumptions
+            if isinstance(each.content, Statement)
+            and not each.shapes_only
+            and self.scope.place.paragraph - each.place.paragraph <= _RECENT_PARAGRAPHS
+        ]
+        ties = (fact for fact in self.claim.facts if fact.text in conditions or _gives_a_law(fact))
+        return (self.left ^ self.right).difference(*(unknowns(fact.proposition) for fact in ties))
+
+    @cached_property
+    def is_declared(self) -> bool:
+        """Whether each of its unknowns was given a shape, a bound or a law nearby."""
+        shaped = (each for each in self.reading.declarations if each.rows and not self.scope.is_stale(each.place))
+        bounded = (unknowns(fact.proposition) for fact in self.claim.facts if _is_bound(fact))
+        return bool(self.left | self.right) and self.left | self.right <= {each.name.latex for each in shaped}.union(
+            *bounded
+        )
+
+    @cached_property
+    def is_worked(self) -> bool:
+        """Whether it evaluates definitions that were just given, as a worked example does."""
+        definitions, passage = self.reading.definitions, self.scope.place.passage
+        return bool(definitions) and self.right <= self.left and all(d.place.passage == passage for d in definitions)
+
+    def doubts(self, gravity: Gravity) -> list[Doubt]:
+        return [doubt for doubt in self.reading.doubts if doubt.gravity is gravity] if self.outcome.reading else []
+
+
+def _gives_a_law(fact: t.Fact) -> bool:
+    return any(isinstance(part, t.Expectation | t.Covariance | t.Normal) for part in t.subterms(fact.proposition))
+
+
+def _is_bound(fact: t.Fact) -> bool:
+    """Whether it introduces its symbols, as `s > 0` and a distribution do."""
+    proposition = fact.proposition
+    if isinstance(proposition, t.Relation):
+        return proposition.sign in t.ORDERS and not unknowns(proposition.rhs)
+    return isinstance(proposition, t.Normal)

@@ -1,0 +1,36 @@
+"""What has become of each symbol so far: when it was first written, and when it last stood in an undecided step."""
+
+from collections.abc import Iterable
+
+from derivation.meaning.names import Name
+from derivation.meaning.scope import Scope
+
+_NEW_PARAGRAPHS = 3
+_UNDECIDED_PARAGRAPHS = 12
+
+
+class History:
+    def __init__(self) -> None:
+        self._first: dict[Name, int] = {}  # paragraphs, by the stem of the name
+        self._undecided: dict[Name, int] = {}
+
+    def note_written(self, names: Iterable[Name], scope: Scope) -> None:
+        for stem in _stems(names, scope):
+            self._first.setdefault(stem, scope.place.paragraph)
+
+    def note_undecided(self, names: Iterable[Name], scope: Scope) -> None:
+        self._undecided |= dict.fromkeys(_stems(names, scope), scope.place.paragraph)
+
+    def are_new(self, names: Iterable[Name], scope: Scope) -> bool:
+        now = scope.place.paragraph
+        return all(now - self._first.get(stem, now) <= _NEW_PARAGRAPHS for stem in _stems(names, scope))
+
+    def any_undecided(self, names: Iterable[Name], scope: Scope) -> bool:
+        paragraphs = (self._undecided[stem] for stem in _stems(names, scope) if stem in self._undecided)
+        return any(scope.place.paragraph - each <= _UNDECIDED_PARAGRAPHS for each in paragraphs)
+
+
+def _stems(names: Iterable[Name], scope: Scope) -> set[Name]:
+    """Without the names of known functions, and the letters that only count."""
+    counting = scope.survey.sizes | scope.survey.indices
+    return {name.stem for name in names if name.font != "word" and name.letter not in counting}

@@ -1,0 +1,29 @@
+"""The directives that speak of the next formula, or of one link of it: `claim`, `given`, `skip` and `ignore`."""
+
+from dataclasses import dataclass
+
+from derivation.syntax.notes.document import Directive
+
+WORDS = ("claim", "given", "skip", "ignore")
+
+
+@dataclass(frozen=True)
+class Orders:
+    directives: tuple[Directive, ...] = ()
+
+    def adding(self, directive: Directive) -> "Orders":
+        return Orders((*self.directives, directive))
+
+    def word(self, link: int | None = None) -> str | None:
+        """How the link with this number, or else the whole formula, is to be taken. One for the link alone wins."""
+        said = {each.link: each.word for each in self.directives if each.word != "ignore"}
+        return said.get(link, said.get(None))
+
+    def ignored(self, link: int | None = None) -> frozenset[str]:
+        """The names of the rules whose remarks are dismissed."""
+        own = (each for each in self.directives if each.word == "ignore" and each.link in (None, link))
+        return frozenset(name for each in own for name in rule_names(each))
+
+
+def rule_names(directive: Directive) -> list[str]:
+    return directive.argument.replace(",", " ").lower().split()

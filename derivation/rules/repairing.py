@@ -1,0 +1,62 @@
+"""The search for a small edit under which a link passes, read as the link itself was and with the same assumptions."""
+
+from dataclasses import replace
+
+from derivation import terms as t
+from derivation.meaning.choices import PLAUSIBLE
+from derivation.meaning.readings import Goal, readings_of
+from derivation.meaning.relevance import with_conditions
+from derivation.meaning.scope import Scope, Statement
+from derivation.rules import hints
+from derivation.rules.hearing import as_heard, bare
+from derivation.rules.links import Link
+from derivation.rules.outcomes import Outcome
+from derivation.syntax.latex import syntax as s
+
+_ATTEMPTS_FOR_AN_EDIT = 2
+
+
+def find(
+    link: Link,
+    goal: Goal,
+    scope: Scope,
+    outcome: Outcome,
+    seed: int,
+    *,
+    budget: int = hints.REPAIRS,
+    tokens_only: bool = False,
+) -> hints.Repair | None:
+    """A left side that the link before has shown to be right is left alone. An edit brings in no new definition."""
+    strict = link.order == "claim"
+    if outcome.reading and outcome.readings:
+        scope = outcome.readings.scope.settling(outcome.reading.answers)
+    assumptions = outcome.readings.assumptions if outcome.readings else with_conditions(scope, goal.names(scope))
+    conditions = [each for each in assumptions if each.passing and isinstance(each.content, Statement)]
+    assumptions = tuple(each for each in assumptions if each not in (conditions[:-1] if link.is_first else conditions))
+    reached = scope.closure(goal.names(scope))
+    is_free = strict or outcome.reading is None
+    dearest = (outcome.reading.cost if outcome.reading else 0) + PLAUSIBLE
+
+    def reread(lhs: s.Node, rhs: s.Node) -> list[t.Claim]:
+        edited = replace(goal, conclusion=replace(goal.conclusion, lhs=lhs, rhs=rhs))
+        brought_in = () if is_free else scope.closure(edited.names(scope)) - reached
+        if any(name.letter not in scope.survey.sizes for name in brought_in):
+            return []
+        reading = readings_of(edited, scope, assumptions, strict=strict, attempts=_ATTEMPTS_FOR_AN_EDIT).first
+        if reading is None or reading.cost > dearest or reading.rivals or reading.weakenings:
+            return []
+        return [bare(as_heard(reading, strict)) if outcome.is_bare else as_heard(reading, strict)]
+
+    nearby = [name for name in list(scope.declarations)[::-1] if not scope.is_stale(scope.declarations[name].place)]
+    names = (name for name in (*sorted(reached), *(nearby if is_free else ())) if name.font not in ("word", "density"))
+    return hints.repair(
+        (link.left.node, link.right.node),
+        link.formula.source.text,
+        reread,
+        names=dict.fromkeys(name.latex for name in names if not name.arity),
+        seed=seed,
+        budget=budget,
+        macros=link.formula.macros,
+        keep="left" if link.left_is_sound or link.left.formula.source is not link.formula.source else None,
+        tokens_only=tokens_only,
+    )

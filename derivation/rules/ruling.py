@@ -1,0 +1,58 @@
+"""Scores the explanations of a failure. The margin of the best accusation decides: a finding, a warning or silence."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+from math import inf
+
+from derivation.meaning.reasons import Gravity
+from derivation.rules import weights
+from derivation.rules.explanations import IF_FALSE, IF_ILL_SHAPED, assertion
+from derivation.rules.failure import Evidence, Explanation, Failure
+from derivation.rules.outcomes import Result
+
+
+class Level(IntEnum):
+    SILENCE = 0
+    WARNING = 1
+    FINDING = 2
+
+
+@dataclass(frozen=True)
+class Ruling:
+    level: Level
+    excuse: Explanation  # the best
+    accusation: Explanation | None  # the best, of those that were worth asking for
+    assertion: Evidence
+    considered: tuple[Explanation, ...]
+
+
+def rule_on(failure: Failure) -> Ruling:
+    """A search is skipped where its best result could not change the level, or is a lesser hint than one in hand."""
+    is_false = failure.outcome.result is Result.FAILED
+    rules = IF_FALSE if is_false else IF_ILL_SHAPED
+    signs = assertion.evidence(failure) if is_false else {}
+    excuses = [found for explain in rules.excusing.values() if (found := explain(failure))]
+    accusations: list[Explanation] = []
+    bar = _best_score(excuses) - weights.of_assertion(signs)
+    for rule, explain in rules.accusing.items():
+        is_useful = weights.ceiling(rule) > _best_score(accusations) and not any(each.repair for each in accusations)
+        if is_useful and weights.ceiling(rule) - bar >= weights.WARNING and (found := explain(failure)):
+            accusations.append(found)
+    if _best_score(accusations) - bar >= weights.WARNING:
+        excuses += [found for explain in rules.costly.values() if (found := explain(failure))]
+    margin = _best_score(accusations) + weights.of_assertion(signs) - _best_score(excuses)
+    level = Level(sum(margin >= least for least in (weights.WARNING, weights.FINDING)))
+    if failure.doubts(Gravity.GRAVE):
+        level = min(level, Level.WARNING)
+    cured = [each for each in accusations if each.repair] or accusations
+    accusation = max(cured, key=_score, default=None)
+    return Ruling(level, max(excuses, key=_score), accusation, signs, (*accusations, *excuses))
+
+
+def _score(explanation: Explanation) -> float:
+    return weights.score(explanation.rule, explanation.evidence)
+
+
+def _best_score(explanations: Iterable[Explanation]) -> float:
+    return max(map(_score, explanations), default=-inf)

@@ -1,0 +1,137 @@
+"""The one table of weights. Each is a rough log of odds; docs/rules.md says how they are set from counts.
+
+An explanation scores its rule's BASE, plus the weight of each sign that holds. The margin is the best accusing score,
+with the signs of ASSERTION, less the best excusing score.
+"""
+
+from collections.abc import Mapping
+
+from derivation.rules.catalogue import Rule
+
+FINDING = 2.0  # the least margin of a finding
+WARNING = 0.0
+BASE = "always"
+
+ASSERTION = {
+    "it is inline": -1.5,
+    "it is a link of a chain": 0.5,
+    "the link before it passed": 0.5,
+    "the chain holds without its right side": 2.5,
+    "an arrow leads to it": 0.5,
+    "a word calls it a fact": 1.0,
+    "a word calls it a consequence": 0.5,
+    "it is put as a solution": 1.0,
+    "it is an inequality": -1.0,
+    "it has no unknown": 2.5,
+    "its sides have the same unknowns": 1.0,
+    "neither side is a name or a number": 0.5,
+    "it works out a derivative": 1.5,
+    "it works out a moment": 1.0,
+    "it opens brackets": 1.0,
+    "it compares two optima": 2.0,
+    "it evaluates definitions that were just given": 1.0,
+    "its unknowns were all declared nearby": 1.5,
+    "its symbols are all new": 1.5,
+    "a symbol of it stands in an undecided step": -0.5,
+}
+
+WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
+    Rule.TYPO: {
+        BASE: 3.0,
+        "it has 6 symbols or more": 1.0,
+        "it has 12 symbols or more": 1.0,
+        "the edit is of a sign": 0.0,
+        "the edit is of the left side": 0.0,
+    },
+    Rule.SLIP: {
+        BASE: 0.5,
+        "it has 6 symbols or more": 1.0,
+        "it has 12 symbols or more": 1.0,
+        "the edit is of the left side": -0.5,
+        "the edit is a rare one": -1.0,
+        "the edit drops or adds a symbol or a term": -2.5,
+        "the edit repeats a symbol": -1.0,
+        "the edit replaces a stray letter": 0.0,
+        "the edit renames a size of an earlier section": -4.0,
+    },
+    Rule.MISSING_ASSUMPTION: {BASE: -1.5, "it has 6 symbols or more": 0.0, "it has 12 symbols or more": 0.0},
+    Rule.FALSE_IDENTITY: {BASE: -3.5, "it is plain arithmetic": 1.0, "it uses no definition": 0.5},
+    Rule.SHAPE_CLASH: {
+        BASE: 0.5,
+        "a small edit makes it pass": 2.5,
+        "it is inline": -0.5,
+        "it is a definition or an assumption": 0.0,
+        "the link before it passed": 1.0,
+        "two named sizes clash": 0.0,
+        "the clashing symbols were declared nearby": 1.5,
+        "a clashing symbol was declared far back": -1.0,
+        "its symbols are all new": 1.0,
+    },
+    Rule.NOT_ASSERTED: {BASE: 20.0},
+    Rule.APPROXIMATION: {BASE: 5.0},
+    Rule.LAPSED_ASSUMPTION: {BASE: 20.0},
+    Rule.NEW_DEFINITION: {
+        BASE: 1.0,
+        "nothing defines or constrains the name": 2.0,
+        "a word calls it a definition": 2.0,
+        "it stands in an if clause": 2.0,
+        "the name was defined in another section": 1.0,
+        "the name was defined some paragraphs back": 0.5,
+        "the name is that of an estimate or an optimum": 0.5,
+        "the right side is a number": 2.0,
+        "the right side has no unknown": 1.0,
+        "an unknown stands on one side only": 1.0,
+    },
+    Rule.CONDITION: {
+        BASE: 0.5,
+        "a word calls it a condition": 4.0,
+        "a word calls it an assumption": 3.0,
+        "it stands in an if clause": 3.0,
+        "a side has no unknown": 1.5,
+        "it is as short as a usual property": 1.5,
+        "its sides are names or numbers": 3.0,
+        "it opens a chain of short products": 4.0,
+        "an unknown stands on one side only": 1.0,
+    },
+    Rule.NOT_UNDERSTOOD: {
+        BASE: 0.0,
+        "something in it is unknown": 1.5,
+        "its notation is in doubt": 1.0,
+        "a description of a symbol was not read": 0.5,
+        "an unknown stands on one side only": 1.0,
+        "several do": 0.5,
+        "it holds a sum or a moment": 0.5,
+        "it lays out a matrix": 0.5,
+        "it uses a definition from far back": 0.5,
+    },
+    Rule.REUSED_LETTER: {
+        BASE: 0.0,
+        "the clash lies in a definition that it uses": 8.0,
+        "it gives a matrix by a typical entry": 8.0,
+        "it gives a name a matrix of numbers": 8.0,
+        "its left side stands for two things": 8.0,
+        "it introduces a notation": 8.0,
+        "it fits once guesses are forgotten": 8.0,
+    },
+    Rule.ROUNDING: {BASE: 20.0},
+    Rule.CUSTOM: {BASE: 20.0},
+    Rule.LOOSE_REASON: {BASE: 20.0},
+    Rule.RIVAL_READING: {BASE: 9.0, "its unknowns were all declared nearby": -5.0},
+}
+
+
+def score(rule: Rule, evidence: Mapping[str, object]) -> float:
+    return WEIGHTS[rule][BASE] + _total(WEIGHTS[rule], evidence)
+
+
+def of_assertion(evidence: Mapping[str, object]) -> float:
+    return _total(ASSERTION, evidence)
+
+
+def ceiling(rule: Rule) -> float:
+    """The most that the rule can score."""
+    return sum(weight for sign, weight in WEIGHTS[rule].items() if weight > 0 or sign == BASE)
+
+
+def _total(table: Mapping[str, float], evidence: Mapping[str, object]) -> float:
+    return sum(table[sign] * bool(holds) for sign, holds in evidence.items())
