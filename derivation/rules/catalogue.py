@@ -38,6 +38,9 @@ class Rule(StrEnum):
     INTERNAL_ERROR = "internal-error"
     REVIEW_CONFIRMED = "review-confirmed"
     REVIEW_OPINION = "review-opinion"
+    REVIEW_READING = "review-reading"
+    REVIEW_ROLE = "review-role"
+    STALE_ENTRY = "stale-entry"
 
 
 UNWEIGHED = {
@@ -70,5 +73,11 @@ UNWEIGHED = {
     Rule.REVIEW_OPINION: (
         "a warning",
         "A reviewer suspects a mistake, which the judges can neither show nor rule out.",
+    ),
+    Rule.REVIEW_READING: ("a pass", "The judges pass the step under what a reviewer has declared or assumed."),
+    Rule.REVIEW_ROLE: ("`given`", "A reviewer says that the relation is a definition or a condition."),
+    Rule.STALE_ENTRY: (
+        "a warning",
+        "An entry of the companion file is about a formula that has changed, and is unused.",
     ),
 }
