@@ -1,10 +1,10 @@
-"""A name before brackets: a defined function, an unknown one, or no call at all."""
+"""A name before brackets: the value of a defined function, or of a letter that has a usual meaning."""
 
 from collections.abc import Mapping, Sequence
 
 from derivation import terms as t
 from derivation.meaning import customs, densities, operations
-from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
+from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.definitions import definition_of, expand
 from derivation.meaning.densities import is_density
@@ -12,68 +12,14 @@ from derivation.meaning.derivatives import leibniz, stand_in
 from derivation.meaning.ellipsis import has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.functions import FUNCTIONS, gaussian_density
-from derivation.meaning.indices import integer, is_summed, runs_over, symbol_for
-from derivation.meaning.kinds import Dimensions, declared_values
-from derivation.meaning.names import TWO, UNIT, UPPER_INDEX, Mention, Name, items_of, unbolded, without_superscript
-from derivation.meaning.reasons import Gap, Gravity
+from derivation.meaning.indices import integer, runs_over, symbol_for
+from derivation.meaning.names import TWO, UNIT, Mention, Name, unbolded, without_superscript
 from derivation.meaning.scope import Definition, Scope
-from derivation.meaning.sizes import Unknown
+from derivation.meaning.unknown_functions import unknown_function
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Quality
 from derivation.terms import ONE, Index
-
-
-def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
-    """Whether a name and the brackets after it are a call, and not a product."""
-    scope, name = reader.scope, head.name
-    if name.sup in ("'", "''") and name.letter in customs.FUNCTION and name not in scope.definitions:
-        name = name._replace(sup="")
-    if name.letter == "I" or name.letter in reader.indices or name in reader.arguments:
-        return len(fence.items) > 1
-    definitions = scope.definitions.get(name) or scope.definitions.get(name.twin, ())
-    if len(fence.items) > 1 and (fence.open == "(" or name.font == "word"):
-        return not has_dots(fence.items) or name.letter in customs.FUNCTION or name.font in ("calligraphic", "word")
-    if fence.open != "(" or len(fence.items) > 1:
-        return (name.font == "word" and not definitions) or (fence.open == "[" and bool(scope.parameters_of(name)))
-    if (definitions and definitions[0].parameters is not None) or is_density(scope, name, fence):
-        return True
-    if (
-        name.letter in customs.SPECTRUM
-        and (name.sub or name.arity)
-        and any(each.is_capital for each in scope.survey.names(fence))
-    ):
-        is_end = "max" in name.sub or "min" in name.sub
-        is_plain = not isinstance(fence.items[0], s.Sum) and name not in scope.declarations
-        usual = NATURAL if is_end or is_plain else PLAUSIBLE
-        return reader.ask("call", name, {"call": usual, "product": PLAUSIBLE - usual}) == "call"
-    if (said := scope.trait(name, Quality.FUNCTION)) and said.place.by_directive:
-        return True
-    if declaration := scope.declarations.get(name) or scope.declarations.get(name.twin):
-        return declaration.parameters is not None
-    if name.letter == "sigma" and head.powers and not definitions and len(items_of(fence.items[0])) > 1:
-        return reader.ask("call", (name, "squared"), {"product": NATURAL}, {"call": PLAUSIBLE}) == "call"
-    argument = scope.survey.mention(fence.items[0])
-    is_lone = argument is not None and not argument.powers
-    if definitions:
-        if not (
-            argument
-            and is_lone
-            and any(other.stem == argument.name.stem for other in scope.closure(frozenset((name,))))
-        ):
-            return False
-        options = {"call": NATURAL, "product": PLAUSIBLE}
-    elif scope.trait(name, Quality.FUNCTION) or name.font in ("word", "calligraphic"):
-        options = {"call": NATURAL, "product": STRAINED}
-    elif is_lone or (name.letter in customs.FUNCTION and "array" not in scope.survey.uses[name]):
-        is_sure = is_lone or not isinstance(fence.items[0], s.Sum) or name.letter in customs.SURE_FUNCTION
-        options = {"call": NATURAL if is_sure else PLAUSIBLE, "product": PLAUSIBLE if is_sure else NATURAL}
-    else:
-        return (
-            reader.ask("call", (name, False), {"product": NATURAL}, {} if name.is_bold else {"call": UNLIKELY})
-            == "call"
-        )
-    return reader.ask("call", (name, is_lone), options) == "call"
 
 
 def call(reader: Reader, head: Mention, fence: s.Fence) -> Draft:
@@ -130,10 +76,10 @@ def applied(reader: Reader, name: Name, indices: tuple[Index, ...], arguments: S
     if definition:
         raise Unreadable(f"{name.latex} was defined with other arguments{definition.place}")
     if name.sub and (parameters := reader.parameters_in(name)):
-        return _unknown(reader, name, indices, [*arguments, *parameters])
+        return unknown_function(reader, name, indices, [*arguments, *parameters])
     if len(arguments) == 1 and (known := _known(reader, name, indices, arguments[0])):
         return known
-    return _unknown(reader, name, indices, arguments)
+    return unknown_function(reader, name, indices, arguments)
 
 
 def _instance(
@@ -264,50 +210,3 @@ def _spectrum(reader: Reader, is_singular: bool, rank: Index | bool, operand: Dr
         lambda: t.Eigenvalue(matrix.term, (ONE if rank else matrix.term.shape.rows) if isinstance(rank, bool) else rank)
     )
     return operations.apply("sqrt", value) if is_singular else value
-
-
-def _any_summed(reader: Reader, indices: tuple[Index, ...]) -> bool:
-    return any(is_summed(reader, symbol) for index in indices for symbol in t.free_symbols(index))
-
-
-def _doubt_unless_arbitrary(reader: Reader, name: Name) -> None:
-    is_generic = reader.progress.strict and name.letter in customs.GENERIC_FUNCTION
-    if not (is_generic or reader.scope.recent_trait(name, Quality.ARBITRARY)):
-        message, cure = f"{name.latex} is an unknown function", f"let {name.latex}(x) = ..."
-        reader.doubt(message, Gap.FUNCTION, Gravity.GRAVE, symbol=name.latex, directive=cure)
-
-
-def _unknown(reader: Reader, name: Name, indices: tuple[Index, ...], arguments: Sequence[Draft]) -> Draft:
-    _doubt_unless_arbitrary(reader, name)
-    if shape := declared_values(reader, name, indices):
-        return _opaque(reader, name, indices, arguments, shape)
-    is_array = name.is_bold or "array-valued" in reader.scope.survey.uses[name]
-    options = {"scalar": NATURAL, "column": PLAUSIBLE, "matrix": STRAINED}
-    if is_array:
-        options = {"column": NATURAL + name.is_capital, "matrix": PLAUSIBLE - name.is_capital, "scalar": UNLIKELY}
-    if len(arguments) == 1 and (not indices or UPPER_INDEX in name.sup) and not _any_summed(reader, indices):
-        acts_on_entries = name.letter in customs.ACTIVATION or reader.scope.trait(name, Quality.ELEMENTWISE)
-        is_natural = reader.is_scalar(arguments[0]) or acts_on_entries
-        options = {"entrywise": NATURAL if is_natural and not is_array else PLAUSIBLE, **options}
-    reader.progress.guesses += not is_array
-    kind = reader.ask("value of", (name, len(arguments)), options)
-    if kind == "entrywise":
-        return operations.mapped(
-            lambda term: t.Activation(name.latex + "".join(f"^{{({each})}}" for each in indices), 0, term), arguments[0]
-        )
-    fresh = (ONE if kind == "scalar" else Unknown(), Unknown() if kind == "matrix" else ONE)
-    return _opaque(reader, name, indices, arguments, fresh)
-
-
-def _opaque(
-    reader: Reader, name: Name, indices: tuple[Index, ...], arguments: Sequence[Draft], shape: Dimensions
-) -> Draft:
-    rows, cols = reader.progress.shapes.setdefault(("value of", name, len(arguments)), shape)
-    first = reader.progress.first_arguments.setdefault((name, len(arguments)), arguments)
-    for earlier, argument in zip(first, arguments, strict=True):
-        if not (reader.sizes.unify(earlier.rows, argument.rows) and reader.sizes.unify(earlier.cols, argument.cols)):
-            raise Unreadable(f"the unknown function {name.latex} is applied to arguments of different shapes")
-    value = reader.sizes.value
-    return Draft(
-        rows, cols, lambda: t.Opaque(name.latex, value(rows), value(cols), [each.term for each in arguments], indices)
-    )

@@ -65,6 +65,9 @@ class Progress:
     present: frozenset[Name]  # the names in the step, its definitions and its assumptions
     written: frozenset[Name]  # those in the step itself
     strict: bool  # only the product's own conventions apply
+    uses: Mapping[Name, frozenset[str]] = field(default_factory=dict)  # as in the survey, of the step alone
+    on_both_sides: frozenset[Name] = frozenset()
+    names: dict[str, Name] = field(default_factory=dict)  # of the variables and defined names, by their labels
     shapes: dict[Hashable, tuple[Dimension, Dimension]] = field(default_factory=dict)
     first_arguments: dict[Hashable, Sequence[Draft]] = field(default_factory=dict)  # of each unknown function
     expansions: dict[Hashable, tuple[Draft, list[Question]]] = field(default_factory=dict)
@@ -87,6 +90,7 @@ class Progress:
     relates_densities: bool = False
     densities: set[tuple[tuple[s.Node, ...], tuple[s.Node, ...]]] = field(default_factory=set)  # of what, given what
     varies: bool = False  # the step, or what stands behind it, has a derivative or an optimum
+    averages: bool = False  # it has an expectation
     looks_ahead: bool = False  # the step has an index such as l + 1
     transposes: bool = False
     nodes_read: int = 0

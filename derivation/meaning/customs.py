@@ -40,8 +40,11 @@ LAST_OF_A_LIST = _row("n N m d", "With a subscript, a size that ends a list with
 POINT = _row("u v w x y z", "Under a sum, a member of a set and not its number")
 
 # Kinds
-MATRIX = _row("A B H M P Q S U V W X", "A matrix and never a number, beside other matrices or between two vectors")
-MATRIX_VALUED = _row("A B M W Sigma Lambda", "As an unknown function, one whose values are matrices")
+MATRIX = _row("A B H M P Q S U V W X", "A matrix and never a number, beside other matrices")
+WEIGHT_MATRIX = _row("W", "A matrix and never a number, beside vectors too")
+MATRIX_VALUED = _row(
+    "A B M W Sigma Lambda", "As an unknown function beside another capital, one whose values are matrices"
+)
 NUMBER = _row("E F J L N", "A number although a capital, unless it is used as a matrix")
 VECTOR = _row("X Y Z", "As easily a vector as a matrix")
 FACTOR = _row("alpha eta lambda omega rho sigma tau", "A number, even after a matrix")

@@ -9,13 +9,13 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, Question
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.entries import Indices
 from derivation.meaning.faults import Misreading
-from derivation.meaning.indices import integer, symbol_for
+from derivation.meaning.indices import integer, is_past_example, symbol_for
 from derivation.meaning.names import Name, letter_of, letters_in
 from derivation.meaning.reasons import Gap
 from derivation.meaning.scope import Definition
+from derivation.meaning.sources import held_fixed
 from derivation.meaning.sums import free_letters
 from derivation.syntax.latex import syntax as s
-from derivation.syntax.prose.cues import Quality
 
 
 def definition_of(reader: Reader, name: Name, indices: Indices) -> Definition | None:
@@ -29,8 +29,7 @@ def definition_of(reader: Reader, name: Name, indices: Indices) -> Definition | 
                 place=definition.place,
             )
             return None
-        if reader.progress.varies and (held := reader.scope.recent_trait(name, Quality.CONSTANT)):
-            reader.remark(f"{name.latex} is held fixed{held.place}")
+        if _is_held_fixed(reader, name) or is_past_example(reader, definition):
             return None
         if reader.progress.varies and _is_observed(reader, definition):
             reader.remark(f"{name.latex} is read as data, which is held fixed")
@@ -48,6 +47,17 @@ def definition_of(reader: Reader, name: Name, indices: Indices) -> Definition | 
                 return None
             return definition if is_in_force(reader, definition) and not _is_set_aside(reader, definition) else None
     return None
+
+
+def _is_held_fixed(reader: Reader, name: Name) -> bool:
+    held = held_fixed(reader.scope, name) if reader.progress.varies or reader.progress.averages else None
+    if held is None:
+        return False
+    moves = {} if held.place.by_directive else {"moves": STRAINED if held.is_certain else PLAUSIBLE}
+    if reader.ask("held fixed", name, {"fixed": NATURAL}, moves) == "moves":
+        return False
+    reader.remark(f"{name.latex} is held fixed{held.place}")
+    return True
 
 
 def _is_observed(reader: Reader, definition: Definition) -> bool:
@@ -109,6 +119,7 @@ def expand(
     reader: Reader, definition: Definition, indices: Indices, arguments: Mapping[Name, Draft] | None = None
 ) -> Draft:
     reader.progress.definitions[definition] = None
+    reader.progress.names[definition.name.latex] = definition.name
     bound = dict(zip(map(letter_of, definition.indices), indices, strict=True)) if definition.general else {}
     if not definition.general:  # its letters are those that it was written with, whatever they stand for here
         own = (letter for node in definition.indices for letter in letters_in(node))

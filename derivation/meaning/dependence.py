@@ -2,6 +2,7 @@
 
 Where a step differentiates such a name by two things, of which one is made from the other, the name is an unknown
 function of the outer one, so that the chain rule can be judged. Otherwise each derivative is a symbol of its own.
+A name inside what is differentiated is a constant, unless the step or the notes show that it depends on the variable.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,8 +12,12 @@ from typing import TypeVar
 import sympy
 
 from derivation import terms as t
+from derivation.meaning.context import Reader
+from derivation.meaning.reasons import Gap, Gravity, Loss
 from derivation.meaning.scope import Scope
+from derivation.meaning.sources import held_fixed, moves_with
 from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Quality
 from derivation.terms import Node, Proposition, Term
 
 N = TypeVar("N", bound=Node)
@@ -30,19 +35,83 @@ def occurs(variable: t.Var | t.Named, term: Term) -> bool:
     return any(type(part) is type(variable) and part.name == variable.name for part in t.subterms(term))
 
 
-def with_dependence(propositions: Sequence[Proposition]) -> tuple[list[Proposition], list[str]]:
-    """The propositions with a meaning for each such derivative, and in words the dependence that was taken."""
-    found: dict[t.Var, _Variables] = {}
+def with_dependence(reader: Reader, propositions: Sequence[Proposition]) -> list[Proposition]:
+    """The goal and its facts, with a meaning for each such derivative."""
+    goal, found = propositions[0], dict[t.Var, _Variables]()
     for name, variable, argument in (each for proposition in propositions for each in _unknown(proposition, {})):
+        if not _is_constant(reader, name, goal):
+            found.setdefault(name, {})[variable] = argument
+    moving = [each for each in _held(goal, {}) if _moves(reader, *each[:2], found, is_differentiated=each[3])]
+    for name, variable, argument, _ in moving:
         found.setdefault(name, {})[variable] = argument
     if not found:
-        return list(propositions), []
-    models = _models(found)
-    remarks = [f"{name.name} is read as an unknown function of {_listed(model)}" for name, model in models.items()]
-    return [_as_symbols(_put(proposition, models)) for proposition in propositions], list(dict.fromkeys(remarks))
+        return list(propositions)
+    models = _models(found, is_needed=bool(moving))
+    for name, model in models.items():
+        reader.remark(f"{name.name} is read as an unknown function of {_listed(model)}")
+    for name, variable, *_ in moving if not models else ():
+        reader.weaken(f"{name.name} does not depend on {variable.name}", Loss.DEPENDENCE, symbol=name.name)
+    if models and _has_other_path(goal, reader.scope):
+        reader.weaken("the other path from its variable, which the notes show, is left out", Loss.DEPENDENCE)
+    if reader.progress.strict and not models:
+        label = next(iter(found)).name
+        why = f"nothing says what {label} depends on"
+        reader.doubt(why, Gap.DEPENDENCE, Gravity.GRAVE, symbol=label, directive=f"let {label} = ...")
+    unknown = {name.name for name in found}
+    return [_as_symbols(_put(proposition, models), unknown) for proposition in propositions]
 
 
-def has_other_path(goal: Proposition, scope: Scope) -> bool:
+def _is_constant(reader: Reader, variable: t.Var, goal: Proposition) -> bool:
+    """Whether the notes hold it fixed or, in a claim, its derivative is all that is said to be zero."""
+    name = reader.progress.names.get(variable.name)
+    if name is not None and held_fixed(reader.scope, name, or_constant=True):
+        return not reader.scope.recent_trait(name, Quality.DEPENDENT)
+    if not reader.progress.strict or (name is not None and reader.scope.recent_trait(name, Quality.DEPENDENT)):
+        return False
+    while isinstance(goal, t.ForAll):
+        goal = goal.body
+    return isinstance(goal, t.Relation) and _is_unknown(goal.lhs) and not t.variables(goal.rhs)
+
+
+def _held(node: Node, binders: _Binders) -> Iterator[tuple[t.Var, Term, Term, bool]]:
+    """As `_unknown`, each other variable in what is differentiated, and whether it is differentiated in there too."""
+    if (
+        isinstance(node, t.Derivative)
+        and not _is_unknown(node)
+        and isinstance(by := core(node.variable), t.Var | t.Named)
+    ):
+        inner = {
+            core(part.operand)
+            for part in t.subterms(node.operand)
+            if isinstance(part, t.Derivative) and _is_unknown(part)
+        }
+        for each in t.variables(node.operand):
+            if each.name != by.name and not occurs(each, by):
+                yield each, by, _gathered(by, binders), each in inner
+    if any(isinstance(part, t.Derivative) for part in t.subterms(node)):
+        for child in t.children(node):
+            yield from _held(child, {**binders, node.index: node} if isinstance(node, t.Binder) else binders)
+
+
+def _moves(
+    reader: Reader, held: t.Var, by: Term, found: Mapping[t.Var, _Variables], *, is_differentiated: bool
+) -> bool:
+    """Whether the step or the notes say that it depends on the variable. If they only suggest so, none passes."""
+    name, variable = (reader.progress.names.get(each.name) for each in (held, by))
+    link = moves_with(reader.scope, name, variable) if name and variable else None
+    is_shown = any(each.name == held.name and any(other.name == by.name for other in found[each]) for each in found)
+    if is_shown or (is_differentiated and held in found) or (link and link.is_certain):
+        if not (link and link.place.by_directive):
+            why = f"nothing says how {held.name} depends on {by.name}"
+            reader.doubt(why, Gap.DEPENDENCE, symbol=held.name, directive=f"let {held.name} = ...")
+        return True
+    if link:
+        only_if = f"{held.name} does not depend on {by.name}, as the notes suggest that it does{link.place}"
+        reader.weaken(only_if, Loss.DEPENDENCE, symbol=held.name, place=link.place, directive=f"fixed {held.name}")
+    return False
+
+
+def _has_other_path(goal: Proposition, scope: Scope) -> bool:
     """Whether a recent definition that the step does not use is made from a variable that it differentiates by."""
     variables = [variable for _, variable, _ in _unknown(goal, {})]
     inner = {each.name for each in variables if isinstance(each, t.Var | t.Named) and _is_inner(each, variables)}
@@ -93,8 +162,8 @@ def _gathered(member: Term, binders: _Binders) -> Term:
     return t.Columns(member, binder.index, binder.low, binder.high)
 
 
-def _models(found: dict[t.Var, _Variables]) -> dict[Term, Term]:
-    """Each name as a function of those of its variables that no other is made from. None, if there is no chain."""
+def _models(found: dict[t.Var, _Variables], *, is_needed: bool) -> dict[Term, Term]:
+    """Each name as a function of those of its variables that no other is made from. None, if no chain needs that."""
     if len({name.name for name in found}) < len(found):
         return {}  # several members of one family
     sources = {name: [other for other in found if _holds(found[name], other)] for name in found}
@@ -103,7 +172,7 @@ def _models(found: dict[t.Var, _Variables]) -> dict[Term, Term]:
     except CycleError:
         return {}
     models: dict[Term, Term] = {}
-    is_chain = False
+    is_chain = is_needed
     for name in order:
         variables = {_put(variable, models): _put(argument, models) for variable, argument in found[name].items()}
         outer = {each.name: variables[each] for each in variables if not _is_inner(each, variables)}
@@ -128,11 +197,11 @@ def _put(node: N, models: Mapping[Term, Term]) -> N:
     return t.substitute(node, models) if models else node
 
 
-def _as_symbols(node: N) -> N:
+def _as_symbols(node: N, names: set[str]) -> N:
     """With a symbol for each derivative that is still unknown, so that the algebra round it is judged."""
-    if isinstance(node, t.Derivative) and _is_unknown(node):
+    if isinstance(node, t.Derivative) and _is_unknown(node) and core(node.operand).name in names:
         return symbol(core(node.operand).name, node)
-    return t.rebuild(node, _as_symbols) if any(map(_is_unknown, t.subterms(node))) else node
+    return t.rebuild(node, lambda child: _as_symbols(child, names)) if any(map(_is_unknown, t.subterms(node))) else node
 
 
 def symbol(label: str, derivative: t.Derivative) -> t.Var:

@@ -11,6 +11,7 @@ from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import TRANSPOSE, TWO, bare, items_of, joined, without_superscript
 from derivation.meaning.reasons import Gap, Loss
 from derivation.meaning.scope import Statement
+from derivation.meaning.sources import held_fixed, moves_with
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Convention
@@ -284,6 +285,7 @@ def differential(reader: Reader, operand: Draft) -> Draft:
         parts = [t.Differential(operand.term, variable, _direction(variable)) for variable in moving]
         if not parts:
             raise Unreadable("nothing says which variable the differential moves")
+        _weaken_held(reader, operand.term, list(moving))
         reader.remark(f"only {', '.join(variable.name for variable in moving)} moves in the differential")
         return parts[0] if len(parts) == 1 else t.Add(*parts)
 
@@ -291,6 +293,20 @@ def differential(reader: Reader, operand: Draft) -> Draft:
         return reader.scope.survey.mention(bare(draft.node or s.Empty())) is not None and isinstance(draft.term, t.Var)
 
     return Draft(operand.rows, operand.cols, build)
+
+
+def _weaken_held(reader: Reader, operand: Term, moving: list[Term]) -> None:
+    """In d(XY) = (dX) Y, the Y may move as well: prose says so, or it is the same sort of letter as X."""
+    scope, names = reader.scope, reader.progress.names
+    movers = [names[each.name] for each in moving if each.name in names]
+    for name in (names[each.name] for each in t.variables(operand) if each.name in names):
+        if name.stem in {each.stem for each in movers} or held_fixed(scope, name, or_constant=True):
+            continue
+        link = next(filter(None, (moves_with(scope, name, each) for each in movers)), None)
+        is_alike = any(name.letter in row and each.letter in row for row in customs.MOVING_TOGETHER for each in movers)
+        if link or is_alike:
+            only_if, place = f"{name.latex} is constant in the differential", link.place if link else None
+            reader.weaken(only_if, Loss.DEPENDENCE, symbol=name.latex, place=place, directive=f"fixed {name.latex}")
 
 
 def _direction(variable: t.Var) -> t.Var:

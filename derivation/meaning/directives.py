@@ -20,7 +20,7 @@ from derivation.syntax.notes.document import Directive
 from derivation.syntax.prose.cues import Quality
 
 _QUALITIES = {
-    "fixed": Quality.CONSTANT,
+    "fixed": Quality.FIXED,
     "random": Quality.RANDOM,
     "depends": Quality.DEPENDENT,
     "function": Quality.FUNCTION,
@@ -169,7 +169,7 @@ def read_claim(text: str, *, let: Sequence[str] = (), assume: Sequence[str] = ()
         goal = Goal(links[0])
     else:
         raise DerivationError(f"`{text}` is not one relation")
-    return claim_of(_cheapest(readings_of(goal, scope, scope.assumptions, strict=True)), strict=True)
+    return claim_of(_cheapest(readings_of(goal, scope, scope.assumptions, strict=True)))
 
 
 def _cheapest(readings: Readings[T]) -> Reading[T]:

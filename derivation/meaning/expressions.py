@@ -72,7 +72,7 @@ def _script(reader: Reader, node: s.Script) -> Draft:
         value = sized
     elif _is_exponential(node):
         assert node.sup
-        return scripts.exponential(reader, reader.read(node.sup))
+        return scripts.exponential(reader, reader.read(node.sup), is_power=True)
     elif not (scripts.is_slice(node.sub) and reader.scope.survey.mention(base)) and (
         named := reader.scope.survey.mention(node)
     ):

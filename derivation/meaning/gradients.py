@@ -6,13 +6,14 @@ import sympy
 
 from derivation import terms as t
 from derivation.meaning import calls, customs, derivatives, entries, operations
+from derivation.meaning.brackets import is_call
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer
 from derivation.meaning.names import TRANSPOSE, TWO, Mention, Name, items_of, joined, letter_of
 from derivation.meaning.reasons import Gap
-from derivation.meaning.tokens import Take, Taken, Token, Tokens, fence_of, syntax_of, with_scripts
+from derivation.meaning.tokens import Taken, TakeOperand, Token, Tokens, fence_of, syntax_of, with_scripts
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
@@ -66,7 +67,7 @@ def primed(reader: Reader, function: Name, indices: tuple[t.Index, ...], point: 
     return operations.mapped(slope, value)
 
 
-def nabla(reader: Reader, head: s.Node, tokens: Tokens, take: Take) -> Taken:
+def nabla(reader: Reader, head: s.Node, tokens: Tokens, take: TakeOperand) -> Taken:
     sub, sup = (head.sub, head.sup) if isinstance(head, s.Script) else (None, None)
     if isinstance(first := tokens[0], s.Group) and isinstance(first.body, s.Juxtaposition) and len(tokens) == 1:
         tokens = first.body.items
@@ -79,7 +80,7 @@ def nabla(reader: Reader, head: s.Node, tokens: Tokens, take: Take) -> Taken:
     if named and len(parameters) > 1 and (value := _of_coordinates(reader, named, parameters, fence, order)):
         rest = tokens[2:] if fence else tokens[1:]
         value = with_scripts(reader, value, tokens[1]) if fence else value
-    elif named and fence and not named.powers and len(fence.items) == 1 and calls.is_call(reader, named, fence):
+    elif named and fence and not named.powers and len(fence.items) == 1 and is_call(reader, named, fence):
         argument = reader.scope.survey.mention(fence.items[0])
         if sub is None and reader.parameters_in(named.name):
             raise Unreadable("the gradient may be by the argument or by the parameter", "write the variable under ∇")
@@ -96,7 +97,7 @@ def nabla(reader: Reader, head: s.Node, tokens: Tokens, take: Take) -> Taken:
             if sub and order == 2 and len(items_of(sub)) == 2
             else [sub or _only_parameter(reader, named) or _usual_variable(reader, tokens)] * order
         )
-        operand, rest = take(reader, tokens)
+        operand, rest = take(reader, tokens, variables)
         value = derivatives.by_all(reader, operand, variables)
     return (operations.transposed(value) if sup == TRANSPOSE else value), rest
 
@@ -174,7 +175,7 @@ def _latest_parameter(reader: Reader) -> s.Node:
     return (max(functions, key=lambda each: each.place.paragraph).parameters or ())[0]
 
 
-def partial(reader: Reader, sub: s.Node, tokens: Tokens, take: Take) -> Taken:
+def partial(reader: Reader, sub: s.Node, tokens: Tokens, take: TakeOperand) -> Taken:
     """The subscript is the variable, or else numbers an entry of the function's one argument."""
     named = reader.scope.survey.mention(sub)
     if named is None or (
@@ -184,5 +185,5 @@ def partial(reader: Reader, sub: s.Node, tokens: Tokens, take: Take) -> Taken:
         variable = entries.entry(reader, reader.read(whole), (integer(reader, sub),))
     else:
         variable = reader.read(sub)
-    operand, rest = take(reader, tokens)
+    operand, rest = take(reader, tokens, [sub])
     return derivatives.laid_out(reader, operand, variable), rest

@@ -6,11 +6,12 @@ import sympy
 
 from derivation.errors import LimitExceeded
 from derivation.meaning import customs
-from derivation.meaning.choices import NATURAL, PLAUSIBLE, Question
+from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, Question
 from derivation.meaning.context import Range, Reader
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.limits import LARGEST_SIZE
-from derivation.meaning.names import Name, bare, letter_of, letters_in, subscripts
+from derivation.meaning.names import Name, bare, is_numeral, letter_of, letters_in, subscripts
+from derivation.meaning.scope import Definition
 from derivation.meaning.sizes import Dimension, Unknown
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -79,13 +80,24 @@ def _letter(reader: Reader, letter: str, is_size: bool) -> Index:
     if letter in reader.progress.free:
         return reader.progress.free[letter].symbol
     for definition in reader.scope.definitions.get(Name(letter), ()):
-        if isinstance(definition.body, s.Number) and not reader.scope.is_stale(definition.place):
+        is_current = isinstance(definition.body, s.Number) and not reader.scope.is_stale(definition.place)
+        if is_current and not is_past_example(reader, definition):
             reader.progress.definitions[definition] = None
             return integer(reader, definition.body)
     counts = letter in survey.indices or letter in customs.INDEX
     if (letter in survey.sizes and (is_size or not counts)) or (is_size and not counts):
         return symbol_for(letter)
     return free_range(reader, letter).symbol
+
+
+def is_past_example(reader: Reader, definition: Definition) -> bool:
+    """After "take n = 1, for example" and other words, a step that keeps n on both sides is about any n."""
+    place, name = definition.place, definition.name
+    is_value = is_numeral(definition.body) or definition.body == s.Symbol("I")
+    if not (place.is_example and is_value and place.passage != reader.scope.place.passage):
+        return False
+    is_kept = name in reader.progress.on_both_sides
+    return is_kept and reader.ask("example", name, {"past": NATURAL}, {"meant": STRAINED}) == "past"
 
 
 def _whole_number(parameter: str, value: sympy.Expr | None) -> Index:

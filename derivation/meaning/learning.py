@@ -296,15 +296,18 @@ def declare(
         if is_changed or was_function or (is_fresh and earlier is not None):
             scope = scope.forgetting(named.name)
         scope = scope.declaring(Declaration(name, rows, cols, scope.place, named.indices, square, parameters, in_prose))
-        if parameters and scope.place.by_directive:
-            scope = scope.marking((name,), Quality.ARBITRARY)
+        scope = scope.unmarking((name,), Quality.RECTANGULAR) if square or (rows and rows == cols) else scope
+        if parameters:
+            scope = scope.marking((name,), Quality.DEPENDENT, parameters)
+            scope = scope.marking((name,), Quality.ARBITRARY) if scope.place.by_directive else scope
     return scope
 
 
 def expect(scope: Scope, subject: s.Node, kind: str) -> Scope:
     """A word such as "vector" gives no size and is loosely used, so it only makes that reading the natural one."""
     names = [named.name for named in subjects_of(subject, scope)]
-    marked = scope.marking(names, Quality.MATRIX) if kind == "matrix" else scope.unmarking(names, Quality.MATRIX)
+    marked = scope.unmarking(names, Quality.MATRIX, Quality.VECTOR)
+    marked = marked.marking(names, Quality.MATRIX if kind == "matrix" else Quality.VECTOR)
     return marked.settling({Question("kind", name): kind for name in names})
 
 

@@ -1,12 +1,15 @@
 """The operations of matrix algebra on drafts: each constrains the shapes of its operands."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from derivation import terms as t
-from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
+from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Question
 from derivation.meaning.context import Draft, Reader, constant, scalar
+from derivation.meaning.names import bare, items_of
+from derivation.meaning.reasons import Loss
 from derivation.meaning.sizes import Dimension, Unknown, total
 from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Convention
 from derivation.terms import ONE, Term
 
@@ -32,7 +35,40 @@ def square(reader: Reader, operand: Draft, noun: str) -> Draft:
     is_argument = isinstance(operand.node, s.Fence) and all(isinstance(item, s.Symbol) for item in operand.node.items)
     complaint = f"{{}} is not square, so it has no {noun}"
     reader.require(operand.rows, operand.cols, complaint, operand, doubtful=is_argument and reader.is_column(operand))
+    if noun in ("trace", "determinant"):
+        expect_an_array(reader, operand, f"has a {noun}")
     return operand
+
+
+def expect_an_array(reader: Reader, operand: Draft, sign: str) -> None:
+    """What is transposed, or has a determinant, is seldom made of numbers alone unless the notes declare them."""
+    if operand.node is not None and reader.is_scalar(operand) and operand.number is None:
+        kinds = list(_kinds(reader, operand.node))
+        if "guessed" in kinds and "array" not in kinds:
+            reader.weaken(f"{unparse(operand.node)} is a number, although it {sign}", Loss.MATRIX)
+
+
+def _kinds(reader: Reader, node: s.Node) -> Iterator[str]:
+    """Of each factor or term, whether it is a "guessed" number, or is or may hold an "array"."""
+    answers, items = reader.progress.chooser.answers, items_of(node := bare(node))
+    if isinstance(node, s.Sum):
+        yield from (kind for term in node.terms for kind in _kinds(reader, term))
+        return
+    is_argument = False
+    for item in items:
+        named = reader.scope.survey.mention(item)
+        value = answers.get(Question("value of", (named.name, 1))) if named else None
+        if is_argument or isinstance(item, s.Number):
+            pass
+        elif value:
+            yield "guessed" if value in ("scalar", "entrywise") else "array"
+        elif named and named.name.arity < 2 and answers.get(Question("kind", named.name)) == "scalar":
+            yield "guessed"
+        elif named and len(items) == 1 and named.name.arity < 2 and not reader.progress.strict:
+            yield "declared" if named.name in reader.scope.declarations else "guessed"
+        else:
+            yield from _kinds(reader, item) if bare(item) is not item else ("array",)
+        is_argument = value is not None
 
 
 def filled(reader: Reader, kind: type[t.Zeros | t.Ones], rows: Dimension, cols: Dimension) -> Draft:
@@ -182,6 +218,8 @@ def diagonal_matrix(column: Draft) -> Draft:
 def dotted(reader: Reader, left: Draft, right: Draft, operator: str) -> Draft:
     """A written multiplication sign, which between two vectors may be a dot product or one entry by entry."""
     if (reader.is_column(left) and reader.is_column(right)) or (reader.is_row(left) and reader.is_row(right)):
+        if operator == "times":
+            reader.weaken("× multiplies the entries of two vectors, and is no cross product", Loss.NOTATION)
         options = {"dot": NATURAL} if operator == "cdot" else {"entrywise": NATURAL}
         answer = reader.ask("sign between vectors", operator, options, {"entrywise": PLAUSIBLE, **options})
         return inner(reader, left, right) if answer == "dot" else hadamard(reader, left, right)

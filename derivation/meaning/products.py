@@ -1,10 +1,12 @@
 """Things side by side: which of them are operators or functions, and what each one takes."""
 
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Sequence
 
 from derivation import terms as t
 from derivation.meaning import calls, customs, derivatives, measures, operations, scripts, sums
 from derivation.meaning.applications import applied, function_at
+from derivation.meaning.brackets import is_call
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.ellipsis import Run, contract, has_dots
@@ -12,7 +14,9 @@ from derivation.meaning.faults import Unreadable
 from derivation.meaning.gradients import nabla, partial, primed, slope_at
 from derivation.meaning.indices import integer
 from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, Mention, items_of, letters_in
+from derivation.meaning.reasons import Loss
 from derivation.meaning.tokens import TIMES, Taken, Token, Tokens, fence_of, syntax_of, with_scripts
+from derivation.meaning.unknown_functions import unknown_operator
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
@@ -133,11 +137,11 @@ def _factor(reader: Reader, tokens: Tokens) -> Taken:
     if indicator := measures.indicated(head, rest[0] if rest else None):
         return measures.weight(reader, indicator[0]), tokens[indicator[1] :]
     if operator == "nabla" and rest:
-        return nabla(reader, head, rest, _differentiated)
+        return nabla(reader, head, rest, functools.partial(_differentiated, is_nabla=True))
     if operator == "partial" and rest and isinstance(head, s.Script) and head.sub and not head.sup:
         return partial(reader, head.sub, rest, _differentiated)
     if (found := derivatives.leibniz(head)) and found[0] is None:
-        operand_draft, rest = _differentiated(reader, rest)
+        operand_draft, rest = _differentiated(reader, rest, found[1])
         return derivatives.by_all(reader, operand_draft, found[1]), rest
     if found and rest and (slope := slope_at(reader, head, *found, rest[0])):
         return with_scripts(reader, slope, rest[0]), rest[1:]
@@ -149,8 +153,10 @@ def _factor(reader: Reader, tokens: Tokens) -> Taken:
         raise Unreadable(_UNSUPPORTED.get(operator, f"this use of {unparse(head)} is not supported"), at=head.span)
     named = reader.scope.survey.mention(head)
     fence = fence_of(rest[0]) if rest else None
-    if named and fence and _may_be_called(reader, named, fence) and calls.is_call(reader, named, fence):
+    if named and fence and _may_be_called(reader, named, fence) and is_call(reader, named, fence):
         return with_scripts(reader, _call(reader, named, fence), rest[0]), rest[1:]
+    if named and named.name.font == "word" and rest and isinstance(rest[0], s.Node):
+        unknown_operator(reader, named.name)
     return reader.read(head), rest
 
 
@@ -207,29 +213,41 @@ def _call(reader: Reader, named: Mention, fence: s.Fence) -> Draft:
     return scripts.raised(reader, value, named.powers[0]) if named.powers else value
 
 
-def _differentiated(reader: Reader, tokens: Tokens) -> Taken:
+def _differentiated(reader: Reader, tokens: Tokens, variables: Sequence[s.Node], *, is_nabla: bool = False) -> Taken:
     """What a derivative acts on: one function, or else the rest of the product."""
     if not tokens or isinstance(tokens[0], str):
         raise Unreadable("a derivative has nothing to act on")
-    named = reader.scope.survey.mention(tokens[0])
+    scope = reader.scope
+    named, varied = (
+        scope.survey.mention(tokens[0]),
+        {name.stem for each in variables for name in scope.survey.names(each)},
+    )
     is_function = (
         named is not None
         and not named.powers
-        and (named.name in reader.scope.definitions or (len(tokens) > 1 and fence_of(tokens[1]) is not None))
+        and (named.name in scope.definitions or (len(tokens) > 1 and fence_of(tokens[1]) is not None))
     )
-    stops = (
-        is_function
-        or (len(tokens) > 1 and isinstance(tokens[1], str))
-        or any(
-            isinstance(token, s.Node) and (derivatives.leibniz(token) or sums.operator_of(token) == "nabla")
-            for token in tokens[1:]
-        )
+    is_chain = any(
+        isinstance(token, s.Node) and (derivatives.leibniz(token) or sums.operator_of(token) == "nabla")
+        for token in tokens[1:]
     )
-    options = {"one": NATURAL, "all": PLAUSIBLE} if stops else {"all": NATURAL, "one": PLAUSIBLE}
+    if named and named.name.stem in varied and not is_chain:
+        options = {"all": NATURAL}  # nobody differentiates x alone, and then multiplies
+    elif is_function or is_chain or (len(tokens) > 1 and isinstance(tokens[1], str)):
+        options = {"one": NATURAL, "all": PLAUSIBLE}
+    else:
+        options = {"all": NATURAL, "one": PLAUSIBLE}
     if len(tokens) > 1 and reader.ask("differentiated", syntax_of(tokens), options) == "all":
         return _chain(reader, tokens), ()
     draft, rest = _factor(reader, tokens)
-    return reader.at(syntax_of(tokens[: len(tokens) - len(rest)]), draft), rest
+    first = syntax_of(tokens[: len(tokens) - len(rest)])
+    left_out = (
+        scope.closure(scope.survey.names(syntax_of(rest))) if any(isinstance(each, s.Node) for each in rest) else ()
+    )
+    is_supported = is_chain or (is_nabla and options.get("one") == NATURAL)
+    if not is_supported and any(name.stem in varied for name in left_out):
+        reader.weaken(f"the derivative acts on {unparse(first)} alone, as brackets would show", Loss.REACH)
+    return reader.at(first, draft), rest
 
 
 def _differential(reader: Reader, tokens: Tokens) -> Taken:

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial, reduce
 from itertools import pairwise
 
-from derivation.meaning import customs, learning, retractions
+from derivation.meaning import customs, learning, retractions, traits
 from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.learning import is_density
 from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, UNIT, bare, items_of, without_superscript
-from derivation.meaning.qualities import CAVEATS, MOMENTS, PROPOSITIONAL
+from derivation.meaning.qualities import CAVEATS, MOMENTS, OF_SQUARE, PROBABILISTIC, PROPOSITIONAL
 from derivation.meaning.scope import Assumption, Attribution, Scope, Statement
 from derivation.syntax.latex import parse_expression, unparse
 from derivation.syntax.latex import syntax as s
@@ -21,11 +21,26 @@ Subject = Callable[[int], s.Node | None]  # of the formula that is this block
 _GUIDING = frozenset(
     (Quality.IDENTITY, Quality.ONES, Quality.SIGMOID, Quality.SOFTMAX, Quality.ELEMENTWISE, Quality.FUNCTION)
 )
+_TRAITS = frozenset(
+    (
+        Quality.FIXED,
+        Quality.CONSTANT,
+        Quality.DEPENDENT,
+        Quality.NORMALISING,
+        Quality.RECTANGULAR,
+        Quality.WIDE,
+        Quality.ARBITRARY,
+    )
+)
+_OF_MATRICES = frozenset((*OF_SQUARE, Quality.COMMUTING, Quality.DIAGONAL, Quality.SINGULAR, Quality.RECTANGULAR)) - {
+    Quality.COVARIANCE
+}
 _JOINT = frozenset(
     (Quality.ORTHOGONAL, Quality.ORTHONORMAL, Quality.INDEPENDENT, Quality.UNCORRELATED, Quality.COMMUTING)
 )
 _UNMODELLED = frozenset(
     (
+        Quality.OBSCURE,
         Quality.TRIANGULAR,
         Quality.PROJECTION,
         Quality.MEAN,
@@ -73,8 +88,22 @@ def listen(scope: Scope, position: int, cues: Cues, subject: Subject, *, is_decl
 def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -> Scope:
     quality = attribute.quality
     names = [named.name for named in learning.subjects_of(node, scope)]
+    of = subject(attribute.of) if attribute.of is not None else None
     if shaped := _shaped(scope, node, attribute):
         return shaped
+    if quality in _OF_MATRICES and all(name.is_capital and not name.arity for name in names):
+        scope = learning.expect(scope, node, "matrix")
+        scope = scope.unmarking(names, Quality.RECTANGULAR) if quality in OF_SQUARE else scope
+    if quality in _TRAITS:
+        return traits.said(scope, node, quality, (of,) if of else (), is_certain=attribute.is_certain)
+    if quality is Quality.TABLE:
+        return traits.said(scope, node, Quality.RECTANGULAR, is_certain=False)
+    if quality is Quality.DEFINED:
+        return _defined_in_words(scope, node, of)
+    if quality is Quality.RANDOM:
+        scope = scope.unmarking(names, Quality.FIXED, Quality.CONSTANT)
+    if quality is Quality.INDEPENDENT and not (of or attribute.among or attribute.hedged):
+        scope = _independent_of_the_rest(scope, node)
     if quality in (Quality.IDENTITY, Quality.ONES) and len(items_of(node)) > 1:
         return scope  # it is said of a product, and not of its first factor
     if quality in _GUIDING:
@@ -82,13 +111,51 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
         return scope.marking([head.name] if head else names, quality)
     is_said = quality in PROPOSITIONAL or (quality in CAVEATS and not attribute.hedged)
     if is_said and not any(isinstance(part, s.Relation) for part in s.walk(node)):
-        others = [each for at in attribute.among if quality in _JOINT and (each := subject(at))]
-        of = subject(attribute.of) if attribute.of is not None else None
+        others = [each for at in attribute.among if quality in _JOINT and not of and (each := subject(at))]
         said = Attribution(quality, tuple(others) or (node,), of)
         words = f"{', '.join(map(unparse, said.subjects))}: {quality}"
         words += f" {unparse(of)}" if of and quality in MOMENTS else ""
         return scope.assuming(Assumption(said, words, scope.place, passing=attribute.hedged))
     return scope.obscuring(names) if quality in _UNMODELLED else scope
+
+
+def _defined_in_words(scope: Scope, node: s.Node, body: s.Node | None) -> Scope:
+    """As by "let r be the residual y - X w"."""
+    head = learning.head_of(node, scope)
+    if not (head and isinstance(body, s.Sum | s.Juxtaposition | s.Fraction | s.Infix | s.Script | s.Root)):
+        return scope
+    named = scope.survey.mention(body)
+    if (named and not named.powers) or learning.definition_for(head, scope) or learning.is_circular(head, body, scope):
+        return scope
+    return learning.define(scope, head, Statement(node, "=", body), f"{unparse(node)} = {unparse(body)}")
+
+
+def _independent_of_the_rest(scope: Scope, noise: s.Node) -> Scope:
+    """ "Let e be independent noise" makes it independent of each variable that was given a law or a moment before."""
+    own = scope.survey.mention(noise)
+    if own is None or own.indices:
+        return scope
+    for other in dict.fromkeys(
+        node for each in scope.assumptions if not scope.is_stale(each.place) for node in _random_in(each, scope)
+    ):
+        named = scope.survey.mention(other)
+        if named and not (
+            named.indices or named.name in (own.name, *scope.definitions) or scope.trait(named.name, Quality.DEPENDENT)
+        ):
+            pair = Attribution(Quality.INDEPENDENT, (noise, other))
+            scope = scope.assuming(Assumption(pair, f"{unparse(noise)}, {unparse(other)}: independent", scope.place))
+    return scope
+
+
+def _random_in(assumption: Assumption, scope: Scope) -> Sequence[s.Node]:
+    content = assumption.content
+    if isinstance(content, Attribution):
+        return content.subjects if content.quality in PROBABILISTIC else ()
+    if content.sign == "sim":
+        return (content.lhs,)
+    uses = scope.survey.uses_under(content.lhs)
+    mentions = ((node, scope.survey.mention(node)) for node in s.walk(content.lhs))
+    return [node for node, named in mentions if named and "averaged" in uses.get(named.name, ())]
 
 
 def _shaped(scope: Scope, node: s.Node, attribute: Attribute) -> Scope | None:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from itertools import combinations
 
+import sympy
+
 from derivation import terms as t
 from derivation.meaning import operations
 from derivation.meaning.choices import NATURAL
@@ -37,6 +39,10 @@ def _orthonormal_rows(term: Term) -> Proposition:
     return t.equal(t.Mul(term, t.Transpose(term)), t.Identity(term.shape.rows))
 
 
+def _rows_sum_to_one(term: Term) -> Proposition:
+    return t.equal(t.Mul(term, t.Ones(term.shape.cols, 1)), t.Ones(term.shape.rows, 1))
+
+
 def _unit(term: Term) -> Proposition:
     if term.shape.cols == 1:
         return _orthonormal_columns(term)
@@ -65,6 +71,9 @@ _OF_ANY: dict[str, Callable[[Term], Proposition]] = {
     Quality.POSITIVE: _compared(">"),
     Quality.NONNEGATIVE: _compared(">="),
     Quality.NONZERO: _compared("!="),
+    Quality.ROWS_SUM_TO_ONE: _rows_sum_to_one,
+    Quality.COLUMNS_SUM_TO_ONE: lambda term: _rows_sum_to_one(t.Transpose(term)),
+    Quality.SUMS_TO_ONE: lambda term: t.equal(t.Inner(t.Ones(*term.shape), term), t.Constant(1)),
     Quality.ONE_HOT: lambda term: t.equal(t.Inner(t.Ones(*term.shape), term), t.Constant(1)),
 }
 _OF_RANDOM: dict[str, Callable[[t.Var], Proposition]] = {
@@ -73,6 +82,7 @@ _OF_RANDOM: dict[str, Callable[[t.Var], Proposition]] = {
     Quality.ZERO_MEAN: lambda variable: t.equal(t.Expectation(variable), _zero(variable)),
 }
 _TOGETHER = (Quality.COMMUTING, Quality.ORTHOGONAL, Quality.CENTRED, Quality.INDEPENDENT, Quality.UNCORRELATED)
+NEED_A_SQUARE = frozenset((*OF_SQUARE, Quality.ORTHOGONAL, Quality.COMMUTING, Quality.SINGULAR))
 MOMENTS = (Quality.WITH_MEAN, Quality.WITH_COVARIANCE)
 PROPOSITIONAL = frozenset((*OF_SQUARE, *_OF_ANY, *_OF_RANDOM, *_TOGETHER, *MOMENTS))
 """The qualities that give an assumption."""
@@ -115,6 +125,8 @@ def attribution(reader: Reader, said: Attribution) -> Build:
         members.append(_member(reader, said.of))
     if quality in (Quality.ORTHOGONAL, Quality.ORTHONORMAL) and not reader.is_matrix(members[0][0]):
         return _orthogonal_vectors(reader, subjects, members, is_normal=quality == Quality.ORTHONORMAL)
+    if quality in (Quality.ORTHOGONAL, Quality.ORTHONORMAL) and said.of is not None and quality in _TOGETHER:
+        raise Unreadable("it is not said in what sense two matrices are orthogonal to each other")
     if quality == Quality.INDEPENDENT:
         return lambda: for_all(
             reader, t.Independent(*(random_variable(d) for d, _ in members)), [r for _, rs in members for r in rs]
@@ -160,6 +172,16 @@ def _member(reader: Reader, subject: s.Node) -> _Member:
 def _of_one(reader: Reader, quality: str, subject: Draft, ranges: list[Range]) -> Build:
     if quality == Quality.CENTRED:
         return _centred(reader, subject, ranges)
+    if quality == Quality.SUMS_TO_ONE and (ranges or reader.is_scalar(subject) or reader.is_matrix(subject)):
+        return _summing_to_one(reader, subject, ranges)
+    if quality == Quality.FULL_RANK and _is_wide(reader, subject):
+        quality = Quality.FULL_ROW_RANK
+    if quality == Quality.RANDOM:  # a defined name is as random as what it is made of
+        return lambda: for_all(
+            reader,
+            t.Random(subject.term) if isinstance(subject.term, t.Var) else t.equal(subject.term, subject.term),
+            ranges,
+        )
     if quality in _OF_RANDOM:
         return lambda: for_all(reader, _OF_RANDOM[quality](random_variable(subject)), ranges)
     if quality in (*OF_SQUARE, Quality.DIAGONAL, Quality.ORTHOGONAL) and not (
@@ -168,10 +190,29 @@ def _of_one(reader: Reader, quality: str, subject: Draft, ranges: list[Range]) -
         raise reader.mismatch(f"{{}} cannot be {quality}", subject)
     if quality in OF_SQUARE:
         operations.square(reader, subject, f"way to be {quality}")
-    elif quality == Quality.ORTHOGONAL:
+    elif quality == Quality.ORTHOGONAL and not _is_called(reader, subject, Quality.RECTANGULAR):
         reader.sizes.unify(subject.rows, subject.cols)  # of a matrix that is declared tall, it speaks of the columns
     rule = OF_SQUARE.get(quality) or _OF_ANY.get(quality, _orthonormal_columns)
     return lambda: for_all(reader, rule(subject.term), ranges)
+
+
+def _summing_to_one(reader: Reader, member: Draft, ranges: list[Range]) -> Build:
+    if len(ranges) != 1 or not reader.is_scalar(member):
+        raise Unreadable("it is not said over what the sum is taken")
+    (found,) = ranges
+    return lambda: t.equal(t.Sum(member.term, found.symbol, found.low, reader.sizes.value(found.high)), t.Constant(1))
+
+
+def _is_wide(reader: Reader, subject: Draft) -> bool:
+    rows, cols = map(reader.sizes.find, (subject.rows, subject.cols))
+    if isinstance(rows, sympy.Integer) and isinstance(cols, sympy.Integer):
+        return bool(rows < cols)
+    return _is_called(reader, subject, Quality.WIDE)
+
+
+def _is_called(reader: Reader, subject: Draft, quality: Quality) -> bool:
+    named = reader.scope.survey.mention(subject.node) if subject.node else None
+    return named is not None and reader.scope.recent_trait(named.name, quality) is not None
 
 
 def _moment(reader: Reader, said: Attribution, subject: Draft, ranges: list[Range]) -> Build:

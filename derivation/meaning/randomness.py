@@ -1,34 +1,81 @@
-"""Which variables are random, where an expectation is written and the notes do not say."""
+"""Which variables are random, where an expectation is written and the notes do not say.
 
-import re
+To take a variable for random assumes the least of it. To take it for a constant needs support: the notes call it
+fixed, the step itself takes it out of an expectation, or it is a constant by custom.
+"""
+
 from collections.abc import Iterator
 
 from derivation import terms as t
+from derivation.meaning import customs
+from derivation.meaning.context import Reader
+from derivation.meaning.names import Name
+from derivation.meaning.reasons import Loss
+from derivation.meaning.sources import dependence_on, held_fixed
 from derivation.terms import Claim, Fact, Node
 
-_PARAMETER = re.compile(r"beta|theta|\bw(?![a-z])")
 
-
-def with_randomness(claim: Claim, *, strict: bool) -> Claim:
-    """A variable that stands only under expectations is taken to be random, which assumes the least of it."""
+def guessed_randomness(reader: Reader, claim: Claim) -> tuple[Fact, ...]:
+    """A fact for each variable that is taken to be random, although the claim does not say so."""
     propositions = (claim.goal, *(fact.proposition for fact in claim.facts))
-    nodes = [node for proposition in propositions for node in t.subterms(proposition)]
-    averages = [node for node in nodes if isinstance(node, t.Expectation | t.Covariance)]
-    declared = {variable.name for node in nodes for variable in _declared(node)}
-    if not averages or (strict and declared):
-        return claim
+    averages = [node for each in propositions for node in _averages(each)]
+    if not averages:
+        return ()
+    names = reader.progress.names
+    inside = {each.name: each for average in averages for each in t.variables(average)}
+    fixed = {label for label in inside if label in names and held_fixed(reader.scope, names[label], or_constant=True)}
+    declared = random_names(claim)
+    random = declared | (_by_use(reader, claim, averages, declared) - fixed)
+    sources = [names[label] for label in sorted(random) if label in names]
+    for label in (label for label in inside if label in names and label not in random | fixed):
+        link = dependence_on(reader.scope, names[label], sources)
+        if link and (link.is_certain or not link.on):
+            random.add(label)
+        elif link:
+            only_if = f"{label} is not random, although it may depend on what is{link.place}"
+            reader.weaken(only_if, Loss.RANDOMNESS, symbol=label, place=link.place, directive=f"fixed {label}")
+    written = {each.name for average in _averages(claim.goal) for each in t.variables(average)}
+    if constants := sorted(label for label in written - random if label in names):
+        reader.remark(f"{', '.join(constants)} {'is' if len(constants) == 1 else 'are'} read as not random")
+    guessed = (variable for label, variable in inside.items() if label in random - declared)
+    return tuple(Fact(any_member_random(variable), f"{variable.name} is random") for variable in guessed)
+
+
+def _by_use(reader: Reader, claim: Claim, averages: list[Node], declared: set[str]) -> set[str]:
+    """The variables that stand alone under an average, or only under averages."""
+    strict, names = reader.progress.strict, reader.progress.names
+    propositions = (claim.goal, *(fact.proposition for fact in claim.facts))
     outside = {variable.name for proposition in propositions for variable in outside_averages(proposition)}
-    alone = {operand.name for node in averages for operand in t.children(node) if isinstance(operand, t.Var)}
-    guessed: dict[str, t.Var] = {}
+    alone = _alone(averages)
+    found = _alone([average for fact in claim.facts for average in _averages(fact.proposition)]) | (alone - outside)
+    if strict and declared:
+        return found
     for average in averages:
         inside = t.variables(average)
-        own = [variable for variable in inside if variable.name not in outside or variable.name in declared]
-        if not strict and any(variable.name in declared | alone for variable in inside):
+        own = [each for each in inside if each.name not in outside or each.name in declared | found]
+        if not strict and any(each.name in declared | alone for each in inside):
             written = set(_written(average))
-            own = [each for each in own if each.name in declared | alone or not _is_fixed(each, each in written)]
-        guessed |= {variable.name: variable for variable in own or inside if variable.name not in declared}
-    facts = (Fact(any_member_random(variable), f"{name} is random") for name, variable in guessed.items())
-    return Claim(claim.goal, (*claim.facts, *facts))
+            own = [
+                each
+                for each in own
+                if each.name in declared | alone or not _is_fixed_by_custom(each, names.get(each.name), each in written)
+            ]
+        found |= {each.name for each in own or inside}
+    if not reader.progress.law:  # what is conditioned on comes out of an expectation, although it is random
+        nearby = reader.scope.survey.of_section(reader.scope.place.section).uses
+        averaged = (
+            label for label, name in names.items() if name.letter not in customs.CONSTANT and "averaged" in nearby[name]
+        )
+        found.update(averaged)
+    return found
+
+
+def _averages(node: Node) -> list[Node]:
+    return [each for each in t.subterms(node) if isinstance(each, t.Expectation | t.Covariance)]
+
+
+def _alone(averages: list[Node]) -> set[str]:
+    return {operand.name for node in averages for operand in t.children(node) if isinstance(operand, t.Var)}
 
 
 def random_names(claim: Claim) -> set[str]:
@@ -49,11 +96,11 @@ def any_member_random(variable: t.Var) -> t.Proposition:
     return t.Random(t.Var(variable.name, *variable.shape, [1] * len(variable.indices)))
 
 
-def _is_fixed(variable: t.Var, is_written: bool) -> bool:
+def _is_fixed_by_custom(variable: t.Var, name: Name | None, is_written: bool) -> bool:
     """Whether it is the b of aX + b, or a design matrix or a parameter that stands behind an estimator."""
     if is_written:
-        return variable.name in ("a", "b", "c")
-    return t.ONE not in variable.shape or _PARAMETER.search(variable.name) is not None
+        return name is not None and name.is_bare and name.letter in customs.CONSTANT
+    return t.ONE not in variable.shape or (name is not None and name.letter in customs.ESTIMATED)
 
 
 def _written(node: Node) -> Iterator[t.Var]:

@@ -1,6 +1,6 @@
 """The readings of one step, cheapest first, found as they are asked for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
@@ -8,16 +8,19 @@ from derivation import terms as t
 from derivation.meaning import densities, propositions, qualities, symbols
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Agenda, Answers, Chooser, Question
 from derivation.meaning.context import Progress, Reader
-from derivation.meaning.dependence import has_other_path, with_dependence
+from derivation.meaning.dependence import with_dependence
 from derivation.meaning.expressions import RULES
 from derivation.meaning.faults import Mismatch, Misreading, Unreadable
+from derivation.meaning.guesses import guesses
 from derivation.meaning.indices import grant_wishes, identify_sizes
 from derivation.meaning.limits import MOST_ATTEMPTS, MOST_NODES_IN_ALL
 from derivation.meaning.names import Name
-from derivation.meaning.randomness import with_randomness
+from derivation.meaning.randomness import guessed_randomness
 from derivation.meaning.reasons import Doubt, Gap, Gravity, Loss, Weakening
+from derivation.meaning.relevance import has_averages
 from derivation.meaning.scope import Assumption, Declaration, Definition, Scope, Statement
 from derivation.meaning.sizes import Sizes
+from derivation.meaning.squareness import require_rectangles, weaken_squares
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Quality
@@ -66,6 +69,7 @@ class Readings(Generic[T]):
         self._floor = NATURAL  # what the overrides of the first reading cost
         self._nodes_read = 0
         self._has_guesses = False  # a capital letter was taken for a matrix on no other ground
+        self._has_unknowns = False  # a reading that did not fit had an unknown function or operator
         self._found: list[Reading[T]] = []
 
     def within(self, margin: int) -> Iterator[Reading[T]]:
@@ -83,6 +87,8 @@ class Readings(Generic[T]):
     def is_ill_shaped(self) -> bool:
         """Whether every plausible reading was tried, and the shapes fit in none."""
         if self.first is not None or not all(isinstance(fault, Mismatch) for fault in self.faults):
+            return False
+        if self.strict and self._has_unknowns:
             return False
         if not self.strict and (
             self.faults[0].is_doubtful or any(isinstance(fault, Mismatch) and fault.is_near for fault in self.faults)
@@ -118,11 +124,13 @@ class Readings(Generic[T]):
         progress = Progress(
             self.scope, chooser, Sizes(taken), RULES, symbols.meaning, self._present, self._written, self.strict
         )
-        progress.varies = self._varies
+        progress.varies, progress.averages = self._varies, has_averages(self._written)
         reader = Reader(progress)
         try:
             build = self._read(reader)
+            require_rectangles(reader)
         except Mismatch as fault:
+            self._has_unknowns |= any(each.gravity is Gravity.GRAVE for each in progress.doubts)
             fault.is_doubtful |= fault.suspects is None and progress.guesses > 0
             raise
         finally:
@@ -162,13 +170,13 @@ class Readings(Generic[T]):
             weakenings = dict(progress.weakenings)
             facts = tuple(fact for assumption, make in assumed if (fact := _fact(reader, assumption, make)))
             obligations = tuple(obligation() for obligation in progress.obligations)
-            if isinstance(meaning, t.Proposition) and not self.strict:
-                meaning, facts, is_partial = _with_dependence(reader, meaning, facts)
-                weakenings |= {_OTHER_PATH: None} if is_partial else {}
+            progress.weakenings = weakenings  # the notation of an assumption does not weaken the step
+            if isinstance(meaning, t.Proposition):
+                meaning, facts = _completed(reader, meaning, facts)
         except t.ShapeError as error:
             raise Unreadable(f"the shapes could not be settled: {error}") from error
         _doubt_descriptions(reader, meaning)
-        notes = (tuple(progress.remarks), tuple(progress.doubts), tuple(progress.rivals))
+        notes = ((*progress.remarks, *dict.fromkeys(guesses(reader))), tuple(progress.doubts), tuple(progress.rivals))
         used = (tuple(progress.declarations), tuple(progress.definitions))
         answers = chooser.likely_answers
         strains = tuple(question for question in chooser.answers if question not in answers)
@@ -178,9 +186,6 @@ class Readings(Generic[T]):
 _SHAPING = frozenset(
     ("kind", "old declarations", "definition")
 )  # changed to make shapes fit, never to make a step hold
-
-
-_OTHER_PATH = Weakening("the other path from its variable, which the notes show, is left out", Loss.DEPENDENCE)
 
 
 def _doubt_descriptions(reader: Reader, meaning: object) -> None:
@@ -215,13 +220,12 @@ def _is_guess(chooser: Chooser, question: Question) -> bool:
     return chooser.answers[question] == "matrix" and chooser.costs[question].get("scalar") == STRAINED
 
 
-def _with_dependence(reader: Reader, goal: Any, facts: tuple[Fact, ...]) -> tuple[Any, tuple[Fact, ...], bool]:
-    """With unknown functions for unknown derivatives, and whether the notes show a path that these leave out."""
-    (modelled, *others), remarks = with_dependence([goal, *(fact.proposition for fact in facts)])
-    for remark in remarks:
-        reader.remark(remark)
+def _completed(reader: Reader, goal: Any, facts: tuple[Fact, ...]) -> tuple[Any, tuple[Fact, ...]]:
+    """With what the formulas leave unsaid: which names depend on which, and which are random."""
+    weaken_squares(reader, goal)
+    goal, *others = with_dependence(reader, [goal, *(fact.proposition for fact in facts)])
     facts = tuple(replace(fact, proposition=other) for fact, other in zip(facts, others, strict=True))
-    return modelled, facts, bool(remarks) and has_other_path(goal, reader.scope)
+    return goal, (*facts, *guessed_randomness(reader, Claim(goal, facts)))
 
 
 def _assumed(reader: Reader, assumption: Assumption) -> propositions.Build:
@@ -252,11 +256,10 @@ def _fact(reader: Reader, assumption: Assumption, build: propositions.Build) -> 
 
 
 def _unusable(scope: Scope, assumption: Assumption) -> dict[Doubt, None]:
-    """The doubt that it leaves. An old assumption that no longer fits is about other things with the same names."""
+    """The doubt that it leaves. An old one that no longer fits is likely about other things with the same names."""
     message = f"the assumption {assumption.text}{assumption.place} could not be used"
-    return (
-        {} if scope.is_stale(assumption.place) else {Doubt(message, Gap.ASSUMPTION, line=assumption.place.line): None}
-    )
+    gravity = Gravity.SLIGHT if scope.is_stale(assumption.place) else Gravity.MODERATE
+    return {Doubt(message, Gap.ASSUMPTION, gravity, line=assumption.place.line): None}
 
 
 def is_trivial(proposition: t.Proposition) -> bool:
@@ -293,6 +296,8 @@ class Goal:
         reader.progress.varies |= any(map(scope.survey.varies, sides))
         has_letter = any(name.letter in densities.LETTERS for name in reader.progress.written)
         reader.progress.relates_densities = has_letter and densities.are_related(scope, sides)
+        reader.progress.uses = _uses_in(self, scope)
+        reader.progress.on_both_sides = _letters(sides[0]) & _letters(sides[1])
         conclusion = propositions.relation(reader, self.conclusion)
         if self.premise is None:
             return propositions.quantified(reader, conclusion)
@@ -307,6 +312,15 @@ class Goal:
         return propositions.quantified(reader, lambda: connective(premise(), conclusion()))
 
 
+def _letters(side: s.Node) -> frozenset[Name]:
+    return frozenset(Name(node.letter, node.font) for node in s.walk(side) if isinstance(node, s.Symbol))
+
+
+def _uses_in(goal: Goal, scope: Scope) -> Mapping[Name, frozenset[str]]:
+    statements = (goal.conclusion, *((goal.premise,) if goal.premise else ()))
+    return scope.survey.uses_under(*(side for each in statements for side in (each.lhs, each.rhs)))
+
+
 def readings_of(
     goal: Goal,
     scope: Scope,
@@ -318,8 +332,8 @@ def readings_of(
     return Readings(scope, goal.read, goal.names(scope), assumptions, strict=strict, attempts=attempts)
 
 
-def claim_of(reading: Reading[t.Proposition], *, strict: bool = False) -> Claim:
-    return with_randomness(Claim(reading.meaning, reading.facts), strict=strict)
+def claim_of(reading: Reading[t.Proposition]) -> Claim:
+    return Claim(reading.meaning, reading.facts)
 
 
 def explanation(reading: Reading[T]) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ def _stems(names: frozenset[Name], scope: Scope) -> set[Name]:
     }
 
 
-def _averages(names: frozenset[Name]) -> bool:
+def has_averages(names: frozenset[Name]) -> bool:
     return any(name.letter.lower() in ("var", "cov") or (name.letter, name.font) in _AVERAGES for name in names)
 
 
@@ -25,7 +25,7 @@ def standing(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
     """The lasting assumptions that speak of the step's own symbols and of no others."""
     reached = scope.closure(names)
     stems = _stems(reached, scope)
-    is_random = _averages(reached)
+    is_random = has_averages(reached)
 
     def bears(assumption: Assumption) -> bool:
         if assumption.quality in CAVEATS:
@@ -33,7 +33,7 @@ def standing(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
         own = _stems(scope.names_in(assumption), scope)
         content = assumption.content
         is_law = content.quality in PROBABILISTIC if isinstance(content, Attribution) else content.sign == "sim"
-        if not is_random and (is_law or _averages(scope.names_in(assumption))):
+        if not is_random and (is_law or has_averages(scope.names_in(assumption))):
             return assumption.place.by_directive
         if assumption.place.by_directive or not own:
             return not scope.is_stale(assumption.place)

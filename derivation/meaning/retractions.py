@@ -4,14 +4,15 @@ Where that is plain, it is dropped. Where the author may still mean it, it lapse
 but spares one that needs it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import reduce
 
 from derivation.meaning import learning
 from derivation.meaning.names import Name
 from derivation.meaning.scope import Assumption, Attribution, Scope, Unsupposed
 from derivation.syntax.latex import syntax as s
-from derivation.syntax.prose.cues import Attribute, Cues, Introduction, Quality, Supposition
+from derivation.syntax.prose.cues import Attribute, Cues, Ending, Introduction, Quality, Reach, Supposition
 
 Q = Quality
 
@@ -22,10 +23,13 @@ _SYMMETRIC = (Q.SYMMETRIC, Q.DIAGONAL, *_POSITIVE, *_NEGATIVE)
 _STRONGER: dict[Quality, tuple[Quality, ...]] = {
     Q.SYMMETRIC: _SYMMETRIC,
     Q.INVERTIBLE: (Q.DEFINITE, Q.NEGATIVE_DEFINITE, Q.ORTHOGONAL, Q.FULL_RANK),
+    Q.FULL_RANK: (Q.FULL_COLUMN_RANK, Q.FULL_ROW_RANK, Q.INVERTIBLE),
     Q.SEMIDEFINITE: _POSITIVE,
     Q.ORTHOGONAL: (Q.ORTHONORMAL,),
     Q.UNCORRELATED: (Q.INDEPENDENT,),
 }
+_SAID_BY_EQUATIONS = (Q.SYMMETRIC, Q.ORTHOGONAL, Q.IDEMPOTENT, Q.UNIT, Q.ZERO_MEAN, Q.POSITIVE)
+_OF_ONE_MEANING = (Q.FIXED, Q.CONSTANT, Q.DEPENDENT, Q.RECTANGULAR, Q.WIDE, Q.ARBITRARY, Q.NORMALISING)
 _RIVALS = (
     (_SYMMETRIC, (Q.SKEW,)),
     (_POSITIVE, _NEGATIVE),
@@ -36,6 +40,11 @@ _RIVALS = (
 def introduced(scope: Scope, subject: s.Node, cues: Cues, *, is_declaration: bool) -> Scope:
     """After "let A be a matrix". With no noun, as in "let A be invertible", it is a new A only in a new section."""
     has_noun = is_declaration or any(each.quality in _NOUNS for each in cues.attributes)
+    scope = reduce(_after_ending, cues.endings, scope)
+    if cues.introduction in (Introduction.INSTEAD, Introduction.ONLY):
+        passage, is_only = scope.place.passage, cues.introduction is Introduction.ONLY
+        scope = _ended(scope, subject, lambda each: each.place.passage < passage and each.place.is_example, surely=True)
+        scope = _ended(scope, subject, lambda each: each.place.passage < passage, surely=is_only)
     if cues.introduction is None or not (has_noun or cues.attributes):
         return scope
     is_general = has_noun and cues.introduction is Introduction.GENERAL
@@ -44,18 +53,66 @@ def introduced(scope: Scope, subject: s.Node, cues: Cues, *, is_declaration: boo
         return is_general or (_is_old(each, scope) if has_noun else each.place.section < scope.place.section)
 
     for name in (named.name for named in learning.subjects_of(subject, scope) if has_noun):
+        scope = _without_old_traits(scope, name)
         definition = scope.definitions.get(name, ())[:1]
         if any(scope.is_stale(each.place) and not scope.survey.names(each.body) for each in definition):
             scope = scope.undefining(name)  # the numbers of an earlier example
     return _ended(scope, subject, is_earlier, surely=is_general)
 
 
+def _without_old_traits(scope: Scope, name: Name) -> Scope:
+    old = [
+        quality for quality, said in scope.traits.get(name, {}).items() if said.place.paragraph < scope.place.paragraph
+    ]
+    return scope.unmarking((name,), *(quality for quality in old if quality in _OF_ONE_MEANING))
+
+
 def denied(scope: Scope, subject: s.Node, attribute: Attribute) -> Scope:
-    qualities = (attribute.quality, *_STRONGER.get(attribute.quality, ()))
-    scope = _ended(scope, subject, lambda each: each.quality in qualities, surely=not attribute.hedged)
-    if attribute.quality is Q.SYMMETRIC:  # it may have been said as an equation
-        scope = _ended(scope, subject, lambda each: each.quality is None and _is_old(each, scope), surely=False)
-    return scope
+    qualities, surely = _implying(attribute.quality), attribute.is_certain and not attribute.hedged
+    names = [named.name for named in learning.subjects_of(subject, scope)]
+    scope = _ended(scope, subject, lambda each: each.quality in qualities, surely=surely)
+    if attribute.quality in _SAID_BY_EQUATIONS:
+        passage = scope.place.passage
+        scope = _ended(scope, subject, lambda each: each.quality is None and each.place.passage < passage, surely=False)
+    if attribute.quality is Q.SQUARE:
+        return scope.marking(names, Q.RECTANGULAR, is_certain=False)
+    is_whole = attribute.quality is not Q.DEPENDENT  # "does not depend on x" leaves what else it depends on
+    return scope.unmarking(names, attribute.quality) if is_whole else scope
+
+
+def _implying(quality: Quality) -> tuple[Quality, ...]:
+    return quality, *_STRONGER.get(quality, ())
+
+
+def _after_ending(scope: Scope, ending: Ending) -> Scope:
+    said = [each for each in scope.assumptions if not (each.place.by_directive or each.shapes_only)]
+    qualities = {stronger for quality in ending.qualities for stronger in _implying(quality)}
+    if qualities:
+        is_equation = not qualities.isdisjoint(_SAID_BY_EQUATIONS)
+        unsure = [each for each in said if is_equation and _is_property(each, scope)]
+        scope = _without(scope, unsure, surely=False)
+        said = [each for each in said if each.quality in qualities]
+    stated = [each for each in said if each.quality or each.is_stated]
+    ended = {
+        Reach.ALL: said,
+        Reach.RECENT: [each for each in said if not scope.is_stale(each.place)],
+        Reach.LATEST: [each for each in stated if each.place.line == stated[-1].place.line],
+        Reach.SUPPOSED: [each for each in said if each.place.is_supposed or (each.place.is_example and each in stated)],
+        Reach.LAST_SECTION: [each for each in said if each.place.section == scope.place.section - 1],
+    }[ending.reach]
+    return _without(scope, ended, surely=ending.surely)
+
+
+def _is_property(assumption: Assumption, scope: Scope) -> bool:
+    """Whether it is an equation in one name, such as A^T A = I."""
+    return assumption.quality is None and len({name for name in scope.names_in(assumption) if name.letter != "I"}) == 1
+
+
+def _without(scope: Scope, ended: Sequence[Assumption], *, surely: bool) -> Scope:
+    if not ended:
+        return scope
+    kept = tuple(each for each in scope.assumptions if each not in ended)
+    return replace(scope, assumptions=kept, lapsed=scope.lapsed if surely else (*scope.lapsed, *ended))
 
 
 def contradicted(scope: Scope, subject: s.Node, attribute: Attribute) -> Scope:
@@ -71,8 +128,9 @@ def after_words(scope: Scope, cues: Cues) -> Scope:
     It need not refute all of that, so an adjective only lapses, as does whatever was not supposed for its sake.
     """
     scope = scope if cues.is_connecting else scope.in_next_passage()
-    if cues.ends_suppositions:
-        scope = scope.without_adjectives(all_of_them=cues.ends_assumptions)
+    scope = reduce(_after_ending, cues.endings, scope)
+    if any(each.quality is Q.FIXED and not each.negated for each in cues.attributes):
+        scope = _with_latest_fixed(scope)
     earlier = scope.supposing if scope.supposing and scope.supposing.section == scope.place.section else None
     if cues.supposition is Supposition.REFUTED and earlier:
         kept = tuple(each for each in scope.assumptions if each in earlier.assumptions or each.place.by_directive)
@@ -84,6 +142,15 @@ def after_words(scope: Scope, cues: Cues) -> Scope:
     if is_firm or (cues.supposition is Supposition.MADE and not (earlier and earlier.is_firm)):
         return replace(scope, supposing=Unsupposed(scope.assumptions, scope.definitions, scope.place.section, is_firm))
     return scope
+
+
+def _with_latest_fixed(scope: Scope) -> Scope:
+    """ "With these weights held fixed" names no symbol, and most likely means the one that was defined last."""
+    recent = [
+        found[0] for found in scope.definitions.values() if not (scope.is_stale(found[0].place) or found[0].parameters)
+    ]
+    latest = max(recent, key=lambda each: (each.place.passage, each.place.span), default=None)
+    return scope.marking((latest.name,), Q.FIXED, is_certain=False) if latest else scope
 
 
 def _ended(scope: Scope, subject: s.Node, ends: Callable[[Assumption], bool], *, surely: bool) -> Scope:

@@ -12,7 +12,15 @@ from derivation.syntax.notes.document import Block, Directive, Source
 from derivation.syntax.prose.cues import Convention, Cues, Quality
 
 _FRESH_PARAGRAPHS = 8  # after so many, a symbol may have been reused without a word
-_FLEETING = ("old ", "definition", "solution", "densities")  # topics of questions that are asked anew at each step
+_FLEETING = (
+    "old ",
+    "definition",
+    "solution",
+    "densities",
+    "held fixed",
+    "example",
+    "e^A",
+)  # topics of questions that are asked anew at each step
 _SECTIONS = 10
 _SUPPOSED_PARAGRAPHS = 6
 
@@ -27,6 +35,7 @@ class Place:
     passage: int = 0  # formulas share one where only connecting words stand between them
     by_directive: bool = False
     is_supposed: bool = False  # in an "if" clause, which seldom speaks for later paragraphs
+    is_example: bool = False  # a value that is given here is only one case, or a start
     proposed: bool = False  # by a reviewer's directive
     span: s.Span = field(default=s.NOWHERE, compare=False)  # of the formula or the directive
     source: Source | None = field(default=None, compare=False, repr=False)
@@ -148,6 +157,7 @@ class Scope:
             line=block.source.position(block.start)[0] if block.source.text else None,
             by_directive=isinstance(block, Directive),
             is_supposed=cues is not None and (cues.hedged or any(each.hedged for each in cues.attributes)),
+            is_example=cues is not None and (cues.hedged or cues.is_example),
             proposed=isinstance(block, Directive) and block.proposed,
             span=s.Span(block.start, block.end),
             source=block.source,
@@ -250,12 +260,6 @@ class Scope:
         place = replace(self.place, section=self.place.section + 1, passage=self.place.passage + 1)
         clear = self.unmarking(self.traits, Quality.OBSCURE)
         return replace(clear, assumptions=lasting, lapsed=lapsed, place=place)
-
-    def without_adjectives(self, *, all_of_them: bool) -> "Scope":
-        """Without what prose has supposed, or without all that it has said."""
-        said = [each for each in self.assumptions if not each.place.by_directive and not each.shapes_only]
-        ended = [each for each in said if each.place.is_supposed or (all_of_them and not self.is_stale(each.place))]
-        return replace(self, assumptions=tuple(each for each in self.assumptions if each not in ended))
 
     def nearby(self, *, keeping_shapes: bool) -> "Scope":
         """Without all that may have lapsed, and with no evidence from other sections."""

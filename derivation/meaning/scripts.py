@@ -2,7 +2,7 @@
 
 from derivation import terms as t
 from derivation.meaning import customs, derivatives, entries, operations
-from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Question
+from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer
@@ -31,8 +31,7 @@ def raised(reader: Reader, base: Draft, sup: s.Node) -> Draft:
     if sup == s.Label("'") and reader.is_scalar(base) and not reader.scope.survey.primes_transpose:
         return _primed(reader, base, sup)
     if sup in (TRANSPOSE, s.Label("'")):
-        if base.node and _is_guessed_number(reader, base):
-            reader.weaken(f"{unparse(base.node)} is a number, although it is transposed", Loss.MATRIX)
+        operations.expect_an_array(reader, base, "is transposed")
         reader.progress.transposes = True
         return operations.transposed(base)
     if sup in (s.Label("dagger"), s.Label("+")):
@@ -65,20 +64,6 @@ def _primed(reader: Reader, base: Draft, prime: s.Node) -> Draft:
     return derivatives.derivative(reader, base, reader.meaning(x))
 
 
-def _is_guessed_number(reader: Reader, operand: Draft) -> bool:
-    """Whether a name, or a sum of names, is a number although nothing declares it one."""
-    node, scope = bare(operand.node or s.Empty()), reader.scope
-    terms = [scope.survey.mention(term) for term in (node.terms if isinstance(node, s.Sum) else (node,))]
-    return reader.is_scalar(operand) and all(
-        named and named.name.arity < 2 and _is_guess(reader, named.name) for named in terms
-    )
-
-
-def _is_guess(reader: Reader, name: Name) -> bool:
-    is_loose = not reader.progress.strict and name not in reader.scope.declarations
-    return is_loose or reader.progress.chooser.answers.get(Question("kind", name)) == "scalar"
-
-
 def inverted(reader: Reader, base: Draft) -> Draft:
     return operations.mapped(t.Inverse, operations.square(reader, base, "inverse"))
 
@@ -104,13 +89,19 @@ def powered(reader: Reader, base: Draft, exponent: Draft) -> Draft:
     return operations.mapped(lambda term: t.Power(term, exponent.term), operations.square(reader, base, "powers"))
 
 
-def exponential(reader: Reader, operand: Draft) -> Draft:
+def exponential(reader: Reader, operand: Draft, *, is_power: bool = False) -> Draft:
+    """`is_power` is for e^A, which of a square matrix is first the matrix exponential. exp(A) acts on entries."""
     products = (node for node in s.walk(operand.node or s.Empty()) if isinstance(node, s.Juxtaposition))
     is_counting = "i" in reader.indices or "i" in reader.progress.free or reader.scope.is_bound(Name("i"))
     if not is_counting and any(s.Symbol("i") in each.items for each in products):
         raise Unreadable("complex numbers are not supported")
-    if reader.is_matrix(operand):
-        declared = Convention.MATRIX_EXPONENTIAL in reader.scope.conventions
+    declared = Convention.MATRIX_EXPONENTIAL in reader.scope.conventions
+    if reader.is_matrix(operand) and is_power:
+        if reader.ask("e^A", None, {"matrix": NATURAL, "entrywise": NATURAL}) == "matrix":
+            return operations.mapped(t.MatrixExp, operations.square(reader, operand, "exponential"))
+        if declared:
+            reader.weaken("e^A acts on each entry, although the notes speak of the matrix exponential", Loss.NOTATION)
+    elif reader.is_matrix(operand):
         options = {"matrix": NATURAL, "entrywise": PLAUSIBLE} if declared else {"entrywise": NATURAL}
         if reader.ask("exponential", None, options, {"matrix": PLAUSIBLE, **options}) == "matrix":
             if not declared:

@@ -1,7 +1,7 @@
 """What a whole document shows about its letters: which count, which measure, and which are used as matrices."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
@@ -19,7 +19,7 @@ from derivation.meaning.names import (
     mention,
     subscripts,
 )
-from derivation.meaning.uses import Uses, uses_in
+from derivation.meaning.uses import Uses, links_in, uses_in
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
@@ -40,6 +40,7 @@ class Survey:
     from_zero: set[Name] = field(default_factory=set)  # the stems whose entries count from 0
     uses: Uses = field(default_factory=lambda: defaultdict(set))
     uses_by_section: list[Uses] = field(default_factory=list)
+    links_by_section: list[set[tuple[Name, Name]]] = field(default_factory=list)  # x with t, after x(t) or dx/dt
     limits: dict[str, tuple[s.Node, s.Node]] = field(default_factory=dict)  # the first range of each index letter
     numbered_above: set[str] = field(default_factory=set)
     with_minus: set[str] = field(default_factory=set)
@@ -47,6 +48,7 @@ class Survey:
     bars_are_doubled: bool = False  # as in p(x \| y), where Markdown's escape of a bar was left in
     _mentions: dict[tuple[s.Node, s.Span], Mention | None] = field(default_factory=dict)
     _names: dict[s.Node, frozenset[Name]] = field(default_factory=dict)
+    _uses: dict[s.Node, list[tuple[Name, str]]] = field(default_factory=dict)
     _varies: dict[s.Node, bool] = field(default_factory=dict)
     _shifts: dict[s.Node, frozenset[str]] = field(default_factory=dict)
 
@@ -114,6 +116,19 @@ class Survey:
             found = self._varies[node] = is_slope or is_head or any(map(self.varies, s.children(node)))
         return found
 
+    def uses_under(self, *roots: s.Node) -> Mapping[Name, frozenset[str]]:
+        """The uses in these expressions alone."""
+        found: Uses = defaultdict(set)
+        for node in chain.from_iterable(map(s.walk, roots)):
+            if node not in self._uses:
+                self._uses[node] = uses_in(node, self.mention, self.sizes)
+            for name, use in self._uses[node]:
+                found[name].add(use)
+        return {name: frozenset(uses) for name, uses in found.items()}
+
+    def links_in(self, section: int) -> set[tuple[Name, Name]]:
+        return self.links_by_section[section]
+
     def of_section(self, number: int) -> "Survey":
         """With the uses in that section alone."""
         return replace(self, uses=self.uses_by_section[number])
@@ -144,10 +159,11 @@ def survey(*sections: Iterable[s.Statement]) -> Survey:
             found.written_under[named.name.stem].update(map(unparse, parts))
             if any(letter_of(part) in found.indices | customs.INDEX.set for part in parts):
                 found.families.add(named.name.stem)
-    shown = {node: uses_in(node, found.mention, found.sizes) for node in distinct}
+    shown = found._uses = {node: uses_in(node, found.mention, found.sizes) for node in distinct}
     for section in by_section:
         uses: Uses = defaultdict(set)
         found.uses_by_section.append(uses)
+        found.links_by_section.append({link for node in section for link in links_in(node, found.mention)})
         for name, use in chain.from_iterable(map(shown.__getitem__, section)):
             uses[name].add(use)
         for name, own in uses.items():

@@ -99,6 +99,7 @@ def variable(reader: Reader, name: Name, indices: Indices) -> Draft:
         reader.progress.counted[size := symbol_for(name.letter + name.sup)] = None
         return constant(size)
     rows, cols = shape
+    reader.progress.names[label] = name
     for position, index in enumerate(indices):
         runs_over(reader, index, extent(reader, (name.plain, position)))
     value, running = reader.sizes.value, _in_label(reader, name)

@@ -29,7 +29,7 @@ class Entry:
 
 
 _KINDS = {"scalar": "number", "size": "number", "column": "vector", "row": "vector", "matrix": "matrix"}
-_TOPICS = {Quality.CONSTANT: "fixed", Quality.DEPENDENT: "depends"}
+_TOPICS = {Quality.CONSTANT: "fixed", Quality.FIXED: "fixed", Quality.DEPENDENT: "depends"}
 
 
 def entries(scope: Scope, name: Name) -> tuple[Entry, ...]:
@@ -41,7 +41,7 @@ def entries(scope: Scope, name: Name) -> tuple[Entry, ...]:
     found += [
         _of_trait(name, trait)
         for quality, trait in scope.traits.get(name, {}).items()
-        if quality not in (Quality.OBSCURE, Quality.MATRIX, Quality.FUNCTION)
+        if quality not in (Quality.OBSCURE, Quality.WIDE, Quality.MATRIX, Quality.VECTOR, Quality.FUNCTION)
     ]
     found += [_of_assumption(each, name, scope) for each in scope.assumptions if name in scope.names_in(each)]
     return tuple(found)
@@ -61,7 +61,7 @@ def _kind(scope: Scope, name: Name) -> Iterator[Entry]:
         yield _entry("kind", "function", scope.definitions[name][0].place, False)
     if declaration := scope.declarations.get(name):
         yield _entry("kind", _kind_declared(declaration), declaration.place, declaration.in_prose)
-    for quality in (Quality.FUNCTION, Quality.MATRIX):
+    for quality in (Quality.FUNCTION, Quality.MATRIX, Quality.VECTOR):
         if trait := scope.trait(name, quality):
             yield _entry("kind", str(quality), trait.place, True)
     if kind := scope.settled.get(Question("kind", name)):
@@ -79,7 +79,7 @@ def _of_trait(name: Name, trait: Trait) -> Entry:
         sources = ", ".join(map(unparse, trait.on)) or "other symbols"
         text = f"{name.latex} {'depends' if trait.is_certain else 'may depend'} on {sources}"
     else:
-        text = f"{name.latex} is fixed" if trait.quality is Quality.CONSTANT else f"{name.latex}: {trait.quality}"
+        text = f"{name.latex} is fixed" if trait.quality is Quality.FIXED else f"{name.latex}: {trait.quality}"
     return _entry(_TOPICS.get(trait.quality, "assumption"), text, trait.place, True)
 
 

@@ -11,6 +11,7 @@ Token = s.Node | str  # a string is a written operator
 Tokens = Sequence[Token]
 Taken = tuple[Draft, Tokens]  # a factor, and the tokens after it
 Take = Callable[[Reader, Tokens], Taken]  # reads what an operator or a function acts on
+TakeOperand = Callable[[Reader, Tokens, Sequence[s.Node]], Taken]  # of a derivative by these variables
 
 TIMES = ("cdot", "times", "*", "bullet")
 

@@ -9,9 +9,9 @@ from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Quality
 
 _ENDS = {
-    Quality.CONSTANT: (Quality.DEPENDENT, Quality.RANDOM),
-    Quality.RANDOM: (Quality.CONSTANT,),
-    Quality.DEPENDENT: (Quality.CONSTANT,),
+    Quality.FIXED: (Quality.DEPENDENT, Quality.NORMALISING),
+    Quality.RANDOM: (Quality.CONSTANT, Quality.FIXED),
+    Quality.DEPENDENT: (Quality.CONSTANT, Quality.FIXED),
 }
 
 
@@ -23,7 +23,7 @@ def said(
     if quality is Quality.RANDOM:
         random = Assumption(Attribution(quality, (subject,)), f"{unparse(subject)}: {quality}", scope.place)
         return scope.unmarking(names, *_ENDS[quality]).assuming(random)
-    if quality is Quality.CONSTANT and scope.place.by_directive:
+    if quality is Quality.FIXED and scope.place.by_directive:
         kept = (each for each in scope.assumptions if each.content != Attribution(Quality.RANDOM, (subject,)))
         scope = replace(scope, assumptions=tuple(kept))
     scope = scope.unmarking(names, *_ENDS.get(quality, ())) if is_certain else scope

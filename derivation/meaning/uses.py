@@ -1,10 +1,11 @@
 """How a formula uses each name: transposed, differentiated, under a trace. That suggests what kind of thing it is."""
 
 import itertools
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator, Sequence
 
 from derivation.meaning import customs
 from derivation.meaning.names import (
+    MINUS_ONE,
     TRANSPOSE,
     Mention,
     Name,
@@ -14,12 +15,12 @@ from derivation.meaning.names import (
 from derivation.syntax.latex import syntax as s
 
 _OF_MATRICES = frozenset(("tr", "trace", "det", "rank", "vec"))
+_OF_SQUARES = _OF_MATRICES - {"vec"}
 Uses = dict[Name, set[str]]
+MentionIn = Callable[[s.Node], Mention | None]
 
 
-def uses_in(
-    node: s.Node, mention_in: Callable[[s.Node], Mention | None], sizes: Container[str]
-) -> list[tuple[Name, str]]:
+def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[tuple[Name, str]]:
     """What one node shows, apart from the nodes under it."""
     found = []
 
@@ -28,10 +29,14 @@ def uses_in(
         if isinstance(subject, s.Sum) and use in ("array", "measured", "square", "applied"):
             for term in subject.terms:
                 note(term, "measured" if use == "array" else use)
-        elif (named := mention_in(subject)) and (not named.powers or use in ("seen", "array", "varied")):
+        elif (named := mention_in(subject)) and (
+            not named.powers or use in ("seen", "array", "varied", "factor", "last", "inverted")
+        ):
             found.append((named.name, use))
 
     note(node, "seen")
+    for subject, use in _placings(node, mention_in):
+        note(subject, use)
     match node:
         case s.Script(s.Operator("nabla") | s.Word("min" | "max" | "argmin" | "argmax"), s.Node() as variable, _):
             note(variable, "varied")
@@ -80,6 +85,8 @@ def uses_in(
                     and (TRANSPOSE in named.powers or not isinstance(following, s.Fence) or len(s.walk(following)) > 2)
                 ):
                     note(following, "applied")
+                if _are_capital_factors(named, after, sizes):
+                    note(item, "applied")
                 if named and after and after.name.is_capital and not named.name.is_capital:
                     note(item, "coefficient")
                 if (
@@ -94,3 +101,73 @@ def uses_in(
                 if item == s.Operator("nabla") or (isinstance(item, s.Script) and item.base == s.Operator("nabla")):
                     note(following, "differentiated")
     return found
+
+
+def _are_capital_factors(first: Mention | None, second: Mention | None, sizes: Container[str]) -> bool:
+    """As in E F, where neither is likely to be a number."""
+    pair = (first, second)
+    return all(each and each.name.is_capital and not each.name.arity and each.name.letter not in sizes for each in pair)
+
+
+def _placings(node: s.Node, mention_in: MentionIn) -> Iterator[tuple[s.Node, str]]:
+    """Which names stand before brackets, which as plain factors or terms, and which under an inverse or an average."""
+    match node:
+        case s.Juxtaposition(items):
+            for at, item in enumerate(items):
+                yield from ((item, use) for use in _beside_brackets(items, at, mention_in))
+                if _is_average(item) and isinstance(fence := items[at + 1 : at + 2] and items[at + 1], s.Fence):
+                    yield from ((each, "averaged") for each in fence.items if "|" not in fence.separators)
+                if isinstance(item, s.Word) and item.text.lower() in _OF_SQUARES and items[at + 1 :]:
+                    operand = items_of(bare(items[at + 1])) if isinstance(items[at + 1], s.Fence) else items[at + 1 :]
+                    yield from ((each, "square-valued") for each in operand if _is_capital(mention_in(each)))
+        case s.Sum() | s.Infix() | s.Fraction() | s.Fence() | s.Root():
+            yield from ((child, use) for child in s.children(node) for use in ("factor", "last"))
+        case s.Script(base, _, sup) if sup == MINUS_ONE:
+            yield from ((each, "inverted") for each in (node, *items_of(bare(base))))
+
+
+def _beside_brackets(items: Sequence[s.Node], at: int, mention_in: MentionIn) -> Iterator[str]:
+    named, following = mention_in(items[at]), items[at + 1] if at + 1 < len(items) else None
+    fence = following.base if isinstance(following, s.Script) else following
+    if named is None:
+        return
+    if not (isinstance(fence, s.Fence) and fence.open == "(" and fence.items):
+        before = items[at - 1].base if isinstance(items[at - 1], s.Script) else items[at - 1]  # type: ignore[attr-defined]
+        if not (at and (isinstance(before, s.Operator) and before.name in ("nabla", "partial"))):
+            yield from ("factor",) if following else ("factor", "last")
+    elif not named.powers:
+        yield "bracketed"
+        inner = mention_in(fence.items[0])
+        if isinstance(fence.items[0], s.Number) or (inner and not inner.powers):
+            yield "called"
+        elif fence is following and not isinstance(fence.items[0], s.Sum):
+            yield "needless"
+        if any(_is_capital(mention_in(other)) for other in (*items[:at], *items[at + 2 :])):
+            yield "multiplied"
+
+
+def _is_capital(named: Mention | None) -> bool:
+    return named is not None and named.name.is_capital
+
+
+def _is_average(head: s.Node) -> bool:
+    if isinstance(head, s.Word):
+        return head.text.lower() in ("e", "var", "cov")
+    return isinstance(head, s.Symbol) and head.letter == "E" and not head.accents
+
+
+def links_in(node: s.Node, mention_in: MentionIn) -> Iterator[tuple[Name, Name]]:
+    """The pairs of a name and a variable that a node writes as x(t) or dx/dt."""
+    pairs: list[tuple[s.Node, s.Node]] = []
+    match node:
+        case s.Fraction(
+            s.Juxtaposition((s.Operator("partial") | s.Symbol("d"), operand)),
+            s.Juxtaposition((s.Operator("partial") | s.Symbol("d"), variable)),
+        ):
+            pairs = [(operand, variable)]
+        case s.Juxtaposition(items):
+            calls = ((head, fence) for head, fence in itertools.pairwise(items) if getattr(fence, "open", "") == "(")
+            pairs = [(head, argument) for head, fence in calls for argument in s.children(fence)]
+    for one, other in (map(mention_in, pair) for pair in pairs):
+        if one and other and not (one.powers or other.powers):
+            yield one.name, other.name

@@ -3,9 +3,15 @@
 The judges take entries to be real, and what is written to exist. The notes may have said otherwise.
 """
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
 from derivation import terms as t
 from derivation.judges import Judgement, plausible, satisfiable
-from derivation.meaning.scope import Assumption, Scope
+from derivation.meaning.reasons import Loss, Weakening
+from derivation.meaning.scope import Assumption, Place, Scope
+from derivation.results import Verdict
 from derivation.rules.sides import unknowns
 from derivation.syntax.prose.cues import Quality
 from derivation.terms import Claim, Fact
@@ -14,16 +20,81 @@ _OF_REALS = (t.Norm, t.Inner, t.Optimum, t.Rank, t.Expectation, t.Covariance)  #
 _ANALYTIC = ("exp", "sin", "cos")
 
 
-def objection(claim: Claim, judgement: Judgement, scope: Scope, seed: int) -> str | None:
-    """Why the pass of a claim does not answer what the author wrote."""
+@dataclass(frozen=True)
+class Objection:
+    reason: str
+    weakening: Weakening
+
+
+def objection(claim: Claim, judgement: Judgement, scope: Scope, seed: int) -> Objection | None:
+    """Why the pass of a claim does not answer what the author wrote: it holds on less than the stated domain."""
     for said in scope.assumptions:
-        quality = said.quality
+        quality, line = said.quality, said.place.line
         if quality is Quality.COMPLEX and (name := _complex_in(claim, said, scope)) and _needs_reals(claim, judgement):
-            return f"it holds for real entries, but {name} is complex{said.place}"
+            reason = f"it holds for real entries, but {name} is complex{said.place}"
+            return Objection(reason, Weakening(f"{name} is real", Loss.DOMAIN, name, line))
         if quality is Quality.SINGULAR and not scope.is_stale(said.place) and (name := _inverted(claim, said, scope)):
-            return f"{name} is singular{said.place}, so it has no inverse"
+            reason = f"{name} is singular{said.place}, so it has no inverse"
+            return Objection(reason, Weakening(f"{name} is invertible", Loss.DOMAIN, name, line))
     if fact := _outside_the_domain(claim, judgement, seed):
-        return f"something in it does not exist where {fact.text}"
+        reason = f"something in it does not exist where {fact.text}"
+        return Objection(reason, Weakening(f"{fact.text} is left out", Loss.DOMAIN, line=fact.line))
+    if found := _only_where_positive(claim, scope, seed):
+        name, place = found
+        reason = f"it is stated for any real {name}{place}, but something in it does not exist where {name} < 0"
+        return Objection(reason, Weakening(f"{name} > 0", Loss.DOMAIN, name, place.line, f"assume {name} > 0"))
+    return None
+
+
+def unstated_independence(claim: Claim, judgement: Judgement) -> Iterator[Weakening]:
+    """The judges take whole families to be independent, and draw what is independent in pairs mutually so."""
+    used = [
+        (fact, part)
+        for fact in judgement.uses
+        for part in t.subterms(fact.proposition)
+        if isinstance(part, t.Independent)
+    ]
+    for fact, said in used:
+        if _reaches_other_members(said, claim.goal):
+            only_if = f"members with other indices are independent too, which {fact.text} does not say"
+            yield Weakening(only_if, Loss.INDEPENDENCE, line=fact.line)
+    groups = {frozenset(each.name for each in said.variables) for _, said in used}
+    if judgement.verdict is not Verdict.PROVED and any(
+        len(a & b) and not (a <= b or b <= a) for a, b in combinations(groups, 2)
+    ):
+        yield Weakening("variables that are independent in pairs are mutually independent", Loss.INDEPENDENCE)
+
+
+def _reaches_other_members(said: t.Independent, goal: t.Proposition) -> bool:
+    """Whether it is said of x_t and w_t, or of x_1 and x_2, and the goal has x_{t+1} with w_t, or x_3."""
+    if len(said.variables) < 2 or not all(each.indices for each in said.variables):
+        return False
+    names = {each.name for each in said.variables}
+    members = [each for each in t.variables(goal) if each.name in names]
+    if all(index.is_Integer for each in said.variables for index in each.indices):
+        return not set(members) <= set(said.variables)
+    is_paired = len({each.indices for each in said.variables}) == 1
+    averages = (node for node in t.subterms(goal) if isinstance(node, t.Expectation | t.Covariance))
+    return is_paired and any(
+        len({each.indices for each in t.variables(node) if each in members}) > 1 for node in averages
+    )
+
+
+def _only_where_positive(claim: Claim, scope: Scope, seed: int) -> tuple[str, Place] | None:
+    """A number that is said to be any real, or only not zero, at whose negative values the step has no value."""
+    if not any(isinstance(node, t.Power | t.Apply) for node in t.subterms(claim.goal)):
+        return None
+    free = {name.latex: said.place for name in scope.traits if (said := scope.recent_trait(name, Quality.ARBITRARY))}
+    for fact in claim.facts:
+        match fact.proposition:
+            case t.Relation("!=", t.Var(name=label), t.Constant(0)):
+                free[label] = Place(fact.line)
+    for variable in (each for each in t.variables(claim.goal) if each.name in free and each.shape == t.SCALAR):
+        facts = (*claim.facts, Fact(t.Relation("<", variable, t.Constant(0))))
+        if variable.indices or plausible(Claim(claim.goal, facts), seed=seed) is not None:
+            continue
+        if satisfiable(facts, seed=seed) and plausible(claim, seed=seed):
+            return variable.name, free[variable.name]
     return None
 
 

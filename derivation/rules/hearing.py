@@ -6,14 +6,16 @@ from itertools import islice, pairwise
 
 from derivation import terms as t
 from derivation.judges import Judgement, judge, plausible, relevant
-from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
+from derivation.meaning import customs
+from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Question
 from derivation.meaning.names import Name
 from derivation.meaning.randomness import all_random
 from derivation.meaning.readings import Reading, Readings, claim_of
+from derivation.meaning.reasons import Loss, Weakening
 from derivation.meaning.scope import Scope
 from derivation.results import Verdict
 from derivation.rules.abstraction import abstracted
-from derivation.rules.caveats import objection
+from derivation.rules.caveats import objection, unstated_independence
 from derivation.rules.outcomes import Outcome, Result, doubting
 from derivation.rules.sides import sides_of
 from derivation.syntax.prose.cues import Quality
@@ -36,21 +38,34 @@ def hear(
         return failed
     if not judgement.passed:
         return replace(failed, result=Result.UNDECIDED, reason=judgement.reason, judgement=judgement)
-    if reading.weakenings:
-        reason = f"it holds only if {reading.weakenings[0]}"
-    elif reading.cost > min(first.cost + PLAUSIBLE, _DEAREST_PASS) or _narrowed(reading, first):
+    if weakening := next(_weakenings(reading, first, claim, judgement, readings.scope), None):
+        weakened = replace(reading, weakenings=tuple(dict.fromkeys((weakening, *reading.weakenings))))
+        reason, failed = f"it holds only if {weakening}", replace(failed, reading=weakened)
+    elif reading.cost > min(first.cost + PLAUSIBLE, _DEAREST_PASS):
         reason = "it holds only under an unlikely reading of its symbols"
-    elif _splits_a_declaration(reading, judgement, readings.scope):
-        reason = "it holds only if a symbol has another shape than was declared for it"
     elif not readings.strict and (emptied := _emptied(claim, judgement, seed)):
         reason = emptied
     elif objected := objection(claim, judgement, readings.scope, seed):
-        return replace(failed, result=Result.UNDECIDED, reason=objected, judgement=judgement, is_objected=True)
+        weakened = replace(reading, weakenings=(objected.weakening,))
+        return Outcome(Result.UNDECIDED, objected.reason, readings, weakened, claim, judgement, is_objected=True)
     elif not all(judge(Claim(obligation, claim.facts), seed=seed).passed for obligation in reading.obligations):
         reason = "eigenvalues are understood only of a matrix that is known to be symmetric"
     else:
         return replace(failed, result=Result.PASSED, judgement=judgement)
     return replace(failed, result=Result.UNDECIDED, reason=reason, judgement=judgement)
+
+
+def _weakenings(
+    reading: Reading[Proposition], first: Reading[Proposition], claim: Claim, judgement: Judgement, scope: Scope
+) -> Iterator[Weakening]:
+    """The reading's own, and those that show only beside the most natural reading or in what the proof uses."""
+    yield from reading.weakenings
+    for name in _narrowed(reading, first):
+        cure = rf"let {name.latex} \in \mathbb{{R}}"
+        yield Weakening(f"{name.latex} is no matrix", Loss.MATRIX, name.latex, directive=cure)
+    if _splits_a_declaration(reading, judgement, scope):
+        yield Weakening("a symbol has another shape than was declared for it", Loss.DECLARATION)
+    yield from unstated_independence(claim, judgement)
 
 
 def _splits_a_declaration(reading: Reading[Proposition], judgement: Judgement, scope: Scope) -> bool:
@@ -121,7 +136,7 @@ def bare(claim: Claim) -> Claim:
 
 def as_heard(reading: Reading[Proposition], strict: bool) -> Claim:
     """Assumptions that were gathered from prose count only where they touch the step."""
-    claim = claim_of(reading, strict=strict)
+    claim = claim_of(reading)
     return claim if strict else relevant(claim)
 
 
@@ -159,26 +174,30 @@ def failing_bare(outcome: Outcome, seed: int) -> Outcome | None:
     return doubting(failed, f"what it rests on was left out, since {outcome.reason}")
 
 
-def _narrowed(reading: Reading[Proposition], first: Reading[Proposition]) -> set[str]:
-    """The letters that it takes for numbers, and the natural reading for matrices."""
-    numbers = (question for question, answer in reading.answers.items() if answer == "scalar")
-    return {
-        question.subject.letter
-        for question in numbers
+def _narrowed(reading: Reading[Proposition], first: Reading[Proposition]) -> list[Name]:
+    """The names that the natural reading takes for matrices, and this one for numbers or vectors."""
+    changed = (question for question, answer in reading.answers.items() if answer != "matrix")
+    return [
+        question.subject
+        for question in changed
         if question.topic == "kind" and isinstance(question.subject, Name) and first.answers.get(question) == "matrix"
-    }
+    ]
 
 
 def _is_far_fetched(reading: Reading[Proposition], first: Reading[Proposition], scope: Scope) -> bool:
-    """Whether it takes for a number what prose has just called a matrix, or a usual letter for one among its like."""
-    narrowed = _narrowed(reading, first)
-    if any(name.letter in narrowed and scope.recent_trait(name, Quality.MATRIX) for name in scope.traits):
+    """Whether it takes for a number what prose has just called a matrix, or what is written as one among its like."""
+    numbers = [name for name in _narrowed(reading, first) if reading.answers[Question("kind", name)] == "scalar"]
+    if any(scope.recent_trait(name, Quality.MATRIX) for name in numbers):
         return True
     shapes = [variable.shape for variable in t.variables(reading.meaning)]
-    if "W" in narrowed and any(shape != t.SCALAR for shape in shapes):
-        return True
-    has_matrix = any(t.ONE not in shape for shape in shapes)
-    return not narrowed.isdisjoint("ABHPQUVWX" if has_matrix else _in_bilinear_forms(first.meaning) & {*"ABHMPQSW"})
+    has_matrix, in_forms = any(t.ONE not in shape for shape in shapes), _in_bilinear_forms(first.meaning)
+    has_array = any(shape != t.SCALAR for shape in shapes)
+    return any(
+        name.latex in in_forms
+        or name.letter in (customs.MATRIX if has_matrix else customs.WEIGHT_MATRIX if has_array else ())
+        or (has_matrix and "inverted" in scope.survey.uses[name])
+        for name in numbers
+    )
 
 
 def _in_bilinear_forms(proposition: Proposition) -> set[str]:

@@ -1,5 +1,6 @@
 """How much of the notes a step is judged with: ever more of their assumptions, and then only what is near."""
 
+from dataclasses import replace
 from enum import Enum, auto
 
 from derivation import terms as t
@@ -8,6 +9,7 @@ from derivation.meaning.faults import Mismatch, Unreadable
 from derivation.meaning.limits import FEW_ATTEMPTS, MOST_ATTEMPTS
 from derivation.meaning.optima import split_optimum
 from derivation.meaning.readings import Goal, Reading, readings_of
+from derivation.meaning.reasons import Gravity
 from derivation.meaning.scope import Assumption, Declaration, Definition, Scope, Statement
 from derivation.rules.hearing import failing_bare, hear, passing_otherwise
 from derivation.rules.outcomes import Outcome, Result, doubting, unreadable
@@ -26,7 +28,9 @@ class Effort(Enum):
 def weigh(goal: Goal, scope: Scope, *, seed: int, strict: bool = False, effort: Effort = Effort.FULL) -> Outcome:
     """The step in the light of all the notes so far, and then of the last few paragraphs alone."""
     outcome = _in_scope(goal, scope, seed, strict, effort)
-    if outcome.passed or strict or effort is not Effort.FULL or not _draws_on_the_past(goal, scope, outcome):
+    if strict:
+        return _unless_unknown(outcome)
+    if outcome.passed or effort is not Effort.FULL or not _draws_on_the_past(goal, scope, outcome):
         return outcome
     nearby = scope.nearby(keeping_shapes=outcome.result is Result.FAILED)
     local = _in_scope(goal, nearby, seed, strict, Effort.SECOND_LOOK)
@@ -38,6 +42,15 @@ def weigh(goal: Goal, scope: Scope, *, seed: int, strict: bool = False, effort: 
     if local.result is Result.FAILED:
         return doubting(local, "what earlier sections say of its symbols could not be used")
     return local if outcome.result is Result.ILL_SHAPED else outcome
+
+
+def _unless_unknown(outcome: Outcome) -> Outcome:
+    """A counterexample that gives arbitrary values to an unknown function, operator or law refutes nothing."""
+    doubts = outcome.reading.doubts if outcome.reading and outcome.result is Result.FAILED else ()
+    if grave := next((each for each in doubts if each.gravity is Gravity.GRAVE), None):
+        cure = f"; add `{grave.directive}`" if grave.directive else ""
+        return replace(outcome, result=Result.UNDECIDED, reason=f"it could not be decided, since {grave}{cure}")
+    return outcome
 
 
 def _draws_on_the_past(goal: Goal, scope: Scope, outcome: Outcome) -> bool:

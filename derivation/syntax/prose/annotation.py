@@ -5,21 +5,40 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derivation.syntax.notes.document import Block, Formula, Heading, Prose
-from derivation.syntax.prose import vocabulary
+from derivation.syntax.prose import endings, phrases, vocabulary
 from derivation.syntax.prose.attributes import Phrases, Saying, moments
 from derivation.syntax.prose.cues import Attribute, Cues, Quality, Supposition
 from derivation.syntax.prose.introductions import introduction
 from derivation.syntax.prose.questions import questioned
+from derivation.syntax.prose.relations import relations
 from derivation.syntax.prose.roles import hedged_stretches, roles
 from derivation.syntax.prose.sentences import FORMULA, Sentence, any_of, sentences
 
 _CONVENTION, _CONVENTIONS = any_of(vocabulary.CONVENTIONS), list(vocabulary.CONVENTIONS.values())
-_UNASSERTING, _GENERALISING = any_of([vocabulary.UNASSERTING]), any_of([vocabulary.GENERALISING])
-_RETRACTING = any_of([vocabulary.RETRACTING])
+_UNASSERTING, _ONE_CASE = any_of([phrases.UNASSERTING]), any_of([phrases.ONE_CASE])
+_LOOSENING, _LIMITING = re.compile(phrases.LOOSENING), re.compile(phrases.LIMITING)
+_CONDITIONING = re.compile(phrases.CONDITIONING)
+_OF_NO_PROPERTY = (
+    Quality.SCALAR,
+    Quality.VECTOR,
+    Quality.ROW_VECTOR,
+    Quality.MATRIX,
+    Quality.RECTANGULAR,
+    Quality.DEPENDENT,
+    Quality.FUNCTION,
+    Quality.RANDOM,
+    Quality.TABLE,
+    Quality.COMPLEX,
+    Quality.WIDE,
+    Quality.ELEMENTWISE,
+    Quality.SVD,
+    Quality.SPECTRAL,
+)
 _CONNECTING, _REASONS = any_of([vocabulary.CONNECTING]), any_of([vocabulary.REASONS])
 _DENIED = re.compile(r"(?:not|n't|non|不可?)[- ]?$")
 _NUMBERED_TASK = re.compile(vocabulary.NUMBERED_TASK)
 _LONGEST_CONNECTION = 80  # characters
+_LETTER = re.compile(r"\s*(?:\\[a-z]+\s*)?\{?\\?[A-Za-z]+\}?(?:_\{?\w+\}?)?[\s,.]*")
 _QUESTION = re.compile(r"[^.。!！]*[?？]")
 _QUALIFYING = re.compile(rf" ?(?!(?:{vocabulary.INTRODUCING})(?![a-z]))[a-z\u4e00-\u9fff]")
 _VARYING = any_of([vocabulary.VARYING])
@@ -54,6 +73,8 @@ def annotate(blocks: Sequence[Block]) -> tuple[Cues, ...]:
         if sentence.prose is not None:
             _add_words(cues, sentence, previous, blocks, hedges)
         previous = sentence
+    for index, ending in endings.after_headings(blocks):
+        cues[index] = replace(cues[index], endings=(ending, *cues[index].endings))
     return tuple(cues)
 
 
@@ -62,17 +83,17 @@ def _add_words(
 ) -> None:
     assert sentence.prose is not None
     _add_conventions(cues, sentence.prose, sentence.text)
-    _add_endings(cues, sentence)
-    phrases = Phrases(sentence, blocks)
-    for index in phrases.sizes():
+    words = Phrases(sentence, blocks)
+    for index in words.sizes():
         cues[index] = replace(cues[index], is_size=True)
     for phrase in _VARYING.finditer(sentence.text):
         for index in (sentence.formulas[at] for at in range(*phrase.span()) if at in sentence.formulas):
             cues[index] = replace(cues[index], varies=True)
-    sayings = phrases.sayings(max(previous.formulas.values(), default=None))
-    for words, quality in _OF_THE_PASSAGE:
-        sayings += [Saying(None, Attribute(quality), cue.start()) for cue in words.finditer(sentence.text)]
-    sayings += moments(sentence)
+    sayings = words.sayings(max(previous.formulas.values(), default=None))
+    for pattern, quality in _OF_THE_PASSAGE:
+        sayings += [Saying(None, Attribute(quality), cue.start()) for cue in pattern.finditer(sentence.text)]
+    sayings += [*moments(sentence), *relations(sentence, previous, blocks)]
+    sayings += _add_endings(cues, sentence, previous, blocks, sayings)
     for saying in sayings:
         index = sentence.prose if saying.subject is None else saying.subject
         if (attribute := _as_meant(saying, sentence, blocks, hedges)) and attribute not in cues[index].attributes:
@@ -82,15 +103,30 @@ def _add_words(
         is_qualified = not cues[index].attributes and _QUALIFYING.match(sentence.text, at + 1) is not None
         if introduced or reason or is_qualified:
             cues[index] = replace(cues[index], introduction=introduced, loose_reason=reason, is_qualified=is_qualified)
+        if _ONE_CASE.search(sentence.text, 0, at):
+            cues[index] = replace(cues[index], is_example=True)
 
 
 def _as_meant(saying: Saying, sentence: Sentence, blocks: Sequence[Block], hedges: list[range]) -> Attribute | None:
     """The words round an adjective may only suppose it, take it back, or not assert it at all."""
     if not saying.attribute.negated and _is_unasserted(sentence, saying.at, blocks):
         return None
-    is_retracted = _RETRACTING.search(re.split(r"[,，:：]| and ", sentence.text[: saying.at])[-1]) is not None
+    if (
+        not saying.attribute.negated
+        and saying.attribute.quality not in _OF_NO_PROPERTY
+        and _is_limited(sentence.text, saying)
+    ):
+        return None if saying.subject is None else Attribute(Quality.OBSCURE)
+    is_retracted = endings.is_retracted(sentence.text, saying.at) and saying.attribute.quality not in _OF_NO_PROPERTY
     hedged = any(saying.at in hedge for hedge in hedges)
     return replace(saying.attribute, hedged=hedged, negated=saying.attribute.negated or is_retracted)
+
+
+def _is_limited(text: str, saying: Saying) -> bool:
+    """As in "conditionally independent", "symmetric or skew" and "definite on the null space"."""
+    if saying.attribute.quality in (Quality.INDEPENDENT, Quality.UNCORRELATED) and _CONDITIONING.search(text):
+        return True
+    return bool(_LOOSENING.search(text, max(0, saying.at - 24), saying.at) or _LIMITING.match(text, saying.at))
 
 
 def _of_words(text: str, *, opens: bool) -> Cues:
@@ -115,10 +151,22 @@ def _is_unasserted(sentence: Sentence, at: int, blocks: Sequence[Block]) -> bool
     return is_question or _UNASSERTING.search(clause) is not None
 
 
-def _add_endings(cues: list[Cues], sentence: Sentence) -> None:
-    if sentence.prose is not None and (_GENERALISING.search(sentence.text) or _RETRACTING.search(sentence.text)):
-        ends_all = _RETRACTING.search(sentence.text) is not None
-        cues[sentence.prose] = replace(cues[sentence.prose], ends_suppositions=True, ends_assumptions=ends_all)
+def _add_endings(
+    cues: list[Cues], sentence: Sentence, previous: Sentence, blocks: Sequence[Block], sayings: list[Saying]
+) -> list[Saying]:
+    """Adds what the sentence ends of any symbol, and gives what it denies of its own: "we drop the symmetry of A"."""
+    assert sentence.prose is not None
+    letters = [index for index in sentence.formulas.values() if _LETTER.fullmatch(getattr(blocks[index], "text", ""))]
+    if found := tuple(endings.endings(sentence.text, previous.text, names_its_subject=bool(letters))):
+        cues[sentence.prose] = replace(cues[sentence.prose], endings=(*cues[sentence.prose].endings, *found))
+    said = {(each.subject, each.attribute.quality) for each in sayings}
+    return [
+        Saying(index, Attribute(quality, negated=True, is_certain=len(letters) == 1), 0)
+        for quality in endings.dropped(sentence.text)
+        if not any(each.attribute.quality is quality and each.attribute.negated and each.subject for each in sayings)
+        for index in letters
+        if (index, quality) not in said
+    ]
 
 
 def _add_conventions(cues: list[Cues], index: int, text: str) -> None:

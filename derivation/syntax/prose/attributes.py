@@ -37,6 +37,8 @@ _TIMES = re.compile(r"\\times(?![A-Za-z])|×")
 _NOT_A_SIZE = re.compile(r"[=<>^∈]|\\(?:in|to|mathbb|mathbf)(?![A-Za-z])")
 
 _RELATION = re.compile(r"[=<>∈]|\\(?:in|neq?|[lg]eq?)(?![A-Za-z])")
+_BOUND = re.compile(r"[<>]|\\(?:[lg]eq?|ll|gg)(?![A-Za-z])")
+_PLAIN = re.compile(vocabulary.PLAIN_WORDS)
 _SIZES = re.compile(r"[^FS]*S(?:[,&]+S)+")
 _MOMENTS = re.compile(vocabulary.MOMENTS)
 _SINGULAR = re.compile(vocabulary.SINGULAR_VERBS)
@@ -75,6 +77,9 @@ class Phrases:
             size = self._size(match.group(), formulas) if letters in ("S", "F") else ()
             if letters == "F" and size:
                 letters = "S"
+            if letters == "F" and self.letters.endswith("Fh") and _BOUND.search(self._text(formulas[0])):
+                self.letters, self.words = self.letters[:-1], self.words[:-1]  # "let U with k < n have ..."
+                continue
             self.letters += letters
             self.words.extend([_Word(match.start(), match.group(), qualities, formulas, size)] * len(letters))
 
@@ -130,7 +135,7 @@ class Phrases:
     def _subjects(self, antecedent: int | None) -> Iterator[tuple[tuple[int, ...], int, Quality | None]]:
         """Each list of formulas that may be a subject, where it ends, and the part of it that is meant."""
         letters = self.letters
-        for match in grammar.SUBJECTS.finditer(letters):
+        for match in grammar.NAMED_SUBJECTS.finditer(letters):
             start, end = match.span()
             if part := grammar.PART_OF.search(letters, max(0, start - 8), start):
                 if letters[part.start() - 1 : part.start()] != "a":  # not "the diagonal entries of"
@@ -163,6 +168,8 @@ class Phrases:
             if "y" in (match["verb"] or "") or match["no"]:
                 new = [(place, replace(item, negated=True)) for place, item in new if item.quality not in _SHAPES[:3]]
             said += _of_parts(part, new) if part else new
+        if not (said or part) and grammar.UNKNOWN_PREDICATE.match(self.letters, at):
+            said += self._unknown(at + 1, at + 2)
         if sized := grammar.SIZED.match(self.letters, at):
             word = self.words[sized.end() - 1]
             if word.size or sized.group()[0] == "z":
@@ -201,7 +208,15 @@ class Phrases:
                     said.append((word.at, attribute))
         if size and not any(item.size for _, item in said) and (letters[-1] in "Sa" or len(size) > 1):
             said.append((self.words[start].at, Attribute(Quality.MATRIX if len(size) > 1 else Quality.VECTOR, size)))
+        if any(item.quality is Quality.MATRIX for _, item in said):
+            said += self._unknown(start, stop)
         return [(at, _squared(item)) for at, item in said]
+
+    def _unknown(self, start: int, stop: int) -> list[tuple[int, Attribute]]:
+        """A word such as "nilpotent", which may give a property that is not understood."""
+        words = (self.words[at] for at in range(start, stop) if self.letters[at] == "w")
+        unknown = [word for word in words if len(word.text) > 3 and not _PLAIN.fullmatch(word.text)]
+        return [(word.at, Attribute(Quality.OBSCURE)) for word in unknown[:1]]
 
     def _of_each(self, subjects: tuple[int, ...], said: list[tuple[int, Attribute]]) -> Iterator[Saying]:
         among = subjects if len(subjects) > 1 else ()

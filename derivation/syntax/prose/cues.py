@@ -27,6 +27,8 @@ class Quality(StrEnum):
     SKEW = "skew"
     DIAGONAL = "diagonal"
     TRIANGULAR = "triangular"
+    UPPER_TRIANGULAR = "upper triangular"
+    LOWER_TRIANGULAR = "lower triangular"
     ORTHOGONAL = "orthogonal"  # an orthogonal matrix; of vectors, orthogonal to each other or to `of`
     ORTHONORMAL = "orthonormal"  # a family or a basis; of a matrix, at least its columns
     ORTHONORMAL_COLUMNS = "orthonormal columns"
@@ -40,7 +42,12 @@ class Quality(StrEnum):
     INVERTIBLE = "invertible"
     SINGULAR = "singular"
     COMPLEX = "complex"
-    FULL_RANK = "full rank"  # also linearly independent columns
+    FULL_RANK = "full rank"
+    FULL_COLUMN_RANK = "full column rank"
+    FULL_ROW_RANK = "full row rank"
+    SUMS_TO_ONE = "sums to one"
+    ROWS_SUM_TO_ONE = "rows sum to one"
+    COLUMNS_SUM_TO_ONE = "columns sum to one"
     IDEMPOTENT = "idempotent"
     COMMUTING = "commuting"
     PROJECTION = "projection"  # often said of a tall matrix that is not idempotent
@@ -73,8 +80,13 @@ class Quality(StrEnum):
     SOFTMAX = "softmax"
     ELEMENTWISE = "elementwise"
     FUNCTION = "function"
+    FIXED = "held fixed"  # under derivatives and expectations, even where it has a definition
+    NORMALISING = "normalising"
     DEPENDENT = "dependent"  # on `of`, or on something that is not named
     RECTANGULAR = "rectangular"  # tall, wide, or with a row for each example
+    WIDE = "wide"
+    TABLE = "data matrix"  # seldom square
+    DEFINED = "defined"  # as the expression `of`: "let r be the residual y - X w"
     ARBITRARY = "arbitrary"  # any real number, any function
     OBSCURE = "not understood"  # something is said of it that has no other quality here
 
@@ -92,6 +104,25 @@ class Convention(StrEnum):
 class Introduction(StrEnum):
     PARTICULAR = "particular"  # let A be a matrix
     GENERAL = "general"  # for any matrix A
+    INSTEAD = "instead"  # now let A be invertible
+    ONLY = "only"  # if A is merely invertible
+
+
+class Reach(StrEnum):
+    """Which of the assumptions that prose has made."""
+
+    ALL = "all"
+    RECENT = "recent"
+    LATEST = "latest"
+    SUPPOSED = "supposed"  # under an "if", or for one case
+    LAST_SECTION = "last section"
+
+
+@dataclass(frozen=True)
+class Ending:
+    reach: Reach
+    qualities: tuple[Quality, ...] = ()  # where it ends only these, and those that imply them
+    surely: bool = False  # otherwise the author may still mean them
 
 
 class Supposition(StrEnum):
@@ -110,6 +141,7 @@ class Attribute:
     among: tuple[int, ...] = ()  # all the subjects, where it is said of a list: "u and v are orthogonal"
     negated: bool = False  # "is not symmetric", "need not be"
     hedged: bool = False  # "if A is symmetric": it holds for this sentence, perhaps no further
+    is_certain: bool = True  # otherwise the words only suggest it, as "h is the output for x" does a dependence
 
 
 @dataclass(frozen=True)
@@ -120,10 +152,10 @@ class Cues:
     attributes: tuple[Attribute, ...] = ()
     conventions: tuple[Convention, ...] = ()  # of Prose or a Heading
     hedged: bool = False  # the Formula stands in an "if" or "when" clause
+    is_example: bool = False  # it follows words such as "for example" or "initialise"
     introduction: Introduction | None = None  # the words bring in the Formula's symbols as if they were new
     is_qualified: bool = False  # words that were not understood follow the Formula: "$u$ lies on the sphere"
-    ends_suppositions: bool = False  # of Prose: "in the general case"
-    ends_assumptions: bool = False  # of Prose: "now drop this assumption"
+    endings: tuple[Ending, ...] = ()  # of Prose, or of the Formula straight under a heading
     supposition: Supposition | None = None  # of Prose
     is_connecting: bool = False  # of Prose: it says no more than "then" or "its determinant is"
     starts_task: bool = False  # of Prose: "Problem 2."

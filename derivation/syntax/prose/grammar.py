@@ -14,6 +14,7 @@ _NOUN_PHRASE = rf"{_QUALIFIERS} [mnp] (?![wamnp])"  # it ends with a noun that i
 _ADJECTIVES = r"x?[aS] (?: (?:,&?|&)? c? x?a )* (?![amnp])"
 
 SUBJECTS = re.compile(r"F(?:(?:,&?|&)F)*")
+NAMED_SUBJECTS = re.compile(r"F(?:(?:,&?|&)F|,?&t[wmn]{1,2}F(?=[cy]))*")  # the state $x$ and the noise $w$ are
 PRONOUN = re.compile(r"(?:^|(?<=[k,]))i[mn]{0,2}(?=[cyh])")  # this matrix is
 
 # What comes before a formula.
@@ -43,6 +44,7 @@ PREDICATE = re.compile(
        | (?P<bare>{_ADJECTIVES}) (?=[,&kd]|$)       # 可逆""",
     re.VERBOSE,
 )
+UNKNOWN_PREDICATE = re.compile(r"cw(?=$|[,&k])")  # is nilpotent
 DENIAL = re.compile(r"(?:,k?|k)?(?P<phrase>xa)(?![amnp])")  # a matrix, not necessarily symmetric
 COMPLEMENT = re.compile(r"[or]t?[wamn]{0,3}F")  # of the matrix $A$
 SIZED = re.compile(r"[zh][FS]")  # of size $n$

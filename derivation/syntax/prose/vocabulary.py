@@ -12,7 +12,8 @@ SVD = r"svd|singular value decomposition|奇异值分解"
 
 ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"(?:skew|anti)[- ]?symmetric|反对称|斜对称": (Q.SKEW,),
-    r"symmetric(?:al)?|self-adjoint|hermitian|对称": (Q.SYMMETRIC,),
+    r"symmetric(?:al)?|self-adjoint|对称": (Q.SYMMETRIC,),
+    r"hermitian": (Q.SYMMETRIC, Q.COMPLEX),
     r"spd|s\.p\.d\.?": (Q.SYMMETRIC, Q.DEFINITE),
     r"negative[- ]semi[- ]?definite|半负定": (Q.NEGATIVE_SEMIDEFINITE,),
     r"negative[- ]definite|(?<!非)负定": (Q.NEGATIVE_DEFINITE,),
@@ -24,11 +25,20 @@ ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"(?:orthogonal|unitary|perpendicular)(?! (?:projec|complement|decomposition))|正交(?!投影|补|分解|化)|垂直"
     r"|酉": (Q.ORTHOGONAL,),
     r"diagonal|对角(?!线|元|化)": (Q.DIAGONAL,),
-    r"(?:(?:upper|lower)[- ])?triangular|[上下]三角": (Q.TRIANGULAR,),
+    r"upper[- ]triangular|上三角": (Q.UPPER_TRIANGULAR,),
+    r"lower[- ]triangular|下三角": (Q.LOWER_TRIANGULAR,),
+    r"triangular": (Q.TRIANGULAR,),
+    r"wide|fat": (Q.RECTANGULAR, Q.WIDE),
+    r"tall|thin|skinny|rectangular|non-?square|长方|非方": (Q.RECTANGULAR,),
+    r"doubly[- ]stochastic|双随机": (Q.ROWS_SUM_TO_ONE, Q.COLUMNS_SUM_TO_ONE, Q.NONNEGATIVE),
+    r"row[- ]stochastic": (Q.ROWS_SUM_TO_ONE, Q.NONNEGATIVE),
+    r"column[- ]stochastic": (Q.COLUMNS_SUM_TO_ONE, Q.NONNEGATIVE),
     r"invertible|non-?singular|可逆|非奇异": (Q.INVERTIBLE,),
     r"singular(?! v)|奇异(?!值|向量)|不可逆": (Q.SINGULAR,),
     r"complex(?:-valued)?(?! conjugate)|复(?=[数矩向方])": (Q.COMPLEX,),
-    r"(?:of )?full[- ](?:(?:column|row)[- ])?rank|linearly independent|[列行]?满秩|线性无关|线性独立": (Q.FULL_RANK,),
+    r"(?:of )?full[- ]row[- ]rank|行满秩": (Q.FULL_ROW_RANK,),
+    r"(?:of )?full[- ]column[- ]rank|列满秩": (Q.FULL_COLUMN_RANK,),
+    r"(?:of )?full[- ]rank|linearly independent|满秩|线性无关|线性独立": (Q.FULL_RANK,),
     r"commuting": (Q.COMMUTING,),
     r"idempotent|幂等": (Q.IDEMPOTENT,),
     r"square(?! root)": (Q.SQUARE,),
@@ -40,23 +50,25 @@ ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"positive|(?<=[为是])正(?![则态比常确好规])|正(?=实?数|整数|常数)|大于零": (Q.POSITIVE,),
     r"non-?zero|非零": (Q.NONZERO,),
     r"one[- ]hot|独热": (Q.ONE_HOT,),
+    r"pairwise[- ]independent|两两独立": (Q.UNCORRELATED, Q.OBSCURE),
     r"i\.?i\.?d\.?|独立同分布": (Q.RANDOM, Q.INDEPENDENT),
     r"independent(?:ly)?(?! variable)|独立": (Q.INDEPENDENT,),
     r"uncorrelated|不相关": (Q.UNCORRELATED,),
     r"gaussian|normally distributed|normal(?= (?:random|distribution))|高斯|正态": (Q.RANDOM, Q.GAUSSIAN),
-    r"random|随机": (Q.RANDOM,),
+    r"random|noisy|stochastic(?! (?:matri|gradient desc))|随机": (Q.RANDOM,),
     r"(?:element|entry|component|coordinate)[- ]?wise|逐元素|按元素": (Q.ELEMENTWISE,),
-    r"deterministic|non-?random": (Q.CONSTANT,),
+    r"deterministic|non-?random|非随机": (Q.CONSTANT,),
+    r"fixed(?![- ]point)|固定(?!◆)": (Q.FIXED,),
 }
 VERBS = {  # each is "is" with an adjective, and perhaps a preposition
     r"commutes? with": ("car", (Q.COMMUTING,)),
     r"commutes?|可以?交换": ("ca", (Q.COMMUTING,)),
+    r"(?:sums?|adds?) (?:up )?to (?:one|1|unity)|之?和[为是等]于?[1一]": ("ca", (Q.SUMS_TO_ONE,)),
 }
 DENYING_ADJECTIVES = {
     r"correlated": (Q.UNCORRELATED,),
     r"dependent(?! (?:variable|on|upon))": (Q.INDEPENDENT,),
     r"asymmetric": (Q.SYMMETRIC,),
-    r"rectangular": (Q.SQUARE,),
     r"rank[- ]deficient|linearly dependent|线性相关": (Q.FULL_RANK,),
 }
 MODIFYING_NOUNS = {  # a noun that keeps its meaning before another: a covariance matrix is a covariance
@@ -66,6 +78,8 @@ MODIFYING_NOUNS = {  # a noun that keeps its meaning before another: a covarianc
     r"|(?:正交)?投影(?=矩阵|算子)": (Q.PROJECTION,),
     r"(?:logistic )?sigmoid|logistic(?= function)": (Q.SIGMOID,),
     r"softmax": (Q.SOFTMAX,),
+    r"normali[sz](?:ing|ation) (?:constant|factor|term)|normali[sz]er|partition function"
+    r"|归一化(?:常数|因子)|配分函数": (Q.NORMALISING,),
     r"constants?|常数|常量": (Q.CONSTANT,),
     r"means?(?! squared?| that)|均值": (Q.MEAN,),
     r"all[- ](?:ones?|1s?)|全[1一]": (Q.ONES,),
@@ -73,7 +87,23 @@ MODIFYING_NOUNS = {  # a noun that keeps its meaning before another: a covarianc
 NOUNS = {
     r"(?:column )?vectors? (?:of|with) (?:all )?(?:ones|1'?s)": (Q.VECTOR, Q.ONES),
     r"matri(?:x|ces) (?:of|with) (?:all )?(?:ones|1'?s)": (Q.MATRIX, Q.ONES),
-    r"rotation matri(?:x|ces)|permutation matri(?:x|ces)|旋转矩阵": (Q.MATRIX, Q.ORTHOGONAL),
+    r"(?:rotation|reflection|permutation|householder) matri(?:x|ces)|(?:旋转|反射|置换)矩阵": (
+        Q.MATRIX,
+        Q.ORTHOGONAL,
+        Q.OBSCURE,
+    ),
+    r"(?<=a )(?:rotation|reflection)(?! (?:angle|axis))": (Q.MATRIX, Q.ORTHOGONAL, Q.OBSCURE),
+    r"(?<!convolution )(?<!cross-)(?:kernel|gram|correlation|scatter|precision"
+    r"|fisher information) matri(?:x|ces)|gramian"
+    r"|(?:核|gram ?|相关|散度|精度)矩阵": (Q.MATRIX, Q.SEMIDEFINITE),
+    r"hessians?(?: matri(?:x|ces))?(?![- ]vector)|(?:海森|黑塞|hessian ?)矩阵": (Q.MATRIX, Q.SYMMETRIC),
+    r"graph laplacian|laplacian matrix|拉普拉斯矩阵"
+    r"|(?:adjacency|weight) matrix(?= of (?:an|the) (?:[a-z]+ )?undirected)"
+    r"|(?<=无向图的)邻接矩阵": (Q.MATRIX, Q.SYMMETRIC, Q.OBSCURE),
+    r"degree matrix|度矩阵": (Q.MATRIX, Q.DIAGONAL, Q.OBSCURE),
+    r"(?:design|data|feature) matri(?:x|ces)|(?:设计|数据|样本)矩阵": (Q.MATRIX, Q.TABLE),
+    r"jacobians?(?: matri(?:x|ces))?|雅可比矩阵": (Q.MATRIX,),
+    r"noises?|噪声": (Q.RANDOM,),
     r"eigen[- ]?vectors?|特征向量": (Q.EIGENVECTOR,),
     r"eigen[- ]?values?|特征值": (Q.EIGENVALUE,),
     SVD: (Q.SVD,),
@@ -85,7 +115,7 @@ NOUNS = {
     r"scalars?|(?:real )?numbers?(?! of)|reals|integers?|标量|实数|整数|(?<=正)数": (Q.SCALAR,),
     r"basis|bases|基(?![于本础])底?": (Q.BASIS,),
     r"functions?|函数": (Q.FUNCTION,),
-    r"variables?|noises?|distributions?|samples?|sets?|family|transformations?|变量|噪声|分布|样本|变换": (),
+    r"variables?|distributions?|samples?|sets?|family|transformations?|变量|分布|样本|变换": (),
 }
 PARTS = {
     r"columns?(?![- ](?:vector|space))|(?<=的)列(?:向量)?|(?<=各|每)列": (Q.COLUMN,),
@@ -97,30 +127,29 @@ PARTS = {
 OF_PARTS = {  # what it says of a matrix that its parts have a quality
     (Q.COLUMN, Q.ORTHONORMAL): Q.ORTHONORMAL_COLUMNS,
     (Q.COLUMN, Q.ORTHOGONAL): Q.ORTHOGONAL_COLUMNS,
-    (Q.COLUMN, Q.FULL_RANK): Q.FULL_RANK,
+    (Q.COLUMN, Q.FULL_RANK): Q.FULL_COLUMN_RANK,
+    (Q.COLUMN, Q.SUMS_TO_ONE): Q.COLUMNS_SUM_TO_ONE,
+    (Q.ROW, Q.SUMS_TO_ONE): Q.ROWS_SUM_TO_ONE,
+    (Q.ENTRY, Q.SUMS_TO_ONE): Q.SUMS_TO_ONE,
     (Q.COLUMN, Q.CENTRED): Q.CENTRED,
     (Q.COLUMN, Q.ZERO_MEAN): Q.CENTRED,
     (Q.ROW, Q.ORTHONORMAL): Q.ORTHONORMAL_ROWS,
-    (Q.ROW, Q.FULL_RANK): Q.FULL_RANK,
+    (Q.ROW, Q.FULL_RANK): Q.FULL_ROW_RANK,
     (Q.ENTRY, Q.POSITIVE): Q.POSITIVE,
     (Q.ENTRY, Q.NONNEGATIVE): Q.NONNEGATIVE,
     (Q.ENTRY, Q.NONZERO): Q.NONZERO,
 }
-SAID_OF_DATA = (Q.CENTRED, Q.ZERO_MEAN, Q.INDEPENDENT, Q.UNCORRELATED, Q.GAUSSIAN, Q.ORTHONORMAL)
-# Words after which an adjective in the same clause is not asserted, and words that take earlier suppositions back.
-UNASSERTING = (
-    r"whether|unless|without|no need|(?:do|does|will|can|need)(?: not|n't)|cannot|不假设|不要求|不必|无需|是否|除非"
+PLAIN_WORDS = (  # before "matrix" or after "is", they give it no property that a step could rest on
+    r"weight|parameter|coefficient|input|output|general|generic|given|known|unknown|new|another|other|same|following"
+    r"|original|resulting|corresponding|large|small|measurement|observation|system|target|label|embedding|valued"
+    r"|first|second|learnable|trainable|arbitrary|defined|different|differentiable|smooth|compatible|conformable"
 )
-GENERALISING = r"(?:the|a) general case|otherwise|^\W*(?:but )?(?:in general|more generally)|一般情[况形]|否则|更一般地"
+SAID_OF_DATA = (Q.CENTRED, Q.ZERO_MEAN, Q.INDEPENDENT, Q.UNCORRELATED, Q.GAUSSIAN, Q.ORTHONORMAL)
 # Words that bring in a symbol, that say it may be anything, and that add to what was said of it.
 BRINGING_IN = r"^\W*an?|let|consider|take|given|suppose|assume|for|设|考虑|给定|对于?"
 ARBITRARY = r"(?:any|every|all|arbitrary|general)(?! (?:such|other|of))|任意|任一|任何"
 ATTACHING = r"the|our|this|these|of|in|on|to|with|by|from|该|此|上述|的(?! ?$)"  # what follows is known already
 ADDING = r"also|further(?:more)?|moreover|in addition|additionally|again|as (?:above|before)|still|再|还|进一步|仍"
-RETRACTING = (
-    r"(?:drop|relax|remove|lift)(?:ping|ing|s)? (?:the|this|that|our) (?:[a-z-]+ )?assumptions?"
-    r"|no longer assume|不再假设"
-)
 # What may follow a declared symbol without saying more of it than that it is introduced.
 INTRODUCING = (
     r"and|or|be|is|are|as|with|where|for|so|then|we|the|an?|denotes?|represents?|have|has|of|to|in|that|which|from|by|on"

@@ -1,0 +1,118 @@
+"""Whether a name before brackets is a call, as in g(a + b), or a product, as in K(y - C x).
+
+Nobody brackets a lone symbol to multiply it. So a name that a step writes as in g(a), and never as a plain factor,
+is a function throughout that step.
+"""
+
+from derivation.meaning import customs
+from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
+from derivation.meaning.context import Reader
+from derivation.meaning.densities import is_density
+from derivation.meaning.ellipsis import has_dots
+from derivation.meaning.names import Mention, Name, items_of
+from derivation.meaning.reasons import Gap, Gravity, Loss
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Quality
+
+
+def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
+    scope, name = reader.scope, head.name
+    if name.sup in ("'", "''") and name.letter in customs.FUNCTION and name not in scope.definitions:
+        name = name._replace(sup="")
+    if (known := _by_form(reader, name, fence)) is not None:
+        return known
+    if reader.ask("call", *_options(reader, head._replace(name=name), fence)) == "call":
+        return True
+    if name in reader.progress.written and not scope.is_bound(name) and name.letter not in scope.survey.sizes:
+        _note_product(reader, name)
+    return False
+
+
+def _by_form(reader: Reader, name: Name, fence: s.Fence) -> bool | None:
+    """The answer, where the brackets themselves or a declaration or definition settle it."""
+    scope = reader.scope
+    if name.letter == "I" or name.letter in reader.indices or name in reader.arguments:
+        return len(fence.items) > 1
+    definitions = scope.definitions.get(name) or scope.definitions.get(name.twin, ())
+    if len(fence.items) > 1 and (fence.open == "(" or name.font == "word"):
+        return not has_dots(fence.items) or name.letter in customs.FUNCTION or name.font in ("calligraphic", "word")
+    if fence.open != "(" or len(fence.items) != 1:
+        return (name.font == "word" and not definitions) or (fence.open == "[" and bool(scope.parameters_of(name)))
+    if (definitions and definitions[0].parameters is not None) or is_density(scope, name, fence):
+        return True
+    if (said := scope.trait(name, Quality.FUNCTION)) and said.place.by_directive:
+        return True
+    if _may_be_spectral(reader, name, fence):
+        return None
+    if declaration := scope.declarations.get(name) or scope.declarations.get(name.twin):
+        return declaration.parameters is not None
+    if definitions:
+        argument = _lone(reader, fence)
+        return (
+            None if argument and argument.stem in {each.stem for each in scope.closure(frozenset((name,)))} else False
+        )
+    return None
+
+
+def _options(reader: Reader, head: Mention, fence: s.Fence) -> tuple[object, dict[str, int], dict[str, int]]:
+    """The subject of the question, with the costs of its answers in any reading and in a loose one."""
+    scope, name, is_lone = reader.scope, head.name, _lone(reader, fence) is not None
+    either, rather_not = {"call": NATURAL, "product": PLAUSIBLE}, {"call": PLAUSIBLE, "product": NATURAL}
+    is_sum = isinstance(fence.items[0], s.Sum)
+    if name in scope.definitions or name.twin in scope.definitions:
+        return (name, is_lone), either, {}
+    if not head.powers and _is_only_called(reader, name) and name not in scope.declarations:
+        return name, {"call": NATURAL}, {"product": UNLIKELY}
+    if _may_be_spectral(reader, name, fence):
+        is_end = "max" in name.sub or "min" in name.sub
+        return name, either if is_end or not (is_sum or name in scope.declarations) else rather_not, {}
+    if name.letter == "sigma" and head.powers and len(items_of(fence.items[0])) > 1:
+        return (name, "squared"), {"product": NATURAL}, {"call": PLAUSIBLE}
+    if scope.trait(name, Quality.FUNCTION) or name.font in ("word", "calligraphic"):
+        return name, {"call": NATURAL, "product": STRAINED}, {}
+    if is_lone or (name.letter in customs.FUNCTION and "array" not in scope.survey.uses[name]):
+        return (
+            (name, is_lone),
+            either if is_lone or not is_sum or name.letter in customs.SURE_FUNCTION else rather_not,
+            {},
+        )
+    is_open = "needless" in reader.progress.uses.get(name, ()) and "factor" not in scope.survey.uses[name]
+    return (
+        (name, False),
+        {"product": NATURAL},
+        {"call": PLAUSIBLE} if is_open else {} if name.is_bold else {"call": UNLIKELY},
+    )
+
+
+def _lone(reader: Reader, fence: s.Fence) -> Name | None:
+    argument = reader.scope.survey.mention(fence.items[0])
+    return argument.name if argument and not argument.powers else None
+
+
+def _may_be_spectral(reader: Reader, name: Name, fence: s.Fence) -> bool:
+    is_marked = name.letter in customs.SPECTRUM and bool(name.sub or name.arity)
+    return is_marked and any(each.is_capital for each in reader.scope.survey.names(fence))
+
+
+def _is_only_called(reader: Reader, name: Name) -> bool:
+    here, anywhere = reader.progress.uses.get(name, frozenset()), reader.scope.survey.uses[name]
+    return "factor" not in here and ("called" in here or ("called" in anywhere and "factor" not in anywhere))
+
+
+def _note_product(reader: Reader, name: Name) -> None:
+    """A product needs support: somewhere the name must stand as a plain factor."""
+    here, anywhere = reader.progress.uses.get(name, frozenset()), reader.scope.survey.uses[name]
+    if "factor" in here or "bracketed" not in here:
+        return
+    said, label = reader.scope.recent_trait(name, Quality.FUNCTION), name.latex
+    is_unseen = "factor" not in anywhere
+    is_like_a_call = "needless" in here or name.letter in customs.SURE_FUNCTION
+    if said or _is_only_called(reader, name) or (is_unseen and is_like_a_call):
+        only_if = f"{label} multiplies the brackets after it, and is no function"
+        reader.weaken(
+            only_if, Loss.CALL, symbol=label, place=said.place if said else None, directive=rf"let {label} \in ..."
+        )
+    if is_unseen:
+        gravity = Gravity.GRAVE if reader.progress.strict else Gravity.MODERATE
+        why = f"{label} stands only before brackets, so it may be a function"
+        reader.doubt(why, Gap.FUNCTION, gravity, symbol=label, directive=rf"let {label} \in ...")

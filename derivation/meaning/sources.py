@@ -1,0 +1,58 @@
+"""What the notes say that an undefined name depends on, and whether they hold it fixed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derivation.meaning import customs
+from derivation.meaning.names import Name
+from derivation.meaning.scope import Place, Scope, Trait
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Quality
+
+
+def held_fixed(scope: Scope, name: Name, *, or_constant: bool = False) -> Trait | None:
+    """A name that is only called a constant, as a normalising constant is, still moves with what defines it."""
+    return scope.recent_trait(name, Quality.FIXED) or (
+        scope.recent_trait(name, Quality.CONSTANT) if or_constant else None
+    )
+
+
+def dependence_on(scope: Scope, name: Name, sources: Sequence[Name]) -> Trait | None:
+    """What says that the name depends on one of the sources, directly or through other names. It may name none."""
+    first = _dependence(scope, name)
+    waiting, seen = [(first, first.is_certain)] if first else [], {name}
+    while first and waiting:
+        trait, is_certain = waiting.pop()
+        reached = scope.closure(frozenset().union(*map(scope.survey.names, trait.on)))
+        if not trait.on or any(_is_same(each, source) for each in reached for source in sources):
+            return replace(first, is_certain=is_certain and bool(trait.on))
+        further = (_dependence(scope, each) for each in sorted(reached - seen))
+        waiting += [(each, is_certain and each.is_certain) for each in further if each]
+        seen |= reached
+    return None
+
+
+def moves_with(scope: Scope, name: Name, variable: Name) -> Trait | None:
+    """As `dependence_on`, and also where the section writes x(t) or dx/dt, or calls the name a normaliser."""
+    if held_fixed(scope, name):
+        return None
+    if said := dependence_on(scope, name, (variable,)):
+        return said
+    if (said := scope.recent_trait(name, Quality.NORMALISING)) and variable.letter not in customs.POINT:
+        return replace(said, is_certain=False)
+    if (name, variable) in scope.survey.links_in(scope.place.section) and not held_fixed(scope, name, or_constant=True):
+        return Trait(Quality.DEPENDENT, Place(), (s.Symbol(variable.letter),), is_certain=False)
+    return None
+
+
+def _dependence(scope: Scope, name: Name) -> Trait | None:
+    """What was said further back in the section is no longer certain."""
+    if recent := scope.recent_trait(name, Quality.DEPENDENT):
+        return recent
+    old = scope.trait(name, Quality.DEPENDENT)
+    return replace(old, is_certain=False) if old and old.on and old.place.section == scope.place.section else None
+
+
+def _is_same(one: Name, other: Name) -> bool:
+    """Whether they name one thing, or one is a part of the other."""
+    return one.whole.plain == other.whole.plain or (one.stem == other.stem and one.arity != other.arity)

@@ -1,0 +1,154 @@
+"""Phrases that relate one symbol to others, that keep an adjective from being asserted, and that end an assumption.
+
+As in `vocabulary`, each is a regular expression over lower-case text, in which ◆ stands for a formula.
+"""
+
+from derivation.syntax.prose.cues import Ending, Quality, Reach
+
+Q = Quality
+
+LIST = r"◆(?: ?(?:, and|,|and|[、，和与及]) ?◆)*"
+_SUBJECT = rf"(?P<subject>{LIST})"
+_IS = r"(?:is|are|be|denotes?)"
+_CONSTANT = r"(?:fixed|constants?|frozen|unchanged|as (?:an? )?(?:fixed|known|given|constants?))"
+_PLAIN = r"(?:(?:smooth|differentiable|continuous|real|real-valued|scalar|scalar-valued|square|two|three|◆) )*"
+_THING = r"(?:functions?|maps?|matri(?:x|ces)(?:-valued functions?)?|vectors?)"
+_NO_SOURCE = (  # what belongs to a symbol without moving with it
+    r"(?:mean|expect[a-z]+|(?:co)?variance|deviation|distribution|density|law|parameter|dimension|size|number|length"
+    r"|coefficient|weight|prior|precision|multiplier|value|index|rate|probability|bias|label|target)s?"
+)
+_NOUN = rf"(?:(?:sample|batch|empirical) (?:mean|variance|covariance) |(?!{_NO_SOURCE} )[a-z-]+ ){{1,3}}?"
+_PREPOSITION = r"(?:of|for|at|from|on|in|to|with|by|between|over|under|that|where|when|and)"
+
+# Each gives a quality, and says whether the words can mean nothing else.
+AFTER_A_SUBJECT: dict[str, tuple[Quality, bool]] = {
+    r"depend(?:s|ing|ent)? (?:[a-z]+ly |only |also )?(?:up)?on|functions? of"
+    r"|(?:var(?:y|ies|ying)|chang(?:es?|ing)) with"
+    r"|(?:computed|calculated|obtained|derived|produced|determined|built|estimated|learned|learnt) (?:from|by)"
+    r"|paramet(?:e?ri[sz]ed) by|依赖于?|取决于": (Q.DEPENDENT, True),
+    r"var(?:y|ies)(?! with)|(?:changes?|evolves?|moves?) (?:over|in) time|time[- ](?:varying|dependent)"
+    r"|at (?:time|step|iteration)(?= ◆)|(?:都|也|会)变化": (Q.DEPENDENT, False),
+    rf"(?:held|kept|treated|regarded|viewed|considered|remains?|stays?) {_CONSTANT}|(?:保持|固定)不变|保持固定"
+    r"|(?:视|看|当)[为作成做]常[数量]": (Q.FIXED, True),
+    r"(?:sampled|drawn) (?:[a-z]+ly |i\.i\.d\.? )?from": (Q.RANDOM, True),
+    r"(?:more|fewer) (?:rows than columns|columns than rows)|[行列]数(?:远?[大多小少]于)[行列]数": (
+        Q.RECTANGULAR,
+        True,
+    ),
+    r"(?:one|a) (?:row|column) (?:per|for each)": (Q.RECTANGULAR, False),
+}
+WHOLE_PHRASES: dict[str, tuple[Quality, bool]] = {
+    rf"(?<![a-z])(?:hold|keep|treat|regard|view)(?:s|ing)? (?:[a-z]+ ){{0,2}}{_SUBJECT} {_CONSTANT}": (Q.FIXED, True),
+    rf"(?:(?<![a-z])(?:fix|fixing|freeze|freezing) |固定){_SUBJECT}": (Q.FIXED, True),
+    rf"(?<![a-z])with {_SUBJECT} (?:fixed|constant)": (Q.FIXED, True),
+    rf"{_SUBJECT}(?:是|为)(?:关于)?(?P<of>{LIST})的[^,，◆]{{0,4}}函数": (Q.DEPENDENT, True),
+    rf"{_SUBJECT}[是也]?(?:随着?|由|[与和跟])(?P<of>{LIST})(?:而?变化|改变|计算|得到|决定|确定|有关)": (
+        Q.DEPENDENT,
+        True,
+    ),
+    rf"(?P<subject>◆) {_IS} the {_NOUN}(?:of|for|at|from) (?:[a-z]+ ){{0,3}}(?P<of>{LIST})": (Q.DEPENDENT, False),
+    rf"the {_NOUN}(?P<subject>◆) (?:of|at) (?:[a-z]+ ){{0,3}}(?P<of>◆)": (Q.DEPENDENT, False),
+    rf"(?P<of>◆)[^◆]*(?P<subject>◆) {_IS} (?:its|their) (?!{_NO_SOURCE})": (Q.DEPENDENT, True),
+    r"(?P<subject>◆)[是为](?P<of>◆)的(?!均值|期望|协?方差|分布|参数|维|系数|权|个数)": (Q.DEPENDENT, False),
+    rf"(?P<subject>◆) {_IS} the (?:(?!{_PREPOSITION} |distribution |set |space |interval |event |law )[a-z-]+ ){{1,2}}"
+    r"(?P<of>◆)(?= ?(?:$|,|and |where ))": (Q.DEFINED, True),
+    rf"(?:any|every|all|arbitrary) (?:real(?: numbers?)?|reals|{_PLAIN}{_THING}) {_SUBJECT}": (Q.ARBITRARY, True),
+    rf"任意的?(?:实数|函数){_SUBJECT}": (Q.ARBITRARY, True),
+    rf"{_SUBJECT} (?:is|are|be) (?:any|an arbitrary|arbitrary) real": (Q.ARBITRARY, True),
+    rf"{_SUBJECT} be (?:an? |any )?(?:arbitrary )?{_PLAIN}{_THING}(?= ?$| ?,| and| of ◆| that depends?)": (
+        Q.ARBITRARY,
+        True,
+    ),
+}
+DENIAL = r"not|[a-z]+n't|never|no longer|nor|neither|不再?"
+NEW_CLAUSE = (
+    r"(?:^| |,)(?:so|then|we|but|while|since|because|and the|with the(?:se)?)(?![a-z])"
+    r"|, (?:the|and|it|this) [a-z]|则|所以"
+)
+BEFORE_AN_OBJECT = r"(?<![a-z])(?:of|for|at|to|in|on|by|from) (?:the )?(?:[a-z]+ )?$"
+PRONOUN = r"(?:^|, |and |but )(?:it|they) (?:[a-z]+ ){0,3}$"
+END_OF_SOURCES = (
+    r"[:：]|[,，](?! ?(?:and )?◆ ?(?:,|and|$))|(?<![a-z])(?:but|so|not|while|where|then|we)(?![a-z])|and ◆ [a-z]+s "
+)
+
+# What keeps an adjective from being asserted: words before it in its clause, or straight after it.
+UNASSERTING = (
+    r"whether|unless|without(?! loss)|no (?:need|reason|guarantee)|(?:do|does|will|can|need)(?: not|n't)|cannot"
+    r"|not (?:true|the case|clear|guaranteed|known|assumed?|required?)|false that|never|would like|wish|unlike"
+    r"|(?:might|may) (?:think|expect|hope|guess)|rather than|instead of|nor|◆ or ◆|for ◆ to be"
+    r"|不假设|不要求|不必|无需|是否|除非|不能保证"
+)
+LOOSENING = (  # the word just before the adjective
+    r"(?:(?<![a-z])(?!(?:mutual|joint|strict|clear|simp|necessari|respective|linear|normal|on|mere|statistical"
+    r"|obvious|additional|actual|evident|total|complete|ful|random|independent|identical|arbitrari)ly)[a-z]+ly "
+    r"|(?:quasi|pseudo|semi|anti|bi|tri|sub|super|skew|◆ ?)-|条件|渐近)$"
+)
+LIMITING = (
+    r"(?:positive[- ]|semi[- ]?)*[a-z.-]+ ,? ?(?:or(?! equivalently)|with respect to|w\.r\.t|up to|only"
+    r"|except|after|about"
+    r"|modulo|on (?:the|a|this|that) (?:[a-z]+ )?(?:sub|null ?)?space|in (?:the|this|that|some|an?) (?:[a-z◆]+ )?"
+    r"(?:[a-z]*basis|coordinates|metric|inner|limit))(?![a-z])"
+)
+CONDITIONING = (
+    r"(?:independent|uncorrelated)[^,]* (?:given|condition(?:al|ed) on)|^(?:given|condition(?:al|ed) on) ◆ ,|条件下"
+)
+
+# What ends an assumption.
+PROPERTIES: dict[str, tuple[Quality, ...]] = {
+    r"(?<!skew-)symmetr(?:y|ic)|对称性?": (Q.SYMMETRIC,),
+    r"ortho(?:gonal|normal)(?:ity)?|正交性?": (Q.ORTHOGONAL, Q.ORTHONORMAL_COLUMNS, Q.ORTHONORMAL_ROWS),
+    r"(?<!linear )(?<!linearly )independen(?:t|ce)|i\.i\.d\.?|uncorrelated|独立性?": (Q.INDEPENDENT, Q.UNCORRELATED),
+    r"invertib(?:le|ility)|full[- ]rank|可逆性?": (Q.INVERTIBLE,),
+    r"(?:positive[- ])?(?:semi-?)?definite(?:ness)?|正定性?": (Q.SEMIDEFINITE,),
+    r"diagonal(?:ity)?|对角": (Q.DIAGONAL,),
+    r"commut(?:e|es|ing|ativity|ation)|可交换性?": (Q.COMMUTING,),
+    r"zero[- ]mean|cent(?:e?red|e?ring)|零均值|中心化": (Q.ZERO_MEAN, Q.CENTRED),
+    r"unit[- ](?:length|norm)|normali[sz]ation|单位长度": (Q.UNIT,),
+    r"idempoten(?:t|ce|cy)|幂等性?": (Q.IDEMPOTENT,),
+    r"positivity|non-?negativity": (Q.POSITIVE, Q.NONNEGATIVE),
+}
+_DROP = (
+    r"(?:drop|relax|remov|lift|abandon|discard|forget|waiv|los|break|violat)(?:e|es|s|ed|ped|ping|ting|ing)?"
+    r"|(?:give|giving) up|(?:dispense|do away) with"
+)
+_ASSUMPTION = r"(?:assumption|requirement|restriction|hypothes[ie]s|premise|condition)s?"
+RETRACTING = (
+    rf"(?:{_DROP}) (?:the|this|that|these|our) (?:[a-z-]+ ){{0,2}}{_ASSUMPTION}|no longer (?:assum|requir|suppos)[a-z]*"
+    r"|不再(?:假设|假定|要求)|(?:去掉|放弃|放松|放宽|取消)[^,，]{0,8}(?:假设|条件|要求|限制)"
+)
+DROPPED_BEFORE = (
+    rf"(?:(?<![a-z])(?:{_DROP}|without(?! loss)|beyond|lack(?:s|ing)?|absence|no longer|no|regardless"
+    r"|(?:not|n't) (?:assume|require|have)) (?:(?:the|this|that|our|any|of|its|about|assum[a-z]+"
+    r"|requir[a-z]+|be|need) ){0,3}"
+    r"|(?<![a-z])non-? ?(?=$)(?<!◆ is non-)|(?:去掉|放弃|放松|放宽|取消|没有|不再(?:假设|假定|要求)?)[^,，]{0,3})$"
+)
+DROPPED_AFTER = (
+    rf" (?:{_ASSUMPTION} )?(?:of ◆ )?(?:fails|no longer|(?:is|are) (?:now )?(?:dropped|lost|relaxed"
+    r"|removed|violated|gone"
+    r"|no longer|not (?:assumed|required|guaranteed))|does not hold)|(?:假设)?不再?成立"
+)
+_OF_MATRICES = (Q.SYMMETRIC, Q.SKEW, Q.ORTHOGONAL, Q.ORTHONORMAL_COLUMNS, Q.IDEMPOTENT, Q.COMMUTING)
+_ANY = r"(?:any|every|all|arbitrary|general|generic)(?: (?:square|real|two|invertible))*"
+GENERALISING: dict[str, tuple[Ending, ...]] = {
+    r"otherwise|^\W*(?:in general|more generally)|否则|更一般地": (Ending(Reach.SUPPOSED, surely=True),),
+    r"general case|^\W*(?:but|however,) in general|in general, however|in full generality|一般情[况形]": (
+        Ending(Reach.SUPPOSED, surely=True),
+        Ending(Reach.ALL, (*_OF_MATRICES, Q.UNCORRELATED, Q.ZERO_MEAN, Q.UNIT)),
+    ),
+    rf"{_ANY} matri(?:x|ces)(?! ◆)|(?:任意|一般)的?(?:方阵|矩阵)(?!◆)": (Ending(Reach.ALL, _OF_MATRICES),),
+    rf"(?:{_ANY}|dependent|correlated) (?:random )?variables(?! ◆)": (Ending(Reach.ALL, (Q.UNCORRELATED,)),),
+}
+DEFINING = r"(?:(?:is|are) (?:called|said|termed)|we (?:call|say)).* (?:if|when|iff) |(?:如果|若).*称"
+REFERRING_BACK = r"such|this|these|then|it|its|so|hence|thus|therefore|case|此时|这样|这种|则|于是"
+ONE_CASE = (  # what follows in the sentence is one case, or a start
+    r"for (?:example|instance|now|the moment)|e\.g\.?|initiali[sz](?:e|es|ed|ing)|initially"
+    r"|(?:start|begin)(?:ing)? (?:from|with)"
+    r"|(?:special|simplest|simple|first) case|case (?:1|i|a)|(?:suppose|assume|consider) first"
+    r"|first,? (?:suppose|assume|consider)"
+    r"|例如|比如|初始化|特殊情[况形]|先(?:假设|考虑|设)"
+)
+INSTEAD = (
+    r"(?:now|next),? (?:let|suppose|assume|consider|take)|(?:suppose|assume|consider) (?:now|next)"
+    r"|what if|this time|现在(?:设|假设|考虑)"
+)
+ONLY = r" ?(?:is|are|be) (?:now )?(?:merely|only|just|instead)|只是|仅仅?是"
