@@ -38,13 +38,22 @@ _RIVALS = (
 
 
 def introduced(scope: Scope, subject: s.Node, cues: Cues, *, is_declaration: bool) -> Scope:
-    """After "let A be a matrix". With no noun, as in "let A be invertible", it is a new A only in a new section."""
+    """After "let A be a matrix". With no noun, as in "let A be invertible", it is a new A only in a new section.
+
+    "Now let A be invertible" ends what was said of one case, and what made A invertible already.
+    """
     has_noun = is_declaration or any(each.quality in _NOUNS for each in cues.attributes)
     scope = reduce(_after_ending, cues.endings, scope)
     if cues.introduction in (Introduction.INSTEAD, Introduction.ONLY):
         passage, is_only = scope.place.passage, cues.introduction is Introduction.ONLY
         scope = _ended(scope, subject, lambda each: each.place.passage < passage and each.place.is_example, surely=True)
-        scope = _ended(scope, subject, lambda each: each.place.passage < passage, surely=is_only)
+        implying = {stronger for each in cues.attributes for stronger in _STRONGER.get(each.quality, ())}
+        implying -= {each.quality for each in cues.attributes}
+
+        def is_replaced(each: Assumption) -> bool:
+            return each.place.passage < passage and (is_only or not cues.attributes or each.quality in implying)
+
+        scope = _ended(scope, subject, is_replaced, surely=is_only)
     if cues.introduction is None or not (has_noun or cues.attributes):
         return scope
     is_general = has_noun and cues.introduction is Introduction.GENERAL

@@ -73,7 +73,7 @@ def _reaches_other_members(said: t.Independent, goal: t.Proposition) -> bool:
     members = [each for each in t.variables(goal) if each.name in names]
     if all(index.is_Integer for each in said.variables for index in each.indices):
         return not set(members) <= set(said.variables)
-    is_paired = len({each.indices for each in said.variables}) == 1
+    is_paired = len({str(each.indices).replace("'", "") for each in said.variables}) == 1  # each has its own i or i'
     averages = (node for node in t.subterms(goal) if isinstance(node, t.Expectation | t.Covariance))
     return is_paired and any(
         len({each.indices for each in t.variables(node) if each in members}) > 1 for node in averages
