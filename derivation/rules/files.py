@@ -1,18 +1,18 @@
 """The way in: a file, a text or one claim, to reports."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
 from derivation.errors import DerivationError
 from derivation.meaning import directives
-from derivation.results import Caution, FileReport, Passage, Step
+from derivation.results import Caution, FileReport, Step
 from derivation.rules.memory import Memory
 from derivation.rules.options import Options
 from derivation.rules.records import Record, is_shown, steps_of, warnings_of
 from derivation.rules.walk import Walk
-from derivation.syntax.latex import NO_MACROS, expand
-from derivation.syntax.notes import load, load_macros, scan
-from derivation.syntax.notes.document import Block, Break, Directive, Document, Formula, Heading, Prose, Source
+from derivation.syntax.latex import NO_MACROS
+from derivation.syntax.notes import load, load_macros, passages, scan
+from derivation.syntax.notes.document import Directive, Document, Formula, Source
 
 _Placed = TypeVar("_Placed", Step, Caution)
 
@@ -61,7 +61,7 @@ def examine(
             own,
             _of_file(steps, own),
             sources=tuple((source.cell, source.text) for source in document.sources if source.path == own),
-            passages=tuple(_passages([b for b in document.blocks if b.source.path == own])) if options.passages else (),
+            passages=passages(document, own) if options.passages else (),
             warnings=_of_file(warnings, own),
             symbols=walk.symbols.entries(own),
         )
@@ -73,19 +73,3 @@ def examine(
 def _of_file(found: Sequence[tuple[Source, _Placed]], path: str | None) -> tuple[_Placed, ...]:
     own = (each for source, each in found if source.path == path)
     return tuple(sorted(own, key=lambda each: (each.cell or 0, each.line, each.column)))
-
-
-def _passages(blocks: Sequence[Block]) -> Iterator[Passage]:
-    for block in blocks:
-        match block:
-            case Heading(text=text):
-                kind = "heading"
-            case Prose(text=text):
-                kind = "prose"
-            case Break():
-                kind, text = "break", ""
-            case Formula():
-                kind, text = "display" if block.display else "inline", expand(block.text, block.macros)
-            case _:
-                continue
-        yield Passage(kind, text, block.source.cell, block.start, block.end)

@@ -8,6 +8,7 @@ from derivation.syntax.notes.document import Block, Break, Formula, Prose
 from derivation.syntax.prose.sentences import FULL_STOP
 
 _LONGEST_LEAD = 8  # blocks
+_LONGEST_SENTENCE = 40  # blocks that are looked at, which keeps a sentence of thousands of formulas linear
 _EXPLAINING = re.compile(r"\W*(where|here|with|in which|for|其中|这里|式中|上式中|此处)", re.IGNORECASE)
 
 
@@ -15,7 +16,7 @@ def trailing(blocks: Sequence[Block], position: int) -> list[int]:
     """The inline formulas in the rest of a formula's sentence. After a display, it starts like "where"."""
     formula, found = blocks[position], []
     is_open = not (isinstance(formula, Formula) and formula.display)
-    for at in range(position + 1, len(blocks)):
+    for at in range(position + 1, min(position + _LONGEST_SENTENCE, len(blocks))):
         block = blocks[at]
         if isinstance(block, Prose):
             if not is_open and not _EXPLAINING.match(block.text):
@@ -32,15 +33,13 @@ def trailing(blocks: Sequence[Block], position: int) -> list[int]:
 
 def follows_words(blocks: Sequence[Block], position: int) -> bool:
     """Whether words stand between a formula and the one before it."""
-    between = takewhile(
-        lambda block: not isinstance(block, Formula), map(blocks.__getitem__, range(position - 1, -1, -1))
-    )
+    between = takewhile(lambda block: not isinstance(block, Formula), map(blocks.__getitem__, _before(position)))
     return any(isinstance(block, Prose) and any(map(str.isalpha, block.text)) for block in between)
 
 
 def in_paragraph(blocks: Sequence[Block], position: int) -> list[int]:
     """The formulas that come before a formula in its paragraph."""
-    before = takewhile(lambda at: isinstance(blocks[at], Prose | Formula), range(position - 1, -1, -1))
+    before = takewhile(lambda at: isinstance(blocks[at], Prose | Formula), _before(position))
     return sorted(at for at in before if isinstance(blocks[at], Formula))
 
 
@@ -56,3 +55,7 @@ def leading(blocks: Sequence[Block], position: int) -> list[int]:
         ):
             break
     return found
+
+
+def _before(position: int) -> range:
+    return range(position - 1, max(position - _LONGEST_SENTENCE, -1), -1)
