@@ -165,7 +165,7 @@ def _opinion(mistake: Mistake) -> Caution:
     suggestion = edit and source.text[quote.start : edit.start] + edit.new + source.text[edit.end : quote.end]
     return Caution(
         OPINION,
-        f"the reviewer's opinion, not confirmed: {mistake.why}",
+        f"the reviewer's opinion: {mistake.why}",
         source.cell,
         line,
         column,

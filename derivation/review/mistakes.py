@@ -52,12 +52,12 @@ class _Change:
 
 def rule_on(mistake: Mistake, index: Index, relations: Sequence[Relation], options: Options) -> Ruling:
     edit = mistake.edit
-    formula = edit and index.formula_at(mistake.source, edit.start, edit.end)
+    formula = index.formula_at(mistake.source, edit.start, edit.end) if edit else None
     if edit is None or formula is None:
         return Ruling(mistake, reason="it has no edit within one formula")
     changes = list(_changes(formula, edit, [each for each in relations if each.link.formula is formula]))
     if not changes:
-        return Ruling(mistake, reason="its edit changes no relation that could be read")
+        return Ruling(mistake, reason="its edit changes no equation or inequality that could be parsed")
     if all(change.relation.step.verdict.is_pass for change in changes):
         return Ruling(mistake, is_dropped=True, reason="the judges pass the text as it stands")
     used = relations_at(mistake.grounds.used, relations)
@@ -67,8 +67,8 @@ def rule_on(mistake: Mistake, index: Index, relations: Sequence[Relation], optio
         setting = setting_for(change.relation, mistake.grounds, others, options)
         found = _objection(change) or _evidence(change, setting)
         if isinstance(found, Step):
-            marked = {"rule": CONFIRMED, "edit": edit, "suggestion": change.suggestion, "difference": None}
-            return Ruling(mistake, (change.relation, replace(found, help=f"the reviewer: {mistake.why}", **marked)))
+            step = replace(found, rule=CONFIRMED, edit=edit, suggestion=change.suggestion, difference=None)
+            return Ruling(mistake, (change.relation, replace(step, help=f"the reviewer says: {mistake.why}")))
         reasons += [*setting.refusals, found]
         holds.append(change.written.sign in COMPARISONS and setting.passing(change.written)[1].passed)
     if all(holds):
@@ -201,6 +201,6 @@ def _confirmed(step: Step, reason: str, passing: Step | None, setting: Setting) 
     return replace(
         step,
         reason=f"{reason}; with the reviewer's edit, {result}",
-        reading=(*step.reading, *setting.description),
+        reading=setting.explained(step.reading),
         proof=passing.proof if passing else (),
     )

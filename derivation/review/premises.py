@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 
 from derivation.errors import DerivationError
 from derivation.meaning import directives, learning
+from derivation.meaning import scope as scopes
 from derivation.meaning.chains import COMPARISONS, chains
-from derivation.meaning.names import bare
-from derivation.meaning.scope import Assumption, Scope, Statement
-from derivation.review.anchors import Place
+from derivation.meaning.names import UNIT, bare
+from derivation.meaning.scope import Assumption, Declaration, Scope, Statement
+from derivation.review.anchors import Place, squeezed
 from derivation.review.proposals import Grounds, Premise
 from derivation.review.rules_adapter import Relation, Trial, trial
 from derivation.rules import Options
@@ -42,13 +43,15 @@ class Setting:
             scope = _obeying(scope, premise, self.relation.link.formula.macros)
         return scope
 
-    @property
-    def description(self) -> tuple[str, ...]:
-        """What a verdict in this setting rests on, in lines for the author."""
-        used = (
-            f"the review uses {text_of(as_chain(each.link.statement))} (line {each.link.line})" for each in self.used
+    def explained(self, reading: Sequence[str]) -> tuple[str, ...]:
+        """How a step was read, with all that came from the review marked as such."""
+        used = [f"{text_of(as_chain(each.link.statement))} (line {each.link.line})" for each in self.used]
+        own = {squeezed(text) for text in (*used, *(each.text for each in self.premises))}
+        return (
+            *(line for line in reading if squeezed(line) not in own),
+            *(f"the reviewer points to {text}" for text in used),
+            *(f"the reviewer adds: {each} ({_origin(each)})" for each in self.premises),
         )
-        return (*used, *(f"the review adds: {each} ({_origin(each)})" for each in self.premises))
 
     def test(self, statement: Statement) -> Trial:
         return trial(statement, self.scope, self.options)
@@ -152,30 +155,40 @@ def _names(statement: Statement, scope: Scope) -> frozenset[object]:
 
 
 def _objection(premise: Premise, setting: Setting) -> str | None:
-    """How a premise contradicts the notes. Only a line that it cites can replace what an earlier section said."""
+    """How a premise contradicts the notes."""
     notes, macros = setting.relation.scope, setting.relation.link.formula.macros
     _obeying(setting.scope, premise, macros)
     after = _obeying(notes, premise, macros)
+
+    def binds(place: scopes.Place) -> bool:
+        """Only a line that the premise cites can replace what an earlier section said."""
+        return not (premise.said and notes.is_stale(place))
+
     for name, old in notes.declarations.items():
-        new = after.declarations.get(name, old)
-        differs = any(was and now and was != now for was, now in ((old.rows, new.rows), (old.cols, new.cols)))
-        differs |= any(
-            was is None and now == s.Number("1") for was, now in ((old.rows, new.rows), (old.cols, new.cols))
-        )
-        if differs and not (premise.said and notes.is_stale(old.place)):
+        if _clash(old, after.declarations.get(name, old)) and binds(old.place):
             return f"contradicts the declaration of {name.latex}{old.place}"
-    for said in _statements(premise, notes, macros):
+    for name, traits in notes.traits.items():
+        for quality, trait in traits.items():
+            if trait.is_certain and after.trait(name, quality) is None and binds(trait.place):
+                return f"contradicts what the notes say of {name.latex}{trait.place}"
+    for lost in (each for each in notes.assumptions if each not in after.assumptions and binds(each.place)):
+        if premise.word == "fixed":
+            return f"contradicts `{lost.text}`{lost.place}"
+    for said in (each for each in _statements(premise, notes, macros) if each.sign in COMPARISONS):
         head = learning.head_of(said.lhs, notes) if said.sign == "=" else None
         defined = learning.definition_for(head, notes) if head else None
-        is_binding = defined is not None and not (premise.said and notes.is_stale(defined.place))
-        if (
-            defined
-            and is_binding
-            and (own := trial(said, notes, setting.options))
-            and (own.failed or own.is_ill_shaped)
-        ):
-            return f"contradicts the definition {defined.text}{defined.place}"
+        if defined and binds(defined.place):
+            if (own := trial(said, notes, setting.options)).failed or own.is_ill_shaped:
+                return f"contradicts the definition {defined.text}{defined.place}"
+        elif not head and trial(said, notes, setting.options).is_impossible:
+            return "contradicts the shapes or the assumptions in the notes"
     return None
+
+
+def _clash(old: Declaration, new: Declaration) -> bool:
+    """Whether two shapes differ. A size of None is any size but 1."""
+    pairs = ((old.rows, new.rows), (old.cols, new.cols))
+    return any(was != now and (UNIT in (was, now) or None not in (was, now)) for was, now in pairs)
 
 
 def _statements(premise: Premise, scope: Scope, macros: Macros) -> Iterator[Statement]:

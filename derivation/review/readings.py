@@ -64,7 +64,7 @@ def _judged(relation: Relation, reading: Reading, relations: Sequence[Relation],
     step = result.passing_step(link)
     reason = f"{step.reason}, under the reviewer's reading"
     return Attempt(
-        relation, replace(step, reason=reason, reading=(*step.reading, *setting.description), rule=BY_PREMISES)
+        relation, replace(step, reason=reason, reading=setting.explained(step.reading), rule=BY_PREMISES)
     )
 
 

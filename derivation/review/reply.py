@@ -123,7 +123,7 @@ def _mistake(item: _Item, index: Index) -> tuple[str | None, Entry]:
     if (quote.start, quote.end) not in found:
         raise DerivationError("its quotation is ambiguous: quote more of the line")
     occurrence = found.index((quote.start, quote.end)) + 1
-    fields = [(name, said[name]) for name in ("why", "old", "new") if name in said]
+    fields: list[tuple[str, str]] = [(name, said[name]) for name in ("why", "old", "new") if name in said]
     fields += [("occurrence", str(occurrence))] if occurrence > 1 else []
     return line.source.path, Entry("mistake", index.anchor(place), (*fields, *grounds))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.resources import files
 
 from derivation.results import Step
@@ -120,7 +120,7 @@ def second_request(
     return "\n".join([_AGAIN, *body, _FORM.format(header=f"review {edition(index)}")]) if body else None
 
 
-def _sections(sections: dict[str, Sequence[str]]) -> Iterator[str]:
+def _sections(sections: Mapping[str, Sequence[str]]) -> Iterator[str]:
     return (f"{title}\n\n" + "".join(f"{line}\n" for line in lines) for title, lines in sections.items() if any(lines))
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from derivation.errors import DerivationError
-from derivation.judges import judge
+from derivation.judges import judge, satisfiable
 from derivation.meaning.faults import Mismatch
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
@@ -17,6 +17,7 @@ from derivation.rules.links import Link
 from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.weighing import weigh
 from derivation.syntax.notes.document import Document
+from derivation.terms import Fact
 
 __all__ = ["Link", "Relation", "Trial", "relations_in", "trial"]
 
@@ -73,6 +74,14 @@ class Trial:
     @property
     def is_well_shaped(self) -> bool:
         return self._outcome.reading is not None
+
+    @property
+    def is_impossible(self) -> bool:
+        """Whether it is ill-shaped, or cannot hold together with the assumptions that it was tried under."""
+        claim, seed = self._outcome.claim, self._options.seed
+        if not (self.failed and claim and claim.facts):
+            return self.is_ill_shaped
+        return satisfiable(claim.facts, seed=seed) and not satisfiable((*claim.facts, Fact(claim.goal)), seed=seed)
 
     @property
     def reason(self) -> str:
