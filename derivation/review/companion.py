@@ -12,6 +12,7 @@ from pathlib import Path
 from derivation.errors import DerivationError, LimitExceeded
 from derivation.review import limits
 from derivation.saving import replace_file
+from derivation.syntax.notes.confinement import require_allowed
 
 VERSION = 1
 PREMISE_WORDS = ("let", "assume", "fixed", "random", "depends", "function")
@@ -70,6 +71,7 @@ def load(path: str | None) -> tuple[Entry, ...]:
     if path is None or not os.path.lexists(file := Path(companion_path(path))):
         return ()
     try:
+        require_allowed(file)
         if not file.is_file():
             raise DerivationError("it is not a regular file")
         if file.stat().st_size > limits.COMPANION_BYTES:

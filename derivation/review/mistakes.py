@@ -26,6 +26,7 @@ from derivation.syntax.notes.document import Formula
 
 CONFIRMED = "review-confirmed"
 _MOST_LINKS = 4  # of those that one edit changes
+_GIVING_A_VALUE = ("=", "<-")
 _LAYOUT_TOKENS = frozenset(("{", "}", r"\left", r"\right"))
 
 
@@ -129,15 +130,17 @@ def _evidence(change: _Change, setting: Setting) -> Step | str:
     first = _by_itself(change, setting)
     if isinstance(first, Step):
         return first
-    return _by_consequence(change, setting) or _by_indices(change) or first
+    if change.relation.step.verdict is Verdict.GIVEN and not setting.used:
+        first += "; a definition is confirmed only by a line that restates it or needs it, named with `use:`"
+    return _by_restatement(change, setting) or _by_consequence(change, setting) or _by_indices(change) or first
 
 
 def _by_itself(change: _Change, setting: Setting) -> Step | str:
     """The text is false or ill-shaped, and the edit holds or, in a definition, has shapes that fit."""
     if not {change.written.sign, change.edited.sign} <= COMPARISONS:
         return "it is no equation or inequality, so name a line that it breaks with `use:`"
-    pairs = [(change.written, change.edited)]
-    if all(sign.name == "=" for sign in change.relation.link.chain.statement.signs):
+    link, own, pairs = change.relation.link, change.relation.step, [(change.written, change.edited)]
+    if all(sign.name == "=" for sign in link.chain.statement.signs):
         pairs.append((as_chain(change.written), as_chain(change.edited)))
     reasons = []
     for written, edited in dict.fromkeys(pairs):
@@ -145,12 +148,28 @@ def _by_itself(change: _Change, setting: Setting) -> Step | str:
         is_declared = all(each.said for each in admitted.premises)
         if mended.passed or (mended.is_well_shaped and is_declared):
             text = admitted.test(written)
-            if (mended.passed or text.is_ill_shaped) and (step := text.finding(change.relation.link)):
-                passing = mended.passing_step(change.relation.link) if mended.passed else None
+            step = text.finding(link) if mended.passed or text.is_ill_shaped else None
+            if step := step or (own if mended.passed and text.failed and own.verdict.is_finding else None):
+                passing = mended.passing_step(link) if mended.passed else None
                 return _confirmed(step, step.reason, passing, admitted)
-        said = "the edited text holds, but the text is not refuted" if mended.passed else f"edited, {mended.reason}"
+        said = "the edited text holds, but the text is not refuted" if mended.passed else f"with the edit, {mended.reason}"
         reasons.append("; ".join([*admitted.refusals[len(setting.refusals) :], said]))
     return reasons[0]
+
+
+def _by_restatement(change: _Change, setting: Setting) -> Step | None:
+    """The notes give the same left side another right side elsewhere. Only the right sides need be understood."""
+    written, edited, link = as_chain(change.written), as_chain(change.edited), change.relation.link
+    for other in setting.used:
+        said = as_chain(other.link.statement)
+        if not (said.lhs == written.lhs == edited.lhs and said.sign == written.sign and said.sign in _GIVING_A_VALUE):
+            continue
+        there = replace(setting, used=tuple(each for each in setting.used if each is not other))
+        there, mended = there.passing(replace(edited, lhs=said.rhs, sign="="))
+        if mended.passed and (step := there.test(replace(written, lhs=said.rhs, sign="=")).finding(link)):
+            reason = f"its right side differs from that of {text_of(said)} (line {other.link.line}): {step.reason}"
+            return _confirmed(step, reason, mended.passing_step(link), there)
+    return None
 
 
 def _by_consequence(change: _Change, setting: Setting) -> Step | None:

@@ -105,7 +105,7 @@ def relations_at(places: Sequence[Place], relations: Sequence[Relation]) -> list
             each
             for each in relations
             if each.link.formula.source is place.source
-            and each.link.statement.sign in (*COMPARISONS, "in")
+            and each.link.statement.sign in (*COMPARISONS, "in", "<-")
             and not each.link.chain.is_aside
             and place.start < each.link.right.node.span.end
             and (each.link.left.node.span.start if each.link.is_first else each.signs[-1]) < place.end
@@ -129,6 +129,8 @@ def holding(scope: Scope, statement: Statement, line: int | None) -> Scope:
     head = learning.head_of(statement.lhs, firm) if statement.sign == "=" else None
     if statement.sign == "in":
         firm = learning.membership(firm, statement.lhs, statement.rhs) or firm
+    elif statement.sign not in COMPARISONS:
+        return scope
     elif head and not learning.is_circular(head, statement.rhs, firm):
         firm = learning.define(firm, head, statement, text_of(statement))
     else:

@@ -11,6 +11,7 @@ from derivation.review.premises import as_chain, relations_at, repeats, setting_
 from derivation.review.proposals import Reading
 from derivation.review.rules_adapter import Relation
 from derivation.rules import Options
+from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Formula
 
 BY_PREMISES = "review-reading"
@@ -36,11 +37,12 @@ def attempts(reading: Reading, relations: Sequence[Relation], options: Options) 
 
 
 def _in_role(relation: Relation, role: str) -> Attempt:
-    """A later link of a chain of equations is a claim, unless a side is a name that it could define."""
+    """A later link of a chain of equations is a claim, unless it could define a side, or set the chain to a value."""
     link = relation.link
     names_a_side = any(learning.head_of(side, relation.scope) for side in (link.left.node, link.right.node))
-    is_bound = role == "condition" and link.statement.sign != "="
-    if link.order == "claim" or link.is_implied or not (link.is_first or names_a_side or is_bound):
+    is_set = link.is_last or isinstance(link.left.node, s.Number) or isinstance(link.right.node, s.Number)
+    is_imposed = role == "condition" and (is_set or link.statement.sign != "=")
+    if link.order == "claim" or link.is_implied or not (link.is_first or names_a_side or is_imposed):
         return Attempt(relation, reason="the notes derive it from what stands before it, so it can have no role")
     step = link.step(Verdict.GIVEN, f"{ROLES[role]}, in the reviewer's opinion")
     return Attempt(relation, replace(step, rule=BY_ROLE))

@@ -11,7 +11,6 @@ from derivation.review.anchors import Index, Line, digest, excerpt
 from derivation.review.checking import Judged, Notes
 from derivation.review.parts import Part
 from derivation.review.rules_adapter import Relation
-from derivation.syntax.latex import expand
 
 _ENCODED = re.compile(r"[A-Za-z0-9+/=]{300,}")  # an embedded picture
 _COMMAND = re.compile(r"\\[A-Za-z]+")
@@ -71,7 +70,8 @@ def lines_of(parts: Sequence[Part]) -> set[int]:
 
 def first_request(notes: Notes, parts: Sequence[Part]) -> str:
     index, numbers = notes.index, lines_of(parts)
-    numbers |= {line.number for line in index.lines if not line.text.strip() and line.number - 1 in numbers}
+    for line in index.lines:  # blank lines between two parts are in neither
+        numbers |= {line.number} if line.number - 1 in numbers and not line.text.strip() else set()
     own = [each for each in notes.relations if line_of(each, index) in numbers]
     passed = ranges(line_of(each, index) for each in own if each.step.verdict.is_pass)
     sections = {
@@ -127,11 +127,11 @@ def _sections(sections: Mapping[str, Sequence[str]]) -> Iterator[str]:
 def _numbered(index: Index, numbers: set[int]) -> list[str]:
     """The lines under review as `12| ...`, each stretch after some of the lines before it as `11: ...`."""
     context = {line.number for first in numbers if first - 1 not in numbers for line in _before(index, first)} - numbers
-    shown = ["(Lines with `:` after their number are context, and are not under review.)"] if context else []
+    shown = ["(This is a part of the notes. Lines with `:` after their number are only context.)"] if context else []
     previous: Line | None = None
     for line in (index.lines[number - 1] for number in sorted(numbers | context)):
-        if previous and (line.source is not previous.source or line.number > previous.number + 1):
-            shown.append("...")
+        if previous and line.source is not previous.source:
+            shown.append("(another cell or file)")
         if line.text.strip():
             shown.append(f"{line.number}{'|' if line.number in numbers else ':'} {_ENCODED.sub('…', line.text)}")
         previous = line
@@ -143,16 +143,15 @@ def _before(index: Index, number: int) -> Iterator[Line]:
     for line in reversed(index.lines[: number - 1]):
         if (length := length + len(line.text) + 1) > limits.OVERLAP_CHARACTERS:
             return
-        yield line
+        if line.text.strip():
+            yield line
 
 
 def _macros(index: Index, numbers: set[int]) -> list[str]:
-    """The author's macros that these lines use and that take no argument, each with what it stands for."""
+    """The author's macros that these lines use, each with what it stands for."""
     formulas = (each for each in index.formulas if index.number(each.source, each.start) in numbers)
-    used = {name: each.macros for each in formulas for name in _COMMAND.findall(each.text)}
-    own = {name: macros for name, macros in used.items() if name in macros or name[1:] in macros}
-    meanings = {name: expand(name, macros).strip() for name, macros in sorted(own.items())}
-    return [f"{name} is {excerpt(meaning)}" for name, meaning in meanings.items() if meaning not in ("", name)]
+    used = {name: each.macros[name] for each in formulas for name in _COMMAND.findall(each.text) if name in each.macros}
+    return [f"{name} is {excerpt(macro.body)}" for name, macro in sorted(used.items())]
 
 
 def _symbols(notes: Notes, numbers: set[int]) -> list[str]:

@@ -85,7 +85,10 @@ class Trial:
 
     @property
     def reason(self) -> str:
-        return "it is false as it is read" if self.failed else self._outcome.reason or "it holds"
+        if not self.failed:
+            return self._outcome.reason or "it holds"
+        doubts = self._outcome.reading.doubts[:1] if self._outcome.reading else ()
+        return ", but ".join(["it does not hold as it was read", *map(str, doubts)])
 
     def passing_step(self, link: Link) -> Step:
         return steps.passed(link, self._outcome, self._options)
