@@ -152,7 +152,9 @@ def _by_itself(change: _Change, setting: Setting) -> Step | str:
             if step := step or (own if mended.passed and text.failed and own.verdict.is_finding else None):
                 passing = mended.passing_step(link) if mended.passed else None
                 return _confirmed(step, step.reason, passing, admitted)
-        said = "the edited text holds, but the text is not refuted" if mended.passed else f"with the edit, {mended.reason}"
+        said = (
+            "the edited text holds, but the text is not refuted" if mended.passed else f"with the edit, {mended.reason}"
+        )
         reasons.append("; ".join([*admitted.refusals[len(setting.refusals) :], said]))
     return reasons[0]
 

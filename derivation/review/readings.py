@@ -65,9 +65,7 @@ def _judged(relation: Relation, reading: Reading, relations: Sequence[Relation],
         return Attempt(relation, reason="; ".join([*setting.refusals, result.reason]))
     step = result.passing_step(link)
     reason = f"{step.reason}, under the reviewer's reading"
-    return Attempt(
-        relation, replace(step, reason=reason, reading=setting.explained(step.reading), rule=BY_PREMISES)
-    )
+    return Attempt(relation, replace(step, reason=reason, reading=setting.explained(step.reading), rule=BY_PREMISES))
 
 
 def _defines(relation: Relation) -> bool:

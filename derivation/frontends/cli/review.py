@@ -28,7 +28,7 @@ _UNCHANGED = "nothing has changed since the last review; --again sends it all th
 def obey(arguments: Namespace) -> int:
     settings = find_settings(arguments.paths)
     options = chosen_options(arguments, settings)
-    paths = find_notes(arguments.paths, exclude=(*settings.exclude, *arguments.exclude))
+    paths = find_notes(arguments.paths, exclude=(*settings.exclude, *arguments.exclude), rst=settings.rst)
     output.protect([*paths, *map(companion_path, paths), *options.macros, arguments.reply or ""], arguments.output)
     if not paths:
         raise DerivationError("there are no notes to review there")

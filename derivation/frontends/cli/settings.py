@@ -9,6 +9,7 @@ from typing import Any
 
 from derivation.errors import DerivationError
 from derivation.frontends.cli.arguments import LAYOUTS, MATRIX_NORMS
+from derivation.syntax.notes.confinement import is_allowed
 
 _PATH_LISTS = ("macros", "exclude")
 _SWITCHES = ("deny-warnings", "rst")
@@ -32,7 +33,7 @@ def find_settings(paths: Sequence[str]) -> Settings:
     starts = (Path(os.path.commonpath([os.path.abspath(path) for path in paths or "."])), Path.cwd())
     for folder in dict.fromkeys(folder for start in starts for folder in (start, *start.parents)):
         file = folder / "pyproject.toml"
-        if os.path.isfile(file) and (table := _table(file)) is not None:
+        if os.path.isfile(file) and is_allowed(file) and (table := _table(file)) is not None:
             return Settings(**{key.replace("-", "_"): _value(key, value, file) for key, value in table.items()})
     return Settings()
 

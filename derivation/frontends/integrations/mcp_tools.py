@@ -25,7 +25,7 @@ _MOST_CAUSES = 8
 def check(path: str) -> Result:
     """Check the mathematics in a file or folder of notes (.md, .tex, .ipynb, ...), with any saved review of them."""
     settings = _settings(path)
-    paths = find_notes([path], exclude=settings.exclude)
+    paths = find_notes([path], exclude=settings.exclude, rst=settings.rst)
     return _brief([file for each in paths for file in review.check(each, _options(settings))])
 
 
@@ -50,7 +50,7 @@ def review_reply(path: str, reply: str) -> Result:
     return _brief(answered.judged.reports) | {"still_open": answered.follow_up, "requests_left": left}
 
 
-def test_correction(
+def judge_correction(
     path: str, line: int, old: str, new: str, cell: int | None = None, premises: Sequence[str] = ()
 ) -> Result:
     r"""Test a correction to the notes, and write nothing. `old` is quoted from that line, and `new` should replace it.
@@ -97,7 +97,7 @@ def minimize(
     return _present(result=answer.result_latex, outcome=outcome, verdict=verdict, needs=list(answer.needs))
 
 
-TOOLS = (check, review_request, review_reply, test_correction, prove, grad, minimize)
+TOOLS = (check, review_request, review_reply, judge_correction, prove, grad, minimize)
 
 
 def _settings(path: str) -> Settings:

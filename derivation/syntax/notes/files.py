@@ -6,6 +6,7 @@ from pathlib import Path
 
 from derivation.errors import DerivationError, LimitExceeded
 from derivation.syntax.notes import limits
+from derivation.syntax.notes.confinement import require_allowed
 
 KINDS = {
     **dict.fromkeys([".md", ".markdown", ".mdx", ".qmd", ".rmd", ".txt"], "markdown"),
@@ -32,6 +33,7 @@ def kind_of(path: Path) -> str:
 
 
 def read(path: Path) -> str:
+    require_allowed(path)
     limit = limits.NOTEBOOK_BYTES if kind_of(path) == "notebook" else limits.TEXT_BYTES
     if (advice := _CONVERSIONS.get(path.suffix.lower())) and path.is_file():
         raise DerivationError(advice.format(name=shlex.quote(str(path)), stem=shlex.quote(str(path.with_suffix("")))))
