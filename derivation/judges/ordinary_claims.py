@@ -8,8 +8,17 @@ harmless: the verdict is `refuted`.
 from dataclasses import replace
 from functools import lru_cache
 
-from derivation.judges.crosscheck import Agreement, Counterexample, Outcome, Undecided, crosscheck, screen
-from derivation.judges.generality import at_all_sizes
+from derivation.judges.crosscheck import (
+    SMALL_SIZE,
+    Agreement,
+    Counterexample,
+    Outcome,
+    Undecided,
+    at_all_sizes,
+    crosscheck,
+    screen,
+    small_sizes_suffice,
+)
 from derivation.judges.judgement import Judgement, unread
 from derivation.judges.proof import Proof, prove
 from derivation.judges.relevance import relevant, sharing_sizes
@@ -45,10 +54,12 @@ def judge_ordinary(claim: Claim, *, seed: int, audit: bool, cited: bool) -> Judg
     if judgement.failed and (wide := sharing_sizes(claim)) != narrow and screen(wide, seed=seed):
         second = _judge(wide, seed, audit, cited)
         judgement = second if second.passed else judgement
-    if judgement.verdict is Verdict.UNREAD and not judgement.disagreement and (general := at_all_sizes(narrow)):
+    is_open = judgement.verdict is Verdict.UNREAD and not judgement.disagreement
+    if is_open and (general := at_all_sizes(narrow, SMALL_SIZE)):
         second = _judge(general, seed, audit, cited)
         uses = tuple(fact for fact, its in zip(narrow.facts, general.facts, strict=False) if its in second.uses)
-        judgement = replace(second, uses=uses) if second.passed else judgement
+        if second.passed and (second.proof or small_sizes_suffice(general)):
+            judgement = replace(second, uses=uses)
     decided = judgement.passed or judgement.failed
     if decided and len(narrow.facts) < len(set(claim.facts)) and not satisfiable(claim.facts, seed=seed):
         return _VACUOUS

@@ -56,9 +56,13 @@ class At(Term):
 class Expectation(Unary):
     """Over all the variables that the claim's assumptions call Random. The others are constants."""
 
+    linear = True
+
 
 class Covariance(Binary):
     """E[(a - E a)(b - E b)^T] of two columns. A variance has equal operands."""
+
+    multilinear = True
 
     def _shape(self) -> Shape:
         require(self.left.shape.cols == self.right.shape.cols == 1, "{} and {} are not both vectors", *self.args)

@@ -8,7 +8,7 @@ identity, and the order of a set of them differs from run to run.
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 from weakref import WeakValueDictionary
 
 import sympy
@@ -156,8 +156,12 @@ class Node(sympy.Basic):
 
 
 class Term(Node):
+    """Its class says how its value depends on its children, for all who differentiate it or bound its degree."""
+
     __slots__ = ("shape",)
     shape: Shape
+    linear: ClassVar[bool] = False  # in all its children together, as a sum or a transpose is
+    multilinear: ClassVar[bool] = False  # in each child while the others are held, as a product is
 
     def _settle(self) -> None:
         self.shape = self._shape()

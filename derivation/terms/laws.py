@@ -24,9 +24,10 @@ from derivation.terms.claims import (
     UpToConstant,
 )
 from derivation.terms.nodes import Named, Slice, Transpose, Var
+from derivation.terms.probability import ConditionalExpectation
 from derivation.terms.traversal import children, subterms, variables
 
-_MOMENTS = (Expectation, Covariance)
+_MOMENTS = (Expectation, Covariance, ConditionalExpectation)
 _POINTWISE = (Derivative, Differential, At)
 _OVER_A_RANGE = (Optimum, Proportional, UpToConstant)
 

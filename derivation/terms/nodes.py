@@ -145,6 +145,7 @@ class Ones(_Filled):
 class Add(Term):
     """A sum of equal shapes. A difference is a sum with a `Neg`."""
 
+    linear = True
     __match_args__ = ("summands",)
     summands: tuple[Term, ...] = rest()
 
@@ -155,6 +156,7 @@ class Add(Term):
 class Mul(Term):
     """A product from the left. A 1 x 1 operand scales the other: (x^T y) A needs no grouping, but A (x^T y) does."""
 
+    multilinear = True
     __match_args__ = ("factors",)
     factors: tuple[Term, ...] = rest()
 
@@ -203,10 +205,12 @@ class Unary(Term):
 
 
 class Neg(Unary):
-    pass
+    linear = True
 
 
 class Transpose(Unary):
+    linear = True
+
     def _shape(self) -> Shape:
         return self.operand.shape.transposed
 
@@ -227,6 +231,8 @@ class MatrixExp(Unary):
 
 
 class Trace(Unary):
+    linear = True
+
     def _shape(self) -> Shape:
         square_shape(self.operand, "trace")
         return SCALAR
@@ -254,6 +260,8 @@ class Softmax(Unary):
 class Diag(Unary):
     """The diagonal matrix made from a column."""
 
+    linear = True
+
     def _shape(self) -> Shape:
         rows, cols = self.operand.shape
         require(cols == 1, "diag takes a vector, not {}", self.operand)
@@ -263,12 +271,16 @@ class Diag(Unary):
 class Diagonal(Unary):
     """The diagonal of a square matrix, as a column."""
 
+    linear = True
+
     def _shape(self) -> Shape:
         return Shape(square_shape(self.operand, "diagonal").rows, ONE)
 
 
 class Vec(Unary):
     """The columns, stacked."""
+
+    linear = True
 
     def _shape(self) -> Shape:
         return Shape(size_product(*self.operand.shape), ONE)
@@ -315,17 +327,23 @@ class Binary(Term):
 class Inner(Binary):
     """The sum of the products of matching entries."""
 
+    multilinear = True
+
     def _shape(self) -> Shape:
         common_shape(self.args, "take the inner product of")
         return SCALAR
 
 
 class Hadamard(Binary):
+    multilinear = True
+
     def _shape(self) -> Shape:
         return common_shape(self.args, "pair the entries of")
 
 
 class Kron(Binary):
+    multilinear = True
+
     def _shape(self) -> Shape:
         return Shape(*map(size_product, self.left.shape, self.right.shape))
 
@@ -333,6 +351,7 @@ class Kron(Binary):
 class Slice(Term):
     """The rows and columns between these bounds, which are included. See `entry`, `row` and `column`."""
 
+    linear = True
     __match_args__ = ("operand", "top", "bottom", "left", "right")
     operand: Term = part(0)
     top: Index = part(1)
@@ -347,6 +366,7 @@ class Slice(Term):
 class Block(Term):
     """A matrix of blocks, given as a sequence of rows. A literal matrix has scalar blocks."""
 
+    linear = True
     __match_args__ = ("grid",)
     grid: tuple[tuple[Term, ...], ...] = table()
 
@@ -372,6 +392,8 @@ class Binder(Node):
 
 
 class Sum(Term, Binder):
+    linear = True
+
     def _shape(self) -> Shape:
         shape: Shape = self.body.shape
         return shape
@@ -387,6 +409,8 @@ class Product(Term, Binder):
 
 class Columns(Term, Binder):
     """Columns side by side: [x_1, ..., x_m]. Rows, or the entries of a column, are the transpose of this."""
+
+    linear = True
 
     def _shape(self) -> Shape:
         require(self.body.shape.cols == 1, "{} is not a column", self.body)

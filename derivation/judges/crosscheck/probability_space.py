@@ -8,6 +8,7 @@ Gaussian, and a function of a Gaussian that is not a polynomial is not integrate
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, combinations, product
 from math import inf, prod
 
@@ -27,11 +28,6 @@ from derivation.terms import Independent, Node, Normal, Relation, Term, Var, chi
 from numeric import cubature, floats, structured
 from numeric.arrays import Array
 
-_KEEP_DEGREE = (
-    *(terms.Named, terms.Add, terms.Neg, terms.Transpose, terms.Trace, terms.Diag, terms.Diagonal, terms.Vec),
-    *(terms.Slice, terms.Block, terms.Sum, terms.Columns, terms.Derivative),
-)
-_ADD_DEGREES = (terms.Mul, terms.Inner, terms.Hadamard, terms.Kron, terms.Differential)
 AVERAGES = (terms.Expectation, terms.Covariance, terms.ConditionalExpectation)
 _LARGEST_DEGREE = 12
 _MOST_VALUES = 12  # of a variable that is not Gaussian
@@ -39,6 +35,12 @@ _MOST_VALUES = 12  # of a variable that is not Gaussian
 
 def degree_of(term: Node, degrees: Mapping[str, float]) -> float:
     """A bound on the degree of a term as a polynomial in standard normals."""
+    return _degree(term, tuple(degrees.items()))
+
+
+@lru_cache(maxsize=8192)
+def _degree(term: Node, known: tuple[tuple[str, float], ...]) -> float:
+    degrees = dict(known)
     if names(term).isdisjoint(degrees) or isinstance(term, AVERAGES):
         return 0
     match term:
@@ -50,13 +52,15 @@ def degree_of(term: Node, degrees: Mapping[str, float]) -> float:
                 and count % 2 == 0
                 and (base.kind == "F" or (base.kind == "2" and 1 in base.operand.shape))
             )
-            return int(count) * degree_of(base.operand if squared else base, degrees) if count else 0
-        case terms.Div(numerator, denominator) if not degree_of(denominator, degrees):
-            return degree_of(numerator, degrees)
-    parts = [degree_of(child, degrees) for child in children(term)]
-    if isinstance(term, _KEEP_DEGREE):
+            return int(count) * _degree(base.operand if squared else base, known) if count else 0
+        case terms.Div(numerator, denominator) if not _degree(denominator, known):
+            return _degree(numerator, known)
+    parts = [_degree(child, known) for child in children(term)]
+    if getattr(term, "linear", False) or isinstance(term, terms.Named | terms.Derivative):
         return max(parts)
-    return sum(parts) if isinstance(term, _ADD_DEGREES) else inf if any(parts) else 0
+    if getattr(term, "multilinear", False) or isinstance(term, terms.Differential):
+        return sum(parts)
+    return inf if any(parts) else 0
 
 
 def _highest_degree(case: Case, laws: Mapping[Key, Law]) -> float:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, cycle, islice
+from itertools import chain, cycle, islice, product
 from math import inf
 
 from derivation.errors import LimitExceeded
@@ -17,6 +17,7 @@ from derivation.judges.crosscheck.cases import Case
 from derivation.judges.crosscheck.drawing import Drawn, Unmet, draw_point
 from derivation.judges.crosscheck.evaluate import environment_at
 from derivation.judges.crosscheck.integers import Integers, Misfit
+from derivation.judges.crosscheck.large_sizes import has_cases, telling_sizes
 from derivation.judges.crosscheck.limits import (
     FIXED_SIZE_WORK,
     HASTY_WORK,
@@ -28,30 +29,24 @@ from derivation.judges.crosscheck.limits import (
     OutOfWork,
 )
 from derivation.judges.crosscheck.outcomes import Agreement, Undecided
-from derivation.judges.crosscheck.sizes import size_sets
+from derivation.judges.crosscheck.plans import keys_in
+from derivation.judges.crosscheck.points import Role
+from derivation.judges.crosscheck.sizes import size_sets, sizes_near
 from derivation.judges.crosscheck.solving import is_nil
 from derivation.judges.crosscheck.styles import TYPICAL, Draw, Style
 from derivation.judges.crosscheck.trial import OBSTACLES, Failure, Inexact, Trust, failure_at
 from derivation.judges.crosscheck.worst import worst_cases
-from derivation.terms import Apply, Det, Mul, Node, Power, PseudoInverse, Rank, Relation, subterms
-from numeric import floats
+from derivation.terms import Det, Mul, Power, PseudoInverse, Rank, subterms, variables
+from numeric import floats, precise
 from numeric.arrays import Imprecise, Tie, Undefined
 
 _POINTS = 2
 _DESCENTS = 6
-_KINKED = ("abs", "sign", "relu", "max", "min")
 _NO_POINT = (
     (Undefined, "{} that it writes does not exist at any point tried"),
     (Unmet, "no values were found that meet the assumptions"),
     (Misfit, "at every size tried, an index is out of range or a range is empty"),
 )
-
-
-def _has_cases(node: Node) -> bool:
-    """Whether a claim with this node can hold at all typical points and still be false."""
-    if isinstance(node, Relation):
-        return node.sign != "=" and bool(names(node))
-    return isinstance(node, Apply) and node.function in _KINKED
 
 
 class Sampler:
@@ -73,6 +68,10 @@ class Sampler:
     @property
     def _typical(self) -> list[Drawn]:
         return [drawn for drawn in self.agreed if drawn.point.draw.style is TYPICAL]
+
+    @property
+    def _has_free_size(self) -> bool:
+        return any(size.free_symbols for variable in variables(self.case.conclusion) for size in variable.shape)
 
     def _tells(self, drawn: Drawn) -> bool:
         """Sizes of 1 and singular matrices hide most mistakes, so they are no evidence unless the facts lead there."""
@@ -174,8 +173,9 @@ class Sampler:
         small = sorted(usable, key=lambda sizes: sum(abs(size - 2.4) for size in sizes.values()))
         yield from self._in_styles(small[:5], self._styles())
         yield from self._on_boundary(small[:3])
+        yield from self._at_large_sizes()
         yield from self._at_worst()
-        if self.case.has(Det, Rank, PseudoInverse) or any(map(_has_cases, self.case.nodes)):
+        if self.case.has(Det, Rank, PseudoInverse) or any(map(has_cases, self.case.nodes)):
             least = sorted((drawn.point.sizes for drawn in self._typical), key=lambda sizes: sum(sizes.values()))
             yield from self._in_styles(least[:1] or small[:1], styles.CORNERS)
         if self.case.has(Rank, PseudoInverse):
@@ -185,7 +185,7 @@ class Sampler:
 
     def _styles(self) -> tuple[Style, ...]:
         again = (TYPICAL, styles.MIXED, styles.DEFICIENT)
-        if any(map(_has_cases, self.case.nodes)):
+        if any(map(has_cases, self.case.nodes)):
             return (*styles.SPECIAL, *again * 2, *styles.around(self.case.literals), *styles.SPECIAL, *again * 2)
         return (*styles.SPECIAL, *again * (4 if self.case.facts else 1))
 
@@ -202,6 +202,25 @@ class Sampler:
             for variant, chosen in enumerate(sizes):
                 if self.work - start < PHASE_WORK / 4:
                     yield from self._try(boundary, chosen, Draw(self.seed, TYPICAL, variant), Trust.NOTHING)
+
+    def _at_large_sizes(self) -> Iterator[Failure]:
+        """A bound with a number in it, where sizes have outgrown the number: at random, at ones, and at identities."""
+        for size in telling_sizes(self.case.conclusion)[0] if self.case.symbols else ():
+            for sizes, style in product(sizes_near(self.case, size), (TYPICAL, styles.CORNERS[0])):
+                meter = Meter(PHASE_WORK / 2)
+                with suppress(*OBSTACLES):
+                    drawn = draw_point(self.case, sizes, Draw(self.seed, style), meter, SCOUTING_WORK)
+                    for tried in (drawn,) if style is TYPICAL else (self._with_identities(drawn, meter), drawn):
+                        if failure := failure_at(self.case, tried, meter, Trust.AGREEMENT):
+                            yield failure
+
+    def _with_identities(self, drawn: Drawn, meter: Meter) -> Drawn:
+        """The point with an identity, cut to shape, for each matrix of which nothing is assumed."""
+        atoms = ground(self.case.conclusion, environment_at(drawn.point, floats, meter))
+        keys = {key for atom in atoms for key in keys_in(atom, drawn.point, meter)}.difference(drawn.keys)
+        free = (key for key in keys if key.role is Role.VARIABLE and min(key.rows, key.cols) > 1)
+        values = {key: precise.identity(max(key.rows, key.cols))[: key.rows, : key.cols] for key in free}
+        return replace(drawn, point=drawn.point.with_values(values))
 
     def _at_worst(self) -> Iterator[Failure]:
         """Descend from points of all sizes, the largest twice."""
@@ -226,6 +245,8 @@ class Sampler:
             return Undecided("two of its values come too close to tell whether they differ")
         if thorough and self.agreed and self.case.is_too_fine_for_floats:
             return Undecided("it writes a number too fine for the search for a worst case, which is in floats")
+        if thorough and self.agreed and self._has_free_size and not telling_sizes(self.case.conclusion)[1]:
+            return Undecided("it is a bound that may first fail at sizes too large to try")
         if self.is_telling or (self.agreed and not thorough):
             return Agreement(len(self.agreed), confirmed=thorough)
         if limit := self.obstacles.get(LimitExceeded) or (

@@ -232,6 +232,11 @@ def size_sets(case: Case) -> Iterator[Integers]:
             yield from islice(_fitted(case.assuming(equal(node, Constant(0))), _targets(case)), 1)
 
 
+def sizes_near(case: Case, size: int) -> Iterator[Integers]:
+    """The one set, if there is any, in which all sizes are as near to this as the facts allow."""
+    return _fitted(case, iter([[size] * len(case.symbols)]))
+
+
 def small_size_sets(case: Case) -> Iterator[Integers]:
     """The smallest first."""
     count = len(case.symbols)

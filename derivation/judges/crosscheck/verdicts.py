@@ -2,7 +2,7 @@
 
 from derivation.judges.crosscheck.cases import cases_of
 from derivation.judges.crosscheck.integers import Unsupported
-from derivation.judges.crosscheck.large import at_any_size
+from derivation.judges.crosscheck.large_sizes import EVALUATED_SIZE, at_all_sizes, small_sizes_suffice
 from derivation.judges.crosscheck.limits import FIXED_SIZE_WORK, PROVED_WORK, SCREEN_WORK, THOROUGH_WORK
 from derivation.judges.crosscheck.models import models_of
 from derivation.judges.crosscheck.outcomes import Agreement, Counterexample, Outcome, Undecided
@@ -31,12 +31,15 @@ def _sample(claim: Claim, seed: int, trust: Trust) -> Failure | Agreement | Unde
 def _sample_model(claim: Claim, seed: int, trust: Trust) -> Failure | Agreement | Undecided:
     """A claim about large matrices holds if it holds at all sizes. Only its own sizes can refute it.
 
-    With no proof behind it, it is tried at its own sizes first, wherever that can be afforded.
+    With no proof behind it, it is tried at its own sizes first, wherever that can be afforded, and at small
+    ones only if these are evidence.
     """
-    if (general := at_any_size(claim)) is None:
+    if (general := at_all_sizes(claim, EVALUATED_SIZE)) is None:
         return _sample_cases(claim, seed, trust)
     own = None if trust else _sample_cases(claim, seed, trust)
     if own and not (isinstance(own, Undecided) and not own.vacuous):
+        return own
+    if own and not small_sizes_suffice(general):
         return own
     outcome = _sample_cases(general, seed, trust)
     return outcome if isinstance(outcome, Agreement) else own or _sample_cases(claim, seed, trust)

@@ -11,9 +11,6 @@ from derivation.terms import Node, Term
 
 N = TypeVar("N", bound=Node)
 
-_LINEAR = (t.Neg, t.Transpose, t.Trace, t.Diag, t.Diagonal, t.Vec, t.Slice, t.Sum, t.Columns, t.Expectation)
-_MULTILINEAR = (t.Mul, t.Inner, t.Hadamard, t.Kron, t.Covariance)
-
 
 def whole(variable: Term) -> t.Var | t.Named:
     while isinstance(variable, t.Slice):
@@ -55,9 +52,9 @@ def degree(term: Term, variable: Term) -> int | None:
             return degree(body, variable)
     parts = [degree(child, variable) for child in t.children(term) if isinstance(child, Term)]
     known = [part for part in parts if part is not None]
-    if len(known) < len(parts) or not isinstance(term, (t.Add, t.Block, *_LINEAR, *_MULTILINEAR)):
+    if len(known) < len(parts) or not (term.linear or term.multilinear):
         return None
-    return sum(known) if isinstance(term, _MULTILINEAR) else max(known)
+    return sum(known) if term.multilinear else max(known)
 
 
 def _times(inner: int | None, power: int) -> int | None:

@@ -1,4 +1,4 @@
-"""Matrix differentiation: one table, with a rule to a node, from terms to terms.
+"""Matrix differentiation: from terms to terms, by a node's linearity or else by its rule in one table.
 
 The rules hold wherever each operation in the term is differentiable. They know no assumptions, so a constraint is
 applied only to their result. The rule for a determinant writes an inverse, whose existence the caller must justify.
@@ -67,9 +67,10 @@ def _differential(term: Term, directions: Mapping[Term, Term], rules: Rules) -> 
         if isinstance(node, t.Binder) and node.index in taken:
             index = t.fresh_index(node.index, taken | t.free_symbols(node.body))
             node = type(node)(t.reindex(node.body, {node.index: index}), index, node.low, node.high)
-        if type(node) not in rules:
+        rule = rules.get(type(node)) or (_linear if node.linear else _multilinear if node.multilinear else None)
+        if rule is None:
             raise Unsupported(f"there is no rule for the derivative of {type(node).__name__}")
-        return rules[type(node)](node, d, taken | t.free_symbols(node))
+        return rule(node, d, taken | t.free_symbols(node))
 
     return d(term)
 
@@ -183,13 +184,14 @@ def _raised(base: Term, exponent: Term) -> Term:
 
 
 def _linear(node: Any, d: Change, _: object) -> Term:
-    change = d(node.args[0])
-    return _unless_zero(type(node)(change, *node.args[1:]), change)
+    change = t.rebuild(node, d)
+    return t.Zeros(*node.shape) if all(isinstance(child, t.Zeros) for child in t.children(change)) else change
 
 
-def _bilinear(node: t.Binary, d: Change, _: object) -> Term:
-    pairs = ((d(node.left), node.right), (node.left, d(node.right)))
-    return _add(node, (_unless_zero(type(node)(*pair), *pair) for pair in pairs))
+def _multilinear(node: Any, d: Change, _: object) -> Term:
+    operands = t.children(node)
+    changes = ((*operands[:k], d(operand), *operands[k + 1 :]) for k, operand in enumerate(operands))
+    return _add(node, (_unless_zero(type(node)(*own), *own) for own in changes))
 
 
 def _product(node: t.Mul, d: Change, _: object) -> Term:
@@ -297,13 +299,9 @@ def _guarded_determinant(node: t.Det, d: Change, _: object) -> Term:
 
 
 RULES: Rules = {
-    **dict.fromkeys((t.Neg, t.Transpose, t.Diag, t.Diagonal, t.Vec, t.Slice), _linear),
-    **dict.fromkeys((t.Sum, t.Columns, t.Expectation), _linear),
-    **dict.fromkeys((t.Inner, t.Hadamard, t.Kron, t.Covariance), _bilinear),
     **dict.fromkeys((t.Derivative, t.Differential, t.At), lambda node, d, _: d(explicit(node))),
     **dict.fromkeys((t.Opaque, Partial), _opaque),
     t.Add: lambda node, d, _: _add(node, map(d, node.summands)),
-    t.Block: lambda node, d, _: t.Block(*([d(block) for block in row] for row in node.grid)),
     **dict.fromkeys((t.Inverse, Unwritten), lambda node, d, _: _neg(_mul(node, d(node.operand), node))),
     t.Det: lambda node, d, _: _mul(node, t.Trace(_mul(t.Inverse(node.operand), d(node.operand)))),
     t.Activation: lambda node, d, _: _each(t.Activation(node.name, node.order + 1, node.operand), d(node.operand)),
