@@ -5,9 +5,10 @@ A value that does not exist is NaN, and so is one that rounding may have made up
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import SupportsFloat
+from typing import Any
 
 import numpy as np
+from flint import fmpq
 
 from numeric.arrays import Array
 
@@ -45,17 +46,22 @@ _ENTRYWISE: dict[str, Callable[[Array], Array]] = {
 }
 
 
+def of(value: Any) -> float:
+    """The nearest float. A rational of python-flint 0.8 does not convert itself."""
+    return int(value.p) / int(value.q) if type(value) is fmpq else float(value)
+
+
 def convert(precise: Array) -> Array:
     try:
-        return precise.astype(float)
+        return np.fromiter(map(of, precise.flat), float, precise.size).reshape(precise.shape)
     except OverflowError:
         return np.full(precise.shape, np.nan)
 
 
-def filled(rows: int, cols: int, value: SupportsFloat = 0) -> Array:
+def filled(rows: int, cols: int, value: Any = 0) -> Array:
     matrix = np.empty((rows, cols))
     try:
-        matrix.fill(float(value))
+        matrix.fill(of(value))
     except OverflowError:
         matrix.fill(np.nan)
     return matrix

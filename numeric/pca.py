@@ -6,9 +6,10 @@ suffer from that, the centred data go through an SVD instead. Everything is comp
 """
 
 import operator
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import reduce
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -30,6 +31,7 @@ class PCA:
     components: Array  # c x n: orthonormal rows, each with its largest entry positive
     variances: Array  # c: along each component, largest first, dividing by the number of examples m
     mean: Array  # n
+    columns: tuple[Hashable, ...] | None = None  # the names of the features, where the data were a data frame
 
     @property
     def basis(self) -> Array:
@@ -38,6 +40,7 @@ class PCA:
 
     def encode(self, examples: ArrayLike) -> Array:
         """The coordinates (X - mean) B of one example, or of a row for each."""
+        _require_columns(examples, self.columns)
         return (_rows(examples, len(self.mean), "features") - self.mean) @ self.basis
 
     def decode(self, codes: ArrayLike) -> Array:
@@ -63,7 +66,7 @@ def pca(examples: ArrayLike, components: int) -> PCA:
     if not np.isfinite(variances).all():
         raise ValueError("the data are too large: their variance overflows")
     largest = np.take_along_axis(directions, np.abs(directions).argmax(axis=1, keepdims=True), axis=1)
-    return PCA(directions * np.sign(largest), variances, mean)
+    return PCA(directions * np.sign(largest), variances, mean, _columns(examples))
 
 
 def _by_covariance(data: Array, mean: Array, count: int) -> tuple[Array, Array] | None:
@@ -165,7 +168,35 @@ def _are_largest(squared: Array, values: Array, vectors: Array) -> bool:
     return True
 
 
+def _columns(values: Any) -> tuple[Hashable, ...] | None:
+    """The names of a data frame's columns, or the labels of one row that was taken from a frame."""
+    if hasattr(values, "columns"):
+        return tuple(values.columns)
+    return tuple(values.index) if hasattr(values, "iloc") else None
+
+
+def _require_columns(values: ArrayLike, fitted: tuple[Hashable, ...] | None) -> None:
+    given = _columns(values)
+    if given is None or fitted is None or given == fitted:
+        return
+    missing, extra = [name for name in fitted if name not in given], [name for name in given if name not in fitted]
+    faults = [f"{word} {names}" for word, names in (("missing", missing), ("unexpected", extra)) if names]
+    fault = ", ".join(faults) or f"they must be in the order {list(fitted)}"
+    raise ValueError(f"the columns differ from those that the PCA was fitted on: {fault}")
+
+
+def _require_complete(values: Any) -> None:
+    """A missing value of a data frame or a masked array need not become NaN in a plain array."""
+    if np.ma.is_masked(values):
+        raise ValueError(f"the data have missing values, first at index {np.argwhere(values.mask)[0].tolist()}")
+    if hasattr(values, "isna") and (names := _columns(values)):
+        has_gaps = np.atleast_2d(values.isna()).any(axis=0)
+        if gaps := [name for name, has_gap in zip(names, has_gaps, strict=True) if has_gap]:
+            raise ValueError(f"the data have missing values in the columns {gaps}: drop those rows, or fill them in")
+
+
 def _real(values: ArrayLike) -> Array:
+    _require_complete(values)
     array = np.asarray(values)
     if np.iscomplexobj(array):
         raise ValueError("the data must be real numbers, not complex ones")

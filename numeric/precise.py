@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
+from numeric import floats
 from numeric.arrays import Array, Imprecise, Tie, Undefined
 
 Number: TypeAlias = Any  # fmpq or arb, which mix in arithmetic
@@ -211,7 +212,7 @@ def echelon(x: Array) -> tuple[Array, list[int]]:
         top = len(pivots)
         live = [i for i in range(len(x)) if side(x[i, j])]
         if candidates := [i for i in live if i >= top]:
-            best = max(candidates, key=lambda i: abs(float(x[i, j])))
+            best = max(candidates, key=lambda i: abs(floats.of(x[i, j])))
             x[best] /= x[best, j]
             others = [i for i in live if i != best]
             x[others] -= x[others, j : j + 1] * x[best]

@@ -4,6 +4,7 @@ A factor must not vanish identically. It may vanish at special values of what it
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TypeVar
 
 from derivation.judges.judgement import Judgement, together
@@ -84,18 +85,19 @@ def _in_what_it_keeps(goal: Loose, decide: Callable[[Loose, Context], Judgement]
     return judgement
 
 
-def _pieces(term: Term, kind: type) -> list[Term]:
+@lru_cache(maxsize=4096)
+def _pieces(term: Term, kind: type) -> frozenset[Term]:
     """The parts that would have been dropped if they were constant: terms, or factors and the terms of an exponent."""
     match term := unnamed(term):
         case Neg():
             return _pieces(term.operand, kind)
         case Add() if kind is UpToConstant:
-            return [piece for summand in term.summands for piece in _pieces(summand, kind)]
+            return frozenset(piece for summand in term.summands for piece in _pieces(summand, kind))
         case Mul() if kind is Proportional and all(factor.shape == SCALAR for factor in term.factors):
-            return [piece for factor in term.factors for piece in _pieces(factor, kind)]
+            return frozenset(piece for factor in term.factors for piece in _pieces(factor, kind))
         case Apply(function="exp") if kind is Proportional:
             return _pieces(term.arguments[0], UpToConstant)
-    return [term] if variables(term) else []
+    return frozenset([term] if variables(term) else [])
 
 
 def _two_values(varying: tuple[Var, ...], context: Context) -> tuple[Copy, Copy, tuple[Fact, ...]]:

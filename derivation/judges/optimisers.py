@@ -6,6 +6,7 @@ other plus a constant. `argmin f = e` says that e is a minimiser, and not that i
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 import sympy
@@ -193,6 +194,7 @@ def _interior(problem: Problem) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def _smooth(term: Node, x: Var, *, everywhere: bool) -> bool:
     """Whether the term is smooth in x where it exists; with `everywhere`, whether it also exists for every x."""
     if not depends(term, (x,)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from typing import TypeVar
 
 import sympy
@@ -132,6 +133,7 @@ class Irreducible(Exception):
 
 
 def renamed(node: N, names: Mapping[str, str]) -> N:
+    @cache
     def visit(term: Node) -> Node:
         if unknown_names(term).isdisjoint(names):
             return term
@@ -185,5 +187,6 @@ def _with_member(node: N, member: Var, value: Var) -> N:
     return substitute(node, {any_member: Add(any_member, change)})
 
 
+@lru_cache(maxsize=4096)
 def _replaced(node: N, old: Node, new: Node) -> N:
     return new if node == old else rebuild(node, lambda child: _replaced(child, old, new))

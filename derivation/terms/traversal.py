@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
-from itertools import chain
 from typing import Any, TypeVar
 
 import sympy
@@ -24,7 +23,18 @@ def children(node: Node) -> tuple[Node, ...]:
 @lru_cache(maxsize=8192)
 def subterms(node: Node) -> tuple[Node, ...]:
     """The node and all that it holds, the bodies of defined names included: each once, parents first."""
-    return tuple(dict.fromkeys(chain((node,), *map(subterms, children(node)))))
+    return tuple(subterms_outside(node))
+
+
+def subterms_outside(node: Node, *closed: type) -> list[Node]:
+    """As `subterms`, but without looking inside nodes of these kinds."""
+    found: dict[Node, None] = {}
+    waiting = [node]
+    while waiting:
+        if (node := waiting.pop()) not in found:
+            found[node] = None
+            waiting += () if isinstance(node, closed) else children(node)[::-1]
+    return list(found)
 
 
 @lru_cache(maxsize=8192)

@@ -121,3 +121,32 @@ def test_encode_and_decode_check_the_width():
         model.encode(DIGITS[:, :1])
     with pytest.raises(ValueError, match="2 coordinates"):
         model.decode(DIGITS)
+
+
+class Frame:
+    """As much of a data frame as the PCA looks at."""
+
+    def __init__(self, **columns):
+        self.columns, self._values = list(columns), np.array(list(columns.values()), dtype=object).T
+
+    def __array__(self, dtype=None, copy=None):
+        return self._values
+
+    def isna(self):
+        return np.equal(self._values, None)
+
+
+@pytest.mark.parametrize(
+    ("other", "complaint"),
+    [
+        (Frame(b=[1], a=[2]), r"order \['a', 'b'\]"),
+        (Frame(a=[1], c=[2]), r"missing \['b'\], unexpected \['c'\]"),
+        (Frame(a=[1], b=[None]), r"missing values in the columns \['b'\]"),
+        (np.ma.masked_equal([[1, 9]], 9), "missing values"),
+    ],
+)
+def test_a_frame_must_be_complete_and_have_the_fitted_columns(other, complaint):
+    model = pca(Frame(a=[0, 1, 5], b=[1, 3, 2]), 1)
+    assert np.array_equal(model.encode(Frame(a=[1], b=[2])), model.encode([[1, 2]]))
+    with pytest.raises(ValueError, match=complaint):
+        model.encode(other)

@@ -42,6 +42,7 @@ class Case:
     conclusion: Proposition
     facts: tuple[Proposition, ...]
     indices: tuple[str, ...] = ()  # bound around a premise, and so chosen with the sizes
+    premises: tuple[Proposition, ...] = ()  # those of the facts that the goal itself states
 
     @cached_property
     def symbols(self) -> tuple[str, ...]:
@@ -236,7 +237,11 @@ def _split(case: Case) -> Iterator[Case]:
         case Relation():
             yield case
         case Implies():
-            yield from _split(replace(case.assuming(goal.premise), conclusion=goal.conclusion))
+            yield from _split(
+                replace(
+                    case.assuming(goal.premise), conclusion=goal.conclusion, premises=(*case.premises, goal.premise)
+                )
+            )
         case Iff():
             for way in (goal.args, goal.args[::-1]):
                 yield from _split(replace(case, conclusion=Implies(*way)))
@@ -247,7 +252,7 @@ def _split(case: Case) -> Iterator[Case]:
             index = fresh_index(goal.index, frozenset(map(sympy.Symbol, case.symbols)))
             limits = (Relation("<=", Constant(a), Constant(b)) for a, b in ((goal.low, index), (index, goal.high)))
             body = reindex(goal.body, {goal.index: index})
-            yield from _split(Case(body, case.assuming(*limits).facts, (*case.indices, index.name)))
+            yield from _split(replace(case.assuming(*limits), conclusion=body, indices=(*case.indices, index.name)))
         case terms.Normal():
             yield replace(case, conclusion=_moments(goal))
         case _ if not _kinds(goal).isdisjoint(DISTRIBUTIONS):

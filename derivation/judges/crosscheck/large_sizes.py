@@ -29,6 +29,7 @@ from derivation.terms import (
     children,
     free_symbols,
     fresh_index,
+    size_product,
     subterms,
     variables,
 )
@@ -40,8 +41,9 @@ SMALL_SIZE = 4
 """Stated sizes up to this are always kept, since a step may well rest on them."""
 
 _HARMLESS = 2  # a number up to this cannot put off a failure beyond the sizes that are tried
+_SEARCHED = 100  # entries of a matrix under assumptions, among which a worst case can still be sought
 _KINKED = ("abs", "sign", "relu", "max", "min")
-_LARGEST_MATRIX, _LARGEST_VECTOR = 26, 401
+_LARGEST_MATRIX, _LARGEST_VECTOR = 27, 402
 
 
 @lru_cache(maxsize=4096)
@@ -89,16 +91,24 @@ def small_sizes_suffice(general: Claim) -> bool:
     return _threshold(general.goal, tuple(said), _stated_sizes(general.whole)) <= _HARMLESS
 
 
+def is_beyond_search(claim: Claim) -> bool:
+    """Whether something large is under an assumption, so that only a few special values of it can be drawn."""
+    assumed = (variable for fact in claim.facts for variable in variables(fact.proposition))
+    return any(
+        entries.is_Integer and entries > _SEARCHED for entries in (size_product(*each.shape) for each in assumed)
+    )
+
+
 def telling_sizes(goal: Node) -> tuple[list[int], bool]:
     """Sizes at which a bound that writes a number may first fail, and whether all of them can be afforded.
 
-    A rank passes the number k at size k + 1, and a ratio of norms at k^2 + 1.
+    A rank passes the number k at size k + 1, and a ratio of norms at k^2 + 1; one more leaves room for two sizes that differ.
     """
     if not (bound := ceil(_threshold(goal, (), frozenset()))):
         return [], True
     has_matrices = any(isinstance(node, Term) and ONE not in node.shape for node in subterms(goal))
     most = _LARGEST_MATRIX if has_matrices else _LARGEST_VECTOR
-    sizes = sorted({bound + 1, bound**2 + 1})
+    sizes = sorted({bound + 1, bound**2 + 2})
     return [size for size in sizes if _HARMLESS < size <= most], sizes[-1] <= most
 
 

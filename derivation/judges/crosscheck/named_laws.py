@@ -41,10 +41,7 @@ def _stand_in(fact: Distributed) -> t.Proposition:
 
 
 def _outside_averages(node: Node) -> Iterator[t.Var]:
-    if isinstance(node, t.Var):
-        yield node
-    elif not isinstance(node, AVERAGES):
-        yield from (each for child in t.children(node) for each in _outside_averages(child))
+    return (each for each in t.subterms_outside(node, *AVERAGES) if isinstance(each, t.Var))
 
 
 class _Laws:

@@ -37,6 +37,7 @@ class Counterexample:
     rhs: Value
     exact: bool  # every number is rational, and nothing was rounded
     remarks: tuple[str, ...] = ()  # what was chosen for unknown functions and distributions
+    assumed_only: frozenset[str] = frozenset()  # the names that only an assumption mentions, and the step does not
     point: Any = field(default=None, compare=False, repr=False)  # for `shrink` and `numpy_code`
 
     def as_json(self) -> dict[str, object]:

@@ -205,7 +205,7 @@ class Sampler:
 
     def _at_large_sizes(self) -> Iterator[Failure]:
         """A bound with a number in it, where sizes have outgrown the number: at random, at ones, and at identities."""
-        for size in telling_sizes(self.case.conclusion)[0] if self.case.symbols else ():
+        for size in telling_sizes(self.case.conclusion)[0][: None if self.case.symbols else 1]:
             for sizes, style in product(sizes_near(self.case, size), (TYPICAL, styles.CORNERS[0])):
                 meter = Meter(PHASE_WORK / 2)
                 with suppress(*OBSTACLES):

@@ -17,7 +17,7 @@ from derivation.judges.crosscheck.sizes import small_size_sets
 from derivation.judges.crosscheck.styles import PLAIN, TYPICAL, Draw
 from derivation.judges.crosscheck.trial import OBSTACLES, Failure, failure_at
 from derivation.judges.crosscheck.witness import evaluated
-from numeric import precise
+from numeric import floats, precise
 from numeric.arrays import Array
 from numeric.precise import Number
 
@@ -69,10 +69,10 @@ def _at_small_sizes(failure: Failure, seed: int) -> Failure:
 def _simpler(x: Number) -> list[fmpq]:
     """Plainer numbers to try in place of x, the plainest first."""
     candidates = [fmpq(k) for k in (0, 1, -1, 2, -2)]
-    if 1e-100 < (size := abs(float(x)) if abs(x) < 10**100 else 0) and (sign := precise.side(x)):
+    if 1e-100 < (size := abs(floats.of(x)) if abs(x) < 10**100 else 0) and (sign := precise.side(x)):
         power = int(np.ceil(np.log10(size)))
         candidates += [sign * fmpq(10) ** k for k in range(min(power, 1), power + 1)]
-        candidates += [fmpq(round(float(x) * q), q) for q in (1, 2, 10, 100)]
+        candidates += [fmpq(round(floats.of(x) * q), q) for q in (1, 2, 10, 100)]
     return sorted({y for y in candidates if _ugliness(y) < _ugliness(x)}, key=lambda y: (_ugliness(y), y))
 
 

@@ -2,7 +2,7 @@
 
 from derivation.judges.crosscheck.cases import cases_of
 from derivation.judges.crosscheck.integers import Unsupported
-from derivation.judges.crosscheck.large_sizes import EVALUATED_SIZE, at_all_sizes, small_sizes_suffice
+from derivation.judges.crosscheck.large_sizes import EVALUATED_SIZE, at_all_sizes, is_beyond_search, small_sizes_suffice
 from derivation.judges.crosscheck.limits import FIXED_SIZE_WORK, PROVED_WORK, SCREEN_WORK, THOROUGH_WORK
 from derivation.judges.crosscheck.models import models_of
 from derivation.judges.crosscheck.outcomes import Agreement, Counterexample, Outcome, Undecided
@@ -37,9 +37,10 @@ def _sample_model(claim: Claim, seed: int, trust: Trust) -> Failure | Agreement 
     if (general := at_all_sizes(claim, EVALUATED_SIZE)) is None:
         return _sample_cases(claim, seed, trust)
     own = None if trust else _sample_cases(claim, seed, trust)
-    if own and not (isinstance(own, Undecided) and not own.vacuous):
-        return own
     if own and not small_sizes_suffice(general):
+        is_weak = isinstance(own, Agreement) and is_beyond_search(claim)
+        return Undecided("it is a bound at sizes too large to search for its worst case") if is_weak else own
+    if own and not (isinstance(own, Undecided) and not own.vacuous):
         return own
     outcome = _sample_cases(general, seed, trust)
     return outcome if isinstance(outcome, Agreement) else own or _sample_cases(claim, seed, trust)

@@ -5,6 +5,7 @@ from math import inf, isfinite
 
 from flint import arb, fmpq
 
+from derivation.judges.crosscheck.atoms import names
 from derivation.judges.crosscheck.environment import Environment
 from derivation.judges.crosscheck.evaluate import environment_at
 from derivation.judges.crosscheck.integers import symbols_in
@@ -12,7 +13,7 @@ from derivation.judges.crosscheck.limits import Meter
 from derivation.judges.crosscheck.outcomes import Counterexample, Value
 from derivation.judges.crosscheck.points import Key, Role
 from derivation.judges.crosscheck.trial import Failure
-from derivation.terms import At, Binder, Density, Mean, Node, Normal, Random, Total, children
+from derivation.terms import At, Binder, Density, Mean, Normal, Random, Total, subterms_outside
 from numeric import precise
 from numeric.arrays import Array
 from numeric.precise import Number
@@ -71,17 +72,11 @@ def _remarks(failure: Failure, env: Environment, keys: list[Key]) -> Iterator[st
             yield f"{_label(key)} takes its values with probabilities {chances}{coupled}"
 
 
-def _free_densities(node: Node) -> Iterator[Density]:
-    if isinstance(node, Density):
-        yield node
-    elif not isinstance(node, Total | Mean | Binder | At):
-        yield from (each for child in children(node) for each in _free_densities(child))
-
-
 def _densities(failure: Failure, env: Environment) -> Iterator[tuple[str, Value]]:
     from derivation.terms.typeset import latex
 
-    for density in dict.fromkeys(_free_densities(failure.atom.proposition)):
+    free = subterms_outside(failure.atom.proposition, Density, Total, Mean, Binder, At)
+    for density in (node for node in free if isinstance(node, Density)):
         yield latex(density), _value(failure.atom.within(env)(density))
 
 
@@ -97,13 +92,21 @@ def counterexample(failure: Failure) -> Counterexample:
         *(symbols_in(part) for part in (case.conclusion, *case.facts) if not isinstance(part, Random | Normal))
     )
     sizes = [(symbol, size) for symbol, size in point.sizes.items() if symbol in shown]
+    step = (case.conclusion, *case.premises)
+    own, written = frozenset().union(*map(names, step)), frozenset().union(*map(symbols_in, step))
     return Counterexample(
         sizes=tuple((symbol, size) for symbol, size in sizes if symbol not in case.indices),
-        indices=(*(size for size in sizes if size[0] in case.indices), *failure.atom.indices.items()),
+        indices=tuple(
+            ({symbol: size for symbol, size in sizes if symbol in case.indices} | {**failure.atom.indices}).items()
+        ),
         values=(*((_label(key), _value(value)) for key, value in values.items()), *_densities(failure, env)),
         lhs=_value(sides[0]),
         rhs=_value(sides[1]),
         exact=all(map(precise.is_exact, (*sides, *values.values()))),
         remarks=tuple(_remarks(failure, env, keys)),
+        assumed_only=frozenset(
+            [_label(key) for key in values if key.name not in own]
+            + [symbol for symbol, _ in sizes if symbol not in written]
+        ),
         point=failure,
     )

@@ -6,7 +6,7 @@ It only tells what the kernel has checked. A formula that is too long, or has no
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from itertools import count
 from typing import Any
 
@@ -44,7 +44,15 @@ def _with_letters(node: t.Node) -> t.Node:
     letters = (
         own for primes in count() for letter in "ijklrs" if (own := sympy.Symbol(letter + "'" * primes)) not in taken
     )
-    return node.xreplace({own: next(letters) for own in sorted(taken, key=str) if own.name.startswith("#")})
+    nameless = {own: next(letters) for own in sorted(taken, key=str) if own.name.startswith("#")}
+
+    @cache
+    def lettered(part: Any) -> Any:
+        return (
+            type(part)(*map(lettered, part.args)) if isinstance(part, t.Node | sympy.Tuple) else part.xreplace(nameless)
+        )
+
+    return lettered(node) if nameless else node
 
 
 def _math(build: Callable[[], t.Node]) -> str:
@@ -203,11 +211,7 @@ class Narrator:
         return self._matrix(lambda: scalar(build()))
 
     def _unquoted(self, node: t.Node) -> t.Node:
-        return (
-            self._term(self.theory.translator.quoted[node.number][1])
-            if isinstance(node, Quoted)
-            else t.rebuild(node, self._unquoted)
-        )
+        return t.rewriting(Quoted, lambda own: self._term(self.theory.translator.quoted[own.number][1]))(node)
 
     def _summand(self, summand: Summand) -> str:
         def build() -> t.Term:

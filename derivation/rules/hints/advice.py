@@ -45,6 +45,7 @@ def _advised(step: Step, claim: Claim, judgement: Judgement, seed: int, repair: 
 
 def _witness(claim: Claim, example: Counterexample) -> Witness:
     integers = ((name, str(number)) for name, number in (*example.sizes, *example.indices))
-    values = ((name, value.text) for name, value in example.values)
+    named = dict([*integers, *((name, value.text) for name, value in example.values)])
+    values = ((name, text) for name, text in named.items() if name not in example.assumed_only)
     remarks = (("with", remark) for remark in example.remarks)
-    return Witness((*integers, *values, *remarks), example.lhs.text, example.rhs.text, numpy_code(claim, example))
+    return Witness((*values, *remarks), example.lhs.text, example.rhs.text, numpy_code(claim, example))

@@ -5,6 +5,7 @@ These are rules of thumb. A search for a step that is surely wrong still tries t
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 from derivation.rules.hints.edits import Candidate
 from derivation.rules.hints.fitting import ReadStep
@@ -113,13 +114,15 @@ def _lone_unknowns(claim: Claim) -> Iterator[Node]:
     is_equation = isinstance(goal, Relation) and goal.sign == "="
     has_zero = any(Constant(0) in children(fact.proposition) for fact in claim.facts)  # which may be its factor
     if is_equation and not has_zero and not any(isinstance(part, _FORGETFUL) for part in subterms(goal)):
-        counts = Counter(_occurrences(goal))
         tied = {name for fact in claim.facts for name in _occurrences(fact.proposition)}
-        yield from (parse_expression(name) for name, count in counts.items() if count == 1 and name not in tied)
+        lone = (name for name, count in _occurrences(goal).items() if count == 1 and name not in tied)
+        yield from map(parse_expression, lone)
 
 
-def _occurrences(node: TermNode) -> list[str]:
-    return [node.name] if isinstance(node, Var) else [name for child in children(node) for name in _occurrences(child)]
+@lru_cache(maxsize=4096)
+def _occurrences(node: TermNode) -> Counter[str]:
+    """How often each variable would be written, if every defined name were written out."""
+    return Counter([node.name]) if isinstance(node, Var) else sum(map(_occurrences, children(node)), Counter())
 
 
 def _letters(sides: Sides) -> Counter[Node]:

@@ -18,7 +18,7 @@ from derivation.rules.hints.vocabulary import Vocabulary
 from derivation.syntax.latex import parse_expression, unparse
 from derivation.syntax.latex.syntax import Fraction as Quotient
 from derivation.syntax.latex.syntax import Matrix, Node, Number, Sum, walk
-from derivation.terms import Add, Claim, Named, Relation, Term, children, variables
+from derivation.terms import Add, Claim, Named, Relation, subterms_outside, variables
 from derivation.terms.typeset import latex
 
 ReadStep: TypeAlias = Callable[[Sides], tuple[Claim, ...]]
@@ -40,17 +40,11 @@ def fitted(sides: Sides, read: ReadStep, known: Vocabulary, seed: int) -> Iterat
 def _lost_term(rhs: Node, claim: Claim, seed: int) -> Iterator[Candidate]:
     """The edit that adds the difference of the two sides, if that is one short term."""
     gap = simplified_difference(claim, seed=seed)
-    if gap is not None and not any(isinstance(part, Add) for part in _outside_names(gap)):
+    if gap is not None and not any(isinstance(part, Add) for part in subterms_outside(gap, Named)):
         lost = signed(parse_expression(latex(gap)))
         kept = [] if rhs == Number(Fraction(0)) else signed(rhs)
         if len(lost) == 1 and kept and all(term != lost[0][1] for _, term in kept):
             yield _edit("missing term", added(kept + lost), "add the term {}", added(lost))
-
-
-def _outside_names(term: Term) -> Iterator[Term]:
-    yield term
-    for child in () if isinstance(term, Named) else children(term):
-        yield from _outside_names(child)
 
 
 def _recomputed(rhs: Node, example: Counterexample | None) -> Iterator[Candidate]:
@@ -114,6 +108,8 @@ def _factors(readings: tuple[Claim, ...], known: Vocabulary, seed: int) -> Itera
 
 def _ratio(example: Counterexample) -> float | None:
     left, right = (np.ravel(np.array(side.numbers, dtype=float)) for side in (example.lhs, example.rhs))
+    if left.size != right.size:  # one side is random, with a value for each outcome
+        return None
     with np.errstate(all="ignore"):
         ratio = float(left @ right / (right @ right))
         return ratio if np.isfinite(ratio) and np.allclose(left, ratio * right) else None
