@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from derivation.errors import DerivationError
+from derivation.judges.recursion import deep_recursion
 
 _RECORDS: ContextVar[tuple[list[str], ...]] = ContextVar("internal errors", default=())
 
@@ -41,7 +42,8 @@ def record(error: Exception) -> str:
 def optional_work() -> Iterator[None]:
     """Work that a verdict can do without. It ends quietly at a limit; a crash is recorded, or else raised."""
     try:
-        yield
+        with deep_recursion():
+            yield
     except (DerivationError, RecursionError):
         pass
     except Exception as error:

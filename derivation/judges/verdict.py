@@ -8,9 +8,11 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from derivation.errors import DerivationError
+from derivation.judges.crosscheck import fails_like
 from derivation.judges.internal_errors import auditing, optional_work, record
 from derivation.judges.judgement import Judgement, unread
 from derivation.judges.ordinary_claims import glance, judge_ordinary
+from derivation.judges.recursion import deep_recursion
 from derivation.judges.reduction import is_ordinary, reduced
 from derivation.judges.relevance import relevant
 from derivation.judges.subclaims import Context, Irreducible
@@ -39,6 +41,18 @@ def plausible(claim: Claim, *, seed: int) -> bool | None:
     return None
 
 
+def fails_as(claim: Claim, wrong: Claim, *, seed: int) -> bool:
+    """Whether the claim plainly fails at the very point where a like one does. That is cheaper than a first look."""
+    with optional_work():
+        if is_ordinary(claim.goal) and is_ordinary(wrong.goal):
+            return fails_like(_usable(claim), _usable(wrong), seed=seed)
+    return False
+
+
+def _usable(claim: Claim) -> Claim:
+    return relevant(Claim(claim.goal, tuple(fact for fact in claim.facts if is_ordinary(fact.proposition))))
+
+
 @lru_cache(maxsize=4096)
 def _first_look(claim: Claim, seed: int) -> bool | None:
     look = partial(glance, seed=seed)
@@ -48,7 +62,8 @@ def _first_look(claim: Claim, seed: int) -> bool | None:
 
 def _within_limits(claim: Claim, context: Context) -> Judgement:
     try:
-        return _decided(claim, context)
+        with deep_recursion():
+            return _decided(claim, context)
     except (Irreducible, DerivationError) as error:
         return unread(str(error))
     except RecursionError:

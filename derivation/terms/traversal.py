@@ -37,6 +37,12 @@ def subterms_outside(node: Node, *closed: type) -> list[Node]:
     return list(found)
 
 
+@lru_cache(maxsize=16384)
+def written_size(node: Node) -> int:
+    """How many nodes it would have with every defined name written out, which may be vastly more than it holds."""
+    return 1 + sum(map(written_size, children(node)))
+
+
 @lru_cache(maxsize=8192)
 def variables(node: Node) -> tuple[Var, ...]:
     return tuple([term for term in subterms(node) if isinstance(term, Var)])

@@ -3,7 +3,7 @@
 from derivation.judges.crosscheck.cases import domain_conditions
 from derivation.judges.crosscheck.large_sizes import SMALL_SIZE, at_all_sizes, small_sizes_suffice
 from derivation.judges.crosscheck.outcomes import Agreement, Counterexample, Outcome, Undecided, Value
-from derivation.judges.crosscheck.verdicts import crosscheck, numpy_code, screen, shrink
+from derivation.judges.crosscheck.verdicts import crosscheck, fails_like, numpy_code, screen, shrink
 
 __all__ = [
     "SMALL_SIZE",
@@ -15,6 +15,7 @@ __all__ = [
     "at_all_sizes",
     "crosscheck",
     "domain_conditions",
+    "fails_like",
     "numpy_code",
     "screen",
     "shrink",

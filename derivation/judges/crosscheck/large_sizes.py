@@ -102,7 +102,8 @@ def is_beyond_search(claim: Claim) -> bool:
 def telling_sizes(goal: Node) -> tuple[list[int], bool]:
     """Sizes at which a bound that writes a number may first fail, and whether all of them can be afforded.
 
-    A rank passes the number k at size k + 1, and a ratio of norms at k^2 + 1; one more leaves room for two sizes that differ.
+    A rank passes the number k at size k + 1, and a ratio of norms at k^2 + 1. One more leaves room for sizes
+    that must differ.
     """
     if not (bound := ceil(_threshold(goal, (), frozenset()))):
         return [], True

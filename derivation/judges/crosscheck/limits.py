@@ -22,6 +22,9 @@ MAX_UNKNOWNS = 250
 
 MAX_EXPONENT = 10**6
 
+MAX_EXPORTED = 5_000
+"""Nodes of a claim, with its definitions written out, whose counterexample is given as a program."""
+
 SCREEN_WORK = 14_000
 """For the whole of a first look."""
 

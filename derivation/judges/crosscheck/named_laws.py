@@ -12,6 +12,7 @@ from derivation.judges.crosscheck.integers import Unsupported
 from derivation.judges.crosscheck.probability_space import AVERAGES, highest_moment
 from derivation.terms import Claim, Distributed, Node, Term
 from derivation.terms.distributions import LAWS
+from derivation.terms.traversal import subterms_outside
 
 
 def _as_named(node: Node) -> Distributed | None:
@@ -41,7 +42,7 @@ def _stand_in(fact: Distributed) -> t.Proposition:
 
 
 def _outside_averages(node: Node) -> Iterator[t.Var]:
-    return (each for each in t.subterms_outside(node, *AVERAGES) if isinstance(each, t.Var))
+    return (each for each in subterms_outside(node, *AVERAGES) if isinstance(each, t.Var))
 
 
 class _Laws:

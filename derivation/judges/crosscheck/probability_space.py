@@ -63,7 +63,7 @@ def _degree(term: Node, known: tuple[tuple[str, float], ...]) -> float:
     return inf if any(parts) else 0
 
 
-def _highest_degree(case: Case, laws: Mapping[Key, Law]) -> float:
+def highest_degree(case: Case, laws: Mapping[Key, Law]) -> float:
     of_key = dict.fromkeys(laws, 1.0)
     for _ in range(len(laws) + 1):
         degrees = {name: max(of_key[key] for key in laws if key.name == name) for name in {key.name for key in laws}}
@@ -235,7 +235,7 @@ def _space(case: Case, model: _Model, draw: Draw) -> Space:
         laws |= {key: replace(laws[key], rows=rows) for key, rows in zip(own, patterns, strict=True)}
     laws |= {key: replace(laws[key], axis=axis) for axis, keys in enumerate(tabled) for key in keys}
 
-    degree = _highest_degree(case, laws) if gaussians else 0
+    degree = highest_degree(case, laws) if gaussians else 0
     widths = [_width([key for key in members if key in gaussians]) for members in classes]
     rule = sum(widths), int(degree) if degree <= _LARGEST_DEGREE else 4
     at_most(prod(map(len, weights)) * cubature.point_count(*rule), MAX_OUTCOMES, "outcomes of random variables")

@@ -1,16 +1,20 @@
 """The numeric judge's verbs."""
 
+from functools import lru_cache
+
 from derivation.judges.crosscheck.cases import cases_of
 from derivation.judges.crosscheck.integers import Unsupported
 from derivation.judges.crosscheck.large_sizes import EVALUATED_SIZE, at_all_sizes, is_beyond_search, small_sizes_suffice
-from derivation.judges.crosscheck.limits import FIXED_SIZE_WORK, PROVED_WORK, SCREEN_WORK, THOROUGH_WORK
+from derivation.judges.crosscheck.limits import FIXED_SIZE_WORK, MAX_EXPORTED, PROVED_WORK, SCREEN_WORK, THOROUGH_WORK
 from derivation.judges.crosscheck.models import models_of
+from derivation.judges.crosscheck.near_failures import fails_there_too
 from derivation.judges.crosscheck.outcomes import Agreement, Counterexample, Outcome, Undecided
 from derivation.judges.crosscheck.sampling import Sampler
 from derivation.judges.crosscheck.shrinking import shrunk
 from derivation.judges.crosscheck.trial import Failure, Trust
 from derivation.judges.crosscheck.witness import counterexample
 from derivation.terms import Claim
+from derivation.terms.traversal import written_size
 from numeric.precise import working_precision
 
 _WORK = {Trust.ALL: SCREEN_WORK, Trust.AGREEMENT: PROVED_WORK, Trust.NOTHING: THOROUGH_WORK}
@@ -78,6 +82,20 @@ def screen(claim: Claim, *, seed: int) -> bool | None:
     return None if isinstance(outcome, Undecided) else isinstance(outcome, Agreement)
 
 
+def fails_like(claim: Claim, wrong: Claim, *, seed: int) -> bool:
+    """Whether, in floats, the claim fails at the point at which a like one was found wrong."""
+    with working_precision():
+        failure = _first_failure(wrong, seed)
+        return failure is not None and fails_there_too(claim, failure)
+
+
+@lru_cache(maxsize=64)
+def _first_failure(claim: Claim, seed: int) -> Failure | None:
+    outcomes = (_sample(claim, seed, trust) for trust in (Trust.ALL, Trust.AGREEMENT))
+    outcome = next((outcome for outcome in outcomes if not isinstance(outcome, Undecided)), None)
+    return outcome if isinstance(outcome, Failure) else None
+
+
 def shrink(claim: Claim, found: Counterexample, *, seed: int) -> Counterexample:
     """A counterexample to the same claim, with sizes and numbers as small as a short search can make them."""
     with working_precision():
@@ -85,7 +103,9 @@ def shrink(claim: Claim, found: Counterexample, *, seed: int) -> Counterexample:
 
 
 def numpy_code(claim: Claim, found: Counterexample) -> str:
-    """A program to paste, which prints both sides at the counterexample."""
+    """A program to paste, which prints both sides at the counterexample. There is none for a vast term."""
+    if written_size(claim.goal) > MAX_EXPORTED:
+        return ""
     from derivation.judges.crosscheck.numpy_export import program
 
     with working_precision():

@@ -13,7 +13,8 @@ from derivation.judges.crosscheck.limits import Meter
 from derivation.judges.crosscheck.outcomes import Counterexample, Value
 from derivation.judges.crosscheck.points import Key, Role
 from derivation.judges.crosscheck.trial import Failure
-from derivation.terms import At, Binder, Density, Mean, Normal, Random, Total, subterms_outside
+from derivation.terms import At, Binder, Density, Mean, Normal, Random, Total
+from derivation.terms.traversal import subterms_outside
 from numeric import precise
 from numeric.arrays import Array
 from numeric.precise import Number

@@ -16,4 +16,5 @@ COFACTORS = 4  # the largest fixed size at which a determinant or an inverse is 
 EXPONENT = 64  # the largest constant power that is multiplied out
 DIGITS = 20_000  # bits in the power of a number, or of a coefficient
 DIFFERENTIATED = 5_000  # distinct subterms in what is differentiated
+WRITTEN_OUT = 500  # nodes in a defined name that a tactic takes apart
 PARTIALS = 6  # the highest order of a partial derivative of an unknown function

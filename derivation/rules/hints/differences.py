@@ -4,6 +4,7 @@ from derivation.judges import judge, relevant
 from derivation.rules.hints import limits
 from derivation.rules.hints.goals import core, with_core
 from derivation.terms import Claim, Derivative, Relation, Term, Zeros, equal, minus, subterms
+from derivation.terms.traversal import written_size
 from derivation.terms.typeset import latex
 
 
@@ -17,7 +18,7 @@ def simplified_difference(claim: Claim, *, seed: int) -> Term | None:
     from derivation.terms.algebra import simplify, size
 
     goal = core(claim.goal)
-    if not isinstance(goal, Relation) or goal.sign != "=" or len(subterms(goal)) > limits.DIFFERENCE_TERMS:
+    if not isinstance(goal, Relation) or goal.sign != "=" or written_size(goal) > limits.DIFFERENCE_TERMS:
         return None
     written = goal.lhs if isinstance(goal.rhs, Zeros) else minus(goal.lhs, goal.rhs)
     gap = simplify(written, relevant(claim).facts)

@@ -18,7 +18,8 @@ from derivation.rules.hints.vocabulary import Vocabulary
 from derivation.syntax.latex import parse_expression, unparse
 from derivation.syntax.latex.syntax import Fraction as Quotient
 from derivation.syntax.latex.syntax import Matrix, Node, Number, Sum, walk
-from derivation.terms import Add, Claim, Named, Relation, subterms_outside, variables
+from derivation.terms import Add, Claim, Named, Relation, variables
+from derivation.terms.traversal import subterms_outside
 from derivation.terms.typeset import latex
 
 ReadStep: TypeAlias = Callable[[Sides], tuple[Claim, ...]]

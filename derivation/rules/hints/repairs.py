@@ -12,7 +12,7 @@ from heapq import merge
 from itertools import islice, takewhile
 from typing import Literal, NamedTuple
 
-from derivation.judges import is_ordinary, judge, optional_work, plausible
+from derivation.judges import fails_as, is_ordinary, judge, optional_work, plausible, relevant
 from derivation.results import Edit
 from derivation.rules.hints import limits
 from derivation.rules.hints.edit_ranking import promising
@@ -151,12 +151,14 @@ class _Search:
     def _tokens(self) -> list[TokenEdit]:
         if not self.tokens_only and (self.budget < limits.REPAIRS or not self.read(self.sides)):
             return []
-        most = limits.REDUCED_REPAIRS if self._is_reduced else limits.TOKEN_WORK // self.size
-        return token_edits(self.sides, self.source, self.macros, self.editable)[:most]
+        found = token_edits(self.sides, self.source, self.macros, self.editable)
+        common = [edit for edit in found if edit.is_common][: limits.TOKEN_WORK // self.size]
+        rare = [edit for edit in found if not edit.is_common][: limits.RARE_TOKEN_WORK // self.size]
+        return list(islice(merge(common, rare, key=_rarity), limits.REDUCED_REPAIRS if self._is_reduced else None))
 
     def _candidates(self) -> Iterator[tuple[Candidate, Sides]]:
         """Likeliest first. The edits of one token do not count against the budget."""
-        affordable = min(self.budget, limits.REPAIR_WORK // self.size)
+        affordable = min(self.budget, (limits.RARE_TOKEN_WORK if self.tokens_only else limits.REPAIR_WORK) // self.size)
         affordable = min(affordable, limits.REDUCED_REPAIRS) if self._is_reduced else affordable
         guessed = (edit for edit, _ in islice(self._distinct(self._guesses()), affordable))
         steps = self._distinct(merge(guessed, self._tokens, key=_rarity))
@@ -196,9 +198,14 @@ class _Search:
     def _hopeful(self, steps: Iterable[tuple[Candidate, Sides]]) -> Iterator[_Found]:
         """Those that seem to hold. Where a first look tells nothing of the first few, the assumptions are to blame."""
         looks: Counter[bool | None] = Counter()
-        readings = self.read(self.sides)
+        readings, dear = self.read(self.sides), 0
         for edit, step in steps:
-            own = [plausible(claim, seed=self.seed) for claim in self.read(step)]
+            open_claims = [
+                claim for claim in self.read(step) if not (readings and fails_as(claim, readings[0], seed=self.seed))
+            ]
+            looks[False] += len(self.read(step)) - len(open_claims)
+            dear += sum(bool(relevant(claim).facts) and is_ordinary(claim.goal) for claim in open_claims)
+            own = [plausible(claim, seed=self.seed) for claim in open_claims]
             if any(own):
                 written = step if edit.replacement else _as_parsed(step)
                 for claim in self.read(written):
@@ -206,7 +213,7 @@ class _Search:
                     if holds and not empties_the_step(written, claim, self.sides, readings, self.seed):
                         yield _Found(edit, step, claim)
             looks.update(own)
-            if looks[None] == looks.total() >= limits.BLIND_LOOKS:
+            if looks[None] == looks.total() >= limits.BLIND_LOOKS or dear >= limits.FULL_LOOKS:
                 return
 
 

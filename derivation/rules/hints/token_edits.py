@@ -34,11 +34,20 @@ _SQUARE = re.compile(r"\^\s*(?:2|\{\s*2\s*\})")
 class TokenEdit:
     """An edit of the text. Its tree is parsed only when its turn comes."""
 
-    rarity: float
+    cost: float
+    side_cost: float
     kind: str
     side: int
     replacement: Replacement
     written: "_Side"
+
+    @property
+    def is_common(self) -> bool:
+        return self.cost <= _COSTS["dropped token"]
+
+    @property
+    def rarity(self) -> float:
+        return self.cost + self.side_cost
 
     def candidate(self) -> Candidate | None:
         start, end, new = self.replacement
@@ -92,7 +101,7 @@ def token_edits(sides: Sides, source: str, macros: Macros, editable: tuple[int, 
         written = _Side(sides[side], source, macros)
         if parsed(source[slice(*written.tree.span)], macros) == written.tree:
             found += [
-                TokenEdit(_COSTS[slip] + side_cost(side, editable), kind, side, replacement, written)
+                TokenEdit(_COSTS[slip], side_cost(side, editable), kind, side, replacement, written)
                 for slip, kind, replacement in _slips(written)
             ]
     return sorted(found, key=lambda edit: edit.rarity)

@@ -3,7 +3,7 @@
 import pytest
 
 from derivation.errors import DerivationError
-from derivation.judges import judge, recorded_errors
+from derivation.judges import fails_as, judge, recorded_errors
 from derivation.meaning import read_claim
 from derivation.rules.hints import ONE_SLIP, repair
 from derivation.syntax.latex import NO_MACROS, define, parse, unparse
@@ -194,3 +194,13 @@ def test_a_digit_is_found_in_a_long_formula():
 def test_a_repair_has_a_value_wherever_the_step_has():
     found = mend(r"\sqrt{a} \sqrt{a} b = -\sqrt{a} \sqrt{a} b + b \sqrt{a}")
     assert found is None or "{-a}" not in found.lhs + found.rhs
+
+
+def test_one_point_rejects_the_wrong_edits_and_not_the_right_one():
+    def claim(text):
+        return read_claim(text, let=LET, assume=["A u = a u", r"b \sim \mathcal{N}(0, 1)"])
+
+    wrong = claim("A^2 u = a^3 u")
+    assert fails_as(claim("A^2 u = -a^3 u"), wrong, seed=0)
+    assert not fails_as(claim("A^2 u = a^2 u"), wrong, seed=0)
+    assert not fails_as(claim("E[b^8] = 105"), claim("E[b^2] = 105"), seed=0)

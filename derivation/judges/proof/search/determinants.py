@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from derivation import terms as t
+from derivation.judges.proof import limits
 from derivation.judges.proof.kernel.atoms import STEP, atoms_of
 from derivation.judges.proof.kernel.laws import unnamed
 from derivation.judges.proof.kernel.lemmas import LEMMAS
 from derivation.judges.proof.search.readback import Readback
 from derivation.judges.proof.search.tactics import GLANCE, Tactics
 from derivation.terms import SCALAR, Term
+from derivation.terms.traversal import written_size
 
 
 def relate_determinants(state: Tactics) -> None:
@@ -111,8 +113,13 @@ def prefer_value(state: Tactics, kind: str, term: Term, value: Term) -> None:
         state.prefer_to_replace(atom, state.theory.difference(term, value).entries)
 
 
+def _opened(term: Term) -> Term:
+    """A name stays closed if it is vast, as one is whose definitions each use the last one twice."""
+    return unnamed(term) if written_size(term) <= limits.WRITTEN_OUT else term
+
+
 def summands_of(term: Term) -> list[Term]:
-    term = unnamed(term)
+    term = _opened(term)
     if isinstance(term, t.Neg):
         return [t.Neg(own) for own in summands_of(term.operand)]
     return [own for summand in term.summands for own in summands_of(summand)] if isinstance(term, t.Add) else [term]
@@ -120,7 +127,7 @@ def summands_of(term: Term) -> list[Term]:
 
 def chain_of(term: Term) -> list[Term]:
     """A scalar, and then matrices, whose product the term is."""
-    match unnamed(term):
+    match _opened(term):
         case own if own.shape == SCALAR:
             return [own]
         case t.Neg(operand):
