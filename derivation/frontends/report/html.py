@@ -3,59 +3,56 @@
 The author's text is always escaped. As a second guard, the page's policy lets only its own script run.
 """
 
-import re
 from base64 import b64encode
-from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import lru_cache
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from itertools import count
 
-from derivation.frontends.report import mathml
-from derivation.frontends.report.text import render_warning
+from derivation.frontends.report.html_notes import SIGNS, WARNING, Entry, badge, notes
+from derivation.frontends.report.html_text import sentence
 from derivation.frontends.report.wording import (
     FINDINGS_ONLY,
+    REVIEW_CONFIRMED,
+    REVIEW_OPINION,
     Detail,
     Place,
-    Remark,
-    culprits,
-    needs_attention,
-    remarks,
-    statement,
+    WarningPlace,
+    counted,
     summary,
-    warning_places,
+    unread_groups,
 )
-from derivation.results import FileReport, Passage, Report, Step, Verdict
+from derivation.results import FileReport, Report, Verdict
 
-_SIGNS = {
-    Verdict.PROVED: "✓",
-    Verdict.TESTED: "≈",
-    Verdict.CONDITIONAL: "!",
-    Verdict.REFUTED: "✗",
-    Verdict.ILL_SHAPED: "▲",
-    Verdict.GIVEN: "○",
-    Verdict.UNREAD: "?",
+_LEGEND = {
+    Verdict.PROVED: "The prover found a proof, and the numeric judge did not object.",
+    Verdict.TESTED: "It held on random data, but has no proof.",
+    Verdict.CONDITIONAL: "It holds only with an assumption that the notes do not make.",
+    Verdict.REFUTED: "There is a counterexample.",
+    Verdict.ILL_SHAPED: "The shapes do not fit.",
+    Verdict.GIVEN: "A definition, an assumption or a condition. It is not checked.",
+    Verdict.UNREAD: "It was not understood or not decided. It may be right or wrong.",
+    WARNING: "A place that is worth a look. It changes no verdict.",
 }
-_FORMULAS = ("inline", "display")
+_OF_REVIEW = {REVIEW_CONFIRMED: "Findings that rest on a review", REVIEW_OPINION: "A reviewer's opinions"}
 
-_Numbered = dict[int, Place]  # by a number that is unique on the page
+_Files = list[tuple[FileReport, list[Entry]]]
 
 
 def render(report: Report, detail: Detail = FINDINGS_ONLY) -> str:
     script = _asset("page.js")
     digest = b64encode(sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
-    numbered = _number(report)
+    named = _named(report)
+    entries = [entry for _, own in named for entry in own]
     sections = "\n".join(
-        f"<section><h2>{escape(file.path or '')}</h2>\n{_notes(file, steps, detail)}</section>"
-        for file, steps in numbered
+        f'<section id="file-{number}"><h2>{escape(file.path or "")}</h2>\n{notes(file, own, detail)}</section>'
+        for number, (file, own) in enumerate(named, 1)
     )
     return f"""<!DOCTYPE html>
-<html>
+<html class="derivation-page">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -64,8 +61,12 @@ def render(report: Report, detail: Detail = FINDINGS_ONLY) -> str:
 <style>{_asset("page.css")}</style>
 </head>
 <body class="derivation page">
-<header><h1>derivation</h1><p>{escape(summary(report))}</p>{_contents(numbered)}</header>
-<nav aria-label="Filter by verdict">{"".join(_filters(report))}</nav>
+<header><h1>derivation</h1><p>{escape(summary(report))}</p>
+<ul class="files">{"".join(_file_list(named))}</ul>
+{"".join(_remark_lists(entries))}{_unread(report, entries)}{_legend()}</header>
+<nav><div class="filters" role="radiogroup" aria-label="Filter by verdict">{"".join(_filters(entries))}</div>
+<div class="moves"><button value="-1" aria-label="Previous remark" title="Previous remark (p)">↑ previous</button>
+<button value="1" aria-label="Next remark" title="Next remark (n)">↓ next</button></div></nav>
 <main>
 {sections}
 </main>
@@ -77,161 +78,76 @@ def render(report: Report, detail: Detail = FINDINGS_ONLY) -> str:
 
 def fragment(report: Report) -> str:
     """The same view to embed in a notebook: with no script and no filter."""
-    notes = "".join(_notes(file, steps, FINDINGS_ONLY) for file, steps in _number(report))
+    shown = "".join(notes(file, entries, FINDINGS_ONLY) for file, entries in _named(report))
     total = f'<p class="total">{escape(summary(report))}</p>'
-    return f'<div class="derivation"><style>{_asset("page.css")}</style>{notes}{total}</div>'
+    return f'<div class="derivation"><style>{_asset("page.css")}</style>{shown}{total}</div>'
 
 
 def _asset(name: str) -> str:
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
-def _number(report: Report) -> list[tuple[FileReport, _Numbered]]:
-    numbers = count(1)
-    return [(file, {next(numbers): Place(file, step) for step in file.steps}) for file in report.files]
-
-
-def _contents(numbered: list[tuple[FileReport, _Numbered]]) -> str:
-    items = "".join(
-        f'<li>{_badge(place.step.verdict)} <a href="#step-{number}" data-step="{number}">{escape(str(place))}</a> '
-        f"{escape(place.step.reason)}</li>"
-        for _, steps in numbered
-        for number, place in steps.items()
-        if needs_attention(place.step)
-    )
-    return f'<ul class="findings">{items}</ul>' if items else ""
-
-
-def _filters(report: Report) -> Iterator[str]:
-    findings = " ".join(verdict for verdict in Verdict if verdict.is_finding)
-    choices = [("", f"all {len(report.steps)}"), (findings, f"findings {len(report.findings)}")]
-    choices += [(verdict, f"{_badge(Verdict(verdict))} {total}") for verdict, total in report.summary.items() if total]
-    for verdicts, label in choices:
-        checked = "" if verdicts else " checked"
-        yield f'<label><input type="radio" name="show" value="{verdicts}"{checked}>{label}</label>'
-
-
-def _badge(verdict: Verdict) -> str:
-    return f'<span class="badge {verdict}">{_SIGNS[verdict]} {verdict}</span>'
-
-
-def _notes(file: FileReport, steps: _Numbered, detail: Detail) -> str:
-    """Each paragraph and each display, followed by its steps."""
-    if file.error is not None:
-        return f'<p class="error">✗ {escape(file.error)}</p>'
-    homes, sources = _homes(file, steps), dict(file.sources)
-    blocks = []
-    for passages in _paragraphs(file.passages):
-        text = "".join(_passage(passage, sources.get(passage.cell, ""), homes.get(passage, {})) for passage in passages)
-        panels = [_panel(*step, detail) for passage in passages for step in homes.get(passage, {}).items()]
-        blocks.append(f'<div class="block"><div class="{passages[0].kind}">{text}</div>{"".join(panels)}</div>')
-    blocks += [
-        f'<div class="block"><div class="display">{_math(statement(place.step), True)}</div>'
-        f"{_panel(number, place, detail)}</div>"
-        for number, place in homes.get(None, {}).items()
+def _named(report: Report) -> _Files:
+    steps, warnings = count(1), count(1)
+    return [
+        (
+            file,
+            [Entry(f"step-{next(steps)}", Place(file, step)) for step in file.steps]
+            + [Entry(f"warning-{next(warnings)}", WarningPlace(file, warning)) for warning in file.warnings],
+        )
+        for file in report.files
     ]
-    blocks += [f'<p class="error">{escape(render_warning(at))}</p>' for at in warning_places(Report((file,)))]
-    return "\n".join(blocks)
 
 
-def _homes(file: FileReport, steps: _Numbered) -> dict[Passage | None, _Numbered]:
-    """The steps of each formula. Those that stand in none, such as a faulty directive, are under None."""
-    formulas = sorted((passage for passage in file.passages if passage.kind in _FORMULAS), key=_position)
-    homes: dict[Passage | None, _Numbered] = defaultdict(dict)
-    for number, place in steps.items():
-        home, step = None, place.step
-        if step.sign and (index := bisect_right(formulas, (step.cell or 0, step.sign.start), key=_position)):
-            before = formulas[index - 1]
-            home = before if before.cell == step.cell and step.sign.start <= before.end else None
-        homes[home][number] = place
-    return homes
+def _file_list(named: _Files) -> Iterator[str]:
+    for number, (file, entries) in enumerate(named, 1):
+        counts = Counter(entry.kind for entry in entries if not entry.item.dismissed)
+        state = " ".join(f'<span class="count">{badge(kind)} {counts[kind]}</span>' for kind in SIGNS if counts[kind])
+        if file.error is not None:
+            state = f'<span class="error">✗ {escape(file.error)}</span>'
+        elif not entries:
+            state = "<small>no mathematics to check</small>"
+        yield f'<li><a href="#file-{number}">{escape(file.path or "notes")}</a> {state}</li>'
 
 
-def _position(passage: Passage) -> tuple[int, int]:
-    return passage.cell or 0, passage.start
+def _link(entry: Entry) -> str:
+    return f'<a href="#{entry.name}">{escape(str(entry.place))}</a>'
 
 
-def _paragraphs(passages: tuple[Passage, ...]) -> Iterator[list[Passage]]:
-    """Runs of prose and inline formulas; a heading or a display stands alone."""
-    run: list[Passage] = []
-    for passage in passages:
-        if passage.kind in ("prose", "inline"):
-            run.append(passage)
-            continue
-        yield from filter(None, (run, [passage] if passage.kind != "break" else []))
-        run = []
-    if run:
-        yield run
+def _remark_lists(entries: list[Entry]) -> Iterator[str]:
+    lists: dict[str, list[str]] = {heading: [] for heading in ("Findings", "Warnings", *_OF_REVIEW.values())}
+    for entry in (entry for entry in entries if entry.is_remark):
+        heading = _OF_REVIEW.get(entry.item.rule or "", "Warnings" if entry.kind == WARNING else "Findings")
+        lists[heading].append(f"<li>{badge(entry.kind)} {_link(entry)} {sentence(entry.message)}</li>")
+    for heading, items in lists.items():
+        if items:
+            yield f"<details open><summary>{heading} ({len(items)})</summary><ul>{''.join(items)}</ul></details>"
 
 
-def _passage(passage: Passage, source: str, steps: _Numbered) -> str:
-    if passage.kind == "heading":
-        return f"<h3>{_sentence(passage.text)}</h3>"
-    if passage.kind == "prose":
-        edges = (source[max(offset - 1, 0) : offset + 1] for offset in (passage.start, passage.end))
-        before, after = (" " * any(map(str.isspace, edge)) for edge in edges)
-        return before + escape(passage.text) + after
-    display = passage.kind == "display"
-    marks = {number: _mark(number, place.step) for number, place in steps.items()}
-    marked = mathml.typeset(_with_slots(passage, source, steps), display=display, slots=marks) if steps else None
-    return marked or _math(passage.text, display)
+def _unread(report: Report, entries: list[Entry]) -> str:
+    by_step = {id(entry.item): entry for entry in entries}
+    groups, items = unread_groups(report), []
+    for group in groups:
+        step = group[0].step
+        cure = f" <em>{sentence(step.help)}</em>" if step.help else ""
+        cure += f" <code>derivation: {escape(step.directive)}</code>" if step.directive else ""
+        links = ", ".join(_link(by_step[id(place.step)]) for place in group)
+        items.append(
+            f"<li>{sentence(step.reason)}.{cure}<br><small>{counted(len(group), 'step')}: {links}</small></li>"
+        )
+    heading = f"Unread steps, by cause ({sum(map(len, groups))})"
+    return f'<details class="causes"><summary>{heading}</summary><ul>{"".join(items)}</ul></details>' if items else ""
 
 
-def _mark(number: int, step: Step) -> str:
-    return f'<mtext class="mark {step.verdict}" data-step="{number}">{_SIGNS[step.verdict]}</mtext>'
+def _legend() -> str:
+    rows = "".join(f"<dt>{badge(kind)}</dt><dd>{meaning}</dd>" for kind, meaning in _LEGEND.items())
+    return f'<details class="legend"><summary>Legend</summary><dl>{rows}</dl></details>'
 
 
-def _with_slots(passage: Passage, source: str, steps: _Numbered) -> str:
-    """The formula with a slot over each step's sign.
-
-    The formula has had its macros expanded, so a sign is found by its rank among the signs that are spelled like it.
-    Where a macro has changed their number, it gets no slot.
-    """
-    slots = {}
-    for number, place in steps.items():
-        sign = place.step.sign
-        spelling = source[sign.start : sign.end] if sign else ""
-        if sign and spelling == place.step.relation:
-            pattern = re.compile(re.escape(spelling) + ("(?![A-Za-z])" if spelling[-1:].isalpha() else ""))
-            written = [match.start() for match in pattern.finditer(source, passage.start, passage.end)]
-            expanded = [match.span() for match in pattern.finditer(passage.text)]
-            if len(written) == len(expanded) and sign.start in written:
-                slots[expanded[written.index(sign.start)]] = number
-    latex = passage.text
-    for (start, end), number in sorted(slots.items(), reverse=True):
-        latex = latex[:start] + mathml.over(latex[start:end], number) + latex[end:]
-    return latex
-
-
-def _panel(number: int, place: Place, detail: Detail) -> str:
-    step = place.step
-    where = f"line {step.line}" if step.cell is None else f"cell {step.cell}, line {step.line}"
-    loud = needs_attention(step)
-    rows = [
-        Remark("step", (statement(step),), is_latex=True),
-        Remark("why", () if loud else (step.reason,)),
-        culprits(place),
-        *remarks(place, replace(detail, proofs=True)),
-    ]
-    return (
-        f'<details id="step-{number}" class="step{" loud" * loud}" data-verdict="{step.verdict}">'
-        f"<summary>{_badge(step.verdict)} <small>{where}</small> {escape(step.reason) if loud else ''}</summary>"
-        f"<dl>{''.join(_row(row) for row in rows if row.lines)}</dl></details>"
-    )
-
-
-def _row(remark: Remark) -> str:
-    lines = map(_math if remark.is_latex else _sentence if remark.label == "proof" else escape, remark.lines)
-    to_paste = f"<dd><code>{escape(remark.lines[0])}</code></dd>" if remark.label == "try" else ""
-    return f"<dt>{remark.label}</dt>{''.join(f'<dd>{line}</dd>' for line in lines)}{to_paste}"
-
-
-def _sentence(text: str) -> str:
-    """Words, with mathematics between dollar signs."""
-    pieces = re.split(r"\$([^$]+)\$", text)
-    return "".join(_math(piece) if index % 2 else escape(piece) for index, piece in enumerate(pieces))
-
-
-@lru_cache(maxsize=4096)
-def _math(latex: str, display: bool = False) -> str:
-    return mathml.typeset(latex, display=display) or f"<code>{escape(latex)}</code>"
+def _filters(entries: list[Entry]) -> Iterator[str]:
+    counts = Counter(entry.kind for entry in entries)
+    findings = sum(entry.is_remark and entry.kind != WARNING for entry in entries)
+    choices = {"": f"all {len(entries)}", "finding": f"findings {findings}"}
+    choices |= {kind: f"{badge(kind)} {counts[kind]}" for kind in SIGNS if counts[kind]}
+    for kind, label in choices.items():
+        yield f'<label><input type="radio" name="show" value="{kind}"{"" if kind else " checked"}>{label}</label>'

@@ -1,8 +1,9 @@
 """Reports made without the judges, so that each format is tested alone."""
 
-import re
+from dataclasses import replace
 
-from derivation.results import FileReport, Mark, Passage, Report, Step, Verdict, Witness
+from derivation.results import FileReport, Mark, Report, Step, Verdict, Witness
+from derivation.syntax.notes import passages, scan
 
 
 def step_at(source, needle, verdict=Verdict.REFUTED, reason="the sides differ", *, cell=None, **fields):
@@ -19,9 +20,8 @@ def mark(source, needle, label):
 
 
 def report_of(source, *steps, path="notes.md", cell=None):
-    pieces = re.finditer(r"\$\$(?P<display>.*?)\$\$|\$(?P<inline>.*?)\$|(?P<prose>[^$]+)", source, re.DOTALL)
-    passages = (Passage(m.lastgroup, m[m.lastgroup].strip(), cell, *m.span(m.lastgroup)) for m in pieces)
-    return Report((FileReport(path, steps, sources=((cell, source),), passages=tuple(passages)),))
+    shown = tuple(replace(passage, cell=cell) for passage in passages(scan(source), None))
+    return Report((FileReport(path, steps, sources=((cell, source),), passages=shown),))
 
 
 NOTES = r"""Let $P = B B^T$. Then

@@ -1,13 +1,15 @@
 """The HTML report in a real Chromium."""
 
 import shutil
+from html import escape
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from report_samples import EVERY_KIND, report_of, step_at
 
 from derivation.frontends.report import html
-from derivation.results import Verdict, Witness
+from derivation.results import FileReport, Mark, Report, Step, Verdict, Witness
+from derivation.syntax.notes import passages, scan
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
@@ -24,7 +26,7 @@ def open_page(browser, tmp_path):
     """Opens markup offline. The page must ask for nothing and log nothing."""
     file, troubles = tmp_path / "report.html", []
     page = browser.new_page(offline=True)
-    page.on("request", lambda request: request.url == file.as_uri() or troubles.append(request.url))
+    page.on("request", lambda request: request.url.startswith(file.as_uri()) or troubles.append(request.url))
     for event in ("console", "pageerror", "dialog"):
         page.on(event, lambda trouble: troubles.append(trouble))
 
@@ -40,12 +42,12 @@ def open_page(browser, tmp_path):
 
 
 def shown(page):
-    return [step.get_attribute("data-verdict") for step in page.locator(".step:visible").all()]
+    return [step.get_attribute("data-kinds").split()[0] for step in page.locator(".step:visible").all()]
 
 
 def test_math_is_typeset_with_the_signs_of_a_chain_in_line(open_page):
     page = open_page(html.render(EVERY_KIND))
-    first, second = (page.locator(f".mark[data-step='{number}']").bounding_box() for number in (2, 3))
+    first, second = (page.locator(f".mark[data-for='step-{number}']").bounding_box() for number in (2, 3))
     assert first["x"] + first["width"] / 2 == pytest.approx(second["x"] + second["width"] / 2, abs=2)
     assert first["y"] < second["y"]
     base, power = (part.bounding_box() for part in page.locator(".display msup").first.locator("> *").all())
@@ -60,11 +62,11 @@ def test_each_verdict_has_its_own_sign_and_its_word(open_page):
 
 def test_a_click_on_a_mark_opens_the_evidence(open_page):
     page = open_page(html.render(EVERY_KIND))
-    for number, evidence in ((2, "Put in the definition of P."), (4, "A = [[0, 1], [0, 0]]")):
-        assert not page.get_by_text(evidence).is_visible()
-        page.click(f".mark[data-step='{number}']")
-        assert page.get_by_text(evidence).is_visible()
-    assert page.get_by_text("A is n×n (line 7)").is_visible()
+    for number, evidence in ((2, "Put in the definition of P."), (4, "counterexample")):
+        assert not page.get_by_text(evidence, exact=True).is_visible()
+        page.click(f".mark[data-for='step-{number}']")
+        assert page.get_by_text(evidence, exact=True).is_visible()
+    assert page.locator("#step-4 dd:has(mtable)").first.text_content() == "A= [0100]"
 
 
 def test_the_keyboard_opens_a_step(open_page):
@@ -83,7 +85,7 @@ def test_the_filter_keeps_one_verdict_and_a_link_lifts_it(open_page):
     page.check("nav input[value=proved]")
     page.get_by_role("link", name="notes.md:7:11").click()
     assert len(shown(page)) == 7
-    assert page.get_by_text("A = [[0, 1], [0, 0]]").is_visible()
+    assert page.locator("#step-4 mtable").first.is_visible()
 
 
 def test_a_phone_scrolls_a_wide_formula_and_not_the_page(open_page):
@@ -99,15 +101,16 @@ def test_a_phone_scrolls_a_wide_formula_and_not_the_page(open_page):
 @pytest.mark.parametrize("view", [html.render, html.fragment])
 def test_markup_in_the_notes_stays_text(open_page, view):
     hostile = '"></math></style></title><script>alert(1)</script><img src=x onerror=alert(2)>'
-    source = rf"{hostile} $$\text{{{hostile}}} a = b$$ $\frac{hostile}^$"
+    source = rf"{escape(hostile)} $$\text{{{hostile}}} a = b$$ $\frac{hostile}^$"
     words = dict.fromkeys(("suggestion", "holds_if", "help", "directive", "difference"), hostile)
     lines = dict.fromkeys(("uses", "reading", "proof"), (hostile,))
     witness = Witness(((hostile, hostile),), hostile, hostile)
     step = step_at(source, "a = b", Verdict.REFUTED, hostile, witness=witness, **words, **lines)
     page = open_page(view(report_of(source, step, path=hostile)))
+    assert hostile in page.locator(".prose").first.inner_text()
     assert page.locator("img").count() == 0
     assert page.locator("script").count() == (view is html.render)
-    assert hostile in page.locator(".prose").first.inner_text()
+    assert hostile in page.locator(".step summary").first.inner_text()
 
 
 def test_prose_keeps_the_spaces_around_its_formulas(open_page):
@@ -119,3 +122,82 @@ def test_the_mathematics_in_a_proof_is_typeset(open_page):
     step = step_at("$a = a$", "a = a", Verdict.PROVED, proof=("Use $B^T B = I$.",))
     page = open_page(html.render(report_of("$a = a$", step)))
     assert page.locator("dd", has_text="Use").locator("msup").text_content() == "BT"
+
+
+def test_every_kind_of_sign_has_its_mark(open_page):
+    signs = [r"\leq", r"\not=", r"\overset{(a)}{=}", r"\Rightarrow", r"\same", r"\text{so}", r"\ge"]
+    source = r"\def\same{\equiv} $$a \leq b \not= c \overset{(a)}{=} d \Rightarrow e\same f \text{so} g$$ $\odd \ge 0$"
+    marks = (Mark(source.rindex(sign), source.rindex(sign) + len(sign)) for sign in signs)
+    page = open_page(html.render(report_of(source, *(Step("a", "=", "b", Verdict.REFUTED, "", sign=m) for m in marks))))
+    assert page.locator(".marked").all_text_contents() == ["≤✗", "≠✗", "=(a)✗", "⇒✗", "≡✗"]
+    assert page.locator(".mark:visible").count() == len(signs)
+    assert page.locator(".source").text_content() == r"\odd ✗\ge 0"
+
+
+def test_the_filter_bar_can_be_read_in_the_dark(open_page):
+    page = open_page(html.render(EVERY_KIND))
+    page.emulate_media(color_scheme="dark")
+    text, ground = page.locator("nav").evaluate(
+        "nav => ['color', 'backgroundColor'].map(key => Number(getComputedStyle(nav)[key].match(/\\d+/)[0]))"
+    )
+    assert text > 200 > 60 > ground
+
+
+def long_report():
+    source = "".join(f"Words.\n\n$$a_{{{n}}} = b$$\n\n" for n in range(60))
+    verdicts = {20: Verdict.REFUTED, 40: Verdict.CONDITIONAL}
+    return report_of(source, *(step_at(source, f"a_{{{n}}} = b", verdicts.get(n, Verdict.PROVED)) for n in range(60)))
+
+
+@pytest.mark.parametrize("width", [360, 1000])
+def test_a_link_shows_its_formula_and_back_returns_to_the_list(open_page, width):
+    page = open_page(html.render(long_report()), width)
+    page.click("header a[href='#step-41']")
+    bar = page.locator("nav").bounding_box()
+    assert bar["y"] + bar["height"] < page.locator(".mark.current").bounding_box()["y"] < 400
+    page.get_by_label("Previous remark").click()
+    assert page.locator(".step.current").get_attribute("id") == "step-21"
+    page.keyboard.press("n")
+    assert page.locator(".step.current").get_attribute("id") == "step-41"
+    page.go_back()
+    expect(page.locator("h1")).to_be_in_viewport()
+
+
+def test_a_reload_keeps_the_filter(open_page):
+    page = open_page(html.render(EVERY_KIND))
+    page.check("nav input[value=unread]")
+    page.reload()
+    assert shown(page) == ["unread", "unread"]
+
+
+def test_the_head_lists_files_and_causes(open_page):
+    page = open_page(html.render(Report((*EVERY_KIND.files, FileReport("b.md", error="gone"), FileReport("c.md")))))
+    first, *others = page.locator(".files li").all_text_contents()
+    assert "? unread 2" in first
+    assert others == ["b.md ✗ gone", "c.md no mathematics to check"]
+    assert page.locator(".causes li").count() == 1
+    assert page.locator(".causes a").count() == 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "source"),
+    [
+        ("markdown", "1. a\n   - b\n2. c\n\nd\n\n| e | f |\n|---|---|\n| | $|g|$ |\n\nh"),
+        (
+            "latex",
+            r"\begin{enumerate}\item a\begin{itemize}\item b\end{itemize}\item c\end{enumerate} d"
+            r"\begin{tabular}{cc} e & f \\ \hline & $|g|$ \\ \end{tabular} h",
+        ),
+    ],
+)
+def test_lists_and_tables_keep_their_form(open_page, kind, source):
+    file = FileReport("notes", sources=((None, source),), passages=passages(scan(source, kind=kind), None))
+    page = open_page(html.render(Report((file,))))
+
+    def texts(selector):
+        return [text.strip() for text in page.locator(selector).all_text_contents()]
+
+    assert texts("main ol > li > .block") == ["a", "c"]
+    assert texts("main ol ul > li") == ["b"]
+    assert [texts(f"tr:nth-child({row}) > *") for row in (1, 2, 3)] == [["e", "f"], ["", "|g|"], []]
+    assert texts("section > .block:not(:has(table))") == ["d", "h"]

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from derivation.frontends.report.html_text import sentence
 from derivation.frontends.report.mathml import typeset
 
 
@@ -36,14 +37,53 @@ def test_a_matrix_with_a_script_is_one_base():
     assert ["".join(part.itertext()) for part in power] == ["(12)", "T"]
 
 
-def test_text_links_and_styles_carry_no_markup():
-    markup = typeset(r'\text{<img src=x>&#x3C;b>} \href{javascript:f()}{x} \style{position:fixed}{y} \hspace{"a="}')
-    assert {element.tag for element in fromstring(markup).iter()} <= {"math", "mrow", "mtext", "mi", "mspace"}
-    assert "javascript" not in markup
-    assert "fixed" not in markup
+def test_text_carries_no_markup():
+    assert "".join(tree(r"\text{<img>} \operatorname{<b>} \ref{<i>}").itertext()) == "<img><b>[<i>]"
 
 
-@pytest.mark.parametrize("latex", ["x^", "{" * 10_000, r"\def\a{\a\a}\a", "x" * 30_000])
+@pytest.mark.parametrize(
+    ("latex", "drawn"),
+    [
+        (r"x \not= 0", "x≠0"),
+        (r"a \not\in B", "a∉B"),
+        (r"\bigl\lVert x \bigr\rVert", "‖x‖"),
+        (r"1,000 + 1e-3 ≝ 5%", "1,000+1e−3≝5%"),
+        (r"\text{if $x>0$ or }y", "if\xa0x>0\xa0or\xa0y"),
+        (r"a \tag{2} \label{two}", "a(2)"),
+    ],
+)
+def test_it_draws_what_was_written(latex, drawn):
+    assert "".join(tree(latex).itertext()) == drawn
+
+
+def test_an_argument_without_braces_is_one_digit():
+    assert [part.text for part in next(tree(r"\frac123").iter("mfrac"))] == ["1", "2"]
+
+
+def test_strokes_and_rules_are_kept():
+    styles = [e.get("class") for e in tree(r"\overline{x} \cancel{y} \textcircled{1}").iter() if e.get("class")]
+    assert styles == ["overline", "cancel", "circled"]
+    cells = tree(r"\begin{array}{l|r} 1 & 2 \\ \hline 3 \end{array}").iter("mtd")
+    assert [cell.get("class") for cell in cells] == ["l rule-right", "r", "l rule-right rule-top", "r rule-top"]
+
+
+@pytest.mark.parametrize(
+    ("text", "formulas"),
+    [
+        ("swap A^T and B^T", ["AT", "BT"]),
+        ("assuming a + 1 = 2 (line 18)", ["a+1=2"]),
+        ("a value by cases is a B^T, in notes.md", ["BT"]),
+        ("name it with --macros, at 50% of 3", []),
+    ],
+)
+def test_a_sentence_keeps_its_words(text, formulas):
+    assert ["".join(each.itertext()) for each in fromstring(f"<p>{sentence(text)}</p>").iter("math")] == formulas
+
+
+@pytest.mark.parametrize(
+    "latex",
+    ["x^", "x^a^b", r"\href{javascript:f()}{x}", r"\left( x", "a}", "{" * 10_000, r"\def\a{\a\a}\a", "x" * 30_000],
+)
 def test_what_cannot_be_converted_is_declined(latex):
     assert typeset(latex) is None
 
@@ -57,7 +97,7 @@ PIECES = [
     r"\right)",
     r"\begin{aligned}",
     r"\end{aligned}",
-    r"\hat",
+    *r"\hat \not $ \sqrt [ ] \over \hline \substack \begin{array} \end{array} \tag \color \operatorname \big".split(),
 ]
 
 

@@ -41,7 +41,7 @@ def test_a_warning_is_in_every_format_and_fails_only_when_denied():
     assert github.render(warned).startswith("::warning file=notes.md,line=2,col=7,")
     assert github.render(warned, Detail(deny_warnings=True)).startswith("::error ")
     for page in (html.render(warned), html.fragment(warned), text.render_claim(warned), github.job_summary(warned)):
-        assert "the sum never uses i" in page
+        assert "the sum never uses" in page
     assert (exit_status(warned, strict=True), exit_status(warned, strict=False, deny_warnings=True)) == (0, 1)
 
 
