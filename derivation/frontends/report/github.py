@@ -12,8 +12,7 @@ from pathlib import Path
 from derivation.frontends.report.snippet import printable
 from derivation.frontends.report.wording import (
     FINDINGS_ONLY,
-    REVIEW_CONFIRMED,
-    REVIEW_OPINION,
+    REVIEW_LABELS,
     Detail,
     Place,
     Remark,
@@ -32,7 +31,6 @@ from derivation.results import Caution, FileReport, Report, Step
 
 _IN_MESSAGE = {ord("%"): "%25", ord("\r"): "%0D", ord("\n"): "%0A"}
 _IN_PROPERTY = {**_IN_MESSAGE, ord(":"): "%3A", ord(","): "%2C"}
-_OF_REVIEW = {REVIEW_CONFIRMED: " (rests on a review)", REVIEW_OPINION: " (a reviewer's opinion)"}
 _SUMMARY_BYTES = 900_000  # GitHub drops a summary of more than 1 MiB
 
 
@@ -99,15 +97,19 @@ def _of_file(file: FileReport) -> _Annotation:
 
 def _of_step(level: str, place: Place, detail: Detail) -> _Annotation:
     step = place.step
-    title = "internal error" if step.internal_error else step.verdict + _OF_REVIEW.get(step.rule or "", "")
+    title = "internal error" if step.internal_error else _title(step.verdict, step.rule)
     details = [statement(step), *_labelled([culprits(place), *remarks(place, detail)])]
     return _Annotation(level, title, place.file.path, str(place), step.reason, details, step)
 
 
 def _of_warning(level: str, place: WarningPlace) -> _Annotation:
     warning = place.warning
-    title, details = "warning" + _OF_REVIEW.get(warning.rule, ""), _labelled(warning_remarks(warning))
+    title, details = _title("warning", warning.rule), _labelled(warning_remarks(warning))
     return _Annotation(level, title, place.file.path, str(place), warning.message, details, warning)
+
+
+def _title(kind: str, rule: str | None) -> str:
+    return f"{kind} ({REVIEW_LABELS[rule]})" if rule in REVIEW_LABELS else kind
 
 
 def _labelled(notes: list[Remark]) -> list[str]:

@@ -9,8 +9,7 @@ from html import escape
 from derivation.frontends.report import mathml
 from derivation.frontends.report.html_text import formula, sentence, title
 from derivation.frontends.report.wording import (
-    REVIEW_CONFIRMED,
-    REVIEW_OPINION,
+    REVIEW_LABELS,
     Detail,
     Place,
     Remark,
@@ -35,7 +34,6 @@ SIGNS = {
     Verdict.UNREAD: "?",
     WARNING: "⚑",
 }
-_OF_REVIEW = {REVIEW_CONFIRMED: "rests on a review", REVIEW_OPINION: "a reviewer's opinion"}
 _VERBATIM = ("add", "in NumPy", "rule", "edit")  # the labels of remarks that are to be pasted
 _ROWS = {"head": "th", "row": "td"}
 
@@ -201,7 +199,7 @@ def _panel(entry: Entry, detail: Detail) -> str:
     item, place, loud = entry.item, entry.place, entry.is_remark
     labels = [
         f"line {item.line}" if item.cell is None else f"cell {item.cell}, line {item.line}",
-        _OF_REVIEW.get(item.rule or ""),
+        REVIEW_LABELS.get(item.rule or ""),
         "dismissed" if item.dismissed else None,
         "set aside" if isinstance(item, Step) and item.set_aside else None,
     ]

@@ -12,6 +12,11 @@ INTERNAL_ERROR = "an internal error kept this step from being checked; this is a
 
 REVIEW_CONFIRMED = "review-confirmed"
 REVIEW_OPINION = "review-opinion"
+REVIEW_READING = "review-reading"
+REVIEW_LABELS = {
+    **dict.fromkeys((REVIEW_CONFIRMED, REVIEW_READING, "review-role"), "rests on a review"),
+    REVIEW_OPINION: "a reviewer's opinion",
+}
 _OF_REVIEW = {
     REVIEW_CONFIRMED: "the judges decided this under a reading that a reviewer proposed",
     REVIEW_OPINION: "only a reviewer's opinion, which the judges could not confirm",
@@ -189,6 +194,7 @@ def summary(report: Report) -> str:
     unreadable = sum(file.error is not None and not file.internal_error for file in report.files)
     tallies = (
         (len(report.warnings), "warning", "{}" + (f" ({opinions} only a reviewer's opinion)" if opinions else "")),
+        (sum(step.rule == REVIEW_READING for step in steps), "step", "{} passed under a reviewer's reading"),
         (sum(step.set_aside for step in steps), "failing step", "{} set aside"),
         (len(report.dismissed), "remark", "{} dismissed"),
         (unreadable, "file", "{} could not be read"),
