@@ -54,6 +54,8 @@ def introduced(scope: Scope, subject: s.Node, cues: Cues, *, is_declaration: boo
             return each.place.passage < passage and (is_only or not cues.attributes or each.quality in implying)
 
         scope = _ended(scope, subject, is_replaced, surely=is_only)
+    if cues.introduction is Introduction.GENERAL and not has_noun:
+        scope = _ended(scope, subject, lambda each: each.place.passage < scope.place.passage, surely=False)
     if cues.introduction is None or not (has_noun or cues.attributes):
         return scope
     is_general = has_noun and cues.introduction is Introduction.GENERAL
