@@ -22,9 +22,13 @@ class Layout:
     is_display: bool = False
 
 
-_FENCES = {"": ("", ""), "p": "()", "b": "[]", "B": "{}", "v": "||", "V": "‖‖"}
+_FENCES = {"": ("", ""), "p": ("(", ")"), "b": ("[", "]"), "B": ("{", "}"), "v": ("|", "|"), "V": ("‖", "‖")}
 LAYOUTS = {
-    **{f"{kind}{size}matrix": Layout("c", *fences) for kind, fences in _FENCES.items() for size in ("", "small")},
+    **{
+        f"{kind}{size}matrix": Layout("c", left, right)
+        for kind, (left, right) in _FENCES.items()
+        for size in ("", "small")
+    },
     **dict.fromkeys(("array", "subarray"), Layout()),
     **dict.fromkeys("align aligned alignat alignedat flalign split".split(), Layout("rl", is_display=True)),
     **dict.fromkeys(("eqnarray", "IEEEeqnarray"), Layout("rcl", is_display=True)),
