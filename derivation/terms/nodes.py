@@ -396,6 +396,7 @@ class Sum(Term, Binder):
 
     def _shape(self) -> Shape:
         shape: Shape = self.body.shape
+        require(not any(size.has(self.index) for size in shape), "the terms of a sum cannot be {}", self.body)
         return shape
 
 
@@ -414,6 +415,7 @@ class Columns(Term, Binder):
 
     def _shape(self) -> Shape:
         require(self.body.shape.cols == 1, "{} is not a column", self.body)
+        require(not self.body.shape.rows.has(self.index), "columns of {} differ in length", self.body)
         return Shape(self.body.shape.rows, length(self.low, self.high))
 
 
