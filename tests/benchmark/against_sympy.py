@@ -19,23 +19,26 @@ from derivation.meaning import read_claim
 from derivation.terms import bridge
 from derivation.terms.bridge.held import Held
 
-PATIENCE = 5  # seconds; SymPy is charged no more than this for one identity
+PATIENCE = 5  # seconds; an identity that takes SymPy longer counts as not settled
 RUNS = 2
 
-Race = namedtuple("Race", "ours theirs settled")  # seconds, and whether SymPy reached zero
+Race = namedtuple("Race", "ours theirs")  # seconds
 
 
 def races(path):
-    """One for each true identity that SymPy can express."""
+    """One for each true identity that SymPy can express and settles."""
     signal.signal(signal.SIGALRM, give_up)
     for case in map(json.loads, path.read_text().splitlines()):
         if case["truth"]:
             claim = read_claim(case["claim"], let=case["declare"] + case["define"], assume=case["assume"])
             if sides := in_sympy(claim.goal):
+                theirs, is_settled = timed(simplifies_to_zero, *sides)
+                if not is_settled:
+                    continue
                 ours, judgement = timed(judge, claim, seed=0)
                 if not judgement.verdict.is_pass:
                     raise SystemExit(f"a true identity did not pass: {case['claim']}")
-                yield Race(ours, *timed(simplifies_to_zero, *sides))
+                yield Race(ours, theirs)
 
 
 def in_sympy(goal):
@@ -52,7 +55,7 @@ def simplifies_to_zero(lhs, rhs):
         signal.alarm(PATIENCE)
         difference = sympy.simplify(sympy.expand((lhs - rhs).doit()))
         return difference == 0 or bool(getattr(difference, "is_ZeroMatrix", False))
-    except Exception:  # SymPy is charged for the time until it fails
+    except Exception:  # a failure of SymPy settles nothing
         return False
     finally:
         signal.alarm(0)

@@ -66,10 +66,7 @@ def identity_row():
     runs = list(races(SHARED / "cases/identities.jsonl"))
     median = statistics.median(run.theirs / run.ours for run in runs)
     total = sum(run.theirs for run in runs) / sum(run.ours for run in runs)
-    settled = sum(run.settled for run in runs)
-    work = (
-        f"A true identity, against SymPy's `doit`, `expand` and `simplify`, which settle {settled} of the {len(runs)}"
-    )
+    work = f"A true identity that SymPy's `doit`, `expand` and `simplify` also settle ({len(runs)} of them)"
     yield Row(work, "10 times faster at the median", f"{median:.1f} times; {total:.1f} in total", median >= 10)
 
 

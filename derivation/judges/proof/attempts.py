@@ -14,6 +14,7 @@ from derivation.judges.proof.kernel.theory import Equation, Theory
 from derivation.judges.proof.search.recording import RecordingLedger
 from derivation.judges.proof.search.strategy import search
 from derivation.judges.proof.search.tactics import Tactics
+from derivation.judges.relevance import relevant
 
 
 @dataclass(frozen=True)
@@ -86,14 +87,14 @@ def settle(sequent: Sequent, meter: Meter) -> list[Success] | None:
 
 
 def _plans(sequent: Sequent) -> Iterator[tuple[Sequent, bool, float]]:
-    relevant = replace(sequent, facts=_relevant(sequent.goal, sequent.facts))
-    modes = _modes(relevant)
-    if shared := _shared_names(relevant):
-        yield replace(relevant, unopened=shared), modes[0], limits.FIRST_TRY
-    if relevant.facts:
+    narrow = _relevant(sequent)
+    modes = _modes(narrow)
+    if shared := _shared_names(narrow):
+        yield replace(narrow, unopened=shared), modes[0], limits.FIRST_TRY
+    if narrow.facts:
         yield replace(sequent, facts=()), modes[0], 0
     for allowance in (0, limits.SEARCH * 2 / 3) if len(modes) > 1 else (limits.SEARCH,):
-        yield from ((relevant, unroll, allowance) for unroll in modes)
+        yield from ((narrow, unroll, allowance) for unroll in modes)
 
 
 def _shared_names(sequent: Sequent) -> frozenset[str]:
@@ -108,12 +109,10 @@ def _defined_names(node: t.Node) -> frozenset[str]:
     return frozenset(own.name for own in t.subterms(node) if isinstance(own, t.Named))
 
 
-def _relevant(goal: t.Proposition, facts: tuple[t.Fact, ...]) -> tuple[t.Fact, ...]:
-    """The facts about sizes, and those that share a variable with the goal or with another of these."""
-    names, about = t.unknown_names(goal), {fact: t.unknown_names(fact.proposition) for fact in facts}
-    while more := set().union(*(own for own in about.values() if own & names)) - names:
-        names |= more
-    return tuple(fact for fact, own in about.items() if not own or own & names)
+def _relevant(sequent: Sequent) -> Sequent:
+    """The limits of the goal's indices count as part of it, so that what is assumed of them is kept."""
+    ranges = (t.Relation("<=", t.Constant(low), t.Constant(high)) for _, low, high in sequent.indices)
+    return replace(sequent, facts=relevant(t.Claim(t.And(sequent.goal, *ranges), sequent.facts)).facts)
 
 
 def _modes(sequent: Sequent) -> tuple[bool, ...]:
