@@ -12,12 +12,13 @@ from flint import arb, fmpq
 
 from numeric import precise
 from numeric.arrays import Array, Imprecise, Undefined
-from numeric.dual import Dual, Matrix, components, split, top_level, zeros_like
+from numeric.dual import Dual, Matrix, components, linear, split, top_level, zeros_like
 from numeric.precise import Number
 
 _TOLERANCE = 1e-23
 _RADIUS = 1e-21
 _TAIL = 8  # negligible terms that end a series
+_REST = 1_000  # times the largest of those, for all that follow
 LEVIN_TERMS = 48
 
 
@@ -49,19 +50,20 @@ def interpolated(points: Sequence[fmpq], values: Sequence[Matrix], at: fmpq) -> 
     return sum(value * precise.filled(1, 1, weight) for weight, value in zip(weights, values, strict=True))
 
 
+def _size(terms: Sequence[Matrix]) -> arb:
+    return max(arb(entry).abs_upper() for term in terms for array in components(term) for entry in array.flat)
+
+
 def has_died_away(terms: Sequence[Matrix], tolerance: float = _TOLERANCE / 100) -> bool:
     """Whether the last terms of a series are too small to matter beside the largest."""
-
-    def size(term: Matrix) -> arb:
-        return max(arb(entry).abs_upper() for array in components(term) for entry in array.flat)
-
-    tail = max(map(size, terms[-_TAIL:]))
-    return bool(tail.is_finite() and tail <= tolerance * min(arb(1), max(map(size, terms[:LEVIN_TERMS]))))
+    tail = _size(terms[-_TAIL:])
+    return bool(tail.is_finite() and tail <= tolerance * min(arb(1), _size(terms[:LEVIN_TERMS])))
 
 
 def truncated(terms: Sequence[Matrix]) -> Matrix:
     """The sum of a series that has died away."""
-    return agreed([sum(terms)])
+    rest = arb(0, _REST * _size(terms[-_TAIL:]))
+    return linear(lambda array: array + rest, sum(terms))
 
 
 def _levin(terms: Sequence[arb], skipped: int) -> arb:

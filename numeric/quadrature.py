@@ -19,9 +19,12 @@ from numeric.arrays import Array, Imprecise, Numbers, Undefined
 from numeric.dual import Matrix, components, linear, primal
 
 _NODES = 20  # in a panel
-_TOLERANCE = {precise: 1e-23, floats: 1e-10}  # of one panel, as a share of the integral of the absolute value
-_TAIL = {precise: 1e-22, floats: 1e-8}  # the same, of a panel at the end of a change of variable
-_RADIUS = 1e-21  # the same, of the result
+
+# As shares of the integral of the absolute value: the error of a panel, a panel at an end, and the result's radius.
+_TOLERANCE: dict[Numbers, float] = {precise: 1e-23, floats: 1e-10}
+_TAIL: dict[Numbers, float] = {precise: 1e-22, floats: 1e-8}
+_RADIUS = 1e-21
+
 _GUARD = 1 / 16  # the width of a panel at an end
 _MOST_PANELS = 60
 

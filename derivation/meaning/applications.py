@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import sympy
 
+from derivation import terms as t
 from derivation.meaning import matrices, operations, scripts, sums
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.context import Draft, Reader, constant
@@ -16,9 +17,8 @@ from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Convention
 
-_OF_NUMBERS = frozenset(
-    ("sin", "cos", "tan", "sinh", "cosh", "tanh", "sigmoid", "softplus", "softmax", "relu", "log", "exp")
-)
+_OF_NUMBERS = frozenset((*t.SCALAR_FUNCTIONS, "softmax"))
+_INVERSES = {name: function.inverse for name, function in t.SCALAR_FUNCTIONS.items()}
 _MOMENTS = ("e", "var", "cov")
 
 
@@ -51,12 +51,14 @@ def _is_average(reader: Reader, name: Name) -> bool:
 def applied(reader: Reader, key: str, head: s.Node, tokens: Tokens, factor: Take) -> Taken:
     """The function with its argument. `factor` reads one factor of an argument that has no brackets."""
     function = FUNCTIONS[key]
+    if isinstance(head, s.Script) and head.sup == MINUS_ONE and head.sub is None and (inverse := _INVERSES.get(key)):
+        return applied(reader, inverse, s.Word(inverse), tokens, factor)
     if isinstance(head, s.Script) and key in _OF_NUMBERS and head.sup in (MINUS_ONE, s.Label("'")):
         raise Unreadable(f"{unparse(head)} is not supported", at=head.span)
     if isinstance(head, s.Script) and head.sub is not None:
-        if key == "log" and isinstance(head.sub, s.Number):
+        if key == "log":
             value, rest = applied(reader, key, s.Word("ln"), tokens, factor)
-            value = operations.divided(reader, value, function(reader, [reader.read(head.sub)]))
+            value = operations.divided(reader, value, function(reader, [_base(reader, head.sub)]))
             return (scripts.raised(reader, value, head.sup) if head.sup else value), rest
         if key == "softmax":
             value, rest = applied(reader, key, head.base, tokens, factor)
@@ -79,6 +81,12 @@ def applied(reader: Reader, key: str, head: s.Node, tokens: Tokens, factor: Take
     if (head.base if isinstance(head, s.Script) else head) == s.Word("log"):
         value = _in_its_base(reader, value, arguments[0])
     return (scripts.raised(reader, value, head.sup) if isinstance(head, s.Script) and head.sup else value), rest
+
+
+def _base(reader: Reader, sub: s.Node) -> Draft:
+    if sub == s.Symbol("e"):
+        return operations.apply("exp", constant(sympy.S.One))
+    return operations.as_scalar(reader, reader.read(sub), "the base of a logarithm")
 
 
 def _in_its_base(reader: Reader, natural: Draft, operand: Draft) -> Draft:

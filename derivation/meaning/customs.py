@@ -63,6 +63,13 @@ SPECTRUM = _row("lambda sigma", "With a subscript and before a matrix, an eigenv
 OBJECTIVE = _row("f l E F J L Q R S ell", "An objective, whose gradient a later solution makes zero")
 LIKELIHOOD = _row("L", "Under a logarithm, a likelihood that the equation defines")
 
+# Analysis
+INTEGRATED = _row("x t u y z s r v theta w", "In this order, what runs between the ends of `[F]_a^b`")
+OF_NUMBERS = _row("Gamma Phi", "Before brackets, a function of a number")
+GROWING = _row("d k m n p D K M N T", "In `O(…)`, a size that grows")
+NORM_ORDER = _row("p q r", "Under a norm, its order")
+REAL = _row("D Lambda Sigma omega pi sigma t theta", "Real, even under a conjugate")
+
 # What moves and what is random
 PARAMETER = _row("w W beta phi psi theta varphi Theta", "In the subscript of a function, one more argument")
 INDEXING_PARAMETER = _row("phi psi theta", "In any subscript, something on which the name depends")

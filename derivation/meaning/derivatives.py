@@ -16,6 +16,7 @@ from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Convention
 from derivation.terms import Term
+from derivation.terms.complex_numbers import is_part
 
 STAND_IN = r"\bullet"  # names a variable that occurs nowhere in the notes
 RIVAL_LAYOUT = "gradients are rows"
@@ -163,6 +164,8 @@ def derivative(reader: Reader, operand: Draft, variable: Draft) -> Draft:
 
 def _build(reader: Reader, operand: Draft, variable: Term) -> Term:
     term, by = operand.term, core(variable)
+    if any(map(is_part, t.subterms(variable))):
+        return t.Derivative(term, variable)
     if not isinstance(by, t.Var | t.Named):
         return _by_expression(reader, term, variable)
     if isinstance(variable, t.Transpose):

@@ -9,6 +9,7 @@ import sympy
 
 from derivation import terms as t
 from derivation.meaning import customs, derivatives, entries, matrices, operations, products, scripts, sums, symbols
+from derivation.meaning.analysis import cases, factors
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.context import Draft, Reader, constant, scalar
 from derivation.meaning.faults import Unreadable
@@ -241,13 +242,13 @@ def _root(reader: Reader, node: s.Root) -> Draft:
 
 
 def _cases(reader: Reader, node: s.Cases) -> Draft:
-    """Two cases, by whether two indices are equal."""
+    """Two cases by whether two indices are equal are written with a delta."""
     first = node.conditions[0]
     if not (len(node.values) == 2 and isinstance(first, s.Relation) and first.signs in (("=",), ("!=",))):
-        raise Unreadable("a value by cases is not supported", at=node.span)
+        return cases.by_cases(reader, node)
     survey = reader.scope.survey
     if not all(letter_of(side) in (*survey.indices, *customs.CASE_INDEX.letters) for side in first.sides):
-        raise Unreadable("a value by cases is not supported", at=node.span)
+        return cases.by_cases(reader, node)
     i, j = (integer(reader, side) for side in first.sides)
     values = operations.alike(reader, [reader.read(value) for value in node.values], "the cases are {} and {}")
     same, other = values if first.signs == ("=",) else values[::-1]
@@ -276,14 +277,14 @@ def _refusing(cause: str) -> Callable[[Reader, s.Node], Draft]:
     return rule
 
 
-RULES: dict[type, Callable[[Reader, Any], Draft]] = {
+_RULES: dict[type, Callable[[Reader, Any], Draft]] = {
     s.Symbol: _name,
     s.Word: _name,
     s.Number: _number,
     s.Script: _script,
     s.Juxtaposition: products.product,
     s.Infix: products.product,
-    s.Sum: sums.signed_sum,
+    s.Sum: lambda reader, node: sums.signed_sum(reader, factors.regrouped(node)),
     s.Fraction: _fraction,
     s.Root: _root,
     s.Fence: _fence,
@@ -300,3 +301,4 @@ RULES: dict[type, Callable[[Reader, Any], Draft]] = {
     s.Relation: _refusing("a relation stands inside an expression"),
     s.Sequence: _refusing("a list is not an expression that can be judged"),
 }
+RULES = {kind: factors.before(rule) for kind, rule in _RULES.items()}

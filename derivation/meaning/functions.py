@@ -8,7 +8,7 @@ import sympy
 from derivation import terms as t
 from derivation.meaning import operations, scripts
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
-from derivation.meaning.context import Draft, Reader, constant, scalar
+from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.sizes import total
 from derivation.syntax.latex import syntax as s
@@ -24,10 +24,6 @@ def _unary(rule: Callable[[Reader, Draft], Draft]) -> Function:
         return rule(reader, arguments[0])
 
     return function
-
-
-def _entrywise(name: str) -> Function:
-    return _unary(lambda _, operand: operations.apply(name, operand))
 
 
 def _of_square(node: type[t.Unary], noun: str) -> Function:
@@ -47,7 +43,10 @@ def _extreme(name: str) -> Function:
 
     def function(reader: Reader, arguments: Sequence[Draft]) -> Draft:
         if len(arguments) < 2:
-            raise Unreadable(f"it is not said over what the {name} is taken")
+            if reader.is_scalar(arguments[0]) or reader.is_matrix(arguments[0]):
+                raise Unreadable(f"it is not said over what the {name} is taken")
+            signed = (lambda term: term) if name == "max" else t.Neg
+            return scalar(lambda: signed(t.Largest(signed(arguments[0].term))))
         return reduce(lambda left, right: pair(reader, left, right), arguments)
 
     return function
@@ -96,21 +95,21 @@ def _logarithm(term: t.Term) -> t.Term:
     return body.arguments[0] if isinstance(body, t.Apply) and body.function == "exp" else t.Apply("log", term)
 
 
-def _softplus(reader: Reader, operand: Draft) -> Draft:
-    return operations.apply("log", operations.added(reader, (constant(ONE), operations.apply("exp", operand))))
+def _of_numbers(name: str) -> Function:
+    def function(reader: Reader, arguments: Sequence[Draft]) -> Draft:
+        if len(arguments) != t.SCALAR_FUNCTIONS[name].arity:
+            raise Unreadable(f"{name} is given {len(arguments)} arguments")
+        first, *_ = operations.alike(reader, arguments, "cannot pair the entries of {} and {}")
+        return operations.mapped(lambda _: t.scalar_function(name, *(each.term for each in arguments)), first)
+
+    return function
 
 
-def _hyperbolic(is_even: bool) -> Function:
-    def rule(reader: Reader, operand: Draft) -> Draft:
-        falling = operations.apply("exp", operations.negated(operand))
-        both = (operations.apply("exp", operand), falling if is_even else operations.negated(falling))
-        return operations.divided(reader, operations.added(reader, both), constant(sympy.Integer(2)))
-
-    return _unary(rule)
-
-
-def _tan(reader: Reader, operand: Draft) -> Draft:
-    return operations.divided(reader, operations.apply("sin", operand), operations.apply("cos", operand))
+def _adjugate(matrix: t.Term) -> t.Term:
+    """The transposed gradient of the determinant, which exists at singular matrices too."""
+    unknown = t.Var(f"X_{{{len(t.subterms(matrix))}}}", *matrix.shape)
+    cofactors = t.At(*t.bind(t.Derivative(t.Det(unknown), unknown), unknown), matrix)
+    return t.Named(r"\operatorname{adj}", t.Transpose(cofactors), (), [matrix])
 
 
 def _expectation(_: Reader, operand: Draft) -> Draft:
@@ -155,17 +154,14 @@ def gaussian_density(reader: Reader, arguments: Sequence[Draft]) -> Draft:
     return scalar(build)
 
 
+_ALSO_LAWS = ("gamma", "beta", "binomial", "Phi")  # as words. `analysis/letters.py` reads their letters
 FUNCTIONS: dict[str, Function] = {
-    **{name: _entrywise(name) for name in ("sqrt", "tanh", "sigmoid", "sin", "cos", "abs", "sign", "relu")},
+    **{name: _of_numbers(name) for name in t.SCALAR_FUNCTIONS if name not in _ALSO_LAWS},
     "log": _unary(lambda _, operand: operations.mapped(_logarithm, operand)),
     "exp": _unary(scripts.exponential),
     "expm": _unary(
         lambda reader, operand: operations.mapped(t.MatrixExp, operations.square(reader, operand, "exponential"))
     ),
-    "softplus": _unary(_softplus),
-    "cosh": _hyperbolic(is_even=True),
-    "sinh": _hyperbolic(is_even=False),
-    "tan": _unary(_tan),
     "softmax": _unary(_softmax),
     "max": _extreme("max"),
     "min": _extreme("min"),
@@ -173,13 +169,19 @@ FUNCTIONS: dict[str, Function] = {
     "det": _of_square(t.Det, "determinant"),
     "rank": _unary(lambda _, operand: scalar(lambda: t.Rank(operand.term))),
     "inv": _unary(scripts.inverted),
+    "adj": _unary(lambda reader, operand: operations.mapped(_adjugate, operations.square(reader, operand, "adjugate"))),
     "diag": _diag,
     "vec": _unary(_vec),
     "e": _unary(_expectation),
     "var": _covariance,
     "cov": _covariance,
 }
-_SYNONYMS = {"ln": "log", "trace": "tr", "sp": "tr", "sgn": "sign", "sigm": "sigmoid", "expit": "sigmoid"}
+_SYNONYMS = {
+    **{word: name for name, function in t.SCALAR_FUNCTIONS.items() for word in function.spellings.split()},
+    "trace": "tr",
+    "sp": "tr",
+    "adjugate": "adj",
+}
 
 
 def function_named(word: str) -> str | None:

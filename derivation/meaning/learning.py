@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from derivation.meaning import customs, densities
+from derivation.meaning.analysis.cases import restricts
 from derivation.meaning.chains import Chain
 from derivation.meaning.choices import PLAUSIBLE, Question
 from derivation.meaning.ellipsis import Run, contract, has_dots
@@ -237,9 +238,8 @@ def membership(scope: Scope, subject: s.Node, space: s.Node, *, is_fresh: bool =
     is_real = (isinstance(base, s.Symbol) and base.letter in ("R", "Re")) or (
         isinstance(base, s.Fence) and base.open in "([{" and (sup is not None or base.open != "{")
     )
-    if base == s.Symbol("C", "blackboard"):
-        text = f"{unparse(subject)} \\in {unparse(space)}"
-        return scope.assuming(Assumption(Attribution(Quality.COMPLEX, (subject,)), text, scope.place))
+    is_complex = base == s.Symbol("C", "blackboard")
+    is_real |= is_complex or restricts(space)
     if not (is_real or is_symmetric):
         return None
     if isinstance(sup, s.Label):
@@ -249,9 +249,10 @@ def membership(scope: Scope, subject: s.Node, space: s.Node, *, is_fresh: bool =
         return None
     rows, cols = sizes[0], sizes[-1] if len(sizes) == 2 or is_symmetric else UNIT
     scope = declare(scope, subject, rows, cols, is_fresh=is_fresh)
-    mark = unparse(sub).replace(" ", "") if sub else ""
-    if quality := (_DEFINITE if is_symmetric else _POSITIVE).get(mark):
-        text = f"{unparse(subject)} \\in {unparse(space)}"
+    mark, text = unparse(sub).replace(" ", "") if sub else "", f"{unparse(subject)} \\in {unparse(space)}"
+    if restricts(space):
+        return scope.assuming(Assumption(Statement(subject, "in", space), text, scope.place))
+    if quality := Quality.COMPLEX if is_complex else (_DEFINITE if is_symmetric else _POSITIVE).get(mark):
         scope = scope.assuming(Assumption(Attribution(quality, (subject,)), text, scope.place))
     return scope
 

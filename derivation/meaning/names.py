@@ -289,7 +289,7 @@ def _is_a_word(node: s.Node) -> bool:
 def _is_operation(label: s.Label, name: Name, primes_transpose: bool) -> bool:
     if label.mark == "'":
         return primes_transpose and name.letter not in customs.PRIMED_FUNCTION
-    return label.mark == "dagger" or (label.mark == "+" and name.is_capital)
+    return label.mark in ("dagger", "!") or (label.mark == "+" and name.is_capital)
 
 
 def _numbers_it(fence: s.Fence, name: Name) -> bool:

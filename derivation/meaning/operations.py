@@ -218,6 +218,11 @@ def diagonal_matrix(column: Draft) -> Draft:
 def dotted(reader: Reader, left: Draft, right: Draft, operator: str) -> Draft:
     """A written multiplication sign, which between two vectors may be a dot product or one entry by entry."""
     if (reader.is_column(left) and reader.is_column(right)) or (reader.is_row(left) and reader.is_row(right)):
+        length = reader.sizes.find(left.rows if reader.is_column(left) else left.cols)
+        if operator == "times" and (length == 3 or isinstance(length, Unknown)):
+            rival = STRAINED if length == 3 else PLAUSIBLE
+            if reader.ask("cross", None, {"cross product": NATURAL}, {"other": rival}) == "cross product":
+                return _cross(reader, left, right)
         if operator == "times":
             reader.weaken("× multiplies the entries of two vectors, and is no cross product", Loss.NOTATION)
         options = {"dot": NATURAL} if operator == "cdot" else {"entrywise": NATURAL}
@@ -228,6 +233,19 @@ def dotted(reader: Reader, left: Draft, right: Draft, operator: str) -> Draft:
         if reader.ask("sign between matrices", operator, {"product": NATURAL}, {"entrywise": cost}) == "entrywise":
             return hadamard(reader, left, right)
     return multiplied(reader, (left, right))
+
+
+def _cross(reader: Reader, left: Draft, right: Draft) -> Draft:
+    alike(reader, (left, right), "cannot take the cross product of {} and {}")
+    a, b = as_column(reader, left), as_column(reader, right)
+    reader.require(a.rows, 3 * ONE, "a cross product takes vectors of three entries, not {}", left)
+
+    def build() -> Term:
+        x, y = ([t.entry(side.term, place) for place in (1, 2, 3)] for side in (a, b))
+        return t.Block(*([t.minus(t.Mul(x[k - 2], y[k - 1]), t.Mul(x[k - 1], y[k - 2]))] for k in range(3)))
+
+    product = Draft(a.rows, ONE, build)
+    return product if reader.is_column(left) else transposed(product)
 
 
 def divided(reader: Reader, numerator: Draft, denominator: Draft) -> Draft:

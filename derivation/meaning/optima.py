@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from derivation import terms as t
-from derivation.meaning import operations, symbols
+from derivation.meaning import customs, operations, symbols
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.faults import Unreadable
-from derivation.meaning.names import Name, items_of, joined
+from derivation.meaning.names import Name, items_of, joined, letter_of, letters_in, subscripts
 from derivation.meaning.reasons import Gap
 from derivation.meaning.sums import operator_of
 from derivation.syntax.latex import syntax as s
@@ -23,6 +23,8 @@ def split_optimum(node: s.Node) -> tuple[s.Node, s.Node] | None:
         parts = node.terms if isinstance(node, s.Sum) else node.operands
         if isinstance(node, s.Sum) and node.signs[0] != "+":
             return None
+        if indices_under(items_of(parts[0])[0], node):
+            return None
         if operator_of(parts[0]) in _KINDS and isinstance(node, s.Sum) and len(parts) > 1:
             return parts[0], s.Sum(parts[1:], node.signs[1:], span=node.span)
         if found := split_optimum(parts[0]):
@@ -30,10 +32,37 @@ def split_optimum(node: s.Node) -> tuple[s.Node, s.Node] | None:
             return found[0], replace(node, **{key: (found[1], *parts[1:])})  # type: ignore[arg-type]
         return None
     head, *rest = items_of(node)
-    if operator_of(head) not in _KINDS or not rest:
+    if operator_of(head) not in _KINDS or not rest or indices_under(head, node):
         return None
     is_function = isinstance(head, s.Word) and isinstance(rest[0], s.Fence) and len(rest[0].items) > 1
     return None if is_function else (head, joined(tuple(rest)))
+
+
+def indices_under(head: s.Node, body: s.Node) -> list[tuple[str, s.Node | None, s.Node | None]]:
+    """The indices of a max or a min over the members of a family, each with its first and last value if written."""
+    if not (isinstance(head, s.Script) and head.base in (s.Word("max"), s.Word("min")) and head.sub):
+        return []
+    ranges: list[tuple[s.Node, s.Node | None, s.Node | None]]
+    match head.sub:
+        case s.Relation((low, counted, high), ("<=", "<=")):
+            ranges = [(counted, low, high)]
+        case s.Sequence((s.Relation((counted, low), ("=",)), *_, s.Dots(), high)):
+            ranges = [(counted, low, high)]
+        case s.Relation((counted, s.Fence("{", _, (low, *_, s.Dots(), high))), ("in",)):
+            ranges = [(counted, low, high)]
+        case s.Relation((counted, s.Fence("[", _, (high,))), ("in",)):
+            ranges = [(counted, None, high)]
+        case s.Relation((counted, low), ("=",)) if head.sup:
+            ranges = [(counted, low, head.sup)]
+        case sub:
+            ranges = [(part, None, None) for part in subscripts(sub)]
+    scripts = [each.sub for each in s.walk(body) if isinstance(each, s.Script) and each.sub and not operator_of(each)]
+    written = {letter for sub in scripts for letter in letters_in(sub)}
+    found = [(letter_of(counted) or "", low, high) for counted, low, high in ranges]
+    are_indices = all(
+        letter in written and (letter in customs.CASE_INDEX or letter in customs.USUAL_INDEX) for letter, _, _ in found
+    )
+    return found if are_indices else []
 
 
 def unknowns_of(head: s.Node) -> tuple[list[s.Node], list[s.Relation]]:

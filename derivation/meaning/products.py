@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 
 from derivation import terms as t
 from derivation.meaning import calls, customs, derivatives, measures, operations, scripts, sums
+from derivation.meaning.analysis.factors import analysis_factor
 from derivation.meaning.applications import applied, function_at
 from derivation.meaning.brackets import is_call
-from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
+from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
@@ -15,7 +16,7 @@ from derivation.meaning.gradients import nabla, partial, primed, slope_at
 from derivation.meaning.indices import integer
 from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, Mention, items_of, letters_in
 from derivation.meaning.reasons import Loss
-from derivation.meaning.tokens import TIMES, Taken, Token, Tokens, fence_of, syntax_of, with_scripts
+from derivation.meaning.tokens import TIMES, Readers, Taken, Token, Tokens, fence_of, syntax_of, with_scripts
 from derivation.meaning.unknown_functions import unknown_operator
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -114,18 +115,11 @@ def _dotted_product(reader: Reader, tokens: Tokens) -> Draft:
     )
 
 
-def _is_mixed_number(reader: Reader, whole: s.Node, part: Token) -> bool:
-    match whole, part:
-        case s.Number(), s.Fraction(s.Number(numerator), s.Number(denominator)) if numerator < denominator:
-            return reader.ask("mixed number", None, {"product": NATURAL}, {"sum": STRAINED}) == "sum"
-    return False
-
-
 def _factor(reader: Reader, tokens: Tokens) -> Taken:
     head, rest = tokens[0], tokens[1:]
     assert isinstance(head, s.Node)
-    if rest and _is_mixed_number(reader, head, rest[0]):
-        return operations.added(reader, [reader.read(part) for part in (head, syntax_of(rest[:1]))]), rest[1:]
+    if taken := analysis_factor(reader, tokens, Readers(_chain, _factor)):
+        return taken
     operator = sums.operator_of(head)
     if operator in ("sum", "prod") and rest:
         end = _end_of_product(reader, head, rest) if operator == "prod" else len(rest)

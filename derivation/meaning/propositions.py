@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 
 from derivation import terms as t
 from derivation.meaning import customs, operations, optima
+from derivation.meaning.analysis import relations
+from derivation.meaning.analysis.approximations import NOT_JUDGED
 from derivation.meaning.chains import COMPARISONS, is_about_indices
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Range, Reader
@@ -92,10 +94,10 @@ def _links(reader: Reader, chain: s.Relation) -> Build:
 
 def _relation(reader: Reader, statement: Statement) -> Build:
     sign = statement.sign
+    if special := relations.relation(reader, statement):
+        return special
     if sign not in COMPARISONS:
-        raise Unreadable(
-            "an approximation is not judged" if sign == "approx" else "this kind of relation is not judged"
-        )
+        raise Unreadable(NOT_JUDGED if sign == "approx" else "this kind of relation is not judged")
     if sign == "sim":
         reader.average_under(())
         variable = reader.read(statement.lhs)

@@ -6,7 +6,7 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer
-from derivation.meaning.names import TRANSPOSE, TWO, UNIT, Name, bare, items_of, joined, subscripts
+from derivation.meaning.names import TRANSPOSE, TWO, UNIT, ZERO, Name, bare, items_of, joined, subscripts
 from derivation.meaning.reasons import Loss
 from derivation.meaning.sizes import Dimension
 from derivation.syntax.latex import syntax as s
@@ -91,10 +91,6 @@ def powered(reader: Reader, base: Draft, exponent: Draft) -> Draft:
 
 def exponential(reader: Reader, operand: Draft, *, is_power: bool = False) -> Draft:
     """`is_power` is for e^A, which of a square matrix is first the matrix exponential. exp(A) acts on entries."""
-    products = (node for node in s.walk(operand.node or s.Empty()) if isinstance(node, s.Juxtaposition))
-    is_counting = "i" in reader.indices or "i" in reader.progress.free or reader.scope.is_bound(Name("i"))
-    if not is_counting and any(s.Symbol("i") in each.items for each in products):
-        raise Unreadable("complex numbers are not supported")
     declared = Convention.MATRIX_EXPONENTIAL in reader.scope.conventions
     if reader.is_matrix(operand) and is_power:
         if reader.ask("e^A", None, {"matrix": NATURAL, "entrywise": NATURAL}) == "matrix":
@@ -204,9 +200,18 @@ def _matrix_norm(reader: Reader, is_marked: bool) -> str:
     return kind
 
 
+def _p_norm(vector: t.Term, order: t.Term) -> t.Term:
+    total = t.Inner(t.Ones(*vector.shape), t.Apply("pow", t.Apply("abs", vector), order))
+    return t.Power(total, t.Div(t.Constant(1), order))
+
+
 def _other_norm(reader: Reader, operand: Draft, sub: s.Node) -> Draft:
-    """The length of a vector in the metric of a matrix."""
+    """The p-norm of a vector, or its length in the metric of a matrix."""
     named = reader.scope.survey.mention(sub)
+    is_order = named.name.letter in customs.NORM_ORDER if named else isinstance(sub, s.Number | s.Fraction)
+    if is_order and sub != ZERO and not reader.is_matrix(operand):
+        order = operations.as_scalar(reader, reader.read(sub), "the order of a norm")
+        return scalar(lambda: _p_norm(operand.term, order.term))
     if named is None or not named.name.is_capital or not reader.is_column(operand):
         raise Unreadable(f"the norm with subscript {unparse(sub)} is not supported", at=sub.span)
     reader.doubt("a norm weighted by a matrix has several definitions")

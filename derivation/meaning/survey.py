@@ -242,6 +242,8 @@ def _note_letters(node: s.Node, found: Survey) -> None:
 def _counting_letters(node: s.Node) -> set[str]:
     """The letter in A^k counts, and so does the one in the (2 pi)^(n/2) or (n/2) log of a Gaussian density."""
     match node:
+        case s.Script(whole, None, s.Label("!")) | (s.Fence("binom") as whole):
+            return set(_size_letters(whole)) & {*customs.EXPONENT.letters, "N"} - {"p"}
         case s.Script(base, _, sup) if sup and not isinstance(base, s.Operator | s.Number):
             letters = {part.letter for part in s.walk(base) if isinstance(part, s.Symbol)}
             if isinstance(base, s.Fence) and "pi" in letters:

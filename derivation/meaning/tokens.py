@@ -1,6 +1,7 @@
 """A product as a row of tokens, from which operators and functions take what they act on."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from derivation.meaning import scripts
 from derivation.meaning.context import Draft, Reader
@@ -14,6 +15,13 @@ Take = Callable[[Reader, Tokens], Taken]  # reads what an operator or a function
 TakeOperand = Callable[[Reader, Tokens, Sequence[s.Node]], Taken]  # of a derivative by these variables
 
 TIMES = ("cdot", "times", "*", "bullet")
+
+
+class Readers(NamedTuple):
+    """How to read what an operator acts on: all of some tokens, or their first factor."""
+
+    chain: Callable[[Reader, Tokens], Draft]
+    factor: Take
 
 
 def syntax_of(tokens: Tokens) -> s.Node:

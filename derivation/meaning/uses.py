@@ -14,6 +14,8 @@ from derivation.meaning.names import (
 )
 from derivation.syntax.latex import syntax as s
 
+_E = s.Symbol("e")
+_OF_ANALYSIS = frozenset((s.Word("lim"), s.Operator("int"), s.Symbol("infty")))  # beside which e is Euler's number
 _OF_MATRICES = frozenset(("tr", "trace", "det", "rank", "vec"))
 _OF_SQUARES = _OF_MATRICES - {"vec"}
 Uses = dict[Name, set[str]]
@@ -37,6 +39,9 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
     note(node, "seen")
     for subject, use in _placings(node, mention_in):
         note(subject, use)
+    is_analytic = isinstance(node, s.Relation) and ("approx" in node.signs or not _OF_ANALYSIS.isdisjoint(s.walk(node)))
+    if (is_analytic and _E in s.walk(node)) or items_of(node)[-2:] in ((s.Word("ln"), _E), (s.Word("log"), _E)):
+        note(_E, "exponential")
     match node:
         case s.Script(s.Operator("nabla") | s.Word("min" | "max" | "argmin" | "argmax"), s.Node() as variable, _):
             note(variable, "varied")
@@ -44,6 +49,14 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
             sup and not isinstance(sup, s.Number | s.Label) and sup != TRANSPOSE
         ):
             note(base, "exponential")
+        case s.Script(base, _, s.Symbol("H")) if "H" not in sizes:
+            for part in s.walk(base):
+                if (named := mention_in(part)) and named.name.letter not in customs.DISCOUNT:
+                    found += [(named.name, "adjoint"), (named.name, "conjugated")]
+                    note(base, "array")
+        case s.Script(s.Fence(_, _, (s.Juxtaposition() | s.Sum(),)) as base, None, s.Label("*")):
+            for part in s.walk(base):
+                note(part, "conjugated")
         case s.Script(base, _, sup) if sup:
             named = mention_in(node)
             powers = named.powers if named else (sup,)
@@ -82,6 +95,7 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
                     named
                     and (named.name.is_capital or TRANSPOSE in named.powers)
                     and not named.name.arity > 1
+                    and not (named.name.letter in customs.OF_NUMBERS and isinstance(following, s.Fence))
                     and (TRANSPOSE in named.powers or not isinstance(following, s.Fence) or len(s.walk(following)) > 2)
                 ):
                     note(following, "applied")

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import reduce
 
 from derivation.meaning import densities, learning
+from derivation.meaning.analysis.approximations import NOT_JUDGED, shows_a_number
 from derivation.meaning.chains import COMPARISONS, DEFINING, is_about_indices
 from derivation.meaning.ellipsis import has_dots
 from derivation.meaning.faults import Unreadable
@@ -35,6 +36,8 @@ def decide(link: Link, scope: Scope, options: Options, premise: Statement | None
     relation = s.Relation((statement.lhs, statement.rhs), (statement.sign,))
     if link.chain.is_aside or (link.order != "claim" and is_about_indices(relation, scope.survey)):
         return given(link, scope, Rule.NO_CLAIM, "a side condition")
+    if statement.sign == "approx" and shows_a_number(statement) and not link.is_questioned and link.order != "given":
+        return _approximated(link, scope, options)
     if statement.sign not in COMPARISONS or (link.role is Role.NEGATED and link.is_alone and not link.order):
         return _unjudged(link, scope)
     if has_dots(link.chain.statement.sides) and link.order != "claim":
@@ -66,13 +69,25 @@ def _names_a_density(side: s.Node, scope: Scope) -> bool:
 def _unjudged(link: Link, scope: Scope) -> Decision:
     sign = link.statement.sign
     if sign == "approx":
-        fault = Unreadable("an approximation is not judged")
+        fault = Unreadable(NOT_JUDGED)
         return undecided(link, scope, Outcome(Result.UNDECIDED, fault.cause, fault=fault))
     if sign == "<-" and (head := learning.head_of(link.statement.lhs, scope)):
         return given(link, scope.undefining(head.name), Rule.NO_CLAIM, "an update")
     if link.role is Role.NEGATED:
         return given(link, scope, Rule.NOT_ASSERTED, "not asserted")
     return given(link, scope, Rule.NO_CLAIM, "not an equation or an inequality")
+
+
+def _approximated(link: Link, scope: Scope, options: Options) -> Decision:
+    """The digits that it shows are a claim, on which nothing later rests."""
+    if link.order == "claim":
+        return _claimed(link, scope, options, None)
+    outcome = weigh(Goal(link.statement), scope, seed=options.seed)
+    if outcome.passed:
+        return Decision(steps.passed(link, outcome, options), scope, outcome)
+    if outcome.result is Result.FAILED:
+        return replace(weighed(Failure(link, scope, outcome, options.seed), options), scope=scope)
+    return _unjudged(link, scope)
 
 
 def _said_before(link: Link, scope: Scope) -> Assumption | None:

@@ -99,6 +99,7 @@ from derivation.terms.probability import (
     as_if_independent,
     outcomes_of,
 )
+from derivation.terms.spectra import Spectrum
 from derivation.terms.traversal import (
     children,
     free_symbols,
@@ -198,6 +199,7 @@ __all__ = [
     "Size",
     "Slice",
     "Softmax",
+    "Spectrum",
     "Sum",
     "Taylor",
     "Term",

@@ -55,7 +55,16 @@ def test_what_does_not_exist_has_no_value(term):
 
 def test_the_generator_and_the_oracle_know_every_operator():
     kinds = {kind for name in t.__all__ if isinstance(kind := getattr(t, name), type) and issubclass(kind, t.Term)}
-    operators = kinds - {t.Term, t.Unary, t.Binary, t.Optimum, t.Largest, t.Nonstrict, *t.Nonstrict.__subclasses__()}
+    operators = kinds - {
+        t.Term,
+        t.Unary,
+        t.Binary,
+        t.Optimum,
+        t.Largest,
+        t.Spectrum,
+        t.Nonstrict,
+        *t.Nonstrict.__subclasses__(),
+    }
     assert operators <= {*oracle.OF_VALUES, *oracle.IN_SCOPE}
     assert operators - {row[0] for row in OPERATORS} == {t.Var, t.Constant, t.Identity, t.Zeros, t.Ones}
 

@@ -20,11 +20,15 @@ from derivation.judges.crosscheck.limits import at_most
 from derivation.judges.crosscheck.points import key_of
 from numeric import extrapolation, precise, quadrature
 from numeric.arrays import Array, Imprecise, Undefined
-from numeric.dual import Matrix, primal, zeros_like
+from numeric.dual import Dual, Matrix, primal, zeros_like
 from numeric.functions import entrywise, maximum, reciprocal
+from numeric.spectra import eigenvalues
 
 MOST_TERMS = 480
 """Of a series that is summed term by term."""
+
+MOST_DRAWN_TERMS = 144
+"""The same, where each term has a member of a family."""
 
 MOST_BREAKS = 4
 """Kinks and jumps in one integrand."""
@@ -32,7 +36,7 @@ MOST_BREAKS = 4
 HIGHEST_DEGREE = 12
 """Of a Taylor polynomial."""
 
-_MEMBER_WORK = 40  # for each entry, since a high power costs more than the evaluator counts
+_MEMBER_WORK = 40  # for each entry of a matrix, whose high powers cost more than the evaluator counts
 _NEAR = (170, 200)  # a limit is taken at these negative powers of 2 from its point
 _LIMIT_BITS = 2_000
 _STEPS = (90, 110)  # the same, for the spacing of the points that a Taylor polynomial goes through
@@ -193,7 +197,7 @@ def _taylor(env: Environment, node: t.Taylor) -> Matrix:
 
 def _member(env: Environment, node: t.Series | t.SequenceLimit, index: int) -> Matrix:
     value = env.at({node.index.name: index})(node.body)
-    env.shared.meter.spend(_MEMBER_WORK * value.size)
+    env.shared.meter.spend(1 + _MEMBER_WORK * (value.size - 1))
     return value
 
 
@@ -207,15 +211,15 @@ def _series(env: Environment, node: t.Series) -> Matrix:
     low, block = env.integer(node.low), extrapolation.LEVIN_TERMS
     if env.shared.numbers is not precise:
         return _rough(env, _member(env, node, low))
-    terms: list[Matrix] = []
-    while len(terms) < MOST_TERMS:
+    terms, most = list[Matrix](), MOST_TERMS if _follows_a_law(node) else MOST_DRAWN_TERMS
+    while len(terms) < most:
         terms += [_member(env, node, low + len(terms) + step) for step in range(block)]
         if extrapolation.has_died_away(terms):
             return extrapolation.truncated(terms)
-        if len(terms) == block and node.shape == t.SCALAR and _follows_a_law(node):
+        if len(terms) == block and node.shape == t.SCALAR and most == MOST_TERMS:
             with suppress(Undefined):
                 return extrapolation.accelerated(terms)
-        if len(terms) > block and not extrapolation.has_died_away(terms, 10 ** (-20 * len(terms) / MOST_TERMS)):
+        elif not extrapolation.has_died_away(terms, 10 ** (-20 * len(terms) / most)):
             break  # at this rate it would not die away in time
     raise Undefined("an infinite sum")
 
@@ -237,7 +241,7 @@ def _truth(env: Environment, condition: t.Proposition) -> Array:
     if isinstance(condition, t.And):
         return reduce(operator.and_, (_truth(env, part) for part in condition.parts))
     gap = primal(env(condition.lhs)) - primal(env(condition.rhs))
-    signs = entrywise("sign", gap).astype(float)
+    signs = entrywise("side", gap).astype(float)
     if env.level and env.shared.numbers is precise and t.unknown_names(condition) and not signs.all():
         raise Undefined("a derivative")
     return _HOLDS[condition.sign](signs, 0)
@@ -262,6 +266,13 @@ def _largest(env: Environment, node: t.Largest) -> Matrix:
     return reduce(maximum, (x[..., i : i + 1, j : j + 1] for i, j in np.ndindex(*x.shape[-2:])))
 
 
+def _spectrum(env: Environment, node: t.Spectrum) -> Matrix:
+    parts = list(map(env, node.args))
+    if any(type(part) is Dual for part in parts):
+        raise Unsupported("a derivative of the eigenvalues of a matrix that is not symmetric")
+    return eigenvalues(*parts)
+
+
 RULES: dict[type, Rule] = {
     t.Integral: _integral,
     t.Limit: _limit,
@@ -270,4 +281,5 @@ RULES: dict[type, Rule] = {
     t.Taylor: _taylor,
     t.Cases: _cases,
     t.Largest: _largest,
+    t.Spectrum: _spectrum,
 }

@@ -352,6 +352,7 @@ _ROWS: dict[type, Callable[[_Writer, Any], str]] = {
     terms.SequenceLimit: lambda write, t: write(terms.reindex(t.body, {t.index: sympy.Integer(_TERMS_SHOWN)})),
     terms.Taylor: _taylor,
     terms.Cases: _cases,
+    terms.Spectrum: _measure("np.linalg.eigvals({} + 1j * {}).view(float).reshape(-1, 2)"),
     terms.Largest: _measure("np.max({})"),
     terms.Expectation: lambda write, t: f"mean({_at_random(write, t.operand)})",
     terms.Covariance: lambda write, t: _as_shaped(t, f"covariance({_at_random(write, *t.args)})"),

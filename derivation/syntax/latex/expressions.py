@@ -361,7 +361,9 @@ def _number(atom: Atom) -> Node:
     if len(text) > 1 and text[0] == "0" and "." not in text:  # the indices of a_{01}
         return _side_by_side([syntax.Number(fractions.Fraction(digit), span=span) for digit in text])
     font = atom.detail if text in ("0", "1") and atom.detail in ("bold", "blackboard") else ""
-    return syntax.Number(fractions.Fraction(text if "." in text else int(text)), font, span=span)
+    return syntax.Number(
+        fractions.Fraction(text if "." in text else int(text)), font, len(text.partition(".")[2]), span=span
+    )
 
 
 def _accented(name: str, body: Node, span: Span) -> Node:

@@ -39,7 +39,7 @@ DOTS = _by_spelling(
         "diagonal": r"\ddots",
     }
 )
-MARKS = _by_spelling({"'": r"\prime", "dagger": r"\dagger \dag", "!": "!"})
+MARKS = _by_spelling({"'": r"\prime", "dagger": r"\dagger \dag", "!": "!", "%": r"\%"})
 SIGNS = _by_spelling({"+": "+", "-": "-", "pm": r"\pm", "mp": r"\mp"})
 INFIXES = _commands("times odot circ otimes oslash oplus cup cap setminus wedge vee") | _by_spelling(
     {
@@ -227,7 +227,7 @@ FUNCTION_NAMES = frozenset(
     """tr Tr ln KL trace Trace det Det diag Diag rank Rank vec exp Exp log sin cos tan tanh sinh cosh min max arg argmin
     argmax Var var Cov cov Corr corr dist sign sgn softmax Softmax sigmoid Sigmoid relu ReLU logit span null Span dim
     proj Proj const Bias bias MSE RSS SSE NLL ELBO Loss loss cost Cost mean std lim sup
-    adj row col Ber Bern Beta Dir""".split()
+    adj erf erfc sech arcsin arccos arctan row col Ber Bern Beta Dir""".split()
 )
 SCRIPT_NAMES = frozenset(
     "new old MLE mle ML MAP map OLS ols LS GLS opt out val test true pred post init prev next avg err reg emp".split()

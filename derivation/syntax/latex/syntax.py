@@ -91,6 +91,7 @@ class Operator(Node):
 class Number(Node):
     value: fractions.Fraction  # never negative
     font: str = ""  # "bold" or "blackboard" for a vector of ones or zeros
+    places: int = field(default=0, compare=False, repr=False)  # how many digits stand after the point
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +103,7 @@ class Dots(Node):
 class Label(Node):
     r"""A mark that stands where an operand would: `x'`, `w^*`, `P^-`, `B^\perp`, `A_{:,j}`, `f(\cdot)`, `n!`."""
 
-    mark: str  # "'", "''", "*", "-", "+", "++", "dagger", "perp", "parallel", ":", "cdot", "circ", "odot" or "!"
+    mark: str  # "'", "''", "*", "-", "+", "++", "dagger", "perp", "parallel", ":", "cdot", "circ", "odot", "!", "%"
 
 
 @dataclass(frozen=True, eq=False)

@@ -81,8 +81,8 @@ def unparse(node: Node) -> str:
 def _script(base: Node, sub: Node | None, sup: Node | None) -> str:
     text = f"{{{unparse(base)}}}" if isinstance(base, syntax.Script) else unparse(base)
     for sign, script in (("_", sub), ("^", sup)):
-        if sign == "^" and isinstance(script, syntax.Label) and script.mark[0] in "'!":
-            text += script.mark
+        if sign == "^" and isinstance(script, syntax.Label) and script.mark[0] in "'!%":
+            text += script.mark.replace("%", r"\%")
         elif script is not None:
             inside = unparse(script)
             text += sign + (inside if len(inside) == 1 else f"{{{inside}}}")

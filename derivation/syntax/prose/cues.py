@@ -97,6 +97,7 @@ class Convention(StrEnum):
     COLUMN_GRADIENTS = "column gradients"
     MATRIX_EXPONENTIAL = "matrix exponential"
     BROADCASTING = "broadcasting"
+    SUMMATION = "summation"  # over repeated indices
     BITS = "bits"  # some logarithms may be to base 2
     BASE_TWO = "base 2"  # all are
 

@@ -282,6 +282,8 @@ CONVENTIONS = {
     r"|分母布局|(?:梯度|导数)[^。；]{0,20}列向量": Convention.COLUMN_GRADIENTS,
     r"matrix exponential|矩阵指数": Convention.MATRIX_EXPONENTIAL,
     r"all (?:the |our )?log(?:arithm)?s\b[^.;,]{0,30}? base (?:2|two)|对数[均都]以 ?2 ?为底": Convention.BASE_TWO,
+    r"einstein(?:'s)? (?:summation|convention|notation)|summation convention|sum(?:med|ming|s)? over (?:all )?repeated"
+    r"|repeated ind(?:ex|ices) (?:is|are) (?:\w+ )?summed|爱因斯坦求和|求和约定": Convention.SUMMATION,
     r"broadcast(?:s|ed|ing)?|广播": Convention.BROADCASTING,
     r"in bits|base[- ](?:2|two)|比特|以 ?2 ?为底": Convention.BITS,
 }

@@ -60,4 +60,5 @@ NONSTRICT_RULES: dict[type[t.Node], Callable[[Any, Write], Fragment]] = {
     t.Taylor: lambda term, write: call(rf"\operatorname{{Taylor}}_{{{term.degree}}}", [write(term.operand)], "[", "]"),
     t.Cases: _cases,
     t.Largest: _largest,
+    t.Spectrum: lambda term, write: call(r"\operatorname{eig}", map(write, term.args)),
 }

@@ -29,6 +29,7 @@ from derivation.terms.typeset.fragments import (
     subscript,
 )
 from derivation.terms.typeset.names import respelled
+from derivation.terms.typeset.nonstrict import NONSTRICT_RULES
 from derivation.terms.typeset.notation import TRANSPOSES, Notation
 
 SIGNS = {
@@ -40,12 +41,7 @@ SIGNS = {
     ">=": r"\ge",
     **{order: "\\" + order for order in t.LOEWNER_ORDERS},
 }
-_FUNCTIONS = {
-    **{function: "\\" + function for function in ("exp", "log", "tanh", "sin", "cos", "max", "min")},
-    "sigmoid": r"\sigma",
-    "sign": r"\operatorname{sign}",
-    "relu": r"\operatorname{ReLU}",
-}
+_FUNCTIONS = {"max": r"\max", "min": r"\min", **{name: each.latex for name, each in t.SCALAR_FUNCTIONS.items()}}
 _NORMS = {"2": "2", "F": "F", "1": "1", "inf": r"\infty", "nuclear": r"\ast"}
 _OPTIMA = {"min": r"\min", "max": r"\max", "argmin": r"\arg\min", "argmax": r"\arg\max"}
 _PLAIN = Notation()
@@ -351,7 +347,12 @@ def _filled(digit: str, always_bold: bool) -> Rule:
     )
 
 
+def _through(rule: Callable[[Any, Callable[[Any], Fragment]], Fragment]) -> Rule:
+    return lambda term, notation: rule(term, lambda part: _set(part, notation))
+
+
 RULES: dict[type[t.Node], Rule] = {
+    **{kind: _through(rule) for kind, rule in NONSTRICT_RULES.items()},
     t.Var: _symbol,
     t.Named: _symbol,
     t.Opaque: _symbol,

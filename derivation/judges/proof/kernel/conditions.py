@@ -8,7 +8,6 @@ import sympy
 
 from derivation import terms as t
 from derivation.judges.proof.kernel.derivatives import Unwritten
-from derivation.judges.proof.kernel.errors import Unsupported
 from derivation.judges.proof.kernel.indices import Lin, minus, shifted
 from derivation.judges.proof.kernel.laws import constant_value, law
 from derivation.judges.proof.kernel.translation import Translator
@@ -45,7 +44,7 @@ def walk(translator: Translator, root: t.Node) -> list[tuple[Any, IndexScope]]:
         found[node, scope] = None
         translator.space.spend(1 / 16)
         if isinstance(node, t.Nonstrict):
-            raise Unsupported(f"the prover has no rule for {type(node).__name__}")
+            return
         if isinstance(node, t.Binder):
             index, body = translator.enter(node)
             visit(body, (*scope, index))

@@ -1,0 +1,50 @@
+r"""Small notations of numbers: `n!`, `5\%`, `30^\circ`, `\binom{n}{k}`, `\lfloor x \rfloor` and odd roots."""
+
+import sympy
+
+from derivation import terms as t
+from derivation.meaning import matrices, operations
+from derivation.meaning.choices import NATURAL, PLAUSIBLE
+from derivation.meaning.context import Draft, Reader, constant, scalar
+from derivation.meaning.names import letter_of, without_superscript
+from derivation.syntax.latex import syntax as s
+
+_UNITS: dict[s.Node | None, sympy.Expr] = {s.Label("%"): sympy.Rational(1, 100), s.Label("circ"): sympy.pi / 180}
+
+
+def _of_numbers(reader: Reader, name: str, *nodes: s.Node) -> Draft:
+    arguments = [operations.as_scalar(reader, reader.read(node), f"the argument of a {name}") for node in nodes]
+    return scalar(lambda: t.scalar_function(name, *(argument.term for argument in arguments)))
+
+
+def _odd_root(term: t.Term, degree: int) -> t.Term:
+    size = t.Power(t.Apply("abs", term), t.Constant(sympy.Rational(1, degree)))
+    return t.Mul(t.Apply("sign", term), size)
+
+
+def _is_count(node: s.Node) -> bool:
+    """Whether it may stand in a binomial coefficient, as the entries of a small column seldom could."""
+    return all(not isinstance(each, s.Symbol) or not (each.font or each.accents) for each in s.walk(node))
+
+
+def _is_shifted(node: s.Node) -> bool:
+    return isinstance(node, s.Sum) and len(node.terms) > 1 and not any(map(s.children, node.terms))
+
+
+def marked_number(reader: Reader, node: s.Node) -> Draft | None:
+    match node:
+        case s.Script(_, _, s.Label("!")):
+            return _of_numbers(reader, "factorial", without_superscript(node))
+        case s.Script(s.Number() as base, None, sup) if sup in _UNITS:
+            return operations.multiplied(reader, (reader.read(base), constant(_UNITS[sup])))
+        case s.Fence("binom", _, (top, bottom)) if _is_count(top) and _is_count(bottom):
+            usual = NATURAL if letter_of(bottom) or isinstance(bottom, s.Number) or _is_shifted(bottom) else PLAUSIBLE
+            if reader.ask("binom", node, {"coefficient": usual, "column": PLAUSIBLE - usual}) == "column":
+                return matrices.down(reader, node.items)
+            return _of_numbers(reader, "binomial", top, bottom)
+        case s.Fence("floor" | "ceil" as name, _, (item,)):
+            return operations.mapped(lambda term: t.scalar_function(name, term), reader.read(item))
+        case s.Root(body, s.Number(degree)) if degree.denominator == 1 and degree % 2 and degree > 1:
+            if reader.is_scalar(operand := reader.read(body)):
+                return operations.mapped(lambda term: _odd_root(term, int(degree)), operand)
+    return None

@@ -1,0 +1,20 @@
+"""The relations that do not compare their two sides as they stand."""
+
+from collections.abc import Callable
+
+from derivation import terms as t
+from derivation.meaning.analysis import approximations, cases, expansions, integrals, sequences
+from derivation.meaning.context import Reader
+from derivation.meaning.scope import Statement
+
+_RELATIONS = (
+    approximations.approximation,
+    cases.membership,
+    expansions.expansion,
+    integrals.antiderivatives,
+    sequences.infinite_limit,
+)
+
+
+def relation(reader: Reader, statement: Statement) -> Callable[[], t.Proposition] | None:
+    return next(filter(None, (read(reader, statement) for read in _RELATIONS)), None)
