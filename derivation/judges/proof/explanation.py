@@ -15,9 +15,10 @@ import sympy
 from derivation import terms as t
 from derivation.errors import DerivationError
 from derivation.judges.proof import limits
+from derivation.judges.proof.analysis.rules import RULES
 from derivation.judges.proof.attempts import Success
 from derivation.judges.proof.kernel.atoms import HOLE, Matrix, Poly, alone, scaled
-from derivation.judges.proof.kernel.derivatives import explicit
+from derivation.judges.proof.kernel.derivatives import Partial, Unwritten, explicit
 from derivation.judges.proof.kernel.errors import Exhausted
 from derivation.judges.proof.kernel.indices import ONE, Lin, is_fixed, plain, plus
 from derivation.judges.proof.kernel.ledger import Instance, Reason, Summand
@@ -62,6 +63,12 @@ def _math(build: Callable[[], t.Node]) -> str:
         if not placed and len(text := latex(node)) <= LONGEST_FORMULA:
             return f"${text}$"
     return ""
+
+
+def explain_rule(rule: str, node: t.Node) -> str:
+    is_written = not any(isinstance(part, Partial | Unwritten) for part in t.subterms(node))
+    formula = is_written and _math(lambda: node)
+    return f"By the rule that {RULES[rule]}" + (f": {formula}." if formula else ".")
 
 
 def _unquantified(proposition: t.Node) -> t.Node:

@@ -285,6 +285,17 @@ def _opaque(node: t.Opaque | Partial, d: Change, taken: frozenset[sympy.Symbol])
     return _add(node, parts)
 
 
+def _integral(node: t.Integral, d: Change, _: object) -> Term:
+    """Leibniz's rule."""
+    if any(isinstance(part, t.Nonstrict) for part in t.subterms(node.body)):
+        raise Unsupported("there is no rule for the derivative of this integral")
+    low, high = (
+        _mul(d(end), node.body if isinstance(d(end), t.Zeros) else t.substitute(node.body, {node.variable: end}))
+        for end in (node.low, node.high)
+    )
+    return _add(node, (_linear(node, d, _), high, _neg(low)))
+
+
 def _guarded_determinant(node: t.Det, d: Change, _: object) -> Term:
     """Jacobi's formula, where the inverse that it writes cannot be done without."""
     matrix, size = node.operand, node.operand.shape.rows
@@ -313,5 +324,6 @@ RULES: Rules = {
     t.Apply: _entrywise,
     t.Softmax: _softmax,
     t.Product: _indexed_product,
+    t.Integral: _integral,
 }
 _GUARDED: Rules = {**RULES, t.Det: _guarded_determinant}

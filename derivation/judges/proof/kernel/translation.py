@@ -31,6 +31,7 @@ from derivation.judges.proof.kernel.moments import Randomness, Variable, expecta
 from derivation.judges.proof.kernel.scalars import FUNCTIONS, HALF, UNITY
 from derivation.judges.proof.kernel.signs import NONNEGATIVE, SignedSpace, linear_form
 from derivation.judges.proof.kernel.space import SWAP
+from derivation.judges.proof.kernel.special import special_value
 from derivation.terms import SCALAR, Term
 from derivation.terms.base import part, several
 
@@ -209,8 +210,8 @@ def _apply(translator: Translator, term: t.Apply) -> Poly:
         )
     if name in FUNCTIONS:
         return translator.each(translator.poly(first), FUNCTIONS[name])
-    if len(term.arguments) == 1:  # a special function, which is an unknown one but for its lemmas
-        return translator.poly(t.Activation(f"{{{t.SCALAR_FUNCTIONS[name].latex}}}", 0, first))
+    if len(term.arguments) == 1:
+        return translator.each(translator.poly(first), special_value, name)
     second = translator.poly(term.arguments[1])
     if name == "pow":
         value = as_constant(second)
