@@ -5,10 +5,11 @@ COMPILE := $(BIN)/python -m compileall -q derivation numeric
 
 .PHONY: demo test lint bench soundness clean
 
-demo: .venv/.run ## Derive PCA, then check notes that hold a slip
+demo: .venv/.run ## Derive PCA, check notes that hold a slip, and repeat a saved review offline
 	@$(COMPILE)
 	$(BIN)/derivation derive pca
 	$(BIN)/derivation check docs/examples/least-squares.md; test $$? -eq 1
+	$(BIN)/derivation check docs/examples/logistic.md; test $$? -eq 1
 
 test: .venv/.test
 	@$(COMPILE)
@@ -28,7 +29,7 @@ soundness: .venv/.test ## Judge 100,000 random claims whose truth is known
 	$(BIN)/python -m tests.soundness.run
 
 clean:
-	rm -rf .venv build dist node_modules *.egg-info .hypothesis .*_cache
+	rm -rf .venv build dist node_modules .llama *.egg-info .hypothesis .*_cache
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -14,7 +14,7 @@ from derivation.review.dismissals import with_dismissals
 from derivation.review.mistakes import Ruling, rule_on
 from derivation.review.proposals import Mistake, Reading, resolve
 from derivation.review.readings import Attempt, attempts
-from derivation.review.rules_adapter import Relation, relations_in
+from derivation.review.rules_adapter import Relation, Rule, relations_in
 from derivation.rules import Memory, Options
 from derivation.syntax.latex import NO_MACROS
 from derivation.syntax.notes import load, load_macros, scan
@@ -22,8 +22,6 @@ from derivation.syntax.notes.document import Block, Document, Formula
 from derivation.syntax.notes.files import kind_of
 from derivation.syntax.notes.stream import read_directive
 
-OPINION = "review-opinion"
-STALE = "stale-entry"
 Entries = Mapping[str | None, Sequence[Entry]]  # by the path of the notes that they accompany
 
 _PLACE_FIELDS = ("lhs", "relation", "rhs", "line", "column", "first_line", "last_line", "sign")
@@ -110,11 +108,20 @@ class Notes:
                 reason = f"the entry on line {entry.line} of the companion file could not be judged: {explain(error)}"
                 faults.append(Step("", "", "", Verdict.UNREAD, reason, internal_error=is_internal(error)))
                 rulings += [Ruling(proposal, reason=reason)] if isinstance(proposal, Mistake) else []
-        steps = _with_decisions(report.steps, tried, rulings)
-        opinions = [_opinion(each.mistake) for each in rulings if not (each.finding or each.is_dropped)]
-        warnings = (*report.warnings, *dict.fromkeys(opinions), *_stale_warnings(stale, report))
+        steps = _with_decisions(with_dismissals(report, entries, self.index).steps, tried, rulings)
+        decided = [each.finding[0] for each in rulings if each.finding]
+        decided += [each.relation for each in tried if each.step and each.step.verdict.is_pass]
+        answered = [each.warning for each in decided]
+        kept = (each for each in report.warnings if replace(each, dismissed=False) not in answered)
+        opinions = (self._opinion(each.mistake) for each in rulings if not (each.finding or each.is_dropped))
+        warnings = (*kept, *dict.fromkeys(opinions), *_stale_warnings(stale, report))
         report = with_dismissals(replace(report, steps=(*steps, *faults), warnings=warnings), entries, self.index)
         return Judged((report,), tuple(rulings), tuple(tried))
+
+    def _opinion(self, mistake: Mistake) -> Caution:
+        formula = self.index.formula_at(mistake.source, mistake.quote.start, mistake.quote.start)
+        ignored = {rule for each in self.relations if each.link.formula is formula for rule in each.ignored}
+        return replace(_warning(mistake), dismissed=Rule.REVIEW_OPINION in ignored)
 
     def _is_gone(self, entry: Entry, path: str | None) -> bool:
         place = self.index.find(entry.head, path) if entry.head else None
@@ -149,6 +156,8 @@ def _with_decisions(steps: Sequence[Step], tried: Sequence[Attempt], rulings: Se
     added: dict[Relation, Step] = {}
     for relation, step in (*settled, *(each.finding for each in rulings if each.finding)):
         old = next(filter(None, (shown.get((step.cell, at)) for at in relation.signs)), None)
+        is_dismissed = step.rule in relation.ignored or bool(old and old.dismissed and old.verdict.is_finding)
+        step = replace(step, dismissed=is_dismissed and step.verdict.is_finding)
         if old and old.sign == step.sign:
             decided[id(old)] = step
         elif old:  # the step of an implication stands at its arrow
@@ -159,13 +168,13 @@ def _with_decisions(steps: Sequence[Step], tried: Sequence[Attempt], rulings: Se
     return sorted(merged, key=lambda step: (step.cell or 0, step.line, step.column))
 
 
-def _opinion(mistake: Mistake) -> Caution:
+def _warning(mistake: Mistake) -> Caution:
     source, quote, edit = mistake.source, mistake.quote, mistake.edit
     line, column = source.position(quote.start)
     suggestion = edit and source.text[quote.start : edit.start] + edit.new + source.text[edit.end : quote.end]
     return Caution(
-        OPINION,
-        f"the reviewer's opinion: {mistake.why}",
+        Rule.REVIEW_OPINION,
+        f"the reviewer says: {mistake.why}",
         source.cell,
         line,
         column,
@@ -182,8 +191,12 @@ def _stale_warnings(stale: Sequence[Entry], report: FileReport) -> Iterator[Caut
     cell, file = report.sources[0][0] if report.sources else None, companion_path(report.path or "")
     for entry in (each for each in stale if not each.is_by_reviewer):
         about = f"`{entry.kind} {excerpt(entry.head)}`"
-        yield Caution(STALE, f"{file}:{entry.line}: {about} is unused: its formula has changed, or is ambiguous", cell)
+        yield Caution(
+            Rule.STALE_ENTRY, f"{file}:{entry.line}: {about} is unused: its formula has changed, or is ambiguous", cell
+        )
     if lines := [str(each.line) for each in stale if each.is_by_reviewer]:
         where = excerpt(", ".join(lines), 40)
         advice = "run `derivation review` again, or delete them"
-        yield Caution(STALE, f"{file}:{where}: proposals on text that has changed are unused: {advice}", cell)
+        yield Caution(
+            Rule.STALE_ENTRY, f"{file}:{where}: proposals on text that has changed are unused: {advice}", cell
+        )

@@ -15,16 +15,17 @@ from derivation.meaning.names import bare
 from derivation.meaning.scope import Statement
 from derivation.meaning.sums import free_letters
 from derivation.results import Edit, Step, Verdict
-from derivation.review.anchors import Index
+from derivation.review.anchors import Index, squeezed
 from derivation.review.premises import Setting, as_chain, holding, relations_at, setting_for, text_of
 from derivation.review.proposals import Mistake, tokens
-from derivation.review.rules_adapter import Relation, trial
+from derivation.review.rules_adapter import Relation, Rule, trial
 from derivation.rules import Options
 from derivation.syntax.latex import parse, unparse
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Formula
+from derivation.syntax.prose.cues import Role
 
-CONFIRMED = "review-confirmed"
+_SUPPOSING = (Role.ASSUMPTION, Role.CONDITION, Role.CONSTRAINT)
 _MOST_LINKS = 4  # of those that one edit changes
 _GIVING_A_VALUE = ("=", "<-")
 _LAYOUT_TOKENS = frozenset(("{", "}", r"\left", r"\right"))
@@ -36,6 +37,7 @@ class Ruling:
     finding: tuple[Relation, Step] | None = None
     is_dropped: bool = False
     reason: str = ""  # why it is not confirmed
+    is_final: bool = False  # it is in words, so no better proposal could confirm it
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,9 @@ def rule_on(mistake: Mistake, index: Index, relations: Sequence[Relation], optio
     edit = mistake.edit
     formula = index.formula_at(mistake.source, edit.start, edit.end) if edit else None
     if edit is None or formula is None:
-        return Ruling(mistake, reason="it has no edit within one formula")
+        span = edit or mistake.quote
+        is_in_words = not any(index.formula_at(mistake.source, at, at) for at in (span.start, span.end))
+        return Ruling(mistake, reason="it has no edit within one formula", is_final=is_in_words)
     changes = list(_changes(formula, edit, [each for each in relations if each.link.formula is formula]))
     if not changes:
         return Ruling(mistake, reason="its edit changes no equation or inequality that could be parsed")
@@ -68,7 +72,10 @@ def rule_on(mistake: Mistake, index: Index, relations: Sequence[Relation], optio
         setting = setting_for(change.relation, mistake.grounds, others, options)
         found = _objection(change) or _evidence(change, setting)
         if isinstance(found, Step):
-            step = replace(found, rule=CONFIRMED, edit=edit, suggestion=change.suggestion, difference=None)
+            own = change.relation.step
+            if own.verdict.is_finding and squeezed(own.suggestion or "") == squeezed(change.suggestion):
+                return Ruling(mistake, (change.relation, own))  # `check` says the same with no review
+            step = replace(found, rule=Rule.REVIEW_CONFIRMED, edit=edit, suggestion=change.suggestion, difference=None)
             return Ruling(mistake, (change.relation, replace(step, help=f"the reviewer says: {mistake.why}")))
         reasons += [*setting.refusals, found]
         holds.append(change.written.sign in COMPARISONS and setting.passing(change.written)[1].passed)
@@ -140,12 +147,15 @@ def _by_itself(change: _Change, setting: Setting) -> Step | str:
     if not {change.written.sign, change.edited.sign} <= COMPARISONS:
         return "it is no equation or inequality, so name a line that it breaks with `use:`"
     link, own, pairs = change.relation.link, change.relation.step, [(change.written, change.edited)]
+    is_supposed = link.order == "given" or (link.is_alone and link.role in _SUPPOSING and not own.verdict.is_finding)
     if all(sign.name == "=" for sign in link.chain.statement.signs):
         pairs.append((as_chain(change.written), as_chain(change.edited)))
     reasons = []
     for written, edited in dict.fromkeys(pairs):
         admitted, mended = setting.passing(edited)
-        is_declared = all(each.said for each in admitted.premises)
+        if mended.passed and is_supposed and not setting.used:
+            return "the notes suppose it, so it need not hold in general"
+        is_declared = all(each.is_on_its_line for each in admitted.premises)
         if mended.passed or (mended.is_well_shaped and is_declared):
             text = admitted.test(written)
             step = text.finding(link) if mended.passed or text.is_ill_shaped else None
@@ -186,7 +196,7 @@ def _by_consequence(change: _Change, setting: Setting) -> Step | None:
             trial(goal, holding(there.scope, as_chain(each), link.line), setting.options)
             for each in (change.written, change.edited)
         )
-        fits = text.is_ill_shaped and mended.is_well_shaped and all(each.said for each in setting.premises)
+        fits = text.is_ill_shaped and mended.is_well_shaped and all(each.is_on_its_line for each in setting.premises)
         if (fits or (mended.passed and not there.test(goal).passed)) and (step := text.finding(other.link)):
             reason = f"as it stands, it makes {text_of(goal)} (line {other.link.line}) fail: {step.reason}"
             evidence = {name: getattr(step, name) for name in ("counterexample", "witness", "reading", "uses")}

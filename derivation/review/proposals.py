@@ -10,6 +10,7 @@ from derivation.review.companion import PREMISE_WORDS, Entry
 from derivation.syntax.notes.document import Formula, Source
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|\S")
+_OF_A_SHAPE = frozenset((r"\in", r"\mathbb", r"\times", "R", "1"))
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,12 @@ class Premise:
     word: str
     text: str
     said: Place | None = None  # where the reviewer finds it in the notes; None for background knowledge
+
+    @property
+    def is_on_its_line(self) -> bool:
+        """Whether the line that it cites has all its symbols and sizes, as "W is m by n" has for a shape of W."""
+        symbols = {each for each in tokens(self.text) if each.lstrip("\\").isalnum()} - _OF_A_SHAPE
+        return self.said is not None and all(re.search(_alone(each), self.said.text) for each in symbols)
 
     def __str__(self) -> str:
         return f"{self.word} {self.text}"
@@ -85,6 +92,10 @@ def least_edit(source: Source, quote: Mark, new: str) -> Edit | None:
         if old[-1].isspace() and replacement[-1].isspace():
             end, replacement = end - len(old) + len(old.rstrip()), replacement.rstrip()
     return Edit(start, end, source.text[start:end], replacement)
+
+
+def _alone(symbol: str) -> str:
+    return rf"(?<![A-Za-z]){re.escape(symbol)}(?![A-Za-z])" if symbol.isalpha() else re.escape(symbol)
 
 
 def _common(one: list[re.Match[str]], other: list[re.Match[str]]) -> int:

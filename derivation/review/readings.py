@@ -9,13 +9,10 @@ from derivation.results import Step, Verdict
 from derivation.review.companion import ROLES
 from derivation.review.premises import as_chain, relations_at, repeats, setting_for
 from derivation.review.proposals import Reading
-from derivation.review.rules_adapter import Relation
+from derivation.review.rules_adapter import Relation, Rule
 from derivation.rules import Options
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Formula
-
-BY_PREMISES = "review-reading"
-BY_ROLE = "review-role"
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,7 @@ def _in_role(relation: Relation, role: str) -> Attempt:
     if link.order == "claim" or link.is_implied or not (link.is_first or names_a_side or is_imposed):
         return Attempt(relation, reason="the notes derive it from what stands before it, so it can have no role")
     step = link.step(Verdict.GIVEN, f"{ROLES[role]}, in the reviewer's opinion")
-    return Attempt(relation, replace(step, rule=BY_ROLE))
+    return Attempt(relation, replace(step, rule=Rule.REVIEW_ROLE))
 
 
 def _judged(relation: Relation, reading: Reading, relations: Sequence[Relation], options: Options) -> Attempt:
@@ -65,7 +62,9 @@ def _judged(relation: Relation, reading: Reading, relations: Sequence[Relation],
         return Attempt(relation, reason="; ".join([*setting.refusals, result.reason]))
     step = result.passing_step(link)
     reason = f"{step.reason}, under the reviewer's reading"
-    return Attempt(relation, replace(step, reason=reason, reading=setting.explained(step.reading), rule=BY_PREMISES))
+    return Attempt(
+        relation, replace(step, reason=reason, reading=setting.explained(step.reading), rule=Rule.REVIEW_READING)
+    )
 
 
 def _defines(relation: Relation) -> bool:

@@ -79,8 +79,8 @@ def first_request(notes: Notes, parts: Sequence[Part]) -> str:
         "MACROS": _macros(index, numbers),
         "SYMBOLS, as the checker understood them (it may be wrong)": _symbols(notes, numbers),
         "LINES WITH A STEP THAT THE JUDGES HAVE PASSED (the rest of such a line may still be wrong)": [passed],
-        "THE CHECKER'S OWN FINDINGS (report those that are real, with your edit)": _listed(
-            [each for each in own if each.step.verdict.is_finding], index
+        "THE CHECKER'S OWN FINDINGS AND WARNINGS (report those that are real, with your edit)": _listed(
+            [each for each in own if each.step.verdict.is_finding or each.warning], index
         ),
         "OPEN STEPS": _listed([each for each in open_relations(notes) if line_of(each, index) in numbers], index),
     }
@@ -101,7 +101,7 @@ def second_request(
     mistakes = [
         (index.number(each.mistake.source, each.mistake.quote.start), each)
         for each in judged.rulings
-        if not each.finding
+        if not (each.finding or each.is_final)
     ]
     sections = {
         "ENTRIES THAT COULD NOT BE USED": problems,

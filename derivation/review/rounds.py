@@ -1,7 +1,7 @@
 """One review of one document, the same for a server, a chat window and an assistant's tools."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from derivation.errors import DerivationError
 from derivation.review import companion, limits, parts
@@ -30,7 +30,7 @@ class Review:
             self.document = read(path, options)
         except DerivationError as error:
             raise DerivationError(f"{path}: {error}") from None
-        self.notes = Notes.checked(self.document, path, entries_for(self.document), options)
+        self.notes = Notes.checked(self.document, path, entries_for(self.document), replace(options, symbols=True))
 
     @property
     def files(self) -> list[str]:

@@ -8,8 +8,9 @@ from derivation.meaning.faults import Mismatch
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
 from derivation.meaning.scope import Scope, Statement
-from derivation.results import FileReport, Step, Verdict
+from derivation.results import Caution, FileReport, Step, Verdict
 from derivation.rules import Memory, Options, steps
+from derivation.rules.catalogue import Rule
 from derivation.rules.explanations.rounding import is_rounding
 from derivation.rules.files import examine
 from derivation.rules.hearing import spared
@@ -19,7 +20,7 @@ from derivation.rules.weighing import weigh
 from derivation.syntax.notes.document import Document
 from derivation.terms import Fact
 
-__all__ = ["Link", "Relation", "Trial", "relations_in", "trial"]
+__all__ = ["Link", "Relation", "Rule", "Trial", "relations_in", "trial"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,8 @@ class Relation:
     scope: Scope  # before it
     step: Step  # as `check` decides it with no review
     signs: tuple[int, ...]  # the offsets at which a report may place it: its arrow, if it has one, and its own sign
+    warning: Caution | None  # that `check` gives for it
+    ignored: frozenset[str]  # the rules whose remarks on it a directive dismisses
 
     @property
     def is_open(self) -> bool:
@@ -46,7 +49,8 @@ def relations_in(
     for record in records:
         link = record.link
         arrow = (link.chain.statement.join_span.start,) if record.premise else ()
-        relations.append(Relation(link, record.before, record.decision.step, (*arrow, link.sign.span.start)))
+        signs, decision = (*arrow, link.sign.span.start), record.decision
+        relations.append(Relation(link, record.before, decision.step, signs, decision.warning, record.ignored))
     return reports, tuple(relations)
 
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,7 @@ def reviewed(folder):
         opened = Review(folder(name, notes), Options())
         answered = opened.answer(f"review {edition(opened.notes.index)} lines 1-9999\n{entries}\nend\n", "a test")
         (report,) = review.check(name, Options())
-        assert report == answered.judged.reports[0]
+        assert report == replace(answered.judged.reports[0], symbols=())
         assert Path(name).read_text() == notes
         return report, answered.follow_up or ""
 

@@ -157,3 +157,9 @@ def test_any_file_is_refused_with_a_cause_or_is_judged_and_kept(lines):
     assert companion.parse(companion.render(entries[None])) == entries[None]
     judged = Notes.checked(read(None, Options(), text=NOTES), None, entries, Options()).judged(entries)
     assert not any(step.internal_error for step in judged.reports[0].steps)
+
+
+def test_the_example_in_the_manual_shows_what_only_a_review_finds():
+    path = str(Path(__file__).parents[2] / "docs/examples/logistic.md")
+    assert not any(step.verdict.is_finding for step in review.check(path, Options(), companion=False)[0].steps)
+    assert rules_in(review.check(path, Options())[0]) == ["review-confirmed", "review-reading", "review-opinion"]

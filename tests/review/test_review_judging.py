@@ -25,8 +25,8 @@ REAL = {
         mistake(1, "1 + s", "1 - s", "let: s(z) = 1/(1 + e^{-z})"),
     ),
     "a formula that another one contradicts": (
-        "# One\nLet $t = (a - m)/d$.\n# Two\nWe use $t = (a + m)/d$.",
-        mistake(4, "a + m", "a - m", "use: 2"),
+        "# One\nWe use $t = (a + m)/d$.\n# Two\nIn full, $q = (a - m)/d$.",
+        mistake(2, "a + m", "a - m", "use: 4", "assume: t = q"),
     ),
     "an update that another one contradicts": (
         "$$v \\leftarrow b v + (1 - b) g$$\n\n# Again\n\n$$v \\leftarrow b v + (1 + b) g$$",
@@ -76,7 +76,7 @@ def test_what_the_judges_cannot_test_is_the_reviewers_opinion(reviewed, notes, e
     (warning,) = opinions(report)
     assert (warning.first_line, warning.last_line, warning.suggestion) == (2, 2, suggestion)
     assert not confirmed(report)
-    assert "2: your opinion" in still_open
+    assert ("2: your opinion" in still_open) == ("$" in notes)
 
 
 def test_a_mistake_in_a_notebook_is_reported_in_its_cell(reviewed):
@@ -84,6 +84,20 @@ def test_a_mistake_in_a_notebook_is_reported_in_its_cell(reviewed):
     notebook = json.dumps({"cells": [{"cell_type": kind, "source": text} for kind, text in cells]})
     (step,) = confirmed(reviewed(notebook, mistake(4, "x_j", "x_i"), "notes.ipynb")[0])
     assert (step.cell, step.line) == (3, 2)
+
+
+def test_a_finding_that_check_makes_by_itself_does_not_rest_on_the_review(reviewed):
+    report, _ = reviewed("<!-- derivation: claim -->\n$$(a + b)^2 = a^2 - 2ab + b^2$$", mistake(2, "- 2", "+ 2"))
+    assert report.steps[0].verdict.is_finding
+    assert not confirmed(report)
+    assert not report.warnings
+
+
+def test_a_directive_dismisses_what_a_review_says_of_its_formula(reviewed):
+    notes = "<!-- derivation: ignore review-confirmed -->\n$$h_i = a x_j$$\n\n"
+    notes += "<!-- derivation: ignore review-opinion -->\n$$u = 2 v$$"
+    report, _ = reviewed(notes, mistake(2, "x_j", "x_i") + "\n" + mistake(5, "2", "3"))
+    assert [each.dismissed for each in (*confirmed(report), *opinions(report))] == [True, True]
 
 
 def test_an_accusation_of_a_proved_step_is_dropped(reviewed):
@@ -104,6 +118,11 @@ HOSTILE = {
     "the line itself as evidence": (DEFINITION, mistake(2, "+ b", "- b", "use: 2")),
     "another shape": (DEFINITION, mistake(2, "Wx", "W^T x", "let: W \\in \\mathbb{R}^{n \\times m} @ 1")),
     "premises that cannot both hold": (DEFINITION, mistake(2, "+ b", "- b", "assume: b > 1", "assume: b < 0")),
+    "shapes that the cited line lacks": (
+        "A layer computes\n$$y = Wx$$",
+        mistake(2, "Wx", "W^T x", "let: W \\in \\mathbb{R}^{n \\times m} @ 1", "let: x \\in \\mathbb{R}^n @ 1"),
+    ),
+    "a supposition made an identity": ("Assume that\n$$(AB)^T = A^T B^T$$", mistake(2, "A^T B^T", "B^T A^T")),
     "both sides the same": (CONDITION, mistake(2, "= b", "= A x + c")),
     "both sides nearly the same": (CONDITION, mistake(2, "= b", "= c + 1 \\cdot A x")),
     "another formula altogether": (CONDITION, mistake(2, "A x + c = b", "1 + 1 = 2")),

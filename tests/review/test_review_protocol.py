@@ -42,6 +42,7 @@ def test_the_request_has_the_numbered_text_what_passed_and_what_is_open_and_writ
     assert "\n7| The slope is $s'(z)" in request
     assert re.search(r"HAVE PASSED.*\n\n3\n", request)
     assert re.search(r"OPEN STEPS\n\n.*unknown.*\n  5: x \+ x = ", request)
+    assert re.search(r"SYMBOLS.*\n\nx: .* @ 1\n", request)
     assert not COMPANION.exists()
 
 
