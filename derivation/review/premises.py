@@ -76,6 +76,9 @@ class Setting:
                 return True
             if said.sign in ("in", "sim") or (len(_names(said, scope)) == 1 < len(names) and not _shared(said, goal)):
                 continue  # a shape, a law or a property of one symbol, such as A = A^T
+            is_bound = "=" not in (said.sign, goal.sign) and names <= _names(said, scope)
+            if is_bound and (_shared(said, goal) or not premise.said):
+                return True  # a stronger bound on the same symbols, such as a + 1 <= b for a <= b
             others = replace(self, premises=tuple(each for each in self.premises if each != premise))
             converse = trial(said, holding(others.scope, goal, None), self.options)
             if converse.passed or (not converse.failed and _shared(said, goal)):
@@ -182,7 +185,7 @@ def _objection(premise: Premise, setting: Setting) -> str | None:
         if defined and binds(defined.place):
             if (own := trial(said, notes, setting.options)).failed or own.is_ill_shaped:
                 return f"contradicts the definition {defined.text}{defined.place}"
-        elif not head and trial(said, notes, setting.options).is_impossible:
+        elif not (head and head.parameters) and trial(said, notes, setting.options).is_impossible:
             return "contradicts the shapes or the assumptions in the notes"
     return None
 

@@ -47,7 +47,9 @@ def test_an_assistant_can_use_every_tool(tmp_path):
         assert "is not on that line" in await call("judge_correction", **correction | {"old": "2 + s"})
         assert os.listdir(tmp_path) == ["notes.md"]
 
-        header = re.search(r"^review \w{8}.*", (await call("review_request", path="notes.md"))["request"], re.M)[0]
+        header = re.search(
+            r"^review \w{8}.*", (await call("review_request", path="notes.md"))["request"], re.MULTILINE
+        )[0]
         reply = f"{header}\nmistake 1\nwhy: a sign\nold: 1 + s\nnew: 1 - s\n{DEFINITION}\nend"
         findings = (await call("review_reply", path="notes.md", reply=reply))["findings"]
         assert [(each["line"], each["rule"]) for each in findings] == [(1, "review-confirmed")]
