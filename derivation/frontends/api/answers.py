@@ -3,6 +3,7 @@
 No result is given out before the judges have heard every step, and none that rests on a step they reject.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import sympy
@@ -71,7 +72,20 @@ class Gradient(Derived):
 @dataclass(frozen=True, repr=False)
 class Extremum(Derived):
     _found: calculus.Extremum
-    _unknowns: tuple[t.Term, ...]
+
+    @property
+    def _unknowns(self) -> tuple[t.Term, ...]:
+        return self._found.unknowns
+
+    @property
+    def verified(self) -> bool:
+        """Whether the conclusion stands: the optimum, that there is none, or the conditions that it must meet."""
+        return self._found.verified and not self.handout.failures
+
+    @property
+    def doubt(self) -> str | None:
+        """Why the conclusion is not verified."""
+        return None if self.verified else (self._found.doubt or calculus.FAILED_STEP).en.rstrip(".")
 
     @property
     def outcome(self) -> calculus.Outcome:
@@ -80,7 +94,14 @@ class Extremum(Derived):
     @property
     def solutions(self) -> dict[sympy.Expr, sympy.Expr]:
         """Of the unknowns that have a closed form."""
-        found = self._found.solutions
+        return self._by_symbol(self._found.established)
+
+    @property
+    def candidates(self) -> dict[sympy.Expr, sympy.Expr]:
+        """The point that the derivation reached, whether or not it is verified."""
+        return self._by_symbol(self._found.solutions)
+
+    def _by_symbol(self, found: Mapping[t.Term, t.Term]) -> dict[sympy.Expr, sympy.Expr]:
         return {
             self._given_out(t.Var(u.name, *u.shape) if isinstance(u, t.Named) else u): self._given_out(found[u], like=u)
             for u in found
@@ -89,8 +110,8 @@ class Extremum(Derived):
     @property
     def solution(self) -> sympy.Expr | tuple[sympy.Expr, ...] | None:
         """The best value of the unknown, or a tuple for several. None unless each has a closed form."""
-        found = self._found.solutions
-        if self.outcome is calculus.Outcome.NONE or not all(unknown in found for unknown in self._unknowns):
+        found = self._found.established
+        if self._found.dual or not all(unknown in found for unknown in self._unknowns):
             return None
         values = tuple(self._given_out(found[unknown], like=unknown) for unknown in self._unknowns)
         return values if len(values) > 1 else values[0]
@@ -98,13 +119,19 @@ class Extremum(Derived):
     @property
     def value(self) -> sympy.Expr | None:
         """Of the objective at the solution."""
-        return None if self._found.value is None else self._given_out(self._found.value)
+        stands = self._found.verified or self._found.established
+        return self._given_out(self._found.value) if stands and self._found.value is not None else None
 
     @property
     def conditions(self) -> tuple[sympy.Eq, ...]:
         """The equations that a solution must meet."""
-        sides = (map(self._given_out, (condition.lhs, condition.rhs)) for condition in self._conditions)
+        sides = (map(self._given_out, (each.lhs, each.rhs)) for each in self._conditions if each.sign == "=")
         return tuple(sympy.Eq(lhs, rhs, evaluate=False) for lhs, rhs in sides)
+
+    @property
+    def dual(self) -> str | None:
+        """The dual problem, as LaTeX, where inequalities leave no closed form and the dual has been derived."""
+        return None if self._found.dual is None else latex(self._found.dual.problem, self.handout.notation)
 
     @property
     def needs(self) -> tuple[str, ...]:
@@ -114,12 +141,12 @@ class Extremum(Derived):
     @property
     def result_latex(self) -> str:
         """The solution of a single unknown. Else equations: the solutions, or the conditions and what is solved."""
-        found, notation = self._found.solutions, self.handout.notation
-        if self.outcome is calculus.Outcome.NONE:
-            found = {}
+        found, notation = self._found.established, self.handout.notation
+        solved = [t.equal(unknown, found[unknown]) for unknown in self._unknowns if unknown in found]
+        if self._found.dual:
+            return r", \quad ".join(latex(part, notation) for part in (*solved, self._found.dual.problem))
         if len(self._unknowns) == 1 and self._unknowns[0] in found:
             return latex(found[self._unknowns[0]], notation)
-        solved = [t.equal(unknown, found[unknown]) for unknown in self._unknowns if unknown in found]
         open_ = () if len(solved) == len(self._unknowns) else self._conditions
         return r", \quad ".join(latex(equation, notation) for equation in (*solved, *open_))
 
@@ -128,4 +155,4 @@ class Extremum(Derived):
         return (self._found.eigenproblem.equation,) if self._found.eigenproblem else self._found.conditions
 
     def __repr__(self) -> str:
-        return f"<Extremum ({self.outcome}) {self.result_latex}>"
+        return f"<Extremum ({self.outcome}{'' if self.verified else ', not verified'}) {self.result_latex}>"

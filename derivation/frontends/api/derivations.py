@@ -68,7 +68,7 @@ def minimize(
     detail: str = "full",
     seed: int = 0,
 ) -> Extremum:
-    """Derive the least value of a scalar over the unknowns `wrt`, under the equations `subject_to`."""
+    """Derive the least value of a scalar over the unknowns `wrt`, under the constraints `subject_to`."""
     problem = _problem(objective, wrt, let, assume, subject_to)
     return _extremum(calculus.minimize, problem, notation, language, detail, seed)
 
@@ -85,7 +85,7 @@ def maximize(
     detail: str = "full",
     seed: int = 0,
 ) -> Extremum:
-    """Derive the greatest value of a scalar over the unknowns `wrt`, under the equations `subject_to`."""
+    """Derive the greatest value of a scalar over the unknowns `wrt`, under the constraints `subject_to`."""
     problem = _problem(objective, wrt, let, assume, subject_to)
     return _extremum(calculus.maximize, problem, notation, language, detail, seed)
 
@@ -100,7 +100,7 @@ def _extremum(
 ) -> Extremum:
     found = seek(problem.expression, problem.unknowns, problem.facts, problem.constraints)
     handout = Handout(found.pieces, notation or Notation(), language, detail, seed)
-    return Extremum(handout, problem.words, found, problem.unknowns)
+    return Extremum(handout, problem.words, found)
 
 
 def _problem(expression: Math, wrt: Several, let: Several, assume: Several, subject_to: Several) -> _Problem:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from derivation import courses
 from derivation.errors import DerivationError
 from derivation.frontends.cli import output
-from derivation.frontends.cli.status import CLEAN
+from derivation.frontends.cli.status import CLEAN, FINDING
 from derivation.frontends.report import json, text
 from derivation.frontends.report.snippet import printable
 from derivation.results import FileReport, Report
@@ -21,6 +21,8 @@ from derivation.results import FileReport, Report
 if TYPE_CHECKING:
     from derivation.terms.typeset import Notation
     from derivation.writing.handout import Handout
+
+_CONCLUSION = ("outcome", "verified", "doubt", "needs")  # the fields that minimize and maximize add to the JSON
 
 
 def obey(arguments: Namespace) -> int:
@@ -48,7 +50,9 @@ def obey(arguments: Namespace) -> int:
     if handout.failures:
         failures = text.render_claim(Report((FileReport(None, handout.failures),)))
         sys.stderr.write(f"derivation: not every step could be verified\n{failures}")
-    return output.exit_status(report, strict=arguments.strict)
+    elif extra.get("doubt"):
+        sys.stderr.write(f"derivation: the conclusion is not verified: {extra['doubt']}\n")
+    return max(output.exit_status(report, strict=arguments.strict), CLEAN if extra.get("verified", True) else FINDING)
 
 
 def _course(arguments: Namespace, **style: Any) -> tuple[Handout, dict[str, Any]]:
@@ -67,7 +71,8 @@ def _objective(arguments: Namespace, **style: Any) -> tuple[Handout, dict[str, A
     answer = getattr(api, arguments.command)(arguments.expression, **context, **style)
     if isinstance(answer, api.Gradient) and answer.note:
         print(f"derivation: note: {printable(answer.note)}", file=sys.stderr)
-    return answer.handout, {"result": answer.result_latex}
+    conclusion = _CONCLUSION if isinstance(answer, api.Extremum) else ()
+    return answer.handout, {"result": answer.result_latex, **{name: getattr(answer, name) for name in conclusion}}
 
 
 def _notation(arguments: Namespace) -> Notation:

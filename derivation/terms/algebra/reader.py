@@ -9,6 +9,8 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Protocol
 
+import sympy
+
 from derivation.errors import DerivationError
 from derivation.terms import (
     SCALAR,
@@ -70,6 +72,7 @@ from derivation.terms.algebra.sums import Averaging, Summation
 HALF = Fraction(1, 2)
 _UNDOES = {"log": "exp", "exp": "log"}
 _VALUES = {("log", 1): 0, ("exp", 0): 1, ("tanh", 0): 0, ("sin", 0): 0, ("cos", 0): 1}
+_PIECEWISE = {"abs": sympy.Abs, "sign": sympy.sign, "max": sympy.Max, "min": sympy.Min}
 
 
 class Context(Protocol):
@@ -240,6 +243,10 @@ class Reader:
                 return self.read(operand)
             case Apply(function, (Constant(value),)) if (function, value) in _VALUES:
                 return single(SCALAR, coefficient=_VALUES[function, value])
+            case Apply(function, arguments) if function in _PIECEWISE and all(map(_is_rational, arguments)):
+                return self.ring.constant(_PIECEWISE[function](*(argument.value for argument in arguments)))
+            case Apply("log", (Div(Constant(1), operand),)):
+                return self.read(Apply("log", operand)).scaled(-1)
             case Det(Transpose(operand)):
                 return self.read(Det(operand))
             case Det(Identity()):
@@ -358,6 +365,10 @@ class Reader:
         if matrix.T.weight < matrix.weight:
             return self._inverse_of_word(matrix.T.first[0].word).T
         return self.ring.atom(Inverse(spell(matrix)), matrix == matrix.T)
+
+
+def _is_rational(term: Term) -> bool:
+    return isinstance(term, Constant) and bool(term.value.is_Rational)
 
 
 def _rational_power(base: Number, exponent: Number) -> Number | None:

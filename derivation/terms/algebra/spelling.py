@@ -107,7 +107,9 @@ def _unsigned(monomial: Monomial, coefficient: Number, shape: Shape) -> Term:
             above[-1:] = above[-1].factors
         return product(_shown(constant) + above + word)
     top, bottom = sympy.fraction(constant)
-    is_normalised = shape.cols == 1 and not above and any(s.cycle or isinstance(s.term, Sum) for s, _ in scalars)
+    is_normalised = (
+        shape.cols == 1 and not above and any(s.cycle or isinstance(s.term, Sum | Apply) for s, _ in scalars)
+    )
     above, below = _shown(top) + above, _shown(bottom) + below
     if not word or is_normalised:
         return Div(product(above + word), product(below))

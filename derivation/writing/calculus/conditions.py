@@ -8,7 +8,7 @@ from derivation.writing.calculus.dependence import is_zero, zero
 from derivation.writing.calculus.setting import ranges
 from derivation.writing.calculus.signs import Signs
 
-_SEED = 0  # The text of a derivation does not depend on the seed with which its steps are heard.
+SEED = 0  # The text of a derivation does not depend on the seed with which its steps are heard.
 _SIGNS = {  # by whether the term is a scalar, its direction, and whether the sign is strict
     (True, 1, True): ">",
     (True, 1, False): ">=",
@@ -41,13 +41,13 @@ def has_sign(term: Term, direction: int, facts: tuple[Fact, ...]) -> bool:
     if known := Signs(facts).of(term).direction:
         return known == direction
     claim = _claim(signed(term, direction, strict=False), facts)
-    return bool(plausible(claim, seed=_SEED)) and judge(claim, seed=_SEED).verdict.is_pass
+    return bool(plausible(claim, seed=SEED)) and judge(claim, seed=SEED).verdict.is_pass
 
 
 def is_indefinite(matrix: Term) -> bool:
     """Whether a matrix of numbers curves both ways."""
     claims = (_claim(signed(matrix, direction, strict=False), ()) for direction in (1, -1))
-    return not t.variables(matrix) and all(judge(claim, seed=_SEED).verdict.is_finding for claim in claims)
+    return not t.variables(matrix) and all(judge(claim, seed=SEED).verdict.is_finding for claim in claims)
 
 
 def is_singular(matrix: Term, facts: tuple[Fact, ...]) -> bool:

@@ -4,14 +4,13 @@ from dataclasses import replace
 from fractions import Fraction
 
 from derivation import terms as t
-from derivation.errors import DerivationError
 from derivation.terms import SCALAR, Fact, Named, Relation, Term
 from derivation.terms.algebra import Algebra, Factor, single, size, statements, states_symmetry
 from derivation.writing.calculus import phrases
 from derivation.writing.calculus.dependence import degree, depends, put
 from derivation.writing.calculus.lagrangian import lagrangian
 from derivation.writing.calculus.phrases import say
-from derivation.writing.calculus.problem import Extremum, Task
+from derivation.writing.calculus.problem import Extremum, Posed, Task
 from derivation.writing.calculus.setting import OBJECTIVE_LETTERS
 from derivation.writing.calculus.signs import POSITIVE, Signs
 from derivation.writing.handout import Assumption, Chain, Definition, Link, Piece, Prose, Scope
@@ -19,25 +18,39 @@ from derivation.writing.handout import Assumption, Chain, Definition, Link, Piec
 _OPEN_CONDITIONS = ("<", ">", "!=", "succ", "prec")
 
 
-def binding(facts: tuple[Fact, ...], unknowns: tuple[Term, ...]) -> tuple[tuple[Fact, ...], tuple[Relation, ...]]:
-    """The facts that leave the unknowns free to move, and the equations that bind them."""
-    kept, equations = list[Fact](), list[Relation]()
-    for fact in facts:
-        said = list(statements((fact,)))
-        for proposition, indices in () if states_symmetry(fact) else said:
-            if (
-                isinstance(proposition, Relation)
-                and proposition.sign not in _OPEN_CONDITIONS
-                and _moves(proposition, unknowns)
-            ):
-                if proposition.sign != "=":
-                    raise DerivationError("a constraint on an unknown must be an equation or a strict inequality")
-                if indices:
-                    raise DerivationError("write a family of constraints as one equation between vectors or matrices")
-                equations.append(proposition)
-        rest = [each for each, _ in said if each not in equations]
-        kept += [fact] if len(rest) == len(said) else map(Fact, rest)
-    return tuple(kept), tuple(dict.fromkeys(map(_squared, equations)))
+def posed(
+    objective: Term, direction: int, unknowns: tuple[Term, ...], facts: tuple[Fact, ...], names: tuple[Named, ...]
+) -> Posed:
+    """The problem, with the facts that speak of the unknowns sorted into its domain, equations and inequalities."""
+    data, domain, equations, inequalities = list[Fact](), list[Fact](), list[Relation](), list[t.Proposition]()
+    stated = dict.fromkeys(facts)
+    for fact in (Fact(part) if part != whole.proposition else whole for whole in stated for part in _parts(whole)):
+        ((said, indices),) = statements((fact,))
+        if not _moves(said, unknowns):
+            data.append(fact)
+        elif not isinstance(said, Relation) or said.sign in _OPEN_CONDITIONS or _is_symmetry(fact, said):
+            domain.append(fact)
+        elif said.sign == "=" and not indices:
+            equations.append(_squared(said))
+        else:
+            inequalities.append(fact.proposition)
+            if states_symmetry(fact) and not indices and said.lhs in unknowns:
+                domain.append(Fact(t.equal(t.Transpose(said.lhs), said.lhs)))
+    constraints = tuple(domain), tuple(dict.fromkeys(equations)), tuple(inequalities)
+    return Posed(objective, direction, unknowns, tuple(data), *constraints, names)
+
+
+def _parts(fact: Fact) -> list[t.Proposition]:
+    match fact.proposition:
+        case t.And(parts):
+            return [each for part in parts for each in _parts(Fact(part))]
+        case t.ForAll(body) as whole:
+            return [t.ForAll(part, *whole.args[1:]) for part in _parts(Fact(body))]
+    return [fact.proposition]
+
+
+def _is_symmetry(fact: Fact, said: Relation) -> bool:
+    return said.sign == "=" and states_symmetry(fact)
 
 
 def _squared(constraint: Relation) -> Relation:

@@ -33,8 +33,6 @@ from derivation.writing.calculus.setting import ranges
 from derivation.writing.calculus.signs import POSITIVE, Signs
 from derivation.writing.handout import Assumption, Chain, Link, Piece, Scope, Text
 
-_KINKED = ("abs", "sign", "relu", "max", "min")
-
 
 @dataclass(frozen=True)
 class Curvature:
@@ -94,7 +92,8 @@ class Curvature:
             for each in ordinary[::-1]:
                 others = [other for other in ordinary if other is not each]
                 ordinary = others if others and self.assuming(*others).has_sign(direction) else ordinary
-            return tuple(ordinary)
+            weaker = tuple(each if depends(each, self.unknown) else _weakened(each) for each in ordinary)
+            return weaker if self.assuming(*weaker).has_sign(direction) else tuple(ordinary)
         if self.along is not None or depends(self.value, self.unknown) or not t.variables(self.value):
             return ()
         algebra = Algebra(self._facts)
@@ -137,6 +136,11 @@ class Curvature:
         words = phrases.SECOND_ORDER_SYMMETRIC if symmetry else phrases.SECOND_ORDER_ALONG
         return Scope((*phrases.introduce(words, self.along), *symmetry, *given, chain))
 
+    def convexity(self) -> Scope:
+        """The same chain, where no point is in question."""
+        steps = self.shown(self.task.direction)
+        return steps if self.along else Scope((say(phrases.CONVEXITY, u=self.unknown), *steps.pieces[1:]))
+
     def _why(self, direction: int) -> Text:
         def suffices(facts: tuple[Fact, ...]) -> bool:
             return Signs(facts).of(self.value).direction == direction
@@ -149,13 +153,13 @@ class Curvature:
         """What kind of point the solution is, or without a closed form any stationary point."""
         task, unknown, direction = self.task, self.unknown, self.task.direction
         words = {"f": task.objective, "u": unknown}
-        if any(_is_kinked(part) for part in dependent_parts(task.objective, unknown)):
-            return undecided(task, solution)
-        if has_convex_domain(task.objective, unknown, task.facts):
-            if self.has_sign(direction):
-                return Outcome.GLOBAL, (self.shown(direction), say(task.either(phrases.GLOBAL), **words))
-            if self.has_sign(-direction):
-                return Outcome.NONE, (self.shown(-direction), say(task.either(phrases.WRONG_WAY), **words))
+        convex = tuple(f for f in task.facts if not depends(f.proposition, unknown) or _is_convex_fact(f, unknown))
+        wider = replace(self, task=replace(task, facts=convex))  # what is best on a larger set is best on the domain
+        if has_convex_domain(task.objective, unknown, convex):
+            if wider.has_sign(direction):
+                return Outcome.GLOBAL, (wider.shown(direction), say(task.either(phrases.GLOBAL), **words))
+            if wider.has_sign(-direction):
+                return Outcome.NONE, (wider.shown(-direction), say(task.either(phrases.WRONG_WAY), **words))
         if degree(task.objective, unknown) == 2 and is_indefinite(self.value):
             return Outcome.NONE, (self.shown(None), say(task.either(phrases.SADDLE), **words))
         return undecided(task, solution) if solution.value is None else self._local(solution)
@@ -180,6 +184,15 @@ class Curvature:
         return Outcome.STATIONARY, (here.shown(None, given=given), say(task.either(phrases.UNDECIDED)))
 
 
+def _weakened(need: Proposition) -> Proposition:
+    """Of a family of weights, some may be zero."""
+    if not isinstance(need, t.ForAll):
+        return need
+    body = need.body
+    is_weight = isinstance(body, t.Relation) and body.sign == ">"
+    return t.ForAll(t.Relation(">=", body.lhs, body.rhs) if is_weight else _weakened(body), *need.args[1:])
+
+
 def undecided(task: Task, solution: Solution) -> tuple[Outcome, tuple[Piece, ...]]:
     return Outcome.STATIONARY, () if solution.value is None else (say(task.either(phrases.UNDECIDED)),)
 
@@ -187,12 +200,6 @@ def undecided(task: Task, solution: Solution) -> tuple[Outcome, tuple[Piece, ...
 def _symmetry(along: t.Var, unknown: Term, facts: tuple[Fact, ...]) -> tuple[Proposition, ...]:
     """A symmetric unknown moves only in symmetric directions."""
     return (t.equal(t.Transpose(along), along),) if Algebra(facts).is_symmetric(unknown) else ()
-
-
-def _is_kinked(term: t.Node) -> bool:
-    return (isinstance(term, t.Apply) and term.function in _KINKED) or (
-        isinstance(term, t.Norm) and term.kind not in "2F"
-    )
 
 
 def has_convex_domain(objective: Term, unknown: Term, facts: tuple[Fact, ...]) -> bool:
@@ -209,7 +216,7 @@ def has_convex_domain(objective: Term, unknown: Term, facts: tuple[Fact, ...]) -
                 pass
             case t.Power(inner) if degree(part, unknown) is None:
                 pass
-            case t.Norm() if part not in squared:
+            case t.Norm() | t.Apply("abs" | "sign" | "relu" | "max" | "min") if part not in squared:
                 return False
             case _:
                 continue

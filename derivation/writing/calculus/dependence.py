@@ -1,6 +1,6 @@
 """How a term depends on a variable, which may be a Var, a defined name, or a part of either."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
@@ -72,6 +72,13 @@ def unfolded(node: N, variable: Term) -> N:
 
 def put(node: N, variable: Term, value: Term) -> N:
     return _flattened(t.substitute(unfolded(node, variable), {variable: value}), value)
+
+
+def put_all(node: N, values: Mapping[Term, Term]) -> N:
+    """One after another, so that a value may be in terms of a later variable."""
+    for variable, value in values.items():
+        node = put(node, variable, value)
+    return node
 
 
 def _flattened(node: N, value: Term) -> N:

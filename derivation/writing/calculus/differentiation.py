@@ -178,20 +178,36 @@ def _spread(term: Term, variable: Term) -> Term:
 
 def _only_term(total: t.Sum, variable: Term) -> t.Index | None:
     """The value of the index in the one term of the sum that holds this member of a family."""
-    members = [part for part in t.subterms(total.body) if is_member(part, variable)]
+    parts = t.subterms(total.body)
+    if any(isinstance(part, t.Binder) and part.index == total.index and depends(part, variable) for part in parts):
+        return None  # an inner sum with the same letter runs over the whole family
+    members = [part for part in parts if is_member(part, variable)]
     for place, own in enumerate(whole(variable).indices):
         if members and all(member.indices[place] == total.index for member in members):
             return own
     return None
 
 
+def _spread_sums(term: Term, variable: Term) -> Iterator[t.Sum]:
+    """The sums that `_spread` moves the derivative into. Those further in, as under a logarithm, keep all terms."""
+    moving = [child for child in t.children(term) if isinstance(child, Term) and depends(child, variable)]
+    is_scaling = isinstance(term, t.Mul | t.Div) and len(moving) == 1 and moving[0].shape == term.shape
+    if isinstance(term, t.Sum):
+        yield term
+    if isinstance(term, t.Sum | t.Add | t.Neg) or (
+        is_scaling and _spread(term, variable) != Derivative(term, variable)
+    ):
+        for child in moving:
+            yield from _spread_sums(child, variable)
+
+
 def _why_spread(body: Term, spread: Term, variable: Term) -> Text | None:
     def sums(term: Term) -> list[t.Sum]:
         return [part for part in dependent_parts(term, variable) if isinstance(part, t.Sum)]
 
-    if any(_only_term(total, variable) is not None for total in sums(body)):
-        return filled(phrases.ONE_TERM, v=variable)
     inner = _pending(spread)
+    if any(_only_term(total, variable) is not None for total in _spread_sums(body, variable)):
+        return filled(phrases.ONE_TERM, v=variable)
     return phrases.LINEARITY if len(inner) != 1 or len(sums(inner[0])) < len(sums(body)) else None
 
 

@@ -94,18 +94,32 @@ def solve(
     equation: Relation, unknown: Term, facts: Iterable[Fact] = (), names: Iterable[Named] = (), root: int = 1
 ) -> Solution:
     """Of an even power, the root is taken whose sign is `root`."""
-    stand_in = StandIn.of(unknown)
+    stand_in, facts, names = StandIn.of(unknown), tuple(facts), tuple(names)
     hidden = stand_in.hide(equation)
     if unknown != whole(unknown) and depends(hidden, unknown):
-        return Solution(equation, unknown, None)
-    solver = _Solver(stand_in, tuple(facts), tuple(names), root)
+        return _for_part(Solution(equation, unknown, None), Algebra(facts, names), Signs(facts))
+    solver = _Solver(stand_in, facts, names, root)
     solution = solver.solve(Solution(hidden, stand_in.var, None))
-    if solution.value is not None and not _exists_at(hidden, stand_in.var, solution.value):
+    if solution.value is not None and not exists_at(hidden, stand_in.var, solution.value):
         return Solution(equation, unknown, None)
     return replace(_shown(solution, stand_in), unknown=unknown)
 
 
-def _exists_at(equation: Relation, unknown: Term, value: Term) -> bool:
+def _for_part(so_far: Solution, algebra: Algebra, signs: Signs) -> Solution:
+    """An equation that is linear in one entry of a vector gives that entry by one step of Newton's method."""
+    unknown, excess = so_far.unknown, t.minus(so_far.equation.lhs, so_far.equation.rhs)
+    if not unknown.shape == excess.shape == SCALAR or degree(excess, unknown) != 1:
+        return so_far
+    if is_zero(slope := algebra.simplify(derivative(excess, unknown, Algebra()))):
+        return so_far
+    value = t.minus(unknown, algebra.simplify(t.Div(excess, slope)))
+    value = min(algebra.tidy(value), value, key=size)
+    (scalars, _), _ = algebra.monomial(slope).first
+    needs = tuple(invertible(each.term) for each, power in scalars if power > 0 and not signs.is_invertible(each.term))
+    return replace(extended(so_far, unknown, value, filled(phrases.SOLVE_ENTRY, u=unknown)), value=value, needs=needs)
+
+
+def exists_at(equation: Relation, unknown: Term, value: Term) -> bool:
     """Whether nothing that was cleared away as a denominator is zero there."""
     parts = dependent_parts(unfolded(equation, unknown), unknown)
     below = (part.args[-1] for part in parts if isinstance(part, t.Div | t.Inverse) and depends(part.args[-1], unknown))

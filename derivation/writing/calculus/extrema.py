@@ -1,29 +1,35 @@
-"""Minima and maxima. Unknowns without constraints are eliminated in turn, and the rest go to a Lagrangian."""
+"""Minima and maxima. The methods that suit a problem are tried in turn, until one reaches a verified conclusion."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from derivation import terms as t
 from derivation.errors import DerivationError
-from derivation.terms import SCALAR, Fact, Named, Proposition, Relation, Term
-from derivation.terms.algebra import size
+from derivation.terms import SCALAR, Fact, Named, Proposition, Term
 from derivation.terms.typeset import latex
-from derivation.writing.calculus import phrases
+from derivation.writing.calculus import endings, phrases
+from derivation.writing.calculus.comparison import by_cases
 from derivation.writing.calculus.conclusion import concluded
-from derivation.writing.calculus.constraints import binding, constrained, normalised, under
-from derivation.writing.calculus.dependence import degree, depends, is_zero, put, whole
-from derivation.writing.calculus.lagrangian import lagrangian
+from derivation.writing.calculus.constraints import posed
+from derivation.writing.calculus.dependence import depends
+from derivation.writing.calculus.elimination import eliminated
+from derivation.writing.calculus.enumeration import is_in_scalars
+from derivation.writing.calculus.inequalities import by_kkt
+from derivation.writing.calculus.kinks import is_smooth, rough_parts
 from derivation.writing.calculus.limits import require_small
+from derivation.writing.calculus.obligations import is_equation
 from derivation.writing.calculus.phrases import say
-from derivation.writing.calculus.problem import Extremum, Outcome, Task
-from derivation.writing.calculus.reasons import simplification
-from derivation.writing.calculus.setting import OBJECTIVE_LETTERS, Letters, ranges, setting
-from derivation.writing.calculus.stationary import Slope, stationary_point
-from derivation.writing.calculus.unknowns import Change, as_written
-from derivation.writing.handout import Assumption, Chain, Definition, Piece, Problem, Prose, Scope, Text
+from derivation.writing.calculus.problem import SOLVED, Extremum, Outcome, Posed, Task
+from derivation.writing.calculus.setting import Letters, displayed, ranges, setting
+from derivation.writing.calculus.subgradients import by_subgradients
+from derivation.writing.calculus.transforms import transformed
+from derivation.writing.calculus.unknowns import Change, all_as_written
+from derivation.writing.calculus.verification import Written, doubt
+from derivation.writing.handout import Definition, Piece, Prose
 
-_WORTH_SHOWING = 0.9  # of its size, to which an objective must shrink
-_SOLVED = (Outcome.GLOBAL, Outcome.LOCAL, Outcome.STATIONARY)  # from the strongest to the weakest
+Method = Callable[[Task, Posed], Extremum | None]
+
+_SEARCHED = (Outcome.GLOBAL, Outcome.LOCAL, Outcome.EIGENPROBLEM)
 
 
 def minimize(
@@ -33,8 +39,8 @@ def minimize(
     constraints: Iterable[Proposition] = (),
     names: Iterable[Named] = (),
 ) -> Extremum:
-    """A constraint is an equation, or a strict inequality that only bounds the domain."""
-    return _extremum(1, objective, tuple(unknowns), tuple(facts), tuple(constraints), tuple(names))
+    """A constraint is an equation, an inequality, or a family of either. So is a fact that speaks of an unknown."""
+    return _extremum(1, objective, tuple(unknowns), (*facts, *map(Fact, constraints)), tuple(names))
 
 
 def maximize(
@@ -44,125 +50,122 @@ def maximize(
     constraints: Iterable[Proposition] = (),
     names: Iterable[Named] = (),
 ) -> Extremum:
-    return _extremum(-1, objective, tuple(unknowns), tuple(facts), tuple(constraints), tuple(names))
+    return _extremum(-1, objective, tuple(unknowns), (*facts, *map(Fact, constraints)), tuple(names))
 
 
 def _extremum(
-    direction: int,
-    objective: Term,
-    unknowns: tuple[Term, ...],
-    facts: tuple[Fact, ...],
-    constraints: tuple[Proposition, ...],
-    names: tuple[Named, ...],
+    direction: int, objective: Term, named: tuple[Term, ...], facts: tuple[Fact, ...], names: tuple[Named, ...]
 ) -> Extremum:
+    """`named` are the unknowns as the caller names them, which the solutions keep."""
     if objective.shape != SCALAR:
         raise DerivationError(f"an objective must be a scalar, and this one is {objective.shape}")
     require_small(objective)
-    if not unknowns:
+    if not named:
         raise DerivationError("name at least one unknown")
-    facts = (*facts, *map(Fact, constraints))
-    nodes = (objective, *unknowns, *names, *(fact.proposition for fact in facts))
-    letters = Letters(nodes)
-    for unknown in unknowns:
-        if (member := as_written(unknown, objective)) != unknown:
-            found = _extremum(direction, objective, _replaced(unknowns, unknown, member), facts, (), names)
-            return replace(
-                found, solutions={unknown if u == member else u: value for u, value in found.solutions.items()}
-            )
-        if change := Change.of(unknown, letters):
-            changed = _replaced(unknowns, unknown, change.new)
-            found = _extremum(direction, change.forth(objective), changed, change.facts(facts), (), ())
-            solutions = {change.back(u): value for u, value in found.solutions.items()}
-            return replace(
-                found, solutions=solutions, parts=(change.told, *found.parts), pieces=(change.told, *found.pieces)
-            )
-    unknowns = tuple(dict.fromkeys(unknowns))
-    facts, equations = binding(facts, unknowns)
-    if idle := next((u for u in unknowns if not any(depends(node, u) for node in (objective, *equations))), None):
+    stated = (objective, *(fact.proposition for fact in facts))
+    meant = all_as_written(named, stated)
+    unknowns = tuple(dict.fromkeys(each for group in meant.values() for each in group))
+    letters = Letters((*stated, *unknowns, *names))
+    changes = {unknown: change for unknown in unknowns if (change := Change.of(unknown, letters, stated))}
+    variables = {changes[u].old if u in changes else u: changes[u].value if u in changes else u for u in unknowns}
+    written = Written(posed(objective, direction, tuple(variables), facts, names), variables)
+    for change in changes.values():
+        objective, facts, names = change.forth(objective), change.facts(facts), ()
+    solved_for = tuple(each for u in unknowns for each in (changes[u].new if u in changes else (u,)))
+    problem = posed(objective, direction, solved_for, facts, names)
+    binding = (objective, *problem.equations, *problem.inequalities)
+    if idle := next((u for u in solved_for if not any(depends(node, u) for node in binding)), None):
         raise DerivationError(f"the objective does not depend on {latex(idle)}")
-    named = objective if isinstance(objective, Named) else Named(letters.fresh(*OBJECTIVE_LETTERS), objective)
-    known = tuple(
-        part for node in nodes for part in t.subterms(node) if isinstance(part, Named) and part.name != named.name
-    )
-    task = Task(named, direction, facts, tuple(dict.fromkeys(known)), letters)
-    found = _eliminated(task, unknowns, equations)
-    found = concluded(found, task, unknowns, equations) if found.outcome in _SOLVED and found.solutions else found
-    statement: tuple[Piece, ...] = (say(task.either(phrases.TASK)), Definition(named, ranges(named)))
-    problem = Problem(t.Optimum("min" if direction > 0 else "max", named, unknowns, equations))
-    over = (Prose(phrases.OVER), problem) if equations or len(unknowns) > 1 else ()
-    opening = (*setting((named, *unknowns, *equations, *names), facts, named), *statement, *over)
-    parts = found.parts if named is objective else (*statement, *found.parts)
-    return replace(found, parts=parts, pieces=(*opening, *found.parts))
-
-
-def _replaced(unknowns: tuple[Term, ...], old: Term, new: Term) -> tuple[Term, ...]:
-    return tuple(new if unknown == old else unknown for unknown in unknowns)
-
-
-def _eliminated(task: Task, unknowns: tuple[Term, ...], constraints: tuple[Relation, ...]) -> Extremum:
-    free = [unknown for unknown in unknowns if not any(depends(each, unknown) for each in constraints)]
-    if not free:
-        return constrained(task, unknowns, constraints)
-    if len(unknowns) == 1:
-        return stationary_point(task, unknowns[0])
-    if not constraints and (quotient := normalised(task, unknowns)) is not None:
-        return quotient
-    held = task.assuming(*constraints)
-    for unknown in sorted(free, key=lambda each: _difficulty(task.objective, each)):
-        first = stationary_point(held, unknown)
-        first = replace(first, parts=under(constraints, first.parts, first.needs))
-        if first.outcome is Outcome.NONE:
-            return first
-        if unknown in first.solutions and first.outcome in _SOLVED:
-            return _continued(task, first, unknown, tuple(u for u in unknowns if u != unknown), constraints)
-    return lagrangian(task, unknowns, constraints) if constraints else _conditions_only(task, unknowns)
-
-
-def _difficulty(objective: Term, unknown: Term) -> tuple[bool, bool, bool]:
-    """First the members of a family, then the unknowns in which the objective is quadratic, offsets foremost."""
-    products = (part for part in t.subterms(objective) if isinstance(part, t.Mul) and unknown in part.factors)
-    is_offset = all(len(t.variables(product)) == 1 for product in products)
-    return not whole(unknown).indices, degree(objective, unknown) != 2, not is_offset
-
-
-def _continued(
-    task: Task, first: Extremum, unknown: Term, rest: tuple[Term, ...], constraints: tuple[Relation, ...]
-) -> Extremum:
-    """Put the solution for one unknown into the objective, and go on with the others."""
-    task = replace(task, facts=(*(f for f in task.facts if not depends(f.proposition, unknown)), *first.needs))
-    task = replace(task, names=tuple(name for name in task.names if not depends(name, unknown)))
-    value, parts = first.solutions[unknown], list(first.parts)
-    if not any(depends(value, other) for other in rest):
-        value = task.letters.hat(unknown, value)
-        task = replace(task, names=(*task.names, value))
-        parts += [Prose(phrases.NAME_IT), Definition(value, ranges(value, task.objective))]
-    task, steps = _reduced(task, put(task.objective.body, unknown, value), constraints, phrases.PUT_BACK)
-    later = _eliminated(task, rest, constraints)
-    outcome = max(first.outcome, later.outcome, key=_SOLVED.index) if later.outcome in _SOLVED else later.outcome
+    found = _best_attempt(problem, written)
+    told = tuple(piece for change in changes.values() for piece in change.told)
+    solutions = {}
+    for name, group in meant.items():
+        values = [changes[u].solution(found.solutions) if u in changes else found.solutions.get(u) for u in group]
+        if known := [value for value in values if value is not None]:
+            solutions |= {name: known[0]} if len(group) == 1 else dict(zip(group, known, strict=False))
+    shown = tuple(each for name, group in meant.items() for each in (group if group[1:] else (name,)))
     return replace(
-        later,
-        outcome=outcome,
-        solutions={unknown: value, **later.solutions},
-        conditions=(*first.conditions, *later.conditions),
-        needs=(*first.needs, *later.needs),
-        parts=(*parts, *steps, *later.parts),
+        found, unknowns=shown, solutions=solutions, parts=(*told, *found.parts), pieces=(*told, *found.pieces)
     )
 
 
-def _reduced(task: Task, body: Term, constraints: tuple[Relation, ...], words: Text) -> tuple[Task, tuple[Piece, ...]]:
-    """The task with a new objective: `body`, simplified where the constraints hold."""
-    links = simplification(body, task.assuming(*constraints).facts, task.names)
-    links = links if links and size(links[-1].term) < _WORTH_SHOWING * size(body) else ()
-    objective = Named(task.letters.fresh(*OBJECTIVE_LETTERS), links[-1].term if links else body)
-    steps = (*under(constraints, (Chain(body, links),)), say(phrases.CALL_IT, f=objective)) if links else ()
-    return replace(task, objective=objective), (Prose(words), *steps, Definition(objective))
+def _best_attempt(problem: Posed, written: Written) -> Extremum:
+    """The first verified extremum, or absence of one. Else a local one, verified conditions, or the first attempt."""
+    attempts = []
+    for found in _attempts(problem, written):
+        if found.verified and found.outcome is not Outcome.NO_CLOSED_FORM:
+            return found
+        attempts.append(found)
+    local = (found for found in attempts[::-1] if found.outcome is Outcome.LOCAL)
+    return next(local, None) or next((found for found in attempts if found.verified), attempts[0])
 
 
-def _conditions_only(task: Task, unknowns: tuple[Term, ...]) -> Extremum:
-    slopes = [Slope.of(task, unknown) for unknown in unknowns]
-    conditions = tuple(slope.condition for slope in slopes)
-    stated = Scope(
-        tuple(Assumption(each, ranges(each, task.objective)) for each in conditions if not is_zero(each.lhs))
-    )
-    parts = (*(part for slope in slopes for part in slope.parts), Prose(phrases.NO_CLOSED_FORMS), stated)
-    return Extremum(Outcome.NO_CLOSED_FORM, conditions=conditions, parts=parts)
+def _attempts(problem: Posed, written: Written) -> Iterator[Extremum]:
+    for method in _methods(_easier(problem.task(), problem)[1]):
+        task = problem.task() if method is not by_cases else replace(problem.task(), facts=problem.facts)
+        inner_task, inner, lead = _easier(task, problem)
+        if (found := method(inner_task, inner)) is None:
+            continue
+        found = replace(found, parts=(*lead, *found.parts), is_only=found.is_only and is_smooth(inner))
+        found = _judged(found, task, problem, written)
+        if method is not _relaxed or (found.verified and found.outcome in (Outcome.GLOBAL, Outcome.LOCAL)):
+            yield found
+
+
+def _easier(task: Task, problem: Posed) -> tuple[Task, Posed, tuple[Piece, ...]]:
+    if (change := transformed(task, problem)) is None:
+        return task, problem, ()
+    objective, steps = change
+    return replace(task, objective=objective), replace(problem, objective=objective), steps
+
+
+def _methods(problem: Posed) -> Iterator[Method]:
+    is_rough = any(rough_parts(problem.objective, problem))
+    in_scalars = is_in_scalars(problem)
+    in_numbers = in_scalars and all(v in problem.unknowns for node in problem.nodes for v in t.variables(node))
+    if not is_rough and not problem.inequalities:
+        yield _smooth
+    if in_numbers:
+        yield by_cases
+    if is_rough:
+        yield by_subgradients
+    if problem.inequalities and not any(map(is_equation, problem.inequalities)):
+        yield _relaxed
+    if problem.inequalities and not is_rough:
+        yield by_kkt
+    if in_scalars and not in_numbers:
+        yield by_cases
+    if is_rough:
+        yield _smooth
+
+
+def _smooth(task: Task, problem: Posed) -> Extremum:
+    """Where there are kinks or inequalities after all, a stationary point may be shown best, but nothing else."""
+    found = by_kkt(task, problem) if problem.inequalities else eliminated(task, problem.unknowns, problem.equations)
+    is_sound = is_smooth(problem) or found.outcome not in (Outcome.NONE, Outcome.NO_CLOSED_FORM)
+    return found if is_sound else replace(found, doubt=endings.NOT_SMOOTH)
+
+
+def _relaxed(task: Task, problem: Posed) -> Extremum | None:
+    """The best point without the inequalities, which is the answer if it meets them."""
+    if not all(any(depends(node, u) for node in (problem.objective, *problem.equations)) for u in problem.unknowns):
+        return None
+    found = eliminated(task, problem.unknowns, problem.equations)
+    return replace(found, parts=(Prose(phrases.RELAXED), *found.parts)) if found.outcome in SOLVED else None
+
+
+def _judged(found: Extremum, task: Task, problem: Posed, written: Written) -> Extremum:
+    """With its conclusion, which is taken back unless it is verified, and with its setting."""
+    named = task.objective
+    listed = tuple(each for each in problem.constraints if Fact(each) not in task.facts)
+    statement: tuple[Piece, ...] = (say(task.either(phrases.TASK)), Definition(named, ranges(named)))
+    over = (Prose(phrases.OVER), *displayed(t.Optimum(problem.kind, named, problem.unknowns, listed)))
+    opening = setting((named, *problem.unknowns, *listed, *problem.names), task.facts, named)
+    opening += (*statement, *(over if listed or len(problem.unknowns) > 1 else ()))
+    if found.outcome in SOLVED and found.solutions:
+        found = concluded(found, task, problem)
+    if why := found.doubt or doubt(found, opening, problem, written):
+        found = endings.doubted(found, task, why)
+    searched = (Prose(endings.SEARCHED),) if found.verified and found.outcome in _SEARCHED else ()
+    parts = (*(() if named is problem.objective else statement), *map(endings.unboxed, found.parts))
+    return replace(found, parts=parts, pieces=(*opening, *found.parts, *searched))

@@ -11,7 +11,7 @@ from derivation.writing.calculus.differentiation import Differentiation, around,
 from derivation.writing.calculus.limits import require_small
 from derivation.writing.calculus.setting import OBJECTIVE_LETTERS, Letters, ranges, setting
 from derivation.writing.calculus.unknowns import Change, as_written
-from derivation.writing.handout import Chain, Definition, Link, Piece
+from derivation.writing.handout import Chain, Definition, Link, Mark, Piece
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,14 @@ def grad(objective: Term, wrt: Term, facts: Iterable[Fact] = (), names: Iterable
     wrt, facts, names = as_written(wrt, objective), tuple(facts), tuple(names)
     letters = Letters((objective, wrt, *names, *(fact.proposition for fact in facts)))
     if change := Change.of(wrt, letters):
-        found = grad(change.forth(objective), change.new, change.facts(facts))
-        return Gradient(simplify(change.back(found.result)), (change.told, *found.parts), (change.told, *found.pieces))
+        found = grad(change.forth(objective), change.new[0], change.facts(facts))
+        result = simplify(t.substitute(found.result, {change.new[0]: wrt}))
+        return Gradient(result, (*change.told, *found.parts), (*change.told, *found.pieces))
     opening = setting((objective, wrt, *names), facts)
     objective, naming = _named(objective, wrt, letters)
     chains = _chains(Derivative(objective, wrt), facts, names)
-    told = (piece for chain in chains for piece in (phrases.say(phrases.GRADIENT, u=chain.start.variable), chain))
+    boxed = (*chains[:-1], replace(chains[-1], mark=Mark(boxed=True)))
+    told = (piece for chain in boxed for piece in (phrases.say(phrases.GRADIENT, u=chain.start.variable), chain))
     return Gradient(chains[-1].links[-1].term, (*naming, *chains), (*opening, *naming, *told))
 
 

@@ -4,7 +4,6 @@ A feasible point at which the Lagrangian is least over all points is a global mi
 """
 
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from derivation import terms as t
 from derivation.terms import SCALAR, Fact, Named, Relation, Term, Var, equal
@@ -13,15 +12,14 @@ from derivation.writing.calculus import phrases
 from derivation.writing.calculus.adjoints import derivative
 from derivation.writing.calculus.conditions import closed, invertible, signed
 from derivation.writing.calculus.curvature import has_convex_domain
-from derivation.writing.calculus.dependence import degree, depends, is_zero, put, whole
+from derivation.writing.calculus.dependence import degree, depends, is_zero, put, put_all, whole
 from derivation.writing.calculus.eigenproblems import eigenproblems
 from derivation.writing.calculus.equations import Solution, extended, solve
+from derivation.writing.calculus.kkt import inner
 from derivation.writing.calculus.phrases import say
 from derivation.writing.calculus.problem import Eigenproblem, Extremum, Outcome, Task
-from derivation.writing.calculus.stationary import Slope, assuming, chosen, named_as, shown, with_definite_metric
+from derivation.writing.calculus.stationary import Slope, chosen, named_as, shown, with_definite_metric
 from derivation.writing.handout import Assumption, Chain, Definition, Link, Piece, Prose, Scope
-
-P = TypeVar("P", bound=t.Proposition)
 
 _LONG_OBJECTIVE = 32  # a longer one stands in the Lagrangian by its name
 _SCALAR_LETTERS = (r"\lambda", r"\mu", r"\nu", r"\gamma", r"\eta")
@@ -49,10 +47,7 @@ def _letters(shape: t.Shape) -> tuple[str, ...]:
 
 def _penalty(constraint: Relation, multiplier: Var) -> Term:
     gap = constraint.lhs if is_zero(constraint.rhs) else t.minus(constraint.lhs, constraint.rhs)
-    if gap.shape == SCALAR:
-        return t.Mul(multiplier, gap)
-    product = t.Mul(t.Transpose(multiplier), gap)
-    return product if product.shape == SCALAR else t.Trace(product)
+    return inner(multiplier, gap)
 
 
 @dataclass(frozen=True)
@@ -101,7 +96,7 @@ class _Lagrangian:
         )
         task, values = self.task, dict[Term, Term]()
         for written, slope in equations:
-            algebra, equation = Algebra(task.facts, task.names), _put(written, values)
+            algebra, equation = Algebra(task.facts, task.names), put_all(written, values)
             equation = written if equation == written else equal(algebra.tidy(equation.lhs), equation.rhs)
             lead = slope.set_to_zero if slope else Prose(phrases.INTO_CONSTRAINT)
             lead = Prose(phrases.INTO_CONDITION) if slope and equation != written else lead
@@ -140,7 +135,7 @@ class _Lagrangian:
         implied = {
             invertible(m) for m in self.multipliers if m.shape.rows == m.shape.cols and Fact(signed(m)) in found.needs
         }
-        needs = (_put(need.proposition, values) for need in found.needs if need.proposition not in implied)
+        needs = (put_all(need.proposition, values) for need in found.needs if need.proposition not in implied)
         found = replace(found, needs=tuple(map(Fact, needs)))
         undecided = replace(
             found, outcome=Outcome.STATIONARY, parts=(*found.parts, say(task.either(phrases.UNDECIDED)))
@@ -155,7 +150,7 @@ class _Lagrangian:
             more = () if known else curvature.needs()
             if not (curvature := curvature.assuming(*known, *more)).has_sign(task.direction):
                 return undecided
-            found = assuming(found, say(task.either(phrases.CURVATURE_NEEDS)), more) if more else found
+            found = found.assuming(say(task.either(phrases.CURVATURE_NEEDS)), more)
             given = tuple(Assumption(each, shown=False) for each in known)
             found = replace(found, parts=(*found.parts, curvature.shown(task.direction, given=given)))
         verdict = say(task.either(phrases.SUFFICIENT), f=task.objective)
@@ -211,9 +206,3 @@ def _sign_of(term: Term, algebra: Algebra) -> int | None:
     if not polynomial or not all(isinstance(f.term, t.Constant) and f.term.value.is_Symbol for f in polynomial.factors):
         return None
     return 1 if polynomial.first[1] > 0 else -1
-
-
-def _put(equation: P, values: dict[Term, Term]) -> P:
-    for unknown, value in values.items():
-        equation = put(equation, unknown, value)
-    return equation

@@ -1,4 +1,4 @@
-"""Bounds on what is differentiated, well above what fits on a page."""
+"""Bounds on what is differentiated and solved, well above what fits on a page."""
 
 from functools import lru_cache
 
@@ -6,6 +6,9 @@ from derivation.errors import LimitExceeded
 from derivation.terms import Node, children
 
 MAX_NODES = 1000  # symbols and operations in a term that is differentiated, with its names written out
+MAX_CASES = 64  # of active constraints and sides of kinks, in a problem in a few scalars
+MAX_OPERATIONS = 120  # in the equations of one case
+MAX_BEZOUT = 16  # the product of their degrees, which bounds the number of their solutions
 
 
 @lru_cache(maxsize=8192)

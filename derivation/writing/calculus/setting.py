@@ -9,8 +9,8 @@ import sympy
 from derivation import terms as t
 from derivation.terms import Fact, Named, Node, Term
 from derivation.writing.calculus import phrases
-from derivation.writing.calculus.dependence import is_member
-from derivation.writing.handout import Assumption, Declaration, Definition, Piece, Prose, Range
+from derivation.writing.calculus.dependence import is_member, whole
+from derivation.writing.handout import Assumption, Declaration, Definition, Piece, Problem, Prose, Range, Scope
 
 OBJECTIVE_LETTERS = ("L", "J", "f", "F", "G")
 _PLAIN_NAME = re.compile(r"\\?[A-Za-z]+")
@@ -81,6 +81,14 @@ def setting(
     return tuple(pieces)
 
 
+def displayed(problem: t.Optimum) -> tuple[Piece, ...]:
+    """Families of constraints get a line each."""
+    if not any(isinstance(each, t.ForAll) for each in problem.constraints):
+        return (Problem(problem),)
+    lines = Scope(tuple(map(Assumption, problem.constraints)))
+    return Problem(t.Optimum(*problem.args[:3], ())), Prose(phrases.SUBJECT_TO), lines
+
+
 class Letters:
     """Hands out names that nothing else in a derivation has."""
 
@@ -95,8 +103,13 @@ class Letters:
         self._taken.add(name)
         return name
 
+    def numbered(self, letter: str) -> str:
+        return self.fresh(next(name for name in _variants((letter,)) if name != letter and name not in self._taken))
+
     def hat(self, unknown: Term, value: Term) -> Named:
         """A name for the best value of the unknown."""
+        if isinstance(unknown, t.Slice) and unknown.shape == t.SCALAR and unknown.operand.shape.cols == 1:
+            return self.hat(t.Var(whole(unknown).name, 1, 1, (unknown.top,)), value)
         if not isinstance(unknown, t.Var | Named) or not _PLAIN_NAME.fullmatch(unknown.name):
             stem = unknown.name if isinstance(unknown, t.Var | Named) and "^" not in unknown.name else "u"
             wishes: tuple[str, ...] = (f"{stem}^*",)

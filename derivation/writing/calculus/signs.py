@@ -19,7 +19,7 @@ class Sign(NamedTuple):
 
 
 UNKNOWN, POSITIVE, NOT_NEGATIVE = Sign(0), Sign(1, True), Sign(1)
-_STATED = {
+STATED = {
     **dict.fromkeys((">", "succ"), POSITIVE),
     **dict.fromkeys((">=", "succeq"), NOT_NEGATIVE),
     **dict.fromkeys(("<", "prec"), Sign(-1, True)),
@@ -58,9 +58,9 @@ class Signs:
 
     def _learn(self, proposition: t.Proposition) -> None:
         match proposition:
-            case t.Relation(sign, lhs, rhs) if sign in _STATED:
+            case t.Relation(sign, lhs, rhs) if sign in STATED:
                 if lhs.shape == SCALAR or (sign in t.LOEWNER_ORDERS) == (lhs.shape.rows == lhs.shape.cols):
-                    self._state(t.minus(lhs, rhs), _STATED[sign])
+                    self._state(t.minus(lhs, rhs), STATED[sign])
             case t.Normal(_, _, covariance):
                 self._state(covariance, NOT_NEGATIVE)
             case t.Is("invertible", subject):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from derivation import terms as t
 from derivation.errors import DerivationError
-from derivation.terms import SCALAR, Fact, Proposition, Relation, Term, equal
+from derivation.terms import SCALAR, Fact, Relation, Term, equal
 from derivation.terms.algebra import Algebra
 from derivation.writing.calculus import phrases
 from derivation.writing.calculus.conditions import closed, signed
@@ -70,14 +70,18 @@ def stationary_point(task: Task, unknown: Term) -> Extremum:
     objective, gradient = task.objective, slope.condition.lhs
     found = Extremum(Outcome.NO_CLOSED_FORM, conditions=(slope.condition,), parts=slope.parts)
     if is_zero(gradient):
-        return _with(found, say(phrases.INDIFFERENT, f=objective, u=unknown), outcome=Outcome.STATIONARY)
+        return found.then(say(phrases.INDIFFERENT, f=objective, u=unknown), outcome=Outcome.STATIONARY)
     if not depends(gradient, unknown):
-        return _with(found, say(task.either(phrases.UNBOUNDED), f=objective, u=unknown), outcome=Outcome.NONE)
+        return found.then(say(task.either(phrases.UNBOUNDED), f=objective, u=unknown), outcome=Outcome.NONE)
+    if unknown.shape == SCALAR and (sign := Signs(task.facts).of(gradient)).strict:
+        line = Link(t.Constant(0), phrases.SQUARES, signed(gradient, sign.direction).sign)
+        steps = (Chain(gradient, (line,), slope.chain.over), say(task.either(phrases.MONOTONE), f=objective))
+        return found.then(*steps, outcome=Outcome.NONE)
     if (quotient := _rayleigh(slope, found)) is not None:
         return quotient
     curvature = slope.curvature()
     if curvature and (needs := curvature.needs()):
-        found = assuming(found, say(task.either(phrases.CURVATURE_NEEDS)), needs)
+        found = found.assuming(say(task.either(phrases.CURVATURE_NEEDS)), needs)
         task, curvature = task.assuming(*needs), curvature.assuming(*needs)
     for root in (1, -1):
         solution = solve(slope.condition, unknown, task.facts, task.names, root)
@@ -87,28 +91,20 @@ def stationary_point(task: Task, unknown: Term) -> Extremum:
         if not (outcome is Outcome.NONE and solution.is_root):
             break
     if outcome is Outcome.NONE:
-        return _with(
-            found,
+        return found.then(
             slope.set_to_zero,
             *shown(Solution(slope.condition, unknown, None), objective),
             *verdict,
             outcome=outcome,
         )
-    found = _with(found, *solution.assumptions(objective), slope.set_to_zero, *shown(solution, objective))
+    found = found.then(*solution.assumptions(objective), slope.set_to_zero, *shown(solution, objective))
     found = replace(found, needs=(*found.needs, *(Fact(closed(need, objective)) for need in solution.needs)))
     if solution.value is None:
-        return _with(found, say(phrases.NO_CLOSED_FORM, u=unknown), *verdict)
+        return found.then(say(phrases.NO_CLOSED_FORM, u=unknown), *verdict)
     if solution.is_root and outcome is Outcome.GLOBAL:
         outcome, verdict = Outcome.LOCAL, (*verdict[:-1], say(task.either(phrases.LOCAL), u=unknown))
-    return replace(_with(found, *verdict, outcome=outcome), solutions={unknown: solution.value})
-
-
-def _with(found: Extremum, *parts: Piece, outcome: Outcome | None = None) -> Extremum:
-    return replace(found, parts=(*found.parts, *parts), outcome=outcome or found.outcome)
-
-
-def assuming(found: Extremum, words: Prose, needs: tuple[Proposition, ...]) -> Extremum:
-    return replace(_with(found, words, *map(Assumption, needs)), needs=(*found.needs, *map(Fact, needs)))
+    is_only = solution.singular is None and not solution.is_root
+    return replace(found.then(*verdict, outcome=outcome), solutions={unknown: solution.value}, is_only=is_only)
 
 
 def _rayleigh(slope: Slope, found: Extremum) -> Extremum | None:
@@ -123,7 +119,7 @@ def _rayleigh(slope: Slope, found: Extremum) -> Extremum | None:
             problem = replace(problem, values=task.objective, equation=equation, wanted=wanted)
             found = with_definite_metric(found, problem, task)
             solution = extended(Solution(slope.condition, unknown, None), equation.lhs, equation.rhs, phrases.CLEAR)
-            found = _with(found, slope.set_to_zero, *solution.steps(), named_as(problem), Prose(phrases.IS_OBJECTIVE))
+            found = found.then(slope.set_to_zero, *solution.steps(), named_as(problem), Prose(phrases.IS_OBJECTIVE))
             return chosen(found, problem, task)
     return None
 
@@ -131,7 +127,7 @@ def _rayleigh(slope: Slope, found: Extremum) -> Extremum | None:
 def with_definite_metric(found: Extremum, problem: Eigenproblem, task: Task) -> Extremum:
     if problem.metric is None or Signs(task.facts).of(problem.metric) == POSITIVE:
         return found
-    return assuming(found, say(task.either(phrases.CURVATURE_NEEDS)), (signed(problem.metric),))
+    return found.assuming(say(task.either(phrases.CURVATURE_NEEDS)), (signed(problem.metric),))
 
 
 def named_as(problem: Eigenproblem) -> Prose:
@@ -156,7 +152,7 @@ def chosen(found: Extremum, problem: Eigenproblem, task: Task) -> Extremum:
         ("largest", False): phrases.LARGEST_SEVERAL,
         ("smallest", False): phrases.SMALLEST_SEVERAL,
     }[problem.wanted, problem.values.shape == SCALAR]
-    found = _with(found, Prose(words))
+    found = found.then(Prose(words))
     algebra = Algebra((*task.facts, *found.needs), task.names)
     polynomial = algebra.polynomial(problem.matrix, lambda part: part == problem.matrix)
     (scalars, word), number = polynomial.first
@@ -169,5 +165,5 @@ def chosen(found: Extremum, problem: Eigenproblem, task: Task) -> Extremum:
     value = algebra.tidy(t.Inner(word[0].term, direction))
     weighted = (best,) if problem.metric is None else (metric, best)
     check = Chain(t.Mul(problem.matrix, best), (Link(t.Mul(value, *weighted), phrases.SUBSTITUTE),))
-    found = _with(found, Prose(phrases.RANK_ONE), Definition(best), check)
+    found = found.then(Prose(phrases.RANK_ONE), Definition(best), check)
     return replace(found, solutions={problem.vectors: direction}, value=value)

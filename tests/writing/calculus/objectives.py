@@ -289,6 +289,7 @@ EXTREMA = {
         real(x_k="n", mu="n", Sigma="n n"),
         r"\Sigma \succ 0",
         outcome="local",
+        needs=1,
     ),
     "a precision": O(
         "maximize", r"\log\det(P) - \operatorname{tr}(S P)", "P", "S^{-1}", real(P="n n"), r"S \succ 0; P \succ 0"
@@ -355,7 +356,6 @@ EXTREMA = {
         real(c="n", p="n"),
         "c > 0",
         r"\mathbf{1}^T p = 1",
-        needs=1,
     ),
     "Procrustes": O(
         "minimize",
@@ -448,13 +448,13 @@ EXTREMA = {
         needs=1,
     ),
     "logistic": O("minimize", LOGISTIC, "w", "", LABELLED, outcome="no closed form"),
-    "lasso": O("minimize", r"\|y - X w\|^2 + \lambda \|w\|_1", "w", "", DATA, outcome="no closed form"),
+    "lasso": O("minimize", r"\|y - X w\|^2 + \lambda \|w\|_1", "w", "", DATA, outcome="no closed form", needs=1),
     "Sylvester": O(
         "minimize", r"\|A X - C\|_F^2 + \|X B\|_F^2", "X", "", real(A="m n", X="n k", B="k p"), outcome="no closed form"
     ),
     "linear": O("minimize", r"a^T x", "x", "", real(a="n", x="n"), outcome="none"),
     "the wrong way": O("maximize", r"\|y - X w\|^2", "w", "", DATA, outcome="none"),
-    "a cubic": O("maximize", r"x^3 - 3 a x", "x", r"-\sqrt{a}", real(x="", a=""), "a > 0", outcome="local", needs=1),
+    "a cubic": O("maximize", r"x^3 - 3 a x", "x", r"-\sqrt{a}", real(x="", a=""), "a > 0", outcome="local"),
     "a line": O(
         "minimize",
         r"\sum_{i=1}^m (y_i - a x_i - b)^2",
@@ -470,6 +470,7 @@ EXTREMA = {
         r"\frac{1}{m} \sum_{k=1}^m x_k^2",
         real(s="", x_k=""),
         outcome="local",
+        needs=1,
     ),
     "mixture weights": O(
         "maximize",
@@ -479,7 +480,6 @@ EXTREMA = {
         real(p_k="", N_k=""),
         "N_k > 0",
         r"\sum_{k=1}^c p_k = 1",
-        needs=1,
     ),
     "a correlation": O(
         "maximize",
@@ -511,9 +511,8 @@ EXTREMA = {
         real(p_i=""),
         "",
         r"\sum_{i=1}^n p_i = 1",
-        needs=1,
     ),
-    "a kink": O("minimize", r"\|x - a\|", "x", "", real(x="n"), outcome="no closed form"),
+    "a kink": O("minimize", r"\|x - a\|", "x", "a", real(x="n")),
     "a saddle": O("minimize", "x^2 - y^2", "y", "", real(x="", y=""), outcome="none"),
     "an offset": O("minimize", r"\|(I - B B^T)(x - u)\|^2", "u", "x", BASIS + "; " + real(u="n"), "B^T B = I"),
 }

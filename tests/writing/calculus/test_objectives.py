@@ -51,6 +51,7 @@ def test_the_extremum_is_the_textbooks(name):
     objective = EXTREMA[name]
     found = derived(objective)
     assert (found.outcome, len(found.needs)) == (objective.outcome, objective.needs)
+    assert found.verified != (name == "a cubic")  # which has a local maximum, and no global one
     results = list(found.solutions.values())
     if found.eigenproblem:
         assert found.eigenproblem.wanted == objective.wanted

@@ -83,7 +83,7 @@ def test_a_sign_is_told_only_where_the_form_shows_it(term, assume, sign):
     ("objective", "complaint"),
     [
         (Objective("minimize", "X w", "w", given=DATA), "must be a scalar"),
-        (Objective("minimize", "w^T w", "w", given=DATA, subject_to=r"w^T w \le 1"), "must be an equation"),
+        (Objective("minimize", "y^T y", "w", given=DATA), "does not depend on w"),
         (Objective("grad", "B^T B", "B", given=BASIS), "is not a matrix"),
         (Objective("grad", "x^T x", "2 x", given=BASIS), "must be a symbol"),
     ],
