@@ -42,5 +42,9 @@ def test_a_bound_is_tried_at_sizes_that_outgrow_its_number(text):
     assert judged(text, SYMBOLIC).failed
 
 
+def test_a_size_may_be_an_exponent_in_a_bound():
+    assert judged(r"\|x\|_1 \le 3^n \|x\|_2", SYMBOLIC).passed
+
+
 def test_a_bound_that_fails_only_beyond_all_sizes_tried_is_not_passed():
     assert not judged(r"\operatorname{rank}(A) \le 100", SYMBOLIC).passed

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import pairwise
-from math import ceil
 
 import sympy
 
@@ -88,7 +87,7 @@ def has_cases(node: Node) -> bool:
 def small_sizes_suffice(general: Claim) -> bool:
     """Whether agreement with a claim that `at_all_sizes` made is evidence for the sizes that were stated."""
     said = [fact.proposition for fact in general.facts if names(fact.proposition)]
-    return _threshold(general.goal, tuple(said), _stated_sizes(general.whole)) <= _HARMLESS
+    return bool(_threshold(general.goal, tuple(said), _stated_sizes(general.whole)) <= _HARMLESS)
 
 
 def is_beyond_search(claim: Claim) -> bool:
@@ -105,7 +104,7 @@ def telling_sizes(goal: Node) -> tuple[list[int], bool]:
     A rank passes the number k at size k + 1, and a ratio of norms at k^2 + 1. One more leaves room for sizes
     that must differ.
     """
-    if not (bound := ceil(_threshold(goal, (), frozenset()))):
+    if not (bound := int(sympy.ceiling(_threshold(goal, (), frozenset())))):
         return [], True
     has_matrices = any(isinstance(node, Term) and ONE not in node.shape for node in subterms(goal))
     most = _LARGEST_MATRIX if has_matrices else _LARGEST_VECTOR

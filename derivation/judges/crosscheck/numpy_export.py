@@ -362,7 +362,7 @@ _ROWS: dict[type, Callable[[_Writer, Any], str]] = {
 def _number(x: Number) -> str:
     if type(x) is fmpq and x.height_bits() < 50:
         return f"{x}.0" if x.q == 1 else str(x)
-    return repr(float(x))
+    return repr(floats.of(x))
 
 
 def _array(matrix: Array, *, scalar: bool = False) -> str:

@@ -14,6 +14,7 @@ REPAIR_WORK = 18_000  # edited steps times their nodes
 ONE_SLIP = 40  # a budget that reaches only the likeliest edits
 BLIND_LOOKS = 6  # edited steps of which a first look tells nothing, before a search that has seen no other gives up
 JUDGED = 10  # candidates that pass the screen and so go before both judges
+JUDGED_BOUNDS = 3  # the same for an inequality, which many edits seem to mend; these are only tested
 PAIRED = 14  # how many of the likeliest edits are also tried two at a time
 SYMBOLS = 12  # symbols tried as the missing or the right one
 FACTORS = 12  # in a product whose factors are rearranged

@@ -112,8 +112,9 @@ class _Search:
     def best(self) -> _Found | None:
         if self.size > limits.TOKEN_STEP_NODES:
             return None
-        hopeful = islice(self._hopeful(self._candidates()), limits.JUDGED)
-        return next((found for found in hopeful if judge(found.claim, seed=self.seed).passed), None)
+        is_bound = any(map(_is_inequality, self.read(self.sides)))  # where the prover is slow to give up
+        hopeful = islice(self._hopeful(self._candidates()), limits.JUDGED_BOUNDS if is_bound else limits.JUDGED)
+        return next((found for found in hopeful if judge(found.claim, seed=self.seed, cited=is_bound).passed), None)
 
     def has_rival(self, best: _Found) -> bool:
         """Whether another edit that is as likely seems to pass too, or there are too many to tell."""
