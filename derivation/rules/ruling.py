@@ -36,8 +36,9 @@ def rule_on(failure: Failure) -> Ruling:
     accusations: list[Explanation] = []
     bar = _best_score(excuses) - weights.of_assertion(signs)
     for rule, explain in rules.accusing.items():
-        is_useful = weights.ceiling(rule) > _best_score(accusations) and not any(each.repair for each in accusations)
-        if is_useful and weights.ceiling(rule) - bar >= weights.WARNING and (found := explain(failure)):
+        ceiling = weights.ceiling(rule, failure.length)
+        is_useful = ceiling > _best_score(accusations) and not any(each.repair for each in accusations)
+        if is_useful and ceiling - bar >= weights.WARNING and (found := explain(failure)):
             accusations.append(found)
     if _best_score(accusations) - bar >= weights.WARNING:
         excuses += [found for explain in rules.costly.values() if (found := explain(failure))]

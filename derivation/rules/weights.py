@@ -128,9 +128,9 @@ def of_assertion(evidence: Mapping[str, object]) -> float:
     return _total(ASSERTION, evidence)
 
 
-def ceiling(rule: Rule) -> float:
-    """The most that the rule can score."""
-    return sum(weight for sign, weight in WEIGHTS[rule].items() if weight > 0 or sign == BASE)
+def ceiling(rule: Rule, known: Mapping[str, object]) -> float:
+    """The most that the rule can score, given the signs that are `known` before it searches."""
+    return sum(weight for sign, weight in WEIGHTS[rule].items() if sign == BASE or known.get(sign, weight > 0))
 
 
 def _total(table: Mapping[str, float], evidence: Mapping[str, object]) -> float:

@@ -9,7 +9,7 @@ from derivation import terms as t
 from derivation.rules import forms, repairing
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
-from derivation.rules.sides import unknowns
+from derivation.rules.sides import sides_of, unknowns
 
 _MAY_LOSE_A_SYMBOL = (t.Derivative, t.Differential, t.Expectation, t.Covariance, t.Optimum, t.UpToConstant)
 
@@ -29,12 +29,17 @@ def explain(failure: Failure) -> Explanation | None:
 
 
 def _has_a_lone_unknown(failure: Failure) -> bool:
-    """Whether an unknown is written once and nothing is assumed of it, so that no sign or digit can cancel it."""
-    link, claim = failure.link, failure.claim
-    if forms.holds_any(claim.goal, *_MAY_LOSE_A_SYMBOL) or link.statement.sign != "=":
-        return False
-    assumed = frozenset().union(*(unknowns(fact.proposition) for fact in claim.facts))
-    holders = Counter(
-        child.name for node in set(t.subterms(claim.goal)) for child in t.children(node) if isinstance(child, t.Var)
-    )
-    return sum(holders[name] == 1 for name in (failure.left ^ failure.right) - assumed) > 1
+    """Whether one side has an unknown of its own that no sign or digit can cancel, and nothing is assumed of."""
+    claim = failure.claim
+    own = (failure.left ^ failure.right).difference(*(unknowns(fact.proposition) for fact in claim.facts))
+    for side in sides_of(claim) if failure.link.statement.sign == "=" else ():
+        if not forms.holds_any(side, *_MAY_LOSE_A_SYMBOL):
+            holders = Counter(name for node in set(t.subterms(side)) for name in _names_under(node))
+            holders.update(name for name in unknowns(side) if name not in holders)
+            if any(holders[name] == 1 for name in own):
+                return True
+    return False
+
+
+def _names_under(node: t.Node) -> list[str]:
+    return [child.name for child in t.children(node) if isinstance(child, t.Var | t.Opaque)]
