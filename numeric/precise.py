@@ -271,7 +271,7 @@ def _spectrum(x: Array) -> Array:
         return np.vstack([x.diagonal(), identity(size)])[:, np.argsort(-x.diagonal(), kind="stable")]
     scale = max(arb(value).abs_upper() for value in x.flat) or arb(1)
     x = x / scale
-    if not np.isfinite(rough := x.astype(float)).all():
+    if not np.isfinite(rough := floats.convert(x)).all():
         raise Imprecise
     guesses, vectors = np.linalg.eigh(rough)
     apart = np.abs(guesses - guesses[:, None]) > 1e-11

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from flint import arb, fmpq
 
-from numeric import precise
+from numeric import floats, precise
 from numeric.arrays import Array
 
 Residuals: TypeAlias = Callable[[Array], Array]
@@ -77,7 +77,7 @@ def refine(rough: Residuals, exact: Callable[[Array], Array], x: Array) -> Array
     inverse = np.linalg.pinv(jacobian(rough, x), rcond=1e-7)
     point, last = precise.each(arb, x), np.inf
     while True:
-        residual = exact(point).astype(float)
+        residual = floats.convert(exact(point))
         length = np.abs(residual).max()
         step = inverse @ residual
         if max(length, np.abs(step).max()) < _REFINED:

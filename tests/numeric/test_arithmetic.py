@@ -51,7 +51,7 @@ def test_definiteness():
 def test_rank_and_pseudo_inverse_of_a_deficient_matrix(as_numbers):
     x = as_numbers(structured.of_rank(source(1), 4, 3, 2) / 3)
     assert precise.rank(x).item() == 2
-    np.testing.assert_allclose(precise.pseudo_inverse(x).astype(float), np.linalg.pinv(x.astype(float), 1e-10))
+    np.testing.assert_allclose(floats.convert(precise.pseudo_inverse(x)), np.linalg.pinv(floats.convert(x), 1e-10))
 
 
 def test_repeated_eigenvalues_are_enclosed_narrowly():
@@ -62,7 +62,7 @@ def test_repeated_eigenvalues_are_enclosed_narrowly():
 
 def test_what_does_not_exist_is_nan_in_floats_and_an_error_in_precise_numbers():
     singular = exact([[1, 2], [2, 4]])
-    both = floats.inverse(np.stack([singular.astype(float), np.eye(2)]))
+    both = floats.inverse(np.stack([floats.convert(singular), np.eye(2)]))
     assert np.isnan(both[0]).all()
     assert (both[1] == np.eye(2)).all()
     with pytest.raises(Undefined, match="an inverse"):

@@ -18,7 +18,7 @@ from derivation.judges.crosscheck.environment import Environment, Rule
 from derivation.judges.crosscheck.integers import Unsupported, symbols_in
 from derivation.judges.crosscheck.limits import at_most
 from derivation.judges.crosscheck.points import key_of
-from numeric import extrapolation, precise, quadrature
+from numeric import extrapolation, floats, precise, quadrature
 from numeric.arrays import Array, Imprecise, Undefined
 from numeric.dual import Dual, Matrix, primal, zeros_like
 from numeric.functions import entrywise, maximum, reciprocal
@@ -241,7 +241,7 @@ def _truth(env: Environment, condition: t.Proposition) -> Array:
     if isinstance(condition, t.And):
         return reduce(operator.and_, (_truth(env, part) for part in condition.parts))
     gap = primal(env(condition.lhs)) - primal(env(condition.rhs))
-    signs = entrywise("side", gap).astype(float)
+    signs = floats.convert(entrywise("side", gap))
     if env.level and env.shared.numbers is precise and t.unknown_names(condition) and not signs.all():
         raise Undefined("a derivative")
     return _HOLDS[condition.sign](signs, 0)
