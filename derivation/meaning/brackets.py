@@ -36,6 +36,8 @@ def _by_form(reader: Reader, name: Name, fence: s.Fence) -> bool | None:
     definitions = scope.definitions.get(name) or scope.definitions.get(name.twin, ())
     if len(fence.items) > 1 and (fence.open == "(" or name.font == "word"):
         return not has_dots(fence.items) or name.letter in customs.FUNCTION or name.font in ("calligraphic", "word")
+    if fence.open == "[" and len(fence.items) == 1 and _is_only_called(reader, name) and not scope.is_bound(name):
+        return None
     if fence.open != "(" or len(fence.items) != 1:
         return (name.font == "word" and not definitions) or (fence.open == "[" and bool(scope.parameters_of(name)))
     if (definitions and definitions[0].parameters is not None) or is_density(scope, name, fence):
@@ -76,7 +78,7 @@ def _options(reader: Reader, head: Mention, fence: s.Fence) -> tuple[object, dic
             either if is_lone or not is_sum or name.letter in customs.SURE_FUNCTION else rather_not,
             {},
         )
-    is_open = "needless" in reader.progress.uses.get(name, ()) and "factor" not in scope.survey.uses[name]
+    is_open = _is_like_a_call(reader, name) and "factor" not in scope.survey.uses[name]
     return (
         (name, False),
         {"product": NATURAL},
@@ -99,6 +101,12 @@ def _is_only_called(reader: Reader, name: Name) -> bool:
     return "factor" not in here and ("called" in here or ("called" in anywhere and "factor" not in anywhere))
 
 
+def _is_like_a_call(reader: Reader, name: Name) -> bool:
+    """Whether its brackets are needless in a product, or it stands before brackets on both sides."""
+    is_needless = "needless" in reader.progress.uses.get(name, ())
+    return is_needless or name.letter in customs.SURE_FUNCTION or name in reader.progress.on_both_sides
+
+
 def _note_product(reader: Reader, name: Name) -> None:
     """A product needs support: somewhere the name must stand as a plain factor."""
     here, anywhere = reader.progress.uses.get(name, frozenset()), reader.scope.survey.uses[name]
@@ -106,8 +114,7 @@ def _note_product(reader: Reader, name: Name) -> None:
         return
     said, label = reader.scope.recent_trait(name, Quality.FUNCTION), name.latex
     is_unseen = "factor" not in anywhere
-    is_like_a_call = "needless" in here or name.letter in customs.SURE_FUNCTION
-    if said or _is_only_called(reader, name) or (is_unseen and is_like_a_call):
+    if said or _is_only_called(reader, name) or (is_unseen and _is_like_a_call(reader, name)):
         only_if = f"{label} multiplies the brackets after it, and is no function"
         reader.weaken(
             only_if, Loss.CALL, symbol=label, place=said.place if said else None, directive=rf"let {label} \in ..."

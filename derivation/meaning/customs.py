@@ -82,6 +82,11 @@ MOVING_TOGETHER = (
     _row("a b c", "In a differential, it may move if another of these does"),
     _row("A B C", "In a differential, it may move if another of these does"),
 )
+PAIRED = (
+    _row("u v", "Where a step differentiates one, the other may depend on the same variable"),
+    _row("U V", "Where a step differentiates one, the other may depend on the same variable"),
+    _row("A B", "Where a step differentiates one, the other may depend on the same variable"),
+)
 ARGUMENT = _row("x", "The variable of a prime on brackets")
 DATA = _row("x y", "What a sum with no index runs over")
 TARGET = _row("t y Y", "Observed data, which a derivative holds fixed although it has a model")
@@ -104,3 +109,12 @@ CUSTOMS: tuple[Custom, ...] = tuple(
     for row in (value if isinstance(value, tuple) else (value,))
     if isinstance(row, Custom)
 )
+
+
+def table() -> str:
+    """In Markdown, as the manual shows it."""
+    letters: dict[str, list[str]] = {}
+    for row in CUSTOMS:
+        letters.setdefault(row.meaning, []).append(" ".join(row.letters))
+    rows = (f"| {'; '.join(groups)} | {meaning} |" for meaning, groups in letters.items())
+    return "\n".join(("| Letters | By custom |", "|---|---|", *rows))

@@ -12,7 +12,9 @@ from typing import TypeVar
 import sympy
 
 from derivation import terms as t
+from derivation.meaning import customs
 from derivation.meaning.context import Reader
+from derivation.meaning.names import Name
 from derivation.meaning.reasons import Gap, Gravity, Loss
 from derivation.meaning.scope import Scope
 from derivation.meaning.sources import held_fixed, moves_with
@@ -105,10 +107,21 @@ def _moves(
             why = f"nothing says how {held.name} depends on {by.name}"
             reader.doubt(why, Gap.DEPENDENCE, symbol=held.name, directive=f"let {held.name} = ...")
         return True
+    if name and not link and _is_paired(reader, name, by, found):
+        only_if = f"{held.name} does not depend on {by.name}, as its neighbour does"
+        reader.weaken(only_if, Loss.DEPENDENCE, symbol=held.name, directive=f"fixed {held.name}")
     if link:
         only_if = f"{held.name} does not depend on {by.name}, as the notes suggest that it does{link.place}"
         reader.weaken(only_if, Loss.DEPENDENCE, symbol=held.name, place=link.place, directive=f"fixed {held.name}")
     return False
+
+
+def _is_paired(reader: Reader, name: Name, by: Term, found: Mapping[t.Var, _Variables]) -> bool:
+    """As v is in d(u v)/dx = v du/dx."""
+    names = reader.progress.names
+    others = [names[each.name] for each in found if by in found[each] and each.name in names]
+    is_paired = any(name.letter in row and other.letter in row for row in customs.PAIRED for other in others)
+    return is_paired and not held_fixed(reader.scope, name, or_constant=True)
 
 
 def _has_other_path(goal: Proposition, scope: Scope) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sympy import Symbol
 
 from derivation.meaning import customs
-from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
+from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Question
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.indices import integer
 from derivation.meaning.names import SLOT, Name, letter_of
@@ -41,6 +41,9 @@ def shape_of(reader: Reader, name: Name, indices: tuple[Index, ...], key: Hashab
     ):
         only_if = f"{name.latex} is no matrix, although it is called one{said.place}"
         reader.weaken(only_if, Loss.MATRIX, symbol=name.latex, place=said.place)
+    if kind == "matrix" and reader.progress.chooser.costs[Question("kind", name)][kind] >= UNLIKELY:
+        cure = rf"let {name.latex} \in \mathbb{{R}}^{{m \times n}}"
+        reader.weaken(f"{name.latex} is a matrix", Loss.NOTATION, symbol=name.latex, directive=cure)
     if kind == "size":
         return None
     if key not in shapes:
@@ -128,6 +131,7 @@ def _costs(reader: Reader, name: Name) -> tuple[dict[str, int], dict[str, int]]:
         is_scalar = (name.letter in customs.NUMBER and "applied" not in uses) or bool(
             uses & {"scalar", "differentiated"}
         )
+        is_scalar &= "scalar" in uses or "beside a capital" not in reader.progress.uses.get(name, ())
         column = PLAUSIBLE if name.letter in customs.VECTOR or name.arity else STRAINED
         if name.is_bold or is_array:
             return {"matrix": NATURAL, "column": column}, {"scalar": UNLIKELY} if is_scalar and not name.is_bold else {}

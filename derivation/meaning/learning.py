@@ -207,6 +207,18 @@ def with_labels(scope: Scope, chain: Chain) -> Scope:
     return scope
 
 
+def _with_signature(scope: Scope, statement: s.Statement) -> Scope:
+    r"""F : R \to R^{n \times n} makes F a function, and declares the shape of values that are no numbers."""
+    match statement.sides, [sign.name for sign in statement.signs]:
+        case (s.Sequence((*functions, _), (*_, ":")), space), ["->"]:
+            for function in functions:
+                scope = scope.marking((each.name for each in subjects_of(function, scope)), Quality.FUNCTION)
+                if isinstance(space, s.Script) and space.sup not in (None, UNIT) and not isinstance(space.sup, s.Label):
+                    call = s.Juxtaposition((function, s.Fence("(", ")", (s.Label("cdot"),))))
+                    scope = membership(scope, call, space) or scope
+    return scope
+
+
 def with_reminders(scope: Scope, chain: Chain) -> Scope:
     r"""X_{n \times p} declares X. Of several in one chain, the first counts."""
     for node in reversed(
@@ -222,7 +234,7 @@ def with_reminders(scope: Scope, chain: Chain) -> Scope:
         ):
             rows, cols = s.children(node.sub)
             scope = declare(scope, node.base, rows, cols)
-    return scope
+    return _with_signature(scope, chain.statement)
 
 
 _POSITIVE = {"+": Quality.NONNEGATIVE, "++": Quality.POSITIVE, ">0": Quality.POSITIVE}
@@ -283,7 +295,7 @@ def declare(
     in_prose: bool = False,
 ) -> Scope:
     """A fresh name, or one that gets another shape, loses what was said of it before."""
-    for named, parameters in _heads(subject, scope):
+    for named, parameters in _heads(subject, scope, of_matrices=cols != UNIT):
         name = named.name
         if named.indices and all(isinstance(index, s.Number) for index in named.indices):
             name = name.member(named.indices)
@@ -299,14 +311,21 @@ def declare(
         scope = scope.declaring(Declaration(name, rows, cols, scope.place, named.indices, square, parameters, in_prose))
         scope = scope.unmarking((name,), Quality.RECTANGULAR) if square or (rows and rows == cols) else scope
         if parameters:
-            scope = scope.marking((name,), Quality.DEPENDENT, parameters)
+            scope = (
+                scope.marking((name,), Quality.DEPENDENT, parameters)
+                if any(map(scope.survey.names, parameters))
+                else scope
+            )
             scope = scope.marking((name,), Quality.ARBITRARY) if scope.place.by_directive else scope
     return scope
 
 
 def expect(scope: Scope, subject: s.Node, kind: str) -> Scope:
     """A word such as "vector" gives no size and is loosely used, so it only makes that reading the natural one."""
-    names = [named.name for named in subjects_of(subject, scope)]
+    heads = list(_heads(subject, scope, of_matrices=kind == "matrix"))
+    names = [named.name for named, _ in heads]
+    if kind == "matrix" and any(parameters for _, parameters in heads):
+        return declare(scope, subject, None, None, in_prose=True).marking(names, Quality.MATRIX)
     marked = scope.unmarking(names, Quality.MATRIX, Quality.VECTOR)
     marked = marked.marking(names, Quality.MATRIX if kind == "matrix" else Quality.VECTOR)
     return marked.settling({Question("kind", name): kind for name in names})
@@ -317,8 +336,13 @@ def subjects_of(subject: s.Node, scope: Scope) -> Iterator[Mention]:
     return (named for named, _ in _heads(subject, scope))
 
 
-def _heads(subject: s.Node, scope: Scope) -> Iterator[tuple[Mention, tuple[s.Node, ...] | None]]:
-    """Each name that a subject lists, with its parameters where it is written as a function."""
+def _heads(
+    subject: s.Node, scope: Scope, *, of_matrices: bool = False
+) -> Iterator[tuple[Mention, tuple[s.Node, ...] | None]]:
+    """Each name that a subject lists, with its parameters where it is written as a function.
+
+    P(t) is a probability, unless the names are known to be `of_matrices`.
+    """
     is_list = isinstance(subject, s.Sequence) or (isinstance(subject, s.Fence) and subject.open == "{")
     try:
         items = contract(s.children(subject)) if is_list else [subject]
@@ -332,15 +356,11 @@ def _heads(subject: s.Node, scope: Scope) -> Iterator[tuple[Mention, tuple[s.Nod
         if not rest:
             yield named, None
         elif len(rest) == 1 and isinstance(fence := rest[0], s.Fence) and _are_parameters(named.name, fence, scope):
-            yield named, fence.items
+            is_matrix = of_matrices and named.name.is_capital and "|" not in fence.separators
+            yield from [(named, fence.items)] * (is_matrix or not densities.is_density(scope, named.name, fence))
 
 
 def _are_parameters(function: Name, fence: s.Fence, scope: Scope) -> bool:
-    if (
-        fence.open != "("
-        or not fence.items
-        or _is_known(function, fence)
-        or densities.is_density(scope, function, fence)
-    ):
+    if fence.open != "(" or not fence.items or _is_known(function, fence):
         return False
     return all(isinstance(item, s.Label) or _is_parameter(item, scope, False) for item in fence.items)

@@ -14,7 +14,7 @@ from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.gradients import nabla, partial, primed, slope_at
 from derivation.meaning.indices import integer
-from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, Mention, items_of, letters_in
+from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, Mention, Name, items_of, letters_in
 from derivation.meaning.reasons import Loss
 from derivation.meaning.tokens import TIMES, Readers, Taken, Token, Tokens, fence_of, syntax_of, with_scripts
 from derivation.meaning.unknown_functions import unknown_operator
@@ -225,9 +225,11 @@ def _differentiated(reader: Reader, tokens: Tokens, variables: Sequence[s.Node],
         isinstance(token, s.Node) and (derivatives.leibniz(token) or sums.operator_of(token) == "nabla")
         for token in tokens[1:]
     )
+    is_followed = _moves(reader, tokens[2 if len(tokens) > 1 and fence_of(tokens[1]) else 1 :], varied)
+    may_stop = is_function or (len(tokens) > 1 and isinstance(tokens[1], str))
     if named and named.name.stem in varied and not is_chain:
         options = {"all": NATURAL}  # nobody differentiates x alone, and then multiplies
-    elif is_function or is_chain or (len(tokens) > 1 and isinstance(tokens[1], str)):
+    elif is_chain or (may_stop and (is_nabla or not is_followed)):
         options = {"one": NATURAL, "all": PLAUSIBLE}
     else:
         options = {"all": NATURAL, "one": PLAUSIBLE}
@@ -235,13 +237,14 @@ def _differentiated(reader: Reader, tokens: Tokens, variables: Sequence[s.Node],
         return _chain(reader, tokens), ()
     draft, rest = _factor(reader, tokens)
     first = syntax_of(tokens[: len(tokens) - len(rest)])
-    left_out = (
-        scope.closure(scope.survey.names(syntax_of(rest))) if any(isinstance(each, s.Node) for each in rest) else ()
-    )
-    is_supported = is_chain or (is_nabla and options.get("one") == NATURAL)
-    if not is_supported and any(name.stem in varied for name in left_out):
+    if not (is_chain or (is_nabla and may_stop)) and _moves(reader, rest, varied):
         reader.weaken(f"the derivative acts on {unparse(first)} alone, as brackets would show", Loss.REACH)
     return reader.at(first, draft), rest
+
+
+def _moves(reader: Reader, tokens: Tokens, stems: set[Name]) -> bool:
+    names = frozenset().union(*(reader.scope.survey.names(each) for each in tokens if isinstance(each, s.Node)))
+    return any(name.stem in stems for name in reader.scope.closure(names))
 
 
 def _differential(reader: Reader, tokens: Tokens) -> Taken:

@@ -94,6 +94,8 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
     if quality in _OF_MATRICES and all(name.is_capital and not name.arity for name in names):
         scope = learning.expect(scope, node, "matrix")
         scope = scope.unmarking(names, Quality.RECTANGULAR) if quality in OF_SQUARE else scope
+    if quality is Quality.RECTANGULAR and not names:
+        node = items_of(node)[0]  # the matrix of a system A x = b
     if quality in _TRAITS:
         return traits.said(scope, node, quality, (of,) if of else (), is_certain=attribute.is_certain)
     if quality is Quality.TABLE:
@@ -273,7 +275,9 @@ def factorisation(scope: Scope, statement: s.Statement, named: set[Quality], des
         and letters[0] in customs.EIGENVECTORS
         and letters[1] in customs.EIGENVALUES
     ):
-        outer = Quality.ORTHOGONAL if isinstance(left, s.Symbol) else Quality.ORTHONORMAL
+        outer = (
+            Quality.ORTHOGONAL if isinstance(left, s.Symbol) and Quality.TRUNCATED not in named else Quality.ORTHONORMAL
+        )
         return _saying(_saying(scope, left, outer), middle, Quality.DIAGONAL)
     if Quality.SVD in named or tuple(letters) == customs.SINGULAR_FACTORS.letters:
         scope = _saying(_saying(scope, left, Quality.ORTHONORMAL), middle, Quality.DIAGONAL)

@@ -69,6 +69,7 @@ _OF_ANY: dict[str, Callable[[Term], Proposition]] = {
     Quality.UNIT: _unit,
     Quality.FULL_RANK: lambda term: t.Is("full column rank", term),
     Quality.POSITIVE: _compared(">"),
+    Quality.NEGATIVE: _compared("<"),
     Quality.NONNEGATIVE: _compared(">="),
     Quality.NONZERO: _compared("!="),
     Quality.ROWS_SUM_TO_ONE: _rows_sum_to_one,

@@ -158,7 +158,10 @@ class Readings(Generic[T]):
                     suspects += fault.suspects or chooser.log[own:]
                     cost += PLAUSIBLE * (assumption.shapes_only or not self.scope.is_stale(assumption.place))
         suspects += [question for question in chooser.log[own:] if question.topic == "examples"]
-        progress.doubts = doubts  # the notation of an assumption is no reason to doubt the step
+        unknown = (
+            each for each in progress.doubts if each.gravity is Gravity.GRAVE and (self.strict or each.gap is Gap.LAW)
+        )
+        progress.doubts = doubts | dict.fromkeys(unknown)  # other notation in an assumption is no reason for doubt
         grant_wishes(reader)
         before = chooser.cost
         suspects += identify_sizes(reader)

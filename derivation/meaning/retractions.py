@@ -9,8 +9,8 @@ from dataclasses import replace
 from functools import reduce
 
 from derivation.meaning import learning
-from derivation.meaning.names import Name
-from derivation.meaning.scope import Assumption, Attribution, Scope, Unsupposed
+from derivation.meaning.names import ZERO, Name
+from derivation.meaning.scope import Assumption, Attribution, Scope, Statement, Unsupposed
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Attribute, Cues, Ending, Introduction, Quality, Reach, Supposition
 
@@ -30,9 +30,11 @@ _STRONGER: dict[Quality, tuple[Quality, ...]] = {
 }
 _SAID_BY_EQUATIONS = (Q.SYMMETRIC, Q.ORTHOGONAL, Q.IDEMPOTENT, Q.UNIT, Q.ZERO_MEAN, Q.POSITIVE)
 _OF_ONE_MEANING = (Q.FIXED, Q.CONSTANT, Q.DEPENDENT, Q.RECTANGULAR, Q.WIDE, Q.ARBITRARY, Q.NORMALISING)
+_AGAINST = {Q.POSITIVE: ("<", "<=", "="), Q.NEGATIVE: (">", ">=", "="), Q.NONZERO: ("=",)}  # in a comparison with zero
 _RIVALS = (
     (_SYMMETRIC, (Q.SKEW,)),
     (_POSITIVE, _NEGATIVE),
+    ((Q.POSITIVE, Q.NONNEGATIVE), (Q.NEGATIVE,)),
     ((Q.SINGULAR,), (Q.INVERTIBLE, *_STRONGER[Q.INVERTIBLE])),
 )
 
@@ -85,6 +87,8 @@ def denied(scope: Scope, subject: s.Node, attribute: Attribute) -> Scope:
     if attribute.quality in _SAID_BY_EQUATIONS:
         passage = scope.place.passage
         scope = _ended(scope, subject, lambda each: each.quality is None and each.place.passage < passage, surely=False)
+    if attribute.quality is Q.COMMUTING:
+        return learning.expect(scope, subject, "matrix")
     if attribute.quality is Q.SQUARE:
         return scope.marking(names, Q.RECTANGULAR, is_certain=False)
     is_whole = attribute.quality is not Q.DEPENDENT  # "does not depend on x" leaves what else it depends on
@@ -111,7 +115,22 @@ def _after_ending(scope: Scope, ending: Ending) -> Scope:
         Reach.SUPPOSED: [each for each in said if each.place.is_supposed or (each.place.is_example and each in stated)],
         Reach.LAST_SECTION: [each for each in said if each.place.section == scope.place.section - 1],
     }[ending.reach]
+    if ending.reach in (Reach.LATEST, Reach.SUPPOSED):
+        scope = reduce(Scope.undefining, _special_values(scope, ending.reach), scope)
     return _without(scope, ended, surely=ending.surely)
+
+
+def _special_values(scope: Scope, reach: Reach) -> list[Name]:
+    """The names that were just set to zero or to the identity, as in "in Euclidean space M = I"."""
+    return [
+        name
+        for name, (newest, *_) in scope.definitions.items()
+        if newest.body in (ZERO, s.Symbol("I"))
+        and not (newest.indices or newest.place.by_directive)
+        and (
+            newest.place.is_example if reach is Reach.SUPPOSED else scope.place.paragraph - newest.place.paragraph <= 1
+        )
+    ]
 
 
 def _is_property(assumption: Assumption, scope: Scope) -> bool:
@@ -130,7 +149,14 @@ def contradicted(scope: Scope, subject: s.Node, attribute: Attribute) -> Scope:
     rivals = [
         each for pair in _RIVALS for own, other in (pair, pair[::-1]) if attribute.quality in own for each in other
     ]
-    return _ended(scope, subject, lambda each: each.quality in rivals, surely=not attribute.hedged)
+    signs = _AGAINST.get(attribute.quality, ())
+
+    def is_rival(each: Assumption) -> bool:
+        return each.quality in rivals or (
+            isinstance(each.content, Statement) and each.content.sign in signs and each.content.rhs == ZERO
+        )
+
+    return _ended(scope, subject, is_rival, surely=not attribute.hedged)
 
 
 def after_words(scope: Scope, cues: Cues) -> Scope:
@@ -180,12 +206,12 @@ def _ended(scope: Scope, subject: s.Node, ends: Callable[[Assumption], bool], *,
 
 
 def _describes(assumption: Assumption, subject: s.Node, names: set[Name], scope: Scope) -> bool:
-    """Whether it is an adjective of the subject, or an equation in it alone, such as A^T A = I."""
+    """Whether it is an adjective of the subject, or a relation in it alone, such as A^T A = I."""
     if isinstance(assumption.content, Attribution):
         subjects = {named.name for node in assumption.nodes for named in learning.subjects_of(node, scope)}
         return subject in assumption.nodes or not names.isdisjoint(subjects)
     own = {name for name in scope.names_in(assumption) if name.letter != "I"}
-    return assumption.content.sign == "=" and bool(own) and own <= names
+    return assumption.content.sign != "sim" and bool(own) and own <= names
 
 
 def _is_old(assumption: Assumption, scope: Scope) -> bool:

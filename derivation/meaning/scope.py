@@ -125,6 +125,19 @@ class Assumption:
         return self.content.subjects + ((self.content.of,) if self.content.of else ())
 
 
+_ORDERS = {"<": "<", "<=": "<=", "=": "=", ">=": ">=", ">": ">", "!=": "<>"}  # the cases that each sign allows
+
+
+def _is_replaced(old: Assumption, new: Assumption) -> bool:
+    """By the same thing said again, or by the other case of it, as x > 0 is by x < 0."""
+    one, other = old.content, new.content
+    if not (isinstance(one, Statement) and isinstance(other, Statement)) or one == other or old.place.by_directive:
+        return one == other
+    is_alike = (one.lhs, one.rhs, one.qualifiers) == (other.lhs, other.rhs, other.qualifiers)
+    cases = [set(_ORDERS.get(each.sign, "<=>")) for each in (one, other)]
+    return is_alike and (cases[0].isdisjoint(cases[1]) or {one.sign, other.sign} == {"<=", ">="})
+
+
 @dataclass(frozen=True)
 class Unsupposed:
     """What stood before a supposition, and stands again once that has led to a contradiction."""
@@ -213,7 +226,7 @@ class Scope:
         """What a directive has assumed stays in force when the notes go on to say it themselves."""
         if any(other.place.by_directive and other.content == assumption.content for other in self.assumptions):
             return self
-        kept = tuple(other for other in self.assumptions if other.content != assumption.content)
+        kept = tuple(other for other in self.assumptions if not _is_replaced(other, assumption))
         return replace(self, assumptions=(*kept, assumption))
 
     def settling(self, answers: Answers) -> "Scope":

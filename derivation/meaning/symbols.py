@@ -5,11 +5,15 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.constants import well_known
 from derivation.meaning.context import Draft, Reader, constant
 from derivation.meaning.definitions import blaming, definition_of, expand
+from derivation.meaning.derivatives import derivative
 from derivation.meaning.entries import Indices
 from derivation.meaning.indices import extent, runs_over, symbol_for
 from derivation.meaning.kinds import declared, shape_of
 from derivation.meaning.names import UPPER_INDEX, Name, letter_of, letters_in
 from derivation.meaning.parts import as_part, as_whole
+from derivation.meaning.reasons import Gap, Gravity
+from derivation.syntax.latex import unparse
+from derivation.syntax.prose.cues import Quality
 
 
 def canonical(reader: Reader, name: Name) -> Name:
@@ -45,6 +49,8 @@ def meaning(reader: Reader, name: Name, indices: Indices = ()) -> Draft:
         value = expand(reader, found, indices)
         with blaming(reader, found):
             return declared(reader, name, indices, value)
+    if slope := _slope(reader, name, indices):
+        return slope
     if special := well_known(reader, name, indices):
         return special
     options = as_part(reader, name, indices) if indices else as_whole(reader, name)
@@ -54,6 +60,32 @@ def meaning(reader: Reader, name: Name, indices: Indices = ()) -> Draft:
         return variable(reader, name, indices)
     reader.remark(f"{name.latex} {'with indices ' if indices else ''}is read as {answer}")
     return declared(reader, name, indices, read())
+
+
+def _slope(reader: Reader, name: Name, indices: Indices) -> Draft | None:
+    """y', or y with a dot, where the notes say of which one variable y is a function."""
+    base = _unmarked(name) if name.sup == "'" or name.accents == ("dot",) else name
+    said = reader.scope.recent_trait(base, Quality.DEPENDENT)
+    if base == name or reader.scope.is_bound(name) or not (said and said.is_certain and len(said.on) == 1):
+        return None
+    if reader.scope.survey.primes_transpose or not reader.is_scalar(variable := reader.read(said.on[0])):
+        return None
+    reader.remark(f"{name.latex} is read as the derivative of {base.latex} by {unparse(said.on[0])}")
+    return derivative(reader, meaning(reader, base, indices), variable)
+
+
+def _unmarked(name: Name) -> Name:
+    return name._replace(accents=(), sup="")
+
+
+def _doubt_its_mark(reader: Reader, name: Name) -> None:
+    """In a claim that has x too, an undeclared x^+ or x with a bar may be made from x in a way that is not known."""
+    is_marked = not {"bar", "dot", "ddot"}.isdisjoint(name.accents) or (
+        name.sup.strip("'") and UPPER_INDEX not in name.sup
+    )
+    if is_marked and _unmarked(name) in reader.progress.written and not reader.scope.is_bound(name):
+        why = f"the mark on {name.latex} may be an operator, which is not known"
+        reader.doubt(why, Gap.OPERATOR, Gravity.GRAVE, symbol=name.latex, directive=f"let {name.latex} = ...")
 
 
 def _solved_for(reader: Reader, name: Name) -> Name:
@@ -100,6 +132,8 @@ def variable(reader: Reader, name: Name, indices: Indices) -> Draft:
         return constant(size)
     rows, cols = shape
     reader.progress.names[label] = name
+    if reader.progress.strict:
+        _doubt_its_mark(reader, name)
     for position, index in enumerate(indices):
         runs_over(reader, index, extent(reader, (name.plain, position)))
     value, running = reader.sizes.value, _in_label(reader, name)

@@ -100,7 +100,9 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
                 ):
                     note(following, "applied")
                 if _are_capital_factors(named, after, sizes):
-                    note(item, "applied")
+                    found += [
+                        (each.name, use) for each in (named, after) if each for use in ("applied", "beside a capital")
+                    ]
                 if named and after and after.name.is_capital and not named.name.is_capital:
                     note(item, "coefficient")
                 if (
@@ -145,7 +147,7 @@ def _beside_brackets(items: Sequence[s.Node], at: int, mention_in: MentionIn) ->
     fence = following.base if isinstance(following, s.Script) else following
     if named is None:
         return
-    if not (isinstance(fence, s.Fence) and fence.open == "(" and fence.items):
+    if not (isinstance(fence, s.Fence) and fence.open in ("(", "[") and fence.items):
         before = items[at - 1].base if isinstance(items[at - 1], s.Script) else items[at - 1]  # type: ignore[attr-defined]
         if not (at and (isinstance(before, s.Operator) and before.name in ("nabla", "partial"))):
             yield from ("factor",) if following else ("factor", "last")

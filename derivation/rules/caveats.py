@@ -12,7 +12,7 @@ from derivation.judges import Judgement, plausible, satisfiable
 from derivation.meaning.reasons import Loss, Weakening
 from derivation.meaning.scope import Assumption, Place, Scope
 from derivation.results import Verdict
-from derivation.rules.sides import unknowns
+from derivation.rules.sides import sides_of, unknowns
 from derivation.syntax.prose.cues import Quality
 from derivation.terms import Claim, Fact
 
@@ -39,6 +39,15 @@ def objection(claim: Claim, judgement: Judgement, scope: Scope, seed: int) -> Ob
     if fact := _outside_the_domain(claim, judgement, seed):
         reason = f"something in it does not exist where {fact.text}"
         return Objection(reason, Weakening(f"{fact.text} is left out", Loss.DOMAIN, line=fact.line))
+    for name in scope.traits:
+        if (free := scope.recent_trait(name, Quality.ARBITRARY)) and _inverts_on_one_side(claim, name.latex):
+            reason = (
+                f"it is stated for any {name.latex}{free.place}, but one side does not exist where that is singular"
+            )
+            cure = rf"assume {name.latex} \text{{ is invertible}}"
+            return Objection(
+                reason, Weakening(f"{name.latex} is invertible", Loss.DOMAIN, name.latex, free.place.line, cure)
+            )
     if found := _only_where_positive(claim, scope, seed):
         name, place = found
         reason = f"it is stated for any real {name}{place}, but something in it does not exist where {name} < 0"
@@ -78,6 +87,17 @@ def _reaches_other_members(said: t.Independent, goal: t.Proposition) -> bool:
     return is_paired and any(
         len({each.indices for each in t.variables(node) if each in members}) > 1 for node in averages
     )
+
+
+def _inverts_on_one_side(claim: Claim, label: str) -> bool:
+    """Whether it inverts that matrix, of which nothing is assumed, and nothing on its other side."""
+    if any(label in unknowns(fact.proposition) for fact in claim.facts):
+        return False
+    inverted = [[node.operand for node in t.subterms(side) if isinstance(node, t.Inverse)] for side in sides_of(claim)]
+    is_matrix = any(
+        isinstance(each, t.Var) and each.name == label and each.shape != t.SCALAR for own in inverted for each in own
+    )
+    return is_matrix and not all(inverted) and not any(isinstance(node, t.Div) for node in t.subterms(claim.goal))
 
 
 def _only_where_positive(claim: Claim, scope: Scope, seed: int) -> tuple[str, Place] | None:

@@ -32,6 +32,8 @@ _OF_NO_PROPERTY = (
     Quality.WIDE,
     Quality.ELEMENTWISE,
     Quality.SVD,
+    Quality.TRUNCATED,
+    Quality.ARBITRARY,
     Quality.SPECTRAL,
 )
 _CONNECTING, _REASONS = any_of([vocabulary.CONNECTING]), any_of([vocabulary.REASONS])
@@ -49,6 +51,7 @@ _SUPPOSITIONS = (
 )
 _OF_THE_PASSAGE = (
     (any_of([vocabulary.CENTRING]), Quality.CENTRED),
+    (any_of([vocabulary.TRUNCATING]), Quality.TRUNCATED),
     (any_of([vocabulary.SVD]), Quality.SVD),
     (any_of([vocabulary.SPECTRAL]), Quality.SPECTRAL),
 )

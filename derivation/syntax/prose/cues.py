@@ -54,6 +54,7 @@ class Quality(StrEnum):
     CENTRED = "centred"
     UNIT = "unit"
     POSITIVE = "positive"
+    NEGATIVE = "negative"
     NONNEGATIVE = "nonnegative"
     NONZERO = "nonzero"
     ONE_HOT = "one-hot"
@@ -72,6 +73,7 @@ class Quality(StrEnum):
     EIGENVECTOR = "eigenvector"
     EIGENVALUE = "eigenvalue"
     SVD = "singular value decomposition"
+    TRUNCATED = "truncated"  # of a decomposition, whose factors are then not square
     SPECTRAL = "spectral decomposition"
     COLUMN = "column"  # the subject is a column of `of`, or lists its columns
     ROW = "row"

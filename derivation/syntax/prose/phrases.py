@@ -30,7 +30,12 @@ AFTER_A_SUBJECT: dict[str, tuple[Quality, bool]] = {
     r"|at (?:time|step|iteration)(?= ◆)|(?:都|也|会)变化": (Q.DEPENDENT, False),
     rf"(?:held|kept|treated|regarded|viewed|considered|remains?|stays?) {_CONSTANT}|(?:保持|固定)不变|保持固定"
     r"|(?:视|看|当)[为作成做]常[数量]": (Q.FIXED, True),
-    r"(?:sampled|drawn) (?:[a-z]+ly |i\.i\.d\.? )?from": (Q.RANDOM, True),
+    r"(?:sampled|drawn) (?:[a-z]+ly |i\.i\.d\.? )?(?:from|at random)|bernoulli|binomial|poisson|distributed"
+    r"|(?:has|have) an? (?:[a-z]+ )?prior|outcomes? of|an? (?:[a-z]+ )?estimator|采样自|估计量": (Q.RANDOM, True),
+    r"possibly negative|may be negative|positive or negative|(?:either|any) sign|可正可负": (Q.ARBITRARY, True),
+    r"(?:over|under)-?determined|(?:smaller|larger|lower|higher|fewer)[- ](?:[a-z]+ )?(?:dimension[a-z]*"
+    r"|layer|space|units)"
+    r"|reduces the dimension[a-z]*|超定|欠定|降维": (Q.RECTANGULAR, False),
     r"(?:more|fewer) (?:rows than columns|columns than rows)|[行列]数(?:远?[大多小少]于)[行列]数": (
         Q.RECTANGULAR,
         True,
@@ -46,13 +51,27 @@ WHOLE_PHRASES: dict[str, tuple[Quality, bool]] = {
         Q.DEPENDENT,
         True,
     ),
-    rf"(?P<subject>◆) {_IS} the {_NOUN}(?:of|for|at|from) (?:[a-z]+ ){{0,3}}(?P<of>{LIST})": (Q.DEPENDENT, False),
+    rf"(?P<subject>◆) {_IS} the {_NOUN}(?:of|for|at|from) (?P<of>(?:(?!and |where |let |is |be )[a-z-]+ "
+    rf"|◆ (?=[a-z])){{0,8}}"
+    rf"{LIST})": (Q.DEPENDENT, False),
+    r"(?<![a-z])(?:maps?|sends?|turns?"
+    r"|transforms?) (?:[a-z]+ ){0,3}(?P<of>◆) (?:in)?to (?:[a-z]+ ){0,3}(?P<subject>◆)": (
+        Q.DEPENDENT,
+        False,
+    ),
+    r"(?P<subject>◆) (?:[a-z]+ )?(?:changes|moves|grows|increases|decreases|shifts) (?:[a-z]+ ){1,4}(?P<of>◆)": (
+        Q.DEPENDENT,
+        False,
+    ),
+    r"(?P<of>◆) (?:also |[a-z]+ly )?(?:changes|affects|determines|influences|controls|produces|enters|feeds into) "
+    r"(?:the (?:[a-z]+ ){1,2})?(?P<subject>◆)": (Q.DEPENDENT, False),
     rf"the {_NOUN}(?P<subject>◆) (?:of|at) (?:[a-z]+ ){{0,3}}(?P<of>◆)": (Q.DEPENDENT, False),
     rf"(?P<of>◆)[^◆]*(?P<subject>◆) {_IS} (?:its|their) (?!{_NO_SOURCE})": (Q.DEPENDENT, True),
     r"(?P<subject>◆)[是为](?P<of>◆)的(?!均值|期望|协?方差|分布|参数|维|系数|权|个数)": (Q.DEPENDENT, False),
     rf"(?P<subject>◆) {_IS} the (?:(?!{_PREPOSITION} |distribution |set |space |interval |event |law )[a-z-]+ ){{1,2}}"
     r"(?P<of>◆)(?= ?(?:$|,|and |where ))": (Q.DEFINED, True),
     rf"(?:any|every|all|arbitrary) (?:real(?: numbers?)?|reals|{_PLAIN}{_THING}) {_SUBJECT}": (Q.ARBITRARY, True),
+    r"(?P<ranging>any|every|all) (?P<subject>◆)": (Q.ARBITRARY, True),  # where the formula ends "in R"
     rf"任意的?(?:实数|函数){_SUBJECT}": (Q.ARBITRARY, True),
     rf"{_SUBJECT} (?:is|are|be) (?:any|an arbitrary|arbitrary) real": (Q.ARBITRARY, True),
     rf"{_SUBJECT} be (?:an? |any )?(?:arbitrary )?{_PLAIN}{_THING}(?= ?$| ?,| and| of ◆| that depends?)": (
@@ -130,7 +149,17 @@ DROPPED_AFTER = (
 _OF_MATRICES = (Q.SYMMETRIC, Q.SKEW, Q.ORTHOGONAL, Q.ORTHONORMAL_COLUMNS, Q.IDEMPOTENT, Q.COMMUTING)
 _ANY = r"(?:any|every|all|arbitrary|general|generic)(?: (?:square|real|two|invertible))*"
 GENERALISING: dict[str, tuple[Ending, ...]] = {
-    r"otherwise|^\W*(?:in general|more generally)|否则|更一般地": (Ending(Reach.SUPPOSED, surely=True),),
+    r"otherwise|^\W*(?:in general|more generally|(?:but )?if not)|否则|更一般地": (
+        Ending(Reach.SUPPOSED, surely=True),
+    ),
+    r"^\W*(?:(?:if|when)(?! we| you| one|.* (?:also|further|moreover|in addition))|but|however|whereas"
+    r"|(?:in|by) contrast"
+    r"|in practice|on the other hand|in the (?:other|second) case|with an?|但是?|然而|反之)": (Ending(Reach.SUPPOSED),),
+    r"this (?:is (?:not|no longer)|isn't|need not be) (?:so|the case|true)|(?:destroys|breaks|loses) (?:this|that|it)"
+    r"|this (?:fails|no longer holds|does not hold)|^\W*(?:for|in|with) other|并非如此|不再成立": (
+        Ending(Reach.LATEST),
+    ),
+    r"uncent(?:e?red)|raw data|未中心化": (Ending(Reach.ALL, (Q.CENTRED, Q.ZERO_MEAN)),),
     r"general case|^\W*(?:but|however,) in general|in general, however|in full generality|一般情[况形]": (
         Ending(Reach.SUPPOSED, surely=True),
         Ending(Reach.ALL, (*_OF_MATRICES, Q.UNCORRELATED, Q.ZERO_MEAN, Q.UNIT)),

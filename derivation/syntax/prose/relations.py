@@ -15,6 +15,7 @@ _LAST_LIST = re.compile(rf"({phrases.LIST})([^◆]{{0,80}})$")
 _DENIAL, _NEW_CLAUSE = any_of([phrases.DENIAL]), re.compile(phrases.NEW_CLAUSE)
 _OBJECT, _PRONOUN = re.compile(phrases.BEFORE_AN_OBJECT), re.compile(phrases.PRONOUN)
 _END_OF_SOURCES = re.compile(phrases.END_OF_SOURCES)
+_ALL_REALS = re.compile(r"\\in\s*\\(?:mathbb\s*)?\{?R\}?[\s,.]*$")
 _NO_EXPRESSION = re.compile(r"[=<>∈]|\\(?:in|to|times|sim|mathbb|[lg]eq?|[lc]?dots|\{)(?![A-Za-z])")
 
 
@@ -40,6 +41,8 @@ def relations(sentence: Sentence, previous: Sentence, blocks: Sequence[Block]) -
             if quality is Quality.DEFINED and not all(_is_expression(blocks[each]) for each in sources):
                 continue
             for subject in inline(*phrase.span("subject")):
+                if phrase.groupdict().get("ranging") and not _ALL_REALS.search(getattr(blocks[subject], "text", "")):
+                    continue
                 for source in sources or [None]:
                     yield Saying(subject, Attribute(quality, of=source, is_certain=is_certain), phrase.start())
 

@@ -47,7 +47,9 @@ ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"(?:of )?unit[- ](?:length|norm)|(?:length|norm) (?:one|1)|unit(?! (?:variance|matri|covariance))"
     r"|单位(?!矩?阵)长?度?": (Q.UNIT,),
     r"non-?negative|非负": (Q.NONNEGATIVE,),
-    r"positive|(?<=[为是])正(?![则态比常确好规])|正(?=实?数|整数|常数)|大于零": (Q.POSITIVE,),
+    r"negative(?= ?(?:numbers?|reals?|scalars?|constants?|integers?|◆|,|and |$))|负(?=实?数)|小于零": (Q.NEGATIVE,),
+    r"positive(?! or | (?:sample|example|class|pair|label))|(?<=[为是])正(?![则态比常确好规])"
+    r"|正(?=实?数|整数|常数)|大于零": (Q.POSITIVE,),
     r"non-?zero|非零": (Q.NONZERO,),
     r"one[- ]hot|独热": (Q.ONE_HOT,),
     r"pairwise[- ]independent|两两独立": (Q.UNCORRELATED, Q.OBSCURE),
@@ -72,7 +74,9 @@ DENYING_ADJECTIVES = {
     r"rank[- ]deficient|linearly dependent|线性相关": (Q.FULL_RANK,),
 }
 MODIFYING_NOUNS = {  # a noun that keeps its meaning before another: a covariance matrix is a covariance
-    r"(?:variance-)?covariances?(?! (?:function|between))|(?<!互)协方差": (Q.COVARIANCE,),
+    r"(?:variance-)?covariances?(?! (?:function|between|(?:matrix )?(?:between|of ◆ and ◆)))|(?<!互)协方差": (
+        Q.COVARIANCE,
+    ),
     r"identity(?! (?:function|map))|单位(?=矩?阵)": (Q.IDENTITY,),
     r"(?:orthogonal )?(?:projection(?= matri| operator|\s*[.,]|$)|projectors?)"
     r"|(?:正交)?投影(?=矩阵|算子)": (Q.PROJECTION,),
@@ -94,7 +98,7 @@ NOUNS = {
     ),
     r"(?<=a )(?:rotation|reflection)(?! (?:angle|axis))": (Q.MATRIX, Q.ORTHOGONAL, Q.OBSCURE),
     r"(?<!convolution )(?<!cross-)(?:kernel|gram|correlation|scatter|precision"
-    r"|fisher information) matri(?:x|ces)|gramian"
+    r"|fisher information) matri(?:x|ces)(?! between)|gramian"
     r"|(?:核|gram ?|相关|散度|精度)矩阵": (Q.MATRIX, Q.SEMIDEFINITE),
     r"hessians?(?: matri(?:x|ces))?(?![- ]vector)|(?:海森|黑塞|hessian ?)矩阵": (Q.MATRIX, Q.SYMMETRIC),
     r"graph laplacian|laplacian matrix|拉普拉斯矩阵"
@@ -102,6 +106,10 @@ NOUNS = {
     r"|(?<=无向图的)邻接矩阵": (Q.MATRIX, Q.SYMMETRIC, Q.OBSCURE),
     r"degree matrix|度矩阵": (Q.MATRIX, Q.DIAGONAL, Q.OBSCURE),
     r"(?:design|data|feature) matri(?:x|ces)|(?:设计|数据|样本)矩阵": (Q.MATRIX, Q.TABLE),
+    r"matrix-valued(?: functions?| maps?)?|矩阵值?函数": (Q.MATRIX, Q.FUNCTION),
+    r"vector-valued(?: functions?| maps?)?|vector fields?|向量值?函数": (Q.VECTOR, Q.FUNCTION),
+    r"quaternions?|四元数": (Q.MATRIX,),  # which commute no more than matrices do
+    r"non-?linear (?:map|mapping|operator|transformation)s?|nonlinearity|非线性(?:映射|变换)": (Q.FUNCTION,),
     r"jacobians?(?: matri(?:x|ces))?|雅可比矩阵": (Q.MATRIX,),
     r"noises?|噪声": (Q.RANDOM,),
     r"eigen[- ]?vectors?|特征向量": (Q.EIGENVECTOR,),
@@ -164,6 +172,9 @@ MOMENTS = (  # a subject, with its mean or its variance or both
     r"(?P<subject>◆)(?: ?[^◆,，]{0,60}?(?:with|has|have|having) (?:an? )?(?:common )?|的)"
     r"(?:(?:mean|expectation|expected value|均值[为是]|期望[为是])(?: vector)? ?(?:(?P<mean>◆)|0|zero)|zero[- ]mean)?"
     r"(?:(?:,? and |[,，、]|且)?(?:variance|covariance(?: matrix)?|协?方差(?:矩阵)?[为是]) ?(?P<spread>◆))?"
+)
+TRUNCATING = (
+    r"truncat[a-z]+|(?:top|leading|first|largest) (?:◆|few|\w) [a-z ]*(?:vectors|components|directions)|截断|前◆个"
 )
 CENTRING = r"cent(?:e?ring|er|re) (?:the|our) data|subtract(?:ing|ed)? (?:off )?the (?:sample )?mean"
 
