@@ -25,8 +25,9 @@ bench: .venv/.test ## Measure the table in docs/speed.md
 	@$(COMPILE)
 	$(BIN)/python -m tests.benchmark.run
 
-soundness: .venv/.test ## Judge 100,000 random claims whose truth is known
+soundness: .venv/.test ## Judge random claims whose truth is known, as terms and as notes
 	$(BIN)/python -m tests.soundness.run
+	$(BIN)/python -m tests.soundness.text.run
 
 clean:
 	rm -rf .venv build dist node_modules .llama *.egg-info .hypothesis .*_cache

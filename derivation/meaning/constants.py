@@ -41,7 +41,8 @@ def well_known(reader: Reader, name: Name, indices: Indices) -> Draft | None:
         is_pi = name.letter == "pi" and name._replace(arity=1) not in reader.progress.present
         usual = is_pi or "exponential" in scope.survey.uses[name]
         options = {"number": NATURAL if usual else PLAUSIBLE, "variable": STRAINED if usual else NATURAL}
-        if reader.ask("constant", name, options) == "number":
+        is_described = any(each.quality and name in scope.names_in(each) for each in scope.assumptions)
+        if (usual or not (is_described or qualities)) and reader.ask("constant", name, options) == "number":
             return constant(sympy.pi) if name.letter == "pi" else operations.apply("exp", constant(ONE))
     if (
         name == Name("delta", arity=2)

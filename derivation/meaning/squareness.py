@@ -58,8 +58,7 @@ def _shown_rectangular(reader: Reader, name: Name, goal: t.Node) -> Place | None
     old = scope.declarations.get(name)
     if old and old.place.section == scope.place.section and old.rows != old.cols and UNIT not in (old.rows, old.cols):
         return old.place
-    is_loose = not (reader.progress.strict or old)
-    return Place() if is_loose and name.latex in _in_inverted_grams(goal) else None
+    return Place() if old is None and name.latex in _in_inverted_grams(goal) else None
 
 
 def _in_inverted_grams(goal: t.Node) -> Iterator[str]:

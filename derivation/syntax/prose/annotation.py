@@ -106,7 +106,7 @@ def _add_words(
         is_qualified = not cues[index].attributes and _QUALIFYING.match(sentence.text, at + 1) is not None
         if introduced or reason or is_qualified:
             cues[index] = replace(cues[index], introduction=introduced, loose_reason=reason, is_qualified=is_qualified)
-        if _ONE_CASE.search(sentence.text, 0, at):
+        if _ONE_CASE.search(sentence.text):
             cues[index] = replace(cues[index], is_example=True)
 
 
