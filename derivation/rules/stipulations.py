@@ -36,7 +36,7 @@ def declare(link: Link, scope: Scope) -> Stipulation:
     subject, space = link.statement.subject or link.statement.lhs, link.statement.rhs
     is_new = link.role is Role.DEFINITION and len(link.chain.statement.signs) == 1
     extended = learning.membership(scope, subject, space, is_fresh=is_new)
-    if extended and any(learning.subjects_of(subject, scope)):
+    if extended and any(learning.subjects_of(subject, extended)):
         return Stipulation(extended, Rule.DECLARATION, "a declaration")
     return Stipulation(scope, Rule.DECLARATION, "a statement of membership, taken on trust")
 

@@ -13,12 +13,13 @@ import random
 import re
 import sys
 from collections import Counter
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
 from derivation.rules import Options, check_text, hints
+from derivation.rules.hints import assumptions
 from tests.soundness.text import wording
 from tests.soundness.text.formulas import SPELLINGS, slots_in, written
 from tests.soundness.text.topics import KINDS, TOPICS, holds
@@ -84,12 +85,21 @@ def _letters(rng, used):
             return letters
 
 
+@contextmanager
+def _without_advice():
+    """The searches for a repair and for a missing assumption are slow, and pass no step."""
+    with (
+        mock.patch.object(hints, "repair", return_value=None),
+        mock.patch.object(assumptions, "_search", return_value=None),
+    ):
+        yield
+
+
 def trial(number):
-    """A false claim is checked without the search for a repair, which is slow and passes no step."""
     made = note(number)
     record = {"number": number, "truth": made.truth, "digest": hashlib.sha256(made.text.encode()).hexdigest()[:12]}
     try:
-        with nullcontext() if made.truth else mock.patch.object(hints, "repair", return_value=None):
+        with nullcontext() if made.truth else _without_advice():
             report = check_text(made.text, options=Options())
     except Exception as error:
         return record | {"verdict": "crash", "reason": repr(error), "findings": 0, "warnings": 0}
