@@ -33,3 +33,10 @@ def test_without_the_flag_it_collects_nothing_and_imports_nothing(folder):
         "derivation.frontends.integrations.pytest_plugin",
     ]
     assert "1 passed in" in out
+
+
+def test_the_companion_file_is_read(folder):
+    folder("notes.md", "Each unit computes $h_i = a x_j$.\n")
+    folder("notes.md.derivation", "derivation companion 1\nmistake h_i\n  why: j is stray\n  old: x_j\n  new: x_i\n")
+    run = pytest_run("--derivation", "notes.md")
+    assert (run.returncode, "review-confirmed" in run.stdout) == (1, True)
