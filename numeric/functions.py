@@ -94,9 +94,9 @@ def kron(a: Matrix, b: Matrix) -> Matrix:
     return spread * linear(lambda array: np.tile(array, (rows, cols)), b)
 
 
-def softmax(x: Matrix) -> Matrix:
+def softmax(x: Matrix, by_rows: bool = False) -> Matrix:
     weights = entrywise("exp", x)
-    return weights * reciprocal(total(weights))
+    return weights * reciprocal(linear(lambda w: w.sum(-1, keepdims=True), weights) if by_rows else total(weights))
 
 
 def inverse(x: Matrix) -> Matrix:

@@ -84,8 +84,12 @@ def _vec(_: Reader, operand: Draft) -> Draft:
 
 
 def _softmax(reader: Reader, operand: Draft) -> Draft:
+    """Of a matrix, that of each row, as in attention, or else of each column."""
     if not (reader.is_column(operand) or reader.is_row(operand)):
-        raise Unreadable("softmax is understood only of a vector")
+        if reader.ask("softmax", None, {"rows": NATURAL}, {"columns": PLAUSIBLE}) == "columns":
+            reader.remark("the softmax of a matrix is taken of each column")
+            return operations.transposed(operations.mapped(t.Softmax, operations.transposed(operand)))
+        reader.remark("the softmax of a matrix is taken of each row")
     return operations.mapped(t.Softmax, operand)
 
 

@@ -250,11 +250,11 @@ class Rank(Unary):
 
 
 class Softmax(Unary):
-    """Of a column or a row."""
+    """Of a column or a row. Of a matrix, that of each row."""
 
-    def _shape(self) -> Shape:
-        require(ONE in self.operand.shape, "softmax takes a vector, not {}", self.operand)
-        return self.operand.shape
+    @property
+    def is_by_rows(self) -> bool:
+        return ONE not in self.shape
 
 
 class Diag(Unary):

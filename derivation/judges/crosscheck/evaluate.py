@@ -232,7 +232,7 @@ RULES: dict[type, Rule] = {
     terms.Trace: _unary(functions.trace),
     terms.Det: _unary(functions.det),
     terms.Rank: _unary(functions.rank),
-    terms.Softmax: _unary(functions.softmax),
+    terms.Softmax: lambda env, node: functions.softmax(env(node.operand), by_rows=node.is_by_rows),
     terms.Diag: _checked(_unary(lambda x: x * identity_like(x.mT))),
     terms.Diagonal: _unary(functions.diagonal),
     terms.Vec: _unary(functions.vec),

@@ -39,8 +39,8 @@ _HELPERS = {
     "expm": """def expm(x):
     small = x / 2**20
     return np.linalg.matrix_power(np.eye(len(x)) + small + small @ small / 2, 2**20)""",
-    "softmax": """def softmax(x):
-    return np.exp(x) / np.sum(np.exp(x))""",
+    "softmax": """def softmax(x, axis=None):
+    return np.exp(x) / np.sum(np.exp(x), axis, keepdims=True)""",
     "sigmoid": """def sigmoid(x):
     return 1 / (1 + np.exp(-x))""",
     "smooth": """def smooth(weights, *arguments):
@@ -324,7 +324,7 @@ _ROWS: dict[type, Callable[[_Writer, Any], str]] = {
     terms.Trace: _measure("np.trace({})"),
     terms.Det: _measure("np.linalg.det({})"),
     terms.Rank: _measure("np.linalg.matrix_rank({}, 1e-10)"),
-    terms.Softmax: _call("softmax({})"),
+    terms.Softmax: lambda write, term: _call("softmax({}, 1)" if term.is_by_rows else "softmax({})")(write, term),
     terms.Diag: _call("np.diagflat({})"),
     terms.Diagonal: _call("np.diag({}).reshape(-1, 1)"),
     terms.Vec: _call("{}.T.reshape(-1, 1)"),

@@ -13,6 +13,7 @@ import sympy
 
 from derivation.errors import DerivationError
 from derivation.terms import (
+    ONE,
     SCALAR,
     Add,
     Apply,
@@ -36,10 +37,12 @@ from derivation.terms import (
     Node,
     Norm,
     Ones,
+    Opaque,
     Optimum,
     Power,
     PseudoInverse,
     Relation,
+    Shape,
     Slice,
     Softmax,
     Sum,
@@ -144,6 +147,8 @@ class Reader:
                 yield from (half - half.T for half in (ring.product(own, matrix), ring.product(matrix, own)))
             case Power(base, Constant(exponent)) if not is_scalar(own.shape) and exponent == HALF:
                 yield ring.product(own, own) - self.read(base)
+            case Softmax(is_by_rows=True):
+                yield ring.product(own, ring.ones(Shape(own.shape.cols, ONE))) - ring.ones(Shape(own.shape.rows, ONE))
             case Softmax():
                 yield ring.trace(ring.product(ring.ones(own.shape).T, own)) - UNITY
             case Diag(operand):
@@ -176,7 +181,7 @@ class Reader:
     def _polynomial(self, term: Term) -> Polynomial:
         ring = self.ring
         match term:
-            case Var():
+            case Var() | Opaque() if isinstance(term, Var) or not is_scalar(term.shape):
                 return ring.atom(term, self.context.is_symmetric(term))
             case Named(_, body):
                 return self.read(body) if self.opens(term) else self._name(term)
@@ -249,6 +254,8 @@ class Reader:
                 return self.read(Apply("log", operand)).scaled(-1)
             case Det(Transpose(operand)):
                 return self.read(Det(operand))
+            case Det(operand) if is_scalar(operand.shape):
+                return self.read(operand)
             case Det(Identity()):
                 return UNITY
         return self.ring.atom(tidied)
@@ -320,6 +327,8 @@ class Reader:
         return self.ring.product(sides[0].T, self._factor(operand), sides[1])
 
     def _power(self, base: Term, exponent: Number) -> Polynomial:
+        if isinstance(base, Norm) and is_scalar(base.operand.shape) and exponent % 2 == 0:
+            return self._power(base.operand, exponent)
         if isinstance(base, Norm) and (square := _square(base)):
             return self._power(square, exponent * HALF)
         if exponent.denominator == 1 and 0 <= exponent <= MAX_EXPONENT:

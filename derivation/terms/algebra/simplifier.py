@@ -19,6 +19,7 @@ from derivation.terms import (
     Fact,
     Named,
     Node,
+    Opaque,
     Relation,
     Sum,
     Term,
@@ -235,7 +236,7 @@ class Algebra:
     def is_symmetric(self, term: Term) -> bool:
         if term.shape.rows != term.shape.cols:
             return False
-        if isinstance(term, Var) or _label(term) in self._symmetric:
+        if isinstance(term, Var | Opaque) or _label(term) in self._symmetric:
             return _label(term) in self._symmetric
         try:
             expanded = self._opened.read(term)

@@ -125,6 +125,8 @@ def _powers(scalars: Scalars) -> list[Term]:
 
     def lateness(pair: tuple[Factor, Number]) -> int:
         term = pair[0].term
+        if isinstance(term, Var) and term.name.startswith("["):  # an indicator, which a sum takes for its range
+            return -1
         return 0 if isinstance(term, Constant | Var | Named | Slice) else 3 if isinstance(term, Binder) else 1
 
     return [_power(scalar, exponent) for scalar, exponent in sorted(scalars, key=lateness)]

@@ -28,6 +28,7 @@ from derivation.terms.typeset.fragments import (
     raised,
     subscript,
 )
+from derivation.terms.typeset.indicators import condition, is_indicator, over_a_set
 from derivation.terms.typeset.names import respelled
 from derivation.terms.typeset.nonstrict import NONSTRICT_RULES
 from derivation.terms.typeset.notation import TRANSPOSES, Notation
@@ -80,6 +81,8 @@ def _all(nodes: tuple[t.Node, ...], notation: Notation) -> list[Fragment]:
 
 
 def _symbol(term: t.Var | t.Named | t.Opaque, notation: Notation) -> Fragment:
+    if is_indicator(term):
+        return Fragment(rf"\mathbf{{1}}[{condition(term)}]", Level.ATOM)
     spelling = respelled(term.name, notation, is_defined_scalar=isinstance(term, t.Named) and term.shape == t.SCALAR)
     symbol = name(spelling, term.indices, bold=notation.bold and term.shape != t.SCALAR)
     if isinstance(term, t.Var) or not term.arguments:
@@ -209,6 +212,11 @@ def _slice(term: t.Slice, notation: Notation) -> Fragment:
         return alias
     if alias := _aliased(term, "rows", notation):
         return raised(alias, TRANSPOSES[notation.transpose])
+    if isinstance(term.operand, t.Identity) and term.shape != t.SCALAR:
+        if term == t.column(term.operand, term.left):
+            return name(r"\mathbf{e}", [term.left])
+        if term == t.row(term.operand, term.top):
+            return raised(name(r"\mathbf{e}", [term.top]), TRANSPOSES[notation.transpose])
     is_entry = term.shape == t.SCALAR and isinstance(term.operand, t.Var | t.Named) and not term.operand.indices
     whole = _set(term.operand, replace(notation, bold=False) if is_entry else notation)
     rows, cols = term.operand.shape
@@ -333,6 +341,12 @@ def _big(sign: str) -> Rule:
     )
 
 
+def _sum(term: t.Sum, notation: Notation) -> Fragment:
+    if (restricted := over_a_set(term)) is None:
+        return _big(r"\sum")(term, notation)
+    return Fragment(rf"\sum_{{{restricted[0]}}} {_set(restricted[1], notation).at(Level.OPEN)}", Level.OPEN)
+
+
 def _between(sign: str, level: Level, ending: str = "") -> Rule:
     """The node's terms and propositions, with this sign between them."""
     return lambda node, notation: Fragment(
@@ -386,7 +400,7 @@ RULES: dict[type[t.Node], Rule] = {
     t.Kron: _circled(r"\otimes"),
     t.Slice: _slice,
     t.Block: _block,
-    t.Sum: _big(r"\sum"),
+    t.Sum: _sum,
     t.Product: _big(r"\prod"),
     t.Columns: _columns,
     t.Derivative: _derivative,

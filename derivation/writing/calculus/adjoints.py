@@ -13,22 +13,55 @@ from derivation.errors import DerivationError
 from derivation.judges.proof import differential
 from derivation.terms import SCALAR, Term
 from derivation.terms.algebra import Algebra, Polynomial, Word, single
-from derivation.writing.calculus.dependence import depends, zero
+from derivation.terms.typeset import latex
+from derivation.writing.calculus.dependence import depends, unfolded, zero
 
 _ONE = t.Constant(1)
 
 
 def derivative(term: Term, variable: Term, algebra: Algebra) -> Term:
     """The gradient or the Jacobian, not yet simplified."""
-    if unknown := next(
-        (part for part in t.subterms(term) if isinstance(part, t.Opaque) and depends(part, variable)), None
-    ):
-        raise DerivationError(f"{unknown.name} is not defined, so its derivative is not known")
+    direction = _ONE if variable.shape == SCALAR else t.Var("#direction", *variable.shape)
+    change = _differential(term, variable, direction)
     if variable.shape == SCALAR:
-        return differential(term, {variable: _ONE})
-    direction = t.Var("#direction", *variable.shape)
-    change = differential(term, {variable: direction})
+        return change
     return adjoint(change, _ONE, direction) if term.shape == SCALAR else _coefficient(change, direction, algebra)
+
+
+def is_unknown_derivative(node: t.Node) -> bool:
+    """Whether it is a derivative of a function that is declared and not defined, which stays as it is."""
+    return isinstance(node, t.Derivative) and (
+        isinstance(node.operand, t.Opaque) or is_unknown_derivative(node.operand)
+    )
+
+
+def _differential(term: Term, variable: Term, direction: Term) -> Term:
+    """An unknown function, such as K(theta), moves by its own derivative."""
+    term = unfolded(term, variable) if _unknown_functions(term, variable) else term
+    functions = _unknown_functions(term, variable)
+    stand_ins = {each: t.Var(f"#function{place}", *each.shape) for place, each in enumerate(functions)}
+    moves = {variable: direction}
+    for function, stand_in in stand_ins.items():
+        if variable.shape != SCALAR and function.shape != SCALAR and function.shape.cols * variable.shape.cols != 1:
+            raise DerivationError(
+                f"the derivative of {latex(function)} by {latex(variable)} is no matrix: differentiate by one entry"
+            )
+        slope = t.Derivative(function, variable)
+        is_gradient = function.shape == SCALAR != variable.shape
+        moves[stand_in] = t.Inner(slope, direction) if is_gradient else t.Mul(slope, direction)
+    change = differential(t.substitute(term, stand_ins), moves)
+    return t.substitute(change, {stand_in: function for function, stand_in in stand_ins.items()})
+
+
+def _unknown_functions(node: t.Node, variable: Term) -> list[Term]:
+    if not depends(node, variable):
+        return []
+    if isinstance(node, t.Opaque) or is_unknown_derivative(node):
+        return [node]
+    inner = dict.fromkeys(each for child in t.children(node) for each in _unknown_functions(child, variable))
+    if isinstance(node, t.Binder) and (bound := [each for each in inner if node.index in t.free_symbols(each)]):
+        raise DerivationError(f"{latex(bound[0])} is not defined, so its derivative is not known")
+    return list(inner)
 
 
 def adjoint(linear: Term, weight: Term, direction: t.Var) -> Term:

@@ -22,7 +22,8 @@ from derivation.writing.calculus.obligations import (
 )
 from derivation.writing.calculus.phrases import say
 from derivation.writing.calculus.problem import Extremum, Outcome, Posed, Task
-from derivation.writing.calculus.setting import ranges
+from derivation.writing.calculus.setting import Letters, ranges
+from derivation.writing.calculus.spectral import by_singular_vectors
 from derivation.writing.handout import Assumption, Chain, Definition, Link, Mark, Piece, Prose, Text
 
 N = TypeVar("N", bound=Node)
@@ -65,6 +66,8 @@ def concluded(found: Extremum, task: Task, problem: Posed) -> Extremum:
     value, evaluation = point.value(task)
     solutions = {unknown: point.solutions[unknown] for unknown in problem.unknowns if unknown in point.solutions}
     found = found.then(*([Prose(endings.FEASIBLE)] if checks else []), *checks, *evaluation)
+    letters = Letters((task.objective, *problem.nodes))
+    found = found.then(*(piece for hat in point.hats.values() for piece in by_singular_vectors(hat, letters)))
     return replace(found, solutions=solutions, value=value)
 
 

@@ -25,6 +25,7 @@ from derivation.writing.calculus.dependence import (
 )
 from derivation.writing.calculus.differentiation import around
 from derivation.writing.calculus.equations import Solution
+from derivation.writing.calculus.forms import textbook
 from derivation.writing.calculus.limits import require_small
 from derivation.writing.calculus.phrases import say
 from derivation.writing.calculus.problem import Outcome, Task
@@ -63,7 +64,7 @@ class Curvature:
             result = algebra.spelled(
                 algebra.polynomial(second, lambda part: isinstance(part, t.Add) and depends(part, unknown))
             )
-        return cls(task, unknown, start, (Link(result, phrases.DIFFERENTIATE),), along)
+        return cls(task, unknown, start, (Link(textbook(result), phrases.DIFFERENTIATE),), along)
 
     @property
     def value(self) -> Term:

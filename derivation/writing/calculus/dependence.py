@@ -70,6 +70,11 @@ def unfolded(node: N, variable: Term) -> N:
     return t.rebuild(node, lambda child: unfolded(child, variable))
 
 
+def written_out(node: N, names: tuple[t.Named, ...]) -> N:
+    """Without these names, which only the page knows."""
+    return t.substitute(node, {name: name.body for name in names})
+
+
 def put(node: N, variable: Term, value: Term) -> N:
     return _flattened(t.substitute(unfolded(node, variable), {variable: value}), value)
 

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from derivation import terms as t
+from derivation.errors import DerivationError
 from derivation.judges.proof import differential
 from derivation.terms import SCALAR, Derivative, Fact, Named, Node, Term
 from derivation.terms.algebra import Algebra, size, states_symmetry, unshadowed
+from derivation.terms.typeset import latex
 from derivation.writing.calculus import phrases
-from derivation.writing.calculus.adjoints import adjoint, derivative
+from derivation.writing.calculus.adjoints import adjoint, derivative, is_unknown_derivative
 from derivation.writing.calculus.dependence import (
     StandIn,
     degree,
@@ -23,6 +25,7 @@ from derivation.writing.calculus.dependence import (
     whole,
     zero,
 )
+from derivation.writing.calculus.forms import textbook
 from derivation.writing.calculus.limits import require_small
 from derivation.writing.calculus.phrases import filled
 from derivation.writing.calculus.reasons import because, simplification
@@ -50,6 +53,8 @@ class Differentiation:
             unshadowed(self.operand, t.free_symbols(self.variable) | t.free_symbols(self.operand)), self.variable
         )
         links = list(self._expansion())
+        if is_unknown_derivative(start):
+            raise DerivationError(f"{latex(self.operand)} is not defined, so its derivative is not known")
         term = links[-1].term if links else start
         algebra = self._algebra(tuple(f for f in around(self.facts, self.variable) if states_symmetry(f)))
         while pending := _pending(term):
@@ -64,6 +69,8 @@ class Differentiation:
             else:
                 links[-1] = replace(links[-1], term=link.term)
             term = link.term
+        if (printed := textbook(term)) != term:
+            links.append(Link(printed, _why_textbook(term, printed)))
         return Chain(start, tuple(links), ranges(start))
 
     @property
@@ -118,6 +125,13 @@ class Differentiation:
         return stand_in.show(worked), filled(_rule_name(body, variable), v=variable)
 
 
+def _why_textbook(before: Term, after: Term) -> Text:
+    def is_logistic(term: Term) -> bool:
+        return any(isinstance(part, t.Apply) and part.function == "sigmoid" for part in t.subterms(term))
+
+    return phrases.LOGISTIC if is_logistic(after) and not is_logistic(before) else phrases.COLLECT
+
+
 def _is_product_of_brackets(piece: Derivative) -> bool:
     operand, variable = _body(piece.operand), piece.variable
     if isinstance(piece.operand, Named):
@@ -132,7 +146,7 @@ def _body(term: Term) -> Term:
 
 def _pending(node: Node) -> list[Derivative]:
     if isinstance(node, Derivative | Named):
-        return [node] if isinstance(node, Derivative) else []
+        return [node] if isinstance(node, Derivative) and not is_unknown_derivative(node) else []
     return list(dict.fromkeys(each for child in t.children(node) for each in _pending(child)))
 
 
@@ -233,7 +247,7 @@ def _host(term: Term, variable: Term) -> tuple[Named, tuple[t.Binder, ...]] | No
     if (
         host is None
         or host.arguments
-        or isinstance(host.body, t.Softmax)
+        or (isinstance(host.body, t.Softmax) and not host.body.is_by_rows)
         or any(other != host for other, _ in others)
         or degree(term, host) == 1
     ):
@@ -277,4 +291,7 @@ def _rule_name(term: Term, variable: Term) -> Text:
             return phrases.POWER_RULE if isinstance(term, t.Power) else phrases.DIFFERENTIATE
         case t.Trace(t.Mul(factors)) | t.Mul(factors) if sum(depends(factor, variable) for factor in factors) > 1:
             return phrases.PRODUCT_RULE
-    return phrases.INVERSE_RULE if any(isinstance(part, t.Inverse) for part in parts) else phrases.CHAIN_RULE
+    if any(isinstance(part, t.Inverse) for part in parts):
+        return phrases.INVERSE_RULE
+    known = {part.function for part in parts if isinstance(part, t.Apply)} & phrases.SLOPES.keys()
+    return phrases.SLOPES[known.pop()] if len(known) == 1 else phrases.CHAIN_RULE

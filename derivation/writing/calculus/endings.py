@@ -45,6 +45,7 @@ _CONCLUSIONS = frozenset(
         *(phrases.LARGEST, phrases.SMALLEST, phrases.LARGEST_SEVERAL, phrases.SMALLEST_SEVERAL),
         *(*phrases.NO_CANDIDATE, *phrases.LOWER_ELSEWHERE, *phrases.KKT_SUFFICE, *phrases.SUBGRADIENT_SUFFICES),
         *phrases.STRONG_DUALITY,
+        phrases.LARGEST_ABOVE,
     )
 )
 

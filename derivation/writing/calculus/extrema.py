@@ -11,7 +11,7 @@ from derivation.writing.calculus import endings, phrases
 from derivation.writing.calculus.comparison import by_cases
 from derivation.writing.calculus.conclusion import concluded
 from derivation.writing.calculus.constraints import posed
-from derivation.writing.calculus.dependence import depends
+from derivation.writing.calculus.dependence import depends, written_out
 from derivation.writing.calculus.elimination import eliminated
 from derivation.writing.calculus.enumeration import is_in_scalars
 from derivation.writing.calculus.inequalities import by_kkt
@@ -20,7 +20,15 @@ from derivation.writing.calculus.limits import require_small
 from derivation.writing.calculus.obligations import is_equation
 from derivation.writing.calculus.phrases import say
 from derivation.writing.calculus.problem import SOLVED, Extremum, Outcome, Posed, Task
-from derivation.writing.calculus.setting import Letters, displayed, ranges, setting
+from derivation.writing.calculus.setting import (
+    Letters,
+    displayed,
+    of_indicators,
+    ranges,
+    setting,
+    with_legend,
+    with_numbered_points,
+)
 from derivation.writing.calculus.subgradients import by_subgradients
 from derivation.writing.calculus.transforms import transformed
 from derivation.writing.calculus.unknowns import Change, all_as_written
@@ -62,6 +70,8 @@ def _extremum(
     require_small(objective)
     if not named:
         raise DerivationError("name at least one unknown")
+    objective = with_numbered_points(objective)
+    facts += of_indicators((objective,))
     stated = (objective, *(fact.proposition for fact in facts))
     meant = all_as_written(named, stated)
     unknowns = tuple(dict.fromkeys(each for group in meant.values() for each in group))
@@ -85,7 +95,11 @@ def _extremum(
             solutions |= {name: known[0]} if len(group) == 1 else dict(zip(group, known, strict=False))
     shown = tuple(each for name, group in meant.items() for each in (group if group[1:] else (name,)))
     return replace(
-        found, unknowns=shown, solutions=solutions, parts=(*told, *found.parts), pieces=(*told, *found.pieces)
+        found,
+        unknowns=shown,
+        solutions=solutions,
+        parts=(*told, *found.parts),
+        pieces=with_legend((*told, *found.pieces)),
     )
 
 
@@ -108,6 +122,10 @@ def _attempts(problem: Posed, written: Written) -> Iterator[Extremum]:
             continue
         found = replace(found, parts=(*lead, *found.parts), is_only=found.is_only and is_smooth(inner))
         found = _judged(found, task, problem, written)
+        found = replace(
+            found,
+            needs=tuple(Fact(written_out(n.proposition, inner_task.names[len(task.names) :])) for n in found.needs),
+        )
         if method is not _relaxed or (found.verified and found.outcome in (Outcome.GLOBAL, Outcome.LOCAL)):
             yield found
 
@@ -115,8 +133,9 @@ def _attempts(problem: Posed, written: Written) -> Iterator[Extremum]:
 def _easier(task: Task, problem: Posed) -> tuple[Task, Posed, tuple[Piece, ...]]:
     if (change := transformed(task, problem)) is None:
         return task, problem, ()
-    objective, steps = change
-    return replace(task, objective=objective), replace(problem, objective=objective), steps
+    objective, steps, facts, names = change
+    task = replace(task, objective=objective, facts=(*task.facts, *facts), names=(*task.names, *names))
+    return task, replace(problem, objective=objective, facts=(*problem.facts, *facts)), steps
 
 
 def _methods(problem: Posed) -> Iterator[Method]:

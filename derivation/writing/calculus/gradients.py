@@ -7,9 +7,18 @@ from derivation import terms as t
 from derivation.terms import Derivative, Fact, Named, Term
 from derivation.terms.algebra import simplify
 from derivation.writing.calculus import phrases
+from derivation.writing.calculus.dependence import written_out
 from derivation.writing.calculus.differentiation import Differentiation, around, goes_through_a_name
 from derivation.writing.calculus.limits import require_small
-from derivation.writing.calculus.setting import OBJECTIVE_LETTERS, Letters, ranges, setting
+from derivation.writing.calculus.partitions import Restated, blockwise
+from derivation.writing.calculus.setting import (
+    OBJECTIVE_LETTERS,
+    Letters,
+    ranges,
+    setting,
+    with_legend,
+    with_numbered_points,
+)
 from derivation.writing.calculus.unknowns import Change, as_written
 from derivation.writing.handout import Chain, Definition, Link, Mark, Piece
 
@@ -28,6 +37,7 @@ def grad(objective: Term, wrt: Term, facts: Iterable[Fact] = (), names: Iterable
     If the objective is itself a Derivative, that is worked out first.
     """
     require_small(objective)
+    objective = with_numbered_points(objective)
     wrt, facts, names = as_written(wrt, objective), tuple(facts), tuple(names)
     letters = Letters((objective, wrt, *names, *(fact.proposition for fact in facts)))
     if change := Change.of(wrt, letters):
@@ -35,11 +45,37 @@ def grad(objective: Term, wrt: Term, facts: Iterable[Fact] = (), names: Iterable
         result = simplify(t.substitute(found.result, {change.new[0]: wrt}))
         return Gradient(result, (*change.told, *found.parts), (*change.told, *found.pieces))
     opening = setting((objective, wrt, *names), facts)
-    objective, naming = _named(objective, wrt, letters)
-    chains = _chains(Derivative(objective, wrt), facts, names)
-    boxed = (*chains[:-1], replace(chains[-1], mark=Mark(boxed=True)))
+    restated = _in_blocks(objective, wrt, facts, letters)
+    objective, naming = _named(restated.term, wrt, letters)
+    naming = (*restated.steps, *naming)
+    chains = _chains(Derivative(objective, wrt), (*facts, *restated.facts), (*names, *restated.names))
+    result = chains[-1].links[-1].term
+    ending = _with_weights_named(chains[-1], letters)
+    boxed = chains if ending else (*chains[:-1], replace(chains[-1], mark=Mark(boxed=True)))
     told = (piece for chain in boxed for piece in (phrases.say(phrases.GRADIENT, u=chain.start.variable), chain))
-    return Gradient(chains[-1].links[-1].term, (*naming, *chains), (*opening, *naming, *told))
+    pieces = with_legend((*opening, *naming, *told, *ending))
+    return Gradient(written_out(result, restated.names), (*naming, *chains), pieces)
+
+
+def _in_blocks(objective: Term, wrt: Term, facts: tuple[Fact, ...], letters: Letters) -> Restated:
+    if isinstance(objective, Derivative):
+        inner = _in_blocks(objective.operand, wrt, facts, letters)
+        return inner._replace(term=Derivative(inner.term, objective.variable))
+    return blockwise(objective, wrt, around(facts, wrt), letters) or Restated(objective, ())
+
+
+def _with_weights_named(chain: Chain, letters: Letters) -> tuple[Piece, ...]:
+    """A result with X^T diag(...) X in it, once more as X^T S X."""
+    result = chain.links[-1].term
+    products = (part.factors for part in t.subterms(result) if isinstance(part, t.Mul))
+    triples = (factors[place : place + 3] for factors in products for place in range(len(factors) - 2))
+    middles = [b for a, b, c in triples if a == t.Transpose(c) and isinstance(b, t.Diag) and t.children(b.operand)]
+    if not middles or t.free_symbols(middles[0]) - t.free_symbols(chain.start):
+        return ()
+    name = Named(letters.fresh("S", "D", "R"), middles[0])
+    short = Link(t.substitute(result, {name.body: name}), phrases.filled(phrases.BY_DEFINITION, name=name))
+    last = Chain(chain.start, (short,), chain.over, mark=Mark(boxed=True))
+    return phrases.say(phrases.NAME_SUM), Definition(name), last
 
 
 def _named(objective: Term, wrt: Term, letters: Letters) -> tuple[Term, tuple[Piece, ...]]:

@@ -129,6 +129,8 @@ def _plainest(said: Proposition, facts: tuple[Fact, ...]) -> Proposition:
             core = base
         case t.Inverse(base) if said.sign == "succ":
             core = base
+        case t.Power(base, t.Constant(2)) if said.sign == ">" and direction > 0 and base.shape == SCALAR:
+            return _plainest(invertible(base), facts)
     polynomial = algebra.polynomial(core, lambda _: False).scaled(1 if said.sign == "!=" else direction)
     above, below = (
         algebra.spelled(collect(core.shape, ((m, side * c) for m, c in polynomial if side * c > 0))) for side in (1, -1)

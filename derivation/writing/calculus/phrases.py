@@ -54,6 +54,18 @@ POWER_RULE = Text("power rule", "幂的求导法则")
 LOGARITHM_RULE = Text("derivative of the logarithm", "对数的导数")
 DETERMINANT_RULE = Text("Jacobi's formula", "Jacobi 公式")
 INVERSE_RULE = Text("derivative of an inverse", "逆矩阵的导数")
+SLOPES = {
+    "tanh": Text(r"chain rule, with $\tanh' = 1 - \tanh^2$", r"链式法则，其中 $\tanh' = 1 - \tanh^2$"),
+    "sigmoid": Text(
+        r"chain rule, with $\sigma' = \sigma (1 - \sigma)$", r"链式法则，其中 $\sigma' = \sigma (1 - \sigma)$"
+    ),
+}
+LOGISTIC = Text(r"by the logistic function $\sigma$", r"用 logistic 函数 $\sigma$ 表示")
+BY_DEFINITION = Text("definition of $name$", "由 $name$ 的定义")
+UNIT_VECTORS = Text(
+    r"Here $\mathbf{e}$ with an index is the unit vector that has its one in that place.",
+    r"其中带下标的 $\mathbf{e}$ 是在该位置取 1 的单位向量。",
+)
 DIFFERENTIATE = Text("differentiate", "求导")
 FROM_ABOVE = Text("the derivative above", "代入上面的导数")
 COLLECT = Text("collect terms", "合并整理")
@@ -196,6 +208,23 @@ RANK_ONE = Text(
     "The matrix on the left has rank one, so all other eigenvalues are zero and this eigenvector is explicit:",
     "左边的矩阵秩为一，其余特征值都是零，该特征向量可以直接写出：",
 )
+SVD = Text("Take a singular value decomposition, with {}:", "作奇异值分解，其中 {}：")
+IN_SVD = Text("In its terms, the singular values drop out:", "代入之后，奇异值恰好消去：")
+ROOT_OF_GRAM = Text("the root is $root$", "平方根为 $root$")
+PUSH_THROUGH = Text("multiply out, and clear any inverse", "展开并消去逆矩阵")
+SOME_EIGENVECTORS = Text(
+    "So take some eigenvectors and the diagonal matrix of their eigenvalues, {}:",
+    "于是取若干特征向量及其特征值构成的对角阵 {}：",
+)
+FACTOR_IS = Text("Up to a rotation on the right, the stationary point is", "在相差一个右乘旋转的意义下，驻点为")
+GAIN = Text(
+    "Each eigenvalue {} adds its own term to the objective. Keeping it, instead of a zero column, gains",
+    "每个特征值 {} 在目标函数中各占一项。与取零列相比，保留它的收益为",
+)
+LARGEST_ABOVE = Text(
+    "The gain grows with the eigenvalue, so the largest are best. One not above $shift$ gives a zero column.",
+    "收益随特征值增大，所以应取最大的几个特征值；不超过 $shift$ 的特征值对应零列。",
+)
 
 # Changes of the objective
 BY_SQUARE = Text(
@@ -207,6 +236,11 @@ BY_LOGARITHM = Text(
     "对数函数单调递增，取对数不改变最优点，并且把乘积化为求和：",
 )
 LAWS_OF_LOGARITHMS = Text("laws of logarithms", "对数的运算法则")
+SCHUR = Text("The Schur complement of the block matrix is", "分块矩阵的 Schur 补为")
+OF_BLOCKS = Text("What is assumed of the whole matrix carries over:", "由对整个矩阵的假设可知：")
+IN_BLOCKS = Text("Block by block, the function is", "按分块展开，该函数为")
+MULTIPLY_BLOCKS = Text("multiply out the blocks", "分块相乘")
+BLOCK_INVERSE = Text("inverse by the Schur complement", "用 Schur 补求逆")
 RELAXED = Text(
     "We first leave out the inequalities, and then see whether the best point meets them.",
     "先不考虑不等式约束，再验证所得的最优点是否满足它们。",

@@ -3,14 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import count
+from typing import TypeVar
 
 import sympy
 
 from derivation import terms as t
 from derivation.terms import Fact, Named, Node, Term
+from derivation.terms.typeset.indicators import is_indicator
 from derivation.writing.calculus import phrases
 from derivation.writing.calculus.dependence import is_member, whole
-from derivation.writing.handout import Assumption, Declaration, Definition, Piece, Problem, Prose, Range, Scope
+from derivation.writing.handout import Assumption, Chain, Declaration, Definition, Piece, Problem, Prose, Range, Scope
+
+N = TypeVar("N", bound=Node)
 
 OBJECTIVE_LETTERS = ("L", "J", "f", "F", "G")
 _PLAIN_NAME = re.compile(r"\\?[A-Za-z]+")
@@ -73,12 +77,55 @@ def setting(
     nodes = (*subjects, *(fact.proposition for fact in facts))
     variables = sorted(_families(nodes, t.Var), key=lambda variable: len(variable.indices))
     over = tuple({span.index: span for variable in variables for span in ranges(variable, *nodes)}.values())
-    pieces: list[Piece] = [Prose(phrases.GIVEN), Declaration(tuple(variables), over)] if variables else []
+    functions = dict.fromkeys(part for node in nodes for part in t.subterms(node) if isinstance(part, t.Opaque))
+    declared = (*(each for each in variables if not is_indicator(each)), *(f for f in functions if f.shape != t.SCALAR))
+    pieces: list[Piece] = [Prose(phrases.GIVEN), Declaration(declared, over)] if declared else []
     if names := [name for name in _families(nodes, Named) if name != defined_later]:
         pieces += [Prose(phrases.DEFINE), *(Definition(name, ranges(name, *nodes)) for name in names)]
-    if facts:
-        pieces += [Prose(phrases.ASSUME), *(Assumption(fact.proposition) for fact in facts)]
-    return tuple(pieces)
+    silent = of_indicators(nodes)
+    if said := [fact for fact in facts if fact not in silent]:
+        pieces += [Prose(phrases.ASSUME), *(Assumption(fact.proposition) for fact in said)]
+    return (*pieces, *(Assumption(fact.proposition, shown=False) for fact in facts if fact in silent))
+
+
+def of_indicators(nodes: tuple[Node, ...]) -> tuple[Fact, ...]:
+    """That the weight which stands for a condition, such as membership of a cluster, is not negative."""
+    facts = []
+    for weight in filter(is_indicator, _families(nodes, t.Var)):
+        said: t.Proposition = t.Relation(">=", weight, t.Constant(0))
+        for span in reversed(ranges(weight, *nodes)):
+            said = t.ForAll(said, span.index, span.low, span.high)
+        facts.append(Fact(said))
+    return tuple(facts)
+
+
+def with_numbered_points(term: Term) -> Term:
+    r"""With a sum over the points x of a set as one over the data x_i that lie in it."""
+    for total in (part for part in t.subterms(term) if isinstance(part, t.Sum)):
+        weight = total.body.factors[0] if isinstance(total.body, t.Mul) else total.body
+        if is_indicator(weight) and (letter := re.match(r"\[\\operatorname\{(\w)\} \\in", weight.name)):
+            renamed = weight.name.replace(letter[0], rf"[{letter[1]}_{{\cdot}} \in")
+            points = (each for each in t.variables(total) if each.name == rf"{{{letter[1]}}}_{{\ast}}")
+            values = {each: t.Var(letter[1], *each.shape, each.indices) for each in points}
+            values[weight] = t.Var(renamed, 1, 1, (total.index, *weight.indices[:-1]))
+            index = t.fresh_index(sympy.Symbol("i"), t.free_symbols(total))
+            body = t.reindex(t.substitute(total.body, values), {total.index: index})
+            return with_numbered_points(_replaced(term, total, t.Sum(body, index, total.low, total.high)))
+    return term
+
+
+def _replaced(node: N, old: Node, new: Node) -> N:
+    return new if node == old else t.rebuild(node, lambda child: _replaced(child, old, new))
+
+
+def with_legend(pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
+    """With a sentence that says what the unit vectors are, after the first display that has one."""
+    for place, piece in enumerate(pieces):
+        terms = [link.term for link in piece.links] if isinstance(piece, Chain) else []
+        parts = (part for term in terms for part in t.subterms(term))
+        if any(isinstance(part, t.Slice) and isinstance(part.operand, t.Identity) for part in parts):
+            return *pieces[: place + 1], Prose(phrases.UNIT_VECTORS), *pieces[place + 1 :]
+    return pieces
 
 
 def displayed(problem: t.Optimum) -> tuple[Piece, ...]:

@@ -169,7 +169,7 @@ class Signs:
                 return POSITIVE
             case t.Apply(function) if 1 in shape:
                 return _FUNCTIONS.get(function, UNKNOWN)
-            case t.Softmax() | t.Ones():
+            case t.Softmax(is_by_rows=False) | t.Ones():
                 return POSITIVE
             case t.Norm():
                 return NOT_NEGATIVE

@@ -17,6 +17,7 @@ from derivation.writing.calculus.phrases import say
 from derivation.writing.calculus.problem import Eigenproblem, Extremum, Outcome, Task
 from derivation.writing.calculus.setting import ranges
 from derivation.writing.calculus.signs import POSITIVE, Signs
+from derivation.writing.calculus.spectral import as_factor
 from derivation.writing.handout import Assumption, Chain, Definition, Link, Piece, Prose, Scope
 
 
@@ -79,6 +80,8 @@ def stationary_point(task: Task, unknown: Term) -> Extremum:
         return found.then(*steps, outcome=Outcome.NONE)
     if (quotient := _rayleigh(slope, found)) is not None:
         return quotient
+    if (factor := as_factor(found, task, unknown, slope.condition)) is not None:
+        return factor
     curvature = slope.curvature()
     if curvature and (needs := curvature.needs()):
         found = found.assuming(say(task.either(phrases.CURVATURE_NEEDS)), needs)

@@ -12,7 +12,7 @@ from derivation.terms.algebra import Algebra, single, size
 from derivation.writing.calculus import phrases
 from derivation.writing.calculus.conditions import closed, signed
 from derivation.writing.calculus.curvature import has_convex_domain
-from derivation.writing.calculus.dependence import depends, is_zero, put, unfolded, whole, zero
+from derivation.writing.calculus.dependence import depends, is_zero, put, unfolded, whole, written_out, zero
 from derivation.writing.calculus.kinks import kink, rough_parts
 from derivation.writing.calculus.kkt import Conditions, inner
 from derivation.writing.calculus.obligations import Standing, holds, plainest, standing
@@ -243,4 +243,6 @@ def _threshold(first: Extremum, task: Task, subgradient: Subgradient) -> Extremu
         say(phrases.PUT_MULTIPLIER, u=unknown),
         Chain(put(value, variable, name), (Link(point, phrases.BY_CASES),), over),
     )
-    return replace(first.then(*parts), solutions={unknown: point}, is_only=False)
+    return replace(
+        first.then(*parts), solutions={unknown: written_out(point, (free,)) if naming else point}, is_only=False
+    )

@@ -1,26 +1,30 @@
-"""An easier objective with the same best points: the square of a length, or the logarithm of a product."""
+"""An easier objective with the same best points: a length squared, the logarithm of a product, or blocks opened."""
 
 from derivation import terms as t
 from derivation.terms import SCALAR, Named, Term
 from derivation.terms.algebra import Algebra
 from derivation.writing.calculus import phrases
+from derivation.writing.calculus.partitions import Restated, blockwise
 from derivation.writing.calculus.phrases import say
 from derivation.writing.calculus.problem import Posed, Task
 from derivation.writing.calculus.setting import OBJECTIVE_LETTERS
 from derivation.writing.calculus.signs import Signs
-from derivation.writing.handout import Chain, Definition, Link, Piece, Prose
+from derivation.writing.handout import Chain, Definition, Link, Prose
 
 
-def transformed(task: Task, problem: Posed) -> tuple[Named, tuple[Piece, ...]] | None:
-    """The new objective, and the steps that lead to it."""
+def transformed(task: Task, problem: Posed) -> Restated | None:
+    """The new objective by name, and the steps that lead to it."""
     body = task.objective.body
     if (square := _square(body, problem.facts)) is not None:
         name = Named(task.letters.fresh(*OBJECTIVE_LETTERS), square)
-        return name, (Prose(phrases.BY_SQUARE), Definition(name))
+        return Restated(name, (Prose(phrases.BY_SQUARE), Definition(name)))
     if task.direction < 0 and _is_likelihood(body, problem):
         name = Named(task.letters.fresh(r"\ell", *OBJECTIVE_LETTERS), Algebra().tidy(_logarithm(body)))
         chain = Chain(t.Apply("log", task.objective), (Link(name.body, phrases.LAWS_OF_LOGARITHMS),))
-        return name, (Prose(phrases.BY_LOGARITHM), chain, say(phrases.CALL_IT, f=name), Definition(name))
+        return Restated(name, (Prose(phrases.BY_LOGARITHM), chain, say(phrases.CALL_IT, f=name), Definition(name)))
+    if opened := blockwise(task.objective, problem.unknowns[0], problem.facts, task.letters):
+        name = Named(task.letters.fresh(*OBJECTIVE_LETTERS), opened.term)
+        return opened._replace(term=name, steps=(*opened.steps, say(phrases.CALL_IT, f=name), Definition(name)))
     return None
 
 

@@ -263,6 +263,9 @@ def _entrywise(node: t.Apply, d: Change, _: object) -> Term:
 
 def _softmax(node: t.Softmax, d: Change, _: object) -> Term:
     change = d(node.operand)
+    if node.is_by_rows:
+        means = _mul(_each(node, change), t.Ones(node.shape.cols, node.shape.cols))
+        return _add(node, (_each(node, change), _neg(_each(node, means))))
     return _add(node, (_each(node, change), _neg(_mul(_inner(node, change), node))))
 
 

@@ -228,6 +228,9 @@ def _entry_sum(translator: Translator, like: Term, entries: Poly) -> Poly:
 
 
 def _softmax(translator: Translator, term: t.Softmax) -> Poly:
+    if term.is_by_rows:
+        powers = t.Apply("exp", term.operand)
+        return translator.poly(t.Div(powers, t.Mul(powers, t.Ones(term.shape.cols, term.shape.cols))))
     weights = translator.each(translator.poly(term.operand), scalars.exp)
     return translator.space.times(
         weights, scalars.power(translator.space, _entry_sum(translator, term.operand, weights), -1)
