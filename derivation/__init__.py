@@ -8,13 +8,24 @@ if TYPE_CHECKING:
     from derivation.courses import derive
     from derivation.courses.lecture import Lecture
     from derivation.errors import DerivationError
-    from derivation.frontends.api import check, grad, maximize, minimize, prove
+    from derivation.frontends.api import check, grad, gradcheck, maximize, minimize, prove
     from derivation.terms.typeset import Notation
 
-__all__ = ["DerivationError", "Lecture", "Notation", "check", "derive", "grad", "maximize", "minimize", "prove"]
+__all__ = [
+    "DerivationError",
+    "Lecture",
+    "Notation",
+    "check",
+    "derive",
+    "grad",
+    "gradcheck",
+    "maximize",
+    "minimize",
+    "prove",
+]
 
 _HOMES = {
-    **dict.fromkeys(("check", "grad", "maximize", "minimize", "prove"), "frontends.api"),
+    **dict.fromkeys(("check", "grad", "gradcheck", "maximize", "minimize", "prove"), "frontends.api"),
     "derive": "courses",
     "DerivationError": "errors",
     "Lecture": "courses.lecture",

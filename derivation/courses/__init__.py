@@ -22,7 +22,14 @@ COURSES = MappingProxyType(
         "lda": "Fisher's linear discriminant",
         "softmax-regression": "the gradient and the Hessian of the cross-entropy",
         "backprop": "backpropagation through two layers",
-        "kalman": "the Kalman gain and both forms of the covariance",
+        "kalman": "the prediction step, the Kalman gain and both forms of the covariance",
+        "logistic-regression": "the gradient, the Hessian and Newton's method",
+        "svm": "the dual of the support vector machine, with a hard and a soft margin",
+        "gaussian-mixture": "EM: the lower bound, the E step and the M step",
+        "bayesian-regression": "the posterior of the weights, and the variance of a prediction",
+        "probabilistic-pca": "the maximum-likelihood loadings and noise, and the posterior of a code",
+        "attention": "why the scores are scaled, and the backward pass",
+        "diffusion": "the forward process: many steps at once, and one step back",
     }
 )
 """Each is the module of that name, whose `write` returns a Lecture."""

@@ -1,6 +1,6 @@
 """Backpropagation through a network of two layers."""
 
-from derivation.courses.lecture import Lecture, norm, sizes, tanh
+from derivation.courses.lecture import Formula, Lecture, norm, sizes, tanh
 
 
 def write() -> Lecture:
@@ -31,20 +31,41 @@ def write() -> Lecture:
         "Start at the output. The gradient there is the error signal:", "从输出层开始。该处的梯度称为误差信号："
     )
     lecture.define(r"\delta_2", lecture.grad(L, z2))
-    lecture.say("It gives the gradients of the second layer:", "由它得到第二层参数的梯度：")
-    lecture.grad(L, W2)
-    lecture.grad(L, b2)
+    first = lecture.number()
     lecture.say(
-        "Carry it back through the weights, and then through the activation:", "把它沿权重传回，再穿过激活函数："
+        f"The signal {first} gives the gradients of the second layer:", f"由误差信号 {first} 得到第二层参数的梯度："
     )
+    _gradients(lecture, L, W2, b2)
+    lecture.say("Carry it back through the weights:", "把它沿权重传回：")
     lecture.grad(L, h)
+    hidden = lecture.number()
+    with lecture.scope():
+        lecture.say(
+            r"The activation acts on each entry $t \in \mathbb{R}$ alone, and its slope is given by its own value:",
+            r"激活函数分别作用于每个分量 $t \in \mathbb{R}$，它的导数可以用函数值本身表示：",
+        )
+        t = lecture.let("t")
+        lecture.grad(tanh(t), t)
+        slope = lecture.number()
+    lecture.say(
+        f"The forward pass has left those values in $h$. So multiply {hidden} by {slope}, entry by entry:",
+        f"前向传播已经把这些函数值存在 $h$ 中。所以把 {hidden} 与 {slope} 逐元素相乘：",
+    )
     lecture.define(r"\delta_1", lecture.grad(L, z1))
-    lecture.say("This second signal gives the gradients of the first layer:", "由这个误差信号得到第一层参数的梯度：")
-    lecture.grad(L, W1)
-    lecture.grad(L, b1)
+    second = lecture.number()
+    lecture.say(
+        f"The signal {second} gives the gradients of the first layer:", f"由误差信号 {second} 得到第一层参数的梯度："
+    )
+    _gradients(lecture, L, W1, b1)
     lecture.say(
         "Each layer's gradient is its error signal times its input, so one pass back costs about as much as one pass "
         "forward.",
         "每层的梯度都是该层的误差信号乘以该层的输入，所以反向传播一次的代价与前向传播相当。",
     )
     return lecture
+
+
+def _gradients(lecture: Lecture, loss: Formula, *parameters: Formula) -> None:
+    for parameter in parameters:
+        lecture.grad(loss, parameter)
+        lecture.box()

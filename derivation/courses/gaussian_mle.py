@@ -25,11 +25,12 @@ def write() -> Lecture:
     lecture.section("The mean", "均值")
     with lecture.scope():
         mean = lecture.maximize(ell, mu)[mu]
+        best = lecture.box(mean)
 
     lecture.section("The covariance", "协方差")
     lecture.say(
-        r"The best $\mu$ does not depend on $\Sigma$, so we fix it there. The data then enter only through",
-        r"最优的 $\mu$ 与 $\Sigma$ 无关，所以可以把它固定下来。这时数据只通过下面的量起作用：",
+        rf"The best mean {best} does not depend on $\Sigma$, so we fix it there. The data then enter only through",
+        rf"最优均值 {best} 与 $\Sigma$ 无关，所以可以把它固定下来。这时数据只通过下面的量起作用：",
     )
     centre = lecture.define(r"\bar{x}", mean)
     S = lecture.define("S", total(k, (x - centre) @ (x - centre).T) / m)
@@ -37,5 +38,5 @@ def write() -> Lecture:
     shorter = lecture.chain(likelihood.replace(mu, centre), simplify("the trace is cyclic", "迹的循环性", names=(S,)))
     lecture.say("With more points than dimensions, in general position,", "当点数多于维数且各点处于一般位置时，")
     lecture.assume(definite(S))
-    lecture.maximize(shorter, Sigma)
+    lecture.box(lecture.maximize(shorter, Sigma)[Sigma])
     return lecture

@@ -31,6 +31,7 @@ def write() -> Lecture:
         "好的方向应使这个距离相对于类内的分散程度尽量大：",
     )
     J = lecture.define("J", gap / (w.T @ within @ w))
+    criterion = lecture.number()
     with lecture.scope():
         lecture.say(
             r"Only the direction matters. For any factor $t \in \mathbb{R}$ but zero,",
@@ -61,7 +62,8 @@ def write() -> Lecture:
     best = lecture.solve(within @ w == apart, w)
     lecture.say("So the best direction is", "所以最优方向为")
     best = lecture.define(r"\hat{w}", best)
-    lecture.say("There the criterion has the value", "此时准则的值为")
+    lecture.box()
+    lecture.say(f"There the criterion {criterion} has the value", f"此时准则 {criterion} 的值为")
     value = lecture.chain(J.body.replace(w, best), unfold(best).minor, simplify("the inverses cancel", "逆矩阵相消"))
     lecture.say("and no direction does better:", "而且任何方向都不会更好：")
     lecture.chain(J, at_most(value, "Cauchy-Schwarz inequality", "Cauchy-Schwarz 不等式").cited)

@@ -19,11 +19,12 @@ def write() -> Lecture:
 
     lecture.section("The normal equations", "正规方程")
     best = lecture.minimize(L, w)[w]
+    solution = lecture.box(best)
 
     lecture.section("The fit is a projection", "拟合就是投影")
     lecture.say(
-        "The best predictions are linear in $y$, through the hat matrix:",
-        "最优预测关于 $y$ 是线性的，其矩阵称为帽子矩阵：",
+        f"By {solution} the best predictions are linear in $y$, through the hat matrix:",
+        f"由 {solution}，最优预测关于 $y$ 是线性的，其矩阵称为帽子矩阵：",
     )
     H = lecture.define("H", X @ inv(X.T @ X) @ X.T)
     lecture.chain(X @ best, simplify("definition of $H$", "由 $H$ 的定义", names=(H,)))

@@ -25,12 +25,15 @@ def write() -> Lecture:
 
     lecture.section("The weights", "求解权重")
     found = lecture.minimize(L, w)
+    primal = lecture.box(found[w])
 
     lecture.section("The dual form", "对偶形式")
     lecture.say(
-        r"That solution inverts an $n \times n$ matrix. With fewer examples than features there is a cheaper way. "
+        rf"The solution {primal} inverts an $n \times n$ matrix. With fewer examples than features there is a cheaper "
+        rf"way. "
         r"Take as the unknown the scaled residual $a \in \mathbb{R}^m$:",
-        r"上面的解要对 $n \times n$ 矩阵求逆。样本少于特征时，有更省的做法。改用缩放后的残差 $a \in \mathbb{R}^m$ "
+        f"解 {primal} "
+        r"要对 $n \times n$ 矩阵求逆。样本少于特征时，有更省的做法。改用缩放后的残差 $a \in \mathbb{R}^m$ "
         "作未知量：",
     )
     a = lecture.let("a", m)
@@ -49,6 +52,7 @@ def write() -> Lecture:
         dual = lecture.solve(alpha * a == residual.replace(w, combination), a)
     lecture.say(r"So we need to invert only an $m \times m$ matrix:", r"所以只需对 $m \times m$ 矩阵求逆：")
     lecture.chain(found[w], equals(combination.replace(a, dual), "both solve the same equation", "两者满足同一方程"))
+    lecture.box()
     lecture.say(
         "The examples now meet only in their inner products, in $X X^T$. To put a kernel in their place is kernel "
         "ridge regression.",

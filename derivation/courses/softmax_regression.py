@@ -29,12 +29,18 @@ def write() -> Lecture:
     lecture.grad(p, z)
     lecture.say("The gradient in the scores is the error of the prediction:", "对得分的梯度就是预测的误差：")
     lecture.grad(L, z)
-    lecture.say("The gradient in the weights is that error times the example:", "对权重的梯度是该误差与样本的外积：")
+    error = lecture.number()
+    lecture.say(
+        f"The gradient in the weights is the error {error} times the example:",
+        f"对权重的梯度是误差 {error} 与样本的外积：",
+    )
     lecture.grad(L, W)
+    lecture.box()
 
     lecture.section("The Hessian", "Hesse 矩阵")
-    lecture.say("Differentiate in the scores once more:", "再对得分求一次导：")
+    lecture.say(f"Differentiate {error} in the scores once more:", f"把 {error} 再对得分求一次导：")
     hessian = lecture.hessian(L, z)
+    lecture.box()
     lecture.say(
         r"Along any direction $v \in \mathbb{R}^c$, the curvature is a weighted sum of squares:",
         r"沿任意方向 $v \in \mathbb{R}^c$ 的曲率是一个加权平方和：",
@@ -48,7 +54,8 @@ def write() -> Lecture:
     lecture.say(
         "So the loss is convex in the scores, and so in the weights, on which the scores depend linearly. It is flat "
         "in one direction, since adding the same number to every score changes nothing:",
-        "所以损失关于得分是凸的；得分关于权重是线性的，故损失关于权重也是凸的。它沿一个方向是平的，因为所有得分同加一个数不改变结果：",
+        "所以损失关于得分是凸的；得分关于权重是线性的，故损失关于权重也是凸的。它沿一个方向是平的，"
+        "因为所有得分同加一个数不改变结果：",
     )
     lecture.chain(hessian @ ones(c), simplify("the probabilities sum to one", "概率之和为一"))
     return lecture

@@ -55,7 +55,7 @@ def test_the_printed_program_agrees_with_scikit_learn(pca, standardise):
         r"\lambda_k = B^T x_k",
         r"\operatorname{tr}(S) - \operatorname{tr}(B^T S B)",
         r"2 (B B^T - I) S b_i",
-        r"(b^T S b) b = S b",
+        r"S b = (b^T S b) b",
         "n - c",
         "b_i^T S b_i",
         r"m \gamma",

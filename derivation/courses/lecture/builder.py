@@ -10,9 +10,10 @@ import sympy
 from derivation import terms as t
 from derivation.courses.lecture.formulas import Formula, Operand, Position, formula, index_of
 from derivation.courses.lecture.moves import Move, unfold
-from derivation.courses.lecture.references import Reference, marked, shown_by
+from derivation.courses.lecture.references import Reference, citing, marked, shown_by
 from derivation.errors import DerivationError
-from derivation.terms.typeset import escaped, latex
+from derivation.terms import algebra
+from derivation.terms.typeset import escaped, latex, require_choice
 from derivation.writing import calculus
 from derivation.writing import handout as h
 from derivation.writing.handout import Handout, Range, Text
@@ -149,10 +150,19 @@ class Lecture:
         self._add(h.Argument(premise, steps, self._over(premise, *(step.conclusion for step in steps))))
         return steps[-1].conclusion
 
+    def pose(self, kind: str, objective: Formula, *unknowns: Formula, subject_to: tuple[t.Relation, ...] = ()) -> None:
+        """Show a problem, "min" or "max", without solving it. Nothing is claimed or assumed."""
+        require_choice("kind of problem", kind, ("min", "max"))
+        self._add(h.Problem(t.Optimum(kind, objective.term, tuple(each.term for each in unknowns), subject_to)))
+
+    def simplified(self, start: Formula) -> Formula:
+        """The shortest form that needs no assumption. It is not shown, so it is judged only in a step that uses it."""
+        return Formula(algebra.simplify(start.term, (), self._names()))
+
     def grad(self, objective: Formula, wrt: Formula) -> Formula:
         """Differentiate, rule by rule. Of a column by a column, this is the Jacobian."""
         gradient = calculus.grad(objective.term, wrt.term, self._facts(), self._names())
-        self._add(*map(self._ranged, gradient.parts))
+        self._add(*(self._ranged(citing(part, self._standing())) for part in gradient.parts))
         return Formula(gradient.result)
 
     def hessian(self, objective: Formula, wrt: Formula) -> Formula:

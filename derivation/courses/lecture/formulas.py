@@ -114,6 +114,11 @@ class Formula:
         value = formula(new).term
 
         def visit(node: t.Node) -> t.Node:
+            if isinstance(node, t.Mul) and isinstance(old.term, t.Mul) and node != old.term:
+                run, factors = old.term.factors, node.factors
+                for place in range(len(factors)):
+                    if factors[place : place + len(run)] == run:
+                        return visit(t.Mul(*factors[:place], old.term, *factors[place + len(run) :]))
             return value if node == old.term else t.rebuild(node, visit)
 
         is_symbol = isinstance(old.term, t.Var | t.Named)
@@ -214,6 +219,20 @@ def invertible(operand: Formula) -> t.Is:
 
 def random(operand: Formula) -> t.Random:
     return t.Random(operand.term)
+
+
+def normal(variable: Formula, mean: Operand, spread: Formula) -> t.Normal:
+    """The variable is Gaussian, with this mean and this covariance."""
+    return t.Normal(variable.term, variable.matching(mean), spread.term)
+
+
+def independent(*variables: Formula) -> t.Independent:
+    return t.Independent(*(variable.term for variable in variables))
+
+
+def covariance(operand: Formula) -> Formula:
+    """The covariance matrix of a column, or the variance of a scalar."""
+    return Formula(t.Covariance(operand.term, operand.term))
 
 
 inv, trace, det, rank, diag, softmax = map(_operator, (t.Inverse, t.Trace, t.Det, t.Rank, t.Diag, t.Softmax))

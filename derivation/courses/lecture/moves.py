@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from derivation import terms as t
+from derivation.courses.lecture.coefficients import in_lowest_terms
 from derivation.courses.lecture.formulas import Formula, Operand
+from derivation.courses.lecture.moments import worked_out
 from derivation.terms import algebra
 from derivation.writing.handout import Text
 
@@ -32,6 +34,10 @@ class Move:
     def cited(self) -> "Move":
         """Resting on the theorem that the reason names."""
         return replace(self, is_cited=True)
+
+    def then(self, other: "Move") -> "Move":
+        """Both moves as one line, with the reason of the first."""
+        return replace(self, make=lambda line, facts: other.make(self.make(line, facts), facts))
 
 
 def _sidewise(change: Callable[[t.Term, Facts], t.Term], en: str, zh: str) -> Move:
@@ -74,6 +80,16 @@ def simplify(
         return algebra.simplify(term, facts if using is None else map(t.Fact, using), [name.term for name in names])
 
     return _sidewise(shortest, en, zh)
+
+
+def together(en: str = "common denominator", zh: str = "通分") -> Move:
+    """Write each scalar coefficient as one fraction in lowest terms."""
+    return _sidewise(lambda term, _: in_lowest_terms(term), en, zh)
+
+
+def moments(en: str, zh: str = "") -> Move:
+    """Work out the mean or the covariance of an affine function of independent `normal` variables."""
+    return _sidewise(worked_out, en, zh)
 
 
 def put(old: Formula, new: Operand, en: str, zh: str = "") -> Move:

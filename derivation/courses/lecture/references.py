@@ -46,3 +46,18 @@ def shown_by(chain: h.Chain) -> t.Relation:
     if len(signs) > 1:
         raise DerivationError("a chain whose inequalities differ shows nothing of its two ends")
     return t.Relation(signs.pop() if signs else "=", chain.start, chain.links[-1].term)
+
+
+def citing(piece: h.Piece, earlier: list[h.Piece]) -> h.Piece:
+    """A derivative that stops, and cites them, as soon as all that is left are derivatives with a number."""
+    if not isinstance(piece, h.Chain):
+        return piece
+    numbered = {_arrives_at(each): each.mark.key for each in earlier if isinstance(each, h.Markable) and each.mark.key}
+    keys = {each.start: numbered.get(_arrives_at(each)) for each in earlier if isinstance(each, h.Chain)}
+    for count, link in enumerate(piece.links[:-1], 1):
+        cited = [keys.get(part) for part in t.subterms(link.term) if isinstance(part, t.Derivative)]
+        if cited and all(cited):
+            numbers = ", ".join(str(Reference(key)) for key in dict.fromkeys(cited) if key)
+            last = h.Link(piece.links[-1].term, h.Text(f"by {numbers}", f"由 {numbers}"))
+            return replace(piece, links=(*piece.links[: count - 1], replace(link, minor=False), last))
+    return piece

@@ -52,8 +52,8 @@ def _standardising(lecture: Lecture) -> None:
         "A length in millimetres thus counts a million times as much as in metres. Where the units differ, divide "
         "each feature by its standard deviation, and drop any that is constant. Where they are the same, as for "
         "pixels, do not: that would inflate the features that hold only noise.",
-        "所以同一个长度用毫米表示，分量是用米表示时的一百万倍。各特征的单位不同时，应把每个特征除以它的标准差，并去掉取常值的特征。"
-        "单位相同时（例如像素）则不宜这样做，否则会放大只含噪声的特征。",
+        "所以同一个长度用毫米表示，分量是用米表示时的一百万倍。各特征的单位不同时，应把每个特征除以它的标准差，"
+        "并去掉取常值的特征。单位相同时（例如像素）则不宜这样做，否则会放大只含噪声的特征。",
     )
 
 

@@ -9,7 +9,6 @@ from derivation.courses.lecture import (
     Formula,
     Lecture,
     Reference,
-    apply,
     at_least,
     at_most,
     diag,
@@ -17,9 +16,9 @@ from derivation.courses.lecture import (
     eye,
     first_columns,
     formula,
+    hence,
     norm,
     put,
-    simplify,
     sizes,
     total,
     trace,
@@ -74,11 +73,7 @@ def _one_component(lecture: Lecture, reduced: Reduced) -> _Spectrum:
     S, b = lecture.let("S", n, n), lecture.let("b", n)
     lecture.assume(b.T @ b == 1, shown=False)
     slope = reduced.slope.replace(reduced.B[:, i], b).replace(reduced.B, b).replace(reduced.S, S)
-    lecture.argue(
-        slope == 0,
-        apply(lambda side: S @ b + side / 2, "halve, and add $S b$", "两边减半，再加上 $S b$").minor,
-        simplify("rearrange", "移项整理", using=()),
-    )
+    lecture.argue(slope == 0, hence(S @ b == lecture.simplified(S @ b + slope / 2), "rearrange", "移项整理"))
     lecture.say(
         "So $b$ is an eigenvector of $S$, and its eigenvalue is the variance $b^T S b$ that it keeps. To see which "
         r"one is best, take an orthonormal basis of eigenvectors $u_j$, the columns of "

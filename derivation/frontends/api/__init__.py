@@ -3,5 +3,19 @@
 from derivation.frontends.api.answers import Derived, Extremum, Gradient
 from derivation.frontends.api.checks import Checked, Ruling, check, prove
 from derivation.frontends.api.derivations import grad, maximize, minimize
+from derivation.frontends.api.gradient_check import GradientCheck, gradcheck
 
-__all__ = ["Checked", "Derived", "Extremum", "Gradient", "Ruling", "check", "grad", "maximize", "minimize", "prove"]
+__all__ = [
+    "Checked",
+    "Derived",
+    "Extremum",
+    "Gradient",
+    "GradientCheck",
+    "Ruling",
+    "check",
+    "grad",
+    "gradcheck",
+    "maximize",
+    "minimize",
+    "prove",
+]

@@ -5,16 +5,20 @@ No result is given out before the judges have heard every step, and none that re
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import sympy
 
 from derivation import terms as t
 from derivation.errors import DerivationError
+from derivation.frontends.api.arrays import Posed, gradient_function, remarks, solution_function
 from derivation.frontends.api.checks import weakest
 from derivation.results import Step, Verdict
 from derivation.terms import bridge
 from derivation.terms.typeset import latex
 from derivation.writing import calculus
+from derivation.writing.code import ArrayFunction
 from derivation.writing.handout import Handout
 
 
@@ -22,6 +26,7 @@ from derivation.writing.handout import Handout
 class Derived:
     handout: Handout
     _words: bridge.Vocabulary
+    _posed: Posed
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -32,21 +37,32 @@ class Derived:
         """That of the weakest step."""
         return weakest(self.steps).verdict
 
-    def markdown(self) -> str:
-        return self.handout.markdown()
+    def markdown(self, *, clean: bool = False) -> str:
+        return self.handout.markdown(clean=clean)
 
-    def latex(self, standalone: bool = False) -> str:
-        return self.handout.latex(standalone)
+    def latex(self, standalone: bool = False, *, clean: bool = False) -> str:
+        return self.handout.latex(standalone, clean=clean)
 
     def _repr_markdown_(self) -> str:
         return self.markdown()
 
-    def _given_out(self, term: t.Term, like: t.Term | None = None) -> sympy.Expr:
+    def __call__(self, /, *arrays: Any, **named: Any) -> Any:
+        """The result at these values. The parameters are those of the function that `code` prints."""
+        return self._function(*arrays, **named)
+
+    @cached_property
+    def _function(self) -> ArrayFunction:
+        raise NotImplementedError
+
+    def _require_no_finding(self) -> None:
         for step in self.steps:
             if step.verdict.is_finding or step.disagreement:
                 raise DerivationError(
                     f"the judges reject the step {step.lhs} {step.relation} {step.rhs}: {step.reason}"
                 )
+
+    def _given_out(self, term: t.Term, like: t.Term | None = None) -> sympy.Expr:
+        self._require_no_finding()
         own = self._words.unknowns.get(like.name) if isinstance(like, t.Var) else None
         return bridge.to_sympy(term, self._words, like=own)
 
@@ -64,6 +80,15 @@ class Gradient(Derived):
     @property
     def result_latex(self) -> str:
         return latex(self._term, self.handout.notation)
+
+    def code(self, library: str = "numpy") -> str:
+        """The source of a function `gradient`, for "numpy" or "torch"."""
+        return self._function.source(library, remarks(latex(self._term), self._posed.facts))
+
+    @cached_property
+    def _function(self) -> ArrayFunction:
+        self._require_no_finding()
+        return gradient_function(self._term, self._variable, self._posed)
 
     def __repr__(self) -> str:
         return f"<Gradient {self.result_latex}{f': {self.note}' if self.note else ''}>"
@@ -149,6 +174,16 @@ class Extremum(Derived):
             return latex(found[self._unknowns[0]], notation)
         open_ = () if len(solved) == len(self._unknowns) else self._conditions
         return r", \quad ".join(latex(equation, notation) for equation in (*solved, *open_))
+
+    def code(self, library: str = "numpy") -> str:
+        """The source of a function `solution`, for "numpy" or "torch"."""
+        said = remarks(f"{self.outcome} optimum: {self.result_latex}", (*self._posed.facts, *self._found.needs))
+        return self._function.source(library, said)
+
+    @cached_property
+    def _function(self) -> ArrayFunction:
+        self._require_no_finding()
+        return solution_function({} if self._found.dual else self._found.established, self._unknowns, self._posed)
 
     @property
     def _conditions(self) -> tuple[t.Relation, ...]:

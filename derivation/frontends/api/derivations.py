@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from derivation import terms as t
 from derivation.errors import DerivationError
 from derivation.frontends.api.answers import Extremum, Gradient
+from derivation.frontends.api.arrays import Posed
 from derivation.frontends.api.inputs import Math, Several, setting, several, single
 from derivation.terms import bridge
 from derivation.terms.typeset import Notation, latex
@@ -20,6 +21,10 @@ class _Problem:
     constraints: tuple[t.Proposition, ...]
     facts: tuple[t.Fact, ...]
     words: bridge.Vocabulary
+
+    @property
+    def posed(self) -> Posed:
+        return Posed(self.expression, self.facts)
 
 
 def grad(
@@ -43,7 +48,9 @@ def grad(
         operand = t.Derivative(operand, unknown)
     found = calculus.grad(operand, last, problem.facts)
     handout = Handout(found.pieces, notation, language, detail, seed)
-    return Gradient(handout, problem.words, found.result, last, _absence(problem.expression, last, notation))
+    return Gradient(
+        handout, problem.words, problem.posed, found.result, last, _absence(problem.expression, last, notation)
+    )
 
 
 def _absence(expression: t.Term, unknown: t.Term, notation: Notation) -> str | None:
@@ -100,7 +107,7 @@ def _extremum(
 ) -> Extremum:
     found = seek(problem.expression, problem.unknowns, problem.facts, problem.constraints)
     handout = Handout(found.pieces, notation or Notation(), language, detail, seed)
-    return Extremum(handout, problem.words, found)
+    return Extremum(handout, problem.words, problem.posed, found)
 
 
 def _problem(expression: Math, wrt: Several, let: Several, assume: Several, subject_to: Several) -> _Problem:

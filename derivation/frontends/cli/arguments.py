@@ -59,7 +59,9 @@ def _parser() -> argparse.ArgumentParser:
     _add_review(command("review", "let a language model read the notes, and judge its proposals", ("text", "json")))
     _add_prove(command("prove", "judge one claim", ("text", "json")))
     for name, purpose in _OBJECTIVE_COMMANDS.items():
-        _add_objective(command(name, purpose, ("markdown", "latex", "json")), constrained=name != "grad")
+        _add_objective(
+            command(name, purpose, ("markdown", "latex", "json", "numpy", "torch")), constrained=name != "grad"
+        )
     _add_derive(command("derive", "write a whole course derivation, verified", ("markdown", "latex", "json")))
     purpose = "serve the verbs as tools of an assistant, over stdio, within the working directory"
     commands.add_parser("mcp", help=purpose, description=f"{purpose.capitalize()}.", allow_abbrev=False)
@@ -149,6 +151,7 @@ def _add_evidence(sub: argparse.ArgumentParser) -> None:
 def _add_style(sub: argparse.ArgumentParser) -> None:
     add = sub.add_argument_group("how it is written").add_argument
     add("--standalone", action="store_true", help="a whole LaTeX document, not a fragment")
+    add("--clean", action="store_true", help="leave out the hidden directives, for pasting into notes")
     add("--lang", choices=("en", "zh"), default="en", help="the language of the prose (default: en)")
     add("--detail", choices=("full", "main"), default="full", help="every rule (the default), or the main steps")
     add("--like", metavar="NOTES", help="take the notation from a file; the flags below override it")

@@ -37,16 +37,21 @@ def obey(arguments: Namespace) -> int:
     output.protect(filter(None, [arguments.like]), arguments.output)
     style = {"language": arguments.lang, "detail": arguments.detail, "seed": arguments.seed}
     write = _course if arguments.command == "derive" else _objective
-    handout, extra = write(arguments, notation=_notation(arguments), **style)
+    handout, answer = write(arguments, notation=_notation(arguments), **style)
+    extra = _fields(answer)
     report = Report((FileReport(None, handout.steps),))
+    page: str | None
     match "latex" if arguments.standalone else output.chosen_format(arguments):
         case "json":
             page = json.render(report, **extra)
         case "latex":
-            page = handout.latex(standalone=arguments.standalone)
+            page = handout.latex(standalone=arguments.standalone, clean=arguments.clean)
+        case "numpy" | "torch" as library:
+            page = answer.code(library) if extra.get("verified", True) else None
         case _:
-            page = handout.markdown()
-    output.deliver(page, arguments.output)
+            page = handout.markdown(clean=arguments.clean)
+    if page is not None:
+        output.deliver(page, arguments.output)
     if handout.failures:
         failures = text.render_claim(Report((FileReport(None, handout.failures),)))
         sys.stderr.write(f"derivation: not every step could be verified\n{failures}")
@@ -55,24 +60,32 @@ def obey(arguments: Namespace) -> int:
     return max(output.exit_status(report, strict=arguments.strict), CLEAN if extra.get("verified", True) else FINDING)
 
 
-def _course(arguments: Namespace, **style: Any) -> tuple[Handout, dict[str, Any]]:
+def _course(arguments: Namespace, **style: Any) -> tuple[Handout, Any]:
     if arguments.figures is None:
-        return courses.derive(arguments.course, **style), {}
+        return courses.derive(arguments.course, **style), None
     home = Path(arguments.output or "-").parent  # the text links its figures from the folder that it is in
     figures = os.path.relpath(arguments.figures, home)
     with chdir(home):
-        return courses.derive(arguments.course, figures=figures, **style), {}
+        return courses.derive(arguments.course, figures=figures, **style), None
 
 
-def _objective(arguments: Namespace, **style: Any) -> tuple[Handout, dict[str, Any]]:
+def _objective(arguments: Namespace, **style: Any) -> tuple[Handout, Any]:
     from derivation.frontends import api
 
     context = {name: getattr(arguments, name) for name in ("wrt", "let", "assume", "subject_to") if name in arguments}
     answer = getattr(api, arguments.command)(arguments.expression, **context, **style)
     if isinstance(answer, api.Gradient) and answer.note:
         print(f"derivation: note: {printable(answer.note)}", file=sys.stderr)
-    conclusion = _CONCLUSION if isinstance(answer, api.Extremum) else ()
-    return answer.handout, {"result": answer.result_latex, **{name: getattr(answer, name) for name in conclusion}}
+    return answer.handout, answer
+
+
+def _fields(answer: Any) -> dict[str, Any]:
+    """What the JSON says of a result. A course has none."""
+    if answer is None:
+        return {}
+    return {"result": answer.result_latex} | {
+        name: getattr(answer, name) for name in _CONCLUSION if hasattr(answer, name)
+    }
 
 
 def _notation(arguments: Namespace) -> Notation:

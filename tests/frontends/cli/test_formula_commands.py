@@ -75,7 +75,7 @@ def test_figures_are_linked_from_the_folder_of_the_text(folder, command):
 @pytest.mark.parametrize(
     ("argv", "complaint"),
     [
-        (["derive", "svm"], "no course named 'svm'"),
+        (["derive", "pac"], "no course named 'pac'"),
         (["derive", "pca", "--standalone", "--format", "json"], "--standalone writes a LaTeX document"),
         (["derive", "pca", "--like", "gone.md"], "--like gone.md"),
         (["grad", "(x + 1", "--wrt", "x"], "("),
