@@ -79,7 +79,7 @@ def applied(reader: Reader, key: str, head: s.Node, tokens: Tokens, factor: Take
         arguments = [operand]
         value = function(reader, arguments)
     if (head.base if isinstance(head, s.Script) else head) == s.Word("log"):
-        value = _in_its_base(reader, value, arguments[0])
+        value = in_its_base(reader, value, arguments[0])
     return (scripts.raised(reader, value, head.sup) if isinstance(head, s.Script) and head.sup else value), rest
 
 
@@ -89,7 +89,7 @@ def _base(reader: Reader, sub: s.Node) -> Draft:
     return operations.as_scalar(reader, reader.read(sub), "the base of a logarithm")
 
 
-def _in_its_base(reader: Reader, natural: Draft, operand: Draft) -> Draft:
+def in_its_base(reader: Reader, natural: Draft, operand: Draft) -> Draft:
     """A log with no base is natural, unless the notes speak of bits. That of a number may be in any usual base."""
     conventions = reader.scope.conventions
     if Convention.BASE_TWO in conventions:

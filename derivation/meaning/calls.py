@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from derivation import terms as t
-from derivation.meaning import customs, densities, operations
+from derivation.meaning import customs, operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.definitions import definition_of, expand
@@ -11,9 +11,10 @@ from derivation.meaning.densities import is_density
 from derivation.meaning.derivatives import leibniz, stand_in
 from derivation.meaning.ellipsis import has_dots
 from derivation.meaning.faults import Unreadable
-from derivation.meaning.functions import FUNCTIONS, gaussian_density
+from derivation.meaning.functions import FUNCTIONS
 from derivation.meaning.indices import integer, runs_over, symbol_for
 from derivation.meaning.names import TWO, UNIT, Mention, Name, unbolded, without_superscript
+from derivation.meaning.probability.unknown_laws import of_other_function
 from derivation.meaning.scope import Definition, Scope
 from derivation.meaning.unknown_functions import unknown_function
 from derivation.syntax.latex import syntax as s
@@ -24,10 +25,8 @@ from derivation.terms import ONE, Index
 
 def call(reader: Reader, head: Mention, fence: s.Fence) -> Draft:
     scope, name = reader.scope, head.name
-    if name.letter in ("N", "Normal") and len(fence.items) == 3 and name.is_bare and not scope.is_bound(name):
-        return gaussian_density(reader, [reader.read(item) for item in fence.items])
     if is_density(scope, name, fence):
-        return densities.value(reader, head, fence)
+        return of_other_function(reader, head, fence)
     name = next((each for each in (name, name.twin) if each in scope.definitions), name)
     indices = tuple(integer(reader, index) for index in head.indices)
     if (definition := definition_of(reader, name, indices)) and (

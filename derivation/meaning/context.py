@@ -11,6 +11,7 @@ from derivation.meaning.choices import Chooser, Question
 from derivation.meaning.faults import Mismatch, Misreading, Unreadable
 from derivation.meaning.limits import MOST_NODES
 from derivation.meaning.names import Name
+from derivation.meaning.probability.state import Gathered
 from derivation.meaning.reasons import Doubt, Gap, Gravity, Loss, Weakening
 from derivation.meaning.scope import Declaration, Definition, Place, Scope
 from derivation.meaning.sizes import Dimension, Sizes, Unknown
@@ -87,8 +88,7 @@ class Progress:
     law: tuple[s.Node, ...] | None = None
     guesses: int = 0  # how many unknown functions were given a shape on no evidence
     set_aside: set[Definition] = field(default_factory=set)  # as too old, or as not fitting this step
-    relates_densities: bool = False
-    densities: set[tuple[tuple[s.Node, ...], tuple[s.Node, ...]]] = field(default_factory=set)  # of what, given what
+    probability: Gathered = field(default_factory=Gathered)
     varies: bool = False  # the step, or what stands behind it, has a derivative or an optimum
     averages: bool = False  # it has an expectation
     looks_ahead: bool = False  # the step has an index such as l + 1

@@ -92,6 +92,27 @@ DATA = _row("x y", "What a sum with no index runs over")
 TARGET = _row("t y Y", "Observed data, which a derivative holds fixed although it has a model")
 NOISE = _row("e epsilon eta varepsilon xi", "Added to a model, noise")
 
+# Probability
+DENSITY = _row("p q P Pr Prob", "Before a list of names, a density or a probability")
+LAW = _row("b f g k p q P Q T mu pi Pr Prob", "Before brackets with a bar, a density")
+BARE_LAW = _row("p q P Q pi", "Under an expectation, or in an entropy, a distribution")
+APPROXIMATION = _row("q Q", "A distribution that may be any")
+LATENT = _row("h z", "In `Q(z)`, a hidden variable, which makes that a density")
+RANDOM_VARIABLE = _row("U V W X Y Z", "In a probability, a random variable and not an event")
+LAW_PARAMETER = _row("w W alpha beta eta lambda omega phi psi theta varphi Theta", "Under a density, a parameter")
+HYPERPARAMETER = _row(
+    "M alpha beta eta lambda mu phi psi sigma theta varphi Sigma Theta", "A condition that some densities leave out"
+)
+INPUT = _row("x X Phi", "A condition that a prior leaves out")
+TRAJECTORY = _row("tau", "Under an expectation, a trajectory, of which all names with indices are parts")
+SPACE = _row("R S X Y Z Omega Theta", "Under a sum or an integral, the set of all values")
+INFORMATION = _row("h H I", "Before random variables or distributions, an entropy or a mutual information")
+QUOTED_DENSITY = _row("f p P Pr phi varphi", "After words that name a law, its density")
+MEAN = _row("m mu", "In the formula of a Gaussian density, the mean")
+RATE = _row("lambda", "The rate of an exponential or a gamma law, and never its scale")
+SCALE = _row("theta", "The scale of a gamma law")
+LAST_VALUE = _row("n K N T", "At the end of a uniform law, the last of some whole numbers")
+
 # Factors of a decomposition that prose has named
 EIGENVECTORS = _row("P Q U V W", "The outer factor of an eigendecomposition")
 EIGENVALUES = _row("D Lambda", "The middle factor of an eigendecomposition")

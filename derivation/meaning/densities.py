@@ -1,175 +1,122 @@
-"""Densities such as p(y | x): which definition one means, and else the laws that relate one to another."""
+"""The name under which a density such as p(y | x) is defined, and which definition a written density means."""
 
-from itertools import pairwise
-from typing import NamedTuple
-
-from derivation import terms as t
-from derivation.meaning.choices import NATURAL, PLAUSIBLE
-from derivation.meaning.context import Draft, Reader, scalar
+from derivation.meaning import customs
+from derivation.meaning.context import Draft, Reader
 from derivation.meaning.definitions import definition_of, expand
-from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer
-from derivation.meaning.names import Mention, Name, bare, letter_of, unbolded
-from derivation.meaning.reasons import Gap, Gravity
+from derivation.meaning.names import Mention, Name, letter_of
 from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
-LETTERS = frozenset(("p", "P", "q", "Pr"))
 _CONDITIONING = frozenset(("|", "||", ";"))
-_GIVEN, _INDEXED = r" \mid ", r"_\cdot"
-
-
-class _Parts(NamedTuple):
-    """Of the name p(y | x, w): `p(y`, and x and w."""
-
-    subject: str
-    conditions: frozenset[str]
-
-    @classmethod
-    def of(cls, density: Name) -> "_Parts":
-        subject, _, conditions = density.letter[:-1].partition(_GIVEN)
-        return cls(subject, frozenset(conditions.replace(_GIVEN, ",").split(",")) - {""})
+_INDEXED = r"_\cdot"
 
 
 def is_density(scope: Scope, name: Name, fence: s.Fence) -> bool:
     """A density is named by its arguments too: p(x) and p(y) are two functions."""
     if scope.parameters_of(name):
         return False
-    if name.letter in LETTERS and "||" in fence.separators:
+    if name.letter in customs.DENSITY and "||" in fence.separators:
         return True
     if "|" in fence.separators or any(isinstance(item, s.Relation) for item in fence.items):
         return True
-    is_letter = name.letter in LETTERS and not name.is_bold and not scope.is_bound(name)
-    return is_letter and "array" not in scope.survey.uses[name] and all(map(scope.survey.mention, fence.items))
+    if name.is_bold or scope.is_bound(name) or "array" in scope.survey.uses[name]:
+        return False
+    named = [scope.survey.mention(item) for item in fence.items if not _is_list(item)]
+    if name.letter == "Q":
+        return len(named) == 1 and named[0] is not None and named[0].name.letter in customs.LATENT
+    is_of_events = name.letter != "p" and not any(isinstance(item, s.Sum | s.Number) for item in fence.items)
+    return name.letter in customs.DENSITY and (all(named) or (is_of_events and name.letter != "q"))
+
+
+def _is_list(item: s.Node) -> bool:
+    return isinstance(item, s.Dots) or (isinstance(item, s.Script) and isinstance(item.sub, s.Relation))
+
+
+def _named(letter: str, subjects: list[str], conditions: list[str], arity: int) -> Name:
+    """The name keeps what the density is of as its subscript, and its conditions in place of accents."""
+    given = rf" \mid {','.join(conditions)}" if conditions else ""
+    own = f"{letter}({','.join(subjects)}"
+    return Name(f"{own}{given})", "density", tuple(conditions), own, arity=arity)
+
+
+def _pieces(scope: Scope, fence: s.Fence) -> tuple[list[str], list[str], list[s.Node]]:
+    """The subjects and the conditions, with a dot for each index, and those indices."""
+    parts: list[list[str]] = [[], []]
+    indices: list[s.Node] = []
+    for at, item in enumerate(fence.items):
+        spelt = []
+        for side in item.sides if isinstance(item, s.Relation) and item.signs == ("=",) else (item,):
+            named = scope.survey.mention(side)
+            if letter_of(side) in scope.survey.indices or (isinstance(side, s.Number) and side is not item):
+                spelt.append(r"\cdot")
+                indices.append(side)
+            elif named and not named.powers and ":" not in named.name.sub:
+                spelt.append(named.name.plain.latex + (_INDEXED if named.indices else ""))
+                indices += named.indices
+            else:
+                spelt.append(unparse(side))
+        parts[not _CONDITIONING.isdisjoint(fence.separators[:at])].append("=".join(spelt))
+    return *parts, indices  # type: ignore[return-value]
 
 
 def density(scope: Scope, head: Mention, fence: s.Fence) -> Mention:
     """The density as a name, whose indices are those of its arguments."""
-    pieces, indices = [], list(head.indices)
-    for item, separator in zip(fence.items, (*fence.separators, ""), strict=True):
-        for side in item.sides if isinstance(item, s.Relation) else (item,):
-            named = scope.survey.mention(side)
-            if letter_of(side) in scope.survey.indices or (isinstance(side, s.Number) and side is not item):
-                pieces.append(r"\cdot")
-                indices.append(side)
-            elif named and not named.powers:
-                name = named.name.plain if pieces else named.name
-                pieces.append(name.latex + (_INDEXED if named.indices else ""))
-                indices += named.indices
-            else:
-                pieces.append(unparse(side))
-            pieces.append("=")
-        pieces[-1] = _GIVEN if separator in _CONDITIONING else separator
-    label = f"{head.name.latex}({''.join(pieces)})"
-    return Mention(Name(label, "density", arity=len(indices)), tuple(indices))
+    subjects, conditions, indices = _pieces(scope, fence)
+    indices = [*head.indices, *indices]
+    return Mention(_named(head.name.latex, subjects, conditions, len(indices)), tuple(indices))
 
 
-def value(reader: Reader, head: Mention, fence: s.Fence) -> Draft:
-    is_related = reader.progress.relates_densities and not reader.expanding
-    if (
-        is_related
-        and reader.ask("densities", None, {"as defined": NATURAL}, {"by the laws": PLAUSIBLE}) == "by the laws"
-    ):
-        return _quotient(reader, head, fence)
+def _synonyms(scope: Scope, name: Name) -> list[Name]:
+    """The defined densities that are this one, or differ only by conditions that stand in their formula anyway."""
+    found = [name] * (name in scope.definitions)
+    for other, (definition, *_) in scope.definitions.items():
+        if other.font == "density" and (other.arity, other.sub) == (name.arity, name.sub) and other != name:
+            held = {each.plain.latex for each in scope.closure(scope.survey.names(definition.body))}
+            extra = {each.removesuffix(_INDEXED).removesuffix("^2") for each in {*name.accents} - {*other.accents}}
+            dropped = {each.removesuffix(_INDEXED) for each in {*other.accents} - {*name.accents}}
+            found += [other] * (extra <= held and not any(_has_density(each, scope) for each in dropped))
+    return found
+
+
+def _has_density(variable: str, scope: Scope) -> bool:
+    """A condition that has a density of its own is not left out for brevity: p(x) is not p(x | z)."""
+    return any(each.font == "density" and each.sub.endswith(f"({variable}") for each in scope.definitions)
+
+
+def _general(scope: Scope, head: Mention, fence: s.Fence) -> Name:
+    """p(y | x), for p(y_i | x_i)."""
+    subjects, conditions = ([each.replace(_INDEXED, "") for each in part] for part in _pieces(scope, fence)[:2])
+    return _named(head.name.latex, subjects, conditions, 0)
+
+
+def is_defined(scope: Scope, head: Mention, fence: s.Fence) -> bool:
+    return bool(_synonyms(scope, density(scope, head, fence).name) or _synonyms(scope, _general(scope, head, fence)))
+
+
+def defined(reader: Reader, head: Mention, fence: s.Fence) -> Draft | None:
     named = density(reader.scope, head, fence)
-    indices = tuple(integer(reader, index) for index in named.indices)
-    for name in _synonyms(reader.scope, named.name):
+    is_summed = any(Name(letter_of(index) or "") in reader.arguments for index in named.indices)  # and so no index
+    for name in () if is_summed else _synonyms(reader.scope, named.name):
+        indices = tuple(integer(reader, index) for index in named.indices)
         if definition := definition_of(reader, name, indices):
             if name != named.name:
                 reader.doubt(f"{named.name.latex} may not be {name.latex}")
             return expand(reader, definition, indices)
-    if instance := _of_members(reader, named.name, fence):
-        return instance
-    reader.progress.guesses += 1
-    reader.doubt(
-        f"nothing that was read gives a formula for {named.name.latex}", Gap.LAW, Gravity.GRAVE, symbol=named.name.latex
-    )
-    arguments = [reader.read(side) for side in _variables(reader, fence.items) if not isinstance(side, s.Dots)]
-    arguments += reader.parameters_in(head.name)
-    return scalar(lambda: _positive(named.name.letter, [each.term for each in arguments], indices))
+    return _of_members(reader, head, fence)
 
 
-def _positive(label: str, arguments: list[t.Term], indices: tuple[t.Index, ...]) -> t.Term:
-    """An unknown function that is never zero or less, so that it has a logarithm."""
-    return t.Apply("exp", t.Opaque(rf"\log {label}", 1, 1, arguments, indices))
-
-
-def _variables(reader: Reader, items: tuple[s.Node, ...]) -> list[s.Node]:
-    sides = [bare(item.sides[0] if isinstance(item, s.Relation) else item) for item in items]
-    return [side for side in sides if letter_of(side) not in reader.scope.survey.indices]
-
-
-def _synonyms(scope: Scope, name: Name) -> list[Name]:
-    """This density, and the defined ones that differ only by conditions that stand in their formula anyway."""
-    own = _Parts.of(name)
-    found = [name]
-    for other, (definition, *_) in scope.definitions.items():
-        if other.font == "density" and other.arity == name.arity and _Parts.of(other).subject == own.subject:
-            held = {each.plain.latex for each in scope.closure(scope.survey.names(definition.body))}
-            extra = {
-                each.removesuffix(_INDEXED).removesuffix("^2") for each in own.conditions - _Parts.of(other).conditions
-            }
-            found += [other] * (other != name and extra <= held)
-    return found
-
-
-def _of_members(reader: Reader, name: Name, fence: s.Fence) -> Draft | None:
+def _of_members(reader: Reader, head: Mention, fence: s.Fence) -> Draft | None:
     """p(y_i | x_i), by the definition of p(y | x)."""
-    members = [(named, item) for item in fence.items if (named := reader.scope.survey.mention(item)) and named.indices]
-    if not members or name.arity != sum(len(named.indices) for named, _ in members):
+    scope = reader.scope
+    members = [(named, item) for item in fence.items if (named := scope.survey.mention(item)) and named.indices]
+    if not members or density(scope, head, fence).name.arity != sum(len(named.indices) for named, _ in members):
         return None
-    for general in _synonyms(reader.scope, Name(name.letter.replace(_INDEXED, ""), "density")):
-        definition = definition_of(reader, general, ())
-        held = reader.scope.closure(reader.scope.survey.names(definition.body)) if definition else frozenset()
-        if definition and all(named.name.whole in held and named.name not in held for named, _ in members):
-            return expand(reader, definition, (), {named.name.whole: reader.read(item) for named, item in members})
+    for general in _synonyms(scope, _general(scope, head, fence)):
+        if definition := definition_of(reader, general, ()):
+            held = scope.closure(scope.survey.names(definition.body))
+            held |= scope.survey.names(definition.head) if definition.head else frozenset()
+            if all(named.name.whole in held and named.name not in held for named, _ in members):
+                return expand(reader, definition, (), {named.name.whole: reader.read(item) for named, item in members})
     return None
-
-
-def _quotient(reader: Reader, head: Mention, fence: s.Fence) -> Draft:
-    """A conditional density as a quotient of joint ones. A parameter that no density is of, is fixed throughout."""
-    cut = next((at for at, each in enumerate(fence.separators) if each in _CONDITIONING), len(fence.items)) + 1
-    events = tuple(map(unbolded, fence.items))
-    met = reader.progress.densities
-    met.add((events[:cut], events[cut:]))
-    named = [(at, side) for at in range(len(events)) for side in _variables(reader, fence.items[at : at + 1])]
-    drafts = {events[at]: reader.read(side) for at, side in named if reader.scope.survey.mention(side)}
-    indices, parameters = tuple(reader.indices.values()), reader.parameters_in(head.name)
-
-    def varying(some: tuple[s.Node, ...]) -> frozenset[s.Node]:
-        subjects = {event for subject, _ in met for event in subject}
-        return frozenset(each for each in some if each in subjects or not _is_parameter(each))
-
-    def joint(some: frozenset[s.Node]) -> t.Term:
-        ordered = sorted(some, key=unparse)
-        label = f"{head.name.latex}({','.join(map(unparse, ordered))})"
-        arguments = [drafts[each].term for each in ordered if each in drafts] + [each.term for each in parameters]
-        return _positive(label, arguments, indices) if ordered else t.Constant(1)
-
-    def build() -> t.Term:
-        if len({(subject, varying(given)) for subject, given in met}) < len(met):
-            raise Unreadable("two densities differ only in a parameter")
-        if fixed := [unparse(each) for each in events if each not in varying(events)]:
-            reader.remark(f"{', '.join(fixed)} is read as fixed in every density")
-        return t.Div(joint(varying(events)), joint(varying(events[cut:])))
-
-    return scalar(build)
-
-
-def _is_parameter(node: s.Node) -> bool:
-    """A Greek letter, a model or the inputs, which authors write in some densities and leave out of others."""
-    letter = s.walk(node)[isinstance(node, s.Script)]
-    return isinstance(letter, s.Symbol) and (len(letter.letter) > 1 or letter.letter in "xXM")
-
-
-def are_related(scope: Scope, sides: tuple[s.Node, s.Node]) -> bool:
-    """Whether a step has three densities or more, as the product rule and Bayes' rule have."""
-    products = [node.items for side in sides for node in s.walk(side) if isinstance(node, s.Juxtaposition)]
-    found = {
-        (head, fence)
-        for items in products
-        for head, fence in pairwise(items)
-        if isinstance(fence, s.Fence) and (named := scope.survey.mention(head)) and named.name.letter in LETTERS
-    }
-    return len(found) > 2 and all(is_density(scope, Name("p"), fence) for _, fence in found)

@@ -3,15 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import reduce
 
-import sympy
-
 from derivation import terms as t
 from derivation.meaning import operations, scripts
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.sizes import total
-from derivation.syntax.latex import syntax as s
 from derivation.terms import ONE
 
 Function = Callable[[Reader, Sequence[Draft]], Draft]
@@ -127,35 +124,6 @@ def _covariance(reader: Reader, arguments: Sequence[Draft]) -> Draft:
     for operand in (left, right):
         reader.require(operand.cols, ONE, "a covariance takes vectors, not {}", operand, doubtful=True)
     return Draft(left.rows, right.rows, lambda: t.Covariance(left.term, right.term))
-
-
-def variance(reader: Reader, spread: Draft) -> Draft:
-    """The last argument of a Gaussian. A bare sigma is more often the standard deviation."""
-    if spread.node != s.Symbol("sigma") or not reader.is_scalar(spread):
-        return spread
-    is_root = reader.ask("spread", None, {"variance": PLAUSIBLE}, {"deviation": NATURAL}) == "deviation"
-    return operations.multiplied(reader, (spread, spread)) if is_root else spread
-
-
-def gaussian_density(reader: Reader, arguments: Sequence[Draft]) -> Draft:
-    point, mean, spread = arguments[0], arguments[1], variance(reader, arguments[2])
-    reader.require(point.cols, ONE, "a Gaussian density is of a vector, not {}", point)
-    point, mean = operations.alike(reader, (point, mean), "a point of shape {} cannot have a mean of shape {}")
-    for size in (spread.rows, spread.cols):
-        reader.require(point.rows, size, "a point of shape {} cannot have a covariance of shape {}", point, spread)
-
-    def build() -> t.Term:
-        offset, two_pi = t.minus(point.term, mean.term), t.Mul(t.Constant(2), t.Constant(sympy.pi))
-        distance = t.Mul(t.Transpose(offset), t.Inverse(spread.term), offset)
-        is_scalar = reader.is_scalar(point)
-        volume = (
-            t.Mul(two_pi, spread.term)
-            if is_scalar
-            else t.Mul(t.Power(two_pi, t.Constant(offset.shape.rows)), t.Det(spread.term))
-        )
-        return t.Div(t.Apply("exp", t.Mul(t.Constant(-sympy.S.Half), distance)), t.Apply("sqrt", volume))
-
-    return scalar(build)
 
 
 _ALSO_LAWS = ("gamma", "beta", "binomial", "Phi")  # as words. `analysis/letters.py` reads their letters

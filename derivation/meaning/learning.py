@@ -13,6 +13,7 @@ from derivation.meaning.faults import Unreadable
 from derivation.meaning.functions import function_named
 from derivation.meaning.names import TWO, UNIT, Mention, Name, bare, items_of, joined, letter_of, letters_in
 from derivation.meaning.optima import split_optimum
+from derivation.meaning.probability.spellings import written_law
 from derivation.meaning.readings import Goal, is_trivial, readings_of
 from derivation.meaning.scope import Assumption, Attribution, Declaration, Definition, Scope, Statement
 from derivation.meaning.tokens import fence_of
@@ -44,6 +45,7 @@ def head_of(node: s.Node, scope: Scope) -> Head | None:
         len(rest) > 1
         or not (isinstance(fence, s.Fence) and fence.open == "(" and fence.items)
         or _is_known(named.name, fence)
+        or getattr(written_law(first, fence), "point", None)
     ):
         return None
     if named.name.sup in ("'", "''") and named.name._replace(sup="") in scope.definitions:
@@ -100,7 +102,7 @@ def _is_known(function: Name, arguments: s.Fence) -> bool:
         and len(arguments.items) == 1
         and unparse(arguments.items[0]).isupper()
     )
-    return is_average or is_spectral or (function.letter == "N" and len(arguments.items) == 3)
+    return is_average or is_spectral
 
 
 def definition_for(head: Head, scope: Scope) -> Definition | None:
@@ -157,7 +159,8 @@ def define(scope: Scope, head: Head, statement: Statement, text: str) -> Scope:
         return scope.assuming(Assumption(statement, text, scope.place, passing=True))
     general = bool(letters) and counts and is_used and len(set(letters)) == len(letters)
     constraints = statement.constraints if split_optimum(body) else None
-    return scope.defining(Definition(*head, body, text, scope.place, general, constraints, statement.sign == "propto"))
+    defined = Definition(*head, body, text, scope.place, general, constraints, statement.sign == "propto")
+    return scope.defining(replace(defined, head=statement.lhs))
 
 
 def is_arrangement(head: Head, body: s.Node, scope: Scope) -> bool:

@@ -1,6 +1,6 @@
-"""Sums over the members of a set, integrals and indicators, each read with arbitrary weights.
+"""Sums over the members of a set, and indicators, each read with arbitrary weights.
 
-What holds for all weights holds for the true ones. Blind to what depends on them: a change of variable, or a value.
+What holds for all weights holds for the true ones. Blind to what depends on them: a value.
 """
 
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.faults import Mismatch, Unreadable
 from derivation.meaning.indices import extent, integer, new_range
 from derivation.meaning.kinds import shape_of
-from derivation.meaning.names import Name, letter_of, letters_in, rebuilt
+from derivation.meaning.names import letter_of, rebuilt
 from derivation.meaning.reasons import Gap, Gravity
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -20,8 +20,6 @@ from derivation.terms import ONE, Index
 Body = Callable[[Reader], Draft]
 
 SET_DOUBT = "a sum over a set is read as a sum with arbitrary weights"
-_INTEGRAL_DOUBT = "an integral is read as a sum with arbitrary weights"
-_INFINITY = s.Symbol("infty")
 
 
 def weight(reader: Reader, condition: s.Node, also: tuple[Index, ...] = ()) -> Draft:
@@ -88,18 +86,3 @@ def over_points(reader: Reader, variable: s.Node, domain: s.Node, body: Body) ->
         fault.is_doubtful |= name not in reader.scope.declarations and not name.is_bold  # its shape is a guess
         raise
     return Draft(value.rows, value.cols, lambda: t.Sum(t.Mul(factor.term, value.term), index, ONE, size(count)))
-
-
-def integral(reader: Reader, head: s.Node, variable: s.Node, body: Body) -> Draft:
-    reader.doubt(_INTEGRAL_DOUBT, Gap.OPERATOR, Gravity.GRAVE)
-    low, high = (head.sub, head.sup) if isinstance(head, s.Script) else (None, None)
-    if isinstance(low, s.Relation) and low.signs == ("in",):
-        low = low.sides[1]
-    space = low.base if isinstance(low, s.Script) else low
-    is_whole = low in (None, variable) or (isinstance(space, s.Symbol) and space.letter == "R")
-    if is_whole or (low == s.Sum((_INFINITY,), ("-",)) and high in (_INFINITY, s.Sum((_INFINITY,), ("+",)))):
-        return over_points(reader, variable, s.Symbol("R", "blackboard"), body)
-    ends = [end for end in (low, high) if end]
-    if high and any(Name(letter) != Name("infty") for end in ends for letter in letters_in(end)):
-        raise Unreadable("an integral with limits that may vary is not supported", at=head.span)
-    return over_points(reader, variable, s.Word(",".join(map(unparse, ends))), body)

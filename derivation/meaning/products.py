@@ -15,6 +15,8 @@ from derivation.meaning.faults import Unreadable
 from derivation.meaning.gradients import nabla, partial, primed, slope_at
 from derivation.meaning.indices import integer
 from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, Mention, Name, items_of, letters_in
+from derivation.meaning.probability.factors import probability_factor
+from derivation.meaning.probability.totals import over_region
 from derivation.meaning.reasons import Loss
 from derivation.meaning.tokens import TIMES, Readers, Taken, Token, Tokens, fence_of, syntax_of, with_scripts
 from derivation.meaning.unknown_functions import unknown_operator
@@ -118,6 +120,8 @@ def _dotted_product(reader: Reader, tokens: Tokens) -> Draft:
 def _factor(reader: Reader, tokens: Tokens) -> Taken:
     head, rest = tokens[0], tokens[1:]
     assert isinstance(head, s.Node)
+    if taken := probability_factor(reader, tokens, _chain):
+        return taken
     if taken := analysis_factor(reader, tokens, Readers(_chain, _factor)):
         return taken
     operator = sums.operator_of(head)
@@ -127,7 +131,9 @@ def _factor(reader: Reader, tokens: Tokens) -> Taken:
         return sums.big_operator(reader, head, lambda inner: _chain(inner, body), syntax_of(body)), rest[end:]
     if operator == "int" and (stop := _end_of_integrand(rest)):
         variable = syntax_of(rest[stop + 1 : stop + 2])
-        return measures.integral(reader, head, variable, lambda inner: _chain(inner, rest[:stop])), rest[stop + 2 :]
+        return over_region(
+            reader, head, variable, lambda inner: _chain(inner, rest[:stop]), syntax_of(rest[:stop])
+        ), rest[stop + 2 :]
     if indicator := measures.indicated(head, rest[0] if rest else None):
         return measures.weight(reader, indicator[0]), tokens[indicator[1] :]
     if operator == "nabla" and rest:

@@ -11,15 +11,16 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Range, Reader
 from derivation.meaning.ellipsis import ascends, distance, has_dots
 from derivation.meaning.faults import Unreadable
-from derivation.meaning.functions import variance
 from derivation.meaning.indices import integer, new_range
 from derivation.meaning.names import CONSTANTS, bare, items_of, letter_of
+from derivation.meaning.probability.laws import distributed, random_variable
+from derivation.meaning.probability.unknown_laws import stated_independence
 from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.scope import Statement
 from derivation.meaning.sums import operator_of
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
-from derivation.terms import ONE, Proposition
+from derivation.terms import Proposition
 
 Build = Callable[[], Proposition]
 
@@ -98,10 +99,12 @@ def _relation(reader: Reader, statement: Statement) -> Build:
         return special
     if sign not in COMPARISONS:
         raise Unreadable(NOT_JUDGED if sign == "approx" else "this kind of relation is not judged")
+    if sign == "perp" and (independent := stated_independence(reader, statement)):
+        return independent
     if sign == "sim":
         reader.average_under(())
         variable = reader.read(statement.lhs)
-        law = _distributed(reader, variable, statement.rhs)
+        law = distributed(reader, variable, statement.rhs, is_claim=statement is reader.progress.probability.goal)
         return (lambda: t.And(law(), t.Independent(random_variable(variable)))) if statement.is_iid else law
     sides = (sign == "=" and optima.like_problems(reader, statement.lhs, statement.rhs)) or (
         statement.lhs,
@@ -197,28 +200,3 @@ def _side(reader: Reader, node: s.Node, statement: Statement, other: s.Node) -> 
     inner, variables = optima.shadowing(reader, nodes or optima.constrained(reader, own_constraints, objective))
     conditions = [_links(inner, constraint) for constraint in (*own_constraints, *constraints)]
     return reader.at(node, optima.optimum(inner, operator_of(head) or "", inner.read(objective), variables, conditions))
-
-
-def _distributed(reader: Reader, variable: Draft, law: s.Node) -> Build:
-    head, *rest = items_of(law)
-    named = reader.scope.survey.mention(head)
-    arguments = rest[0].items if len(rest) == 1 and isinstance(rest[0], s.Fence) else ()
-    if not (named and named.name.letter in ("N", "Normal") and len(arguments) in (2, 3)):
-        reader.doubt(f"the distribution {unparse(law)} is not known", Gap.LAW, Gravity.GRAVE)
-        return lambda: t.Random(random_variable(variable))
-    mean, spread = reader.read(arguments[-2]), variance(reader, reader.read(arguments[-1]))
-    reader.require(variable.cols, ONE, "a Gaussian is a vector, not {}", variable)
-    if reader.is_scalar(variable) != reader.is_scalar(mean) and mean.number != 0:
-        raise reader.mismatch("a variable of shape {} cannot have a mean of shape {}", variable, mean, doubtful=True)
-    variable, mean = operations.alike(reader, (variable, mean), "a variable of shape {} cannot have a mean of shape {}")
-    for size in (spread.rows, spread.cols):
-        reader.require(
-            variable.rows, size, "a variable of shape {} cannot have a covariance of shape {}", variable, spread
-        )
-    return lambda: t.Normal(random_variable(variable), mean.term, spread.term)
-
-
-def random_variable(draft: Draft) -> t.Var:
-    if not isinstance(draft.term, t.Var):
-        raise Unreadable("only a name without a definition can be given a distribution")
-    return draft.term

@@ -10,6 +10,7 @@ from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.learning import is_density
 from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, UNIT, bare, items_of, without_superscript
+from derivation.meaning.probability.laws import law_in
 from derivation.meaning.qualities import CAVEATS, MOMENTS, OF_SQUARE, PROBABILISTIC, PROPOSITIONAL
 from derivation.meaning.scope import Assumption, Attribution, Scope, Statement
 from derivation.syntax.latex import parse_expression, unparse
@@ -241,19 +242,23 @@ def _as_spread(scope: Scope, spread: s.Node) -> Scope:
     return scope
 
 
-def gaussian_density(scope: Scope, statement: s.Statement) -> Scope:
-    """A Gaussian law, with or without a condition, gives its variable a density."""
+def named_density(scope: Scope, statement: s.Statement) -> Scope:
+    """A named law, with or without a condition, gives its variable a density."""
     subject, law = statement.sides[0], items_of(statement.sides[-1])
-    if [sign.name for sign in statement.signs] != ["sim"] or len(law) != 2 or not _is_gaussian(law[0]):
+    letter: s.Node = s.Symbol("p")
+    written = law_in(statement.sides[-1]) if [sign.name for sign in statement.signs] == ["sim"] else None
+    if written is None or written.point or written.key in ("categorical", "uniform", "student", "chi-squared"):
         return scope
-    if is_density(subject, scope) and isinstance(written := items_of(subject)[-1], s.Fence):
-        subject = s.Sequence(written.items, written.separators)  # p(x | z) ~ N(...)
+    if is_density(subject, scope) and isinstance(fence := items_of(subject)[-1], s.Fence):
+        letter, subject = items_of(subject)[0], s.Sequence(fence.items, fence.separators)  # p(x | z) ~ N(...)
     items, separators = (subject.items, subject.separators) if isinstance(subject, s.Sequence) else ((subject,), ())
-    head = learning.head_of(s.Juxtaposition((s.Symbol("p"), s.Fence("(", ")", items, separators))), scope)
-    if head is None or head.name.font != "density" or not isinstance(law[1], s.Fence) or len(law[1].items) != 2:
+    density = s.Juxtaposition((letter, s.Fence("(", ")", items, separators)))
+    head = learning.head_of(density, scope)
+    if head is None or head.name.font != "density" or separators[:1] == (",",):
         return scope
-    formula = s.Juxtaposition((law[0], s.Fence("(", ")", (items[0], *law[1].items), (";", ","))))
-    return learning.define(scope, head, Statement(subject, "=", formula), f"{head.name.latex} = {unparse(formula)}")
+    commas = (",",) * (len(written.parameters) - 1)
+    formula = s.Juxtaposition((law[0], s.Fence("(", ")", (items[0], *written.parameters), (";", *commas))))
+    return learning.define(scope, head, Statement(density, "=", formula), f"{head.name.latex} = {unparse(formula)}")
 
 
 def factorisation(scope: Scope, statement: s.Statement, named: set[Quality], described: list[s.Node | None]) -> Scope:

@@ -15,7 +15,9 @@ from derivation.meaning.faults import Unreadable
 from derivation.meaning.functions import FUNCTIONS
 from derivation.meaning.indices import integer, new_range
 from derivation.meaning.names import letter_of
-from derivation.meaning.propositions import Build, all_of, for_all, random_variable
+from derivation.meaning.probability.laws import random_variable
+from derivation.meaning.probability.unknown_laws import independence
+from derivation.meaning.propositions import Build, all_of, for_all
 from derivation.meaning.scope import Attribution
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
@@ -121,6 +123,8 @@ _Member = tuple[Draft, list[Range]]
 def attribution(reader: Reader, said: Attribution) -> Build:
     quality = said.quality
     subjects = contract([item for subject in said.subjects for item in _listed(subject)])
+    if quality == Quality.INDEPENDENT and reader.progress.probability.densities:
+        return independence(reader, [[each] for each in (*subjects, *filter(None, [said.of]))], ())
     members = [_member(reader, subject) for subject in subjects]
     if said.of is not None and quality in _TOGETHER:
         members.append(_member(reader, said.of))

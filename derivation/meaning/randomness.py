@@ -14,6 +14,8 @@ from derivation.meaning.reasons import Loss
 from derivation.meaning.sources import dependence_on, held_fixed
 from derivation.terms import Claim, Fact, Node
 
+_AVERAGES = (t.Expectation, t.Covariance, t.ConditionalExpectation)
+
 
 def guessed_randomness(reader: Reader, claim: Claim) -> tuple[Fact, ...]:
     """A fact for each variable that is taken to be random, although the claim does not say so."""
@@ -71,7 +73,7 @@ def _by_use(reader: Reader, claim: Claim, averages: list[Node], declared: set[st
 
 
 def _averages(node: Node) -> list[Node]:
-    return [each for each in t.subterms(node) if isinstance(each, t.Expectation | t.Covariance)]
+    return [each for each in t.subterms(node) if isinstance(each, _AVERAGES)]
 
 
 def _alone(averages: list[Node]) -> set[str]:
@@ -114,12 +116,14 @@ def _written(node: Node) -> Iterator[t.Var]:
 def _declared(node: Node) -> tuple[t.Var, ...]:
     if isinstance(node, t.Independent):
         return node.variables
+    if isinstance(node, t.Distributed):
+        return (node.subject,) if isinstance(node.subject, t.Var) else ()
     return (node.variable,) if isinstance(node, t.Random | t.Normal) else ()
 
 
 def outside_averages(node: Node) -> Iterator[t.Var]:
     if isinstance(node, t.Var):
         yield node
-    elif not isinstance(node, t.Expectation | t.Covariance):
+    elif not isinstance(node, _AVERAGES):
         for child in t.children(node):
             yield from outside_averages(child)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from derivation import terms as t
-from derivation.meaning import densities, propositions, qualities, symbols
+from derivation.meaning import propositions, qualities, symbols
 from derivation.meaning.analysis.complex_entries import in_parts
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Agenda, Answers, Chooser, Question
 from derivation.meaning.context import Progress, Reader
@@ -16,6 +16,7 @@ from derivation.meaning.guesses import guesses
 from derivation.meaning.indices import grant_wishes, identify_sizes
 from derivation.meaning.limits import MOST_ATTEMPTS, MOST_NODES_IN_ALL
 from derivation.meaning.names import Name
+from derivation.meaning.probability.doubts import doubt_densities
 from derivation.meaning.randomness import guessed_randomness
 from derivation.meaning.reasons import Doubt, Gap, Gravity, Loss, Weakening
 from derivation.meaning.relevance import has_averages
@@ -177,6 +178,7 @@ class Readings(Generic[T]):
             obligations = tuple(obligation() for obligation in progress.obligations)
             progress.weakenings = weakenings  # the notation of an assumption does not weaken the step
             if isinstance(meaning, t.Proposition):
+                doubt_densities(reader, meaning, facts)
                 meaning, facts = _completed(reader, meaning, facts)
         except t.ShapeError as error:
             raise Unreadable(f"the shapes could not be settled: {error}") from error
@@ -293,14 +295,14 @@ class Goal:
     def names(self, scope: Scope) -> frozenset[Name]:
         statements = (self.conclusion, *((self.premise,) if self.premise else ()))
         nodes = (node for each in statements for node in (each.lhs, each.rhs, *each.constraints))
-        return frozenset().union(*map(scope.survey.names, nodes))
+        averages = [Name("E", "blackboard")] * (self.conclusion.sign == "sim")  # a law is told by its moments
+        return frozenset(averages).union(*map(scope.survey.names, nodes))
 
     def read(self, reader: Reader) -> propositions.Build:
         scope, sides = reader.scope, (self.conclusion.lhs, self.conclusion.rhs)
         reader.progress.looks_ahead = frozenset().union(*map(scope.survey.shifts, sides)) == {"+"}
         reader.progress.varies |= any(map(scope.survey.varies, sides))
-        has_letter = any(name.letter in densities.LETTERS for name in reader.progress.written)
-        reader.progress.relates_densities = has_letter and densities.are_related(scope, sides)
+        reader.progress.probability.goal = self.conclusion
         reader.progress.uses = _uses_in(self, scope)
         reader.progress.on_both_sides = _letters(sides[0]) & _letters(sides[1])
         conclusion = propositions.relation(reader, self.conclusion)

@@ -1,8 +1,10 @@
 """Which of the notes' assumptions bear on a step."""
 
+from derivation.meaning import customs
 from derivation.meaning.names import Name
 from derivation.meaning.qualities import CAVEATS, PROBABILISTIC
 from derivation.meaning.scope import Assumption, Attribution, Scope
+from derivation.syntax.prose.cues import Quality
 
 _MOST_CONDITIONS = 4
 _AVERAGES = (("E", ""), ("E", "blackboard"), ("E", "word"), ("E", "bold"), ("V", "blackboard"))
@@ -26,6 +28,7 @@ def standing(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
     reached = scope.closure(names)
     stems = _stems(reached, scope)
     is_random = has_averages(reached)
+    has_densities = not is_random and any(name.letter in customs.DENSITY for name in names)
 
     def bears(assumption: Assumption) -> bool:
         if assumption.quality in CAVEATS:
@@ -33,6 +36,8 @@ def standing(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
         own = _stems(scope.names_in(assumption), scope)
         content = assumption.content
         is_law = content.quality in PROBABILISTIC if isinstance(content, Attribution) else content.sign == "sim"
+        if has_densities and assumption.quality == Quality.INDEPENDENT:
+            return len(own) > 1 and own <= stems
         if not is_random and (is_law or has_averages(scope.names_in(assumption))):
             return assumption.place.by_directive
         if assumption.place.by_directive or not own:

@@ -80,6 +80,7 @@ class Definition:
     constraints: tuple[s.Relation, ...] | None = None  # None unless the body is an optimisation problem
     up_to_a_factor: bool = False
     replaces: "Definition | None" = None  # where it is only a line that could not be shown to equal that one
+    head: s.Node | None = None  # as it was written
 
 
 @dataclass(frozen=True)

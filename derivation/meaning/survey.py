@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, pairwise
 
 from derivation.meaning import customs
 from derivation.meaning.names import (
@@ -19,6 +19,7 @@ from derivation.meaning.names import (
     mention,
     subscripts,
 )
+from derivation.meaning.probability.spellings import trials
 from derivation.meaning.uses import Uses, links_in, uses_in
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -150,6 +151,7 @@ def survey(*sections: Iterable[s.Statement]) -> Survey:
         - found.limits.keys()
     )
     found.sizes |= {letter for node in distinct for letter in _counting_letters(node)} - found.indices
+    found.sizes |= {letter for node in distinct for letter in _trials(node)}
     found.sizes -= customs.INDEX.set
     found.primes_transpose = _primes_transpose(nodes)
     found.bars_are_doubled = any(isinstance(node, s.Fence) and node.separators == ("||",) for node in distinct)
@@ -253,6 +255,13 @@ def _counting_letters(node: s.Node) -> set[str]:
         case s.Juxtaposition((s.Fraction(numerator, s.Number()), s.Word("log" | "ln"), *_)):
             return set(_size_letters(numerator)) & customs.SIZE.set
     return set()
+
+
+def _trials(node: s.Node) -> list[str]:
+    """The n of Binomial(n, p)."""
+    pairs = pairwise(node.items) if isinstance(node, s.Juxtaposition) else ()
+    counts = (trials(head, fence) for head, fence in pairs if isinstance(fence, s.Fence))
+    return [letter for count in counts if count for letter in _size_letters(count)]
 
 
 def _has_dots(nodes: Iterable[s.Node]) -> bool:

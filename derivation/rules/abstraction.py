@@ -11,7 +11,18 @@ from derivation.meaning.randomness import any_member_random, outside_averages, r
 from derivation.rules.sides import sides_of
 from derivation.terms import Claim, Fact, Node, Term
 
-_VARYING = (t.Derivative, t.Differential, t.At, t.Optimum, t.Proportional, t.UpToConstant)
+_VARYING = (
+    t.Total,
+    t.Mean,
+    t.ConditionalExpectation,
+    t.Distributed,
+    t.Derivative,
+    t.Differential,
+    t.At,
+    t.Optimum,
+    t.Proportional,
+    t.UpToConstant,
+)
 
 
 def abstracted(claim: Claim, *, even_inverted: bool = False) -> Claim:

@@ -22,6 +22,7 @@ class Rule(StrEnum):
     REUSED_LETTER = "reused-letter"
     ROUNDING = "rounding"
     CUSTOM = "custom"
+    UNSAID_INDEPENDENCE = "unsaid-independence"
     LOOSE_REASON = "loose-reason"
     RIVAL_READING = "rival-reading"
 

@@ -44,6 +44,7 @@ class Failure:
     seed: int
     is_claim: bool = True  # and no definition or assumption whose shapes do not fit
     is_solution: bool = False  # it was judged as the solution of the problem before it
+    is_law: bool = False  # it was judged as a law of probability, which defines and assumes nothing
 
     @property
     def goal(self) -> Goal:
@@ -128,7 +129,10 @@ class Failure:
 
 
 def _gives_a_law(fact: t.Fact) -> bool:
-    return any(isinstance(part, t.Expectation | t.Covariance | t.Normal) for part in t.subterms(fact.proposition))
+    return any(
+        isinstance(part, t.Expectation | t.Covariance | t.Normal | t.Distributed)
+        for part in t.subterms(fact.proposition)
+    )
 
 
 def _is_bound(fact: t.Fact) -> bool:
@@ -136,4 +140,4 @@ def _is_bound(fact: t.Fact) -> bool:
     proposition = fact.proposition
     if isinstance(proposition, t.Relation):
         return proposition.sign in t.ORDERS and not unknowns(proposition.rhs)
-    return isinstance(proposition, t.Normal)
+    return isinstance(proposition, t.Normal | t.Distributed)

@@ -94,6 +94,7 @@ def _emptied(claim: Claim, judgement: Judgement, seed: int) -> str | None:
             ):
                 return f"it holds where {name} is zero, but that may be a special case"
     differentiates = all(any(isinstance(each, t.Derivative) for each in t.subterms(side)) for side in sides)
+    differentiates &= not t.holds_any(claim.goal, t.Density)  # a score has a mean of zero
     zero = _vanishing(claim.goal) if left and right and (judgement.uses or differentiates) else None
     if zero and plausible(Claim(zero, (*judgement.uses, *_without_facts(claim).facts)), seed=seed):
         return "both sides are zero as it was read, which may not be what is meant"
@@ -126,7 +127,7 @@ def _judged(claim: Claim, seed: int, hastily: bool) -> Judgement | None:
 
 def _without_facts(claim: Claim) -> Claim:
     """But for which variables are random, without which an expectation would do nothing."""
-    averages = any(isinstance(term, t.Expectation | t.Covariance) for term in t.subterms(claim.goal))
+    averages = t.holds_any(claim.goal, t.Expectation, t.Covariance, t.ConditionalExpectation, t.Distributed)
     return all_random(claim) if averages else Claim(claim.goal)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import reduce
 
-from derivation.meaning import densities, learning
+from derivation.meaning import learning
 from derivation.meaning.analysis.approximations import NOT_JUDGED, shows_a_number
 from derivation.meaning.chains import COMPARISONS, DEFINING, is_about_indices
 from derivation.meaning.ellipsis import has_dots
@@ -12,7 +12,7 @@ from derivation.meaning.learning import Head
 from derivation.meaning.qualities import CAVEATS
 from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Assumption, Scope, Statement
-from derivation.rules import repairing, solutions, steps, stipulations
+from derivation.rules import probability, repairing, solutions, steps, stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.conclusions import stipulated, upheld, weighed
 from derivation.rules.decisions import Decision, accused, given, undecided
@@ -21,6 +21,7 @@ from derivation.rules.failure import Failure
 from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome, Result
+from derivation.rules.quoted_densities import as_quoted_density
 from derivation.rules.weighing import Effort, weigh
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Role
@@ -49,7 +50,9 @@ def decide(link: Link, scope: Scope, options: Options, premise: Statement | None
         return given(link, scope, Rule.DEFINITION, "a definition of a density")
     if statement.sign == "sim" and not link.order and isinstance(statement.lhs, s.Matrix):
         return given(link, scope, Rule.NO_CLAIM, "an equivalence of matrices, which is not judged")
-    if link.sign.name in DEFINING or link.order == "given" or statement.sign == "sim":
+    if statement.sign == "sim" and (law := probability.as_distribution(link, scope, options)):
+        return law
+    if link.sign.name in DEFINING or link.order == "given" or (statement.sign == "sim" and link.order != "claim"):
         return stipulated(link, scope, options)
     if link.order == "claim":
         return _claimed(link, scope, options, premise)
@@ -115,7 +118,9 @@ def _inferred(link: Link, scope: Scope, options: Options) -> Decision:
     head = stipulations.left_head(link, scope)
     if head and (solution := solutions.as_solution(head, link, scope, options)):
         return solution
-    if law := _law_of_probability(link, scope, options):
+    if head and (quoted := as_quoted_density(link, scope, options)):
+        return quoted
+    if law := probability.as_law(link, scope, options):
         return law
     if head and (learning.is_arrangement(head, link.statement.rhs, scope) or _is_new(head, link, scope)):
         return stipulated(link, scope, options)
@@ -182,19 +187,6 @@ def _undecided(failure: Failure, options: Options) -> Decision:
     if is_marked or can_define or failure.head or is_condition:
         return stipulated(link, scope, options)
     return undecided(link, stipulations.obscured(link, scope), outcome)
-
-
-def _law_of_probability(link: Link, scope: Scope, options: Options) -> Decision | None:
-    """Bayes' rule, say, is a claim, and also tells what its left side is."""
-    sides = link.statement.lhs, link.statement.rhs
-    if not (link.is_first and learning.is_density(sides[0], scope) and densities.are_related(scope, sides)):
-        return None
-    outcome = weigh(Goal(link.statement), scope, seed=options.seed)
-    if not outcome.passed:
-        return None
-    head = learning.head_of(sides[0], scope)
-    after = stipulations.stipulate(link, scope).scope if head and stipulations.is_fresh(head, scope) else scope
-    return Decision(steps.passed(link, outcome, options), after, outcome)
 
 
 def _is_new(head: Head, link: Link, scope: Scope) -> bool:

@@ -9,6 +9,8 @@ def sides_of(claim: Claim) -> tuple[t.Term, t.Term]:
     goal = claim.goal
     while isinstance(goal, t.ForAll | t.Implies | t.Iff):
         goal = goal.body if isinstance(goal, t.ForAll) else goal.conclusion
+    if isinstance(goal, t.Distributed):
+        return goal.subject, t.Opaque("", 1, 1, goal.parameters)
     return (goal.lhs, goal.rhs) if hasattr(goal, "lhs") else (goal, goal)
 
 
@@ -16,6 +18,10 @@ def unknowns(node: t.Node) -> frozenset[str]:
     """Without the stand-ins by which a derivative is taken at a point."""
     parts = t.subterms(node)
     names = frozenset(part.name for part in parts if isinstance(part, t.Var | t.Opaque | t.Activation))
-    return names - {
-        part.variable.name for part in parts if isinstance(part, t.At) and part.variable.name.startswith(STAND_IN)
-    }
+    bound = (each for part in parts if isinstance(part, t.Total | t.Mean) for each in t.outcomes_of(part.over))
+    return (
+        names
+        - {""}
+        - {each.value.name for each in bound if not each.indices}
+        - {part.variable.name for part in parts if isinstance(part, t.At) and part.variable.name.startswith(STAND_IN)}
+    )

@@ -296,7 +296,7 @@ class Walk:
         self.scope = learning.with_labels(learning.with_reminders(self.scope, chain), chain)
         self.scope = directives.with_words(self.scope, statement)
         if setting.orders.word() != "claim":
-            self.scope = prose_facts.gaussian_density(prose_facts.gaussian_spreads(self.scope, statement), statement)
+            self.scope = prose_facts.named_density(prose_facts.gaussian_spreads(self.scope, statement), statement)
         counted = [at for at, sign in enumerate(statement.signs) if sign.name != "in"] or [0]
         link = None
         for at, sign in sorted(enumerate(statement.signs), key=lambda each: each[1].name != "in"):

@@ -27,6 +27,7 @@ ASSERTION = {
     "neither side is a name or a number": 0.5,
     "it works out a derivative": 1.5,
     "it works out a moment": 1.0,
+    "it is a law of probability": 4.5,
     "it opens brackets": 1.0,
     "it compares two optima": 2.0,
     "it evaluates definitions that were just given": 1.0,
@@ -115,6 +116,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
     },
     Rule.ROUNDING: {BASE: 20.0},
     Rule.CUSTOM: {BASE: 20.0},
+    Rule.UNSAID_INDEPENDENCE: {BASE: 20.0},
     Rule.LOOSE_REASON: {BASE: 20.0},
     Rule.RIVAL_READING: {BASE: 9.0, "its unknowns were all declared nearby": -5.0},
 }

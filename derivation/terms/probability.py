@@ -53,7 +53,7 @@ class Density(Term):
     """The density, or the probability, of the `subjects` given the `conditions`, under an unknown law.
 
     All densities with one name and the same indices come from one joint distribution. A parameter is a condition
-    like any other, so p_theta(x), p(x; theta) and p(x | theta) are one term. No quantity stands in it twice.
+    like any other, so p_theta(x), p(x; theta) and p(x | theta) are one term.
     """
 
     __match_args__ = ("name", "subjects", "conditions", "indices")

@@ -67,12 +67,21 @@ def _in_each_class(env: Environment, outcome: Outcome, law: Key) -> Matrix:
     return here * functions.reciprocal(matmul(everywhere, weights))
 
 
+def _unnamed_so_far(env: Environment, parts: Iterable[Part], named: dict[object, object]) -> Iterator[_Member]:
+    """An outcome counts once, as x_0 does in p(x_{t-1} | x_0) where t = 1. With two values, it has no density."""
+    for inner, outcome in _members(env, parts):
+        member = (outcome.quantity.name, *map(inner.integer, outcome.indices))
+        value = key_of(outcome.value, inner.integers) if isinstance(outcome.value, terms.Var) else object()
+        if member not in named:
+            yield inner, outcome
+        if named.setdefault(member, value) != value:
+            raise Misfit
+
+
 def _density(env: Environment, node: Density) -> Matrix:
     law = Key(node.name, tuple(map(env.integer, node.indices)), _CLASSES, 1, Role.DENSITY)
-    subjects, conditions = list(_members(env, node.subjects)), list(_members(env, node.conditions))
-    named = {(outcome.quantity.name, *map(inner.integer, outcome.indices)) for inner, outcome in subjects + conditions}
-    if len(named) < len(subjects + conditions):
-        raise Misfit  # as p(x_i | x_j) is where i = j
+    named: dict[object, object] = {}
+    conditions, subjects = (list(_unnamed_so_far(env, parts, named)) for parts in (node.conditions, node.subjects))
     given = reduce(mul, (_in_each_class(*member, law) for member in conditions), _positive(env.matrix(law)))
     joint = reduce(mul, (_in_each_class(*member, law) for member in subjects), given)
     env.shared.meter.spend(len(named) * (100 + joint.size))

@@ -87,7 +87,10 @@ def needs_true_measure(claim: Node) -> bool:
             inside = t.subterms(integrand)
             if (
                 all(outcome.quantity != quantity for outcome in outcomes)
-                or any(_holds(each.value, x) and (each.quantity != quantity or each.value != x) for each in outcomes)
+                or any(
+                    _holds(each.value, x) and (each.quantity != quantity or type(each.value) is not t.Var)
+                    for each in outcomes
+                )
                 or any(isinstance(each, t.Derivative) and _holds(each.variable, x) for each in inside)
                 or any(law_of(factor) and _holds(factor.arguments[0], x) for factor, _ in _factors(integrand))
             ):

@@ -1,7 +1,8 @@
 """A proof as others see it: what it used, and how it reads."""
 
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import islice
 
@@ -9,6 +10,7 @@ from derivation.judges.proof import limits
 from derivation.judges.proof.analysis import strategy
 from derivation.judges.proof.analysis.premises import Premises
 from derivation.judges.proof.attempts import Success, settle
+from derivation.judges.proof.kernel import probability
 from derivation.judges.proof.kernel.errors import Unsupported
 from derivation.judges.proof.kernel.ledger import Reason
 from derivation.judges.proof.kernel.lemmas import LEMMAS
@@ -25,22 +27,26 @@ class Proof:
     claim: Claim
     _found: tuple[Success, ...]
     _rules: tuple[tuple[str, Node], ...] = ()  # of analysis, each with what it gave or was applied to
+    _origins: Mapping[Fact, Fact | str] = field(default_factory=dict)  # of the facts that stood for others, or for laws
 
     @cached_property
     def _parts(self) -> tuple[Success, ...]:
         return tuple(map(leaner, self._found))
 
     @cached_property
+    def _sources(self) -> list[object]:
+        used = (source for part in self._parts for source in all_sources(part))
+        return [self._origins.get(each, each) if isinstance(each, Fact) else each for each in used]
+
+    @cached_property
     def uses(self) -> tuple[Fact, ...]:
         """The claim's facts on which the proof rests, in the claim's order."""
-        used = [source for part in self._parts for source in all_sources(part) if isinstance(source, Fact)]
-        return tuple(dict.fromkeys(fact for fact in self.claim.facts if fact in used))
+        return tuple(dict.fromkeys(fact for fact in self.claim.facts if fact in self._sources))
 
     @cached_property
     def lemmas(self) -> tuple[str, ...]:
         """The names, as in docs/lemmas.md, of the lemmas and laws that it cites."""
-        used = [source for part in self._parts for source in all_sources(part)]
-        names = (source.rule if isinstance(source, Reason) and source.rule in LEMMAS else source for source in used)
+        names = (each.rule if isinstance(each, Reason) and each.rule in LEMMAS else each for each in self._sources)
         return tuple(
             dict.fromkeys([*(rule for rule, _ in self._rules), *(name for name in names if isinstance(name, str))])
         )
@@ -49,6 +55,9 @@ class Proof:
         """The proof in sentences, with mathematics as LaTeX between dollar signs."""
         from derivation.judges.proof.explanation import explain, explain_rule
 
+        if probability.is_of_probability(self.claim):  # the kernel's steps are about other terms than the author's
+            laws = ((name, words) for name, words in probability.LAWS_OF_PROBABILITY.items() if name in self.lemmas)
+            return (*(f"By {name}: {words}." for name, words in laws), probability.THE_REST)
         return (
             *(explain_rule(*cited) for cited in self._rules),
             *explain(self._parts[-1:] if self._rules else self._parts),
@@ -57,6 +66,17 @@ class Proof:
 
 def prove(claim: Claim) -> Proof | None:
     """A proof that the claim holds at all sizes, or None if none is found. That says nothing of its being false."""
+    if not probability.is_of_probability(claim):
+        return _prove_ordinary(claim)
+    try:
+        ordinary, origins = probability.lowered(claim)
+    except Unsupported:
+        return None
+    proof = _prove_ordinary(ordinary)
+    return proof and replace(proof, claim=claim, _origins=origins)
+
+
+def _prove_ordinary(claim: Claim) -> Proof | None:
     meter = Meter(limits.WORK)
     if (found := _settled(claim, meter)) is not None:
         return Proof(claim, found)

@@ -24,6 +24,7 @@ from derivation.rules.explanations import (
     shape_clash,
     slip,
     typo,
+    unsaid_independence,
 )
 from derivation.rules.failure import Explanation, Failure
 
@@ -54,6 +55,7 @@ IF_FALSE = Candidates(
     costly={
         Rule.ROUNDING: rounding.explain,
         Rule.CUSTOM: custom.explain,
+        Rule.UNSAID_INDEPENDENCE: unsaid_independence.explain,
         Rule.LOOSE_REASON: loose_reason.explain,
         Rule.RIVAL_READING: rival_reading.explain,
     },

@@ -6,6 +6,7 @@ from derivation import terms as t
 from derivation.meaning import learning
 from derivation.meaning.names import is_numeral
 from derivation.meaning.readings import Goal
+from derivation.meaning.reasons import Gravity
 from derivation.rules import forms
 from derivation.rules.failure import Evidence, Failure
 from derivation.rules.sides import sides_of
@@ -35,6 +36,7 @@ def evidence(failure: Failure) -> Evidence:
         ),
         "it works out a derivative": forms.works_out(claim, t.Derivative, t.Differential),
         "it works out a moment": forms.works_out(claim, t.Expectation, t.Covariance),
+        "it is a law of probability": _is_law(failure),
         "it opens brackets": forms.opens_brackets(claim),
         "it compares two optima": all(isinstance(side, t.Optimum) for side in sides_of(claim)),
         "it evaluates definitions that were just given": failure.is_worked,
@@ -42,6 +44,12 @@ def evidence(failure: Failure) -> Evidence:
         "its symbols are all new": link.has_new_symbols,
         "a symbol of it stands in an undecided step": link.has_undecided_symbols,
     }
+
+
+def _is_law(failure: Failure) -> bool:
+    """Whether both sides are made of densities, or one is a named law, and all of it was understood."""
+    relates = failure.is_law or all(t.holds_any(side, t.Density) for side in sides_of(failure.claim))
+    return relates and not (failure.doubts(Gravity.GRAVE) or failure.doubts(Gravity.MODERATE))
 
 
 def _is_bridged(failure: Failure) -> bool:

@@ -19,7 +19,9 @@ from derivation.terms import Claim
 def explain(failure: Failure) -> Explanation | None:
     link, claim = failure.link, failure.claim
     is_marked, is_joint = link.is_stipulated and link.is_alone, _is_joint_property(link)
-    if link.is_implied or failure.is_solution or not (is_marked or is_joint or has_the_form(link, claim)):
+    if link.is_implied or failure.is_solution or failure.is_law:
+        return None
+    if not (is_marked or is_joint or has_the_form(link, claim)):
         return None
     sides = (link.left.node, link.right.node)
     evidence = {

@@ -12,6 +12,7 @@ from typing import Any
 import sympy
 
 from derivation import terms as t
+from derivation.terms.typeset import probability
 from derivation.terms.typeset.fragments import (
     Fragment,
     Level,
@@ -365,7 +366,12 @@ def _through(rule: Callable[[Any, Callable[[Any], Fragment]], Fragment]) -> Rule
     return lambda term, notation: rule(term, lambda part: _set(part, notation))
 
 
+def _with_parts(rule: Callable[[Any, probability.Write], Fragment]) -> Rule:
+    return lambda node, notation: rule(node, lambda part: _set(part, notation))
+
+
 RULES: dict[type[t.Node], Rule] = {
+    **{kind: _with_parts(rule) for kind, rule in probability.RULES.items()},
     **{kind: _through(rule) for kind, rule in NONSTRICT_RULES.items()},
     t.Var: _symbol,
     t.Named: _symbol,

@@ -1,0 +1,187 @@
+"""Which factors of a product are notation of probability, and how many tokens each takes."""
+
+from collections.abc import Callable
+
+from derivation import terms as t
+from derivation.meaning import customs, densities, scripts, sums
+from derivation.meaning.applications import function_at
+from derivation.meaning.context import Draft, Reader
+from derivation.meaning.derivatives import order_of
+from derivation.meaning.names import UNIT, ZERO, Name, letter_of
+from derivation.meaning.probability import expectations, information, laws, totals, unknown_laws
+from derivation.meaning.probability.arguments import as_run, named_in, parted, variables_in
+from derivation.meaning.probability.spellings import written_law
+from derivation.meaning.probability.unknown_laws import behind_step, calls_in, densities_in
+from derivation.meaning.reasons import Gap
+from derivation.meaning.tokens import Taken, Tokens, fence_of, syntax_of, with_scripts
+from derivation.syntax.latex import syntax as s
+
+Chain = Callable[[Reader, Tokens], Draft]
+_INFINITY = s.Symbol("infty")
+_ENDLESS = (_INFINITY, s.Sum((_INFINITY,), ("+",)))
+_INTEGRALS = {"int": 1, "iint": 2, "iiint": 3}
+
+
+def probability_factor(reader: Reader, tokens: Tokens, chain: Chain) -> Taken | None:
+    """`chain` reads some tokens as a product."""
+    head, rest = tokens[0], tokens[1:]
+    if not rest or isinstance(head, str):
+        return None
+    if (operator := sums.operator_of(head)) is not None:
+        return _sum(reader, head, rest, chain) if operator == "sum" else _integral(reader, tokens, chain)
+    if (key := function_at(reader, head, rest[0])) in expectations.MOMENTS:
+        return _moment(reader, str(key), head, rest)
+    if (fence := fence_of(rest[0])) and (value := _applied(reader, head, fence)):
+        return with_scripts(reader, value, rest[0]), rest[1:]
+    return None
+
+
+def _applied(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
+    scope = reader.scope
+    if (named := scope.survey.mention(head)) is None:
+        return None
+    if (law := written_law(head, fence)) and not scope.is_bound(named.name):
+        if law.point is not None:
+            return laws.density(reader, law, reader.read(law.point))
+        if point := _implied_point(reader, s.Juxtaposition((head, fence))):
+            return laws.density(reader, law, point)
+    if not named.powers and (value := information.measure(reader, head, fence)):
+        return value
+    if len(named.powers) > 1 or not unknown_laws.is_density(scope, head, fence):
+        return None
+    value = unknown_laws.value(reader, head, fence)
+    return scripts.raised(reader, value, named.powers[0]) if named.powers else value
+
+
+def _implied_point(reader: Reader, law: s.Node) -> Draft | None:
+    """In p(x) = N(m, S), the law is taken at x."""
+    heads = [each.head for each in reader.expanding if each.head and each.body == law]
+    sides = reader.progress.probability.sides
+    calls = densities_in(reader.scope, heads or (sides if law in sides else ()))
+    subjects = parted(calls[0][1])[0] if calls else []
+    return reader.read(subjects[0]) if len(subjects) == 1 and not isinstance(subjects[0], s.Relation) else None
+
+
+def _moment(reader: Reader, key: str, head: s.Node, rest: Tokens) -> Taken | None:
+    fence, manner = fence_of(rest[0]), expectations.manner(reader, head)
+    is_of_a_sample = any(isinstance(each, s.Symbol) and each.accents for each in s.walk(head)[:2])
+    if manner == "plain" or is_of_a_sample or (isinstance(head, s.Script) and head.sup):
+        return None
+    if fence:
+        (operands, given), after = parted(fence), rest[1:]
+    else:
+        after = _after_operand(reader, rest)
+        operands, given = [syntax_of(rest[: len(rest) - len(after)])], []
+    if manner == "conditional":
+        if not given:
+            return None
+        average = expectations.conditional(reader, given)
+    else:
+        average = expectations.with_law(reader, head, given, s.Sequence(tuple(operands), (",",) * (len(operands) - 1)))
+    value = expectations.moment(reader, key, operands, average)
+    return (with_scripts(reader, value, rest[0]) if fence else value), after
+
+
+def _after_operand(reader: Reader, tokens: Tokens) -> Tokens:
+    """With no brackets, an expectation reaches to a written operator, or to another that does not come at once."""
+    for at, token in enumerate(tokens):
+        is_next = at and isinstance(token, s.Node) and function_at(reader, token, "") in expectations.MOMENTS
+        if isinstance(token, str) or (is_next and function_at(reader, tokens[at - 1], "") not in expectations.MOMENTS):
+            return tokens[at:]
+    return ()
+
+
+def _laws_in(reader: Reader, nodes: list[s.Node]) -> list[s.Node]:
+    """The arguments of the densities in these expressions, and in the definitions that they use."""
+    scope = reader.scope
+    names = scope.closure(frozenset().union(*map(scope.survey.names, nodes)))
+    found = (each for name in sorted(names) if name.font != "density" for each in scope.definitions.get(name, ()))
+    calls = calls_in([*nodes, *(each.body for each in found)])
+    own = (fence for head, fence in calls if unknown_laws.is_density(scope, head, fence) or written_law(head, fence))
+    return [each for fence in own for nodes in parted(fence) for each in nodes]
+
+
+def _sum(reader: Reader, head: s.Node, rest: Tokens, chain: Chain) -> Taken | None:
+    """A sum with no upper limit, over what a density of the step is taken at."""
+    if not isinstance(head, s.Script) or head.sub is None or head.sup is not None:
+        return None
+    parts, operand = variables_in(head.sub), syntax_of(rest)
+    if any(isinstance(each, s.Relation) and each.signs != ("in",) for each in parts):
+        return None
+    names = [named_in(reader, each) for each in parts]
+    arguments = _laws_in(reader, [operand, *reader.progress.probability.sides])
+    values = (each.sides[-1] if isinstance(each, s.Relation) else each for each in arguments)
+    stems = {named.name.stem for each in values if (named := named_in(reader, each))}
+    counters = sums.free_letters(operand)
+    if not all(named and named.name.stem in stems for named in names) or any(
+        letter_of(_variable(each)) in counters for each in parts
+    ):
+        return None
+    for part in parts:
+        if isinstance(part, s.Relation) and not _is_whole_set(part.sides[-1]):
+            reader.doubt("a sum over a set is read as one over all values", Gap.OPERATOR)
+            return None
+    return totals.total(reader, parts, t.DISCRETE, lambda inner: chain(inner, rest), operand), ()
+
+
+def _variable(part: s.Node) -> s.Node:
+    return part.sides[0] if isinstance(part, s.Relation) else part
+
+
+def _is_whole_set(node: s.Node) -> bool:
+    """A set with a script letter or a word for its name, or of numbers, holds all the values. An event A does not."""
+    first = next(each for each in s.walk(node) if isinstance(each, s.Symbol | s.Word | s.Number))
+    return not isinstance(first, s.Symbol) or bool(first.font) or first.letter in customs.SPACE
+
+
+def _differentials(tokens: Tokens) -> tuple[int, int] | None:
+    """Where the differentials start and stop that close the first integral sign."""
+    depth = 0
+    for at, token in enumerate(tokens[:-1]):
+        depth += _INTEGRALS.get(sums.operator_of(token) or "", 0) if isinstance(token, s.Node) else 0
+        if _is_differential(tokens[at : at + 2]) and (depth := depth - 1) == 0:
+            stop = at + 2
+            while _is_differential(tokens[stop : stop + 2]):
+                stop += 2
+            return at - 2 * (_INTEGRALS[str(sums.operator_of(tokens[0]))] - 1), stop
+    return None
+
+
+def _is_differential(pair: Tokens) -> bool:
+    return len(pair) == 2 and isinstance(pair[0], s.Symbol) and order_of(pair[0]) == 1 and isinstance(pair[1], s.Node)
+
+
+def _is_everywhere(reader: Reader, head: s.Node, integrand: s.Node) -> bool:
+    """An integral of an unknown density from 0 to 1 or to infinity is taken to cover its support."""
+    low, high = (head.sub, head.sup) if isinstance(head, s.Script) else (None, None)
+    if high is None:
+        space = low.sides[-1] if isinstance(low, s.Relation) else low
+        return space is None or (
+            named_in(reader, space) is not None and (_is_whole_set(space) or space in s.walk(integrand))
+        )
+    if low == s.Sum((_INFINITY,), ("-",)) and high in _ENDLESS:
+        return True
+    calls = densities_in(reader.scope, [integrand])
+    named = ((reader.scope.survey.mention(head), fence) for head, fence in calls)
+    is_unknown = bool(calls) and not any(
+        each and densities.is_defined(reader.scope, each, fence) for each, fence in named
+    )
+    return low == ZERO and high in (UNIT, *_ENDLESS) and is_unknown and not reader.progress.strict
+
+
+def _integral(reader: Reader, tokens: Tokens, chain: Chain) -> Taken | None:
+    head = tokens[0]
+    if sums.operator_of(head) not in _INTEGRALS or not (found := _differentials(tokens)):
+        return None
+    start, stop = found
+    variables = [each for token in tokens[start + 1 : stop : 2] for each in variables_in(token)]
+    integrand, after = (tokens[1:start], tokens[stop:]) if start > 1 else (tokens[stop:], ())
+    if not any(isinstance(token, s.Node) for token in integrand):
+        return None
+    operand = syntax_of(integrand)
+    names = [named.name if (named := named_in(reader, each)) else Name("?") for each in variables]
+    is_vector = any(name.is_bold or "array" in reader.scope.survey.uses[name] for name in names)
+    is_about_chance = is_vector or _laws_in(reader, [operand, *behind_step(reader)]) or any(map(as_run, variables))
+    if not (is_about_chance and _is_everywhere(reader, head, operand)):
+        return None
+    return totals.total(reader, variables, t.CONTINUOUS, lambda inner: chain(inner, integrand), operand), after

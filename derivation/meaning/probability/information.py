@@ -1,0 +1,142 @@
+"""Entropy, cross-entropy, divergence and mutual information, each as the expectation that it is."""
+
+from collections.abc import Sequence
+
+from derivation import terms as t
+from derivation.meaning import customs, densities, operations
+from derivation.meaning.applications import in_its_base
+from derivation.meaning.context import Draft, Reader
+from derivation.meaning.names import items_of
+from derivation.meaning.probability import laws, unknown_laws
+from derivation.meaning.probability.arguments import named_in, parted, slot_of
+from derivation.meaning.probability.expectations import Distribution, distribution, is_law, mean
+from derivation.meaning.probability.spellings import is_divergence
+from derivation.meaning.reasons import Gap, Gravity
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+
+
+def _log(reader: Reader, value: Draft) -> Draft:
+    """In the base of the step's own logarithms."""
+    scripts = (each for side in unknown_laws.behind_step(reader) for each in s.walk(side) if isinstance(each, s.Script))
+    natural = operations.apply("log", value)
+    if base := next((each.sub for each in scripts if each.base == s.Word("log") and each.sub != s.Symbol("e")), None):
+        return operations.divided(reader, natural, operations.apply("log", reader.read(base)))
+    return in_its_base(reader, natural, value)
+
+
+def _as_distribution(reader: Reader, nodes: Sequence[s.Node]) -> list[Distribution]:
+    """Laws of the same variables. One that names them tells the others."""
+    telling = min(nodes, key=lambda node: len(items_of(node)) == 1 or getattr(laws.law_in(node), "point", 1) is None)
+    first = distribution(reader, telling, near=nodes)
+    return [first if node is telling else _of_variables(reader, node, first.variables) for node in nodes]
+
+
+def _of_variables(reader: Reader, node: s.Node, variables: list[s.Node]) -> Distribution:
+    calls = unknown_laws.densities_in(reader.scope, [node])
+    if len(items_of(node)) > 2 and calls:  # a product such as p(x) p(y)
+        return Distribution(variables, lambda inner: inner.read(node))
+    return distribution(reader, node, variables)
+
+
+def _of_laws(reader: Reader, nodes: Sequence[s.Node], is_relative: bool, kind: str | None) -> Draft:
+    first, last = (found := _as_distribution(reader, nodes))[0], found[-1]
+
+    def body(inner: Reader) -> Draft:
+        other = _log(inner, last.density(inner))
+        own = [_log(inner, first.density(inner))] if is_relative else []
+        return operations.added(inner, [*own, operations.negated(other)])
+
+    return mean(reader, first, body, kind)[0]
+
+
+def _surprise(reader: Reader, subjects: list[s.Node], given: list[s.Node]) -> Draft:
+    slots = ([slot_of(reader, each) for each in nodes] for nodes in (subjects, given))
+    return operations.negated(_log(reader, unknown_laws.of_slots(reader, *slots)))
+
+
+def _entropy(reader: Reader, subjects: list[s.Node], given: list[s.Node], kind: str) -> Draft:
+    """Given Y it is averaged over Y too, and given Y = y it is not."""
+    fixed = [each for each in given if isinstance(each, s.Relation)]
+    everything = [*subjects, *(each for each in given if each not in fixed)]
+
+    def joint(inner: Reader) -> Draft:
+        return unknown_laws.of_slots(
+            inner, *([slot_of(inner, each) for each in nodes] for nodes in (everything, fixed))
+        )
+
+    return mean(reader, Distribution(everything, joint), lambda inner: _surprise(inner, subjects, given), kind)[0]
+
+
+def _groups(fence: s.Fence) -> tuple[list[s.Node], list[s.Node], list[s.Node]] | None:
+    """The X, Y and Z of I(X; Y | Z), or of I(X, Y)."""
+    bar = fence.separators.index("|") + 1 if "|" in fence.separators else len(fence.items)
+    if ";" not in fence.separators and bar != 2:
+        return None
+    cut = fence.separators.index(";") + 1 if ";" in fence.separators else 1
+    return list(fence.items[:cut]), list(fence.items[cut:bar]), list(fence.items[bar:])
+
+
+def _are_variables(reader: Reader, nodes: Sequence[s.Node]) -> bool:
+    names = [named_in(reader, each) for each in nodes]
+    return all(named and not named.powers for named in names) and len(set(nodes)) == len(nodes)
+
+
+def _speaks_of_information(reader: Reader, fence: s.Fence) -> bool:
+    """H(x) is as often a Hessian, and h(x, y) any function."""
+    calls = unknown_laws.calls_in(unknown_laws.behind_step(reader))
+    is_marked = any(
+        isinstance(head, s.Symbol) and head.letter in customs.INFORMATION and {"|", ";"} & set(own.separators)
+        for head, own in calls
+    )
+    names = [named.name for each in fence.items if (named := named_in(reader, each))]
+    return (
+        is_marked
+        or all(name.letter in customs.RANDOM_VARIABLE for name in names)
+        or unknown_laws.step_has_densities(reader)
+    )
+
+
+def _has_own_meaning(reader: Reader, head: s.Node, fence: s.Fence) -> bool:
+    """A formula for it that holds is no definition, so one that was kept gives it another meaning."""
+    named = reader.scope.survey.mention(head)
+    return named is None or reader.scope.is_bound(named.name) or densities.is_defined(reader.scope, named, fence)
+
+
+def measure(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
+    if is_divergence(head, fence) and all(is_law(reader, each) or items_of(each)[2:] for each in fence.items):
+        return None if _has_own_meaning(reader, head, fence) else _of_laws(reader, fence.items, True, None)
+    if not isinstance(head, s.Symbol) or head.accents or head.letter not in customs.INFORMATION or not fence.items:
+        return None
+    if head.font == "bold" or _has_own_meaning(reader, head, fence):
+        return None
+    kind = t.CONTINUOUS if head.letter == "h" else t.DISCRETE
+    if head.letter != "I" and len(fence.items) < 3 and all(is_law(reader, each) for each in fence.items):
+        _doubt_a_number(reader, fence.items)
+        return _of_laws(reader, fence.items, False, kind)
+    is_plain_h = head.letter == "h" and not all(
+        named and named.name.is_capital for named in (named_in(reader, each) for each in fence.items)
+    )
+    if is_plain_h or not (_are_variables(reader, fence.items) and _speaks_of_information(reader, fence)):
+        return None
+    if head.letter != "I":
+        return _entropy(reader, *parted(fence), kind)
+    if groups := _groups(fence):
+        first, second, given = groups
+        parts = (_entropy(reader, first, each, kind) for each in (given, second + given))
+        return operations.added(reader, [next(parts), operations.negated(next(parts))])
+    return None
+
+
+def _doubt_a_number(reader: Reader, nodes: Sequence[s.Node]) -> None:
+    """H(p) may be that of a coin, or of a vector of probabilities."""
+    if len(items_of(nodes[0])) == 1 and not unknown_laws.step_has_densities(reader):
+        reader.doubt(f"{unparse(nodes[0])} is read as a distribution", Gap.LAW, Gravity.SLIGHT)
+
+
+def is_measure(node: s.Node) -> bool:
+    """Whether the whole expression has the form of KL(p || q), H(X) or I(X; Y)."""
+    head, *rest = items_of(node)
+    if len(rest) != 1 or not isinstance(fence := rest[0], s.Fence):
+        return False
+    return is_divergence(head, fence) or (isinstance(head, s.Symbol) and head.letter in customs.INFORMATION.set - {"h"})

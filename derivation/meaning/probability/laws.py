@@ -1,0 +1,121 @@
+"""Named laws: their densities, and statements that a variable has one."""
+
+from collections.abc import Callable
+
+from derivation import terms as t
+from derivation.meaning import customs, operations
+from derivation.meaning.choices import NATURAL, PLAUSIBLE
+from derivation.meaning.context import Draft, Reader, constant, scalar
+from derivation.meaning.faults import Unreadable
+from derivation.meaning.names import items_of, letter_of
+from derivation.meaning.probability.spellings import WrittenLaw, written_law
+from derivation.meaning.reasons import Gap, Gravity
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+from derivation.terms import ONE
+from derivation.terms.distributions import LAWS, Parameter
+
+_WITH_A_RATE = ("exponential", "gamma")
+
+
+def law_in(node: s.Node, *, is_sure: bool = False) -> WrittenLaw | None:
+    """The law that the whole of this expression is."""
+    head, *rest = items_of(node)
+    if not rest or (len(rest) == 1 and isinstance(rest[0], s.Fence)):
+        return written_law(head, rest[0] if rest else None, is_sure=is_sure)  # type: ignore[arg-type]
+    return None
+
+
+def _variance(reader: Reader, spread: Draft) -> Draft:
+    """The last argument of a Gaussian. A bare sigma is more often the standard deviation."""
+    named = reader.scope.survey.mention(spread.node) if spread.node else None
+    if not named or named.powers or named.name.plain != named.name or named.name.letter != "sigma":
+        return spread
+    if not reader.is_scalar(spread):
+        return spread
+    is_root = reader.ask("spread", None, {"variance": PLAUSIBLE}, {"deviation": NATURAL}) == "deviation"
+    return operations.multiplied(reader, (spread, spread)) if is_root else spread
+
+
+def _rate(reader: Reader, key: str, last: Draft) -> Draft:
+    """The last parameter of an exponential or a gamma law, which some books take for the reciprocal of the rate."""
+    letters = {each.letter for each in s.walk(last.node or s.Empty()) if isinstance(each, s.Symbol)}
+    if letters & customs.RATE.set:
+        return last
+    usual = PLAUSIBLE if letters & customs.SCALE.set and key == "gamma" else NATURAL
+    if reader.ask("rate or scale", key, {"rate": usual}, {"scale": PLAUSIBLE - usual}) == "rate":
+        return last
+    reader.remark(f"the last parameter of the {key} law is read as its scale")
+    return operations.divided(reader, constant(ONE), last)
+
+
+def _fitted(reader: Reader, kind: Parameter, value: Draft, point: Draft) -> Draft:
+    if kind is Parameter.SPREAD:
+        for size in (value.rows, value.cols):
+            reader.require(
+                point.rows, size, "a variable of shape {} cannot have a covariance of shape {}", point, value
+            )
+        return value
+    if kind not in (Parameter.CENTRE, Parameter.WEIGHTS, Parameter.PROBABILITIES):
+        return operations.as_scalar(reader, value, "this parameter")
+    complaint = "a variable of shape {} cannot have a " + ("mean" if kind is Parameter.CENTRE else "parameter")
+    if reader.is_scalar(point) != reader.is_scalar(value) and value.number != 0:
+        raise reader.mismatch(complaint + " of shape {}", point, value, doubtful=True)
+    if kind is not Parameter.CENTRE and reader.is_scalar(value):
+        raise reader.mismatch("the weights of this law are a vector, not {}", value, doubtful=True)
+    return operations.alike(reader, (point, value), complaint + " of shape {}")[1]
+
+
+def _parameters(reader: Reader, written: WrittenLaw, point: Draft) -> list[Draft]:
+    law, values = LAWS[written.key], [reader.read(each) for each in written.parameters]
+    if written.key == "normal":
+        values[-1] = _variance(reader, values[-1])
+    elif written.key in _WITH_A_RATE:
+        values[-1] = _rate(reader, written.key, values[-1])
+    elif written.key == "geometric":
+        reader.doubt("a geometric law is read as counting trials, from 1", Gap.LAW)
+    if written.key == "wishart":
+        operations.square(reader, point, "Wishart law")
+    else:
+        reader.require(point.cols, ONE, f"a variable with a {written.key} law is a vector or a number, not {{}}", point)
+    if law.support and Parameter.CENTRE not in law.parameters:
+        reader.require(
+            point.rows, ONE, f"a variable with a {written.key} law is a number, not {{}}", point, doubtful=True
+        )
+    return [_fitted(reader, kind, value, point) for kind, value in zip(law.parameters, values, strict=True)]
+
+
+def density(reader: Reader, written: WrittenLaw, point: Draft) -> Draft:
+    values = _parameters(reader, written, point)
+    return scalar(lambda: LAWS[written.key].at(point.term, *(each.term for each in values)))
+
+
+def random_variable(draft: Draft) -> t.Var:
+    if not isinstance(draft.term, t.Var):
+        raise Unreadable("only a name without a definition can be given a distribution")
+    return draft.term
+
+
+def distributed(reader: Reader, subject: Draft, law: s.Node, *, is_claim: bool) -> Callable[[], t.Proposition]:
+    """What `subject ~ law` says. A claim may be of any expression, and an assumption only of a name."""
+    written = law_in(law, is_sure=True)
+    is_number = written and written.key == "categorical" and reader.is_scalar(subject)  # of a class, and not one-hot
+    if written is None or is_number or (written.key == "uniform" and _is_of_a_set(law)):
+        reader.doubt(f"the distribution {unparse(law)} is not known", Gap.LAW, Gravity.GRAVE)
+        return lambda: t.Random(random_variable(subject))
+    values = _parameters(reader, written, subject)
+
+    def build() -> t.Proposition:
+        terms = [each.term for each in values]
+        if is_claim:
+            return t.Distributed(subject.term, written.key, terms)
+        x = random_variable(subject)
+        return t.Normal(x, *terms) if written.key == "normal" else t.Distributed(x, written.key, terms)
+
+    return build
+
+
+def _is_of_a_set(law: s.Node) -> bool:
+    """Uniform{0, 1} and Uniform(1, N) are on whole numbers."""
+    fence = items_of(law)[-1]
+    return isinstance(fence, s.Fence) and (fence.open == "{" or letter_of(fence.items[-1]) in customs.LAST_VALUE)
