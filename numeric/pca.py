@@ -190,7 +190,7 @@ def _require_complete(values: Any) -> None:
     if np.ma.is_masked(values):
         raise ValueError(f"the data have missing values, first at index {np.argwhere(values.mask)[0].tolist()}")
     if hasattr(values, "isna") and (names := _columns(values)):
-        has_gaps = np.atleast_2d(values.isna()).any(axis=0)
+        has_gaps = [column.any() for column in np.atleast_2d(values.isna()).T]
         if gaps := [name for name, has_gap in zip(names, has_gaps, strict=True) if has_gap]:
             raise ValueError(f"the data have missing values in the columns {gaps}: drop those rows, or fill them in")
 

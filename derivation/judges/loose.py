@@ -74,7 +74,11 @@ def _in_what_it_keeps(goal: Loose, decide: Callable[[Loose, Context], Judgement]
     """Where no variable is named, it is what every remaining term holds. A step is refuted only if it fails in each."""
     on_left = unknown_names(goal.lhs)
     shared = {var.name: var for var in variables(goal.rhs) if var.name in on_left}.values()
-    kept = [var for var in shared if all(depends(piece, (var,)) for piece in _pieces(goal.rhs, type(goal)))]
+    kept = [
+        var
+        for var in shared
+        if all(depends(piece, (var,)) for piece in _pieces(goal.rhs, isinstance(goal, Proportional)))
+    ]
     kept = [var for var in kept if var.shape.cols == ONE != var.shape.rows] or kept
     if not kept:
         raise Irreducible("nothing says what is held constant")
@@ -86,17 +90,17 @@ def _in_what_it_keeps(goal: Loose, decide: Callable[[Loose, Context], Judgement]
 
 
 @lru_cache(maxsize=4096)
-def _pieces(term: Term, kind: type) -> frozenset[Term]:
+def _pieces(term: Term, of_product: bool) -> frozenset[Term]:
     """The parts that would have been dropped if they were constant: terms, or factors and the terms of an exponent."""
     match term := unnamed(term):
         case Neg():
-            return _pieces(term.operand, kind)
-        case Add() if kind is UpToConstant:
-            return frozenset(piece for summand in term.summands for piece in _pieces(summand, kind))
-        case Mul() if kind is Proportional and all(factor.shape == SCALAR for factor in term.factors):
-            return frozenset(piece for factor in term.factors for piece in _pieces(factor, kind))
-        case Apply(function="exp") if kind is Proportional:
-            return _pieces(term.arguments[0], UpToConstant)
+            return _pieces(term.operand, of_product)
+        case Add() if not of_product:
+            return frozenset(piece for summand in term.summands for piece in _pieces(summand, of_product))
+        case Mul() if of_product and all(factor.shape == SCALAR for factor in term.factors):
+            return frozenset(piece for factor in term.factors for piece in _pieces(factor, of_product))
+        case Apply(function="exp") if of_product:
+            return _pieces(term.arguments[0], of_product=False)
     return frozenset([term] if variables(term) else [])
 
 

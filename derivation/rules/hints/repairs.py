@@ -119,7 +119,8 @@ class _Search:
     def has_rival(self, best: _Found) -> bool:
         """Whether another edit that is as likely seems to pass too, or there are too many to tell."""
         dearest = best.candidate.rarity + _AS_LIKELY
-        likely = takewhile(lambda edit: edit.rarity <= dearest, merge(self._table, self._tokens, key=_rarity))
+        ranked: Iterable[Candidate | TokenEdit] = merge(self._table, self._tokens, key=_rarity)
+        likely = takewhile(lambda edit: edit.rarity <= dearest, ranked)
         steps = list(islice(self._distinct(likely), limits.RIVALS + 1))
         others = self._promising((pair for pair in steps if pair[1] != best.step), exhaustive=False)
         return len(steps) > limits.RIVALS or any(found.claim != best.claim for found in self._hopeful(others))

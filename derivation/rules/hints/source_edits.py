@@ -40,7 +40,7 @@ def replacements(side: Node, text: str, source: str, macros: Macros) -> list[Rep
 
 def applied(changes: list[Replacement], source: str, start: int, end: int) -> str:
     """That stretch of the source, with the changes made."""
-    pieces = []
+    pieces: list[str] = []
     for change in changes:
         pieces += source[start : change.start], change.new
         start = change.end
