@@ -30,6 +30,8 @@ def write() -> Lecture:
         _scaling(lecture)
     with lecture.scope():
         _one_query(lecture)
+    with lecture.scope():
+        _all_queries(lecture)
     return lecture
 
 
@@ -99,5 +101,27 @@ def _one_query(lecture: Lecture) -> None:
         f"得分关于查询与键都是线性的，所以由 {signal}，",
     )
     for part in (q, K):
+        lecture.grad(L, part)
+        lecture.box()
+
+
+def _all_queries(lecture: Lecture) -> None:
+    lecture.section("All the queries at once", "同时处理全部查询")
+    lecture.say(
+        r"Stack $m$ queries as the rows of $Q \in \mathbb{R}^{m \times d}$, and the gradients that come back as those "
+        r"of $G \in \mathbb{R}^{m \times c}$. With $K \in \mathbb{R}^{n \times d}$ and "
+        r"$V \in \mathbb{R}^{n \times c}$ as before, and the softmax taken along each row,",
+        r"把 $m$ 个查询按行排成 $Q \in \mathbb{R}^{m \times d}$，传回的梯度按行排成 $G \in \mathbb{R}^{m \times c}$。"
+        r"$K \in \mathbb{R}^{n \times d}$ 与 $V \in \mathbb{R}^{n \times c}$ 同前，softmax 按行计算：",
+    )
+    Q, K, V, G = lecture.let("Q", m, d), lecture.let("K", n, d), lecture.let("V", n, c), lecture.let("G", m, c)
+    S = lecture.define("S", 1 / sqrt(d) * (Q @ K.T))
+    A = lecture.define("A", softmax(S))
+    L = lecture.define("L", trace(G.T @ A @ V))
+    lecture.say("The gradient in the scores has one row for each query:", "对得分的梯度中，每个查询占一行：")
+    lecture.define("D", lecture.grad(L, S))
+    lecture.number()
+    lecture.say("The three gradients are then one product of matrices each:", "于是三个梯度各是一个矩阵乘积：")
+    for part in (Q, K, V):
         lecture.grad(L, part)
         lecture.box()

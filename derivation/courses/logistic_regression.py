@@ -25,21 +25,25 @@ def write() -> Lecture:
         r"权重 $w \in \mathbb{R}^n$ 给每个样本打分，sigmoid 函数把得分变为标签取 1 的概率。损失是负对数似然：",
     )
     X, y, w = lecture.let("X", m, n), lecture.let("y", m), lecture.let("w", n)
-    p = lecture.define("p", sigmoid(X @ w))
+    z = lecture.define("z", X @ w)
+    p = lecture.define("p", sigmoid(z))
     L = lecture.define("L", -(y.T @ log(p)) - (ones(m) - y).T @ log(ones(m) - p))
 
     lecture.section("The gradient", "梯度")
-    with lecture.scope():
-        lecture.say(
-            r"The slope of the sigmoid at a score $z \in \mathbb{R}$ is given by its own value:",
-            r"sigmoid 函数在得分 $z \in \mathbb{R}$ 处的导数可以用函数值本身表示：",
-        )
-        z = lecture.let("z")
-        lecture.grad(sigmoid(z), z)
     lecture.say(
-        "It cancels the denominators that the logarithms bring. What is left weighs each example by its error:",
-        "它恰好约去对数求导产生的分母，剩下的就是以预测误差为权的样本之和：",
+        r"Work backwards from the loss, with $\odot$ and $\oslash$ for products and quotients entry by entry:",
+        r"从损失往回求导，其中 $\odot$ 与 $\oslash$ 表示逐元素的乘与除：",
     )
+    lecture.grad(L, p)
+    by_probability = lecture.number()
+    lecture.say(
+        f"The slope of the sigmoid cancels the denominators of {by_probability}, and leaves the error of each "
+        f"prediction:",
+        f"sigmoid 函数的导数恰好约去 {by_probability} 的分母，剩下的就是每个预测的误差：",
+    )
+    lecture.grad(L, z)
+    lecture.number()
+    lecture.say("So the gradient weighs each example by its error:", "所以梯度就是以误差为权的样本之和：")
     slope = lecture.grad(L, w)
     gradient = lecture.box()
 

@@ -4,7 +4,6 @@ The program is written from the terms, so the only trace of the author's text is
 but ASCII letters, digits and underscores. It works in floats and takes derivatives by central differences.
 """
 
-import keyword
 import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
@@ -20,6 +19,7 @@ from derivation.judges.crosscheck.points import Key, Role
 from derivation.judges.crosscheck.trial import Failure
 from derivation.judges.crosscheck.witness import evaluated
 from derivation.terms import SCALAR, Binder, Named, Term, Var, free_symbols
+from derivation.terms.numpy_names import APPLIED, NORM_ORDERS, identifier
 from numeric import floats
 from numeric.arrays import Array
 from numeric.precise import Number
@@ -67,18 +67,8 @@ _HELPERS = {
     return sum(chance * np.outer(f(o), g(o)) for o, chance in enumerate(chances)) - np.outer(mean(f), mean(g))""",
 }
 _BUILT_IN = "np lhs rhs chances outcome sum range len zip print enumerate float complex min max".split()
-_RESERVED = frozenset((*keyword.kwlist, *_HELPERS, *_BUILT_IN))
-_APPLIED = {
-    "sigmoid": "sigmoid({})",
-    **{name: f'special("{name}", {{}})' for name in ("gamma", "digamma", "erf")},
-    "trigamma": 'special("polygamma", 1, {})',
-    "relu": "np.maximum({}, 0)",
-    "max": "np.maximum({}, {})",
-    "min": "np.minimum({}, {})",
-    "pow": "np.float_power({}, {})",
-}
+_RESERVED = frozenset((*_HELPERS, *_BUILT_IN))
 _TERMS_SHOWN = 48  # of a series, and the member that stands for the limit of a sequence
-_ORDERS = {"F": "'fro'", "nuclear": "'nuc'", "inf": "np.inf", "1": "1", "2": "2"}
 
 
 def _family(term: Var | Named) -> Hashable:
@@ -98,15 +88,7 @@ class _Writer:
 
     def name(self, what: Hashable, like: str) -> str:
         if what not in self.identifiers:
-            name = "_".join(
-                re.findall(
-                    r"[A-Za-z0-9]+", re.sub(r"\\(math\w+|boldsymbol|bm|text)\b", "", like).replace("'", " prime")
-                )
-            )
-            name = name if name[:1].isalpha() else f"v{name}"
-            while name in _RESERVED or name in self.identifiers.values():
-                name += "_"
-            self.identifiers[what] = name
+            self.identifiers[what] = identifier(like, {*_RESERVED, *self.identifiers.values()})
         return self.identifiers[what]
 
     def integer(self, expression: sympy.Expr) -> str:
@@ -185,8 +167,8 @@ def _power(write: _Writer, term: terms.Power) -> str:
 
 def _norm(write: _Writer, term: terms.Norm) -> str:
     if 1 in term.operand.shape and term.kind in ("1", "2", "inf"):
-        return f"np.linalg.norm(np.ravel({write(term.operand)}), {_ORDERS[term.kind]})"
-    return f"np.linalg.norm({write.matrix(term.operand)}, {_ORDERS[term.kind]})"
+        return f"np.linalg.norm(np.ravel({write(term.operand)}), {NORM_ORDERS[term.kind]})"
+    return f"np.linalg.norm({write.matrix(term.operand)}, {NORM_ORDERS[term.kind]})"
 
 
 def _slice(write: _Writer, term: terms.Slice) -> str:
@@ -330,7 +312,7 @@ _ROWS: dict[type, Callable[[_Writer, Any], str]] = {
     terms.Vec: _call("{}.T.reshape(-1, 1)"),
     terms.Norm: _norm,
     terms.Eigenvalue: lambda write, t: f"np.linalg.eigvalsh({write.matrix(t.operand)})[{write.integer(-t.rank)}]",
-    terms.Apply: lambda write, t: _APPLIED.get(t.function, f"np.{t.function}({{}})").format(*map(write, t.arguments)),
+    terms.Apply: lambda write, t: APPLIED.get(t.function, f"np.{t.function}({{}})").format(*map(write, t.arguments)),
     terms.Inner: _measure("np.sum({} * {})"),
     terms.Hadamard: _infix("*"),
     terms.Kron: _call("np.kron({}, {})"),
