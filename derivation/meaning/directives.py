@@ -132,8 +132,9 @@ def read_problem(
     let: Sequence[str] = (),
     assume: Sequence[str] = (),
     subject_to: Sequence[str] = (),
+    is_objective: bool = False,
 ) -> Problem:
-    """An expression with its unknowns and constraints, all in one consistent set of shapes."""
+    """An expression with its unknowns and constraints, in one consistent set of shapes. An objective is a scalar."""
     names = [wrt] if isinstance(wrt, str) else list(wrt)
     scope = stated([expression, *names, *subject_to], let, assume)
     node = _expression(expression)
@@ -143,6 +144,8 @@ def read_problem(
 
     def read(reader: Reader) -> Callable[[], tuple[t.Term, tuple[t.Term, ...], tuple[t.Proposition, ...]]]:
         value, variables = reader.read(node), [reader.read(unknown) for unknown in unknowns]
+        for side in (value.rows, value.cols) if is_objective else ():
+            reader.require(side, t.ONE, "an objective must be a scalar, and this one is {}", value)
         if any(variable.number is not None for variable in variables):
             raise reader.mismatch("a size or a number cannot be an unknown")
         reader.progress.free = {}

@@ -76,7 +76,7 @@ def minimize(
     seed: int = 0,
 ) -> Extremum:
     """Derive the least value of a scalar over the unknowns `wrt`, under the constraints `subject_to`."""
-    problem = _problem(objective, wrt, let, assume, subject_to)
+    problem = _problem(objective, wrt, let, assume, subject_to, is_objective=True)
     return _extremum(calculus.minimize, problem, notation, language, detail, seed)
 
 
@@ -93,7 +93,7 @@ def maximize(
     seed: int = 0,
 ) -> Extremum:
     """Derive the greatest value of a scalar over the unknowns `wrt`, under the constraints `subject_to`."""
-    problem = _problem(objective, wrt, let, assume, subject_to)
+    problem = _problem(objective, wrt, let, assume, subject_to, is_objective=True)
     return _extremum(calculus.maximize, problem, notation, language, detail, seed)
 
 
@@ -110,7 +110,9 @@ def _extremum(
     return Extremum(handout, problem.words, problem.posed, found)
 
 
-def _problem(expression: Math, wrt: Several, let: Several, assume: Several, subject_to: Several) -> _Problem:
+def _problem(
+    expression: Math, wrt: Several, let: Several, assume: Several, subject_to: Several, is_objective: bool = False
+) -> _Problem:
     expression, unknowns, constraints = single(expression), several(wrt), several(subject_to)
     if not unknowns:
         raise DerivationError("`wrt` must name at least one variable")
@@ -126,5 +128,6 @@ def _problem(expression: Math, wrt: Several, let: Several, assume: Several, subj
         let=given.let_latex(),
         assume=given.assume_latex(),
         subject_to=tuple(map(given.statement_latex, constraints)),
+        is_objective=is_objective,
     )
     return _Problem(read.expression, read.unknowns, read.constraints, read.facts, given.words)

@@ -252,6 +252,11 @@ class Reader:
                 return self.ring.constant(_PIECEWISE[function](*(argument.value for argument in arguments)))
             case Apply("log", (Div(Constant(1), operand),)):
                 return self.read(Apply("log", operand)).scaled(-1)
+            case Apply("exp", (Add(summands),)) if len(rest := [s for s in summands if not _power_of(s)]) < len(
+                summands
+            ):
+                powers = filter(None, map(_power_of, summands))
+                return self.read(Mul(*powers, Apply("exp", Add(*rest)) if rest else Ones(*term.shape)))
             case Det(Transpose(operand)):
                 return self.read(Det(operand))
             case Det(operand) if is_scalar(operand.shape):
@@ -374,6 +379,16 @@ class Reader:
         if matrix.T.weight < matrix.weight:
             return self._inverse_of_word(matrix.T.first[0].word).T
         return self.ring.atom(Inverse(spell(matrix)), matrix == matrix.T)
+
+
+def _power_of(exponent: Term) -> Term | None:
+    """The exponential of a logarithm of a scalar, or of its negative, which may stand in every entry."""
+    match exponent:
+        case Apply("log", (operand,)) | Mul((Apply("log", (operand,)), Ones())) if is_scalar(operand.shape):
+            return operand
+        case Neg(operand) if (power := _power_of(operand)) is not None:
+            return Div(number(1), power)
+    return None
 
 
 def _is_rational(term: Term) -> bool:

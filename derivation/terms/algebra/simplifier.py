@@ -276,6 +276,9 @@ def unshadowed(term: Term, taken: frozenset[sympy.Symbol] | None = None) -> Term
         return term
     used = free_symbols(term) if taken is None else taken
     if isinstance(term, Binder):
+        plain = sympy.Symbol(term.index.name.rstrip("'"))
+        if plain != term.index and plain not in used | free_symbols(term):
+            term = type(term)(reindex(term.body, {term.index: plain}), plain, term.low, term.high)
         if term.index in used:
             spare = next((letter for letter in _INDEX_LETTERS if letter not in used), fresh_index(term.index, used))
             term = type(term)(reindex(term.body, {term.index: spare}), spare, term.low, term.high)

@@ -11,7 +11,7 @@ from derivation import terms as t
 from derivation.judges import judge
 from derivation.terms import Claim, Derivative, Fact, Named, Relation, Term, equal
 from derivation.terms.algebra import size
-from derivation.writing.calculus import endings, phrases
+from derivation.writing.calculus import case_phrases, endings, phrases
 from derivation.writing.calculus.conditions import SEED, signed
 from derivation.writing.calculus.differentiation import Differentiation
 from derivation.writing.calculus.enumeration import Candidate, Case, Enumeration
@@ -47,14 +47,16 @@ class _Comparison:
         if best := [each for each in self.feasible if each.value in verdicts and verdicts[each.value].passed]:
             bound = self._bound(best[0].value).goal
             assumed = (Assumption(each, shown=False) for each in self.problem.constraints)
-            chain = Chain(task.objective, (Link(bound.rhs, phrases.EVERYWHERE, bound.sign),))
-            found = found.then(*self._listing(), Prose(task.either(phrases.BEST_CANDIDATE)), Scope((*assumed, chain)))
-            found = found.then(Prose(phrases.SEVERAL_BEST)) if best[1:] else found
+            chain = Chain(task.objective, (Link(bound.rhs, case_phrases.EVERYWHERE, bound.sign),))
+            found = found.then(
+                *self._listing(), Prose(task.either(case_phrases.BEST_CANDIDATE)), Scope((*assumed, chain))
+            )
+            found = found.then(Prose(case_phrases.SEVERAL_BEST)) if best[1:] else found
             return replace(found, outcome=Outcome.GLOBAL, solutions=best[0].point)
         if not self.listed.is_complete:
             return None
         if not self.feasible:
-            last = say(task.either(phrases.NO_CANDIDATE), f=task.objective)
+            last = say(task.either(case_phrases.NO_CANDIDATE), f=task.objective)
             return found.then(*self._monotone(found), *self._listing(), last, outcome=Outcome.NONE)
         is_beaten = self.is_in_numbers and all(verdict.failed for verdict in verdicts.values())
         return self._beaten(found) if is_beaten else None
@@ -67,14 +69,14 @@ class _Comparison:
         listed, task = self.listed, self.task
         if listed.conditions:
             found = listed.conditions.stated()
-            found = found.then(Prose(phrases.ACTIVE_OR_NOT)) if listed.conditions.inequalities else found
+            found = found.then(Prose(case_phrases.ACTIVE_OR_NOT)) if listed.conditions.inequalities else found
         elif listed.kinks:
             found = Extremum(Outcome.NO_CLOSED_FORM)
         else:
             slopes = [self._factored(Slope.of(task, unknown)) for unknown in self.problem.unknowns]
             parts = tuple(part for slope in slopes for part in slope.parts)
             found = Extremum(Outcome.NO_CLOSED_FORM, conditions=tuple(slope.condition for slope in slopes), parts=parts)
-        return found.then(Prose(task.either(phrases.KINKED)), *self._pieces()) if listed.kinks else found
+        return found.then(Prose(task.either(case_phrases.KINKED)), *self._pieces()) if listed.kinks else found
 
     def _factored(self, slope: Slope) -> Slope:
         scalars, gradient = self.listed.scalars, slope.condition.lhs
@@ -83,7 +85,7 @@ class _Comparison:
             return slope
         if isinstance(gradient, t.Mul) and size(scalars.spelled(factored)) <= size(gradient):
             return slope
-        links = (*slope.chain.links, Link(scalars.spelled(factored), phrases.FACTOR))
+        links = (*slope.chain.links, Link(scalars.spelled(factored), case_phrases.FACTOR))
         return replace(slope, chain=replace(slope.chain, links=links))
 
     def _pieces(self) -> Iterator[Piece]:
@@ -94,7 +96,7 @@ class _Comparison:
             if not case.gaps and not any(holds(negation(a), (*facts, Fact(b))) for a, b in combinations(sides, 2)):
                 chain = Differentiation(case.piece(self.task.objective.body), unknown, facts).chain()
                 chain = replace(chain, links=(replace(chain.links[-1], reason=phrases.DIFFERENTIATE),))
-                yield from (Prose(_joined(_label(case), phrases.PIECE)), chain)
+                yield from (Prose(_joined(_label(case), case_phrases.PIECE)), chain)
 
     def _monotone(self, found: Extremum) -> Iterator[Piece]:
         if len(found.conditions) == 1:
@@ -102,27 +104,27 @@ class _Comparison:
                 if holds(sign, (*self.problem.facts, *self.problem.domain)):
                     assumed = (Assumption(each, shown=False) for each in self.problem.constraints)
                     start = Derivative(self.task.objective, self.problem.unknowns[0])
-                    yield Scope((*assumed, Chain(start, (Link(sign.rhs, phrases.EVERYWHERE, sign.sign),))))
+                    yield Scope((*assumed, Chain(start, (Link(sign.rhs, case_phrases.EVERYWHERE, sign.sign),))))
 
     def _listing(self) -> Iterator[Piece]:
         for case, group in groupby(self.listed.candidates, lambda each: each.case):
             for place, each in enumerate(group):
                 if place or not (case is None or case.sides or self.problem.inequalities):
-                    yield Prose(phrases.NEXT_POINT if place else phrases.ONE_POINT)
+                    yield Prose(case_phrases.NEXT_POINT if place else case_phrases.ONE_POINT)
                 elif case is None:
-                    yield Prose(phrases.IRREGULAR)
+                    yield Prose(case_phrases.IRREGULAR)
                 else:
-                    yield Prose(_joined(_label(case), phrases.CASE_POINT))
+                    yield Prose(_joined(_label(case), case_phrases.CASE_POINT))
                 yield self._shown(each, *self._kind(each)[1])
 
     def _shown(self, candidate: Candidate, *more: Piece) -> Scope:
         values = [equal(*pair) for pair in (candidate.point | candidate.multipliers).items()]
         point = Assumption(t.And(*values) if values[1:] else values[0])
         if candidate.value is not None:
-            return Scope((point, Chain(self.task.objective, (Link(candidate.value, phrases.THERE),)), *more))
+            return Scope((point, Chain(self.task.objective, (Link(candidate.value, case_phrases.THERE),)), *more))
         opposite = negation(candidate.broken)
-        check = Chain(opposite.lhs, (Link(opposite.rhs, phrases.THERE, opposite.sign),))
-        return Scope((point, Prose(phrases.RULED_OUT), check))
+        check = Chain(opposite.lhs, (Link(opposite.rhs, case_phrases.THERE, opposite.sign),))
+        return Scope((point, Prose(case_phrases.RULED_OUT), check))
 
     def _kind(self, candidate: Candidate) -> tuple[int | None, tuple[Piece, ...]]:
         """1 for a local minimum, -1 for a local maximum and 0 for a saddle, where the Hessian is shown and tells."""
@@ -134,10 +136,10 @@ class _Comparison:
         signs = set(np.sign(np.linalg.eigvalsh(np.array(matrix.evalf(), dtype=float)).round(9)).astype(int).tolist())
         kind = 0 if signs >= {1, -1} else None if 0 in signs else signs.pop()
         there = _matrix([[scalars.term(entry) for entry in row] for row in matrix.tolist()])
-        why = phrases.THERE if there.shape == t.SCALAR else phrases.BY_EIGENVALUES
-        links = [Link(there, phrases.THERE)]
+        why = case_phrases.THERE if there.shape == t.SCALAR else phrases.BY_EIGENVALUES
+        links = [Link(there, case_phrases.THERE)]
         links += [Link((sign := signed(there, kind)).rhs, why, sign.sign)] if kind else []
-        return kind, (Chain(self.hessian, tuple(links)), *(() if kind is None else (Prose(phrases.KINDS[kind]),)))
+        return kind, (Chain(self.hessian, tuple(links)), *(() if kind is None else (Prose(case_phrases.KINDS[kind]),)))
 
     def _beaten(self, found: Extremum) -> Extremum:
         """Without constraints, the points are classified, and the best local extremum is kept."""
@@ -149,15 +151,15 @@ class _Comparison:
             worked = _matrix([[self.listed.scalars.term(entry) for entry in row] for row in second])
             chain = Chain(self.hessian, (Link(worked, phrases.DIFFERENTIATE),))
             found = found.then(
-                Prose(phrases.HESSIAN if grid[1:] else phrases.SECOND_ORDER), Definition(self.hessian), chain
+                Prose(case_phrases.HESSIAN if grid[1:] else phrases.SECOND_ORDER), Definition(self.hessian), chain
             )
         found = found.then(*self._listing())
         if witness := self.listed.witness(self.feasible[0].value):
-            found = found.then(Prose(phrases.WITNESS), self._shown(witness))
+            found = found.then(Prose(case_phrases.WITNESS), self._shown(witness))
         local = next((each for each in self.feasible if self._kind(each)[0] == task.direction), None)
         if local is not None:
             return replace(found, outcome=Outcome.LOCAL, solutions=local.point, doubt=endings.ONLY_LOCAL)
-        return found.then(say(task.either(phrases.LOWER_ELSEWHERE), f=task.objective), outcome=Outcome.NONE)
+        return found.then(say(task.either(case_phrases.LOWER_ELSEWHERE), f=task.objective), outcome=Outcome.NONE)
 
 
 def _matrix(grid: list[list[Term]]) -> Term:
@@ -165,9 +167,9 @@ def _matrix(grid: list[list[Term]]) -> Term:
 
 
 def _label(case: Case) -> list[Text]:
-    active = [filled(phrases.IS_ACTIVE, gap=each.multiplier) for each in case.active if each.side]
-    sides = [filled(phrases.WHERE[side], gap=each.gap) for each, side in case.sides]
-    return [*sides, *active] or [phrases.NONE_ACTIVE]
+    active = [filled(case_phrases.IS_ACTIVE, gap=each.multiplier) for each in case.active if each.side]
+    sides = [filled(case_phrases.WHERE[side], gap=each.gap) for each, side in case.sides]
+    return [*sides, *active] or [case_phrases.NONE_ACTIVE]
 
 
 def _joined(clauses: list[Text], last: Text) -> Text:

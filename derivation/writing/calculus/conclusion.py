@@ -22,6 +22,7 @@ from derivation.writing.calculus.obligations import (
 )
 from derivation.writing.calculus.phrases import say
 from derivation.writing.calculus.problem import Extremum, Outcome, Posed, Task
+from derivation.writing.calculus.scalars import with_roots_joined
 from derivation.writing.calculus.setting import Letters, ranges
 from derivation.writing.calculus.spectral import by_singular_vectors
 from derivation.writing.handout import Assumption, Chain, Definition, Link, Mark, Piece, Prose, Text
@@ -119,7 +120,8 @@ class _Point:
             over = ranges(hat, task.objective)
             parts += [] if is_named else [Definition(hat, over, mark=Mark(boxed=True))]
             self.solutions[unknown] = hat.body
-            if not is_named and hat.body != value and size(short := self._explicit(hat.body)[1]) < size(hat.body):
+            short = with_roots_joined(hat.body if hat.body == value else self._explicit(hat.body)[1], self.facts)
+            if not is_named and size(short) < size(hat.body):
                 self.solutions[unknown] = short
                 parts.append(Chain(hat, (Link(short, phrases.SUBSTITUTE),), over))
             self.hats[unknown] = hat

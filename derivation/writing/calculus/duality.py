@@ -5,7 +5,7 @@ from dataclasses import replace
 from derivation import terms as t
 from derivation.terms import SCALAR, Named, Proposition, Relation, Term, equal
 from derivation.terms.algebra import Algebra, size, unshadowed
-from derivation.writing.calculus import phrases
+from derivation.writing.calculus import case_phrases, phrases
 from derivation.writing.calculus.conditions import closed
 from derivation.writing.calculus.dependence import degree, depends, is_zero, put_all, zero
 from derivation.writing.calculus.equations import sides, solve
@@ -29,14 +29,14 @@ def dual(found: Extremum, conditions: Conditions, problem: Posed) -> Extremum:
     given = (*(equal(*pair) for pair in found.solutions.items()), *equations)
     chain = Scope((*(Assumption(closed(each, function), shown=False) for each in given), Chain(function, links)))
     name = Named(task.letters.fresh("g", "D", "q"), links[-1].term)
-    found = found.then(Prose(phrases.DUAL_FUNCTION), chain, say(phrases.CALL_IT, f=name), Definition(name))
+    found = found.then(Prose(case_phrases.DUAL_FUNCTION), chain, say(phrases.CALL_IT, f=name), Definition(name))
     multipliers, signs = list(conditions.multipliers), {each.multiplier: each.sign for each in conditions.inequalities}
     for multiplier in [each for each in signs if not depends(name, each)]:
         holding = [each for each in equations if depends(each, multiplier)]
         is_alone = len(holding) == 1 and degree(holding[0].lhs, multiplier) == 1
         solution = solve(holding[0], multiplier) if is_alone else None
         if solution and solution.value is not None and not solution.needs and solution.singular is None:
-            found = found.then(say(phrases.SLACK_MULTIPLIER, m=multiplier, value=solution.value))
+            found = found.then(say(case_phrases.SLACK_MULTIPLIER, m=multiplier, value=solution.value))
             signs[multiplier] = _bound(put_all(signs[multiplier], {multiplier: solution.value}), multipliers)
             multipliers.remove(multiplier)
             equations.remove(holding[0])
@@ -44,9 +44,11 @@ def dual(found: Extremum, conditions: Conditions, problem: Posed) -> Extremum:
     kind = "max" if problem.direction > 0 else "min"
     result = Dual(name.body, tuple(multipliers), tuple(closed(each, function) for each in limits), kind)
     stated = replace(result, objective=name).problem
-    found = found.then(Prose(phrases.DUAL_PROBLEM), *displayed(stated), say(task.either(phrases.STRONG_DUALITY)))
+    found = found.then(
+        Prose(case_phrases.DUAL_PROBLEM), *displayed(stated), say(task.either(case_phrases.STRONG_DUALITY))
+    )
     if found.solutions and any(each.over for each in conditions.inequalities):
-        found = found.then(say(phrases.ONLY_ACTIVE, u=next(iter(found.solutions))))
+        found = found.then(say(case_phrases.ONLY_ACTIVE, u=next(iter(found.solutions))))
     return replace(found, dual=result)
 
 
@@ -55,8 +57,8 @@ def _dual_function(there: Term, conditions: Conditions) -> tuple[Link, ...]:
     opened = algebra.spelled(algebra.polynomial(there, lambda part: not isinstance(part, Named), gather=True))
     value = min(algebra.tidy(opened), algebra.simplify(opened), algebra.simplify(there), key=size)
     double = unshadowed(_double_sums(value))
-    more = (Link(double, phrases.DOUBLE_SUM),) if double != unshadowed(value) else ()
-    return Link(value, phrases.IS_STATIONARY), *more
+    more = (Link(double, case_phrases.DOUBLE_SUM),) if double != unshadowed(value) else ()
+    return Link(value, case_phrases.IS_STATIONARY), *more
 
 
 def _double_sums(term: Term) -> Term:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from derivation.writing.calculus import phrases
+from derivation.writing.calculus import case_phrases, phrases
 from derivation.writing.calculus.phrases import either
 from derivation.writing.calculus.problem import Extremum, Outcome, Task
 from derivation.writing.handout import Definition, Mark, Piece, Prose, Text
@@ -43,8 +43,13 @@ _CONCLUSIONS = frozenset(
         *(*phrases.GLOBAL, *phrases.LOCAL, *phrases.SUFFICIENT, *phrases.UNDECIDED),
         *(*phrases.WRONG_WAY, *phrases.SADDLE, *phrases.UNBOUNDED, *phrases.MONOTONE, *OTHERWISE, *NO_OTHER),
         *(phrases.LARGEST, phrases.SMALLEST, phrases.LARGEST_SEVERAL, phrases.SMALLEST_SEVERAL),
-        *(*phrases.NO_CANDIDATE, *phrases.LOWER_ELSEWHERE, *phrases.KKT_SUFFICE, *phrases.SUBGRADIENT_SUFFICES),
-        *phrases.STRONG_DUALITY,
+        *(
+            *case_phrases.NO_CANDIDATE,
+            *case_phrases.LOWER_ELSEWHERE,
+            *case_phrases.KKT_SUFFICE,
+            *case_phrases.SUBGRADIENT_SUFFICES,
+        ),
+        *case_phrases.STRONG_DUALITY,
         phrases.LARGEST_ABOVE,
     )
 )

@@ -27,7 +27,7 @@ from derivation.terms.algebra import (
     single,
     size,
 )
-from derivation.writing.calculus import phrases
+from derivation.writing.calculus import case_phrases, phrases
 from derivation.writing.calculus.adjoints import derivative
 from derivation.writing.calculus.conditions import closed, invertible, is_singular, signed
 from derivation.writing.calculus.dependence import (
@@ -42,7 +42,9 @@ from derivation.writing.calculus.dependence import (
     whole,
     zero,
 )
+from derivation.writing.calculus.obligations import holds
 from derivation.writing.calculus.phrases import filled, say
+from derivation.writing.calculus.roots import only_root, with_exponentials_split
 from derivation.writing.calculus.setting import ranges
 from derivation.writing.calculus.signs import Sign, Signs
 from derivation.writing.handout import Argument, Assumption, Chain, Inference, Link, Piece, Text
@@ -100,6 +102,10 @@ def solve(
         return _for_part(Solution(equation, unknown, None), Algebra(facts, names), Signs(facts))
     solver = _Solver(stand_in, facts, names, root)
     solution = solver.solve(Solution(hidden, stand_in.var, None))
+    is_open = solution.value is None and unknown.shape == equation.lhs.shape == SCALAR
+    if is_open and (value := only_root(hidden, stand_in.var, facts)) is not None:
+        solution = extended(solution, stand_in.var, value, filled(phrases.SOLVE, u=stand_in.var))
+        solution = replace(solution, value=value)
     if solution.value is not None and not exists_at(hidden, stand_in.var, solution.value):
         return Solution(equation, unknown, None)
     return replace(_shown(solution, stand_in), unknown=unknown)
@@ -116,7 +122,9 @@ def _for_part(so_far: Solution, algebra: Algebra, signs: Signs) -> Solution:
     value = min(algebra.tidy(value), value, key=size)
     (scalars, _), _ = algebra.monomial(slope).first
     needs = tuple(invertible(each.term) for each, power in scalars if power > 0 and not signs.is_invertible(each.term))
-    return replace(extended(so_far, unknown, value, filled(phrases.SOLVE_ENTRY, u=unknown)), value=value, needs=needs)
+    return replace(
+        extended(so_far, unknown, value, filled(case_phrases.SOLVE_ENTRY, u=unknown)), value=value, needs=needs
+    )
 
 
 def exists_at(equation: Relation, unknown: Term, value: Term) -> bool:
@@ -192,6 +200,8 @@ class _Solver:
         if any(is_member(part, unknown) and part != unknown for part in t.subterms(so_far.last)):
             return so_far
         so_far = self._cleared(so_far)
+        if (split := with_exponentials_split(so_far.last, unknown)) != so_far.last:
+            so_far = extended(so_far, self.algebra.tidy(split.lhs), split.rhs, phrases.SPLIT_EXPONENTIAL)
         moving, fixed = sides(self._opened(t.minus(so_far.last.lhs, so_far.last.rhs), unknown), unknown)
         lhs = self.algebra.spelled(moving)
         if degree(lhs, unknown) == 1:
@@ -242,6 +252,8 @@ class _Solver:
     def _wrappers(self, lhs: Term) -> Iterator[tuple[Term, Callable[[Solution, Term], Solution]]]:
         """The powers and invertible functions of the unknown, each with the way back from its value."""
         for part in dependent_parts(lhs, self.unknown):
+            if not t.free_symbols(part) <= t.free_symbols(lhs):
+                continue  # it differs from term to term of a sum
             match part:
                 case t.Power(base, t.Constant(power)) if base == self.unknown and power.is_Rational:
                     if base.shape == SCALAR or self.algebra.is_symmetric(base):
@@ -346,7 +358,10 @@ class _Solver:
         else:
             parts.append(self.algebra.spelled(single(side.shape, word=word)))
         signs = Signs(self.facts)
-        return [part for part in parts if not isinstance(part, t.Inverse) and not signs.is_invertible(part)]
+        unsure = [part for part in parts if not isinstance(part, t.Inverse) and not signs.is_invertible(part)]
+        scalars = (part for part in unsure if isinstance(part, t.Add | t.Var) and part.shape == SCALAR and self.facts)
+        positive = {part for part in scalars if holds(signed(part), self.facts)}
+        return [part for part in unsure if part not in positive]
 
 
 def _is_all_square(word: Word) -> bool:

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
+import sympy
+
 from derivation import terms as t
 from derivation.judges import plausible
 from derivation.terms import SCALAR, Claim, Fact, Named, Proposition, Relation, Term, equal
 from derivation.terms.algebra import Algebra, collect, content, simplify, single, size
-from derivation.writing.calculus import phrases
+from derivation.writing.calculus import case_phrases, phrases
 from derivation.writing.calculus.conditions import SEED, closed, signed
 from derivation.writing.calculus.curvature import has_convex_domain
 from derivation.writing.calculus.dependence import degree, depends, is_zero, put, put_all, zero
@@ -33,7 +35,7 @@ def by_kkt(task: Task, problem: Posed) -> Extremum:
     room = tuple(need for need in _room(conditions) if not holds(need, task.facts))
     conditions = replace(conditions, task=conditions.task.assuming(*room))
     stated = conditions.stated()
-    found = Extremum(stated.outcome, conditions=stated.conditions).assuming(Prose(phrases.NOT_EMPTY), room)
+    found = Extremum(stated.outcome, conditions=stated.conditions).assuming(Prose(case_phrases.NOT_EMPTY), room)
     found = found.then(*stated.parts)
     signs = (Assumption(each.sign, each.over, shown=False) for each in conditions.inequalities)
     convex = _convex(found.then(*signs), conditions, problem)
@@ -46,7 +48,7 @@ def by_kkt(task: Task, problem: Posed) -> Extremum:
         if solved and not is_bounds:
             return dual(solved, conditions, problem)
     found = convex or found
-    return (_without_multipliers(found, conditions) if is_bounds else found).then(Prose(phrases.KKT_STOP))
+    return (_without_multipliers(found, conditions) if is_bounds else found).then(Prose(case_phrases.KKT_STOP))
 
 
 def _room(conditions: Conditions) -> Iterator[Proposition]:
@@ -63,8 +65,7 @@ def _convex(found: Extremum, conditions: Conditions, problem: Posed) -> Extremum
     """With the second derivatives, if they show that the conditions suffice."""
     task = conditions.task
     for slope in conditions.slopes:
-        others = [unknown for unknown in problem.unknowns if unknown != slope.unknown]
-        if any(depends(slope.condition, other) for other in others):
+        if slope.is_coupled(problem.unknowns):
             return None
         if not depends(slope.condition, slope.unknown):
             continue
@@ -77,8 +78,8 @@ def _convex(found: Extremum, conditions: Conditions, problem: Posed) -> Extremum
             return None
         if not curvature.has_sign(task.direction):
             return None
-        found = found.assuming(say(task.either(phrases.CURVATURE_NEEDS)), needs).then(curvature.convexity())
-    return found.then(say(task.either(phrases.KKT_SUFFICE)))
+        found = found.assuming(say(phrases.ALSO_ASSUME), needs).then(curvature.convexity())
+    return found.then(say(task.either(case_phrases.KKT_SUFFICE)))
 
 
 def _stationary(found: Extremum, conditions: Conditions, problem: Posed) -> Extremum | None:
@@ -90,7 +91,7 @@ def _stationary(found: Extremum, conditions: Conditions, problem: Posed) -> Extr
             return None
         needs = tuple(closed(need, task.objective) for need in solution.needs)
         found = found.assuming(say(phrases.NEEDED, u=slope.unknown), needs)
-        found = found.then(say(phrases.FROM_STATIONARITY, u=slope.unknown), *shown(solution, task.objective))
+        found = found.then(say(case_phrases.FROM_STATIONARITY, u=slope.unknown), *shown(solution, task.objective))
         values[slope.unknown] = solution.value
     return replace(found, solutions=values)
 
@@ -120,12 +121,12 @@ def _by_cases(found: Extremum, conditions: Conditions, problem: Posed) -> Extrem
     if not all(plausible(Claim(closed(line, function), facts), seed=SEED) for line in met):
         return None
     for unknown, value in found.solutions.items():
-        put_in = Chain(put_all(value, best), (Link(point[unknown], phrases.BY_CASES),), ranges(unknown, function))
-        found = found.then(say(phrases.PUT_MULTIPLIER, u=unknown), put_in)
+        put_in = Chain(put_all(value, best), (Link(point[unknown], case_phrases.BY_CASES),), ranges(unknown, function))
+        found = found.then(say(case_phrases.PUT_MULTIPLIER, u=unknown), put_in)
     slack = ((each, put_all(put_all(each.slackness, point), best)) for each in conditions.constraints)
-    checks = (Chain(line.lhs, (Link(line.rhs, phrases.BY_CASES),), each.over) for each, line in slack)
+    checks = (Chain(line.lhs, (Link(line.rhs, case_phrases.BY_CASES),), each.over) for each, line in slack)
     needs = tuple(Fact(put_all(need.proposition, bodies)) for need in found.needs)
-    found = found.then(Prose(phrases.IS_COMPLEMENTARY), *checks, outcome=Outcome.GLOBAL)
+    found = found.then(Prose(case_phrases.IS_COMPLEMENTARY), *checks, outcome=Outcome.GLOBAL)
     return replace(found, solutions=point, needs=needs)
 
 
@@ -143,10 +144,10 @@ def _two_cases(
     active = Scope((Assumption(equal(multiplier, root), over), check))
     if not can_be_zero:
         name = task.letters.hat(multiplier, root)
-        return name, (say(phrases.MUST_BE_ACTIVE, m=multiplier), active, Definition(name, over))
+        return name, (say(case_phrases.MUST_BE_ACTIVE, m=multiplier), active, Definition(name, over))
     name = task.letters.hat(multiplier, _positive_part(root, facts))
-    lead = say(phrases.INACTIVE, m=multiplier, u=unknown, free=simplify(put(value, multiplier, nothing), facts))
-    return name, (lead, active, Prose(phrases.BOTH_CASES), Definition(name, over))
+    lead = say(case_phrases.INACTIVE, m=multiplier, u=unknown, free=simplify(put(value, multiplier, nothing), facts))
+    return name, (lead, active, Prose(case_phrases.BOTH_CASES), Definition(name, over))
 
 
 def _root(gap: Term, multiplier: Term, facts: tuple[Fact, ...]) -> Term | None:
@@ -169,6 +170,12 @@ def _root(gap: Term, multiplier: Term, facts: tuple[Fact, ...]) -> Term | None:
 def _positive_part(term: Term, facts: tuple[Fact, ...]) -> Term:
     """max(term, 0), with the positive factors outside."""
     algebra, signs = Algebra(facts), Signs(facts)
+    if term.shape == SCALAR:
+        table = Scalars((), facts)
+        above, below = sympy.fraction(sympy.factor(table.expression(term)))
+        number, above = above.as_content_primitive()
+        if below.is_nonnegative:
+            return algebra.tidy(t.Mul(table.spelled(number / below), t.Apply("max", table.term(above), _ZERO)))
     (scalars, word), number = algebra.monomial(term).first
     outside = tuple((s, e) for s, e in scalars if signs.of(s.term) == POSITIVE or (e < 0 < signs.of(s.term).direction))
     inside = single(term.shape, tuple(pair for pair in scalars if pair not in outside), word, 1 if number > 0 else -1)
@@ -213,7 +220,7 @@ def _without_multipliers(found: Extremum, conditions: Conditions) -> Extremum:
             return found
         sign, slack = (put(line, bound.multiplier, value) for line in (bound.sign, bound.slackness))
         own = (Relation(">=" if bound.side < 0 else "<=", bound.moving, bound.fixed), sign, slack)
-        found = found.then(say(phrases.WITHOUT_MULTIPLIER, m=bound.multiplier, u=slope.unknown))
+        found = found.then(say(case_phrases.WITHOUT_MULTIPLIER, m=bound.multiplier, u=slope.unknown))
         found = found.then(Scope(tuple(Assumption(line, bound.over) for line in own)), *_update(bound, value, slack))
         lines += own
     return replace(found, conditions=tuple(lines))
@@ -233,6 +240,6 @@ def _update(bound: Constraint, slope: Term, slackness: Relation) -> tuple[Piece,
     fixed_point = equal(unknown, t.Hadamard(unknown, t.Div(growth, decay)))
     steps = (
         Inference(equal(t.Hadamard(unknown, decay), t.Hadamard(unknown, growth)), phrases.REARRANGE, reversible=True),
-        Inference(fixed_point, phrases.DIVIDE_ENTRIES),
+        Inference(fixed_point, case_phrases.DIVIDE_ENTRIES),
     )
-    return say(phrases.MULTIPLICATIVE, u=unknown), Argument(slackness, steps, bound.over)
+    return say(case_phrases.MULTIPLICATIVE, u=unknown), Argument(slackness, steps, bound.over)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from derivation import terms as t
 from derivation.terms import SCALAR, Named, Proposition, Relation, Term, Var, equal
-from derivation.writing.calculus import phrases
+from derivation.writing.calculus import case_phrases, phrases
 from derivation.writing.calculus.conditions import closed
 from derivation.writing.calculus.dependence import is_zero, zero
 from derivation.writing.calculus.obligations import quantifiers, unquantified
@@ -116,10 +116,14 @@ class Conditions:
         """The Lagrangian, its derivatives and the conditions. None of the conditions stays assumed."""
         function = self.task.objective
         lines = (
-            *((slope.condition, phrases.IS_STATIONARY) for slope in self.slopes if not is_zero(slope.condition.lhs)),
-            *((unquantified(each.written), phrases.PRIMAL_FEASIBLE) for each in self.constraints),
-            *((each.sign, phrases.DUAL_FEASIBLE) for each in self.inequalities),
-            *((each.slackness, phrases.SLACKNESS) for each in self.inequalities),
+            *(
+                (slope.condition, case_phrases.IS_STATIONARY)
+                for slope in self.slopes
+                if not is_zero(slope.condition.lhs)
+            ),
+            *((unquantified(each.written), case_phrases.PRIMAL_FEASIBLE) for each in self.constraints),
+            *((each.sign, case_phrases.DUAL_FEASIBLE) for each in self.inequalities),
+            *((each.slackness, case_phrases.SLACKNESS) for each in self.inequalities),
         )
         words = phrases.LAGRANGIAN if len(self.constraints) == 1 else phrases.LAGRANGIAN_SEVERAL
         over = tuple(dict.fromkeys(span for each in self.constraints for span in each.over))
@@ -127,7 +131,7 @@ class Conditions:
             *phrases.introduce(words, *self.multipliers, over=over),
             Definition(function),
             *(part for slope in self.slopes for part in slope.parts),
-            Prose(phrases.KKT if self.inequalities else phrases.LAGRANGE_CONDITIONS),
+            Prose(case_phrases.KKT if self.inequalities else case_phrases.LAGRANGE_CONDITIONS),
             Scope(tuple(Assumption(line, ranges(line, function), remark) for line, remark in lines)),
         )
         conditions = tuple(line for line, _ in lines if isinstance(line, Relation))

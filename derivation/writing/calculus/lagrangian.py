@@ -141,7 +141,7 @@ class _Lagrangian:
             found, outcome=Outcome.STATIONARY, parts=(*found.parts, say(task.either(phrases.UNDECIDED)))
         )
         for slope in self.slopes:
-            is_coupled = any(depends(slope.condition, other.unknown) for other in self.slopes if other is not slope)
+            is_coupled = slope.is_coupled(other.unknown for other in self.slopes)
             if is_coupled or not has_convex_domain(task.objective, slope.unknown, task.facts):
                 return undecided
             if (curvature := replace(slope, task=task).curvature()) is None:
@@ -150,7 +150,7 @@ class _Lagrangian:
             more = () if known else curvature.needs()
             if not (curvature := curvature.assuming(*known, *more)).has_sign(task.direction):
                 return undecided
-            found = found.assuming(say(task.either(phrases.CURVATURE_NEEDS)), more)
+            found = found.assuming(say(phrases.ALSO_ASSUME), more)
             given = tuple(Assumption(each, shown=False) for each in known)
             found = replace(found, parts=(*found.parts, curvature.shown(task.direction, given=given)))
         verdict = say(task.either(phrases.SUFFICIENT), f=task.objective)

@@ -127,6 +127,8 @@ def _plainest(said: Proposition, facts: tuple[Fact, ...]) -> Proposition:
     match core := algebra.spelled(single(whole.shape, tuple(kept), word)):
         case t.Power(base, t.Constant(exponent)) if not exponent.is_Integer and direction > 0:
             core = base
+        case t.Apply("sqrt", (base,)) if direction > 0 and said.sign in (">", "!="):
+            return _plainest(signed(base), facts)
         case t.Inverse(base) if said.sign == "succ":
             core = base
         case t.Power(base, t.Constant(2)) if said.sign == ">" and direction > 0 and base.shape == SCALAR:

@@ -12,7 +12,7 @@ from sympy.polys.polyerrors import BasePolynomialError
 from derivation import terms as t
 from derivation.errors import DerivationError
 from derivation.terms import SCALAR, Fact, Term
-from derivation.terms.algebra import simplify
+from derivation.terms.algebra import simplify, size
 from derivation.writing.calculus.dependence import depends
 from derivation.writing.calculus.limits import MAX_BEZOUT, MAX_OPERATIONS
 from derivation.writing.calculus.signs import NOT_NEGATIVE, POSITIVE, Signs
@@ -51,7 +51,7 @@ class Scalars:
             return self._symbol(term)
         match term:
             case t.Constant(value):
-                return value.xreplace({size: self._symbol(t.Constant(size)) for size in value.free_symbols})
+                return value.xreplace({each: self._symbol(t.Constant(each)) for each in value.free_symbols})
             case t.Named(_, body) if self._moves(term):
                 return self.expression(body)
             case t.Add() | t.Mul() | t.Power() | t.Apply("pow"):
@@ -80,8 +80,11 @@ class Scalars:
         return self._symbols[term]
 
     def term(self, expression: sympy.Expr) -> Term:
-        forms = (self.spelled(form) for form in (expression, sympy.factor(expression)))
-        return min((simplify(form, self._facts) for form in forms), key=lambda form: len(t.subterms(form)))
+        forms = [self.spelled(form) for form in (expression, sympy.factor(expression))]
+        has_root = any(power.exp.is_Rational and power.exp.q == 2 for power in expression.atoms(sympy.Pow))
+        if has_root and not expression.is_number and (expression.is_nonnegative or _is_product_of_roots(expression)):
+            forms.append(t.Apply("sqrt", self.spelled(sympy.factor(expression**2))))
+        return min((*(simplify(form, self._facts) for form in forms), *forms[1:]), key=size)
 
     def spelled(self, expression: sympy.Expr) -> Term:
         """As it stands, with nothing simplified."""
@@ -92,7 +95,16 @@ class Scalars:
         if expression is sympy.E:
             return t.Apply("exp", t.Constant(1))
         if expression.is_Add:
-            return t.Add(*map(self.spelled, expression.as_ordered_terms()))
+            summands = sorted(expression.as_ordered_terms(), key=lambda each: each.could_extract_minus_sign())
+            return t.Add(
+                *(t.Neg(self.spelled(-s)) if s.could_extract_minus_sign() else self.spelled(s) for s in summands)
+            )
+        if expression.is_Mul and expression.could_extract_minus_sign():
+            above, below = sympy.fraction(expression)
+            if (turned := sympy.expand_mul(above)).is_Add and not all(
+                s.could_extract_minus_sign() for s in turned.args
+            ):
+                return self.spelled(turned) if below == 1 else t.Div(self.spelled(turned), self.spelled(below))
         if expression.could_extract_minus_sign():
             return t.Neg(self.spelled(-expression))
         if expression.is_Mul or expression.is_Pow:
@@ -108,12 +120,34 @@ class Scalars:
         raise Unsolved("a solution has no real closed form")
 
 
+def _is_product_of_roots(expression: sympy.Expr) -> bool:
+    factors = sympy.Mul.make_args(expression)
+    return all(each.is_positive or (each.is_Pow and not each.exp.is_Integer) for each in factors)
+
+
+def with_roots_joined(term: Term, facts: tuple[Fact, ...]) -> Term:
+    """With each scalar that holds a square root at its shortest, as s for the root of s^2 where s is positive."""
+    if isinstance(term, t.Named) or not any(isinstance(p, t.Apply) and p.function == "sqrt" for p in t.subterms(term)):
+        return term
+    if term.shape != SCALAR:
+        return t.rebuild(term, lambda child: with_roots_joined(child, facts) if isinstance(child, Term) else child)
+    scalars = Scalars((), facts)
+    try:
+        return min(term, scalars.term(scalars.expression(term)), key=size)
+    except Unsolved:
+        return term
+
+
 def real_roots(equations: Sequence[sympy.Expr], unknowns: Sequence[sympy.Symbol]) -> list[Root]:
     """All the points where the expressions are zero, less those that are surely not real. Raises Unsolved."""
     if sum(map(sympy.count_ops, equations)) > MAX_OPERATIONS:
         raise Unsolved("the equations are too long")
     fractions = [sympy.fraction(sympy.together(equation)) for equation in equations]
     if not all(part.is_polynomial(*unknowns) for pair in fractions for part in pair):
+        if unknown := next((u for u in unknowns if _is_in_exponentials(equations, u)), None):
+            logarithms = [sympy.expand(each.subs(unknown, sympy.log(unknown))) for each in equations]
+            roots = (root for root in real_roots(logarithms, unknowns) if not root[unknown].is_nonpositive)
+            return [root | {unknown: _logarithm(root[unknown])} for root in roots]
         return _transcendental(equations, unknowns)
     tops = [sympy.expand(above) for above, _ in fractions]
     if prod(max(sympy.total_degree(top, *unknowns), 1) for top in tops) > MAX_BEZOUT:
@@ -127,6 +161,23 @@ def real_roots(equations: Sequence[sympy.Expr], unknowns: Sequence[sympy.Symbol]
         raise Unsolved("the solutions are not isolated, or have no closed form") from error
     roots = [dict(zip(order[1:], values[1:], strict=True)) for values in found if all(map(_may_be_real, values))]
     return [{unknown: sympy.radsimp(sympy.cancel(root[unknown])) for unknown in unknowns} for root in roots]
+
+
+def _is_in_exponentials(equations: Sequence[sympy.Expr], unknown: sympy.Symbol) -> bool:
+    """Whether the unknown stands only in whole powers of its exponential."""
+    powers = {each for equation in equations for each in equation.atoms(sympy.exp) if each.has(unknown)}
+    rest = (equation.xreplace(dict.fromkeys(powers, sympy.Dummy())) for equation in equations)
+    are_whole = all((each.exp / unknown).is_Integer for each in powers)
+    return bool(powers) and are_whole and not any(each.has(unknown) for each in rest)
+
+
+def _logarithm(value: sympy.Expr) -> sympy.Expr:
+    """Half that of the square, where the value is a root."""
+    is_root = any(not power.exp.is_Integer for power in value.atoms(sympy.Pow))
+    square = sympy.factor(sympy.expand(value**2))
+    is_plain = all(power.exp.is_Integer for power in square.atoms(sympy.Pow))
+    is_positive = value.xreplace({power: 1 for power in value.atoms(sympy.Pow) if power.exp.q == 2}).is_positive
+    return sympy.log(square) / 2 if is_root and is_plain and is_positive else sympy.log(value)
 
 
 def _may_be_real(value: sympy.Expr) -> bool:

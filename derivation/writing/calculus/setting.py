@@ -119,13 +119,26 @@ def _replaced(node: N, old: Node, new: Node) -> N:
 
 
 def with_legend(pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
-    """With a sentence that says what the unit vectors are, after the first display that has one."""
-    for place, piece in enumerate(pieces):
-        terms = [link.term for link in piece.links] if isinstance(piece, Chain) else []
-        parts = (part for term in terms for part in t.subterms(term))
-        if any(isinstance(part, t.Slice) and isinstance(part.operand, t.Identity) for part in parts):
-            return *pieces[: place + 1], Prose(phrases.UNIT_VECTORS), *pieces[place + 1 :]
-    return pieces
+    """With a sentence on each notation that the user did not write, after the first display that has it."""
+    pending, told = dict(_LEGENDS), list[Piece]()
+    for piece in pieces:
+        parts = [part for link in piece.links for part in t.subterms(link.term)] if isinstance(piece, Chain) else []
+        told += [piece, *(Prose(pending.pop(shows)) for shows in list(pending) if any(map(shows, parts)))]
+    return tuple(told)
+
+
+def _is_unit_vector(part: Node) -> bool:
+    return isinstance(part, t.Slice) and isinstance(part.operand, t.Identity)
+
+
+def _is_step(part: Node) -> bool:
+    match part:
+        case t.Apply("sign", (t.Apply("relu"),)):
+            return True
+    return False
+
+
+_LEGENDS = {_is_unit_vector: phrases.UNIT_VECTORS, _is_step: phrases.STEP}
 
 
 def displayed(problem: t.Optimum) -> tuple[Piece, ...]:

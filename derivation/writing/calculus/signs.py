@@ -167,6 +167,8 @@ class Signs:
                 return Sign(1, self.is_invertible(base))
             case t.Det(operand) if self.of(operand) == POSITIVE:
                 return POSITIVE
+            case t.Apply("sqrt", (operand,)) if shape == SCALAR:
+                return Sign(1, self.of(operand).strict)
             case t.Apply(function) if 1 in shape:
                 return _FUNCTIONS.get(function, UNKNOWN)
             case t.Softmax(is_by_rows=False) | t.Ones():
@@ -186,6 +188,8 @@ class Signs:
         """tr(P Q) is not negative if P and Q are semidefinite, and x^T A x has the sign of a congruence."""
         if cycle[0].opens_left:
             yield self._of_form(cycle)
+            if len(cycle) == 2 and any(isinstance(each.term, t.Ones) for each in (cycle[0].T, cycle[1])):
+                yield _product(self._of_entries((each,)) for each in cycle)
             return
         for turned in (cycle[turn:] + cycle[:turn] for turn in range(len(cycle))):
             for cut in range(len(cycle)):

@@ -69,7 +69,7 @@ def as_factor(found: Extremum, task: Task, unknown: Term, condition: Relation) -
     factors = (scalar.term for scalar, _ in algebra.monomial(condition.lhs).first[0].scalars)
     ordinary = (signed(each) for each in (*factors, shift) if not is_zero(each) and not depends(each, unknown))
     needs = tuple(plainest(each, task.facts) for each in ordinary if not holds(each, task.facts))
-    found, task = found.assuming(say(task.either(phrases.CURVATURE_NEEDS)), needs), task.assuming(*needs)
+    found, task = found.assuming(say(phrases.ALSO_ASSUME), needs), task.assuming(*needs)
     for matrix in square:
         equation = equal(t.Mul(matrix, unknown), t.Mul(unknown, values))
         if plausible(Claim(t.Iff(condition, equation), task.facts), seed=SEED) is False:

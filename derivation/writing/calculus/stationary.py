@@ -1,5 +1,6 @@
 """One unknown without constraints: differentiate, set to zero, solve, and check the second-order condition."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from derivation import terms as t
@@ -9,7 +10,7 @@ from derivation.terms.algebra import Algebra
 from derivation.writing.calculus import phrases
 from derivation.writing.calculus.conditions import closed, signed
 from derivation.writing.calculus.curvature import Curvature, undecided
-from derivation.writing.calculus.dependence import depends, is_zero, zero
+from derivation.writing.calculus.dependence import depends, is_member, is_zero, whole, zero
 from derivation.writing.calculus.differentiation import Differentiation, around
 from derivation.writing.calculus.eigenproblems import eigenproblems
 from derivation.writing.calculus.equations import Solution, extended, solve
@@ -48,6 +49,12 @@ class Slope:
         is_whole = self.condition.lhs == self.chain.links[-1].term
         return say(phrases.SET_TO_ZERO if is_whole else phrases.SYMMETRIC_PART, u=self.unknown)
 
+    def is_coupled(self, unknowns: Iterable[Term]) -> bool:
+        """Whether the derivative holds another unknown, or another member of its own unknown's family."""
+        members = (part for part in t.subterms(self.condition) if is_member(part, self.unknown))
+        others = (other for other in unknowns if other != self.unknown)
+        return any(part != whole(self.unknown) for part in members) or any(depends(self.condition, u) for u in others)
+
     def curvature(self) -> Curvature | None:
         """None where the second derivative is too large, or cannot be written in matrix notation."""
         task, chain = self.task, self.chain
@@ -84,7 +91,7 @@ def stationary_point(task: Task, unknown: Term) -> Extremum:
         return factor
     curvature = slope.curvature()
     if curvature and (needs := curvature.needs()):
-        found = found.assuming(say(task.either(phrases.CURVATURE_NEEDS)), needs)
+        found = found.assuming(say(phrases.ALSO_ASSUME), needs)
         task, curvature = task.assuming(*needs), curvature.assuming(*needs)
     for root in (1, -1):
         solution = solve(slope.condition, unknown, task.facts, task.names, root)
@@ -130,7 +137,7 @@ def _rayleigh(slope: Slope, found: Extremum) -> Extremum | None:
 def with_definite_metric(found: Extremum, problem: Eigenproblem, task: Task) -> Extremum:
     if problem.metric is None or Signs(task.facts).of(problem.metric) == POSITIVE:
         return found
-    return found.assuming(say(task.either(phrases.CURVATURE_NEEDS)), (signed(problem.metric),))
+    return found.assuming(say(phrases.ALSO_ASSUME), (signed(problem.metric),))
 
 
 def named_as(problem: Eigenproblem) -> Prose:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from derivation import terms as t
 from derivation.terms import SCALAR, Named, Node, Proposition, Relation, Term, Var, equal
 from derivation.terms.algebra import Algebra, single, size
-from derivation.writing.calculus import phrases
+from derivation.writing.calculus import case_phrases, phrases
 from derivation.writing.calculus.conditions import closed, signed
 from derivation.writing.calculus.curvature import has_convex_domain
 from derivation.writing.calculus.dependence import depends, is_zero, put, unfolded, whole, written_out, zero
@@ -19,6 +19,7 @@ from derivation.writing.calculus.obligations import Standing, holds, plainest, s
 from derivation.writing.calculus.phrases import filled, say
 from derivation.writing.calculus.problem import Extremum, Outcome, Posed, Task
 from derivation.writing.calculus.setting import OBJECTIVE_LETTERS, ranges
+from derivation.writing.calculus.signs import Signs
 from derivation.writing.calculus.stationary import Slope, stationary_point
 from derivation.writing.handout import Assumption, Chain, Definition, Link, Piece, Prose, Recipe, Scope
 
@@ -74,7 +75,7 @@ def by_subgradients(task: Task, problem: Posed) -> Extremum | None:
         if isinstance(unknown, t.Slice) and (norm := t.Norm(whole(unknown), "1")) in t.subterms(body):
             body = t.substitute(body, {norm: t.Apply("abs", unknown)})
             task = replace(task, objective=Named(task.letters.fresh(*OBJECTIVE_LETTERS), body))
-            found = found.then(say(phrases.ONE_ENTRY, u=unknown), Definition(task.objective, ranges(body)))
+            found = found.then(say(case_phrases.ONE_ENTRY, u=unknown), Definition(task.objective, ranges(body)))
     subgradients: dict[Term, Subgradient] = {}
     rough = set(rough_parts(body, problem))
     if (linear := _linearised(body, rough, (), subgradients, task)) is None:
@@ -82,25 +83,27 @@ def by_subgradients(task: Task, problem: Posed) -> Extremum | None:
     over = ranges(linear) if isinstance(problem.unknowns[0], t.Slice) else ()
     smooth = Named(task.letters.fresh(*OBJECTIVE_LETTERS[1:]), linear)
     needs = _weights(body, tuple(subgradients.values()), task, problem)
-    found = found.assuming(say(task.either(phrases.CURVATURE_NEEDS)), needs or ())
+    found = found.assuming(say(phrases.ALSO_ASSUME), needs or ())
     for each in subgradients.values():
-        by_sides = phrases.SUBGRADIENT_OF_SCALAR if each.gap.shape == SCALAR else phrases.SUBGRADIENT_OF_ENTRIES
+        by_sides = (
+            case_phrases.SUBGRADIENT_OF_SCALAR if each.gap.shape == SCALAR else case_phrases.SUBGRADIENT_OF_ENTRIES
+        )
         spans = ranges(each.variable, smooth)
         declared, told = phrases.introduce(
-            phrases.SUBGRADIENT if each.low is None else by_sides, each.variable, over=spans
+            case_phrases.SUBGRADIENT if each.low is None else by_sides, each.variable, over=spans
         )
         lines = Scope(tuple(Assumption(line, spans) for line in each.conditions))
         found = found.then(
             declared, say(told.words, kink=each.kink, gap=each.gap, high=_ONE, low=t.Constant(each.low or 0)), lines
         )
-    found = found.then(Prose(phrases.LINEARISED), Definition(smooth, over))
+    found = found.then(Prose(case_phrases.LINEARISED), Definition(smooth, over))
     inside = replace(task, objective=smooth).assuming(*(needs or ()))
     own = tuple(line for each in subgradients.values() for line in each.conditions)
     if problem.equations or problem.inequalities:
         stated = Conditions.of(inside, problem).stated()
-        return replace(found.then(*stated.parts, Prose(phrases.KKT_STOP)), conditions=(*stated.conditions, *own))
+        return replace(found.then(*stated.parts, Prose(case_phrases.KKT_STOP)), conditions=(*stated.conditions, *own))
     letter = next(iter(subgradients.values())).variable
-    suffices = say(task.either(phrases.SUBGRADIENT_SUFFICES), f=task.objective, g=smooth, s=letter)
+    suffices = say(task.either(case_phrases.SUBGRADIENT_SUFFICES), f=task.objective, g=smooth, s=letter)
     if needs is not None and len(subgradients) == len(problem.unknowns) == 1:
         first = stationary_point(inside, problem.unknowns[0])
         if first.outcome is Outcome.GLOBAL and (solved := _threshold(first, inside, *subgradients.values())):
@@ -109,10 +112,10 @@ def by_subgradients(task: Task, problem: Posed) -> Extremum | None:
     slopes = [Slope.of(inside, unknown) for unknown in problem.unknowns]
     stationary = Scope(tuple(Assumption(each.condition, ranges(each.condition, smooth)) for each in slopes))
     found = found.then(*(part for each in slopes for part in each.parts))
-    found = found.then(say(task.either(phrases.SUBGRADIENT_CONDITION)), stationary)
+    found = found.then(say(task.either(case_phrases.SUBGRADIENT_CONDITION)), stationary)
     if needs is not None and (convexity := _convexity(slopes, inside, problem)) is not None:
         found = found.then(*convexity, suffices)
-    return replace(found.then(Prose(phrases.KKT_STOP)), conditions=(*(each.condition for each in slopes), *own))
+    return replace(found.then(Prose(case_phrases.KKT_STOP)), conditions=(*(each.condition for each in slopes), *own))
 
 
 def _with_norms(term: Term) -> Term:
@@ -183,7 +186,7 @@ def _convexity(slopes: list[Slope], task: Task, problem: Posed) -> tuple[Piece, 
     """The second derivatives that show the smooth function to be convex, where no two unknowns are coupled."""
     shown: list[Piece] = []
     for slope in (each for each in slopes if problem.moves(each.condition)):
-        if any(depends(slope.condition, other) for other in problem.unknowns if other != slope.unknown):
+        if slope.is_coupled(problem.unknowns):
             return None
         curvature = slope.curvature()
         if curvature is None or not has_convex_domain(task.objective, slope.unknown, task.facts):
@@ -192,6 +195,10 @@ def _convexity(slopes: list[Slope], task: Task, problem: Posed) -> tuple[Piece, 
             return None
         shown.append(curvature.convexity())
     return tuple(shown)
+
+
+def _over(term: Term, scale: Term) -> Term:
+    return term if scale == _ONE else t.Div(term, scale)
 
 
 def _threshold(first: Extremum, task: Task, subgradient: Subgradient) -> Extremum | None:
@@ -208,22 +215,31 @@ def _threshold(first: Extremum, task: Task, subgradient: Subgradient) -> Extremu
     step = algebra.simplify(algebra.spelled(single(SCALAR, fall.first[0].scalars, (), fall.first[1])))
     if not algebra.is_zero(t.Add(there, t.Neg(free), t.Mul(step, variable))):
         return None
+    below = single(
+        SCALAR, tuple((s, -e) for s, e in fall.first[0].scalars if e < 0 < Signs(facts).of(s.term).direction)
+    )
+    scale = algebra.spelled(below) if subgradient.low == -1 else _ONE
+    free, step = (algebra.simplify(t.Mul(scale, each)) for each in (free, step))
     naming: tuple[Piece, ...] = ()
     if size(free) > _LONGEST_UNNAMED:
         over = ranges(unknown, task.objective)
         free = Named(task.letters.fresh("z", "c", "r"), free, tuple(span.index for span in over))
-        naming, there = (Prose(phrases.NAME_SUM), Definition(free, over)), t.minus(free, t.Mul(step, variable))
+        naming = (Prose(phrases.NAME_SUM), Definition(free, over))
+        there = _over(t.minus(free, t.Mul(step, variable)), scale)
     ratio, words = algebra.tidy(t.Div(free, step)), {"free": free, "gap": gap, "s": variable}
     if subgradient.low is None:
         length = t.Norm(free, subgradient.range[0].lhs.kind)
-        best, cases = t.Div(free, t.Apply("max", length, step)), [filled(phrases.BEYOND_THRESHOLD, **words, bound=step)]
+        best, cases = (
+            t.Div(free, t.Apply("max", length, step)),
+            [filled(case_phrases.BEYOND_THRESHOLD, **words, bound=step)],
+        )
         shrunk: Term = t.Mul(t.Apply("max", t.minus(_ONE, t.Div(step, length)), _ZERO), free)
     else:
         low = t.Constant(subgradient.low)
         best = t.Apply("min", t.Apply("max", ratio, low), _ONE)
         cases = [
-            filled(phrases.ABOVE_THRESHOLD, **words, bound=step, end=_ONE),
-            filled(phrases.BELOW_THRESHOLD, **words, bound=algebra.tidy(t.Mul(low, step)), end=low),
+            filled(case_phrases.ABOVE_THRESHOLD, **words, bound=step, end=_ONE),
+            filled(case_phrases.BELOW_THRESHOLD, **words, bound=algebra.tidy(t.Mul(low, step)), end=low),
         ]
         excess = t.Apply("max", t.minus(t.Apply("abs", free), step if one == _ONE else t.Mul(step, one)), _ZERO)
         shrunk = (t.Mul if one == _ONE else t.Hadamard)(t.Apply("sign", free), excess)
@@ -232,16 +248,16 @@ def _threshold(first: Extremum, task: Task, subgradient: Subgradient) -> Extremu
     if subgradient.low == 0 or depends(offset, unknown):
         point = algebra.tidy(put(value, variable, best))
     else:
-        point = shrunk if is_zero(offset) else t.Add(offset, shrunk)
+        point = _over(shrunk, scale) if is_zero(offset) else t.Add(offset, _over(shrunk, scale))
     is_entrywise = subgradient.low is not None and gap.shape != SCALAR
     parts = (
         *naming,
-        say(phrases.THRESHOLD_OF_ENTRIES if is_entrywise else phrases.THRESHOLD, gap=gap, value=there),
-        Recipe((*cases, filled(phrases.WITHIN_THRESHOLD, **words, end=ratio))),
-        Prose(phrases.ALL_CASES),
+        say(case_phrases.THRESHOLD_OF_ENTRIES if is_entrywise else case_phrases.THRESHOLD, gap=gap, value=there),
+        Recipe((*cases, filled(case_phrases.WITHIN_THRESHOLD, **words, end=ratio))),
+        Prose(case_phrases.ALL_CASES),
         Definition(name, ranges(name, task.objective)),
-        say(phrases.PUT_MULTIPLIER, u=unknown),
-        Chain(put(value, variable, name), (Link(point, phrases.BY_CASES),), over),
+        say(case_phrases.PUT_MULTIPLIER, u=unknown),
+        Chain(put(value, variable, name), (Link(point, case_phrases.BY_CASES),), over),
     )
     return replace(
         first.then(*parts), solutions={unknown: written_out(point, (free,)) if naming else point}, is_only=False
