@@ -48,7 +48,7 @@ def accused(link: Link, scope: Scope, outcome: Outcome, repair: hints.Repair | N
 
 def crashed(link: Link, decision: Decision, message: str) -> Decision:
     """After a fault of the product's own. What the judges confirmed in spite of it stands."""
-    step = decision.step
+    step = replace(decision.step, reason=f"{decision.step.reason}; but {message}")
     if not (step.verdict.is_pass or step.verdict.is_finding):
         step = replace(link.step(Verdict.UNREAD, message), rule=Rule.INTERNAL_ERROR)
     return replace(decision, step=replace(step, internal_error=True))

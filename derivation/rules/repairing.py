@@ -8,7 +8,7 @@ from derivation.meaning.readings import Goal, readings_of
 from derivation.meaning.relevance import with_conditions
 from derivation.meaning.scope import Scope, Statement
 from derivation.rules import hints
-from derivation.rules.hearing import as_heard, bare
+from derivation.rules.hearing import as_heard, bare, without_facts
 from derivation.rules.links import Link
 from derivation.rules.outcomes import Outcome
 from derivation.syntax.latex import syntax as s
@@ -29,12 +29,14 @@ def find(
     """A left side that the link before has shown to be right is left alone. An edit brings in no new definition."""
     strict = link.order == "claim"
     if outcome.reading and outcome.readings:
-        scope = outcome.readings.scope.settling(outcome.reading.answers)
+        scope = outcome.readings.scope
+        scope = replace(scope, settled={**scope.settled, **outcome.reading.answers})
     assumptions = outcome.readings.assumptions if outcome.readings else with_conditions(scope, goal.names(scope))
     conditions = [each for each in assumptions if each.passing and isinstance(each.content, Statement)]
     assumptions = tuple(each for each in assumptions if each not in (conditions[:-1] if link.is_first else conditions))
     reached = scope.closure(goal.names(scope))
     is_free = strict or outcome.reading is None
+    attempts = 1 if tokens_only else _ATTEMPTS_FOR_AN_EDIT  # a sign or a digit changes no shape
     dearest = (outcome.reading.cost if outcome.reading else 0) + PLAUSIBLE
 
     def reread(lhs: s.Node, rhs: s.Node) -> list[t.Claim]:
@@ -42,10 +44,11 @@ def find(
         brought_in = () if is_free else scope.closure(edited.names(scope)) - reached
         if any(name.letter not in scope.survey.sizes for name in brought_in):
             return []
-        reading = readings_of(edited, scope, assumptions, strict=strict, attempts=_ATTEMPTS_FOR_AN_EDIT).first
+        reading = readings_of(edited, scope, assumptions, strict=strict, attempts=attempts).first
         if reading is None or reading.cost > dearest or reading.rivals or reading.weakenings:
             return []
-        return [bare(as_heard(reading, strict)) if outcome.is_bare else as_heard(reading, strict)]
+        claim = as_heard(reading, strict)
+        return list(dict.fromkeys((bare(claim), without_facts(claim)))) if outcome.is_bare else [claim]
 
     nearby = [name for name in list(scope.declarations)[::-1] if not scope.is_stale(scope.declarations[name].place)]
     names = (name for name in (*sorted(reached), *(nearby if is_free else ())) if name.font not in ("word", "density"))

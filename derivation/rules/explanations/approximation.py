@@ -6,6 +6,6 @@ from derivation.syntax.prose.cues import Role
 
 
 def explain(failure: Failure) -> Explanation | None:
-    if Role.APPROXIMATION not in failure.link.cues.roles or failure.head:
+    if failure.link.role is not Role.APPROXIMATION or not failure.link.is_first or failure.head:
         return None
     return Explanation(Rule.APPROXIMATION, "its sides differ, and the words before it call it an approximation")

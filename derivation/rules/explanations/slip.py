@@ -24,6 +24,7 @@ def explain(failure: Failure) -> Explanation | None:
     evidence = {
         **failure.length,
         "the edit is of the left side": repair.edits_left,
+        "the edit only widens an inequality": link.statement.sign not in ("=", "propto") and repair.kind != "direction",
         "the edit is a rare one": repair.cost > hints.COMMONPLACE,
         "the edit drops or adds a symbol or a term": not (keeps or mends),
         "the edit repeats a symbol": keeps and forms.length(repair.claim.goal) > forms.length(claim.goal),

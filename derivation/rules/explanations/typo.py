@@ -1,6 +1,7 @@
 r"""One sign, digit or exponent is wrong, as in `\sigma' = \sigma (1 + \sigma)`.
 
 The judges pass the step once that is changed. This seldom happens by chance, and the more seldom the longer the step.
+An inequality is left to `slip`, since many a wrong edit would make it hold.
 """
 
 from collections import Counter
@@ -11,11 +12,12 @@ from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 from derivation.rules.sides import sides_of, unknowns
 
+_USUAL, _ON_THE_LEFT = 2.0, 1.8  # the cost of a usual edit, and what the search adds for the left side
 _MAY_LOSE_A_SYMBOL = (t.Derivative, t.Differential, t.Expectation, t.Covariance, t.Optimum, t.UpToConstant)
 
 
 def explain(failure: Failure) -> Explanation | None:
-    if _has_a_lone_unknown(failure):
+    if failure.link.statement.sign not in ("=", "propto") or _has_a_lone_unknown(failure):
         return None
     repair = repairing.find(failure.link, failure.goal, failure.scope, failure.outcome, failure.seed, tokens_only=True)
     if repair is None:
@@ -23,6 +25,7 @@ def explain(failure: Failure) -> Explanation | None:
     evidence = {
         **failure.length,
         "the edit is of a sign": repair.kind == "sign",
+        "the edit is a rare one": repair.cost > _USUAL + _ON_THE_LEFT * repair.edits_left,
         "the edit is of the left side": repair.edits_left,
     }
     return Explanation(Rule.TYPO, evidence=evidence, repair=repair)
