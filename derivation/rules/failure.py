@@ -1,7 +1,7 @@
 """A step that is false or ill-shaped as it was read, and what a rule can say to explain that."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from derivation import terms as t
@@ -10,11 +10,12 @@ from derivation.meaning.learning import Head
 from derivation.meaning.readings import Goal, Reading
 from derivation.meaning.reasons import Doubt, Gravity
 from derivation.meaning.scope import Definition, Scope, Statement
-from derivation.rules import hints, stipulations
+from derivation.rules import hints, repairing, stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.links import Link
-from derivation.rules.outcomes import Outcome
+from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.sides import sides_of, unknowns
+from derivation.rules.weighing import Effort, weigh
 from derivation.syntax.latex import syntax as s
 from derivation.terms import Claim
 
@@ -123,6 +124,24 @@ class Failure:
         """Whether it evaluates definitions that were just given, as a worked example does."""
         definitions, passage = self.reading.definitions, self.scope.place.passage
         return bool(definitions) and self.right <= self.left and all(d.place.passage == passage for d in definitions)
+
+    @cached_property
+    def alone(self) -> "Failure | None":
+        """The same failure with no definition and no assumption, where it has some and only rearranges its symbols."""
+        names = (self.scope.survey.names(side.node) for side in (self.link.left, self.link.right))
+        left, right = ({name.stem for name in own if name.font != "word"} for own in names)
+        if not (left >= right and (self.claim.facts or self.reading.definitions or self.reading.doubts)):
+            return None
+        shaping = tuple(each for each in self.scope.assumptions if each.shapes_only)
+        scope = replace(self.scope, definitions={}, assumptions=shaping)
+        outcome = weigh(self.goal, scope, seed=self.seed, effort=Effort.BRIEF)
+        is_new = outcome.result is Result.FAILED and outcome.claim != self.claim
+        return replace(self, scope=scope, outcome=outcome) if is_new else None
+
+    def repair(self, *, budget: int = hints.REPAIRS, tokens_only: bool = False) -> hints.Repair | None:
+        return repairing.find(
+            self.link, self.goal, self.scope, self.outcome, self.seed, budget=budget, tokens_only=tokens_only
+        )
 
     def doubts(self, gravity: Gravity) -> list[Doubt]:
         return [doubt for doubt in self.reading.doubts if doubt.gravity is gravity] if self.outcome.reading else []

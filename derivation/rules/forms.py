@@ -14,13 +14,9 @@ def length(node: t.Node) -> int:
     return 1 if isinstance(node, t.Var | t.Named | t.Opaque) else sum(map(length, t.children(node)))
 
 
-def holds_any(node: t.Node, *kinds: type[t.Node]) -> bool:
-    return any(isinstance(part, kinds) for part in t.subterms(node))
-
-
 def is_short(proposition: t.Proposition) -> bool:
     """Whether it is no longer than a usual property, such as A B = B A or P^2 = P."""
-    return length(proposition) <= SHORT and not holds_any(proposition, t.Columns)
+    return length(proposition) <= SHORT and not t.holds_any(proposition, t.Columns)
 
 
 def is_arithmetic(claim: Claim) -> bool:
@@ -44,7 +40,7 @@ def works_out(claim: Claim, *kinds: type[t.Term]) -> bool:
     """Whether its left side is such a term of known functions, and its right side a formula for that."""
     left, right = sides_of(claim)
     left = left.operand if isinstance(left, t.At) else left
-    is_known = not holds_any(left, t.Opaque) or holds_any(right, t.Derivative)
+    is_known = not t.holds_any(left, t.Opaque) or t.holds_any(right, t.Derivative)
     return isinstance(left, kinds) and is_known and bool(unknowns(right))
 
 

@@ -96,7 +96,7 @@ def _emptied(claim: Claim, judgement: Judgement, seed: int) -> str | None:
     differentiates = all(any(isinstance(each, t.Derivative) for each in t.subterms(side)) for side in sides)
     differentiates &= not t.holds_any(claim.goal, t.Density)  # a score has a mean of zero
     zero = _vanishing(claim.goal) if left and right and (judgement.uses or differentiates) else None
-    if zero and plausible(Claim(zero, (*judgement.uses, *_without_facts(claim).facts)), seed=seed):
+    if zero and plausible(Claim(zero, (*judgement.uses, *without_facts(claim).facts)), seed=seed):
         return "both sides are zero as it was read, which may not be what is meant"
     return None
 
@@ -114,7 +114,7 @@ def _vanishing(equation: Proposition) -> Proposition | None:
 def _judged(claim: Claim, seed: int, hastily: bool) -> Judgement | None:
     """The judgement of the most general form that passes, or else of the claim. None where a first look refutes it."""
     general = relevant(abstracted(claim))
-    for form in dict.fromkeys((_without_facts(general), general)):
+    for form in dict.fromkeys((without_facts(general), general)):
         if form != claim and plausible(form, seed=seed) and (judgement := judge(form, seed=seed)).passed:
             return judgement
     if (look := plausible(claim, seed=seed)) is False:
@@ -125,14 +125,14 @@ def _judged(claim: Claim, seed: int, hastily: bool) -> Judgement | None:
     return judge(bare(claim), seed=seed)
 
 
-def _without_facts(claim: Claim) -> Claim:
-    """But for which variables are random, without which an expectation would do nothing."""
+def without_facts(claim: Claim) -> Claim:
+    """The claim with no assumption, except that the variables under an expectation are random."""
     averages = t.holds_any(claim.goal, t.Expectation, t.Covariance, t.ConditionalExpectation, t.Distributed)
     return all_random(claim) if averages else Claim(claim.goal)
 
 
 def bare(claim: Claim) -> Claim:
-    return _without_facts(abstracted(claim, even_inverted=True))
+    return without_facts(abstracted(claim, even_inverted=True))
 
 
 def as_heard(reading: Reading[Proposition], strict: bool) -> Claim:

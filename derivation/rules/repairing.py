@@ -13,7 +13,7 @@ from derivation.rules.links import Link
 from derivation.rules.outcomes import Outcome
 from derivation.syntax.latex import syntax as s
 
-_ATTEMPTS_FOR_AN_EDIT = 2
+_ATTEMPTS_IF_STRAINED = 3  # an unlikely answer is never settled, so each edit must find it again
 
 
 def find(
@@ -36,7 +36,9 @@ def find(
     assumptions = tuple(each for each in assumptions if each not in (conditions[:-1] if link.is_first else conditions))
     reached = scope.closure(goal.names(scope))
     is_free = strict or outcome.reading is None
-    attempts = 1 if tokens_only else _ATTEMPTS_FOR_AN_EDIT  # a sign or a digit changes no shape
+    attempts = 1 if tokens_only else 2  # a sign or a digit changes no shape
+    attempts *= _ATTEMPTS_IF_STRAINED if outcome.reading and outcome.reading.strains else 1
+    granted = set(outcome.reading.weakenings if outcome.reading else ())
     dearest = (outcome.reading.cost if outcome.reading else 0) + PLAUSIBLE
 
     def reread(lhs: s.Node, rhs: s.Node) -> list[t.Claim]:
@@ -45,7 +47,7 @@ def find(
         if any(name.letter not in scope.survey.sizes for name in brought_in):
             return []
         reading = readings_of(edited, scope, assumptions, strict=strict, attempts=attempts).first
-        if reading is None or reading.cost > dearest or reading.rivals or reading.weakenings:
+        if reading is None or reading.cost > dearest or reading.rivals or not granted.issuperset(reading.weakenings):
             return []
         claim = as_heard(reading, strict)
         return list(dict.fromkeys((bare(claim), without_facts(claim)))) if outcome.is_bare else [claim]

@@ -129,9 +129,10 @@ def _inferred(link: Link, scope: Scope, options: Options) -> Decision:
 
 def _effort(link: Link, head: Head | None, scope: Scope) -> Effort:
     """Less is spent on what is probably no claim."""
+    is_marked, can_define = _is_stipulated(link, head), stipulations.can_define(link, scope)
     if link.formula.display:
-        return Effort.SECOND_LOOK if _is_stipulated(link, head) and link.role in _CONDITIONS else Effort.FULL
-    return Effort.BRIEF if head or _is_stipulated(link, head) or stipulations.can_define(link, scope) else Effort.FULL
+        return Effort.SECOND_LOOK if can_define or (is_marked and link.role in _CONDITIONS) else Effort.FULL
+    return Effort.BRIEF if head or is_marked or can_define else Effort.FULL
 
 
 def _is_stipulated(link: Link, head: Head | None) -> bool:

@@ -6,7 +6,6 @@ the step earns at most a warning, whatever the weights say.
 
 from derivation import terms as t
 from derivation.meaning.reasons import Gravity
-from derivation.rules import forms
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 
@@ -21,8 +20,8 @@ def explain(failure: Failure) -> Explanation:
         "a description of a symbol was not read": failure.doubts(Gravity.SLIGHT),
         "an unknown stands on one side only": failure.unrelated,
         "several do": len(failure.unrelated) > 1,
-        "it holds a sum or a moment": forms.holds_any(goal, t.Sum, t.Expectation, t.Covariance),
-        "it lays out a matrix": failure.left | failure.right and forms.holds_any(goal, t.Block, t.Columns),
+        "it holds a sum or a moment": t.holds_any(goal, t.Sum, t.Expectation, t.Covariance),
+        "it lays out a matrix": failure.left | failure.right and t.holds_any(goal, t.Block, t.Columns),
         "it uses a definition from far back": any(scope.is_stale(each.place) for each in failure.reading.definitions),
     }
     reason, directive = _advice(failure)

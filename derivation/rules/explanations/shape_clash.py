@@ -1,7 +1,6 @@
 """No plausible reading makes the shapes fit, as in `X X` for an n×d matrix X."""
 
 from derivation.meaning.faults import Mismatch
-from derivation.rules import repairing
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 
@@ -11,9 +10,7 @@ _EDITS = 80
 def explain(failure: Failure) -> Explanation:
     link, scope, fault = failure.link, failure.scope, failure.outcome.fault
     assert isinstance(fault, Mismatch)
-    repair = None
-    if failure.is_claim:  # of a definition, any edit would pass
-        repair = repairing.find(link, failure.goal, scope, failure.outcome, failure.seed, budget=_EDITS)
+    repair = failure.repair(budget=_EDITS) if failure.is_claim else None  # of a definition, any edit would pass
     culprits = [node for node, _ in fault.culprits if node] or [link.left.node, link.right.node]
     names = scope.closure(frozenset().union(*map(scope.survey.names, culprits)))
     places = [scope.declarations[name].place for name in names if name in scope.declarations]

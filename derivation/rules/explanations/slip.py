@@ -4,7 +4,7 @@ An edit that drops or adds a part is weak evidence, since that part may vanish f
 """
 
 from derivation import terms as t
-from derivation.rules import forms, hints, repairing
+from derivation.rules import forms, hints
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 
@@ -14,12 +14,12 @@ _MOST_UNRELATED = 2
 
 
 def explain(failure: Failure) -> Explanation | None:
-    if len(failure.unrelated) > _MOST_UNRELATED:
-        return None
+    hopeful = (each for each in (failure.alone, failure) if each and len(each.unrelated) <= _MOST_UNRELATED)
+    return next((_weighed(each, repair) for each in hopeful if (repair := each.repair(budget=_budget(each)))), None)
+
+
+def _weighed(failure: Failure, repair: hints.Repair) -> Explanation:
     link, claim = failure.link, failure.claim
-    repair = repairing.find(link, failure.goal, failure.scope, failure.outcome, failure.seed, budget=_budget(failure))
-    if repair is None:
-        return None
     keeps, mends = forms.keeps_its_parts(claim, repair.claim), forms.mends_a_letter(claim, repair.claim)
     evidence = {
         **failure.length,
@@ -40,7 +40,7 @@ def _budget(failure: Failure) -> int:
     if failure.is_declared:
         return hints.REPAIRS
     nodes = sum(len(t.subterms(each)) for each in (claim.goal, *(fact.proposition for fact in claim.facts)))
-    edits = min(_MOST_EDITS, _WORK // nodes // (4 if forms.holds_any(claim.goal, t.Expectation, t.Optimum) else 1))
+    edits = min(_MOST_EDITS, _WORK // nodes // (4 if t.holds_any(claim.goal, t.Expectation, t.Optimum) else 1))
     return min(hints.ONE_SLIP, edits // 2) if failure.unrelated else edits
 
 

@@ -7,7 +7,6 @@ An inequality is left to `slip`, since many a wrong edit would make it hold.
 from collections import Counter
 
 from derivation import terms as t
-from derivation.rules import forms, repairing
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 from derivation.rules.sides import sides_of, unknowns
@@ -17,14 +16,15 @@ _MAY_LOSE_A_SYMBOL = (t.Derivative, t.Differential, t.Expectation, t.Covariance,
 
 
 def explain(failure: Failure) -> Explanation | None:
-    if failure.link.statement.sign not in ("=", "propto") or _has_a_lone_unknown(failure):
+    if failure.link.statement.sign not in ("=", "propto"):
         return None
-    repair = repairing.find(failure.link, failure.goal, failure.scope, failure.outcome, failure.seed, tokens_only=True)
+    hopeful = (each for each in (failure.alone, failure) if each and not _has_a_lone_unknown(each))
+    repair = next(filter(None, (each.repair(tokens_only=True) for each in hopeful)), None)
     if repair is None:
         return None
     evidence = {
         **failure.length,
-        "the edit is of a sign": repair.kind == "sign",
+        "the edit makes it an identity": not (repair.claim.facts or t.holds_any(repair.claim.goal, t.Named)),
         "the edit is a rare one": repair.cost > _USUAL + _ON_THE_LEFT * repair.edits_left,
         "the edit is of the left side": repair.edits_left,
     }
@@ -36,7 +36,7 @@ def _has_a_lone_unknown(failure: Failure) -> bool:
     claim = failure.claim
     own = (failure.left ^ failure.right).difference(*(unknowns(fact.proposition) for fact in claim.facts))
     for side in sides_of(claim) if failure.link.statement.sign == "=" else ():
-        if not forms.holds_any(side, *_MAY_LOSE_A_SYMBOL):
+        if not t.holds_any(side, *_MAY_LOSE_A_SYMBOL):
             holders = Counter(name for node in set(t.subterms(side)) for name in _names_under(node))
             holders.update(name for name in unknowns(side) if name not in holders)
             if any(holders[name] == 1 for name in own):
