@@ -24,6 +24,15 @@ class Verdict(StrEnum):
         return self in (Verdict.PROVED, Verdict.TESTED)
 
 
+class Standing(StrEnum):
+    """How a marked file's formula for one result of the context fares."""
+
+    RIGHT = "right"
+    WRONG = "wrong"
+    UNDECIDED = "undecided"
+    MISSING = "missing"
+
+
 @dataclass(frozen=True)
 class Mark:
     """A stretch of the source, as offsets into the text of its file or cell, and what to say of it."""
@@ -150,6 +159,7 @@ class FileReport:
     warnings: tuple[Caution, ...] = ()
     symbols: tuple[SymbolEntry, ...] = ()
     internal_error: bool = False  # `error` is a fault in the product, not in the file
+    results: tuple[tuple[str, Standing], ...] = ()  # in marking, for each result of the context, by its LaTeX
 
 
 @dataclass(frozen=True)

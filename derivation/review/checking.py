@@ -1,5 +1,6 @@
 """The way in for front ends: notes are checked under their companion's directives, and its proposals are judged."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +17,8 @@ from derivation.review.proposals import Mistake, Reading, resolve
 from derivation.review.readings import Attempt, attempts
 from derivation.review.rules_adapter import Relation, Rule, relations_in
 from derivation.rules import Memory, Options
+from derivation.rules.context import Context
+from derivation.rules.model_answer import context_of
 from derivation.syntax.latex import NO_MACROS
 from derivation.syntax.notes import load, load_macros, scan
 from derivation.syntax.notes.document import Block, Document, Formula
@@ -42,10 +45,39 @@ def check(
     """
     try:
         document = read(path, options, text=text, kind=kind)
+    except DerivationError as error:
+        return (FileReport(path, error=str(error)),)
+    return check_document(document, path, options, companion=companion, memory=memory)
+
+
+def check_document(
+    document: Document, path: str | None, options: Options, *, companion: bool = True, memory: Memory | None = None
+) -> tuple[FileReport, ...]:
+    """`check`, of notes that are already scanned. In marking, a companion file is only reported."""
+    if options.context:
+        return tuple(map(_companion_ignored, Notes.checked(document, path, {}, options, memory).reports))
+    try:
         entries = entries_for(document) if companion else {}
     except DerivationError as error:
         return (FileReport(path, error=str(error)),)
     return Notes.checked(document, path, entries, options, memory).judged(entries).reports
+
+
+def read_context(path: str, options: Options) -> Context:
+    """A problem sheet or a model answer, under the directives of its own companion."""
+    try:
+        document = read(path, options)
+        return context_of(_with_directives(Index(document), entries_for(document)), path, options)
+    except DerivationError as error:
+        raise DerivationError(f"{path}: {error}") from None
+
+
+def _companion_ignored(report: FileReport) -> FileReport:
+    if report.path is None or not os.path.lexists(file := companion_path(report.path)):
+        return report
+    cell = report.sources[0][0] if report.sources else None
+    warning = Caution(Rule.IGNORED_DIRECTIVE, f"the companion file {file} is ignored in marking", cell)
+    return replace(report, warnings=(warning, *report.warnings))
 
 
 def read(path: str | None, options: Options, *, text: str | None = None, kind: str | None = None) -> Document:

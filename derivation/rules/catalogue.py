@@ -42,6 +42,7 @@ class Rule(StrEnum):
     REVIEW_READING = "review-reading"
     REVIEW_ROLE = "review-role"
     STALE_ENTRY = "stale-entry"
+    IGNORED_DIRECTIVE = "ignored-directive"
 
 
 UNWEIGHED = {
@@ -77,6 +78,10 @@ UNWEIGHED = {
     ),
     Rule.REVIEW_READING: ("a pass", "The judges pass the step under what a reviewer has declared or assumed."),
     Rule.REVIEW_ROLE: ("`given`", "A reviewer says that the relation is a definition or a condition."),
+    Rule.IGNORED_DIRECTIVE: (
+        "a warning",
+        "A file that is marked has a directive or a companion file, which is not obeyed.",
+    ),
     Rule.STALE_ENTRY: (
         "a warning",
         "An entry of the companion file is about a formula that has changed, and is unused.",

@@ -6,7 +6,9 @@ from typing import TypeVar
 from derivation.errors import DerivationError
 from derivation.meaning import directives
 from derivation.results import Caution, FileReport, Step
+from derivation.rules.marking import standings
 from derivation.rules.memory import Memory
+from derivation.rules.model_answer import as_submitted
 from derivation.rules.options import Options
 from derivation.rules.records import Record, is_shown, steps_of, warnings_of
 from derivation.rules.walk import Walk
@@ -51,11 +53,13 @@ def examine(
     document: Document, path: str | None, options: Options, memory: Memory | None = None
 ) -> tuple[tuple[FileReport, ...], Sequence[Record]]:
     """A report for each file of the document, and the record of every relation, shown or not."""
+    document, ignored = as_submitted(document, options.context) if options.context else (document, [])
     walk = Walk(document, options, memory or Memory())
     walk.run()
     shown = [(record.link.formula.source, record) for record in walk.records if is_shown(record)]
     steps = [*((source, step) for source, record in shown for step in steps_of(record)), *walk.notes]
-    warnings = [*((source, each) for source, record in shown for each in warnings_of(record)), *walk.warnings]
+    warnings = [*((source, each) for source, record in shown for each in warnings_of(record)), *walk.warnings, *ignored]
+    results = standings(walk.records, options.context, options.seed) if options.context else ()
     reports = tuple(
         FileReport(
             own,
@@ -64,6 +68,7 @@ def examine(
             passages=passages(document, own) if options.passages else (),
             warnings=_of_file(warnings, own),
             symbols=walk.symbols.entries(own),
+            results=results if own == path else (),
         )
         for own in dict.fromkeys([source.path for source in document.sources] or [path])
     )

@@ -20,6 +20,7 @@ from derivation.results import Step
 from derivation.rules import hints
 from derivation.rules.decisions import Decision
 from derivation.rules.links import Link
+from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome
 from derivation.rules.ruling import Ruling
 from derivation.syntax.latex import Macros, parse, shifted
@@ -57,6 +58,11 @@ class Memory:
         if not errors:
             self._decisions[_key(link)].append((inputs, decision))
         return decision
+
+    def keep_unused(self) -> None:
+        """After a check that was cancelled: keeps what the earlier one knew of the links that were not reached."""
+        for key, unused in self._old_decisions.items():
+            self._decisions[key].extend(unused)
 
     def _recalled(self, inputs: _Inputs) -> Decision | None:
         if not (alike := self._old_decisions.get(_key(inputs[0]))):
@@ -113,7 +119,7 @@ class _Moves:
         return is_same
 
     def _has_same_parts(self, old: Any, new: Any) -> bool:
-        if isinstance(old, s.Node):
+        if isinstance(old, s.Node | Options):
             return bool(old == new)
         if isinstance(old, tuple | list):
             return len(old) == len(new) and all(map(self.match, old, new))

@@ -1,6 +1,13 @@
-"""What a caller may choose about a check."""
+"""What a caller may choose about a check. A field that is not compared changes no decision."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from derivation.rules.context import Context
+
+
+class Cancelled(BaseException):
+    """The caller no longer wants the check. It is no Exception, so that no guard takes it for a fault."""
 
 
 @dataclass(frozen=True)
@@ -10,5 +17,7 @@ class Options:
     layout: str | None = None  # of gradients: "columns" or "rows"
     matrix_norm: str | None = None  # what a 2-norm of a matrix means: "spectral" or "frobenius"
     passages: bool = False  # keep the notes themselves, for a page that shows them
-    symbols: bool = False  # give the symbol table too
+    symbols: bool = field(default=False, compare=False)  # give the symbol table too
     proofs: bool = True  # put each proof into words
+    context: Context | None = None  # the problem sheet or model answer that the notes are marked against
+    is_cancelled: Callable[[], bool] | None = field(default=None, compare=False)  # asked before each block

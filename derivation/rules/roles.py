@@ -19,6 +19,7 @@ from derivation.rules.decisions import Decision, accused, given, undecided
 from derivation.rules.explanations import condition
 from derivation.rules.failure import Failure
 from derivation.rules.links import Link
+from derivation.rules.marking import marked
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.quoted_densities import as_quoted_density
@@ -31,6 +32,8 @@ _CONDITIONS = (Role.CONDITION, Role.CONSTRAINT)
 
 def decide(link: Link, scope: Scope, options: Options, premise: Statement | None = None) -> Decision:
     statement = link.statement
+    if decision := marked(link, scope, options):
+        return decision
     if statement.sign == "in":
         made = stipulations.declare(link, scope)
         return given(link, made.scope, made.rule, made.reason)

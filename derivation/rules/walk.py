@@ -21,7 +21,7 @@ from derivation.rules.hindsight import reconsider
 from derivation.rules.history import History
 from derivation.rules.links import Link, Side
 from derivation.rules.memory import Memory
-from derivation.rules.options import Options
+from derivation.rules.options import Cancelled, Options
 from derivation.rules.orders import Orders
 from derivation.rules.parsing import statements_of
 from derivation.rules.records import ARROWS, Record
@@ -93,6 +93,8 @@ class Walk:
 
     def run(self) -> None:
         for position, block in enumerate(self.blocks):
+            if self.options.is_cancelled and self.options.is_cancelled():
+                raise Cancelled
             with self._guarded(block):
                 self._visit(position, block)
         for block in self.blocks[-1:]:
@@ -119,11 +121,12 @@ class Walk:
         conventions = {each for cues in self.cues for each in cues.conventions}
         if self.options.matrix_norm == "frobenius":
             conventions.add(Convention.FROBENIUS)
-        sections: list[list[s.Statement]] = [[]]
+        sections: list[list[s.Statement]] = [list(context.statements) if (context := self.options.context) else []]
         for at in range(start, end):
             sections += [[]] * self._starts_section(at)
             sections[-1] += self.parsed.get(at, ())
         scope = Scope(survey(*sections), conventions=frozenset(conventions))
+        scope = context.opening(scope) if context else scope
         return _laid_out(scope, self.options.layout) if self.options.layout else scope
 
     def _visit(self, position: int, block: Block) -> None:

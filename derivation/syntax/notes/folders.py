@@ -1,5 +1,6 @@
 """Paths to the files of notes that they name, in a fixed order, so that each file is checked once."""
 
+import glob
 import os
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
@@ -20,11 +21,10 @@ def find_notes(
     An excluded pattern is a glob for a path, or for a name at any depth. It excludes all that is under a folder.
     Folders are searched for reStructuredText only if `rst` is set.
     """
-    trimmed = [pattern.rstrip("/") for pattern in exclude]
-    patterns = [pattern if "/" not in pattern else os.path.abspath(pattern) for pattern in trimmed]
+    patterns = [_normal(pattern) for pattern in exclude]
     found: dict[str, str] = {}
     for path in (os.fspath(given) for given in paths):
-        if not any(_is_excluded(str(above), patterns) for above in (Path(path), *Path(path).parents)):
+        if not is_excluded(path, patterns):
             for file in _walk(path, patterns, {*files.KINDS, *[".rst"] * rst}) if os.path.isdir(path) else [path]:
                 found.setdefault(os.path.realpath(file), file)
     latex = [Path(file) for file in found.values() if files.kind_of(Path(file)) == "latex"]
@@ -40,6 +40,24 @@ def find_notes(
     return tuple(found.values())
 
 
+def is_excluded(path: str, exclude: Iterable[str]) -> bool:
+    """Whether a pattern matches the path, or a folder that it names on the way."""
+    patterns = [_normal(pattern) for pattern in exclude]
+    while not _matches(path, patterns):
+        if (above := os.path.dirname(path)) in ("", path):
+            return False
+        path = above
+    return True
+
+
+def _normal(pattern: str) -> str:
+    """A name, or else an absolute pattern. On Windows it has backslashes and no capitals."""
+    pattern = pattern.rstrip("/" + os.path.sep)
+    if os.path.dirname(pattern):
+        pattern = os.path.normpath(os.path.join(glob.escape(os.getcwd()), pattern))
+    return os.path.normcase(pattern)
+
+
 def _walk(top: str, patterns: list[str], suffixes: set[str]) -> Iterator[str]:
     for folder, subfolders, names in os.walk(top):
         subfolders[:] = [name for name in _wanted(folder, subfolders, patterns) if name not in _BUILT]
@@ -49,13 +67,13 @@ def _walk(top: str, patterns: list[str], suffixes: set[str]) -> Iterator[str]:
 
 
 def _wanted(folder: str, names: list[str], patterns: list[str]) -> list[str]:
-    return sorted(name for name in names if name[0] != "." and not _is_excluded(os.path.join(folder, name), patterns))
+    return sorted(name for name in names if name[0] != "." and not _matches(os.path.join(folder, name), patterns))
 
 
-def _is_excluded(path: str, patterns: list[str]) -> bool:
-    name, whole = os.path.basename(path), os.path.abspath(path)
+def _matches(path: str, patterns: list[str]) -> bool:
+    name, whole = os.path.normcase(os.path.basename(path)), os.path.normcase(os.path.abspath(path))
     return any(
-        fnmatchcase(whole, pattern) or fnmatchcase(whole, pattern.replace("**/", ""))
+        fnmatchcase(whole, pattern) or fnmatchcase(whole, pattern.replace("**" + os.path.sep, ""))
         if os.path.isabs(pattern)
         else fnmatchcase(name, pattern)
         for pattern in patterns

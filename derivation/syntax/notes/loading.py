@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from derivation.errors import DerivationError, LimitExceeded
@@ -21,9 +21,19 @@ def load(path: str | os.PathLike[str], *, macros: Macros = NO_MACROS) -> Documen
     return scan(files.read(file), kind=files.kind_of(file), path=os.fspath(path), macros=macros)
 
 
-def scan(text: str, *, kind: str = "markdown", path: str | None = None, macros: Macros = NO_MACROS) -> Document:
-    """`kind` is "markdown", "latex", "rst" or "notebook". A text with no path has no book, and inputs nothing."""
-    loader = _Loader(path, macros)
+def scan(
+    text: str,
+    *,
+    kind: str = "markdown",
+    path: str | None = None,
+    macros: Macros = NO_MACROS,
+    drafts: Mapping[str, str] | None = None,
+) -> Document:
+    """`kind` is "markdown", "latex", "rst" or "notebook". A text with no path has no book, and inputs nothing.
+
+    `drafts` stand for the content of the files that it inputs, by their real paths.
+    """
+    loader = _Loader(path, macros, drafts)
     loader.read(text, kind, path)
     if loader.sources:
         loader.stream.end_all(loader.sources[0])
@@ -54,7 +64,8 @@ def load_macros(paths: Iterable[str | os.PathLike[str]]) -> Macros:
 
 
 class _Loader:
-    def __init__(self, path: str | None, macros: Macros) -> None:
+    def __init__(self, path: str | None, macros: Macros, drafts: Mapping[str, str] | None = None) -> None:
+        self.drafts = drafts or {}
         self.book = book_of(Path(path)) if path is not None and os.path.isfile(path) else None
         self.stream = Stream({**self.book.macros, **macros} if self.book else macros)
         self.sources: list[Source] = []
@@ -84,7 +95,7 @@ class _Loader:
                 for item in self.book.contents(path, self.seen):
                     self.stream.define(item if isinstance(item, str) else "")
                 return
-            text = files.cleaned(files.read(path))
+            text = files.cleaned(self.drafts.get(os.path.realpath(path)) or files.read(path))
             span = _part(text, dict(wanted.options))
         except DerivationError as error:
             if not is_package:
