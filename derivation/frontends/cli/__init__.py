@@ -13,7 +13,7 @@ from derivation.frontends.cli.status import BUG, CLOSED_PIPE, INTERRUPTED, UNUSA
 
 __all__ = ["main", "run"]
 
-_COMMAND_MODULES = {"check": "check", "prove": "prove", "review": "review", "mcp": "mcp"}  # the others write handouts
+_OWN_MODULES = ("check", "prove", "review", "lsp", "mcp")  # the other commands write handouts
 _BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
@@ -24,7 +24,8 @@ def main(argv: Sequence[str]) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
-        command = import_module(f"derivation.frontends.cli.{_COMMAND_MODULES.get(arguments.command, 'write')}")
+        name = arguments.command if arguments.command in _OWN_MODULES else "write"
+        command = import_module(f"derivation.frontends.cli.{name}")
         return int(command.obey(arguments))
     except BrokenPipeError:
         raise

@@ -25,6 +25,10 @@ _OBJECTIVE_COMMANDS = {
     "minimize": "derive the minimum of an objective",
     "maximize": "derive the maximum of an objective",
 }
+_SERVERS = {
+    "lsp": "serve an editor as a language server, over stdio",
+    "mcp": "serve the verbs as tools of an assistant, over stdio, within the working directory",
+}
 _OPTION = re.compile(r"-[ho]|--|--[a-z][a-z-]+(=.*)?", re.DOTALL)  # of the commands that take formulas
 
 
@@ -55,7 +59,9 @@ def _parser() -> argparse.ArgumentParser:
         sub.set_defaults(formats=formats)
         return sub
 
-    _add_check(command("check", "check the steps in files or folders of notes", ("text", "json", "html", "github")))
+    _add_check(
+        command("check", "check the steps in files or folders of notes", ("text", "json", "html", "github", "csv"))
+    )
     _add_review(command("review", "let a language model read the notes, and judge its proposals", ("text", "json")))
     _add_prove(command("prove", "judge one claim", ("text", "json")))
     for name, purpose in _OBJECTIVE_COMMANDS.items():
@@ -63,8 +69,9 @@ def _parser() -> argparse.ArgumentParser:
             command(name, purpose, ("markdown", "latex", "json", "numpy", "torch")), constrained=name != "grad"
         )
     _add_derive(command("derive", "write a whole course derivation, verified", ("markdown", "latex", "json")))
-    purpose = "serve the verbs as tools of an assistant, over stdio, within the working directory"
-    commands.add_parser("mcp", help=purpose, description=f"{purpose.capitalize()}.", allow_abbrev=False)
+    for name, purpose in _SERVERS.items():
+        server = commands.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.", allow_abbrev=False)
+        server.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)  # some clients always pass it
     return parser
 
 
@@ -80,7 +87,12 @@ def _add_check(sub: argparse.ArgumentParser) -> None:
     _add_evidence(sub)
     _add_reading(sub)
     add("--stdin-kind", choices=("markdown", "latex", "notebook"), default="markdown", help="default: markdown")
-    add("--watch", action="store_true", help="check again whenever a file is saved")
+    add("--context", metavar="FILE", help="mark each file against FILE: a problem sheet, or a model answer")
+    mode = sub.add_mutually_exclusive_group().add_argument
+    mode("--watch", action="store_true", help="check again whenever a file is saved")
+    mode("--fix", action="store_true", help="make the repairs that are safe, and report what is left")
+    mode("--diff", action="store_true", help="show those repairs as a diff, and change nothing")
+    mode("--accept", action="store_true", help="dismiss today's findings and warnings, so that only new ones fail")
     add("-j", "--jobs", type=_natural, default=0, metavar="N", help="processes to use (default: one for each core)")
 
 

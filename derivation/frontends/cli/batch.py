@@ -14,6 +14,7 @@ Checked = tuple[FileReport, ...]  # a file, and the files that it inputs
 
 _SHARES_PER_JOB = 8  # enough to even the load; each share costs a round trip
 _BAR = 30
+_MOST_JOBS_ON_WINDOWS = 61  # a pool there can wait for no more
 
 
 def check_one(path: str, options: Options, memory: Memory | None = None) -> Checked:
@@ -25,7 +26,7 @@ def check_one(path: str, options: Options, memory: Memory | None = None) -> Chec
 
 def check_all(paths: Sequence[str], options: Options, *, jobs: int) -> dict[str, Checked]:
     """`jobs` is the number of processes, or 0 for one on each core."""
-    jobs = min(jobs or _cores(), len(paths))
+    jobs = min(jobs or _cores(), len(paths), *[_MOST_JOBS_ON_WINDOWS] * (sys.platform == "win32"))
     results = _in_parallel(paths, options, jobs) if jobs > 1 else ((path, check_one(path, options)) for path in paths)
     checked = dict(_with_progress(results, len(paths)))
     return {path: checked[path] for path in paths}
@@ -47,19 +48,25 @@ def _cores() -> int:
 
 
 def _in_parallel(paths: Sequence[str], options: Options, jobs: int) -> Iterator[tuple[str, Checked]]:
+    """Linux forks unless the program has chosen another way, since a fork has its imports done."""
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor, as_completed
 
     largest_first = sorted(paths, key=lambda path: -os.path.getsize(path) if os.path.isfile(path) else 0)
     count = min(len(paths), jobs * _SHARES_PER_JOB)
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)  # a fork has its imports done
-    pool = ProcessPoolExecutor(jobs, context, initializer=_follow_parent)
+    method = multiprocessing.get_start_method(allow_none=True) or ("fork" if sys.platform == "linux" else None)
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), initializer=_follow_parent)
     try:
         shares = [pool.submit(_check_share, largest_first[start::count], options) for start in range(count)]
         for share in as_completed(shares):
             yield from share.result()
+    except BaseException:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()
+        raise
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(cancel_futures=True)  # it frees the pool's semaphores, which the command's abrupt exit would leak
 
 
 def _check_share(paths: list[str], options: Options) -> list[tuple[str, Checked]]:

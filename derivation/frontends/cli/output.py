@@ -12,7 +12,7 @@ from derivation.frontends.report.text import PLAIN, Screen
 from derivation.results import Report, Verdict
 from derivation.saving import replace_file
 
-_FORMAT_OF_SUFFIX = {".json": "json", ".html": "html", ".htm": "html", ".tex": "latex", ".py": "numpy"}
+_FORMAT_OF_SUFFIX = {".json": "json", ".html": "html", ".htm": "html", ".csv": "csv", ".tex": "latex", ".py": "numpy"}
 
 
 def chosen_format(arguments: Namespace) -> str:

@@ -1,5 +1,6 @@
 """`[tool.derivation]` in the pyproject.toml nearest to the notes. An unknown key or a wrong value is an error."""
 
+import glob
 import os
 import tomllib
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from typing import Any
 
 from derivation.errors import DerivationError
 from derivation.frontends.cli.arguments import LAYOUTS, MATRIX_NORMS
+from derivation.rules import Options
 from derivation.syntax.notes.confinement import is_allowed
 
 _PATH_LISTS = ("macros", "exclude")
@@ -27,15 +29,25 @@ class Settings:
     deny_warnings: bool = False
     rst: bool = False  # folders are searched for reStructuredText too
 
+    def options(self) -> Options:
+        return Options(macros=self.macros, layout=self.layout, matrix_norm=self.matrix_norm)
+
 
 def find_settings(paths: Sequence[str]) -> Settings:
     """The first table in or above the folder that holds all the paths, else in or above the working directory."""
-    starts = (Path(os.path.commonpath([os.path.abspath(path) for path in paths or "."])), Path.cwd())
+    starts = (Path(_common_folder(paths)), Path.cwd())
     for folder in dict.fromkeys(folder for start in starts for folder in (start, *start.parents)):
         file = folder / "pyproject.toml"
         if os.path.isfile(file) and is_allowed(file) and (table := _table(file)) is not None:
             return Settings(**{key.replace("-", "_"): _value(key, value, file) for key, value in table.items()})
     return Settings()
+
+
+def _common_folder(paths: Sequence[str]) -> str:
+    """Paths on two drives have none, and those on the drive of the first then stand for all."""
+    whole = [os.path.abspath(path) for path in paths or "."]
+    drives = [os.path.normcase(os.path.splitdrive(path)[0]) for path in whole]
+    return os.path.commonpath([path for path, drive in zip(whole, drives, strict=True) if drive == drives[0]])
 
 
 def _table(file: Path) -> dict[str, object] | None:
@@ -51,7 +63,10 @@ def _table(file: Path) -> dict[str, object] | None:
 
 def _anchored(path: str, folder: Path, *, is_pattern: bool) -> str:
     """A pattern with no slash inside it matches at any depth, as on the command line."""
-    return str(folder / "**" / path if is_pattern and "/" not in path.rstrip("/") else folder / path)
+    if not is_pattern:
+        return str(folder / path)
+    is_name = not os.path.dirname(path.rstrip("/" + os.path.sep))
+    return os.path.join(glob.escape(str(folder)), *["**"] * is_name, path)
 
 
 def _value(key: str, value: object, file: Path) -> Any:

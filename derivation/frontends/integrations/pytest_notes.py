@@ -1,6 +1,5 @@
 """The tests that `pytest --derivation` collects: the files that `derivation check` would check, with its settings."""
 
-import os
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,7 +14,6 @@ from derivation.frontends.cli.settings import find_settings
 from derivation.frontends.report import text
 from derivation.frontends.report.wording import Detail, warning_places
 from derivation.results import Report
-from derivation.rules import Options
 from derivation.syntax.notes import find_notes
 
 
@@ -33,13 +31,18 @@ class NotesPlugin:
         except DerivationError as error:
             raise pytest.UsageError(str(error)) from error
         self.notes = {Path(path).resolve() for path in found}
-        self.options = Options(macros=settings.macros, layout=settings.layout, matrix_norm=settings.matrix_norm)
+        self.options = settings.options()
         self.detail = Detail(strict=strict, deny_warnings=deny_warnings or settings.deny_warnings)
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
         if file_path.resolve() not in self.notes:
             return None
         return NotesFile.from_parent(parent, path=file_path, plugin=self)
+
+
+def _shortened(path: Path) -> str:
+    """From the working directory if it lies there. On Windows, a path on another drive has no relative form."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
 class NotesFile(pytest.File):
@@ -56,7 +59,7 @@ class NotesTest(pytest.Item):
 
     def runtest(self) -> None:
         plugin = self.parent.plugin
-        report = Report(review.check(os.path.relpath(self.path), plugin.options))
+        report = Report(review.check(_shortened(self.path), plugin.options))
         if exit_status(report, strict=plugin.detail.strict, deny_warnings=plugin.detail.deny_warnings):
             pytest.fail(text.render(report, plugin.detail), pytrace=False)
         for place in warning_places(report):

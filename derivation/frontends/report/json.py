@@ -40,6 +40,7 @@ def _file(file: FileReport, detail: Detail) -> str:
         "path": _encode(file.path),
         "error": _encode(file.error),
         "internal_error": _encode(file.internal_error),
+        **({"results": _encode(dict(file.results))} if file.results else {}),
         "steps": _array(list(map(_encode, steps)), indent=4),
         "warnings": _array(list(map(_encode, warnings)), indent=4),
     }

@@ -23,6 +23,8 @@ _OF_REVIEW = {
 }
 _DISMISSED = "by the author, so it sets no exit status"
 _NAMES_SHOWN = 4
+_KIND_OF_SUFFIX = {".tex": "latex", ".rst": "rst"}
+_COMMENTS = {"markdown": "<!-- {} -->", "latex": "% {}", "rst": ".. {}"}
 
 
 @dataclass(frozen=True)
@@ -137,7 +139,7 @@ def warning_remarks(warning: Caution) -> list[Remark]:
     every = (
         Remark("review", _one(_OF_REVIEW.get(warning.rule))),
         Remark("try", _one(warning.suggestion), is_latex=True),
-        Remark("edit", _one(_in_words(warning.edit) if warning.edit and not warning.suggestion else None)),
+        Remark("edit", _one(in_words(warning.edit) if warning.edit and not warning.suggestion else None)),
         Remark("dismissed", _one(_DISMISSED if warning.dismissed else None)),
         Remark("rule", (warning.rule,)),
     )
@@ -153,7 +155,7 @@ def warning_mark(place: WarningPlace) -> Mark:
     return Mark(start, start + 1)
 
 
-def _in_words(edit: Edit) -> str:
+def in_words(edit: Edit) -> str:
     if edit.old and edit.new:
         return f"write {edit.new} for {edit.old}"
     return f"insert {edit.new}" if edit.new else f"delete {edit.old}"
@@ -229,8 +231,8 @@ def _comment(directive: str, path: str | None) -> str:
         word, _, argument = directive.partition(" ")
         if word in ("let", "assume"):
             return f"--{word} '{argument}'"
-    elif PurePath(path).suffix.lower() == ".tex":
-        return f"% derivation: {directive}"
-    elif PurePath(path).suffix.lower() == ".rst":
-        return f".. derivation: {directive}"
-    return f"<!-- derivation: {directive} -->"
+    return as_comment(directive, _KIND_OF_SUFFIX.get(PurePath(path or "").suffix.lower(), "markdown"))
+
+
+def as_comment(directive: str, kind: str) -> str:
+    return _COMMENTS[kind].format(f"derivation: {directive}")

@@ -40,3 +40,15 @@ def test_the_companion_file_is_read(folder):
     folder("notes.md.derivation", "derivation companion 1\nmistake h_i\n  why: j is stray\n  old: x_j\n  new: x_i\n")
     run = pytest_run("--derivation", "notes.md")
     assert (run.returncode, "review-confirmed" in run.stdout) == (1, True)
+
+
+def test_a_marker_skips_a_file_and_a_warning_fails_only_when_denied(folder):
+    folder("warned.md", "$$\\sum_i x_j$$\n")
+    folder("skipped.md", WRONG)
+    marker = "pytest.mark.skipif('skipped.' in item.nodeid, reason='old')"
+    hook = f"def pytest_itemcollected(item):\n    item.add_marker({marker})"
+    folder("conftest.py", f"import pytest\n{hook}")
+    assert "1 passed, 1 skipped, 1 warning in" in pytest_run("--derivation").stdout
+    assert "1 failed, 1 skipped in" in pytest_run("--derivation-deny-warnings").stdout
+    folder("pyproject.toml", "[tool.derivation]\ndeny-warnings = true")
+    assert "1 failed, 1 skipped in" in pytest_run("--derivation").stdout
