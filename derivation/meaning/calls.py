@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from derivation import terms as t
 from derivation.meaning import customs, operations
+from derivation.meaning.analysis.matrix_functions import any_eigenvalue
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.definitions import definition_of, expand
@@ -202,6 +203,8 @@ def _spectrum(reader: Reader, is_singular: bool, rank: Index | bool, operand: Dr
     operations.square(reader, matrix, "eigenvalues")
     if not isinstance(rank, bool):
         runs_over(reader, rank, matrix.rows)
+        if not is_singular and (general := any_eigenvalue(reader, matrix, rank)):
+            return general
     if not is_singular:
         reader.progress.obligations.append(lambda: t.equal(t.Transpose(matrix.term), matrix.term))
     reader.doubt("eigenvalues are numbered from the largest")

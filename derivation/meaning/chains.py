@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from derivation.meaning import customs
-from derivation.meaning.names import as_relation, bare, items_of, joined, letter_of
+from derivation.meaning.names import as_relation, bare, is_numeral, items_of, joined, letter_of
 from derivation.meaning.scope import Statement
 from derivation.meaning.survey import Survey
 from derivation.syntax.latex import syntax as s
@@ -27,8 +27,11 @@ class Chain:
         sign = signs[position].name
         sign = "=" if sign in DEFINING or sign == "equiv" else sign
         is_iid = signs[position].note.replace(".", "").replace(" ", "").lower().startswith(("iid", "ind"))
-        left = sides[0] if sign == "sim" else sides[self.left_of(position)]
-        return Statement(left, sign, sides[position + 1], self.qualifiers, self.constraints, is_iid, sides[0])
+        is_law = sign == "sim" and not isinstance(sides[position + 1], s.Matrix)
+        left = sides[0] if is_law else sides[self.left_of(position)]
+        return Statement(
+            left, sign, sides[position + 1], self.qualifiers, self.constraints, is_iid, sides[0], signs[position].note
+        )
 
     def left_of(self, position: int) -> int:
         while position and self.statement.signs[position - 1].name == "in":
@@ -52,9 +55,36 @@ def chains(statements: Sequence[s.Statement], survey: Survey) -> list[Chain]:
         )
         if join == s.Join.SUBJECT_TO:
             _attach(found, position, constraints=(relation,) if statement.signs else ())
-        elif join in (s.Join.FOR, s.Join.IF) or (len(found) > 1 and is_about_indices(relation, survey)):
+        elif (
+            join in (s.Join.FOR, s.Join.IF)
+            or (len(found) > 1 and is_about_indices(relation, survey))
+            or (previous and _restricts(statement, previous.statement))
+        ):
             _attach(found, position, qualifiers=(relation,) if statement.signs else ())
     return found
+
+
+def is_range(relation: s.Relation) -> bool:
+    """Whether it puts a name between two numbers, as `0 < a < 1` does."""
+    if len(relation.sides) != 3 or not (set(relation.signs) <= {"<", "<="} or set(relation.signs) <= {">", ">="}):
+        return False
+    low, middle, high = relation.sides
+    is_name = isinstance(middle.base if isinstance(middle, s.Script) and not middle.sup else middle, s.Symbol)
+    return is_name and (is_numeral(low) or is_numeral(high)) and all(len(s.walk(end)) <= 3 for end in (low, high))
+
+
+def _restricts(statement: s.Statement, earlier: s.Statement) -> bool:
+    """Whether it is a range, after a comma, for a letter of a relation that defines nothing."""
+    if statement.join != s.Join.COMMA or not earlier.signs or not is_range(as_relation(statement)):
+        return False
+    first, *rest = items_of(earlier.sides[0])
+    is_named = isinstance(first, s.Symbol) or (
+        isinstance(first, s.Script) and isinstance(first.base, s.Symbol) and not first.sup
+    )
+    may_define = (
+        earlier.signs[0].name in ("=", *DEFINING) and is_named and all(isinstance(item, s.Fence) for item in rest)
+    )
+    return not may_define and not is_range(as_relation(earlier)) and statement.sides[1] in s.walk(as_relation(earlier))
 
 
 def _opening_join(found: list[Chain], position: int) -> s.Join:

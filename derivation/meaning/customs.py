@@ -66,6 +66,8 @@ LIKELIHOOD = _row("L", "Under a logarithm, a likelihood that the equation define
 # Analysis
 INTEGRATED = _row("x t u y z s r v theta w", "In this order, what runs between the ends of `[F]_a^b`")
 OF_NUMBERS = _row("Gamma Phi", "Before brackets, a function of a number")
+ROW = _row("r E L R", "With a number, on an arrow between matrices, a row")
+EIGENVECTOR = _row("e p q u v w x alpha eta xi", "With a number, after a matrix of numbers, an eigenvector")
 GROWING = _row("d k m n p D K M N T", "In `O(…)`, a size that grows")
 NORM_ORDER = _row("p q r", "Under a norm, its order")
 REAL = _row("D Lambda Sigma omega pi sigma t theta", "Real, even under a conjugate")

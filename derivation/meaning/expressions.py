@@ -95,6 +95,7 @@ def _mentioned(reader: Reader, named: Mention, node: s.Script) -> Draft:
         and len(indices) == 2
         and (not named.name.is_bold or named.name.whole in reader.progress.present)
         and _acts_first(powers[0], named.name)
+        and not _is_a_block(reader, named)
         and (
             reader.ask("entry of", (named.name, powers[0]), {"the result": NATURAL, "the matrix": PLAUSIBLE})
             == "the result"
@@ -112,6 +113,13 @@ def _mentioned(reader: Reader, named: Mention, node: s.Script) -> Draft:
     for power in powers:
         value = scripts.raised(reader, value, power)
     return value
+
+
+def _is_a_block(reader: Reader, named: Mention) -> bool:
+    """Whether A_{11} is declared by itself, or A is made of such parts."""
+    scope, name = reader.scope, named.name
+    bodies = (each.body for each in scope.definitions.get(name.whole, ()))
+    return name.member(named.indices) in scope.declarations or any(name in scope.survey.names(body) for body in bodies)
 
 
 def _acts_first(power: s.Node, name: Name) -> bool:
@@ -195,6 +203,10 @@ def _fence(reader: Reader, node: s.Fence) -> Draft:
         return scripts.barred(reader, _only(reader, node))
     if node.open == "binom" and not any(letter_of(item) or isinstance(item, s.Number) for item in node.items[1:]):
         return matrices.down(reader, node.items)  # a small column
+    if node.open == "<" and len(node.items) == 1:
+        reader.average_under(())
+        reader.remark("angle brackets round one thing are read as its expectation")
+        return operations.mapped(t.Expectation, _only(reader, node))
     if node.open == "<" and len(node.items) == 2:
         left, right = (reader.read(item) for item in node.items)
         if reader.is_matrix(left) != reader.is_matrix(right) and len(reader.progress.declarations) < 2:

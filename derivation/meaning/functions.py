@@ -5,6 +5,7 @@ from functools import reduce
 
 from derivation import terms as t
 from derivation.meaning import operations, scripts
+from derivation.meaning.analysis.matrix_functions import of_the_whole_matrix
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.faults import Unreadable
@@ -100,6 +101,8 @@ def _of_numbers(name: str) -> Function:
     def function(reader: Reader, arguments: Sequence[Draft]) -> Draft:
         if len(arguments) != t.SCALAR_FUNCTIONS[name].arity:
             raise Unreadable(f"{name} is given {len(arguments)} arguments")
+        if whole := of_the_whole_matrix(reader, name, arguments[0]):
+            return whole
         first, *_ = operations.alike(reader, arguments, "cannot pair the entries of {} and {}")
         return operations.mapped(lambda _: t.scalar_function(name, *(each.term for each in arguments)), first)
 
@@ -129,7 +132,9 @@ def _covariance(reader: Reader, arguments: Sequence[Draft]) -> Draft:
 _ALSO_LAWS = ("gamma", "beta", "binomial", "Phi")  # as words. `analysis/letters.py` reads their letters
 FUNCTIONS: dict[str, Function] = {
     **{name: _of_numbers(name) for name in t.SCALAR_FUNCTIONS if name not in _ALSO_LAWS},
-    "log": _unary(lambda _, operand: operations.mapped(_logarithm, operand)),
+    "log": _unary(
+        lambda reader, operand: of_the_whole_matrix(reader, "log", operand) or operations.mapped(_logarithm, operand)
+    ),
     "exp": _unary(scripts.exponential),
     "expm": _unary(
         lambda reader, operand: operations.mapped(t.MatrixExp, operations.square(reader, operand, "exponential"))

@@ -124,6 +124,9 @@ def _costs(reader: Reader, name: Name) -> tuple[dict[str, int], dict[str, int]]:
         } if "applied" in uses else {}
     if name.arity == 1 and name.sub.endswith((r"\cdot", r"\bullet")) and name.sub.startswith(SLOT):
         return {"scalar": NATURAL + is_array, "row": PLAUSIBLE - is_array, "column": PLAUSIBLE}, {}
+    is_block = name.arity == 2 and name.is_capital and name.plain not in survey.running
+    if is_block and uses & {"array", "square", "inverted"}:
+        return {"matrix": NATURAL, "scalar": PLAUSIBLE}, {}
     if name.font in ("calligraphic", "word") or (name.arity > 1 and not name.is_bold and not is_array):
         loose = {"matrix" if name.is_capital else "column": STRAINED}
         return {"scalar": NATURAL + is_array, "column": STRAINED - is_array}, loose

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from derivation import terms as t
 from derivation.meaning import propositions, qualities, symbols
 from derivation.meaning.analysis.complex_entries import in_parts
+from derivation.meaning.analysis.recurrences import with_ranges
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Agenda, Answers, Chooser, Question
 from derivation.meaning.context import Progress, Reader
 from derivation.meaning.dependence import with_dependence
@@ -174,7 +175,7 @@ class Readings(Generic[T]):
             meaning = build()
             weakenings = dict(progress.weakenings)
             facts = tuple(fact for assumption, make in assumed if (fact := _fact(reader, assumption, make)))
-            meaning, facts = in_parts(reader, meaning, facts)
+            meaning, facts = in_parts(reader, meaning, with_ranges(reader, meaning, facts))
             obligations = tuple(obligation() for obligation in progress.obligations)
             progress.weakenings = weakenings  # the notation of an assumption does not weaken the step
             if isinstance(meaning, t.Proposition):

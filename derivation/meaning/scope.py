@@ -94,6 +94,7 @@ class Statement:
     constraints: tuple[s.Relation, ...] = ()  # of the optimisation problems that are its sides
     is_iid: bool = False  # it gives a family independent members
     subject: s.Node | None = None  # the first side of its chain, which tells in what a proportion holds
+    note: str = ""  # what is written on its sign, such as a row operation
 
 
 @dataclass(frozen=True)

@@ -208,6 +208,8 @@ def _p_norm(vector: t.Term, order: t.Term) -> t.Term:
 def _other_norm(reader: Reader, operand: Draft, sub: s.Node) -> Draft:
     """The p-norm of a vector, or its length in the metric of a matrix."""
     named = reader.scope.survey.mention(sub)
+    if sub == s.Word("max"):
+        return scalar(lambda: t.Largest(t.Apply("abs", operand.term)))
     is_order = named.name.letter in customs.NORM_ORDER if named else isinstance(sub, s.Number | s.Fraction)
     if is_order and sub != ZERO and not reader.is_matrix(operand):
         order = operations.as_scalar(reader, reader.read(sub), "the order of a norm")

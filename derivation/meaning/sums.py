@@ -184,6 +184,24 @@ def _is_point(node: s.Node, operand: s.Node) -> bool:
 
 def _limits(sub: s.Node, known: set[str]) -> list[s.Node]:
     """One item for each index or condition: `i, j = 1` gives `i = 1` and `j = 1`."""
+    if (
+        isinstance(sub, s.Relation)
+        and sub.signs in ((">",), (">=",))
+        and all(letter_of(side) in customs.INDEX for side in sub.sides)
+        and known.isdisjoint(map(letter_of, sub.sides))
+    ):
+        return _limits(s.Relation(sub.sides[::-1], (sub.signs[0].replace(">", "<"),), span=sub.span), known)
+    if (
+        isinstance(sub, s.Relation)
+        and sub.signs[1:2] == ("<",)
+        and len(sub.sides) == 4
+        and (outer := letter_of(sub.sides[2]))
+    ):
+        first, inner, _, last = sub.sides  # 1 <= i < j <= n
+        return [
+            s.Relation((first, s.Symbol(outer), last), sub.signs[::2]),
+            s.Relation((first, inner, s.Symbol(outer)), sub.signs[:2]),
+        ]
     if isinstance(sub, s.Relation) and isinstance(sub.sides[0], s.Sequence):
         return [replace(sub, sides=(item, *sub.sides[1:])) for item in sub.sides[0].items]
     if (
@@ -259,6 +277,8 @@ def _range(
             return letter, integer(reader, sides[1], is_size=True), top, None
         case ("<" | "<=",) if letter_of(sides[1]) in reader.indices or letter_of(sides[1]) in reader.scope.survey.sizes:
             return letter, ONE, integer(reader, sides[1]) - (signs[0] == "<") * ONE, None
+        case (">" | ">=",) if letter_of(sides[1]) in reader.indices:
+            return letter, integer(reader, sides[1]) + (signs[0] == ">") * ONE, top, None
         case ("!=" | "in",):
             return letter, ONE, top, limit
     raise Unreadable(f"the range {unparse(limit)} is not understood", at=limit.span)

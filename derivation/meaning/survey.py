@@ -152,7 +152,8 @@ def survey(*sections: Iterable[s.Statement]) -> Survey:
     )
     found.sizes |= {letter for node in distinct for letter in _counting_letters(node)} - found.indices
     found.sizes |= {letter for node in distinct for letter in _trials(node)}
-    found.sizes -= customs.INDEX.set
+    found.indices |= (unrolled := _unrolled_letters(distinct))
+    found.sizes -= customs.INDEX.set | unrolled
     found.primes_transpose = _primes_transpose(nodes)
     found.bars_are_doubled = any(isinstance(node, s.Fence) and node.separators == ("||",) for node in distinct)
     for node in distinct:
@@ -239,6 +240,25 @@ def _note_letters(node: s.Node, found: Survey) -> None:
             found.sizes.update(_size_letters(subscripts(script.sub or script)[-1]))
             if named := mention(script.base, found):
                 found.families.add(named.name.stem)
+
+
+def _unrolled_letters(nodes: list[s.Node]) -> set[str]:
+    """The k of x_{k+1} = A x_k and x_k = A^k x_0 is an index, although it stands as an exponent or a limit too."""
+    recurring, closed = set(), set()
+    for node in nodes:
+        match node:
+            case s.Relation((s.Script(base, s.Node() as sub, None), *others), ("=", *_)) if (
+                len(letters := letters_in(sub)) == 1
+            ):
+                scripts = [each for side in others for each in s.walk(side) if isinstance(each, s.Script)]
+                if any(
+                    each.base == base and each.sub not in (None, sub) and letters_in(each.sub or sub) == letters
+                    for each in scripts
+                ):
+                    recurring.add((base, letters[0]))
+                elif any(each.sup and letters[0] in letters_in(each.sup) for each in scripts):
+                    closed.add((base, letters[0]))
+    return {letter for _, letter in recurring & closed}
 
 
 def _counting_letters(node: s.Node) -> set[str]:

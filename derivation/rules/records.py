@@ -38,7 +38,7 @@ def is_shown(record: Record) -> bool:
         or (outcome is not None and outcome.result is Result.FAILED)
         or record.decision.is_remark
     )
-    return is_understood and link.statement.sign in {*COMPARISONS, "approx"}
+    return is_understood and (link.statement.sign in COMPARISONS or outcome is not None)
 
 
 def steps_of(record: Record) -> list[Step]:

@@ -89,12 +89,16 @@ def _polar(size: Term, angle: Term) -> Pair:
     return Pair(*(times(size, t.Apply(name, angle)) for name in ("cos", "sin")))
 
 
+def _principal_angle(z: Pair) -> Term:
+    """By the half-angle formula, which has no value on the negative axis."""
+    return t.Mul(_TWO, t.Apply("arctan", t.Div(z.imaginary, t.Add(z.real, t.Apply("sqrt", z.squares)))))
+
+
 def _angle(z: Pair) -> Term:
-    """Up to a whole turn, by the half-angle formula on the side where that does not divide by zero."""
-    size = t.Apply("sqrt", z.squares)
-    right, left = (t.Mul(_TWO, t.Apply("arctan", t.Div(z.imaginary, t.Add(z.real, r)))) for r in (size, t.Neg(size)))
-    is_right = t.Relation(">", z.real, t.Div(size, t.Constant(-sympy.pi)))
-    return t.Cases([right, t.Add(left, t.Constant(sympy.pi))], [is_right])
+    """Up to a whole turn. Near the negative axis it is that of -z, and half a turn more."""
+    opposite = t.Add(_principal_angle(Pair(*map(t.Neg, z))), t.Constant(sympy.pi))
+    is_right = t.Relation(">", z.real, t.Div(t.Apply("sqrt", z.squares), t.Constant(-sympy.pi)))
+    return t.Cases([_principal_angle(z), opposite], [is_right])
 
 
 def _indexed_product(z: Pair, *limits: Any) -> Pair:
@@ -227,6 +231,10 @@ class Splitting:
                 return _through_embedding(lambda matrix: t.Power(matrix, exponent), z, term.shape)
             case t.Apply("exp"):
                 return _polar(t.Apply("exp", z.real), z.imaginary)
+            case t.Apply("log") if term.shape == SCALAR:
+                return Pair(t.Mul(_HALF, t.Apply("log", z.squares)), _principal_angle(z))
+            case t.Apply("sqrt") if term.shape == SCALAR:
+                return _polar(t.Apply("sqrt", t.Apply("sqrt", z.squares)), t.Mul(_HALF, _principal_angle(z)))
             case t.Apply("abs"):
                 return _real(t.Apply("sqrt", z.squares))
             case t.Apply("sin" | "cos" as name) if term.shape == SCALAR:

@@ -53,6 +53,8 @@ def _imaginary_unit(reader: Reader, letter: str) -> Draft | None:
     is_indexing = any(each.arity for each in progress.written) and letter in reader.scope.survey.indices
     if not is_indexing and (progress.present & _WITH_THE_UNIT or _declared(reader.scope)):
         options = {"imaginary": NATURAL, "real": STRAINED}
+    elif progress.strict and not is_indexing:
+        options = {"imaginary": NATURAL, "real": NATURAL}
     else:
         options = {"real": NATURAL, "imaginary": STRAINED if is_indexing else NATURAL}
     if reader.ask("imaginary unit", letter, options) == "real":

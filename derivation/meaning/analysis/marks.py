@@ -1,13 +1,16 @@
-r"""Small notations of numbers: `n!`, `5\%`, `30^\circ`, `\binom{n}{k}`, `\lfloor x \rfloor` and odd roots."""
+r"""Small notations: `n!`, `5\%`, `30^\circ`, `\binom{n}{k}`, `\lfloor x \rfloor`, odd roots, and `J^{ij}`."""
 
 import sympy
 
 from derivation import terms as t
-from derivation.meaning import matrices, operations
+from derivation.meaning import customs, entries, matrices, operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, constant, scalar
+from derivation.meaning.indices import integer
 from derivation.meaning.names import letter_of, without_superscript
+from derivation.meaning.sizes import Unknown
 from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
 
 _UNITS: dict[s.Node | None, sympy.Expr] = {s.Label("%"): sympy.Rational(1, 100), s.Label("circ"): sympy.pi / 180}
 
@@ -31,12 +34,25 @@ def _is_shifted(node: s.Node) -> bool:
     return isinstance(node, s.Sum) and len(node.terms) > 1 and not any(map(s.children, node.terms))
 
 
+def _is_single_entry(reader: Reader, node: s.Script) -> bool:
+    named = reader.scope.survey.mention(node)
+    are_indices = all(letter_of(each) in customs.POSSIBLE_INDEX for each in s.children(node.sup or node))
+    return are_indices and named is not None and not reader.scope.is_bound(named.name)
+
+
 def marked_number(reader: Reader, node: s.Node) -> Draft | None:
     match node:
         case s.Script(_, _, s.Label("!")):
             return _of_numbers(reader, "factorial", without_superscript(node))
         case s.Script(s.Number() as base, None, sup) if sup in _UNITS:
             return operations.multiplied(reader, (reader.read(base), constant(_UNITS[sup])))
+        case s.Script(s.Symbol("J", _, ()), None, s.Juxtaposition((row, col))) if _is_single_entry(reader, node):
+            down, across = (
+                entries.column(reader, operations.identity(reader, Unknown()), integer(reader, index))
+                for index in (row, col)
+            )
+            reader.remark(f"{unparse(node)} is read as the matrix whose only entry is a 1 at that place")
+            return operations.multiplied(reader, (down, operations.transposed(across)))
         case s.Fence("binom", _, (top, bottom)) if _is_count(top) and _is_count(bottom):
             usual = NATURAL if letter_of(bottom) or isinstance(bottom, s.Number) or _is_shifted(bottom) else PLAUSIBLE
             if reader.ask("binom", node, {"coefficient": usual, "column": PLAUSIBLE - usual}) == "column":

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from derivation import terms as t
-from derivation.meaning.analysis import approximations, cases, expansions, integrals, sequences
+from derivation.meaning.analysis import approximations, cases, expansions, integrals, row_operations, sequences
 from derivation.meaning.context import Reader
 from derivation.meaning.scope import Statement
 
@@ -12,6 +12,7 @@ _RELATIONS = (
     cases.membership,
     expansions.expansion,
     integrals.antiderivatives,
+    row_operations.row_reduction,
     sequences.infinite_limit,
 )
 

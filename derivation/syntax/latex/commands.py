@@ -141,8 +141,8 @@ class _Reader:
         if text in spellings.STACKS:
             return self._stacked(spellings.STACKS[text], first, font)
         if text in spellings.LONG_SIGNS:
-            self._option()
-            note = self._raw_argument()
+            ranges = [own for own in (self._option(), self._argument_range()) if own]
+            note = ", ".join(filter(None, (self._note(*own) for own in reversed(ranges))))
             return [noted(Atom(*_SIMPLE[spellings.LONG_SIGNS[text]], self._since(first)), note)]
         return self._rare(text, first, font)
 
@@ -263,7 +263,7 @@ class _Reader:
         base = self._argument(font)
         extent = self._since(first)
         if len(base) == 1 and base[0].kind in (Kind.RELATION, Kind.JOIN):
-            return [noted(base[0]._replace(extent=extent), _plain(self.texts[start:stop]))]
+            return [noted(base[0]._replace(extent=extent), self._note(start, stop))]
         label = self.atoms(start, stop, "", self.depth)
         mark = Atom(Kind.SCRIPT, script, extent, parts=(label,))
         if base and _takes_limits(base[0]) and all(atom.kind is Kind.SCRIPT for atom in base[1:]):
@@ -312,6 +312,11 @@ class _Reader:
             return start + 1, self.at - 1
         self.at += 1
         return start, self.at
+
+    def _note(self, start: int, stop: int) -> str:
+        """What is written on a sign: as it was typed if it has a subscript, as a row operation does, or its words."""
+        texts = self.texts[start:stop]
+        return written(self.tokens[start:stop]).strip() if "_" in texts else _plain(texts)
 
     def _raw_argument(self) -> str:
         start, stop = self._argument_range()

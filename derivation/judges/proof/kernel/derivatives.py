@@ -2,7 +2,8 @@
 
 The rules hold wherever each operation in the term is differentiable. They know no assumptions, so a constraint is
 applied only to their result. The rule for a determinant writes an inverse, whose existence the caller must justify.
-There is no rule for a pseudo-inverse, a matrix root or exponential, a rank, an eigenvalue or an induced norm.
+There is no rule for a pseudo-inverse, a matrix root, most matrix exponentials, a rank, an eigenvalue or an
+induced norm.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -288,6 +289,14 @@ def _opaque(node: t.Opaque | Partial, d: Change, taken: frozenset[sympy.Symbol])
     return _add(node, parts)
 
 
+def _matrix_exponential(node: t.MatrixExp, d: Change, _: object) -> Term:
+    """Of a matrix that moves only by a number that scales it, and so commutes with its change."""
+    factors = node.operand.factors if isinstance(node.operand, t.Mul) else (node.operand,)
+    if not all(factor.shape == SCALAR or isinstance(d(factor), t.Zeros) for factor in factors):
+        raise Unsupported("there is no rule for the derivative of this matrix exponential")
+    return _mul(d(node.operand), node)
+
+
 def _integral(node: t.Integral, d: Change, _: object) -> Term:
     """Leibniz's rule."""
     if any(isinstance(part, t.Nonstrict) for part in t.subterms(node.body)):
@@ -328,5 +337,6 @@ RULES: Rules = {
     t.Softmax: _softmax,
     t.Product: _indexed_product,
     t.Integral: _integral,
+    t.MatrixExp: _matrix_exponential,
 }
 _GUARDED: Rules = {**RULES, t.Det: _guarded_determinant}

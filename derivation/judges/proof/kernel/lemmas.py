@@ -157,6 +157,22 @@ def _(a: Term, p: t.Index, q: t.Index) -> Statement:
     return [*premises], [equal(Mul(first, second), both), equal(Mul(second, first), both)]
 
 
+@lemma("exponential of a sum", "if AB = BA, then exp A exp B = exp(A + B)")
+def _(a: Term, b: Term) -> Statement:
+    return [equal(_times(a, b), _times(b, a))], [equal(Mul(t.MatrixExp(a), t.MatrixExp(b)), t.MatrixExp(t.Add(a, b)))]
+
+
+@lemma("exponentials of similar matrices", "if A X = X B, then exp(A) X = X exp(B)")
+def _(a: Term, x: Term, b: Term) -> Statement:
+    return [equal(_times(a, x), _times(x, b))], [equal(Mul(t.MatrixExp(a), x), Mul(x, t.MatrixExp(b)))]
+
+
+@lemma("reversed sum", "a sum may be taken from its last term to its first")
+def _(whole: t.Sum) -> Statement:
+    body, index, low, high = whole.args
+    return [], [equal(whole, t.Sum(t.reindex(body, {index: low + high - index}), index, low, high))]
+
+
 # Scalars
 
 
@@ -260,6 +276,18 @@ def _(first: t.Norm, second: t.Norm) -> Statement:
     ]
 
 
+@lemma("norm of a multiple", "‖c x‖ = |c| ‖x‖, in every norm")
+def _(scale: Term, norm: t.Norm) -> Statement:
+    require(scale.shape == t.SCALAR, "{} is no number", scale)
+    return [], [equal(t.Norm(Mul(scale, norm.operand), norm.kind), Mul(t.Apply("abs", scale), norm))]
+
+
+@lemma("norm of a product", "‖AB‖ ≤ ‖A‖ ‖B‖, in the spectral and the Frobenius norm")
+def _(a: Term, b: Term, is_spectral: bool) -> Statement:
+    kind = "2" if is_spectral else "F"
+    return [], [_at_most(t.Norm(_times(a, b), kind), Mul(t.Norm(a, kind), t.Norm(b, kind)))]
+
+
 @lemma("tangent of the exponential", "1 + x ≤ exp x")
 def _(x: Term) -> Statement:
     return [], [_at_most(t.Add(t.Ones(*x.shape), x), t.Apply("exp", x))]
@@ -328,6 +356,14 @@ def _(a: Term) -> Statement:
     k = t.fresh_index(K, t.free_symbols(a))
     each = (t.Eigenvalue(a, k), k, 1, a.shape.rows)
     return [_symmetric(a)], [equal(t.Sum(*each), t.Trace(a)), equal(t.Product(*each), Det(a))]
+
+
+@lemma("shifted eigenvalues", "for symmetric A and c ≥ 0, the eigenvalues of cA + dI are cλ + d, in the same order")
+def _(value: t.Eigenvalue, scale: Term, shift: Term) -> Statement:
+    a = value.operand
+    require(scale.shape == shift.shape == t.SCALAR, "{} and {} are not both numbers", scale, shift)
+    moved = t.Eigenvalue(t.Add(Mul(scale, a), Mul(shift, t.Identity(a.shape.rows))), value.rank)
+    return [_symmetric(a), against_zero(">=", scale)], [equal(moved, t.Add(Mul(scale, value), shift))]
 
 
 @lemma("Rayleigh quotient", "a symmetric matrix lies between the identity times its least and its greatest eigenvalue")

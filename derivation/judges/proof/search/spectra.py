@@ -2,6 +2,7 @@
 
 from derivation import terms as t
 from derivation.judges.proof.search.determinants import chain_of, cuts
+from derivation.judges.proof.search.matrix_functions import norms, shifted_eigenvalues
 from derivation.judges.proof.search.tactics import Tactics
 
 
@@ -10,6 +11,8 @@ def ranks_and_eigenvalues(state: Tactics) -> None:
         for term in state.subterms(t.Rank):
             _ranks(state, term.operand)
     if any(state.found("eigenvalue", "norm")):
+        shifted_eigenvalues(state)
+        norms(state)
         for term in state.subterms(t.Eigenvalue):
             state.use("sum of eigenvalues", term.operand)
             state.use("Rayleigh quotient", term.operand)

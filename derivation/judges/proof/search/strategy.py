@@ -15,6 +15,7 @@ from derivation.judges.proof.search.inverses import (
     known_inverses,
     one_sided_inverses,
 )
+from derivation.judges.proof.search.matrix_functions import exponentials, reversed_sums
 from derivation.judges.proof.search.spectra import ranks_and_eigenvalues
 from derivation.judges.proof.search.tactics import GLANCE, TRY, Tactics
 
@@ -60,6 +61,10 @@ def _equation(state: Tactics, goal: t.Proposition, poly: Poly) -> Iterator[int]:
     _expectations(state, poly)
     if any(state.found("iterate")):
         state.similar_powers()
+        reversed_sums(state)
+    if any(state.found("exponential")):
+        exponentials(state)
+        yield 1
     for _ in range(2):
         state.simplify_arguments()
         yield from (0 for _ in determinants_in_turn(state))

@@ -1,0 +1,58 @@
+"""How far a recurrence such as `x_{k+1} = A x_k` runs, where nothing says: from the first member named to the last."""
+
+from dataclasses import replace
+
+import sympy
+
+from derivation import terms as t
+from derivation.meaning.context import Reader
+from derivation.meaning.scope import Statement
+
+
+def _offsets(fact: t.ForAll) -> dict[str, set[int]]:
+    """The shifts of the index in the families that the fact has at two shifts or more."""
+    found: dict[str, set[int]] = {}
+    for member in t.variables(fact.body):
+        if len(member.indices) == 1 and (shift := member.indices[0] - fact.index).is_Integer:
+            found.setdefault(member.name, set()).add(int(shift))
+    return {name: shifts for name, shifts in found.items() if len(shifts) > 1}
+
+
+def _last(goal: t.Proposition, name: str) -> t.Index | None:
+    """The highest member of a family that the goal names, but under a sum."""
+    tops = {}
+    while isinstance(goal, t.ForAll):
+        tops[goal.index], goal = goal.high, goal.body
+    indices = [each.indices[0] for each in t.variables(goal) if each.name == name and len(each.indices) == 1]
+    ends = [index.xreplace(tops) for index in indices if index.free_symbols <= t.free_symbols(goal)]
+    return max(ends, key=lambda end: end.xreplace(dict.fromkeys(end.free_symbols, sympy.Integer(1000))), default=None)
+
+
+def with_ranges(reader: Reader, goal: object, facts: tuple[t.Fact, ...]) -> tuple[t.Fact, ...]:
+    if not isinstance(goal, t.Proposition):
+        return facts
+    ranged = {
+        each.text
+        for each in reader.scope.assumptions
+        if isinstance(each.content, Statement) and each.content.qualifiers
+    }
+    members = [each for root in (goal, *(fact.proposition for fact in facts)) for each in t.variables(root)]
+
+    def extended(fact: t.Fact) -> t.Fact:
+        rule = fact.proposition
+        if not isinstance(rule, t.ForAll) or fact.text in ranged or not (families := _offsets(rule)):
+            return fact
+        name, shifts = min(families.items())
+        named = [
+            int(each.indices[0])
+            for each in members
+            if each.name == name and each.indices and each.indices[0].is_Integer
+        ]
+        if not named or (last := _last(goal, name)) is None:
+            return fact
+        low, high = min(named) - min(shifts), last - max(shifts)
+        return (
+            fact if (high - low).is_negative else replace(fact, proposition=t.ForAll(rule.body, rule.index, low, high))
+        )
+
+    return tuple(map(extended, facts))
