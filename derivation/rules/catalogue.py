@@ -27,6 +27,7 @@ class Rule(StrEnum):
     RIVAL_READING = "rival-reading"
 
     UNUSED_INDEX = "unused-index"
+    WORKED_EXAMPLE = "worked-example"
     CONVENTION = "convention"
     EARLIER_SLIP = "earlier-slip"
     DECLARATION = "declaration"
@@ -50,6 +51,10 @@ UNWEIGHED = {
         "a warning",
         r"A sum or product never uses its index while its terms have another that nothing explains, as in "
         r"`\sum_i x_j`, or it binds one letter twice, as in `\sum_i \sum_i a_{ij}`.",
+    ),
+    Rule.WORKED_EXAMPLE: (
+        "`refuted`",
+        "A row operation, a listed eigenvalue or eigenvector, or a solution does not fit the numbers just before it.",
     ),
     Rule.CONVENTION: (
         "`conditional`",

@@ -4,11 +4,12 @@ from dataclasses import replace
 from functools import reduce
 
 from derivation.meaning import learning
-from derivation.meaning.analysis.approximations import NOT_JUDGED, shows_a_number
-from derivation.meaning.chains import COMPARISONS, DEFINING, is_about_indices
+from derivation.meaning.analysis.approximations import NOT_JUDGED
+from derivation.meaning.chains import COMPARISONS, DEFINING, is_about_indices, is_range
 from derivation.meaning.ellipsis import has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.learning import Head
+from derivation.meaning.names import as_relation
 from derivation.meaning.qualities import CAVEATS
 from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Assumption, Scope, Statement
@@ -24,6 +25,7 @@ from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.quoted_densities import as_quoted_density
 from derivation.rules.weighing import Effort, weigh
+from derivation.rules.worked import as_worked_example
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Role
 
@@ -40,8 +42,10 @@ def decide(link: Link, scope: Scope, options: Options, premise: Statement | None
     relation = s.Relation((statement.lhs, statement.rhs), (statement.sign,))
     if link.chain.is_aside or (link.order != "claim" and is_about_indices(relation, scope.survey)):
         return given(link, scope, Rule.NO_CLAIM, "a side condition")
-    if statement.sign == "approx" and shows_a_number(statement) and not link.is_questioned and link.order != "given":
-        return _approximated(link, scope, options)
+    if worked := as_worked_example(link, scope, options):
+        return worked
+    if _is_a_range(link, scope):
+        return stipulated(link, scope, options)
     if statement.sign not in COMPARISONS or (link.role is Role.NEGATED and link.is_alone and not link.order):
         return _unjudged(link, scope)
     if has_dots(link.chain.statement.sides) and link.order != "claim":
@@ -84,16 +88,14 @@ def _unjudged(link: Link, scope: Scope) -> Decision:
     return given(link, scope, Rule.NO_CLAIM, "not an equation or an inequality")
 
 
-def _approximated(link: Link, scope: Scope, options: Options) -> Decision:
-    """The digits that it shows are a claim, on which nothing later rests."""
-    if link.order == "claim":
-        return _claimed(link, scope, options, None)
-    outcome = weigh(Goal(link.statement), scope, seed=options.seed)
-    if outcome.passed:
-        return Decision(steps.passed(link, outcome, options), scope, outcome)
-    if outcome.result is Result.FAILED:
-        return replace(weighed(Failure(link, scope, outcome, options.seed), options), scope=scope)
-    return _unjudged(link, scope)
+def _is_a_range(link: Link, scope: Scope) -> bool:
+    """Whether it is an end of `0 < a < 1`, for a name of which nothing is known."""
+    statement = link.chain.statement
+    if link.order or link.is_implied or not is_range(as_relation(statement)):
+        return False
+    named = scope.survey.mention(statement.sides[1])
+    said = (each for each in stipulations.equations(scope) if named and named.name in scope.names_in(each))
+    return named is not None and not scope.definitions.get(named.name) and not any(said)
 
 
 def _said_before(link: Link, scope: Scope) -> Assumption | None:

@@ -1,0 +1,54 @@
+"""A formula for `x_t` that goes back to `x_0`, just after a recurrence for x, claims to unroll it."""
+
+from dataclasses import replace
+
+from derivation.meaning.readings import Goal
+from derivation.meaning.scope import Assumption, Definition, Scope, Statement
+from derivation.meaning.sums import operator_of
+from derivation.rules import steps
+from derivation.rules.conclusions import weighed
+from derivation.rules.decisions import Decision
+from derivation.rules.failure import Failure
+from derivation.rules.links import Link
+from derivation.rules.options import Options
+from derivation.rules.outcomes import Result
+from derivation.rules.weighing import weigh
+from derivation.syntax.latex import parse
+from derivation.syntax.latex import syntax as s
+
+
+def _as_an_equation(recurrence: Definition) -> Statement | None:
+    written = parse(recurrence.text)
+    return Statement(written[0].sides[0], "=", recurrence.body) if written and written[0].signs else None
+
+
+def as_unrolling(link: Link, scope: Scope, options: Options) -> Decision | None:
+    statement, survey = link.statement, scope.survey
+    head = survey.mention(statement.lhs)
+    if statement.sign != "=" or link.order or not head or len(head.indices) != 1 or head.powers:
+        return None
+    members = [named for node in s.walk(statement.rhs) if (named := survey.mention(node)) and named.name == head.name]
+    is_summed = any(operator_of(node) in ("sum", "prod") for node in s.walk(statement.rhs))
+    if not (members or is_summed) or not all(isinstance(each.indices[0], s.Number) for each in members):
+        return None
+    definitions = scope.definitions.get(head.name, ())
+    recurrences = [
+        each for each in definitions if head.name in survey.names(each.body) and not scope.is_stale(each.place)
+    ]
+    recurrence = next((each for each in recurrences if not isinstance(each.indices[0], s.Number)), None)
+    if recurrence is None or (equation := _as_an_equation(recurrence)) is None:
+        return None
+    starts = [each for each in definitions if each not in recurrences and isinstance(each.indices[0], s.Number)]
+    said = [(equation, recurrence), *((own, each) for each in starts if (own := _as_an_equation(each)))]
+    others = {name: each for name, each in scope.definitions.items() if name != head.name}
+    assumed = tuple(
+        Assumption(own, each.text, replace(each.place, by_directive=True), is_stated=True) for own, each in said
+    )
+    supposed = replace(scope, definitions=others, assumptions=(*scope.assumptions, *assumed))
+    outcome = weigh(Goal(statement), supposed, seed=options.seed)
+    if outcome.passed:
+        return Decision(steps.passed(link, outcome, options), scope, outcome)
+    if outcome.result is not Result.FAILED or not members:
+        return None
+    decision = weighed(Failure(link, supposed, outcome, options.seed, is_solution=True), options)
+    return replace(decision, scope=scope) if decision.is_remark else None
