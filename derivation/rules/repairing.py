@@ -54,7 +54,7 @@ def find(
 
     nearby = [name for name in list(scope.declarations)[::-1] if not scope.is_stale(scope.declarations[name].place)]
     names = (name for name in (*sorted(reached), *(nearby if is_free else ())) if name.font not in ("word", "density"))
-    return hints.repair(
+    repair = hints.repair(
         (link.left.node, link.right.node),
         link.formula.source.text,
         reread,
@@ -64,4 +64,15 @@ def find(
         macros=link.formula.macros,
         keep="left" if link.left_is_sound or link.left.formula.source is not link.formula.source else None,
         tokens_only=tokens_only,
+    )
+    is_order = link.statement.sign not in ("=", "propto", "sim")
+    return None if is_order and repair and repair.kind == "sign" and _negates_a_side(link, repair) else repair
+
+
+def _negates_a_side(link: Link, repair: hints.Repair) -> bool:
+    """That makes many an inequality true, and is never what was meant."""
+    return any(
+        new.lstrip("- ") == old.latex
+        for old, new in ((link.left, repair.lhs), (link.right, repair.rhs))
+        if new.startswith("-")
     )

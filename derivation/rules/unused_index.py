@@ -59,7 +59,7 @@ def _index(head: s.Node) -> s.Node | None:
     r"""The i of `\sum_i` or `\prod_{i=1}^n`."""
     if operator_of(head) not in _NOUNS or not isinstance(head, s.Script) or len(bound_letters(head)) != 1:
         return None
-    index = head.sub.sides[0] if isinstance(head.sub, s.Relation) and head.sub.signs == ("=",) else head.sub
+    index = head.sub.sides[0] if isinstance(head.sub, s.Relation) and head.sub.signs in (("=",), ("!=",)) else head.sub
     return index if isinstance(index, s.Symbol) and letter_of(index) else None
 
 

@@ -28,10 +28,12 @@ ASSERTION = {
     "it works out a derivative": 1.5,
     "it works out a moment": 1.0,
     "it is a law of probability": 4.5,
+    "it works out a sum, an integral or a matrix function": 0.5,
     "it opens brackets": 1.0,
     "it compares two optima": 2.0,
     "it evaluates definitions that were just given": 1.0,
     "its unknowns were all declared nearby": 1.5,
+    "a symbol of it is called arbitrary": 1.0,
     "its symbols are all new": 1.5,
     "a symbol of it stands in an undecided step": -0.5,
 }
@@ -42,6 +44,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "it has 6 symbols or more": 1.0,
         "it has 12 symbols or more": 1.0,
         "the edit makes it an identity": 1.0,
+        "it gives an unknown a number": -1.5,
         "the edit is a rare one": -3.0,
         "the edit is of the left side": 0.0,
     },
@@ -50,7 +53,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "it has 6 symbols or more": 1.0,
         "it has 12 symbols or more": 1.0,
         "the edit is of the left side": -0.5,
-        "the edit only widens an inequality": -1.5,
+        "the edit only widens an inequality": -3.5,
         "the edit is a rare one": -1.0,
         "the edit drops or adds a symbol or a term": -3.5,
         "the edit repeats a symbol": -1.0,
@@ -58,7 +61,12 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "the edit renames a size of an earlier section": -4.0,
     },
     Rule.MISSING_ASSUMPTION: {BASE: -1.5, "it has 6 symbols or more": 0.0, "it has 12 symbols or more": 0.0},
-    Rule.FALSE_IDENTITY: {BASE: -3.5, "it is plain arithmetic": 1.0, "it uses no definition": 0.5},
+    Rule.FALSE_IDENTITY: {
+        BASE: -3.5,
+        "it is plain arithmetic": 1.0,
+        "it holds a density": -3.0,
+        "it uses no definition": 0.5,
+    },
     Rule.SHAPE_CLASH: {
         BASE: 0.5,
         "a small edit makes it pass": 2.5,
@@ -81,6 +89,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "the name was defined in another section": 1.0,
         "the name was defined some paragraphs back": 0.5,
         "the name is that of an estimate or an optimum": 0.5,
+        "it stands alone": 0.5,
         "the right side is a number": 2.0,
         "the right side has no unknown": 1.0,
         "an unknown stands on one side only": 1.0,
@@ -90,6 +99,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "a word calls it a condition": 4.0,
         "a word calls it an assumption": 3.0,
         "it stands in an if clause": 3.0,
+        "it is an inequality": 0.0,
         "a side has no unknown": 1.5,
         "it is as short as a usual property": 1.5,
         "its sides are names or numbers": 3.0,
@@ -120,7 +130,12 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
     Rule.CUSTOM: {BASE: 20.0},
     Rule.UNSAID_INDEPENDENCE: {BASE: 20.0},
     Rule.LOOSE_REASON: {BASE: 20.0},
-    Rule.RIVAL_READING: {BASE: 9.0, "its unknowns were all declared nearby": -5.0},
+    Rule.RIVAL_READING: {
+        BASE: 9.0,
+        "its unknowns were all declared nearby": -4.0,
+        "the rival takes a matrix for a number": -3.0,
+        "its symbols are all new": -2.0,
+    },
 }
 
 

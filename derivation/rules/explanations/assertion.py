@@ -12,7 +12,9 @@ from derivation.rules.failure import Evidence, Failure
 from derivation.rules.sides import sides_of
 from derivation.rules.weighing import Effort, weigh
 from derivation.syntax.latex import syntax as s
-from derivation.syntax.prose.cues import Role
+from derivation.syntax.prose.cues import Quality, Role
+
+_OPERATORS = (t.Sum, t.Product, t.Integral, t.Limit, t.Series, t.Inverse, t.Det, t.Trace, t.Norm, t.Vec, t.Eigenvalue)
 
 
 def evidence(failure: Failure) -> Evidence:
@@ -37,10 +39,14 @@ def evidence(failure: Failure) -> Evidence:
         "it works out a derivative": forms.works_out(claim, t.Derivative, t.Differential),
         "it works out a moment": forms.works_out(claim, t.Expectation, t.Covariance),
         "it is a law of probability": _is_law(failure),
+        "it works out a sum, an integral or a matrix function": forms.works_out(claim, *_OPERATORS),
         "it opens brackets": forms.opens_brackets(claim),
         "it compares two optima": all(isinstance(side, t.Optimum) for side in sides_of(claim)),
         "it evaluates definitions that were just given": failure.is_worked,
         "its unknowns were all declared nearby": failure.is_declared,
+        "a symbol of it is called arbitrary": any(
+            failure.scope.recent_trait(name, Quality.ARBITRARY) for name in failure.goal.names(failure.scope)
+        ),
         "its symbols are all new": link.has_new_symbols,
         "a symbol of it stands in an undecided step": link.has_undecided_symbols,
     }

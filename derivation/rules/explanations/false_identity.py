@@ -1,5 +1,6 @@
 """The step is meant as an identity and has a counterexample, though no small edit and no usual assumption mends it."""
 
+from derivation import terms as t
 from derivation.rules import forms
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
@@ -8,6 +9,7 @@ from derivation.rules.failure import Explanation, Failure
 def explain(failure: Failure) -> Explanation:
     evidence = {
         "it is plain arithmetic": forms.is_arithmetic(failure.claim),
+        "it holds a density": t.holds_any(failure.claim.goal, t.Density),
         "it uses no definition": not failure.reading.definitions,
     }
     return Explanation(Rule.FALSE_IDENTITY, evidence=evidence)

@@ -20,6 +20,7 @@ def explain(failure: Failure) -> Explanation | None:
         "the name was defined in another section": earlier.section != here.section,
         "the name was defined some paragraphs back": failure.is_defined_far_back,
         "the name is that of an estimate or an optimum": head and head.name != head.name.unmarked,
+        "it stands alone": link.is_alone,
         "the right side is a number": is_numeral(link.right.node),
         "the right side has no unknown": not failure.right,
         "an unknown stands on one side only": failure.unrelated,

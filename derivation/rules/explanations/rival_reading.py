@@ -1,5 +1,6 @@
 """The step holds under another reading of its notation, which is too strained to pass it."""
 
+from derivation.meaning.reasons import Loss
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 from derivation.rules.hearing import spared
@@ -8,5 +9,10 @@ from derivation.rules.hearing import spared
 def explain(failure: Failure) -> Explanation | None:
     if (outcome := spared(failure.outcome, failure.seed)) is None:
         return None
-    evidence = {"its unknowns were all declared nearby": failure.is_declared}
+    losses = {each.loss for each in outcome.reading.weakenings} if outcome.reading else set()
+    evidence = {
+        "its unknowns were all declared nearby": failure.is_declared,
+        "the rival takes a matrix for a number": Loss.MATRIX in losses,
+        "its symbols are all new": failure.link.has_new_symbols,
+    }
     return Explanation(Rule.RIVAL_READING, outcome.reason, evidence, outcome=outcome)

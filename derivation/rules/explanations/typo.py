@@ -25,6 +25,7 @@ def explain(failure: Failure) -> Explanation | None:
     evidence = {
         **failure.length,
         "the edit makes it an identity": not (repair.claim.facts or t.holds_any(repair.claim.goal, t.Named)),
+        "it gives an unknown a number": bool(failure.left) != bool(failure.right),
         "the edit is a rare one": repair.cost > _USUAL + _ON_THE_LEFT * repair.edits_left,
         "the edit is of the left side": repair.edits_left,
     }

@@ -243,6 +243,8 @@ ROLES = {
     r"(?<!ive )identity(?! matri)|identities|we (?:\w+ )?(?:have|know)(?! to)|not(?:e|ing|ice) that|observe|recall"
     r"|equals|(?:show|see|prove|verify|check|shown) that|(?:re)?written as|rewrite|expand(?:s|ing|ed)?"
     r"|simplif(?:y|ies|ying)|the fact|we used?|using|property|holds|注意到?|恒等式|可以?写[成为作]|展开|化简|显然"
+    r"|(?:rule|inequality|theorem|formula|lemma|law)(?: says| states| gives|(?=[,:] ?◆))"
+    r"|(?:法则|不等式|定理)(?=[,，:：]?◆)"
     r"|可知|易知|证明|性质|等于|(?<![所没具只含])有(?=[:：◆]|$)": Role.CLAIM,
 }
 FAR_REACHING = (Role.NEGATED, Role.UPDATE, Role.APPROXIMATION, Role.EXAMPLE)
