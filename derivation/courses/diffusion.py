@@ -44,7 +44,8 @@ def write() -> Lecture:
         lecture.assume(independent(old, fresh), shown=False)
         lecture.assume(normal(old, 0, eye(n)), normal(fresh, 0, eye(n)))
         lecture.say(
-            "Call the example before that step $u$, and after it $v$:", "把这一步之前与之后的样本分别记为 $u$ 与 $v$："
+            "Write $u$ for the example $x_{t-1}$ before that step, and $v$ for $x_t$ after it:",
+            "把这一步之前的样本 $x_{t-1}$ 记为 $u$，之后的 $x_t$ 记为 $v$：",
         )
         before = lecture.define("u", sqrt(kept) * start + sqrt(1 - kept) * old)
         after = lecture.define("v", sqrt(share) * before + sqrt(1 - share) * fresh)
@@ -86,14 +87,15 @@ def write() -> Lecture:
         "J", step * norm(after - sqrt(share) * before) ** 2 / 2 + jump * norm(before - sqrt(kept) * start) ** 2 / 2
     )
     lecture.say(
-        "This is a quadratic in $u$, so the density is Gaussian. Its mean is where the gradient is zero,",
-        "它是 $u$ 的二次函数，所以该密度是高斯的。均值位于梯度为零处，",
+        "This is a quadratic in $u$, so the density is Gaussian. Its mean is where the gradient is zero:",
+        "它是 $u$ 的二次函数，所以该密度是高斯的。均值位于梯度为零处：",
     )
     peak = lecture.solve(lecture.grad(J, before) == 0, before)
+    lecture.say("In terms of the shares, that is", "用各个比例表示，就是")
     lecture.chain(peak, unfold(step, jump).minor, together())
     mean = lecture.box()
     lecture.say(
-        "and its precision, the inverse of its covariance, is the Hessian:", "而精度矩阵（协方差的逆）就是 Hesse 矩阵："
+        "Its precision, the inverse of its covariance, is the Hessian:", "它的精度矩阵（协方差的逆）就是 Hesse 矩阵："
     )
     lecture.chain(lecture.hessian(J, before), unfold(step, jump).minor, together())
     lecture.box()

@@ -120,7 +120,8 @@ def _one_component(lecture: Lecture) -> None:
     S = lecture.define("S", 1 / N * total(i, r * (x - mu) @ (x - mu).T))
     lecture.chain(G, equals(-(N * (log(det(Sigma)) + trace(inv(Sigma) @ S)) / 2), "the trace is cyclic", "迹的循环性"))
     lecture.say(
-        "This is the log-likelihood of a single Gaussian. Differentiate:", "这正是单个高斯分布的对数似然。求导："
+        "The factor in front does not move the maximum. Suppose that the points do not all lie in a hyperplane:",
+        "前面的因子不影响最大值点。设各点不全在同一个超平面上：",
     )
     with lecture.scope():
         lecture.assume(definite(S))

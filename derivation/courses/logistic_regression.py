@@ -6,6 +6,7 @@ from derivation.courses.lecture import (
     diag,
     equals,
     hadamard,
+    invertible,
     log,
     ones,
     sigmoid,
@@ -73,6 +74,8 @@ def write() -> Lecture:
     )
 
     lecture.section("Newton's method", "Newton 法")
+    lecture.say("Let no feature be a combination of the others, so that", "设没有哪个特征是其他特征的线性组合，于是")
+    lecture.assume(invertible(curvature))
     lecture.say(
         rf"No formula solves for $w$, so we improve it by steps $d \in \mathbb{{R}}^n$. By {gradient} and {hessian}, "
         "a step makes the gradient zero, to first order, if",

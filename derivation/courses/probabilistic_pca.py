@@ -111,10 +111,10 @@ def _eigenvalues(lecture: Lecture, v: Formula) -> None:
             at_least(least, "the tangent of the logarithm", "对数的切线不等式"),
         )
     lecture.say(
-        "All the other directions share the variance $v$. The more alike their own variances are, the less that "
-        "costs, and Tipping and Bishop showed that it is best to leave them the smallest. Their terms add up to",
-        "其余方向共用同一个方差 $v$。它们各自的方差越接近，代价就越小，而 Tipping 与 Bishop "
-        "证明了最好的做法是把最小的那些留给它们。这些项之和为",
+        "All the other directions share the variance $v$. Tipping and Bishop showed that it is best to leave them the "
+        "smallest of the data's variances, which we put last. With the sum $R$ of those, their terms add up to $G$:",
+        "其余方向共用同一个方差 $v$。Tipping 与 Bishop 证明了，最好把数据的方差中最小的那些留给它们，"
+        "我们把这些排在最后。记这些方差之和为 $R$，则相应各项之和为 $G$：",
     )
     lost = lecture.define("R", total(lecture.index("j", n, low=c + 1), d[j]))
     shared = lecture.define("G", (n - c) * log(v) + lost / v)
@@ -143,15 +143,25 @@ def _loadings(lecture: Lecture, model: Formula, W: Formula, v: Formula) -> None:
         "Along these, the model's variance is the square of the length, plus the noise:",
         "沿这些方向，模型的方差等于长度的平方加上噪声：",
     )
-    lecture.chain(
+    along = lecture.chain(
         U.T @ model @ U,
         put(W, U @ diag(s), "the loadings", "代入载荷").minor,
         simplify("orthonormality", "标准正交性", using=[U.T @ U == eye(c)]),
     )
     lecture.say(
-        "It must equal the data's. So the loadings are the principal components, each with the length "
-        r"$\sqrt{d_j - v}$. Any rotation of the code gives the same model.",
-        r"它应当等于数据的方差。所以载荷就是各个主成分，长度为 $\sqrt{d_j - v}$。把编码任意旋转，得到的模型不变。",
+        r"It must equal the variance $d \in \mathbb{R}^c$ of the data there, which exceeds the noise:",
+        r"它应当等于数据沿这些方向的方差 $d \in \mathbb{R}^c$，而后者大于噪声方差：",
+    )
+    d, j = lecture.let("d", c), lecture.index("j", c)
+    lecture.assume(d[j] > v, s[j] > 0)
+    lecture.solve(
+        lecture.argue(along[j, j] == d[j], put(along[j, j], s[j] ** 2 + v, "take the entry", "取该对角元")), s[j]
+    )
+    lecture.box()
+    lecture.say(
+        "So the loadings are the principal components, each shortened for the noise. Any rotation of the code gives "
+        "the same model.",
+        "所以载荷就是各个主成分，只是因噪声而有所缩短。把编码任意旋转，得到的模型不变。",
     )
 
 

@@ -20,11 +20,11 @@ m, n = sizes("m n")
 def write() -> Lecture:
     lecture = Lecture("The dual of the support vector machine", "支持向量机的对偶问题")
     lecture.say(
-        r"Each of $m$ examples $x_i \in \mathbb{R}^n$ has a label $y_i \in \mathbb{R}$, which is 1 or $-1$. We "
-        r"separate the classes by a hyperplane with the normal $w \in \mathbb{R}^n$ and the offset "
+        r"Each of $m$ examples $x_i \in \mathbb{R}^n$ has a label $y_i \in \mathbb{R}$, which is 1 or $-1$. Suppose "
+        r"that a hyperplane separates the classes, with the normal $w \in \mathbb{R}^n$ and the offset "
         r"$b \in \mathbb{R}$. The margin is one over the length of $w$, so the widest solves, with a constraint for "
         r"every $i$,",
-        r"$m$ 个样本 $x_i \in \mathbb{R}^n$ 各有标签 $y_i \in \mathbb{R}$，取 1 或 $-1$。我们用法向量为 "
+        r"$m$ 个样本 $x_i \in \mathbb{R}^n$ 各有标签 $y_i \in \mathbb{R}$，取 1 或 $-1$。设可以用法向量为 "
         r"$w \in \mathbb{R}^n$、偏置为 $b \in \mathbb{R}$ 的超平面把两类分开。间隔等于 $w$ 的长度的倒数，"
         r"所以间隔最大的超平面是下面问题的解：",
     )
@@ -132,4 +132,4 @@ def _soft_margin(
         r"So the dual is the same, but that $\mu_i$ must not be negative either, which caps the multipliers:",
         r"所以对偶问题不变，只是 $\mu_i$ 也须非负，这就给乘子加了上限：",
     )
-    lecture.pose("max", dual, alpha, subject_to=(alpha >= 0, price >= 0, balance))
+    lecture.pose("max", dual, alpha, subject_to=(alpha >= 0, alpha <= lecture.simplified(price + alpha), balance))

@@ -68,6 +68,14 @@ def statement(entry: Entry) -> list[Row]:
     return rows if len(rows) > 1 else [Row(entry.formula, entry.sign)]
 
 
+def problem(formula: str) -> list[Row]:
+    """The constraints get a row of their own where the whole is too wide."""
+    objective, words, constraints = formula.partition(r"\quad \text{s.t.}")
+    if not words or width(formula) <= PAGE - _GUTTER:
+        return statement(Entry("", formula))
+    return _rows(["&", "&"], [Entry("", objective.rstrip()), Entry("", words + constraints)], PAGE)
+
+
 def _boxed(entry: Entry) -> Entry:
     """A box cannot be broken, so a formula that is too wide for one line goes without."""
     fits = entry.boxed and width(entry.formula) <= PAGE - 4 * _GUTTER

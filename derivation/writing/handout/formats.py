@@ -145,5 +145,11 @@ def document(body: str, language: str) -> str:
         r"\setlength{\parindent}{0pt}",
         r"\setlength{\parskip}{0.5em}",
     ]
-    spacing = r"\setlength{\abovedisplayskip}{0.6em plus 0.2em}\setlength{\belowdisplayskip}{0.6em plus 0.2em}"
+    skips = {
+        "abovedisplayskip": 0.6,
+        "belowdisplayskip": 0.6,
+        "abovedisplayshortskip": 0.3,
+        "belowdisplayshortskip": 0.6,
+    }
+    spacing = "".join(rf"\setlength{{\{name}}}{{{em}em plus 0.2em}}" for name, em in skips.items())
     return "\n".join([*preamble, r"\begin{document}", spacing, "", body, r"\end{document}", ""])

@@ -149,7 +149,7 @@ class Writer:
                 stated = entry(sign, closed(proposition, over), words, Verdict.GIVEN)
                 return displays.statement(stated._replace(boxed=boxed))
             case Problem(task):
-                return displays.statement(Entry("", latex(task, notation)))
+                return displays.problem(latex(task, notation))
             case Chain(start, links):
                 lines = zip(links, steps, strict=True)
                 entries = [entry(SIGNS[link.sign], link.term, link.reason, step.verdict) for link, step in lines]
