@@ -10,10 +10,11 @@ from derivation.meaning import learning
 from derivation.meaning.names import ZERO, Name
 from derivation.meaning.optima import split_optimum
 from derivation.meaning.readings import Goal
-from derivation.meaning.scope import Scope, Statement
+from derivation.meaning.scope import Assumption, Scope, Statement
 from derivation.results import Standing
 from derivation.rules import repairing, steps
 from derivation.rules.catalogue import Rule
+from derivation.rules.conclusions import stipulated
 from derivation.rules.context import Context, Expected
 from derivation.rules.decisions import Decision, accused, given, undecided
 from derivation.rules.links import Link, Side
@@ -28,7 +29,11 @@ from derivation.syntax.prose.cues import Role
 
 def marked(link: Link, scope: Scope, options: Options) -> Decision | None:
     """The decision on a link that gives a formula for a result, and None for any other link."""
-    if not (options.context and (found := _answer_in(link, scope, options.context, options.seed))):
+    if options.context is None:
+        return None
+    if not link.is_first and link.statement.rhs == ZERO and scope.survey.varies(link.statement.subject or ZERO):
+        return stipulated(link, scope, options)  # a derivative is worked out, and then set to zero
+    if not (found := _answer_in(link, scope, options.context, options.seed)):
         return None
     _, whole, fair = found
     if split_optimum(whole.rhs):
@@ -41,6 +46,8 @@ def marked(link: Link, scope: Scope, options: Options) -> Decision | None:
         outcome = _judged(whole, fair, options.seed)
     if outcome.passed:
         decision = Decision(steps.passed(link, outcome, options), scope)
+    elif _is_special_case(link, scope):
+        return None
     elif outcome.result is Result.UNDECIDED:
         decision = undecided(link, scope, outcome)
     elif _needs_own_terms(link.statement, scope, options.context, options.seed):
@@ -60,6 +67,8 @@ def standings(records: Sequence[Record], context: Context, seed: int) -> tuple[t
         if not (expected and whole and fair) or expected.label in found or _restates(whole, expected, fair):
             continue
         outcome = _judged(whole, fair, seed)
+        if not outcome.passed and _is_special_case(record.link, record.before):
+            continue
         chain = (each for each in records if each.link.statement.subject is record.link.statement.subject)
         is_wrong = outcome.result is not Result.UNDECIDED and any(each.is_finding for each in chain)
         found[expected.label] = Standing.RIGHT if outcome.passed else Standing.WRONG if is_wrong else Standing.UNDECIDED
@@ -67,10 +76,9 @@ def standings(records: Sequence[Record], context: Context, seed: int) -> tuple[t
 
 
 def asserted(link: Link) -> Statement | None:
-    """`w = B` for the last link of `w = A = B`. None for a condition, a special case, or what is denied."""
+    """`w = B` for the last link of `w = A = B`. None for a condition, or for what is denied."""
     statement = link.statement
-    is_passing = link.cues.hedged and not link.formula.display
-    if statement.sign != "=" or link.chain.is_aside or link.role is Role.NEGATED or is_passing:
+    if statement.sign != "=" or link.chain.is_aside or link.role is Role.NEGATED:
         return None
     before = (sign for sign in link.chain.statement.signs if sign.span < link.sign.span)
     if any(sign.name not in ("=", ":=", "=:") for sign in before):
@@ -113,13 +121,14 @@ def _named(head: learning.Head, context: Context) -> Expected | None:
     r"""The result of that name. Where w is the variable of a function, `w`, `w^*` and `\hat w` name one solution."""
     named = [(each, each.definition) for each in context.results if each.definition]
     fitting = [(each, own.name) for each, own in named if own.general or own.indices == head.indices]
-    exact = [each for each, name in fitting if name == head.name]
-    scope, unknown = context.scope, head.name.unmarked
+    written = head.name if head.name in context.names or head.name.twin not in context.names else head.name.twin
+    exact = [each for each, name in fitting if name == written]
+    scope, unknown = context.scope, written.unmarked
     variables = {
         name for each in scope.definitions for at in scope.parameters_of(each) for name in scope.survey.names(at)
     }
-    is_free = head.name == unknown or head.name not in context.names
-    if exact or not (unknown in variables and is_free and head.name.sub == unknown.sub):
+    is_free = written == unknown or written not in context.names
+    if exact or not (unknown in variables and is_free and written.sub == unknown.sub):
         return next(iter(exact), None)
     alike = [each for each, name in fitting if name.unmarked == unknown]
     return alike[0] if len(alike) == 1 else None
@@ -144,7 +153,26 @@ def _fair(scope: Scope, context: Context) -> Scope:
 
 
 def _judged(statement: Statement, scope: Scope, seed: int) -> Outcome:
-    return weigh(Goal(statement), scope, seed=seed, strict=True)
+    """As a claim, unless it passes only by the habits of notes, such as a bold letter for a plain one."""
+    outcome = weigh(Goal(statement), scope, seed=seed, strict=True)
+    if outcome.passed:
+        return outcome
+    other = weigh(Goal(statement), scope, seed=seed, effort=Effort.SECOND_LOOK)
+    return other if other.passed and other.reading and not other.reading.rivals else outcome
+
+
+def _is_special_case(link: Link, scope: Scope) -> bool:
+    """Whether it is the second equation of "if a = 0, then w = b". A sentence may also suppose a property."""
+
+    def narrows(assumption: Assumption) -> bool:
+        said, distance = assumption.content, scope.place.paragraph - assumption.place.paragraph
+        if not assumption.place.is_supposed or any(map(scope.survey.varies, assumption.nodes)):
+            return False
+        if link.formula.display:
+            return distance <= 1 and isinstance(said, Statement) and said.sign == "="
+        return distance == 0 and link.cues.hedged
+
+    return any(map(narrows, scope.assumptions))
 
 
 def _is_same(one: s.Node, other: s.Node, scope: Scope, seed: int) -> bool:
@@ -156,9 +184,8 @@ def _needs_own_terms(statement: Statement, scope: Scope, context: Context, seed:
     fair = _fair(scope, context)
     loose = fair.closure(Goal(statement).names(fair)) - context.names - fair.definitions.keys()
     own = replace(scope, definitions={**scope.definitions, **context.scope.definitions})
-    return any(name.letter != "I" and name.unmarked not in context.names for name in loose) and (
-        weigh(Goal(statement), own, seed=seed).passed
-    )
+    known = {Name("I"), *(name.plain for name in context.names)}
+    return any(name.unmarked.plain not in known for name in loose) and weigh(Goal(statement), own, seed=seed).passed
 
 
 def _restates(whole: Statement, expected: Expected, scope: Scope) -> bool:

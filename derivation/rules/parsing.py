@@ -10,6 +10,8 @@ from derivation.syntax.notes.document import (
     Block,
     Directive,
     Formula,
+    Heading,
+    Prose,
 )
 
 
@@ -29,13 +31,22 @@ def _parsed(block: Block, memory: Memory) -> tuple[s.Statement, ...] | None:
 
 
 def _carry_signs(blocks: Sequence[Block], parsed: dict[int, tuple[s.Statement, ...]]) -> None:
-    """A display that ends with a relation sign goes on in the next, which is read as if it began with that sign."""
+    """A display that ends with a relation sign goes on in the next, which is read as if it began with that sign.
+
+    It is only unfinished where the next is a whole equation, and either words part them or it has no other sign.
+    """
     displays = [at for at in parsed if getattr(blocks[at], "display", False) and parsed[at]]
     for at, after in pairwise(displays):
         *kept, last = parsed[at]
         first, *others = parsed[after]
-        if last.signs and isinstance(last.sides[-1], s.Empty) and blocks[at].source is blocks[after].source:
+        is_open = last.signs and isinstance(last.sides[-1], s.Empty) and blocks[at].source is blocks[after].source
+        if is_open and not (first.signs and not first.continues and _stands_apart(last, blocks[at + 1 : after])):
             parsed[at] = (*kept, replace(last, sides=last.sides[:-1], signs=last.signs[:-1], latex=last.latex[:-1]))
             if not first.continues:
                 opening = {"sides": (s.Empty(), *first.sides), "latex": ("", *first.latex)}
                 parsed[after] = (replace(first, signs=(last.signs[-1], *first.signs), **opening), *others)  # type: ignore[arg-type]
+
+
+def _stands_apart(statement: s.Statement, between: Sequence[Block]) -> bool:
+    is_bare = len(statement.signs) == 1 and not statement.continues
+    return is_bare or any(isinstance(block, Prose | Heading) for block in between)

@@ -16,9 +16,11 @@ from itertools import count
 from pathlib import Path
 
 from tests.benchmark.long_notes import long_notes
+from tests.frontends.lsp.lsp_client import Client
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 COMMAND = str(Path(sys.executable).with_name("derivation"))
+EDITED = r"(X^T X + {12} I) X^T = X^T (X X^T + {12} I)"  # in the middle of 200 steps
 
 Row = namedtuple("Row", "work target measured met")
 
@@ -86,7 +88,6 @@ def watch_row(edited, padding):
     """From the save of a formula that has not been seen before to the last line of the new report."""
     with tempfile.TemporaryDirectory() as folder:
         notes, text, factors = Path(folder, "notes.md"), long_notes(200), count(1001)
-        formula = r"(X^T X + {12} I) X^T = X^T (X X^T + {12} I)"
         notes.write_text(text)
         with subprocess.Popen([COMMAND, "check", "--watch", notes], stdout=subprocess.PIPE, text=True) as child:
 
@@ -95,7 +96,7 @@ def watch_row(edited, padding):
 
             def edit():
                 draft, factor = Path(folder, "draft"), next(factors)
-                draft.write_text(text.replace(formula, formula.replace("12", str(factor)) + padding * (factor % 2)))
+                draft.write_text(text.replace(EDITED, EDITED.replace("12", str(factor)) + padding * (factor % 2)))
                 draft.replace(notes)
                 await_report()
 
@@ -104,6 +105,21 @@ def watch_row(edited, padding):
                 yield in_units(f"`check --watch` on 200 steps, after one formula {edited}", 0.3, median_time(edit, 9))
             finally:
                 child.kill()
+
+
+def server_row():
+    """From the change of a formula to one that has not been seen before, to the diagnostics of that version."""
+    with tempfile.TemporaryDirectory() as folder, Client() as client:
+        notes, text, factors = Path(folder, "notes.md"), long_notes(200), count(1001)
+        notes.write_text(text)
+
+        def edit():
+            client.change(notes.as_uri(), text.replace(EDITED, EDITED.replace("12", str(next(factors)))))
+            client.diagnostics(notes.as_uri())
+
+        client.open(notes.as_uri(), text)
+        client.diagnostics(notes.as_uri())
+        yield in_units("The language server, from an edit in 200 steps to its diagnostics", 0.2, median_time(edit, 9))
 
 
 def pca_rows():
@@ -130,6 +146,7 @@ ROWS = {
     "scaling": scaling_rows,
     "watch": partial(watch_row, "is edited", ""),
     "watch-line": partial(watch_row, "gains or loses a line", "\n"),
+    "server": server_row,
     "identity": identity_row,
     "pca": pca_rows,
 }

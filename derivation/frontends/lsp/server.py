@@ -1,6 +1,7 @@
 """The server's messages. Checks run one at a time on a thread of their own, and a newer text cancels an older one."""
 
 import asyncio
+import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -33,7 +34,12 @@ class _Open:
 
 class Server(LanguageServer):
     def __init__(self) -> None:
-        super().__init__("derivation", version("derivation"), notebook_document_sync=_NOTEBOOKS)
+        super().__init__(
+            "derivation",
+            version("derivation"),
+            text_document_sync_kind=types.TextDocumentSyncKind.Full,
+            notebook_document_sync=_NOTEBOOKS,
+        )
         self.buffers: dict[str, Buffer] = {}
         self.pages: dict[str, _Open] = {}
         self.is_shut_down = False
@@ -96,6 +102,8 @@ class Server(LanguageServer):
 def serve() -> bool:
     """Serves until the editor leaves, and tells whether it asked for a shutdown first."""
     threading.stack_size(_STACK_BYTES)
+    # The cells of a notebook come as partial changes even so. `Buffer` applies them, and pygls need not complain.
+    logging.getLogger("pygls.workspace.text_document").disabled = True
     server = Server()
     for method, handler in _HANDLERS.items():
         server.feature(method)(handler)

@@ -17,6 +17,10 @@ _ARGUMENT = {
 }
 _DOLLAR = re.compile(r"(?<!\\)\$|(?<=\\\\)\$")
 _DOLLARS = re.compile(r"(?<!\\)\$\$|(?<=\\\\)\$\$")
+_DISPLAY_OPENER = re.compile(
+    r"\s{0,200}+(?:(?P<dollars>\$\$)|\\\[|\\begin\{(?P<name>equation|align|gather|multline)\*?\})"
+)
+_UP_TO_DOLLARS = re.compile(r"[^$]{1,5000}+(?=\$\$)")
 _OPEN_TEXT = re.compile(r"\\(?:text[a-z]*|[mh]box)\s*\{[^{}$]*$")
 _SENTENCE = re.compile(r"(?:[A-Za-z]{2,}[,.;:]? +){3}[A-Za-z]{2}|[\u4e00-\u9fff]{2}|^ *#+ ", re.MULTILINE)
 _COMMAND_WITH_WORDS = re.compile(r"\\[A-Za-z]+\*?\s*(?:\{[^{}]*\})?|%.*")
@@ -61,7 +65,7 @@ def display_end(search: Searcher, start: int, closer: str) -> tuple[int, int]:
     at = paragraph
     while at < match.start():
         following = min(search.position(BLANK_LINE, at + 1), match.start())
-        if _is_prose(search.text[at:following]):
+        if _is_prose(search.text[at:following]) or _opens_display(search, at, closer):
             return at, at
         at = following
     return match.start(), match.end()
@@ -100,6 +104,16 @@ def environment_span(search: Searcher, begin: re.Match[str], name: str, macros: 
         if parameter.kind in _ARGUMENT and (argument := _ARGUMENT[parameter.kind].match(search.text, start, end)):
             start = argument.end()
     return start, end, after
+
+
+def _opens_display(search: Searcher, paragraph: int, closer: str) -> bool:
+    """Whether a paragraph starts with a display of its own, so that one which is still open was never closed."""
+    if not (opener := _DISPLAY_OPENER.match(search.text, paragraph)):
+        return False
+    if not opener["dollars"]:
+        return closer != "$$" or not opener["name"]  # Markdown puts environments between dollars
+    inside = _UP_TO_DOLLARS.match(search.text, opener.end())
+    return bool(inside and _NOTATION.search(inside[0]) and not (BLANK_LINE.search(inside[0]) or _is_prose(inside[0])))
 
 
 def _is_mathematical(delimiter: re.Match[str]) -> bool:

@@ -51,6 +51,8 @@ def refuted(file):
         "$${} = w^*$$",
         "$$\\hat w = {}$$",
         "$$w = {}$$",
+        "$$\\mathbf{w}^* = {}$$",
+        "If we set it to zero we get $w^* = {}$.",
         "Let $v = {}$. Then $$w^* = v$$",
         "$$w^* = \\arg\\min_w L(w) = {}$$",
         "$$\\nabla_w L(w) = 0 \\implies w^* = {}$$",
@@ -81,6 +83,8 @@ def test_no_stage_of_either_solution_makes_a_wrong_formula_pass(marked, context)
         ("I ran out of time.", "missing"),
         ("$$w^* = w^*$$", "missing"),
         ("If $\\lambda = 0$, then $w^* = (X^T X)^{-1} X^T y$.", "missing"),
+        (f"$$w^* = {GOOD}$$\n\nIf $\\lambda = 0$, then\n\n$$w^* = (X^T X)^{{-1}} X^T y$$", "right"),
+        (f"$$\\nabla L(w) = 2 X^T X w - 2 X^T y + 2 \\lambda w = 0$$\n\n$$w^* = {GOOD}$$", "right"),
         ("$$w^* = \\unknown{X}{y}$$", "undecided"),
         (f"$$w^* = {BAD} = X^T (X X^T - \\lambda I)^{{-1}} y$$", "wrong"),
     ],
@@ -88,6 +92,7 @@ def test_no_stage_of_either_solution_makes_a_wrong_formula_pass(marked, context)
 def test_only_a_formula_that_passes_is_right(marked, text, standing):
     file = marked(text)
     assert (file["results"]["w^{*}"], len(refuted(file))) == (standing, standing == "wrong")
+    assert file["warnings"] == []
 
 
 def test_an_answer_may_solve_for_the_plain_unknown(marked):

@@ -38,6 +38,8 @@ MARKDOWN = {
     "From $20,000 to $30,000.": [],
     r"$a \text{ if $b$}$": [r"a \text{ if $b$}"],
     "$$ a = b\n\nThis display was never closed.\n\n$$ c $$": ["[a = b]", "[c]"],
+    "$$ a =\n\n$$\nb = c\n$$\n\n\\[ d^2\n\n\\[ e^2 \\]": ["[a =]", "[b = c]", "[d^2]", "[e^2]"],
+    "$$\na\n\n$$\nso $x_i$\n$$\nb\n\n$$\n\n$$c^2$$": ["[a]", "x_i", "[b]", "[c^2]"],
     "A stray $ sign.\n\n$a$": ["a"],
     r"$\\{ a \\}$": [r"\{ a \}"],
     "$$\\newcommand{\\x}{y}$$\n\\def\\z{w}\n$\\x \\z$": ["[]", "y w"],
