@@ -257,6 +257,8 @@ class Reader:
             ):
                 powers = filter(None, map(_power_of, summands))
                 return self.read(Mul(*powers, Apply("exp", Add(*rest)) if rest else Ones(*term.shape)))
+            case Apply("exp", (operand,)) if is_scalar(term.shape) and (power := _power_of(operand)) is not None:
+                return self.read(power)
             case Det(Transpose(operand)):
                 return self.read(Det(operand))
             case Det(operand) if is_scalar(operand.shape):

@@ -100,7 +100,8 @@ class Curvature:
         algebra = Algebra(self._facts)
         (scalars, word), number = algebra.monomial(self.value).first
         core = single(self.value.shape, tuple(s for s in scalars if not isinstance(s[0].term, t.Constant)), word)
-        definite = signed(algebra.spelled(core), direction if number > 0 else -direction)
+        matrix = inverse.operand if isinstance(inverse := algebra.spelled(core), t.Inverse) else inverse
+        definite = signed(matrix, direction if number > 0 else -direction)
         return () if is_singular(self.value, self._facts) else (closed(definite, self.task.objective),)
 
     def _ordinary(self) -> Iterator[Proposition]:
@@ -119,10 +120,8 @@ class Curvature:
     def _is_under_logarithm(self, variable: t.Var) -> bool:
         """Then to take it as positive loses nothing."""
         parts = t.subterms(self.task.objective)
-        return any(
-            isinstance(part, t.Apply) and part.function == "log" and is_member(part.arguments[0], variable)
-            for part in parts
-        )
+        operands = (part.arguments[0] for part in parts if isinstance(part, t.Apply) and part.function == "log")
+        return any(is_member(each.numerator if isinstance(each, t.Div) else each, variable) for each in operands)
 
     def shown(self, direction: int | None, strict: bool = False, given: tuple[Piece, ...] = ()) -> Scope:
         """The chain, ending in the sign if there is a direction. The `given` pieces hold only for it."""

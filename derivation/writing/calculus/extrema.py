@@ -31,7 +31,7 @@ from derivation.writing.calculus.setting import (
 )
 from derivation.writing.calculus.subgradients import by_subgradients
 from derivation.writing.calculus.transforms import transformed
-from derivation.writing.calculus.unknowns import Change, all_as_written
+from derivation.writing.calculus.unknowns import Change, all_as_written, of_covariances
 from derivation.writing.calculus.verification import Written, doubt
 from derivation.writing.handout import Definition, Piece, Prose
 
@@ -78,6 +78,8 @@ def _extremum(
     letters = Letters((*stated, *unknowns, *names))
     changes = {unknown: change for unknown in unknowns if (change := Change.of(unknown, letters, stated))}
     variables = {changes[u].old if u in changes else u: changes[u].value if u in changes else u for u in unknowns}
+    covariances = of_covariances(objective, unknowns, facts)
+    facts += covariances
     written = Written(posed(objective, direction, tuple(variables), facts, names), variables)
     for change in changes.values():
         objective, facts, names = change.forth(objective), change.facts(facts), ()
@@ -97,6 +99,7 @@ def _extremum(
     return replace(
         found,
         unknowns=shown,
+        needs=(*covariances, *found.needs),
         solutions=solutions,
         parts=(*told, *found.parts),
         pieces=with_legend((*told, *found.pieces)),

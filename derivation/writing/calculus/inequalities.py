@@ -18,7 +18,7 @@ from derivation.writing.calculus.dependence import degree, depends, is_zero, put
 from derivation.writing.calculus.duality import dual
 from derivation.writing.calculus.equations import exists_at, solve
 from derivation.writing.calculus.kkt import Conditions, Constraint
-from derivation.writing.calculus.obligations import holds, plainest
+from derivation.writing.calculus.obligations import holds, plainest, unquantified
 from derivation.writing.calculus.phrases import say
 from derivation.writing.calculus.problem import Extremum, Outcome, Posed, Task
 from derivation.writing.calculus.scalars import Scalars, Unsolved, real_roots
@@ -32,7 +32,7 @@ _ZERO = t.Constant(0)
 
 def by_kkt(task: Task, problem: Posed) -> Extremum:
     conditions = Conditions.of(task, problem)
-    room = tuple(need for need in _room(conditions) if not holds(need, task.facts))
+    room = tuple(need for need in _room(conditions) if not problem.moves(need) and not holds(need, task.facts))
     conditions = replace(conditions, task=conditions.task.assuming(*room))
     stated = conditions.stated()
     found = Extremum(stated.outcome, conditions=stated.conditions).assuming(Prose(case_phrases.NOT_EMPTY), room)
@@ -219,7 +219,7 @@ def _without_multipliers(found: Extremum, conditions: Conditions) -> Extremum:
         if (value := solve(slope.condition, bound.multiplier, task.facts, task.names).value) is None:
             return found
         sign, slack = (put(line, bound.multiplier, value) for line in (bound.sign, bound.slackness))
-        own = (Relation(">=" if bound.side < 0 else "<=", bound.moving, bound.fixed), sign, slack)
+        own = (unquantified(bound.written), sign, slack)
         found = found.then(say(case_phrases.WITHOUT_MULTIPLIER, m=bound.multiplier, u=slope.unknown))
         found = found.then(Scope(tuple(Assumption(line, bound.over) for line in own)), *_update(bound, value, slack))
         lines += own

@@ -4,7 +4,7 @@ Whatever holds no unknown and is no arithmetic, such as x^T y or a sum over the 
 """
 
 from collections.abc import Sequence
-from math import prod
+from math import gcd, prod
 
 import sympy
 from sympy.polys.polyerrors import BasePolynomialError
@@ -156,11 +156,19 @@ def real_roots(equations: Sequence[sympy.Expr], unknowns: Sequence[sympy.Symbol]
     order = (guard, *unknowns[::-1])
     try:
         system = sympy.groebner([*tops, guard * below - 1], *order, order="lex").exprs
+        if system != [1] and not all(_is_solvable(each, order[-1]) for each, _ in sympy.factor_list(system[-1])[1]):
+            raise Unsolved("the solutions are the roots of a polynomial of high degree")
         found = [] if system == [1] else sympy.solve_poly_system(system, *order, strict=True) or []
     except (NotImplementedError, BasePolynomialError) as error:
         raise Unsolved("the solutions are not isolated, or have no closed form") from error
     roots = [dict(zip(order[1:], values[1:], strict=True)) for values in found if all(map(_may_be_real, values))]
     return [{unknown: sympy.radsimp(sympy.cancel(root[unknown])) for unknown in unknowns} for root in roots]
+
+
+def _is_solvable(polynomial: sympy.Expr, unknown: sympy.Symbol) -> bool:
+    """Whether it is at most quadratic in a power of the unknown. The formulas for other roots help no reader."""
+    exponents = [count for (count,) in sympy.Poly(polynomial, unknown).monoms()]
+    return max(exponents) <= 2 * gcd(*exponents)
 
 
 def _is_in_exponentials(equations: Sequence[sympy.Expr], unknown: sympy.Symbol) -> bool:
@@ -195,7 +203,10 @@ def _transcendental(equations: Sequence[sympy.Expr], unknowns: Sequence[sympy.Sy
     if equation is None or equation.free_symbols != {unknown} or equation.has(sympy.sin, sympy.cos):
         raise Unsolved("the equations have no closed form")
     is_signed = equation.is_positive or equation.is_negative
-    values = sympy.S.EmptySet if is_signed else sympy.solveset(sympy.factor(equation), unknown, sympy.S.Reals)
+    try:
+        values = sympy.S.EmptySet if is_signed else sympy.solveset(sympy.factor(equation), unknown, sympy.S.Reals)
+    except (NotImplementedError, BasePolynomialError) as error:
+        raise Unsolved("the equation has no closed form") from error
     if not isinstance(values, sympy.FiniteSet) and values is not sympy.S.EmptySet:
         raise Unsolved("the equation has no closed form")
     rest, others = [each for each in equations if each is not equation], [u for u in unknowns if u != unknown]

@@ -8,7 +8,8 @@ from typing import TypeVar
 from derivation import terms as t
 from derivation.terms import SCALAR, Fact, Node, Term, Var
 from derivation.writing.calculus import phrases
-from derivation.writing.calculus.dependence import put, whole
+from derivation.writing.calculus.conditions import closed, signed
+from derivation.writing.calculus.dependence import depends, is_member, put, whole
 from derivation.writing.calculus.setting import Letters
 from derivation.writing.handout import Piece
 
@@ -34,6 +35,18 @@ def all_as_written(unknowns: tuple[Term, ...], stated: tuple[Node, ...]) -> dict
         found = is_absent and (tuple(members)[:1] or tuple(sorted(numbered, key=lambda each: each.name)))
         meant[unknown] = found or (unknown,)
     return meant
+
+
+def of_covariances(objective: Term, unknowns: tuple[Term, ...], facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
+    """That an unknown is definite, where its log-determinant is taken and nothing is said of it."""
+    logarithms = (part for part in t.subterms(objective) if isinstance(part, t.Apply) and part.function == "log")
+    matrices = [det.operand for part in logarithms if isinstance(det := part.arguments[0], t.Det)]
+    return tuple(
+        Fact(closed(signed(unknown), objective))
+        for unknown in unknowns
+        if isinstance(unknown, Var) and any(is_member(matrix, unknown) for matrix in matrices)
+        if not any(depends(fact.proposition, unknown) for fact in facts)
+    )
 
 
 @dataclass(frozen=True)
