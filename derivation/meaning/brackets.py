@@ -79,11 +79,9 @@ def _options(reader: Reader, head: Mention, fence: s.Fence) -> tuple[object, dic
             {},
         )
     is_open = _is_like_a_call(reader, name) and "factor" not in scope.survey.uses[name]
-    return (
-        (name, False),
-        {"product": NATURAL},
-        {"call": PLAUSIBLE} if is_open else {} if name.is_bold else {"call": UNLIKELY},
-    )
+    if is_open:
+        return (name, False), {"product": NATURAL, "call": NATURAL if reader.progress.strict else PLAUSIBLE}, {}
+    return (name, False), {"product": NATURAL}, {} if name.is_bold else {"call": UNLIKELY}
 
 
 def _lone(reader: Reader, fence: s.Fence) -> Name | None:

@@ -53,7 +53,7 @@ def _is_held_fixed(reader: Reader, name: Name) -> bool:
     held = held_fixed(reader.scope, name) if reader.progress.varies or reader.progress.averages else None
     if held is None:
         return False
-    moves = {} if held.place.by_directive else {"moves": STRAINED if held.is_certain else PLAUSIBLE}
+    moves = {} if held.place.by_directive else {"moves": STRAINED}
     if reader.ask("held fixed", name, {"fixed": NATURAL}, moves) == "moves":
         return False
     reader.remark(f"{name.latex} is held fixed{held.place}")

@@ -9,7 +9,7 @@ from derivation.meaning import customs
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Question
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.indices import integer
-from derivation.meaning.names import SLOT, Name, letter_of
+from derivation.meaning.names import SLOT, Name, letter_of, letters_in
 from derivation.meaning.reasons import Loss
 from derivation.meaning.scope import Declaration
 from derivation.meaning.sizes import Dimension, Unknown
@@ -102,6 +102,7 @@ def _dimensions(reader: Reader, declaration: Declaration, indices: tuple[Index, 
     def size(node: s.Node | None) -> Dimension:
         return Unknown() if node is None else integer(plain, node, is_size=True)
 
+    reader.sizes.reserve(letter for node in (declaration.rows, declaration.cols) if node for letter in letters_in(node))
     rows = size(declaration.rows)
     return rows, rows if declaration.square else size(declaration.cols)
 
@@ -135,11 +136,12 @@ def _costs(reader: Reader, name: Name) -> tuple[dict[str, int], dict[str, int]]:
             uses & {"scalar", "differentiated"}
         )
         is_scalar &= "scalar" in uses or "beside a capital" not in reader.progress.uses.get(name, ())
+        is_scalar |= "averaged" in uses and "applied" not in uses  # a random variable
         column = PLAUSIBLE if name.letter in customs.VECTOR or name.arity else STRAINED
         if name.is_bold or is_array:
             return {"matrix": NATURAL, "column": column}, {"scalar": UNLIKELY} if is_scalar and not name.is_bold else {}
         if is_scalar:
-            return {"scalar": NATURAL, "matrix": PLAUSIBLE, "column": STRAINED}, {}
+            return {"scalar": NATURAL, "matrix": PLAUSIBLE, "column": PLAUSIBLE if "averaged" in uses else STRAINED}, {}
         return {"matrix": NATURAL, "column": column, "scalar": STRAINED}, {}
     if name.is_bold:
         return {"column": NATURAL}, {

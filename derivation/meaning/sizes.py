@@ -45,6 +45,10 @@ class Sizes:
         self._postponed: list[tuple[Dimension, Dimension]] = []
         self._taken = set(taken)
 
+    def reserve(self, letters: Iterable[str]) -> None:
+        """No unknown size is given one of these letters, which would make it equal to a size that prose has named."""
+        self._taken.update(letters)
+
     def find(self, size: Dimension) -> Dimension:
         while isinstance(size, Unknown) and size in self._bound:
             size = self._bound[size]

@@ -8,7 +8,7 @@ from derivation.meaning.faults import Mismatch
 from derivation.meaning.names import UNIT, Name
 from derivation.meaning.qualities import NEED_A_SQUARE
 from derivation.meaning.reasons import Loss
-from derivation.meaning.scope import Place
+from derivation.meaning.scope import Place, Trait
 from derivation.syntax.prose.cues import Quality
 
 _JUST_SAID = 1  # paragraphs
@@ -40,14 +40,18 @@ def _made_square(reader: Reader) -> Iterator[Name]:
     """The matrices that are square in this reading, and by no declaration."""
     progress, find = reader.progress, reader.sizes.find
     declared = {each.name for each in progress.declarations}
-    for name, (rows, cols) in progress.shapes.items():
-        if (
-            isinstance(name, Name)
-            and name not in declared
-            and find(rows) == find(cols)
-            and not reader.sizes.is_one(rows)
-        ):
-            yield name
+    for key, (rows, cols) in progress.shapes.items():
+        name, indices = (key, ()) if isinstance(key, Name) else key[:2] if isinstance(key, tuple) else (None, ())
+        is_square = find(rows) == find(cols) and not reader.sizes.is_one(rows)
+        if isinstance(name, Name) and is_square and declared.isdisjoint((name, name.member(indices))):
+            said = reader.scope.trait(name, Quality.RECTANGULAR)
+            yield from [name] * (not (indices and said and said.on) or name.member(indices) in _members(reader, said))
+
+
+def _members(reader: Reader, said: Trait | None) -> set[Name]:
+    """Those that it was said of: a tall W_1 says nothing of W_2."""
+    mentions = map(reader.scope.survey.mention, said.on if said else ())
+    return {each.name.member(each.indices) for each in mentions if each}
 
 
 def _shown_rectangular(reader: Reader, name: Name, goal: t.Node) -> Place | None:

@@ -26,6 +26,7 @@ def said(
     if quality is Quality.FIXED and scope.place.by_directive:
         kept = (each for each in scope.assumptions if each.content != Attribution(Quality.RANDOM, (subject,)))
         scope = replace(scope, assumptions=tuple(kept))
+    on = (subject,) if quality is Quality.RECTANGULAR else on
     scope = scope.unmarking(names, *_ENDS.get(quality, ())) if is_certain else scope
     for name in names:
         earlier = scope.recent_trait(name, quality)

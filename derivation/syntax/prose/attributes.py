@@ -114,6 +114,7 @@ class Phrases:
                 continue
             noun = self.words[stop - 1].text
             plural = noun.endswith("s") and noun != "basis" if noun.isascii() else "," not in listed.group()
+            plural |= letters[stop - 1] == "a"  # "for symmetric A and B"
             subjects = self._formulas(*listed.span())[: None if plural else 1]
             if len(subjects) > 1 and listed.end() < len(letters) and _SINGULAR.match(self.words[listed.end()].text):
                 subjects = subjects[:-1]  # "for matrices A and x is fixed"

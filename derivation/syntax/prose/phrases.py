@@ -84,7 +84,9 @@ NEW_CLAUSE = (
     r"(?:^| |,)(?:so|then|we|but|while|since|because|and the|with the(?:se)?)(?![a-z])"
     r"|, (?:the|and|it|this) [a-z]|则|所以"
 )
-BEFORE_AN_OBJECT = r"(?<![a-z])(?:of|for|at|to|in|on|by|from) (?:the )?(?:[a-z]+ )?$"
+BEFORE_AN_OBJECT = (
+    r"(?<![a-z])(?:of|for|at|to|in|(?<!here )(?<!now )(?<!later )on|by|from(?! here| now)) (?:the )?(?:[a-z]+ )?$"
+)
 PRONOUN = r"(?:^|, |and |but )(?:it|they) (?:[a-z]+ ){0,3}$"
 END_OF_SOURCES = (
     r"[:：]|[,，](?! ?(?:and )?◆ ?(?:,|and|$))|(?<![a-z])(?:but|so|not|while|where|then|we)(?![a-z])|and ◆ [a-z]+s "

@@ -63,6 +63,11 @@ ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"fixed(?![- ]point)|固定(?!◆)": (Q.FIXED,),
 }
 VERBS = {  # each is "is" with an adjective, and perhaps a preposition
+    r"(?:(?:do|does|need|may|will) not|don't|doesn't|fails? to) (?:[a-z]+ly )?commute with": ("yar", (Q.COMMUTING,)),
+    r"(?:(?:do|does|need|may|will) not|don't|doesn't|fails? to) (?:[a-z]+ly )?commute|不可以?交换": (
+        "ya",
+        (Q.COMMUTING,),
+    ),
     r"commutes? with": ("car", (Q.COMMUTING,)),
     r"commutes?|可以?交换": ("ca", (Q.COMMUTING,)),
     r"(?:sums?|adds?) (?:up )?to (?:one|1|unity)|之?和[为是等]于?[1一]": ("ca", (Q.SUMS_TO_ONE,)),
@@ -181,6 +186,7 @@ CENTRING = r"cent(?:e?ring|er|re) (?:the|our) data|subtract(?:ing|ed)? (?:off )?
 # The small words, by the letter that stands for each in the patterns of `grammar`.
 FUNCTION_WORDS = {
     "": r"real(?:-valued)?(?:,(?= [◆sp]))?|also|both|all|always|still|now|again|clearly|indeed|just|simply|strictly"
+    r"|in (?:general|practice|fact|particular|this case|addition)|of course"
     r"|mutually|pairwise|necessarily|itself|respectively|each other|one another|already|multivariate|jointly"
     r"|arbitrary|[\"“”'’()（）]|一个|一组|某个|任意|实(?!数)|均(?!值)|都|也|皆|相互|两两|互相|彼此|严格"
     r"|分别|此时|一定|必然?|已经?|各|每一?个?",
