@@ -2,8 +2,8 @@
 
 A random variable takes a few values along an axis, and independent ones lie along different axes. Gaussians take the
 points of a cubature rule of high enough degree. Variables that are not promised to be independent are made to depend
-on each other. Blind spots: variables that are independent in pairs are independent jointly, Gaussians are jointly
-Gaussian, and a function of a Gaussian that is not a polynomial is not integrated exactly.
+on each other. Blind spots: Gaussians are jointly Gaussian, and other variables that are independent in pairs are
+independent jointly, unless there are just three or four. The rule of the Gaussians is exact only for polynomials.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -216,12 +216,29 @@ def _conditioned_on(case: Case, model: _Model, classes: Sequence[Sequence[Key]])
     return keys
 
 
+def _may_be_pairwise(case: Case, model: _Model) -> bool:
+    """Whether three or four variables, none of them defined, are said to be independent only two at a time."""
+    are_pairs = all(len(group) == 2 and not any(each.indices for each in group) for group in model.independent)
+    are_plain = all(law.mean is None for law in model.laws.values()) and not case.has(terms.ConditionalExpectation)
+    return len(model.independent) > 1 and are_pairs and are_plain and len(model.laws) in (3, 4)
+
+
+def _independent_in_pairs(laws: Mapping[Key, Law]) -> Space:
+    """Of two digits i and j in base 3, any two of i, j, i + j and i + 2j are independent, and fix the others."""
+    digits = list(product(range(3), repeat=2))
+    patterns = (tuple((a * i + b * j) % 3 for i, j in digits) for a, b in ((1, 0), (0, 1), (1, 1), (1, 2)))
+    own = {key: replace(law, rows=rows) for (key, law), rows in zip(laws.items(), patterns, strict=False)}
+    return Space((np.full((len(digits), 1, 1), fmpq(1, len(digits))),), own)
+
+
 def _space(case: Case, model: _Model, draw: Draw) -> Space:
     laws = dict(model.laws)
     sources = [key for key in laws if key in model.sources(key)]
     draw.source("space").random.shuffle(sources)
     gaussians = [key for key in sources if laws[key].covariance is not None]
     conflicts = model.conflicts()
+    if draw.variant % 2 and not gaussians and _may_be_pairwise(case, model):
+        return _independent_in_pairs(laws)
     if draw.variant % 2:  # where facts make Gaussians uncorrelated, only this can meet them
         conflicts.update(product(gaussians, sources))
     classes = _classes(sources, conflicts)

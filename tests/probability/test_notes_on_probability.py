@@ -1,0 +1,68 @@
+"""Notes on probability: what is a model, what is a claim, and which failures are the author's."""
+
+import pytest
+
+from derivation import check
+
+BAYES = r"By Bayes' rule, $$p(w \mid y) = \frac{p(y \mid w) p(w)}{%s}.$$"
+JENSEN = r"For any distribution $q(z)$, $$\log p(x) = \log \sum_z q(z) \frac{p(x, z)}{q(z)} %s \sum_z q(z) \log \frac{p(x, z)}{q(z)}.$$"  # noqa: E501
+GAUSSIAN = r"The normal density is $$f(x) = \frac{1}{\sigma \sqrt{2 \pi}} e^{-\frac{(x - \mu)^2}{%s \sigma^2}}.$$"
+POISSON = r"A Poisson variable has $$P(X = k) = \frac{\lambda^k e^{%s\lambda}}{k!}.$$"
+VARIANCE = r"Let $U \sim \mathrm{Uniform}(a, b)$. Then $$\operatorname{Var}(U) = \frac{(b %s a)^2}{12}.$$"
+AFFINE = r"Let $Y \sim N(\mu, \sigma^2)$. Then $$a Y + b \sim N(a \mu %s b, a^2 \sigma^2).$$"
+
+
+@pytest.fixture
+def steps(folder):
+    return lambda text: check(folder("notes.md", text)).files[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        (BAYES, "p(y)", "p(w)"),
+        (JENSEN, r"\ge", r"\le"),
+        (GAUSSIAN, "2", ""),
+        (POISSON, "-", ""),
+        (VARIANCE, "-", "+"),
+        (AFFINE, "+", "-"),
+    ],
+    ids=["Bayes", "Jensen", "Gaussian", "Poisson", "variance", "affine"],
+)
+def test_a_slip_is_found_and_its_correction_passes(steps, text, right, wrong):
+    assert steps(text % right).steps[-1].verdict.is_pass
+    assert steps(text % wrong).steps[-1].verdict.is_finding
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"So $$p(x, y \mid z) = p(x \mid z) p(y \mid z).$$",
+        r"So $$p(x \mid y, z) p(z) = p(x \mid z) p(z).$$",
+        r"We get $$p(y \mid x) = \int p(y \mid x, w) p(w) dw.$$",
+        r"Hence $$\log p(D \mid \theta) = \sum_{i=1}^n \log p(x_i \mid \theta).$$",
+        r"Thus $$\nabla_\theta \log p(x, z \mid \theta) = \nabla_\theta \log p(x \mid z, \theta).$$",
+        r"Therefore $$H(X, Y) = H(X) + H(Y).$$",
+        r"The difference of two Gaussians has $$f(x) = \frac{1}{\sqrt{4 \pi \sigma^2}} e^{-\frac{x^2}{4 \sigma^2}}.$$",
+        r"By a change of variable, $$p_Y(y) = p_X(2 y) \cdot 2.$$",
+    ],
+)
+def test_what_rests_on_something_unsaid_is_neither_passed_nor_remarked_on(steps, text):
+    file = steps(text)
+    assert not file.warnings
+    assert [step.verdict for step in file.steps if step.verdict.is_pass or step.verdict.is_finding] == []
+
+
+def test_a_parameter_may_be_left_out_of_a_prior(steps):
+    (step,) = steps(r"$$p(w \mid X, y) = \frac{p(y \mid X, w) p(w)}{p(y \mid X)}$$").steps
+    assert step.verdict.is_pass
+
+
+def test_densities_with_formulas_are_integrated(steps):
+    text = r"""Let $q(z) = \mathcal{N}(\mu, \sigma^2)$ and $p(z) = \mathcal{N}(0, 1)$. Then
+$$\int q(z) \log p(z) dz = -\frac{1}{2} \log(2 \pi) - \frac{1}{2} (\mu^2 + \sigma^2).$$"""
+    assert steps(text).steps[-1].verdict.is_pass
+
+
+def test_the_probability_of_a_complement_follows_from_that_of_its_event(steps):
+    assert steps(r"Let $P(A) = 0.3$. Then $$P(A^c) = 0.7.$$").steps[-1].verdict.is_pass
