@@ -26,8 +26,18 @@ def is_density(scope: Scope, name: Name, fence: s.Fence) -> bool:
     named = [scope.survey.mention(item) for item in fence.items if not _is_list(item)]
     if name.letter == "Q":
         return len(named) == 1 and named[0] is not None and named[0].name.letter in customs.LATENT
-    is_of_events = name.letter != "p" and not any(isinstance(item, s.Sum | s.Number) for item in fence.items)
-    return name.letter in customs.DENSITY and (all(named) or (is_of_events and name.letter != "q"))
+    is_of_events = name.letter not in ("p", "q") and all(map(_may_be_event, fence.items))
+    return name.letter in customs.DENSITY and (all(named) or is_of_events)
+
+
+def _may_be_event(item: s.Node) -> bool:
+    """A union or an intersection, or capitals that no sign joins, as in P(A B)."""
+    if isinstance(item, s.Infix):
+        return not {"cap", "cup", "setminus", "wedge", "vee"}.isdisjoint(item.operators)
+    letters = [each.letter for each in s.walk(item) if isinstance(each, s.Symbol) and each.letter != "c"]
+    return (
+        not isinstance(item, s.Sum) and all(each.isupper() and each not in "PT" for each in letters) and bool(letters)
+    )
 
 
 def _is_list(item: s.Node) -> bool:

@@ -10,7 +10,7 @@ from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.learning import is_density
 from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, UNIT, bare, items_of, without_superscript
-from derivation.meaning.probability.laws import law_in
+from derivation.meaning.probability.laws import law_in, said_law
 from derivation.meaning.qualities import CAVEATS, MOMENTS, OF_SQUARE, PROBABILISTIC, PROPOSITIONAL
 from derivation.meaning.scope import Assumption, Attribution, Scope, Statement
 from derivation.syntax.latex import parse_expression, unparse
@@ -101,6 +101,8 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
         return traits.said(scope, node, quality, (of,) if of else (), is_certain=attribute.is_certain)
     if quality is Quality.TABLE:
         return traits.said(scope, node, Quality.RECTANGULAR, is_certain=False)
+    if quality is Quality.DISTRIBUTED:
+        return said_law(scope, node, attribute.law, [subject(at) for at in attribute.among])
     if quality is Quality.DEFINED:
         return _defined_in_words(scope, node, of)
     if quality is Quality.RANDOM:

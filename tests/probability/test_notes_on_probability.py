@@ -9,6 +9,7 @@ JENSEN = r"For any distribution $q(z)$, $$\log p(x) = \log \sum_z q(z) \frac{p(x
 GAUSSIAN = r"The normal density is $$f(x) = \frac{1}{\sigma \sqrt{2 \pi}} e^{-\frac{(x - \mu)^2}{%s \sigma^2}}.$$"
 POISSON = r"A Poisson variable has $$P(X = k) = \frac{\lambda^k e^{%s\lambda}}{k!}.$$"
 VARIANCE = r"Let $U \sim \mathrm{Uniform}(a, b)$. Then $$\operatorname{Var}(U) = \frac{(b %s a)^2}{12}.$$"
+IN_WORDS = r"Let $T$ be exponentially distributed with rate $\lambda$. Then $$E[T^2] = \frac{%s}{\lambda^2}.$$"
 AFFINE = r"Let $Y \sim N(\mu, \sigma^2)$. Then $$a Y + b \sim N(a \mu %s b, a^2 \sigma^2).$$"
 
 
@@ -25,9 +26,10 @@ def steps(folder):
         (GAUSSIAN, "2", ""),
         (POISSON, "-", ""),
         (VARIANCE, "-", "+"),
+        (IN_WORDS, "2", "1"),
         (AFFINE, "+", "-"),
     ],
-    ids=["Bayes", "Jensen", "Gaussian", "Poisson", "variance", "affine"],
+    ids=["Bayes", "Jensen", "Gaussian", "Poisson", "variance", "in words", "affine"],
 )
 def test_a_slip_is_found_and_its_correction_passes(steps, text, right, wrong):
     assert steps(text % right).steps[-1].verdict.is_pass

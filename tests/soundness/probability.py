@@ -102,7 +102,9 @@ def slipped(claim, source):
     match node:
         case t.Density(name, subjects, conditions):
             options = [t.Density("q" if name == "p" else "p", subjects, conditions)]
-            options += [t.Density(name, conditions, subjects), t.Density(name, subjects, conditions[1:])] * bool(conditions)
+            options += [t.Density(name, conditions, subjects), t.Density(name, subjects, conditions[1:])] * bool(
+                conditions
+            )
         case t.Div(top, bottom):
             options = [t.Div(bottom, top), top]
         case t.Neg(inner) | t.Apply("log", (inner,)):

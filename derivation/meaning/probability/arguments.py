@@ -95,7 +95,8 @@ def slot_of(reader: Reader, node: s.Node, name: Name | None = None) -> Slot:
     )
     if len(counters) == 1 and isinstance(counters[0], sympy.Integer):
         slot.literal = int(counters[0])
-    slot.listed = _summed(reader, counters, value)
+    is_still = value.number is not None or not reader.progress.varies  # a derivative would move the list of values
+    slot.listed = _summed(reader, counters, value) if is_still else None
     slot.kind = t.DISCRETE if value.number is not None and (is_equation or letter_of(node)) else None
     return slot
 

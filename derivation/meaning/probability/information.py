@@ -6,7 +6,7 @@ from derivation import terms as t
 from derivation.meaning import customs, densities, operations
 from derivation.meaning.applications import in_its_base
 from derivation.meaning.context import Draft, Reader
-from derivation.meaning.names import items_of
+from derivation.meaning.names import Name, items_of
 from derivation.meaning.probability import laws, unknown_laws
 from derivation.meaning.probability.arguments import named_in, parted, slot_of
 from derivation.meaning.probability.expectations import Distribution, distribution, is_law, mean
@@ -108,7 +108,8 @@ def measure(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
         return None if _has_own_meaning(reader, head, fence) else _of_laws(reader, fence.items, True, None)
     if not isinstance(head, s.Symbol) or head.accents or head.letter not in customs.INFORMATION or not fence.items:
         return None
-    if head.font == "bold" or _has_own_meaning(reader, head, fence):
+    is_matrix = head.font == "bold" or (head.letter != "I" and "array" in reader.scope.survey.uses[Name(head.letter)])
+    if is_matrix or _has_own_meaning(reader, head, fence):
         return None
     kind = t.CONTINUOUS if head.letter == "h" else t.DISCRETE
     if head.letter != "I" and len(fence.items) < 3 and all(is_law(reader, each) for each in fence.items):

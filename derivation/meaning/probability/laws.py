@@ -1,6 +1,6 @@
 """Named laws: their densities, and statements that a variable has one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from derivation import terms as t
 from derivation.meaning import customs, operations
@@ -10,6 +10,7 @@ from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import items_of, letter_of
 from derivation.meaning.probability.spellings import WrittenLaw, written_law
 from derivation.meaning.reasons import Gap, Gravity
+from derivation.meaning.scope import Assumption, Scope, Statement
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.terms import ONE
@@ -24,6 +25,20 @@ def law_in(node: s.Node, *, is_sure: bool = False) -> WrittenLaw | None:
     if not rest or (len(rest) == 1 and isinstance(rest[0], s.Fence)):
         return written_law(head, rest[0] if rest else None, is_sure=is_sure)  # type: ignore[arg-type]
     return None
+
+
+def said_law(scope: Scope, subject: s.Node, key: str, values: Sequence[s.Node | None]) -> Scope:
+    """The scope after words such as "X is binomial with parameters n and p", or "uniform on [a, b]"."""
+    items = [
+        item for each in values if each for item in (each.items if isinstance(each, s.Sequence | s.Fence) else (each,))
+    ]
+    law = s.Juxtaposition((s.Word(key.capitalize()), s.Fence("(", ")", tuple(items), (",",) * (len(items) - 1))))
+    is_of_a_set = any(isinstance(each, s.Fence) and each.open == "{" for each in values)
+    if is_of_a_set or not (scope.survey.mention(subject) and law_in(law)):
+        return scope
+    return scope.assuming(
+        Assumption(Statement(subject, "sim", law), rf"{unparse(subject)} \sim {unparse(law)}", scope.place)
+    )
 
 
 def _variance(reader: Reader, spread: Draft) -> Draft:

@@ -9,6 +9,7 @@ from derivation.syntax.prose import endings, phrases, vocabulary
 from derivation.syntax.prose.attributes import Phrases, Saying, moments
 from derivation.syntax.prose.cues import Attribute, Cues, Quality, Supposition
 from derivation.syntax.prose.introductions import introduction
+from derivation.syntax.prose.named_laws import distributions
 from derivation.syntax.prose.questions import questioned
 from derivation.syntax.prose.relations import relations
 from derivation.syntax.prose.roles import hedged_stretches, roles
@@ -95,7 +96,7 @@ def _add_words(
     sayings = words.sayings(max(previous.formulas.values(), default=None))
     for pattern, quality in _OF_THE_PASSAGE:
         sayings += [Saying(None, Attribute(quality), cue.start()) for cue in pattern.finditer(sentence.text)]
-    sayings += [*moments(sentence), *relations(sentence, previous, blocks)]
+    sayings += [*moments(sentence), *distributions(sentence), *relations(sentence, previous, blocks)]
     sayings += _add_endings(cues, sentence, previous, blocks, sayings)
     for saying in sayings:
         index = sentence.prose if saying.subject is None else saying.subject

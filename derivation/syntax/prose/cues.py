@@ -58,6 +58,7 @@ class Quality(StrEnum):
     NONNEGATIVE = "nonnegative"
     NONZERO = "nonzero"
     ONE_HOT = "one-hot"
+    DISTRIBUTED = "distributed"  # by a named law, whose parameters are the formulas in `among`
     RANDOM = "random"
     GAUSSIAN = "Gaussian"
     ZERO_MEAN = "zero-mean"
@@ -145,6 +146,7 @@ class Attribute:
     negated: bool = False  # "is not symmetric", "need not be"
     hedged: bool = False  # "if A is symmetric": it holds for this sentence, perhaps no further
     is_certain: bool = True  # otherwise the words only suggest it, as "h is the output for x" does a dependence
+    law: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,11 @@
 """The words by which prose names a distribution, in English and Chinese."""
 
 import re
+from collections.abc import Iterator
+
+from derivation.syntax.prose.attributes import Saying
+from derivation.syntax.prose.cues import Attribute, Quality
+from derivation.syntax.prose.sentences import FORMULA, Sentence
 
 _WORDS = {
     "normal": "gaussian|normal(?! equation)|高斯|正态",
@@ -13,6 +18,30 @@ _WORDS = {
     "beta": "beta (?:distribut|densit|prior|random)|贝塔分布|beta ?分布",
 }
 _PATTERNS = {law: re.compile(rf"(?<![a-z\\])(?:{words})(?![a-z]{{5}})") for law, words in _WORDS.items()}
+_OF_A_VARIABLE = {
+    **{
+        law: law for law in ("bernoulli", "binomial", "poisson", "geometric", "exponential", "laplace", "gamma", "beta")
+    },
+    "exponentially": "exponential", "uniform": "uniform", "uniformly": "uniform",
+    "伯努利": "bernoulli", "二项": "binomial", "泊松": "poisson", "几何": "geometric", "指数": "exponential",
+}
+_LAW = f"(?P<law>{'|'.join(_OF_A_VARIABLE)})"
+_SAID = (
+    re.compile(
+        rf"◆ (?:is|be|are|has|have|follows?) (?:an? |the |independent |i\.?i\.?d\.? )*{_LAW}"
+        r"(?:[- ]distributed| distribution| random variables?)? (?:with (?:parameters?|rate|success probability)|on|over)"
+        r"(?: the interval)? (?P<values>◆(?:(?:,| and) ◆)?)"
+    ),
+    re.compile(rf"◆服从参数为(?P<values>◆(?:[,，、和]◆)?)的{_LAW}分布"),
+)
+
+
+def distributions(sentence: Sentence) -> Iterator[Saying]:
+    """What "X is Poisson with rate a" says of X."""
+    for phrase in (phrase for pattern in _SAID for phrase in pattern.finditer(sentence.text)):
+        values = (sentence.formulas[at] for at in range(*phrase.span("values")) if sentence.text[at] == FORMULA)
+        attribute = Attribute(Quality.DISTRIBUTED, law=_OF_A_VARIABLE[phrase["law"]], among=tuple(values))
+        yield Saying(sentence.formulas[phrase.start()], attribute, phrase.start("law"))
 
 
 def laws_named(text: str) -> list[str]:
