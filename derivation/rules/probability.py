@@ -7,7 +7,7 @@ from derivation.meaning import learning
 from derivation.meaning.names import items_of
 from derivation.meaning.probability.information import is_measure
 from derivation.meaning.probability.laws import law_in
-from derivation.meaning.probability.unknown_laws import densities_in, has_named_law
+from derivation.meaning.probability.unknown_laws import densities_in, is_determined
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
 from derivation.meaning.scope import Scope
@@ -32,7 +32,7 @@ def as_law(link: Link, scope: Scope, options: Options) -> Decision | None:
         return None
     is_measured = is_measure(lhs)
     relates = bool(densities_in(scope, [rhs])) or any(map(is_measure, s.walk(rhs)))
-    if not (is_measured or (head.name.font == "density" and (relates or has_named_law(scope, lhs)))):
+    if not (is_measured or (head.name.font == "density" and (relates or is_determined(scope, lhs)))):
         return None
     outcome = weigh(Goal(link.statement), scope, seed=options.seed)
     if outcome.passed:

@@ -24,7 +24,7 @@ from derivation.terms.claims import (
     UpToConstant,
 )
 from derivation.terms.nodes import Named, Slice, Transpose, Var
-from derivation.terms.probability import ConditionalExpectation
+from derivation.terms.probability import ConditionalExpectation, Distributed
 from derivation.terms.traversal import children, subterms, variables
 
 _MOMENTS = (Expectation, Covariance, ConditionalExpectation)
@@ -102,6 +102,8 @@ def _in_moments(node: Node) -> frozenset[str]:
 def _declared_random(node: Node) -> list[str]:
     if isinstance(node, Independent):
         return [variable.name for variable in node.variables]
+    if isinstance(node, Distributed):
+        return [variable.name for variable in variables(node.subject)]
     return [node.variable.name] if isinstance(node, Random | Normal) else []
 
 
@@ -125,6 +127,10 @@ def _ties(fact: Node, random: frozenset[str], *, is_premise: bool) -> Iterator[_
         return
     if isinstance(fact, Normal):
         yield _Tie(fact.variable.name, _names(fact.mean) | _names(fact.covariance), is_explicit=True)
+        return
+    if isinstance(fact, Distributed):
+        parameters = frozenset().union(*map(_names, fact.parameters))
+        yield from (_Tie(name, parameters, is_explicit=True) for name in sorted(_names(fact.subject)))
         return
     names, has_moments = _names(fact), bool(_in_moments(fact))
     sides = [(fact.lhs, fact.rhs), (fact.rhs, fact.lhs)] if isinstance(fact, Relation) and fact.sign == "=" else []

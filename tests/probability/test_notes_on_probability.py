@@ -41,7 +41,7 @@ def test_a_slip_is_found_and_its_correction_passes(steps, text, right, wrong):
     [
         r"So $$p(x, y \mid z) = p(x \mid z) p(y \mid z).$$",
         r"So $$p(x \mid y, z) p(z) = p(x \mid z) p(z).$$",
-        r"We get $$p(y \mid x) = \int p(y \mid x, w) p(w) dw.$$",
+        r"We get $$p(y \mid x) = \int p(y \mid h) p(h \mid x) dh.$$",
         r"Hence $$\log p(D \mid \theta) = \sum_{i=1}^n \log p(x_i \mid \theta).$$",
         r"Thus $$\nabla_\theta \log p(x, z \mid \theta) = \nabla_\theta \log p(x \mid z, \theta).$$",
         r"Therefore $$H(X, Y) = H(X) + H(Y).$$",

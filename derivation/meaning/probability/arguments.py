@@ -13,6 +13,7 @@ from derivation.meaning.indices import integer, is_summed, new_range
 from derivation.meaning.names import UNIT, Mention, Name, bare, letter_of
 from derivation.meaning.probability.state import Slot
 from derivation.meaning.reasons import Gap, Gravity
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
@@ -111,3 +112,14 @@ def variables_in(node: s.Node) -> list[s.Node]:
     """Those of `x`, `x, y`, `(x, y)` or `z_1, ..., z_T`."""
     is_list = isinstance(node, s.Sequence | s.Fence) and set(node.separators) == {","}
     return contract(node.items) if isinstance(node, s.Sequence | s.Fence) and is_list else [bare(node)]
+
+
+def with_definitions(scope: Scope, nodes: Sequence[s.Node]) -> list[s.Node]:
+    """The expressions, and the bodies of the names that they use, other than densities."""
+    found = dict.fromkeys(nodes)
+    for node in (waiting := list(found)):
+        names = (each for name in sorted(scope.survey.names(node)) for each in (name, name.twin))
+        bodies = [each.body for name in names for each in scope.definitions.get(name, ()) if each.body not in found]
+        found.update(dict.fromkeys(bodies))
+        waiting += bodies
+    return list(found)

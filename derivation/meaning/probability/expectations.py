@@ -48,7 +48,7 @@ def _call_of(reader: Reader, head: s.Node, variables: Sequence[s.Node], near: Se
             call for call in found if not variables or _stems(reader, parted(call[1])[0]) == _stems(reader, variables)
         ]
         if found:
-            if len({fence for _, fence in found}) > 1:
+            if len({tuple(_stems(reader, fence.items)) for _, fence in found}) > 1:
                 reader.doubt(f"it is not said which density {unparse(head)} stands for", Gap.LAW)
             own, fence = next((call for call in found if call[0] == head), found[0])
             head = head if isinstance(head, s.Script) else own

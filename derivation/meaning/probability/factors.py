@@ -9,7 +9,7 @@ from derivation.meaning.context import Draft, Reader
 from derivation.meaning.derivatives import order_of
 from derivation.meaning.names import UNIT, ZERO, Name, letter_of
 from derivation.meaning.probability import expectations, information, laws, totals, unknown_laws
-from derivation.meaning.probability.arguments import as_run, named_in, parted, variables_in
+from derivation.meaning.probability.arguments import as_run, named_in, parted, variables_in, with_definitions
 from derivation.meaning.probability.spellings import written_law
 from derivation.meaning.probability.unknown_laws import behind_step, calls_in, densities_in
 from derivation.meaning.reasons import Gap
@@ -94,9 +94,7 @@ def _after_operand(reader: Reader, tokens: Tokens) -> Tokens:
 def _laws_in(reader: Reader, nodes: list[s.Node]) -> list[s.Node]:
     """The arguments of the densities in these expressions, and in the definitions that they use."""
     scope = reader.scope
-    names = scope.closure(frozenset().union(*map(scope.survey.names, nodes)))
-    found = (each for name in sorted(names) if name.font != "density" for each in scope.definitions.get(name, ()))
-    calls = calls_in([*nodes, *(each.body for each in found)])
+    calls = calls_in(with_definitions(scope, nodes))
     own = (fence for head, fence in calls if unknown_laws.is_density(scope, head, fence) or written_law(head, fence))
     return [each for fence in own for nodes in parted(fence) for each in nodes]
 

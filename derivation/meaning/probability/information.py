@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from derivation import terms as t
 from derivation.meaning import customs, densities, operations
 from derivation.meaning.applications import in_its_base
+from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.names import Name, items_of
 from derivation.meaning.probability import laws, unknown_laws
@@ -98,9 +99,15 @@ def _speaks_of_information(reader: Reader, fence: s.Fence) -> bool:
 
 
 def _has_own_meaning(reader: Reader, head: s.Node, fence: s.Fence) -> bool:
-    """A formula for it that holds is no definition, so one that was kept gives it another meaning."""
-    named = reader.scope.survey.mention(head)
-    return named is None or reader.scope.is_bound(named.name) or densities.is_defined(reader.scope, named, fence)
+    """Whether the notes declare the letter, or define it otherwise than by densities."""
+    scope = reader.scope
+    if (named := scope.survey.mention(head)) is None or named.name in scope.declarations:
+        return True
+    own = densities.density(scope, named, fence).name
+    bodies = [each.body for name in (named.name, own) for each in scope.definitions.get(name, ())]
+    if bodies and unknown_laws.densities_in(scope, bodies) and not reader.progress.strict:
+        return reader.ask("definition of a measure", named.name, {"usual": NATURAL, "own": PLAUSIBLE}) == "own"
+    return bool(bodies)
 
 
 def measure(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:

@@ -11,7 +11,7 @@ from derivation.meaning.faults import Mismatch, Unreadable
 from derivation.meaning.indices import integer
 from derivation.meaning.kinds import shape_of
 from derivation.meaning.names import Name, is_numeral, letters_in
-from derivation.meaning.probability.arguments import as_run, slot_of
+from derivation.meaning.probability.arguments import as_run, slot_of, with_definitions
 from derivation.meaning.probability.state import Slot
 from derivation.meaning.reasons import Gap, Gravity
 from derivation.syntax.latex import syntax as s
@@ -43,7 +43,10 @@ def _bind(reader: Reader, node: s.Node) -> tuple[Reader, Slot]:
         is_random = name.letter in customs.RANDOM_VARIABLE and not (name.font or reader.scope.is_bound(name))
         like = name.stem if is_random and "array" not in reader.scope.survey.uses[name] else name
         draft, keys = bound_draft(reader, name, *(shape_of(reader, like, (), like) or (ONE, ONE))), [name]
-        keys += [] if reader.scope.is_bound(name.twin) else [name.twin]
+        alike = [name.twin, name.stem] if is_random else [name.twin]  # under Z ~ q, a z stands for Z too
+        keys += [
+            each for each in alike if not (reader.scope.is_bound(each) or (each == like and each in reader.arguments))
+        ]
     outer = {letter: index for letter, index in reader.indices.items() if Name(letter) != name}
     inner = replace(reader, indices=outer, arguments={**reader.arguments, **dict.fromkeys(keys, draft)})
     return inner, Slot(name, indices, lambda: draft.term)
@@ -76,7 +79,7 @@ def _numbers_in(node: s.Node) -> Sequence[s.Node]:
 
 def hidden_parts(reader: Reader, slots: Sequence[Slot], operand: s.Node) -> list[Name]:
     """The names that may be parts of a variable without showing it, as z_i is of z, and s_t of a trajectory."""
-    names = reader.scope.closure(reader.scope.survey.names(operand))
+    names = frozenset().union(*map(reader.scope.survey.names, with_definitions(reader.scope, [operand])))
     wholes = {slot.base for slot in slots if not slot.indices}
     has_path = any(slot.name.letter in customs.TRAJECTORY for slot in slots)
     return sorted(name for name in names if name.arity and (has_path or name.stem.letter in wholes))

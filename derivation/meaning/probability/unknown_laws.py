@@ -12,7 +12,7 @@ from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer
 from derivation.meaning.names import Mention, Name, bare, letter_of, subscripts
 from derivation.meaning.probability import events, laws
-from derivation.meaning.probability.arguments import named_in, parted, slot_of, variables_in
+from derivation.meaning.probability.arguments import named_in, parted, slot_of, variables_in, with_definitions
 from derivation.meaning.probability.spellings import WrittenLaw, is_divergence
 from derivation.meaning.probability.state import Slot, Written
 from derivation.meaning.reasons import Gap, Gravity
@@ -50,10 +50,7 @@ def densities_in(scope: Scope, nodes: Sequence[s.Node]) -> list[Call]:
 
 def behind_step(reader: Reader) -> list[s.Node]:
     """The sides of the step, and the definitions of the names in them."""
-    scope, sides = reader.scope, reader.progress.probability.sides
-    names = scope.closure(frozenset().union(*map(scope.survey.names, sides)))
-    found = (each for name in sorted(names) if name.font != "density" for each in scope.definitions.get(name, ()))
-    return [*sides, *(each.body for each in found)]
+    return with_definitions(reader.scope, reader.progress.probability.sides)
 
 
 def _relates_densities(reader: Reader) -> bool:
@@ -85,9 +82,10 @@ def _named_law(scope: Scope, head: Mention, fence: s.Fence) -> tuple[Assumption,
     return None
 
 
-def has_named_law(scope: Scope, node: s.Node) -> bool:
+def is_determined(scope: Scope, node: s.Node) -> bool:
+    """Whether a named law, or the probability of its complement, gives the density in this expression a value."""
     heads = ((scope.survey.mention(head), fence) for head, fence in densities_in(scope, [node]))
-    return any(head and _named_law(scope, head, fence) for head, fence in heads)
+    return any(head and (_named_law(scope, head, fence) or _complement(scope, head, fence)) for head, fence in heads)
 
 
 def _by_named_law(reader: Reader, head: Mention, fence: s.Fence) -> Draft | None:
@@ -112,14 +110,17 @@ def by_formula(reader: Reader, head: Mention, fence: s.Fence) -> Draft | None:
     return found
 
 
-def _by_complement(reader: Reader, head: Mention, fence: s.Fence) -> Draft | None:
-    """P(not A | B), where the notes give P(A | B)."""
+def _complement(scope: Scope, head: Mention, fence: s.Fence) -> s.Fence | None:
+    """The arguments of the P(A | B) that the notes give, for P(not A | B)."""
     first, *others = fence.items
-    for opposite in events.complements(first) if head.name.letter != "p" and fence.separators[:1] != (",",) else ():
-        own = replace(fence, items=(opposite, *others))
-        if densities.is_defined(reader.scope, head, own) and (found := by_formula(reader, head, own)):
-            return operations.added(reader, [constant(ONE), operations.negated(found)])
-    return None
+    opposites = events.complements(first) if head.name.letter != "p" and fence.separators[:1] != (",",) else []
+    fences = (replace(fence, items=(opposite, *others)) for opposite in opposites)
+    return next((each for each in fences if densities.is_defined(scope, head, each)), None)
+
+
+def _by_complement(reader: Reader, head: Mention, fence: s.Fence) -> Draft | None:
+    found = (own := _complement(reader.scope, head, fence)) and by_formula(reader, head, own)
+    return operations.added(reader, [constant(ONE), operations.negated(found)]) if found else None
 
 
 def value(reader: Reader, head: s.Node, fence: s.Fence) -> Draft:

@@ -54,8 +54,20 @@ def evidence(failure: Failure) -> Evidence:
 
 def _is_law(failure: Failure) -> bool:
     """Whether both sides are made of densities, or one is a named law, and all of it was understood."""
-    relates = failure.is_law or all(t.holds_any(side, t.Density) for side in sides_of(failure.claim))
+    relates = (
+        failure.is_law
+        or _is_moment_of_a_law(failure)
+        or all(t.holds_any(side, t.Density) for side in sides_of(failure.claim))
+    )
     return relates and not (failure.doubts(Gravity.GRAVE) or failure.doubts(Gravity.MODERATE))
+
+
+def _is_moment_of_a_law(failure: Failure) -> bool:
+    """Whether it gives a moment of one variable with a named law, in that law's parameters."""
+    left, stated = sides_of(failure.claim)[0], t.subterms(failure.claim.whole)
+    laws = [each for each in stated if isinstance(each, t.Normal | t.Distributed) and each.args[0] in t.variables(left)]
+    is_moment = isinstance(left, t.Expectation | t.Covariance) and failure.link.statement.sign == "="
+    return is_moment and len(laws) == 1 and failure.left | failure.right <= t.unknown_names(laws[0])
 
 
 def _is_bridged(failure: Failure) -> bool:

@@ -22,8 +22,14 @@ _OF_A_VARIABLE = {
     **{
         law: law for law in ("bernoulli", "binomial", "poisson", "geometric", "exponential", "laplace", "gamma", "beta")
     },
-    "exponentially": "exponential", "uniform": "uniform", "uniformly": "uniform",
-    "伯努利": "bernoulli", "二项": "binomial", "泊松": "poisson", "几何": "geometric", "指数": "exponential",
+    "exponentially": "exponential",
+    "uniform": "uniform",
+    "uniformly": "uniform",
+    "伯努利": "bernoulli",
+    "二项": "binomial",
+    "泊松": "poisson",
+    "几何": "geometric",
+    "指数": "exponential",
 }
 _LAW = f"(?P<law>{'|'.join(_OF_A_VARIABLE)})"
 _SAID = (

@@ -276,8 +276,12 @@ def test_an_inequality_that_fails_by_less_than_floats_show_is_not_tested():
 def test_cubature_refutes_nothing_but_polynomials():
     half = Constant(sympy.S.Half)
     lognormal = claim(equal(Expectation(t.Apply("exp", a)), t.Apply("exp", half)), t.Normal(a, ZERO, Constant(1)))
-    assert "polynomials" in crosscheck(lognormal, seed=0).reason
-    assert screen(lognormal, seed=0) is None
+    assert isinstance(crosscheck(lognormal, seed=0), Agreement)  # one Gaussian is integrated against its density
+    b = t.Var("b")
+    laws = (t.Normal(each, ZERO, Constant(1)) for each in (a, b))
+    of_two = claim(equal(Expectation(t.Apply("exp", t.Add(a, b))), t.Apply("exp", Constant(1))), *laws)
+    assert "polynomials" in crosscheck(of_two, seed=0).reason
+    assert screen(of_two, seed=0) is None
 
 
 LARGE = [r"W \in \mathbb{R}^{50000 \times 784}", r"x \in \mathbb{R}^{784}"]
