@@ -27,6 +27,7 @@ bench: .venv/.test ## Measure the table in docs/speed.md
 
 soundness: .venv/.test ## Judge random claims whose truth is known, as terms and as notes
 	$(BIN)/python -m tests.soundness.run
+	$(BIN)/python -m tests.soundness.probability
 	$(BIN)/python -m tests.soundness.analysis
 	$(BIN)/python -m tests.soundness.text.run
 

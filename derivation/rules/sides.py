@@ -22,6 +22,6 @@ def unknowns(node: t.Node) -> frozenset[str]:
     return (
         names
         - {""}
-        - {each.value.name for each in bound if not each.indices}
+        - {each.value.name for each in bound if isinstance(each.value, t.Var) and not each.indices}
         - {part.variable.name for part in parts if isinstance(part, t.At) and part.variable.name.startswith(STAND_IN)}
     )

@@ -102,9 +102,7 @@ def _in_moments(node: Node) -> frozenset[str]:
 def _declared_random(node: Node) -> list[str]:
     if isinstance(node, Independent):
         return [variable.name for variable in node.variables]
-    if isinstance(node, Distributed):
-        return [variable.name for variable in variables(node.subject)]
-    return [node.variable.name] if isinstance(node, Random | Normal) else []
+    return [each.name for each in variables(node.args[0])] if isinstance(node, Random | Normal | Distributed) else []
 
 
 def _stated(proposition: Node) -> Iterator[Node]:

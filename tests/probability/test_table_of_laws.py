@@ -13,7 +13,7 @@ from derivation.judges.crosscheck.limits import Meter
 from derivation.judges.crosscheck.points import Point
 from derivation.judges.crosscheck.styles import TYPICAL, Draw
 from derivation.terms.distributions import LAWS, law_of
-from numeric import precise
+from numeric import floats, precise
 
 MEAN, SPREAD, SHARES = [0.5, -1], [[2, 0.5], [0.5, 1]], [0.25, 0.125, 0.625]
 CASES = [
@@ -46,7 +46,7 @@ def term(numbers):
 
 def value(node):
     with precise.working_precision():
-        return np.squeeze(environment_at(Point({}, Draw(0, TYPICAL)), precise, Meter(inf))(node).astype(float))
+        return np.squeeze(floats.convert(environment_at(Point({}, Draw(0, TYPICAL)), precise, Meter(inf))(node)))
 
 
 def moment(frozen, *names):

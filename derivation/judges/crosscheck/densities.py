@@ -46,6 +46,8 @@ def _positive(x: Matrix) -> Matrix:
 def _values(env: Environment, outcome: Outcome) -> tuple[Matrix, Matrix]:
     """The values of a quantity, each flattened to a column, and their weights as a column."""
     quantity, size = outcome.quantity, prod(env.dimensions(outcome.value))
+    if any(each.shape.rows != outcome.value.shape.rows for each in quantity.values):
+        raise Unsupported("a quantity whose values differ in shape")
     columns = [reshape(value, size, prod(value.shape[-2:]) // size) for value in map(env, quantity.values)]
     if quantity.kind != terms.LISTED:
         count = 2 if outcome.indices else 2 + (env.shared.point.draw.variant + 1) % 3

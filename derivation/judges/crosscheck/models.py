@@ -46,7 +46,8 @@ def _with_written_values(claim: Claim) -> Claim:
 
     def widened(quantity: t.Quantity) -> t.Quantity:
         values = (value for own, value in written if own == quantity)
-        return t.Quantity(quantity.name, quantity.kind, (*quantity.values, *values))
+        shapes = {each.value.shape for each in nodes if isinstance(each, t.Outcome) and each.quantity == quantity}
+        return t.Quantity(quantity.name, quantity.kind, (*quantity.values, *values)) if len(shapes) == 1 else quantity
 
     return claim.changed(t.rewriting(t.Quantity, widened))
 

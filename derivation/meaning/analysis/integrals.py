@@ -15,6 +15,7 @@ from derivation.meaning.context import Draft, Reader
 from derivation.meaning.derivatives import order_of
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import UNIT, Name, items_of, joined, letter_of, rebuilt
+from derivation.meaning.probability.factors import arguments_of_laws
 from derivation.meaning.reasons import Gap
 from derivation.meaning.scope import Statement
 from derivation.meaning.sums import operator_of
@@ -199,6 +200,8 @@ def antiderivatives(reader: Reader, statement: Statement) -> Callable[[], t.Prop
     """An equation between antiderivatives says that the two sides have one derivative."""
     sides, outside = (statement.lhs, statement.rhs), list[s.Node]()
     if statement.sign != "=" or not any(s.Operator("int") in s.walk(side) for side in sides):
+        return None
+    if arguments_of_laws(reader, list(sides)):  # an integral of a density is over all its values
         return None
     left, right = found = list[s.Node](), list[s.Node]()
     for side, variables in zip(sides, found, strict=True):

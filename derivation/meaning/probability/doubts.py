@@ -5,7 +5,9 @@ from dataclasses import replace
 from derivation import terms as t
 from derivation.meaning import customs
 from derivation.meaning.context import Reader
+from derivation.meaning.probability.unknown_laws import densities_in
 from derivation.meaning.reasons import Gap, Gravity
+from derivation.syntax.latex import unparse
 from derivation.terms.distributions import law_of
 from derivation.terms.typeset import latex
 
@@ -14,15 +16,18 @@ def _densities(node: t.Node) -> list[t.Density]:
     return [each for each in t.subterms(node) if isinstance(each, t.Density)]
 
 
-def _quantities(side: t.Term) -> set[t.Quantity]:
-    return {each.quantity for each in t.subterms(side) if isinstance(each, t.Outcome)}
+def _outcomes(side: t.Term) -> set[t.Outcome]:
+    return {each for each in t.subterms(side) if isinstance(each, t.Outcome)}
 
 
-def _subjects(side: t.Term) -> set[t.Quantity]:
-    """The quantities that a density is of, and that nothing sums over."""
+def _only_in(side: t.Term, other: t.Term) -> list[str]:
+    """The quantities that the other side lacks, and those that only this side has a density of at some value."""
     totals = (each for each in t.subterms(side) if isinstance(each, t.Total | t.Mean))
-    bound = {each.quantity for total in totals for each in t.outcomes_of(total.over)}
-    return {each.quantity for density in _densities(side) for each in t.outcomes_of(density.subjects)} - bound
+    bound = {each for total in totals for each in t.outcomes_of(total.over)}
+    subjects = {each for density in _densities(side) for each in density.subjects if isinstance(each, t.Outcome)}
+    missing = {each.quantity for each in _outcomes(side)} - {each.quantity for each in _outcomes(other)}
+    elsewhere = {each.quantity for each in subjects - bound - _outcomes(other) if not each.indices}
+    return sorted(each.name for each in missing | elsewhere)
 
 
 def _is_general(relation: t.Proposition, side: t.Term, other: t.Term) -> bool:
@@ -42,16 +47,26 @@ def _doubt_sides(reader: Reader, relation: t.Proposition) -> None:
             label = latex(_densities(side)[0])
             reader.doubt(f"nothing that was read gives a formula for {label}", Gap.LAW, Gravity.GRAVE, symbol=label)
         return
-    own, theirs = _subjects(left) - _quantities(right), _subjects(right) - _quantities(left)
-    if own and theirs:
-        first, second = (min(each.name for each in some) for some in (own, theirs))
-        reader.doubt(f"nothing that was read says how {first} is related to {second}", Gap.DESCRIPTION, Gravity.GRAVE)
-    laws = [{each.name for each in _densities(side)} for side in (left, right)]
-    for law in sorted(laws[0] ^ laws[1])[:1]:
-        is_free = laws[0] & laws[1] and all(each[0] in customs.APPROXIMATION for each in laws[0] ^ laws[1])
-        gravity = Gravity.SLIGHT if is_free else Gravity.GRAVE
-        if not (is_free and getattr(relation, "sign", "") in t.ORDERS):
-            reader.doubt(f"nothing that was read says how the law {law} is related to the others", Gap.LAW, gravity)
+    is_order = getattr(relation, "sign", "=") != "="
+    if (own := _only_in(left, right)) and (theirs := _only_in(right, left)):
+        why = f"nothing that was read says how {own[0]} on one side is related to {theirs[0]} on the other"
+        reader.doubt(why, Gap.DESCRIPTION, Gravity.GRAVE)
+    if is_order and not t.holds_any(relation, t.Total, t.Mean):
+        reader.doubt("an inequality between probabilities may be a condition", Gap.LAW, Gravity.GRAVE)
+    laws = [{_law(each) for each in _densities(side)} for side in (left, right)]
+    unusual = [each for each in laws[0] | laws[1] if each != "p" and each not in customs.APPROXIMATION]
+    is_apart = laws[0].isdisjoint(laws[1]) or (unusual and len(laws[0] | laws[1]) > 1)
+    if is_apart or (laws[0] != laws[1] and not is_order):
+        why = f"nothing that was read says how the law {max(unusual or laws[0] | laws[1])} is related to the others"
+        reader.doubt(why, Gap.LAW, Gravity.GRAVE if is_apart else Gravity.SLIGHT)
+    letters = {unparse(head)[0] == "p" for head, _ in densities_in(reader.scope, reader.progress.probability.sides)}
+    if len(letters) > 1 and laws[0] == laws[1] == {"p"}:
+        reader.doubt("p and P are read as one law", Gap.LAW, Gravity.GRAVE)
+
+
+def _law(density: t.Density) -> str:
+    """Q_i is one law for each i, but q_1 and q_2 are two."""
+    return density.name + "".join(f"_{each}" for each in density.indices if each.is_number)
 
 
 def _trust_integrands(reader: Reader, relation: t.Proposition) -> None:

@@ -157,7 +157,7 @@ def _random_in(reader: Reader, operand: s.Node, given: Sequence[s.Node]) -> list
             core = node.base if named.powers and isinstance(node, s.Script) and not node.sub else node
             return [core] if is_random and named.name.stem not in fixed and named.name.font != "blackboard" else []
         items = items_of(node)
-        inner = {
+        inner: dict[s.Node, list[s.Node]] = {
             after: parted(after)[1]
             for own, after in calls_in([node])
             if own in items and function_at(reader, own, after) in MOMENTS
@@ -201,7 +201,7 @@ def _laws_of(reader: Reader, sub: s.Node | None, given: list[s.Node], operand: s
     if given:
         raise Unreadable("an expectation with both a law and a condition is not supported", at=operand.span)
     assert sub
-    found, waiting = [], []
+    found, waiting = [], list[s.Node]()
     for part in sub.items if isinstance(sub, s.Sequence) else (sub,):
         if isinstance(part, s.Relation) and part.signs == ("sim",):
             found.append(distribution(reader, part.sides[1], [*waiting, *variables_in(part.sides[0])], [operand]))

@@ -13,7 +13,7 @@ from derivation.meaning.probability.arguments import as_run, named_in, parted, v
 from derivation.meaning.probability.spellings import written_law
 from derivation.meaning.probability.unknown_laws import behind_step, calls_in, densities_in
 from derivation.meaning.reasons import Gap
-from derivation.meaning.tokens import Taken, Tokens, fence_of, syntax_of, with_scripts
+from derivation.meaning.tokens import Taken, Token, Tokens, fence_of, syntax_of, with_scripts
 from derivation.syntax.latex import syntax as s
 
 Chain = Callable[[Reader, Tokens], Draft]
@@ -84,14 +84,16 @@ def _moment(reader: Reader, key: str, head: s.Node, rest: Tokens) -> Taken | Non
 
 def _after_operand(reader: Reader, tokens: Tokens) -> Tokens:
     """With no brackets, an expectation reaches to a written operator, or to another that does not come at once."""
+    are_moments = [
+        isinstance(each, s.Node) and function_at(reader, each, "") in expectations.MOMENTS for each in tokens
+    ]
     for at, token in enumerate(tokens):
-        is_next = at and isinstance(token, s.Node) and function_at(reader, token, "") in expectations.MOMENTS
-        if isinstance(token, str) or (is_next and function_at(reader, tokens[at - 1], "") not in expectations.MOMENTS):
+        if isinstance(token, str) or (at and are_moments[at] and not are_moments[at - 1]):
             return tokens[at:]
     return ()
 
 
-def _laws_in(reader: Reader, nodes: list[s.Node]) -> list[s.Node]:
+def arguments_of_laws(reader: Reader, nodes: list[s.Node]) -> list[s.Node]:
     """The arguments of the densities in these expressions, and in the definitions that they use."""
     scope = reader.scope
     calls = calls_in(with_definitions(scope, nodes))
@@ -107,7 +109,7 @@ def _sum(reader: Reader, head: s.Node, rest: Tokens, chain: Chain) -> Taken | No
     if any(isinstance(each, s.Relation) and each.signs != ("in",) for each in parts):
         return None
     names = [named_in(reader, each) for each in parts]
-    arguments = _laws_in(reader, [operand, *reader.progress.probability.sides])
+    arguments = arguments_of_laws(reader, [operand, *reader.progress.probability.sides])
     values = (each.sides[-1] if isinstance(each, s.Relation) else each for each in arguments)
     stems = {named.name.stem for each in values if (named := named_in(reader, each))}
     counters = sums.free_letters(operand)
@@ -132,16 +134,21 @@ def _is_whole_set(node: s.Node) -> bool:
     return not isinstance(first, s.Symbol) or bool(first.font) or first.letter in customs.SPACE
 
 
+def _signs(token: Token) -> int:
+    """How many integral signs it is."""
+    return _INTEGRALS.get(sums.operator_of(token) or "", 0) if isinstance(token, s.Node) else 0
+
+
 def _differentials(tokens: Tokens) -> tuple[int, int] | None:
     """Where the differentials start and stop that close the first integral sign."""
     depth = 0
     for at, token in enumerate(tokens[:-1]):
-        depth += _INTEGRALS.get(sums.operator_of(token) or "", 0) if isinstance(token, s.Node) else 0
+        depth += _signs(token)
         if _is_differential(tokens[at : at + 2]) and (depth := depth - 1) == 0:
             stop = at + 2
             while _is_differential(tokens[stop : stop + 2]):
                 stop += 2
-            return at - 2 * (_INTEGRALS[str(sums.operator_of(tokens[0]))] - 1), stop
+            return at - 2 * (_signs(tokens[0]) - 1), stop
     return None
 
 
@@ -168,18 +175,20 @@ def _is_everywhere(reader: Reader, head: s.Node, integrand: s.Node) -> bool:
 
 
 def _integral(reader: Reader, tokens: Tokens, chain: Chain) -> Taken | None:
-    head = tokens[0]
-    if sums.operator_of(head) not in _INTEGRALS or not (found := _differentials(tokens)):
+    head = syntax_of(tokens[:1])
+    if not _signs(head) or not (found := _differentials(tokens)):
         return None
     start, stop = found
-    variables = [each for token in tokens[start + 1 : stop : 2] for each in variables_in(token)]
+    variables = [each for token in tokens[start + 1 : stop : 2] for each in variables_in(syntax_of([token]))]
     integrand, after = (tokens[1:start], tokens[stop:]) if start > 1 else (tokens[stop:], ())
     if not any(isinstance(token, s.Node) for token in integrand):
         return None
     operand = syntax_of(integrand)
     names = [named.name if (named := named_in(reader, each)) else Name("?") for each in variables]
     is_vector = any(name.is_bold or "array" in reader.scope.survey.uses[name] for name in names)
-    is_about_chance = is_vector or _laws_in(reader, [operand, *behind_step(reader)]) or any(map(as_run, variables))
+    is_about_chance = (
+        is_vector or arguments_of_laws(reader, [operand, *behind_step(reader)]) or any(map(as_run, variables))
+    )
     if not (is_about_chance and _is_everywhere(reader, head, operand)):
         return None
     return totals.total(reader, variables, t.CONTINUOUS, lambda inner: chain(inner, integrand), operand), after

@@ -51,22 +51,17 @@ def _of_laws(reader: Reader, nodes: Sequence[s.Node], is_relative: bool, kind: s
     return mean(reader, first, body, kind)[0]
 
 
-def _surprise(reader: Reader, subjects: list[s.Node], given: list[s.Node]) -> Draft:
-    slots = ([slot_of(reader, each) for each in nodes] for nodes in (subjects, given))
-    return operations.negated(_log(reader, unknown_laws.of_slots(reader, *slots)))
+def _density(reader: Reader, subjects: list[s.Node], given: Sequence[s.Node]) -> Draft:
+    own, conditions = ([slot_of(reader, each) for each in nodes] for nodes in (subjects, given))
+    return unknown_laws.of_slots(reader, own, conditions)
 
 
 def _entropy(reader: Reader, subjects: list[s.Node], given: list[s.Node], kind: str) -> Draft:
     """Given Y it is averaged over Y too, and given Y = y it is not."""
     fixed = [each for each in given if isinstance(each, s.Relation)]
     everything = [*subjects, *(each for each in given if each not in fixed)]
-
-    def joint(inner: Reader) -> Draft:
-        return unknown_laws.of_slots(
-            inner, *([slot_of(inner, each) for each in nodes] for nodes in (everything, fixed))
-        )
-
-    return mean(reader, Distribution(everything, joint), lambda inner: _surprise(inner, subjects, given), kind)[0]
+    joint = Distribution(everything, lambda inner: _density(inner, everything, fixed))
+    return mean(reader, joint, lambda inner: operations.negated(_log(inner, _density(inner, subjects, given))), kind)[0]
 
 
 def _groups(fence: s.Fence) -> tuple[list[s.Node], list[s.Node], list[s.Node]] | None:

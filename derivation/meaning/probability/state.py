@@ -111,6 +111,8 @@ class Gathered:
         )
         if not lists and self.may_guess_values and len(literals) > 1 and is_complete:
             lists = [tuple(literals.values())]
+        if len({slot.value().shape for slot in slots}) > 1:
+            return ()
         if lists and not slots[0].is_event:
             self.remark(f"{name} is read as taking only the values that are written or summed over")
         return lists[0] if lists else ()

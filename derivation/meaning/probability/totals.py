@@ -32,7 +32,10 @@ def bound_draft(reader: Reader, name: Name, rows: object, cols: object) -> Draft
 
 def _bind(reader: Reader, node: s.Node) -> tuple[Reader, Slot]:
     if as_run(node):
-        return reader, slot_of(reader, node)
+        slot = slot_of(reader, node)
+        if slot.name in reader.scope.definitions:
+            raise Unreadable("a sum over a list of names that have definitions is not supported", at=node.span)
+        return reader, slot
     named = reader.scope.survey.mention(node)
     if named is None or named.powers:
         raise Unreadable(f"{unparse(node)} is not understood as a variable that runs", at=node.span)

@@ -35,7 +35,8 @@ _LAW = f"(?P<law>{'|'.join(_OF_A_VARIABLE)})"
 _SAID = (
     re.compile(
         rf"◆ (?:is|be|are|has|have|follows?) (?:an? |the |independent |i\.?i\.?d\.? )*{_LAW}"
-        r"(?:[- ]distributed| distribution| random variables?)? (?:with (?:parameters?|rate|success probability)|on|over)"
+        r"(?:[- ]distributed| distribution| random variables?)? "
+        r"(?:with (?:parameters?|rate|success probability)|on|over)"
         r"(?: the interval)? (?P<values>◆(?:(?:,| and) ◆)?)"
     ),
     re.compile(rf"◆服从参数为(?P<values>◆(?:[,，、和]◆)?)的{_LAW}分布"),

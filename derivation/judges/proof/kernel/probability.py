@@ -173,7 +173,9 @@ class _Lowering:
 
     def _jensen(self, node: t.Total | t.Mean, context: _Context) -> None:
         """For the logarithm of what is written, and of its reciprocal, under a density of what is summed over."""
-        factors = (node.density, node.operand) if isinstance(node, t.Mean) else getattr(node.operand, "factors", ())
+        factors: tuple[Term, ...] = (
+            (node.density, node.operand) if isinstance(node, t.Mean) else getattr(node.operand, "factors", ())
+        )
         laws = [each for each in factors if isinstance(each, t.Density) and set(each.subjects) == set(node.over)]
         bound = [each.value for each in t.outcomes_of(node.over)]
         if len(factors) != 2 or not laws or node.shape != t.SCALAR or not _is_inequality(self.claim.goal):
