@@ -1,6 +1,7 @@
 r"""`\lambda_1 = 3` and `v_1 = (1, 1)^T`, just after a matrix of numbers, claim to be its eigenvalue and eigenvector.
 
-Either passes if it is one of any such matrix nearby, or of its A^T A or A A^T. It is accused only if it is one of none,
+Either passes if it is one of any such matrix nearby, or of A^T A or A A^T where the notes transpose A.
+ It is accused only if it is one of none,
 and words call it an eigenvalue or an eigenvector.
 """
 
@@ -61,7 +62,8 @@ def _matrices(scope: Scope) -> Iterator[tuple[s.Node, str]]:
             found.append((place, bracketed(body), label))
     latest = sorted(found, key=lambda each: (each[0].paragraph, each[0].line or 0), reverse=True)[:_MOST_MATRICES]
     yield from ((matrix, f"{label}{place}") for place, matrix, label in latest)
-    for place, matrix, label in latest:
+    transposed = {name.latex for name in scope.definitions if "array" in scope.survey.uses[name]}
+    for place, matrix, label in (each for each in latest if each[2] in transposed):
         turned = s.Script(matrix, None, TRANSPOSE)
         yield bracketed(s.Juxtaposition((turned, matrix))), f"{label}^T {label}{place}"
         yield bracketed(s.Juxtaposition((matrix, turned))), f"{label} {label}^T{place}"
@@ -120,20 +122,20 @@ def as_eigenvalue(link: Link, scope: Scope, options: Options) -> Decision | None
     def test(matrix: s.Node) -> list[Judgement | None]:
         return [judged(_is_eigenvalue(matrix, value), scope, options.seed) for value in values]
 
-    return _decided(link, scope, Quality.EIGENVALUE, test, bool(head.indices) and _is_spoken_of(scope))
+    return _decided(link, scope, Quality.EIGENVALUE, test, _is_one_of_a_list(head, Quality.EIGENVALUE, scope))
 
 
-def _is_spoken_of(scope: Scope) -> bool:
-    """Whether another value of this list has been called an eigenvalue."""
-    return any(each.quality is Quality.EIGENVALUE and is_near(each.place, scope) for each in scope.assumptions) or any(
-        name.letter == "lambda" and (trait := scope.trait(name, Quality.EIGENVALUE)) and is_near(trait.place, scope)
-        for name in scope.traits
-    )
+def _is_one_of_a_list(head: Mention, noun: Quality, scope: Scope) -> bool:
+    """Whether another member of its family has just been called so."""
+    said = (each for each in scope.assumptions if each.quality is noun and is_near(each.place, scope))
+    trait = scope.trait(head.name, noun)
+    is_called = any(head.name in scope.names_in(each) for each in said) or (trait and is_near(trait.place, scope))
+    return bool(head.indices and is_called)
 
 
 def _is_eigenvector(matrix: s.Node, vector: s.Node) -> Statement:
     """Av is parallel to v exactly if (Av) v^T is symmetric."""
-    column = bracketed(vector)
+    column = bracketed(s.Juxtaposition((s.Word("vec"), bracketed(vector))))
     product = bracketed(s.Juxtaposition((matrix, column, s.Script(column, None, TRANSPOSE))))
     return Statement(product, "=", s.Script(product, None, TRANSPOSE))
 
@@ -154,4 +156,10 @@ def as_eigenvector(link: Link, scope: Scope, options: Options) -> Decision | Non
     def test(matrix: s.Node) -> list[Judgement | None]:
         return [judged(_is_eigenvector(matrix, vector), scope, options.seed)]
 
-    return _decided(link, scope, Quality.EIGENVECTOR, test, is_called=False)
+    return _decided(
+        link,
+        scope,
+        Quality.EIGENVECTOR,
+        test,
+        head.name.letter == "v" and _is_one_of_a_list(head, Quality.EIGENVECTOR, scope),
+    )

@@ -5,14 +5,15 @@ from dataclasses import replace
 from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Assumption, Definition, Scope, Statement
 from derivation.meaning.sums import operator_of
-from derivation.rules import steps
+from derivation.rules import repairing, steps
 from derivation.rules.conclusions import weighed
-from derivation.rules.decisions import Decision
+from derivation.rules.decisions import Decision, accused
 from derivation.rules.failure import Failure
 from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Result
 from derivation.rules.weighing import weigh
+from derivation.rules.worked.values import is_near
 from derivation.syntax.latex import parse
 from derivation.syntax.latex import syntax as s
 
@@ -50,5 +51,8 @@ def as_unrolling(link: Link, scope: Scope, options: Options) -> Decision | None:
         return Decision(steps.passed(link, outcome, options), scope, outcome)
     if outcome.result is not Result.FAILED or not members:
         return None
+    if outcome.reading and not outcome.reading.doubts and is_near(recurrence.place, scope) and is_summed:
+        repair = repairing.find(link, Goal(statement), supposed, outcome, options.seed)
+        return accused(link, scope, outcome, repair, options.seed)
     decision = weighed(Failure(link, supposed, outcome, options.seed, is_solution=True), options)
     return replace(decision, scope=scope) if decision.is_remark else None

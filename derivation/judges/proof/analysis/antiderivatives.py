@@ -6,7 +6,7 @@ It gets only short ones, and is stopped after a number of calls, so that it cann
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import count
 from typing import Any
@@ -100,19 +100,68 @@ def _term(expression: Any, terms: dict[sympy.Symbol, Term]) -> Term:
     return t.Apply(names[0], *parts)
 
 
+def _gaussian(polynomial: sympy.Expr, exponent: sympy.Poly, x: sympy.Symbol) -> sympy.Expr:
+    """Of a polynomial times exp(exponent), by parts from the highest power down to an error function."""
+    a, b, c = exponent.all_coeffs()
+    rest, outside = sympy.Poly(polynomial, x), sympy.S.Zero
+    while rest.degree() > 0:
+        term = rest.LC() / (2 * a) * x ** (rest.degree() - 1)
+        rest, outside = (
+            sympy.Poly(sympy.expand(rest.as_expr() - term.diff(x) - term * (2 * a * x + b)), x),
+            outside + term,
+        )
+    centre, width = sympy.cancel(-b / (2 * a)), sympy.sqrt(-a)
+    height = sympy.exp(sympy.cancel(c - a * centre**2)) * sympy.sqrt(sympy.pi) / (2 * width)
+    error = sympy.erf(sympy.Mul(width, x - centre, evaluate=False), evaluate=False)
+    return outside * sympy.exp(exponent.as_expr()) + rest.as_expr() * height * error
+
+
+def _split(product: sympy.Expr, x: sympy.Symbol) -> tuple[sympy.Expr, sympy.Poly] | None:
+    """A polynomial and an exponent, if it is the one times the exponential of the other."""
+    factors = sympy.Mul.make_args(product)
+    exponent = sympy.Add(*(factor.args[0] for factor in factors if isinstance(factor, sympy.exp)))
+    rest = sympy.Mul(*(factor for factor in factors if not isinstance(factor, sympy.exp)))
+    return (rest, sympy.Poly(exponent, x)) if exponent.is_polynomial(x) and rest.is_polynomial(x) else None
+
+
+def _by_parts(polynomial: sympy.Expr, exponent: sympy.Poly, x: sympy.Symbol) -> sympy.Expr:
+    """The real part of an antiderivative, where the exponent is linear and may be complex."""
+    whole = sympy.Poly(polynomial, x)
+    if (rate := exponent.diff(x).as_expr()) == 0:
+        factor = whole.integrate().as_expr()
+    else:
+        factor = -sum(polynomial.diff(x, order) * (-1 / rate) ** (order + 1) for order in range(whole.degree() + 1))
+    (a, b), (growth, turn) = factor.as_real_imag(), exponent.as_expr().as_real_imag()
+    return sympy.exp(growth) * (a * sympy.cos(turn) - b * sympy.sin(turn))
+
+
+def _primitive(summand: sympy.Expr, x: sympy.Symbol) -> sympy.Expr:
+    """Polynomials times exponentials and sines are the commonest, and SymPy's general methods are slow on them."""
+    waves = sympy.expand_mul(sympy.expand_multinomial(summand.rewrite((sympy.sin, sympy.cos), sympy.exp)))
+    parts = [part for product in sympy.Add.make_args(waves) if (part := _split(product, x))]
+    if len(parts) == len(sympy.Add.make_args(waves)) and all(exponent.degree() < 2 for _, exponent in parts):
+        return sum(_by_parts(*part, x) for part in parts)
+    if (part := _split(summand, x)) and part[1].degree() == 2:
+        return _gaussian(*part, x)
+    from sympy.integrals.manualintegrate import manualintegrate
+    from sympy.integrals.risch import risch_integrate
+
+    with suppress(NotImplementedError):
+        return risch_integrate(summand, x)
+    return manualintegrate(summand, x)
+
+
 @lru_cache(maxsize=256)
 def antiderivative(body: Term, variable: t.Var) -> Term | None:
-    from sympy.integrals.manualintegrate import manualintegrate
-
     symbols = {variable: sympy.Symbol("x", real=True)}
     try:
+        integrand = _expression(body, variable, symbols)
         with _counting_calls():
-            integrand = _expression(body, variable, symbols)
             if integrand.count_ops() > MOST_OPERATIONS:
                 return None
             if len(summands := sympy.Add.make_args(sympy.expand_mul(integrand))) > MOST_TERMS:
                 return None
-            guess = sympy.expand_mul(sum(manualintegrate(summand, symbols[variable]) for summand in summands))
+            guess = sympy.expand_mul(sum(_primitive(summand, symbols[variable]) for summand in summands))
             return _term(guess, {symbol: term for term, symbol in symbols.items()})
     except (_NoGuess, Exception):  # SymPy's own failures are of every kind, and only lose a guess
         return None
