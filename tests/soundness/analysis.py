@@ -62,6 +62,12 @@ def kinked_integral(rng):
     return rf"\int_0^1 ({tex(scale)}) {body} \, dx", scale * value, ("0 < a < 1",)
 
 
+def differentiated_integral(rng):
+    primitive, high = smooth(rng), rng.choice((1, a, a**2))
+    integral = rf"\frac{{d}}{{da}} \int_0^{{{tex(high)}}} \left({tex(primitive.diff(x))}\right) dx"
+    return integral, (primitive.subs(x, high) - primitive.subs(x, 0)).diff(a), ()
+
+
 def limit(rng):
     function, point = smooth(rng), rng.choice((0, 0, 1, b))
     quotient = rf"\frac{{{tex(function - function.subs(x, point))}}}{{{tex(x - point)}}}"
@@ -111,7 +117,17 @@ def complex_number(rng):
     return text.format(z=tex(z), w=tex(w)), sympy.expand(value), (r"a \ne 0",)
 
 
-KINDS = (finite_integral, infinite_integral, kinked_integral, limit, series, expansion, gamma, complex_number)
+KINDS = (
+    finite_integral,
+    infinite_integral,
+    kinked_integral,
+    differentiated_integral,
+    limit,
+    series,
+    expansion,
+    gamma,
+    complex_number,
+)
 
 
 def written(number_):

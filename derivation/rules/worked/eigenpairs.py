@@ -1,8 +1,7 @@
 r"""`\lambda_1 = 3` and `v_1 = (1, 1)^T`, just after a matrix of numbers, claim to be its eigenvalue and eigenvector.
 
 Either passes if it is one of any such matrix nearby, or of A^T A or A A^T where the notes transpose A.
- It is accused only if it is one of none,
-and words call it an eigenvalue or an eigenvector.
+It is accused only if it is one of none, and words call it an eigenvalue or an eigenvector.
 """
 
 from collections.abc import Callable, Iterator
@@ -80,8 +79,13 @@ def _head(link: Link, scope: Scope) -> Mention | None:
 
 
 def _decided(
-    link: Link, scope: Scope, noun: Quality, test: Callable[[s.Node], list[Judgement | None]], is_called: bool
+    link: Link, scope: Scope, head: Mention, noun: Quality, test: Callable[[s.Node], list[Judgement | None]]
 ) -> Decision | None:
+    is_called = any(each.quality is noun and not each.negated for each in link.cues.attributes)
+    if is_called and head.indices:  # what is said of v_1 is meant of v_2 too
+        scope = scope.marking([head.name], noun)
+    elif head.indices and (said := scope.trait(head.name, noun)):
+        is_called = is_near(said.place, scope)
     failed = []
     for matrix, words in _matrices(scope):
         judgements = test(matrix)
@@ -91,7 +95,6 @@ def _decided(
             failed.append(words)
         elif any(judgements):
             return None
-    is_called |= any(each.quality is noun and not each.negated for each in link.cues.attributes)
     if not failed or not is_called or link.cues.hedged:
         return None
     return refuted(link, scope, f"{link.right.latex} is not an {noun} of {failed[0]}")
@@ -122,15 +125,7 @@ def as_eigenvalue(link: Link, scope: Scope, options: Options) -> Decision | None
     def test(matrix: s.Node) -> list[Judgement | None]:
         return [judged(_is_eigenvalue(matrix, value), scope, options.seed) for value in values]
 
-    return _decided(link, scope, Quality.EIGENVALUE, test, _is_one_of_a_list(head, Quality.EIGENVALUE, scope))
-
-
-def _is_one_of_a_list(head: Mention, noun: Quality, scope: Scope) -> bool:
-    """Whether another member of its family has just been called so."""
-    said = (each for each in scope.assumptions if each.quality is noun and is_near(each.place, scope))
-    trait = scope.trait(head.name, noun)
-    is_called = any(head.name in scope.names_in(each) for each in said) or (trait and is_near(trait.place, scope))
-    return bool(head.indices and is_called)
+    return _decided(link, scope, head, Quality.EIGENVALUE, test)
 
 
 def _is_eigenvector(matrix: s.Node, vector: s.Node) -> Statement:
@@ -156,10 +151,4 @@ def as_eigenvector(link: Link, scope: Scope, options: Options) -> Decision | Non
     def test(matrix: s.Node) -> list[Judgement | None]:
         return [judged(_is_eigenvector(matrix, vector), scope, options.seed)]
 
-    return _decided(
-        link,
-        scope,
-        Quality.EIGENVECTOR,
-        test,
-        head.name.letter == "v" and _is_one_of_a_list(head, Quality.EIGENVECTOR, scope),
-    )
+    return _decided(link, scope, head, Quality.EIGENVECTOR, test)

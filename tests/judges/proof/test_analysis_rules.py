@@ -43,6 +43,8 @@ def test_a_rule_gives_a_proof_and_is_listed(rule):
         r"\int_0^1 f(x) dx = \int_0^2 f(x) dx",
         r"\int_0^1 f(x)^2 dx = \left(\int_0^1 f(x) dx\right)^2",
         r"\int_{-\infty}^0 e^{-x^2} dx = \int_0^\infty e^{-x^2} x \, dx",
+        r"\frac{d}{da} \int_0^1 e^{a x^2} dx = 0",
+        r"\frac{d}{da} \int_0^1 \operatorname{sign}(x - a) dx = 0",
         r"\lim_{x \to 0} \frac{|x|}{x} = 0",
         r"\lim_{x \to 0} \frac{\cos x}{1 + x} = 0",
         r"\lim_{x \to \infty} \frac{a x + 1}{b x + 2} = \frac{1}{2}",
@@ -53,6 +55,19 @@ def test_a_rule_gives_a_proof_and_is_listed(rule):
 )
 def test_a_rule_is_not_applied_where_it_does_not_hold(claim):
     assert prove(read_claim(claim)) is None
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"\frac{d}{da} \int_0^1 e^{a x^2} dx = \int_0^1 x^2 e^{a x^2} dx",
+        r"\frac{d}{da} \int_0^{a^2} f(x) dx = 2 a f(a^2)",
+    ],
+)
+def test_an_integral_is_differentiated_under_its_sign_and_at_its_ends(claim):
+    proof = prove(read_claim(claim))
+    assert proof
+    assert proof.explain()
 
 
 def test_a_case_that_is_not_taken_grants_nothing():

@@ -297,15 +297,30 @@ def _matrix_exponential(node: t.MatrixExp, d: Change, _: object) -> Term:
     return _mul(d(node.operand), node)
 
 
+def _may_break(node: t.Node) -> Term | None:
+    """The part at some value of which the node may have a jump, a kink or a pole."""
+    match node:
+        case t.Add() | t.Neg() | t.Mul() | t.Transpose() | t.Opaque() | t.Apply("exp" | "sin" | "cos"):
+            return None
+        case t.Power(base, exponent):
+            return None if isinstance(exponent, t.Constant) and exponent.value in sympy.S.Naturals else base
+        case t.Div(_, denominator):
+            return denominator
+    return node if isinstance(node, Term) else None
+
+
 def _integral(node: t.Integral, d: Change, _: object) -> Term:
-    """Leibniz's rule."""
-    if any(isinstance(part, t.Nonstrict) for part in t.subterms(node.body)):
+    """Leibniz's rule, where the integrand has no break that moves along the range."""
+    parts = list(t.subterms(node.body))
+    breaks = (own for own in map(_may_break, parts) if own is not None and node.variable in t.subterms(own))
+    if any(isinstance(part, t.Nonstrict) for part in parts) or not all(isinstance(d(own), t.Zeros) for own in breaks):
         raise Unsupported("there is no rule for the derivative of this integral")
     low, high = (
         _mul(d(end), node.body if isinstance(d(end), t.Zeros) else t.substitute(node.body, {node.variable: end}))
         for end in (node.low, node.high)
     )
-    return _add(node, (_linear(node, d, _), high, _neg(low)))
+    change = d(node.body)
+    return _add(node, (_unless_zero(t.Integral(change, node.variable, node.low, node.high), change), high, _neg(low)))
 
 
 def _guarded_determinant(node: t.Det, d: Change, _: object) -> Term:
