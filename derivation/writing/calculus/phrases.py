@@ -15,7 +15,9 @@ def filled(words: Text, **parts: Node) -> Text:
 def introduce(words: Text, *variables: Var, over: tuple[Range, ...] = ()) -> tuple[Piece, ...]:
     """Declares the variables in the sentence itself, where it has the hole `{}`."""
     listed = [rf"${latex(variable)} \in {space(variable.shape)}$" for variable in variables]
-    sentence = Text(words.en.replace("{}", ", ".join(listed)), words.zh.replace("{}", "、".join(listed)))
+    sentence = replace(
+        words, en=words.en.replace("{}", ", ".join(listed)), zh=words.zh.replace("{}", "、".join(listed))
+    )
     return Declaration(variables, over, shown=False), Prose(sentence)
 
 
