@@ -28,6 +28,7 @@ class Rule(StrEnum):
 
     UNUSED_INDEX = "unused-index"
     WORKED_EXAMPLE = "worked-example"
+    UNSUPPORTED_READING = "unsupported-reading"
     CONVENTION = "convention"
     EARLIER_SLIP = "earlier-slip"
     DECLARATION = "declaration"
@@ -55,6 +56,11 @@ UNWEIGHED = {
     Rule.WORKED_EXAMPLE: (
         "`refuted`",
         "A row operation, a listed eigenvalue or eigenvector, or a solution does not fit the numbers just before it.",
+    ),
+    Rule.UNSUPPORTED_READING: (
+        "a warning",
+        "A displayed step about symbols that were just introduced holds only if a matrix is square, a symbol constant "
+        "or independent, or a domain narrower, and the notes do not say so.",
     ),
     Rule.CONVENTION: (
         "`conditional`",

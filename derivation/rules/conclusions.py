@@ -106,5 +106,4 @@ def _warning(failure: Failure, accusation: Explanation) -> Caution:
         message += f"; it holds if you {repair.description}"
     elif accusation.rule is Rule.MISSING_ASSUMPTION and failure.assumption:
         message += f"; it holds if {failure.assumption.text}, which was not found in the notes"
-    where = (step.cell, step.line, step.column, step.first_line, step.last_line)
-    return Caution(accusation.rule, message, *where, step.suggestion, step.edit, step.sign)
+    return replace(link.warning(accusation.rule, message), suggestion=step.suggestion, edit=step.edit)

@@ -37,10 +37,11 @@ def opens_brackets(claim: Claim) -> bool:
 
 
 def works_out(claim: Claim, *kinds: type[t.Term]) -> bool:
-    """Whether its left side is such a term of known functions, and its right side a formula for that."""
+    """Whether its left side is such a term of more than an unknown function, and its right side a formula for that."""
     left, right = sides_of(claim)
     left = left.operand if isinstance(left, t.At) else left
-    is_known = not t.holds_any(left, t.Opaque) or t.holds_any(right, t.Derivative)
+    operands = (each.body if isinstance(each, t.Named) else each for each in t.children(left)[:1])
+    is_known = not any(isinstance(each, t.Opaque) for each in operands) or t.holds_any(right, t.Derivative)
     return isinstance(left, kinds) and is_known and bool(unknowns(right))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from derivation.meaning.chains import Chain
 from derivation.meaning.directives import spelling
 from derivation.meaning.scope import Statement
-from derivation.results import Mark, Step, Verdict
+from derivation.results import Caution, Mark, Step, Verdict
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Formula
 from derivation.syntax.prose.cues import Cues, Role
@@ -80,6 +80,10 @@ class Link:
 
     def step(self, verdict: Verdict, reason: str) -> Step:
         return step_between(self.left, spelling(self.sign.name), self.sign.span, self.right, verdict, reason)
+
+    def warning(self, rule: str, message: str) -> Caution:
+        at = self.step(Verdict.UNREAD, message)
+        return Caution(rule, message, at.cell, at.line, at.column, at.first_line, at.last_line, mark=at.sign)
 
 
 def step_between(left: Side, relation: str, sign: s.Span, right: Side, verdict: Verdict, reason: str) -> Step:

@@ -24,6 +24,7 @@ from derivation.rules.marking import marked
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.quoted_densities import as_quoted_density
+from derivation.rules.unsupported_reading import unsupported_reading
 from derivation.rules.weighing import Effort, weigh
 from derivation.rules.worked import as_worked_example
 from derivation.syntax.latex import syntax as s
@@ -187,6 +188,8 @@ def _undecided(failure: Failure, options: Options) -> Decision:
     can_define, is_marked = stipulations.can_define(link, scope), _is_stipulated(link, failure.head)
     if link.is_questioned and not can_define and (not is_marked or link.role in (Role.EXAMPLE, Role.NEGATED)):
         return given(link, scope, Rule.NOT_ASSERTED, "not asserted")
+    if outcome.judgement and outcome.judgement.passed and not (is_marked or can_define):
+        return replace(undecided(link, scope, outcome), warning=unsupported_reading(link, outcome))
     if link.is_implied:
         return undecided(link, stipulations.stipulate(link, scope).scope, outcome)
     is_condition = outcome.claim and not outcome.is_objected and condition.has_the_form(link, outcome.claim)

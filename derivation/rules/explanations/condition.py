@@ -1,7 +1,7 @@
 r"""The relation is no identity, but an equation to be solved or something assumed, such as `S u = \lambda u`.
 
-Later steps may use it, and list it. One that works out a derivative, or rearranges its symbols at length, is never
-taken for a condition unless a word says so.
+Later steps may use it, and list it. One that works out a derivative is never taken for a condition, nor is one that
+rearranges its symbols at length unless a word says so.
 """
 
 from derivation import terms as t
@@ -19,6 +19,7 @@ from derivation.terms import Claim
 def explain(failure: Failure) -> Explanation | None:
     link, claim = failure.link, failure.claim
     is_marked, is_joint = link.is_stipulated and link.is_alone, _is_joint_property(link)
+    is_marked = is_marked and not forms.works_out(claim, t.Derivative)
     if link.is_implied or failure.is_solution or failure.is_law:
         return None
     if not (is_marked or is_joint or has_the_form(link, claim)):
