@@ -3,7 +3,7 @@ BIN := .venv/bin
 # An editable install leaves the source uncompiled, and where PYTHONDONTWRITEBYTECODE is set every run would compile it.
 COMPILE := $(BIN)/python -m compileall -q derivation numeric
 
-.PHONY: demo test lint bench soundness clean
+.PHONY: demo test lint docs bench accuracy soundness clean
 
 demo: .venv/.run ## Derive PCA, check notes that hold a slip, and repeat a saved review offline
 	@$(COMPILE)
@@ -20,6 +20,13 @@ lint: .venv/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+docs: .venv/.run ## Write docs/rules.md from the rules
+	$(BIN)/python -m derivation.rules.manual > docs/rules.md
+
+accuracy: .venv/.run ## Clone the public notes of docs/accuracy.md into build/, and measure on them
+	@$(COMPILE)
+	$(BIN)/python -m tests.accuracy.run
 
 bench: .venv/.test ## Measure the table in docs/speed.md
 	@$(COMPILE)
