@@ -17,6 +17,7 @@ from derivation.meaning.sizes import Unknown
 from derivation.terms import ONE
 
 _OWN = "a variable of its own"
+TRANSPOSED_ENTRY = "an entry of the transpose of"
 
 
 _Options = dict[str, tuple[int, Callable[[], Draft] | None]]
@@ -79,7 +80,7 @@ def _parts_of(reader: Reader, whole: Name, name: Name, indices: Indices, entry_c
             ),
             **_loosely(
                 reader,
-                f"an entry of the transpose of {label}",
+                f"{TRANSPOSED_ENTRY} {label}",
                 PLAUSIBLE + name.is_capital,
                 lambda: entry(reader, read(), indices[::-1]),
             ),

@@ -13,9 +13,9 @@ from derivation.rules import Memory, Options, steps
 from derivation.rules.catalogue import Rule
 from derivation.rules.explanations.rounding import is_rounding
 from derivation.rules.files import examine
-from derivation.rules.hearing import spared
 from derivation.rules.links import Link
 from derivation.rules.outcomes import Outcome, Result
+from derivation.rules.passing import spared
 from derivation.rules.weighing import weigh
 from derivation.syntax.notes.document import Document
 from derivation.terms import Fact

@@ -8,9 +8,9 @@ from derivation.meaning.readings import Goal, readings_of
 from derivation.meaning.relevance import with_conditions
 from derivation.meaning.scope import Scope, Statement
 from derivation.rules import hints
-from derivation.rules.hearing import as_heard, bare, without_facts
 from derivation.rules.links import Link
 from derivation.rules.outcomes import Outcome
+from derivation.rules.passing import bare, claim_to_judge, without_facts
 from derivation.syntax.latex import syntax as s
 
 _ATTEMPTS_IF_STRAINED = 3  # an unlikely answer is never settled, so each edit must find it again
@@ -49,7 +49,7 @@ def find(
         reading = readings_of(edited, scope, assumptions, strict=strict, attempts=attempts).first
         if reading is None or reading.cost > dearest or reading.rivals or not granted.issuperset(reading.weakenings):
             return []
-        claim = as_heard(reading, strict)
+        claim = claim_to_judge(reading, strict)
         return list(dict.fromkeys((bare(claim), without_facts(claim)))) if outcome.is_bare else [claim]
 
     nearby = [name for name in list(scope.declarations)[::-1] if not scope.is_stale(scope.declarations[name].place)]

@@ -11,8 +11,8 @@ from derivation.meaning.optima import split_optimum
 from derivation.meaning.readings import Goal, Reading, readings_of
 from derivation.meaning.reasons import Gravity
 from derivation.meaning.scope import Assumption, Declaration, Definition, Scope, Statement
-from derivation.rules.hearing import failing_bare, hear, passing_otherwise
 from derivation.rules.outcomes import Outcome, Result, doubting, unreadable
+from derivation.rules.passing import failing_bare, judge_reading, passing_otherwise
 from derivation.terms import Proposition
 
 _MOST_SINGLES = 3  # assumptions that are tried one by one, where they cannot be met together
@@ -86,7 +86,7 @@ def _climb(goal: Goal, scope: Scope, seed: int, strict: bool, effort: Effort) ->
         if readings.first is None:
             return outcomes or [unreadable(readings)]
         is_hasty = effort is Effort.SECOND_LOOK or (bool(outcomes) and _size(readings.first) > _LARGE)
-        outcome = hear(readings, readings.first, seed, hastily=is_hasty)
+        outcome = judge_reading(readings, readings.first, seed, hastily=is_hasty)
         if outcome.is_objected:
             return [outcome]
         if outcome.result is Result.UNDECIDED:  # more assumptions are only harder to meet
@@ -120,7 +120,7 @@ def _with_less(goal: Goal, scope: Scope, assumptions: tuple[Assumption, ...], se
     singles = [(*kept, each) for each in reversed(others[-_MOST_SINGLES:]) if len(others) > 1]
     for fewer in [kept, *singles] if others else ():
         readings = readings_of(goal, scope, fewer)
-        if readings.first and (outcome := hear(readings, readings.first, seed, hastily=True)).passed:
+        if readings.first and (outcome := judge_reading(readings, readings.first, seed, hastily=True)).passed:
             return outcome
     return None
 

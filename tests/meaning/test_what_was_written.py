@@ -144,6 +144,15 @@ def test_the_guesses_behind_a_pass_are_in_the_report():
     assert "a is read as not random" in step.reading
 
 
+def test_the_entries_of_a_matrix_are_not_read_with_their_indices_swapped():
+    layout = r"\begin{{bmatrix}} {} & \cdots & {} \\ \vdots & & \vdots \\ {} & \cdots & {} \end{{bmatrix}}"
+    matrix, turned = (
+        layout.format("b_{11}", "b_{1n}", "b_{m1}", "b_{mn}"),
+        layout.format("c b_{11}", "c b_{m1}", "c b_{1n}", "c b_{mn}"),
+    )
+    assert not steps(f"$$B = {matrix}$$\n\n# Scaling\n\n$$c B = {turned}$$")[-1].verdict.is_pass
+
+
 def test_a_slip_fares_alike_in_any_letters():
     pairs = ("AB", "CD", "GK", "RZ", "EF")
     assert {steps(f"$$({a} {b})^{{-1}} = {a}^{{-1}} {b}^{{-1}}$$")[-1].verdict for a, b in pairs} == {"refuted"}

@@ -3,7 +3,7 @@
 from derivation.meaning.reasons import Loss
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
-from derivation.rules.hearing import spared
+from derivation.rules.passing import spared
 
 
 def explain(failure: Failure) -> Explanation | None:

@@ -41,7 +41,7 @@ def endings(text: str, previous: str = "", *, names_its_subject: bool = False) -
     for words, found in _GENERALISING:
         yield from found if words.search(text) else ()
     if _DEFINING.search(previous) and not _REFERRING.search(text):
-        yield Ending(Reach.SUPPOSED)
+        yield Ending(Reach.SUPPOSED, surely=not _PROPERTY.search(text))
 
 
 def after_headings(blocks: Sequence[Block]) -> Iterator[tuple[int, Ending]]:

@@ -9,6 +9,7 @@ from derivation.judges import Judgement, judge, plausible, relevant
 from derivation.meaning import customs
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Question
 from derivation.meaning.names import Name
+from derivation.meaning.parts import TRANSPOSED_ENTRY
 from derivation.meaning.randomness import all_random
 from derivation.meaning.readings import Reading, Readings, claim_of
 from derivation.meaning.reasons import Loss, Weakening
@@ -21,17 +22,17 @@ from derivation.rules.sides import sides_of
 from derivation.syntax.prose.cues import Quality
 from derivation.terms import Claim, Proposition
 
-_MOST_NATURAL = 5  # readings of one step that are heard in the hope of a pass
+_MOST_NATURAL = 5  # readings of one step that are judged in the hope of a pass
 _MOST_STRAINED = 16  # and before it is accused
 _DEAREST_PASS = 2 * UNLIKELY
 _TOO_DEAR = Judgement(Verdict.UNREAD, "its assumptions could not be met in a first look")
 
 
-def hear(
+def judge_reading(
     readings: Readings[Proposition], reading: Reading[Proposition], seed: int, *, hastily: bool = False
 ) -> Outcome:
     """`hastily` gives up where a first look cannot tell."""
-    claim, first = as_heard(reading, readings.strict), readings.first or reading
+    claim, first = claim_to_judge(reading, readings.strict), readings.first or reading
     failed = Outcome(Result.FAILED, "", readings, reading, claim)
     judgement = judge(claim, seed=seed) if readings.strict else _judged(claim, seed, hastily)
     if judgement is None or judgement.failed:
@@ -63,6 +64,9 @@ def _weakenings(
     for name in _narrowed(reading, first):
         cure = rf"let {name.latex} \in \mathbb{{R}}"
         yield Weakening(f"{name.latex} is no matrix", Loss.MATRIX, name.latex, directive=cure)
+    for question, answer in reading.answers.items():
+        if answer.startswith(TRANSPOSED_ENTRY) and answer != first.answers.get(question):
+            yield Weakening(f"its two indices are swapped, to give {answer}", Loss.NOTATION)
     if _splits_a_declaration(reading, judgement, scope):
         yield Weakening("a symbol has another shape than was declared for it", Loss.DECLARATION)
     yield from unstated_independence(claim, judgement)
@@ -135,14 +139,14 @@ def bare(claim: Claim) -> Claim:
     return without_facts(abstracted(claim, even_inverted=True))
 
 
-def as_heard(reading: Reading[Proposition], strict: bool) -> Claim:
+def claim_to_judge(reading: Reading[Proposition], strict: bool) -> Claim:
     """Assumptions that were gathered from prose count only where they touch the step."""
     claim = claim_of(reading)
     return claim if strict else relevant(claim)
 
 
 def passing_otherwise(outcome: Outcome, seed: int) -> Outcome | None:
-    """A pass under a reading that is hardly less natural than the one that was heard."""
+    """A pass under a reading that is hardly less natural than the one that was judged."""
     margin = NATURAL if outcome.readings and outcome.readings.strict else PLAUSIBLE
     return next((each for each in _others(outcome, margin, _MOST_NATURAL, seed) if each.passed), None)
 
@@ -159,9 +163,9 @@ def _others(outcome: Outcome, margin: int, most: int, seed: int) -> Iterator[Out
     if outcome.readings:
         for reading in islice(outcome.readings.within(margin), 1, most):
             if not _is_far_fetched(reading, outcome.reading or reading, outcome.readings.scope) and plausible(
-                as_heard(reading, outcome.readings.strict), seed=seed
+                claim_to_judge(reading, outcome.readings.strict), seed=seed
             ):
-                yield hear(outcome.readings, reading, seed)
+                yield judge_reading(outcome.readings, reading, seed)
 
 
 def failing_bare(outcome: Outcome, seed: int) -> Outcome | None:
