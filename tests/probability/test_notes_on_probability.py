@@ -64,6 +64,16 @@ def test_a_parameter_may_be_left_out_of_a_prior(steps):
     assert step.verdict.is_pass
 
 
+def test_the_variable_of_a_density_stays_put_although_it_has_a_model(steps):
+    text = r"Let $y = a w + e$. By Bayes' rule, $$p(w \mid y) \propto p(y \mid w) p(w).$$"
+    assert steps(text).steps[-1].verdict.is_pass
+
+
+def test_a_density_that_is_an_exponential_function_is_no_exponential_law(steps):
+    text = r"Let $p(x) = \exp(-x^2 / 2 - c)$. Then $$\frac{\partial}{\partial x} \log p(x) = -x.$$"
+    assert steps(text).steps[-1].verdict.is_pass
+
+
 def test_densities_with_formulas_are_integrated(steps):
     text = r"""Let $q(z) = \mathcal{N}(\mu, \sigma^2)$ and $p(z) = \mathcal{N}(0, 1)$. Then
 $$\int q(z) \log p(z) dz = -\frac{1}{2} \log(2 \pi) - \frac{1}{2} (\mu^2 + \sigma^2).$$"""

@@ -52,7 +52,10 @@ class _Laws:
         self.named = [named for node in stated if (named := _as_named(node))]
         self.independent = [node.variables for node in stated if isinstance(node, t.Independent)]
         plain = [node.variable for node in stated if isinstance(node, t.Random)]
-        self.random = {each.name for each in (*plain, *(n.subject for n in self.named), *sum(self.independent, ()))}
+        subjects = (*plain, *(each.subject for each in self.named), *sum(self.independent, ()))
+        if not all(isinstance(each, t.Var) for each in subjects):
+            raise Unsupported("an assumption on the law of something that is not a name")
+        self.random = {each.name for each in subjects}
         self.degree = highest_moment((*stated, *t.subterms(claim.goal)), dict.fromkeys(self.random, 1.0))
 
     def _law_of(self, x: t.Var) -> Distributed:

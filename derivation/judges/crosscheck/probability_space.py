@@ -106,6 +106,8 @@ class _Model:
         self.independent = [node.variables for node in stated if isinstance(node, Independent)]
         self.normals = [node for node in stated if isinstance(node, Normal)]
         declared = [node.variable for node in stated if isinstance(node, terms.Random | Normal)]
+        if not all(isinstance(each, Var) for each in chain(declared, *self.independent)):
+            raise Unsupported("an assumption on the law of something that is not a name")
         self.families = {(var.name, len(var.indices)) for var in chain(declared, *self.independent)}
         self.laws: dict[Key, Law] = {}
         self.parents: dict[Key, list[Key]] = {}

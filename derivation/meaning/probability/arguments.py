@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import sympy
 
 from derivation import terms as t
+from derivation.meaning import symbols
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.ellipsis import Run, contract
@@ -47,6 +48,9 @@ def _value(reader: Reader, node: s.Node) -> Draft:
     is_open = named and named.name.is_capital and not (named.name.is_bold or scope.is_bound(named.name))
     if named and is_open and scope.survey.uses[named.name].isdisjoint(("array", "square", "measured", "applied")):
         reader.ask("kind", named.name, {"scalar": NATURAL, "column": PLAUSIBLE, "matrix": PLAUSIBLE})
+    is_modelled = named and not named.powers and not named.indices and named.name in scope.definitions
+    if named and is_modelled and named.name not in reader.arguments and not reader.progress.varies:
+        return symbols.variable(reader, named.name, ())  # the y of p(y | w) stays put, although y = X w + e
     try:
         return reader.read(node)
     except Misreading:

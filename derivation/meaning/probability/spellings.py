@@ -61,6 +61,8 @@ def written_law(head: s.Node, fence: s.Fence | None, *, is_sure: bool = False) -
         items = (*items, *_STANDARD_STUDENT)
     count = len(LAWS[key].parameters)
     is_parted = fence is not None and fence.separators[:1] in (("|",), (";",), ("||",))
+    if getattr(base, "text", "").lower() == "exp" and not (is_sure or is_parted):
+        return None  # the exponential function
     if len(items) == count + 1 and (is_parted or key == "normal") and key != "student":
         point, items = items[0], items[1:]
     elif len(items) == count and not (is_parted and key != "normal"):
