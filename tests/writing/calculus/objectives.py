@@ -302,7 +302,7 @@ EXTREMA = {
         DATA + "; " + real(v=""),
         "v > 0",
         outcome="local",
-        needs=1,
+        needs=2,
     ),
     "a deviation": O(
         "maximize",
