@@ -14,6 +14,11 @@ def length(node: t.Node) -> int:
     return 1 if isinstance(node, t.Var | t.Named | t.Opaque) else sum(map(length, t.children(node)))
 
 
+def calls(node: t.Node) -> int:
+    """How many functions it applies, such as a logarithm or an absolute value."""
+    return sum(isinstance(part, t.Apply | t.Activation | t.Opaque) for part in t.subterms(node))
+
+
 def is_short(proposition: t.Proposition) -> bool:
     """Whether it is no longer than a usual property, such as A B = B A or P^2 = P."""
     return length(proposition) <= SHORT and not t.holds_any(proposition, t.Columns)

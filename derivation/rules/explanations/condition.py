@@ -29,6 +29,7 @@ def explain(failure: Failure) -> Explanation | None:
         "a word calls it a condition": is_marked and link.role in (Role.CONDITION, Role.CONSTRAINT, Role.UPDATE),
         "a word calls it an assumption": is_marked and link.role in (Role.ASSUMPTION, Role.DEFINITION, Role.EXAMPLE),
         "it stands in an if clause": link.cues.hedged,
+        "it states an independence": link.statement.sign == "perp",
         "it is an inequality": link.statement.sign not in ("=", "propto"),
         "a side has no unknown": bool(failure.left) != bool(failure.right),
         "it is as short as a usual property": forms.is_short(claim.goal),

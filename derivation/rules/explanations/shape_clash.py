@@ -3,6 +3,7 @@
 from derivation.meaning.faults import Mismatch
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
+from derivation.syntax.latex import syntax as s
 
 _EDITS = 80
 
@@ -11,7 +12,8 @@ def explain(failure: Failure) -> Explanation:
     link, scope, fault = failure.link, failure.scope, failure.outcome.fault
     assert isinstance(fault, Mismatch)
     repair = failure.repair(budget=_EDITS) if failure.is_claim else None  # of a definition, any edit would pass
-    culprits = [node for node, _ in fault.culprits if node] or [link.left.node, link.right.node]
+    sides = [link.left.node, link.right.node]
+    culprits = [node for node, _ in fault.culprits if node] or sides
     names = scope.closure(frozenset().union(*map(scope.survey.names, culprits)))
     places = [scope.declarations[name].place for name in names if name in scope.declarations]
     places += [scope.definitions[name][0].place for name in names if name in scope.definitions]
@@ -20,8 +22,10 @@ def explain(failure: Failure) -> Explanation:
         "it is inline": not link.formula.display,
         "it is a definition or an assumption": not failure.is_claim,
         "the link before it passed": link.left_is_sound,
+        "the clash is inside one side": len(culprits) > 1 and any(set(culprits) <= set(s.walk(side)) for side in sides),
         "two named sizes clash": fault.rigid,
         "the clashing symbols were declared nearby": any(not scope.is_stale(place) for place in places),
+        "one was declared in the same formula": any(place.span == scope.place.span for place in places),
         "a clashing symbol was declared far back": any(map(scope.is_stale, places)),
         "its symbols are all new": link.has_new_symbols,
     }

@@ -27,6 +27,7 @@ def _weighed(failure: Failure, repair: hints.Repair) -> Explanation:
         "the edit only widens an inequality": link.statement.sign not in ("=", "propto") and repair.kind != "direction",
         "the edit is a rare one": repair.cost > hints.COMMONPLACE,
         "the edit drops or adds a symbol or a term": not (keeps or mends),
+        "the edit drops or adds a function": forms.calls(claim.goal) != forms.calls(repair.claim.goal),
         "the edit repeats a symbol": keeps and forms.length(repair.claim.goal) > forms.length(claim.goal),
         "the edit replaces a stray letter": mends,
         "the edit renames a size of an earlier section": _renames_a_size(failure, repair),
