@@ -9,6 +9,7 @@ from derivation.meaning.context import Draft, Reader
 from derivation.meaning.dependence import core, occurs, symbol
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import TRANSPOSE, TWO, bare, items_of, joined, without_superscript
+from derivation.meaning.probability.laws import law_in
 from derivation.meaning.reasons import Gap, Loss
 from derivation.meaning.scope import Statement
 from derivation.meaning.sources import held_fixed, moves_with
@@ -210,11 +211,11 @@ def _is_under_its_law(reader: Reader, term: Term, variable: str) -> bool:
     if not any(isinstance(part, t.Expectation | t.Covariance) for part in t.subterms(term)):
         return False
     said = (each.content for each in reader.scope.assumptions if not (reader.progress.strict or reader.progress.law))
-    laws = [
-        *(reader.progress.law or ()),
-        *(each.rhs for each in said if isinstance(each, Statement) and each.sign == "sim"),
-    ]
-    return any(unparse(node) == variable for law in laws for node in s.walk(law))
+    stated = (each for each in said if isinstance(each, Statement) and each.sign == "sim")
+    moved = [each for each in stated if variable in map(unparse, s.walk(each.rhs))]
+    reader.progress.probability.moved += [unparse(each.lhs) for each in moved]  # the judges move a named law
+    is_unknown = any(law_in(each.rhs, is_sure=True) is None for each in moved)
+    return is_unknown or any(unparse(node) == variable for law in reader.progress.law or () for node in s.walk(law))
 
 
 def _overlooks(reader: Reader, term: Term, variable: str) -> bool:

@@ -21,6 +21,7 @@ from derivation.rules.outcomes import Outcome, Result, doubting
 from derivation.rules.sides import sides_of
 from derivation.syntax.prose.cues import Quality
 from derivation.terms import Claim, Proposition
+from derivation.terms.laws import moved_laws
 
 _MOST_NATURAL = 5  # readings of one step that are judged in the hope of a pass
 _MOST_STRAINED = 16  # and before it is accused
@@ -131,6 +132,8 @@ def _judged(claim: Claim, seed: int, hastily: bool) -> Judgement | None:
 
 def without_facts(claim: Claim) -> Claim:
     """The claim with no assumption, except that the variables under an expectation are random."""
+    if any(moved_laws(claim)):  # without its law, an expectation would stand still under the derivative
+        return claim
     averages = t.holds_any(claim.goal, t.Expectation, t.Covariance, t.ConditionalExpectation, t.Distributed)
     return all_random(claim) if averages else Claim(claim.goal)
 

@@ -74,6 +74,12 @@ def test_a_density_that_is_an_exponential_function_is_no_exponential_law(steps):
     assert steps(text).steps[-1].verdict.is_pass
 
 
+def test_a_derivative_moves_the_law_of_what_is_averaged(steps):
+    text = r"Let $z \sim N(m, 1)$. Then $$\frac{\partial}{\partial m} E[z^3] = %s.$$"
+    assert steps(text % "3 m^2 + 3").steps[-1].verdict.is_pass
+    assert not steps(text % r"E[\frac{\partial}{\partial m} z^3]").steps[-1].verdict.is_pass
+
+
 def test_densities_with_formulas_are_integrated(steps):
     text = r"""Let $q(z) = \mathcal{N}(\mu, \sigma^2)$ and $p(z) = \mathcal{N}(0, 1)$. Then
 $$\int q(z) \log p(z) dz = -\frac{1}{2} \log(2 \pi) - \frac{1}{2} (\mu^2 + \sigma^2).$$"""

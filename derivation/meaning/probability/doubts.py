@@ -6,7 +6,7 @@ from derivation import terms as t
 from derivation.meaning import customs
 from derivation.meaning.context import Reader
 from derivation.meaning.probability.unknown_laws import densities_in
-from derivation.meaning.reasons import Gap, Gravity
+from derivation.meaning.reasons import Gap, Gravity, Loss
 from derivation.syntax.latex import unparse
 from derivation.terms.distributions import law_of
 from derivation.terms.typeset import latex
@@ -82,9 +82,13 @@ def _trust_integrands(reader: Reader, relation: t.Proposition) -> None:
     reader.progress.doubts = dict.fromkeys(doubts)
 
 
-def _doubt_law(reader: Reader, goal: t.Distributed, facts: tuple[t.Fact, ...]) -> None:
+def _with_named_laws(facts: tuple[t.Fact, ...]) -> set[str]:
     stated = (each for fact in facts for each in t.subterms(fact.proposition))
-    lawful = {each.args[0].name for each in stated if isinstance(each, t.Normal | t.Distributed)}
+    return {each.args[0].name for each in stated if isinstance(each, t.Normal | t.Distributed)}
+
+
+def _doubt_law(reader: Reader, goal: t.Distributed, facts: tuple[t.Fact, ...]) -> None:
+    lawful = _with_named_laws(facts)
     if lawful.isdisjoint(t.unknown_names(goal.subject)):
         reader.doubt("no law is known of what it is made from", Gap.LAW, Gravity.GRAVE)
     elif any(lawful & t.unknown_names(each) for each in goal.parameters):
@@ -96,9 +100,13 @@ def doubt_densities(reader: Reader, goal: t.Proposition, facts: tuple[t.Fact, ..
         if isinstance(each, t.Distributed):
             _doubt_law(reader, each, facts)
     gathered = reader.progress.probability
+    lawful = _with_named_laws(facts)
+    for name in (each for each in gathered.moved if each not in lawful):
+        reader.weaken(f"the law of {name} is held fixed", Loss.DEPENDENCE)
     relations = [each for each in t.subterms(goal) if isinstance(each, t.Relation | t.Proportional | t.UpToConstant)]
     for relation in [each for each in relations if _densities(each)][-1:]:
-        _doubt_sides(reader, relation)
+        if not reader.progress.strict:  # in a claim, an unknown law is any law
+            _doubt_sides(reader, relation)
         _trust_integrands(reader, relation)
         if gathered.formulas:
             label = latex(_densities(relation)[0])

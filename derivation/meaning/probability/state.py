@@ -70,6 +70,7 @@ class Gathered:
     bound: list[Slot] = field(default_factory=list)
     depths: dict[Hashable, int] = field(default_factory=dict)  # of the drafts that stand for bound variables
     formulas: list[str] = field(default_factory=list)  # the densities that were replaced by a formula
+    moved: list[str] = field(default_factory=list)  # the variables whose law a derivative of the step changes
     default_kind: str = t.CONTINUOUS
     may_guess_values: bool = False
     fixes: Callable[[Written, Slot], bool] | None = None  # whether a density may have left this condition out
