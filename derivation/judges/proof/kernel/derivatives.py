@@ -313,7 +313,8 @@ def _integral(node: t.Integral, d: Change, _: object) -> Term:
     """Leibniz's rule, where the integrand has no break that moves along the range."""
     parts = list(t.subterms(node.body))
     breaks = (own for own in map(_may_break, parts) if own is not None and node.variable in t.subterms(own))
-    if any(isinstance(part, t.Nonstrict) for part in parts) or not all(isinstance(d(own), t.Zeros) for own in breaks):
+    moves = (d(part) for own in breaks for part in t.subterms(own) if isinstance(part, t.Var))
+    if any(isinstance(part, t.Nonstrict) for part in parts) or not all(isinstance(own, t.Zeros) for own in moves):
         raise Unsupported("there is no rule for the derivative of this integral")
     low, high = (
         _mul(d(end), node.body if isinstance(d(end), t.Zeros) else t.substitute(node.body, {node.variable: end}))
