@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from derivation.meaning.names import Mention, Name
 from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Assumption, Definition, Scope, Statement
 from derivation.meaning.sums import operator_of
@@ -23,29 +24,56 @@ def _as_an_equation(recurrence: Definition) -> Statement | None:
     return Statement(written[0].sides[0], "=", recurrence.body) if written and written[0].signs else None
 
 
-def as_unrolling(link: Link, scope: Scope, options: Options) -> Decision | None:
-    statement, survey = link.statement, scope.survey
-    head = survey.mention(statement.lhs)
-    if statement.sign != "=" or link.order or not head or len(head.indices) != 1 or head.powers:
-        return None
-    members = [named for node in s.walk(statement.rhs) if (named := survey.mention(node)) and named.name == head.name]
-    is_summed = any(operator_of(node) in ("sum", "prod") for node in s.walk(statement.rhs))
-    if not (members or is_summed) or not all(isinstance(each.indices[0], s.Number) for each in members):
-        return None
-    definitions = scope.definitions.get(head.name, ())
+def _supposing(family: Name, scope: Scope) -> tuple[Scope, Definition] | None:
+    """The scope in which the recurrence of a family and its starts are assumed, and that recurrence."""
+    definitions = scope.definitions.get(family, ())
     recurrences = [
-        each for each in definitions if head.name in survey.names(each.body) and not scope.is_stale(each.place)
+        each for each in definitions if family in scope.survey.names(each.body) and not scope.is_stale(each.place)
     ]
     recurrence = next((each for each in recurrences if not isinstance(each.indices[0], s.Number)), None)
     if recurrence is None or (equation := _as_an_equation(recurrence)) is None:
         return None
     starts = [each for each in definitions if each not in recurrences and isinstance(each.indices[0], s.Number)]
     said = [(equation, recurrence), *((own, each) for each in starts if (own := _as_an_equation(each)))]
-    others = {name: each for name, each in scope.definitions.items() if name != head.name}
+    others = {name: each for name, each in scope.definitions.items() if name != family}
     assumed = tuple(
         Assumption(own, each.text, replace(each.place, by_directive=True), is_stated=True) for own, each in said
     )
-    supposed = replace(scope, definitions=others, assumptions=(*scope.assumptions, *assumed))
+    return replace(scope, definitions=others, assumptions=(*scope.assumptions, *assumed)), recurrence
+
+
+def _members(side: s.Node, scope: Scope) -> list[Mention]:
+    return [named for node in s.walk(side) if (named := scope.survey.mention(node)) and len(named.indices) == 1]
+
+
+def _as_substitution(link: Link, scope: Scope, options: Options) -> Decision | None:
+    """A later link of an unrolling, such as `A x_1 = A^2 x_0`, puts one numbered member for another."""
+    left, right = (
+        {(each.name, each.indices) for each in _members(side, scope) if isinstance(each.indices[0], s.Number)}
+        for side in (link.statement.lhs, link.statement.rhs)
+    )
+    for family in sorted({name for name, _ in left - right} & {name for name, _ in right}):
+        if found := _supposing(family, scope):
+            outcome = weigh(Goal(link.statement), found[0], seed=options.seed)
+            if outcome.passed:
+                return Decision(steps.passed(link, outcome, options), scope, outcome)
+    return None
+
+
+def as_unrolling(link: Link, scope: Scope, options: Options) -> Decision | None:
+    statement = link.statement
+    if statement.sign != "=" or link.order:
+        return None
+    head = scope.survey.mention(statement.lhs)
+    if not head or len(head.indices) != 1 or head.powers:
+        return _as_substitution(link, scope, options)
+    members = [each for each in _members(statement.rhs, scope) if each.name == head.name]
+    is_summed = any(operator_of(node) in ("sum", "prod") for node in s.walk(statement.rhs))
+    if not (members or is_summed) or not all(isinstance(each.indices[0], s.Number) for each in members):
+        return None
+    if not (found := _supposing(head.name, scope)):
+        return None
+    supposed, recurrence = found
     outcome = weigh(Goal(statement), supposed, seed=options.seed)
     if outcome.passed:
         return Decision(steps.passed(link, outcome, options), scope, outcome)
