@@ -114,7 +114,13 @@ def _is_solved_for(head: Head, link: Link, scope: Scope) -> bool:
         return False
     is_number = is_numeral(body) and head.name.letter not in scope.survey.sizes
     is_unknown = is_fresh(head, scope) and _is_constrained(head, link, scope)
+    if _is_table_of_numbers(body, scope) and not (is_unknown or link.is_implied or link.cues.hedged):
+        return False
     return is_number or is_unknown or link.is_implied or link.role is Role.CONDITION or link.cues.hedged
+
+
+def _is_table_of_numbers(node: s.Node, scope: Scope) -> bool:
+    return isinstance(node, s.Matrix) and not scope.survey.names(node)
 
 
 def _defined(link: Link, head: Head, statement: Statement, scope: Scope) -> Stipulation:

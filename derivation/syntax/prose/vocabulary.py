@@ -138,6 +138,7 @@ PARTS = {
     r"(?<=第◆)个?行": (Q.ROW,),
 }
 OF_PARTS = {  # what it says of a matrix that its parts have a quality
+    (Q.ENTRY, Q.COMPLEX): Q.COMPLEX,
     (Q.COLUMN, Q.ORTHONORMAL): Q.ORTHONORMAL_COLUMNS,
     (Q.COLUMN, Q.ORTHOGONAL): Q.ORTHOGONAL_COLUMNS,
     (Q.COLUMN, Q.FULL_RANK): Q.FULL_COLUMN_RANK,
