@@ -10,7 +10,7 @@ from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.learning import is_density
 from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, UNIT, bare, items_of, without_superscript
-from derivation.meaning.probability.laws import law_in, said_law
+from derivation.meaning.probability.laws import is_of_a_number, law_in, said_law
 from derivation.meaning.qualities import CAVEATS, MOMENTS, OF_SQUARE, PROBABILISTIC, PROPOSITIONAL
 from derivation.meaning.scope import Assumption, Attribution, Scope, Statement
 from derivation.syntax.latex import parse_expression, unparse
@@ -102,7 +102,8 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
     if quality is Quality.TABLE:
         return traits.said(scope, node, Quality.RECTANGULAR, is_certain=False)
     if quality is Quality.DISTRIBUTED:
-        return said_law(scope, node, attribute.law, [subject(at) for at in attribute.among])
+        scope = said_law(scope, node, attribute.law, [subject(at) for at in attribute.among])
+        return learning.expect(scope, node, "scalar")
     if quality is Quality.DEFINED:
         return _defined_in_words(scope, node, of)
     if quality is Quality.RANDOM:
@@ -249,6 +250,8 @@ def named_density(scope: Scope, statement: s.Statement) -> Scope:
     subject, law = statement.sides[0], items_of(statement.sides[-1])
     letter: s.Node = s.Symbol("p")
     written = law_in(statement.sides[-1]) if [sign.name for sign in statement.signs] == ["sim"] else None
+    if written and is_of_a_number(written) and not isinstance(subject, s.Sequence):
+        scope = learning.expect(scope, subject, "scalar")
     if written is None or written.point or written.key in ("categorical", "uniform", "student", "chi-squared"):
         return scope
     if is_density(subject, scope) and isinstance(fence := items_of(subject)[-1], s.Fence):

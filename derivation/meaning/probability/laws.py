@@ -27,6 +27,11 @@ def law_in(node: s.Node, *, is_sure: bool = False) -> WrittenLaw | None:
     return None
 
 
+def is_of_a_number(written: WrittenLaw) -> bool:
+    law = LAWS[written.key]
+    return law.support is not None and Parameter.CENTRE not in law.parameters
+
+
 def said_law(scope: Scope, subject: s.Node, key: str, values: Sequence[s.Node | None]) -> Scope:
     """The scope after words such as "X is binomial with parameters n and p", or "uniform on [a, b]"."""
     items = [
@@ -93,7 +98,7 @@ def _parameters(reader: Reader, written: WrittenLaw, point: Draft) -> list[Draft
         operations.square(reader, point, "Wishart law")
     else:
         reader.require(point.cols, ONE, f"a variable with a {written.key} law is a vector or a number, not {{}}", point)
-    if law.support and Parameter.CENTRE not in law.parameters:
+    if is_of_a_number(written):
         reader.require(
             point.rows, ONE, f"a variable with a {written.key} law is a number, not {{}}", point, doubtful=True
         )

@@ -21,7 +21,9 @@ def explain(failure: Failure) -> Explanation:
         "an unknown stands on one side only": failure.unrelated,
         "several do": len(failure.unrelated) > 1,
         "it holds a sum or a moment": t.holds_any(goal, t.Sum, t.Expectation, t.Covariance),
-        "it lays out a matrix": failure.left | failure.right and t.holds_any(goal, t.Block, t.Columns),
+        "it lays out a matrix": failure.left | failure.right
+        and t.holds_any(goal, t.Block, t.Columns)
+        and not t.holds_any(goal, t.Density),
         "it uses a definition from far back": any(scope.is_stale(each.place) for each in failure.reading.definitions),
     }
     reason, directive = _advice(failure)
