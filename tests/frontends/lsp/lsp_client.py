@@ -22,7 +22,7 @@ class Client:
             self.server.kill()
 
     def notify(self, method, **params):
-        self._send(method=method, params=params or None)
+        self._send(method=method, params=None if method == "exit" else params)
 
     def request(self, method, **params):
         self._send(id=(number := next(self._ids)), method=method, params=params or None)
