@@ -9,11 +9,11 @@ from collections.abc import Mapping
 from derivation.rules.catalogue import Rule
 
 FINDING = 2.0  # the least margin of a finding
-WARNING = 0.0
+WARNING = 0.5
 BASE = "always"
 
 ASSERTION = {
-    "it is inline": -1.5,
+    "it is inline": -2.0,
     "it is a link of a chain": 0.0,
     "the link before it passed": 0.0,
     "the chain holds without its right side": 1.5,
@@ -52,9 +52,9 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         BASE: 1.0,
         "it has 6 symbols or more": 1.0,
         "it has 12 symbols or more": 0.5,
-        "the edit is of the left side": 0.0,
+        "the edit is of the left side": -0.5,
         "the edit only widens an inequality": -3.5,
-        "the edit is a rare one": -0.5,
+        "the edit is a rare one": -1.0,
         "the edit drops or adds a symbol or a term": -4.5,
         "the edit drops or adds a function": -2.0,
         "the edit repeats a symbol": -1.0,
@@ -65,14 +65,14 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
     Rule.FALSE_IDENTITY: {
         BASE: -4.5,
         "it is plain arithmetic": 0.5,
-        "it holds a density": -3.5,
+        "it is about a density or a law": -3.5,
         "it uses no definition": 0.5,
     },
     Rule.SHAPE_CLASH: {
         BASE: 0.0,
         "a small edit makes it pass": 2.0,
         "it is inline": -0.5,
-        "it is a definition or an assumption": 0.0,
+        "it is a definition or an assumption": -1.0,
         "the link before it passed": 1.0,
         "the clash is inside one side": 2.5,
         "two named sizes clash": 0.0,
@@ -93,7 +93,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "the name was defined some paragraphs back": 0.5,
         "the name is that of an estimate or an optimum": 0.5,
         "it stands alone": 0.5,
-        "the right side is a number": 2.0,
+        "the right side is a number": 3.0,
         "the right side has no unknown": 1.0,
         "an unknown stands on one side only": 1.5,
     },

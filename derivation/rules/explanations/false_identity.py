@@ -9,7 +9,7 @@ from derivation.rules.failure import Explanation, Failure
 def explain(failure: Failure) -> Explanation:
     evidence = {
         "it is plain arithmetic": forms.is_arithmetic(failure.claim),
-        "it holds a density": t.holds_any(failure.claim.goal, t.Density),
+        "it is about a density or a law": failure.is_law or t.holds_any(failure.claim.goal, t.Density),
         "it uses no definition": not failure.reading.definitions,
     }
     return Explanation(Rule.FALSE_IDENTITY, evidence=evidence)
