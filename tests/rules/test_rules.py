@@ -134,3 +134,14 @@ def test_the_symbol_table_has_a_stretch_for_each_meaning():
     assert {(fact.topic, fact.standing) for fact in first.facts} >= {("shape", "declared"), ("assumption", "said")}
     assert [fact.text for fact in second.facts if fact.topic != "kind"] == ["A is p×q"]
     assert [text[mark.start] for _, mark in second.mentions] == ["A"] * 3
+
+
+def test_a_row_goes_on_from_the_main_chain_and_not_from_the_reason_beside_it():
+    rows = r"(a + b)^2 &= (b + a)^2 && \text{because} \ u = 2 v \implies v = u / 2 \\ &= a^2 + 2 a b + b^2"
+    steps = check(rf"$$\begin{{aligned}} {rows} \end{{aligned}}$$").steps
+    assert (steps[-1].lhs, steps[-1].verdict) == ("(b + a)^2", "proved")
+
+
+def test_the_end_of_a_proof_by_contradiction_is_not_accused():
+    report = check(r"Assume for contradiction that $c = 0$. Then $$c d = 1 \implies 0 = 1$$")
+    assert (report.warnings, [step for step in report.steps if step.verdict.is_finding]) == ((), [])

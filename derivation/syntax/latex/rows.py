@@ -112,7 +112,8 @@ class _Layout:
             self.current = Chain(self.join, self.join_span, remarks=self.remarks)
             self.chains.append(self.current)
             self.constrained = self.join is Join.SUBJECT_TO or (self.constrained and self.join not in _MAIN)
-            if self.join in _MAIN or not self.main:
+            is_in_a_reason = self.column > 2 and any(each is not self.main.get(0) for each in self.chains[-2:-1])
+            if (self.join in _MAIN and not is_in_a_reason) or not self.main:
                 self.main[0], self.hanging = self.current, self.column == 0
             self.join, self.join_span, self.remarks = Join.COMMA, NOWHERE, []
         return self.current
