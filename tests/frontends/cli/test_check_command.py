@@ -47,8 +47,8 @@ def test_a_fault_of_the_product_in_one_file_stops_no_other(folder, command, monk
 
     monkeypatch.delenv("DERIVATION_DEBUG")
     monkeypatch.setattr(
-        "derivation.frontends.cli.batch.check_file",
-        lambda path, *rest: check_file(path, *rest) if path == "b.md" else 1 / 0,
+        "derivation.review.check",
+        lambda path, *rest, **_: check_file(path, *rest) if path == "b.md" else 1 / 0,
     )
     status, out, _ = command("check", folder("a.md", RIGHT), folder("b.md", RIGHT), "-j", "1")
     assert status == 3
