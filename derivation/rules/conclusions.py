@@ -16,6 +16,7 @@ from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.ruling import Level, Ruling, rule_on
+from derivation.syntax.prose.cues import Role
 
 _STIPULATING = (Rule.CONDITION, Rule.NEW_DEFINITION)
 
@@ -70,8 +71,10 @@ def concluded(failure: Failure, ruling: Ruling, options: Options) -> Decision:
 
 
 def _set_aside(failure: Failure, excuse: Explanation, options: Options) -> Decision:
-    """What an arrow leads to is never merely given, though later steps may build on it."""
+    """What an arrow or a word such as "hence" leads to is no condition, though later steps may build on it."""
     link, scope, outcome = failure.link, failure.scope, failure.outcome
+    if excuse.rule is Rule.NOT_UNDERSTOOD and link.role is not Role.CONSEQUENCE:
+        excuse = condition.explain(failure) or excuse
     is_unexplained = excuse.rule is Rule.NOT_UNDERSTOOD
     if excuse.rule is Rule.NOT_ASSERTED:
         decision = given(link, scope, excuse.rule, excuse.reason)

@@ -120,10 +120,14 @@ class Failure:
         )
 
     @cached_property
+    def has_moved_on(self) -> bool:
+        """Whether words that say more than "then" stand between it and a definition that it uses."""
+        return any(each.place.passage != self.scope.place.passage for each in self.reading.definitions)
+
+    @cached_property
     def is_worked(self) -> bool:
         """Whether it evaluates definitions that were just given, as a worked example does."""
-        definitions, passage = self.reading.definitions, self.scope.place.passage
-        return bool(definitions) and self.right <= self.left and all(d.place.passage == passage for d in definitions)
+        return bool(self.reading.definitions) and self.right <= self.left and not self.has_moved_on
 
     @cached_property
     def alone(self) -> "Failure | None":

@@ -306,7 +306,6 @@ IDENTITIES = (
         r"$$E[(W z + \epsilon)(W z + \epsilon)^T] = W E[z z^T] W^T + E[\epsilon \epsilon^T]$$",
         r"Let $W \in \mathbb{R}^{n \times m}$ and $b \in \mathbb{R}^n$. We have $$Z = W + b$$",
         r"Let $K \in \mathbb{R}^{N \times N}$. $$C = K - 1_N K - K 1_N$$",
-        r"Then $x^T C^T x = -x^T C x$.",
         "Take $b = (p - q)^2 / (p + q)^2$.\n\nThe rate $= (p - q) / (p + q)$.",
         r"Let $y \in \mathbb{R}^n$ and $g \in \mathbb{R}^n$. $$z = A y + g \odot y$$"
         r" $$\frac{\partial L}{\partial g} = \frac{\partial L}{\partial z} \frac{\partial z}{\partial g}$$",

@@ -67,7 +67,7 @@ def test_definitions_and_conditions_are_not_accused(text):
 def test_a_step_that_needs_an_unknown_relation_is_unread():
     (step,) = steps(r"$$L = \sum_i (u^T x_i)^2 = m u^T C u + \|v\|^2 $$")
     assert step.verdict == "unread"
-    assert "related" in step.reason
+    assert "nothing relates C, m and v" in step.reason
 
 
 def test_matrices_are_not_read_as_numbers_to_pass_a_step():

@@ -68,6 +68,8 @@ def test_an_adjective_outlasts_more_talk_of_its_symbol(between):
         "Set $\\theta = 0$ at first. Later $$\\theta = \\sum_i b_i x_i$$ $$\\theta^T z = -\\sum_i b_i x_i^T z$$",
         "Let $U \\in \\mathbb{R}^{d \\times k}$ be orthonormal, and $x \\in \\mathbb{R}^d$.\n\n# Two\n\n"
         "$$\\|U x\\|^2 = x^T x$$",
+        r"Let $x \in \mathbb{C}^n$. Then $$x^T x \ge 0$$",
+        r"Let $x$ be a complex vector. Then $$x^T x = \|x\|^2$$",
     ],
 )
 def test_what_no_longer_holds_passes_no_step(text):
@@ -79,8 +81,6 @@ def test_what_no_longer_holds_passes_no_step(text):
     [
         (r"Let $a < 0$. Then $$\log(a^2) = 2 \log a$$", "does not exist where a < 0"),
         (r"Let $A \in \mathbb{R}^{n \times n}$ be singular. Then $$A^{-1} A = I$$", "A is singular"),
-        (r"Let $x \in \mathbb{C}^n$. Then $$x^T x \ge 0$$", "x is complex"),
-        (r"Let $x$ be a complex vector. Then $$x^T x = \|x\|^2$$", "x is complex"),
         (r"All logarithms are base 2. $$\frac{d}{dx} \log x = \frac{1}{x}$$", "unlikely reading"),
     ],
 )

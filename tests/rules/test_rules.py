@@ -31,6 +31,7 @@ def test_each_rule_is_either_weighed_or_described():
         (r"$$\frac{d}{du} \tanh(u) = 1 + \tanh^2(u)$$", "typo", r"1 - \tanh^2(u)"),
         (r"$$\frac{d}{dz} \tanh(z) = 1 - \tanh(z)$$", "typo", r"1 - \tanh(z)^2"),
         (r"We have $$v = a u + b.$$ Rearranging, $$u = \frac{v + b}{a}.$$", "typo", r"\frac{v - b}{a}"),
+        (r"Then $x^T C^T x = -x^T C x$.", "typo", "x^T C x$"),
         (SQUARE + WRONG, "slip", "B^T A^T"),
         (r"For invertible $C$ and $D$, $$(CD)^{-1} = C^{-1} D^{-1}.$$", "slip", "D^{-1} C^{-1}"),
         (r"Let $X \in \mathbb{R}^{m \times n}$. Then $$X X = (X^T X)^T$$", "shape-clash", "X^T X"),
@@ -50,7 +51,7 @@ def test_a_finding_names_its_rule_and_its_edit_mends_the_source(text, rule, repa
     [
         (r"We look for $u$ such that $$S u = \lambda u$$", "condition"),
         ("# One\n$$L = a^2 + b$$\n# Two\nNow let $$L = c - d$$", "new-definition"),
-        (SQUARE + "A common mistake is to write " + WRONG, "not-asserted"),
+        (SQUARE + "True or false? " + WRONG, "not-asserted"),
         (r"$$\sum_i (u^T x_i)^2 = \sum_i u^T x_i x_i^T u = m u^T C u + \|v\|^2$$", "not-understood"),
         (r"$$\frac{2}{3} + \frac{1}{7} = 0.81$$", "rounding"),
         (r"$$\nabla_x (x^T \Sigma x) = 2 \Sigma x$$", "custom"),

@@ -47,7 +47,7 @@ def evidence(failure: Failure) -> Evidence:
         "a symbol of it is called arbitrary": any(
             failure.scope.recent_trait(name, Quality.ARBITRARY) for name in failure.goal.names(failure.scope)
         ),
-        "its symbols are all new": link.has_new_symbols,
+        "its symbols are all new": link.has_new_symbols and not (failure.has_moved_on and _is_offhand(failure)),
         "a symbol of it stands in an undecided step": link.has_undecided_symbols,
     }
 
@@ -77,3 +77,8 @@ def _is_bridged(failure: Failure) -> bool:
         return False
     bridge = Goal(replace(link.statement, rhs=link.next_side))
     return weigh(bridge, failure.scope, seed=failure.seed, effort=Effort.BRIEF).passed
+
+
+def _is_offhand(failure: Failure) -> bool:
+    """Whether it is inline, or says again what a name is, so that the words before it may have changed the subject."""
+    return not failure.link.formula.display or (failure.head is not None and failure.link.role is None)

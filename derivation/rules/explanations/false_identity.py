@@ -10,6 +10,7 @@ def explain(failure: Failure) -> Explanation:
     evidence = {
         "it is plain arithmetic": forms.is_arithmetic(failure.claim),
         "it is about a density or a law": failure.is_law or t.holds_any(failure.claim.goal, t.Density),
+        "it is about numbers alone": not (failure.left | failure.right or t.free_symbols(failure.claim.goal)),
         "it uses no definition": not failure.reading.definitions,
     }
     return Explanation(Rule.FALSE_IDENTITY, evidence=evidence)

@@ -10,7 +10,7 @@ from derivation.syntax.prose.cues import Role
 def explain(failure: Failure) -> Explanation | None:
     link, here, head = failure.link, failure.scope.place, failure.head
     is_open = stipulations.can_define(link, failure.scope)
-    if failure.is_solution or failure.is_law or not (head or is_open):
+    if failure.is_solution or link.is_implied or failure.is_law or not (head or is_open):
         return None
     earlier = failure.definition.place if failure.definition else here
     evidence = {

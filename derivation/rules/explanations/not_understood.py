@@ -5,7 +5,7 @@ the step earns at most a warning, whatever the weights say.
 """
 
 from derivation import terms as t
-from derivation.meaning.reasons import Gravity
+from derivation.meaning.reasons import Gap, Gravity
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 
@@ -18,12 +18,16 @@ def explain(failure: Failure) -> Explanation:
         "something in it is unknown": failure.doubts(Gravity.GRAVE),
         "its notation is in doubt": failure.doubts(Gravity.MODERATE),
         "a description of a symbol was not read": failure.doubts(Gravity.SLIGHT),
+        "that is all that was said of it": failure.link.has_new_symbols
+        and any(each.gap is Gap.DESCRIPTION for each in failure.reading.doubts),
         "an unknown stands on one side only": failure.unrelated,
         "several do": len(failure.unrelated) > 1,
         "it holds a sum or a moment": t.holds_any(goal, t.Sum, t.Expectation, t.Covariance),
         "it lays out a matrix": failure.left | failure.right
         and t.holds_any(goal, t.Block, t.Columns)
         and not t.holds_any(goal, t.Density),
+        "it is inline, and words follow the definition that it uses": failure.has_moved_on
+        and not failure.link.formula.display,
         "it uses a definition from far back": any(scope.is_stale(each.place) for each in failure.reading.definitions),
     }
     reason, directive = _advice(failure)
