@@ -114,8 +114,11 @@ class Phrases:
                 continue
             noun = self.words[stop - 1].text
             plural = noun.endswith("s") and noun != "basis" if noun.isascii() else "," not in listed.group()
-            plural |= letters[stop - 1] == "a"  # "for symmetric A and B"
-            subjects = self._formulas(*listed.span())[: None if plural else 1]
+            plural |= letters[stop - 1] == "a" and "&" in listed.group()  # "for symmetric A and B"
+            last = letters.find("&F,", *listed.span())  # a comma after "and B" ends the list
+            first, *others = self._formulas(listed.start(), last + 2 if last >= 0 else listed.end())
+            inline = [each for each in others if not getattr(self.blocks[each], "display", False)]
+            subjects = (first, *inline)[: None if plural else 1]
             if len(subjects) > 1 and listed.end() < len(letters) and _SINGULAR.match(self.words[listed.end()].text):
                 subjects = subjects[:-1]  # "for matrices A and x is fixed"
             yield from self._of_each(subjects, self._described(start, stop, owner))
