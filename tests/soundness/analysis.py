@@ -86,10 +86,11 @@ def series(rng):
         )
     )
     value = total - sum(first.subs(k, index) for index in range(low))
+    at = {a: Rational(1, 3)}
+    member = sympy.lambdify(k, first.subs(at), "mpmath")
     with mpmath.workdps(30):
-        at = {a: Rational(1, 3)}
-        summed = mpmath.nsum(lambda index: first.subs(at).subs(k, int(index)).evalf(30), [low, mpmath.inf])
-        assert abs(summed - sympy.sympify(value).subs(at).evalf(30)) < 1e-12
+        summed = mpmath.nsum(lambda index: member(mpmath.mpf(int(index))), [low, mpmath.inf])
+    assert abs(float(summed) - float(sympy.sympify(value).subs(at))) < 1e-12
     return rf"\sum_{{k={low}}}^\infty ({tex(scale)}) {term}", scale * value, facts
 
 
