@@ -264,6 +264,9 @@ def membership(scope: Scope, subject: s.Node, space: s.Node, *, is_fresh: bool =
         return None
     rows, cols = sizes[0], sizes[-1] if len(sizes) == 2 or is_symmetric else UNIT
     scope = declare(scope, subject, rows, cols, is_fresh=is_fresh)
+    if not is_complex:  # it ends an earlier declaration that the name is complex
+        ended = Attribution(Quality.COMPLEX, (subject,))
+        scope = replace(scope, assumptions=tuple(each for each in scope.assumptions if each.content != ended))
     mark, text = unparse(sub).replace(" ", "") if sub else "", f"{unparse(subject)} \\in {unparse(space)}"
     if restricts(space):
         return scope.assuming(Assumption(Statement(subject, "in", space), text, scope.place))

@@ -1,4 +1,4 @@
-r"""Numbers that are given to a few digits: `\sqrt{2} \approx 1.41`, or the same with an equals sign.
+r"""Numbers that are given to a few digits: `\sqrt{2} \approx 1.41`.
 
 The digits that are shown must be right, rounded or cut off. An approximation between formulas is not judged.
 """
@@ -12,7 +12,6 @@ import sympy
 
 from derivation import terms as t
 from derivation.meaning import operations
-from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Reader
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import TRANSPOSE, bare, is_numeral, unsigned
@@ -110,21 +109,17 @@ def _with_values(reader: Reader, node: s.Node) -> Reader:
 
 
 def approximation(reader: Reader, statement: Statement) -> Callable[[], t.Proposition] | None:
-    if statement.sign not in ("approx", "="):
+    if statement.sign != "approx":
         return None
     sides = [(entries, side) for side in (statement.rhs, statement.lhs) if (entries := _entries(side))]
     if not sides:
         return None
     shown, side = max(sides, key=lambda pair: max(entry.unit for entry in pair[0]))
     other = statement.lhs if side is statement.rhs else statement.rhs
-    if statement.sign == "=":
-        may_be_rounded = any(entry.unit < 1 and entry.digits >= _ROUNDED_INPUT for entry in shown)
-        if not may_be_rounded or reader.ask("decimal", side, {"exact": NATURAL}, {"rounded": PLAUSIBLE}) == "exact":
-            return None
     value, number = operations.alike(
         reader, [_with_values(reader, other).read(other), reader.read(side)], "one side is {} but the other is {}"
     )
-    slack = _inherited(other) if statement.sign == "approx" else Fraction(0)
+    slack = _inherited(other)
 
     def build() -> t.Proposition:
         rows, cols = value.term.shape
