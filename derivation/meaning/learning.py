@@ -116,6 +116,11 @@ def is_circular(head: Head, body: s.Node, scope: Scope) -> bool:
     if head.name.is_bold and entries in scope.survey.names(body) and not is_arrangement(head, body, scope):
         return True
     kept = {name: found for name, found in scope.definitions.items() if name != head.name and name.font != "density"}
+    written = [
+        named.indices for node in s.walk(body) if (named := scope.survey.mention(node)) and named.name == head.name
+    ]
+    if members := tuple(d for d in scope.definitions.get(head.name, ()) if not d.general and d.indices in written):
+        kept[head.name] = members  # x_0 = f(x_t), after x_t = g(x_0)
     scope = replace(scope, definitions=kept)
     if not scope.leads_to(body, head.name):
         return False
@@ -131,7 +136,6 @@ def is_circular(head: Head, body: s.Node, scope: Scope) -> bool:
         for node in s.walk(each)
         if (named := scope.survey.mention(node)) and named.name == head.name
     ]
-    direct = [named for node in s.walk(body) if (named := scope.survey.mention(node)) and named.name == head.name]
     shifted = any(
         isinstance(index, s.Sum)
         for each in bodies
@@ -139,9 +143,7 @@ def is_circular(head: Head, body: s.Node, scope: Scope) -> bool:
         if (named := scope.survey.mention(node))
         for index in named.indices
     )
-    return any(named.indices == head.indices for named in direct) or (
-        not shifted and any(named.indices == head.indices for named in mentions)
-    )
+    return head.indices in written or (not shifted and any(named.indices == head.indices for named in mentions))
 
 
 def define(scope: Scope, head: Head, statement: Statement, text: str) -> Scope:

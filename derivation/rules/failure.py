@@ -98,8 +98,13 @@ class Failure:
         return earlier is not None and self.scope.place.paragraph - earlier.place.paragraph > _RECENT_PARAGRAPHS
 
     @cached_property
+    def constrained(self) -> frozenset[str]:
+        """The unknowns of which something is assumed."""
+        return frozenset().union(*(unknowns(fact.proposition) for fact in self.claim.facts))
+
+    @cached_property
     def unrelated(self) -> frozenset[str]:
-        """The unknowns on one side only that no recent equation and no law ties to the others."""
+        """The unknowns on one side only that no recent equation, law or definition ties to the others."""
         conditions = [
             each.text
             for each in self.scope.assumptions
@@ -108,7 +113,10 @@ class Failure:
             and self.scope.place.paragraph - each.place.paragraph <= _RECENT_PARAGRAPHS
         ]
         ties = (fact for fact in self.claim.facts if fact.text in conditions or _gives_a_law(fact))
-        return (self.left ^ self.right).difference(*(unknowns(fact.proposition) for fact in ties))
+        survey = self.scope.survey
+        defining = {name for each in self.reading.definitions for name in survey.names(each.body)}
+        substituted = (name.latex for name in defining & self.goal.names(self.scope))  # and so may cancel
+        return (self.left ^ self.right).difference(substituted, *(unknowns(fact.proposition) for fact in ties))
 
     @cached_property
     def is_declared(self) -> bool:

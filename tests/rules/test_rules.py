@@ -32,6 +32,7 @@ def test_each_rule_is_either_weighed_or_described():
         (r"$$\frac{d}{dz} \tanh(z) = 1 - \tanh(z)$$", "typo", r"1 - \tanh(z)^2"),
         (r"We have $$v = a u + b.$$ Rearranging, $$u = \frac{v + b}{a}.$$", "typo", r"\frac{v - b}{a}"),
         (r"Then $x^T C^T x = -x^T C x$.", "typo", "x^T C x$"),
+        (r"We have $$z_t = c z_0 + e.$$ Rearranging, $$z_0 = \frac{z_t + e}{c}.$$", "typo", r"\frac{z_t - e}{c}"),
         (SQUARE + WRONG, "slip", "B^T A^T"),
         (r"For invertible $C$ and $D$, $$(CD)^{-1} = C^{-1} D^{-1}.$$", "slip", "D^{-1} C^{-1}"),
         (r"Let $X \in \mathbb{R}^{m \times n}$. Then $$X X = (X^T X)^T$$", "shape-clash", "X^T X"),

@@ -30,6 +30,7 @@ def evidence(failure: Failure) -> Evidence:
         "a word calls it a fact": link.role is Role.CLAIM,
         "a word calls it a consequence": link.role is Role.CONSEQUENCE,
         "it is put as a solution": failure.is_solution,
+        "it solves a recent definition for one of its symbols": _rearranges(failure),
         "it is an inequality": link.statement.sign not in ("=", "propto"),
         "it has no unknown": not has_unknowns,
         "its sides have the same unknowns": has_unknowns and failure.left == failure.right,
@@ -82,3 +83,11 @@ def _is_bridged(failure: Failure) -> bool:
 def _is_offhand(failure: Failure) -> bool:
     """Whether it is inline, or says again what a name is, so that the words before it may have changed the subject."""
     return not failure.link.formula.display or (failure.head is not None and failure.link.role is None)
+
+
+def _rearranges(failure: Failure) -> bool:
+    """Whether it is the u = (v - b) / a that a word such as "hence" draws from v = a u + b."""
+    link, scope = failure.link, failure.scope
+    recent = (each for each in failure.reading.definitions if not scope.is_stale(each.place))
+    is_solved = scope.survey.mention(link.left.node) and any(link.left.node in s.walk(each.body) for each in recent)
+    return bool(is_solved) and link.role is Role.CONSEQUENCE and not failure.unrelated

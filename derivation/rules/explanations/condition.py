@@ -37,6 +37,7 @@ def explain(failure: Failure) -> Explanation | None:
             is_numeral(each) or learning.head_of(each, failure.scope) for each in sides
         ),
         "it opens a chain of short products": is_joint,
+        "each unknown is constrained already": failure.left | failure.right <= failure.constrained,
         "an unknown stands on one side only": failure.unrelated,
     }
     return Explanation(Rule.CONDITION, "it does not hold in general, so it is taken as a condition", evidence)

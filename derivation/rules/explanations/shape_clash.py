@@ -22,7 +22,7 @@ def explain(failure: Failure) -> Explanation:
         "it is inline": not link.formula.display,
         "it is a definition or an assumption": not failure.is_claim,
         "the link before it passed": link.left_is_sound,
-        "the clash is inside one side": len(culprits) > 1 and any(set(culprits) <= set(s.walk(side)) for side in sides),
+        "the clash is inside one side": len(culprits) > 1 and any(_holds(side, culprits) for side in sides),
         "two named sizes clash": fault.rigid,
         "the clashing symbols were declared nearby": any(not scope.is_stale(place) for place in places),
         "one was declared in the same formula": any(place.span == scope.place.span for place in places),
@@ -30,3 +30,7 @@ def explain(failure: Failure) -> Explanation:
         "its symbols are all new": link.has_new_symbols,
     }
     return Explanation(Rule.SHAPE_CLASH, evidence=evidence, repair=repair)
+
+
+def _holds(side: s.Node, parts: list[s.Node]) -> bool:
+    return all(side.span.start <= part.span.start and part.span.end <= side.span.end for part in parts)

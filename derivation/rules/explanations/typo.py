@@ -35,7 +35,7 @@ def explain(failure: Failure) -> Explanation | None:
 def _has_a_lone_unknown(failure: Failure) -> bool:
     """Whether one side has an unknown of its own that no sign or digit can cancel, and nothing is assumed of."""
     claim = failure.claim
-    own = (failure.left ^ failure.right).difference(*(unknowns(fact.proposition) for fact in claim.facts))
+    own = (failure.left ^ failure.right) - failure.constrained
     for side in sides_of(claim) if failure.link.statement.sign == "=" else ():
         if not t.holds_any(side, *_MAY_LOSE_A_SYMBOL):
             holders = Counter(name for node in set(t.subterms(side)) for name in _names_under(node))
