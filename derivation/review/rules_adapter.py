@@ -13,10 +13,10 @@ from derivation.rules import Memory, Options, steps
 from derivation.rules.catalogue import Rule
 from derivation.rules.explanations.rounding import is_rounding
 from derivation.rules.files import examine
+from derivation.rules.judging import judge_step
 from derivation.rules.links import Link
 from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.passing import spared
-from derivation.rules.weighing import weigh
 from derivation.syntax.notes.document import Document
 from derivation.terms import Fact
 
@@ -115,7 +115,7 @@ class Trial:
 
 def trial(statement: Statement, scope: Scope, options: Options) -> Trial:
     try:
-        outcome = weigh(Goal(statement), scope, seed=options.seed)
+        outcome = judge_step(Goal(statement), scope, seed=options.seed)
     except (DerivationError, RecursionError) as error:
         reason = str(error) if isinstance(error, DerivationError) else "it is nested too deeply to read"
         outcome = Outcome(Result.UNDECIDED, reason)

@@ -12,10 +12,10 @@ from derivation.meaning.reasons import Doubt, Gravity
 from derivation.meaning.scope import Definition, Scope, Statement
 from derivation.rules import hints, repairing, stipulations
 from derivation.rules.catalogue import Rule
+from derivation.rules.judging import Effort, judge_step
 from derivation.rules.links import Link
 from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.sides import sides_of, unknowns
-from derivation.rules.weighing import Effort, weigh
 from derivation.syntax.latex import syntax as s
 from derivation.terms import Claim
 
@@ -146,7 +146,7 @@ class Failure:
             return None
         shaping = tuple(each for each in self.scope.assumptions if each.shapes_only)
         scope = replace(self.scope, definitions={}, assumptions=shaping)
-        outcome = weigh(self.goal, scope, seed=self.seed, effort=Effort.BRIEF)
+        outcome = judge_step(self.goal, scope, seed=self.seed, effort=Effort.BRIEF)
         is_new = outcome.result is Result.FAILED and outcome.claim != self.claim
         return replace(self, scope=scope, outcome=outcome) if is_new else None
 

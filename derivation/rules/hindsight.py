@@ -8,10 +8,10 @@ from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Assumption, Attribution, Scope
 from derivation.rules import steps
 from derivation.rules.decisions import Decision
+from derivation.rules.judging import Effort, judge_step
 from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.records import Record
-from derivation.rules.weighing import Effort, weigh
 
 
 def reconsider(record: Record, later: Scope, options: Options) -> Record:
@@ -22,7 +22,7 @@ def reconsider(record: Record, later: Scope, options: Options) -> Record:
         return record
     effort = Effort.FULL if record.decision.is_remark else Effort.SECOND_LOOK
     try:
-        again = weigh(Goal(link.statement), informed, seed=options.seed, effort=effort)
+        again = judge_step(Goal(link.statement), informed, seed=options.seed, effort=effort)
     except (DerivationError, RecursionError):
         return record
     if not again.passed:

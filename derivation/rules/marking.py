@@ -17,11 +17,11 @@ from derivation.rules.catalogue import Rule
 from derivation.rules.conclusions import stipulated
 from derivation.rules.context import Context, Expected
 from derivation.rules.decisions import Decision, accused, given, undecided
+from derivation.rules.judging import Effort, judge_step
 from derivation.rules.links import Link, Side
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.records import Record
-from derivation.rules.weighing import Effort, weigh
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Role
@@ -154,10 +154,10 @@ def _fair(scope: Scope, context: Context) -> Scope:
 
 def _judged(statement: Statement, scope: Scope, seed: int) -> Outcome:
     """As a claim, unless it passes only by the habits of notes, such as a bold letter for a plain one."""
-    outcome = weigh(Goal(statement), scope, seed=seed, strict=True)
+    outcome = judge_step(Goal(statement), scope, seed=seed, strict=True)
     if outcome.passed:
         return outcome
-    other = weigh(Goal(statement), scope, seed=seed, effort=Effort.SECOND_LOOK)
+    other = judge_step(Goal(statement), scope, seed=seed, effort=Effort.SECOND_LOOK)
     return other if other.passed and other.reading and not other.reading.rivals else outcome
 
 
@@ -176,7 +176,7 @@ def _is_special_case(link: Link, scope: Scope) -> bool:
 
 
 def _is_same(one: s.Node, other: s.Node, scope: Scope, seed: int) -> bool:
-    return one == other or weigh(Goal(Statement(one, "=", other)), scope, seed=seed, effort=Effort.BRIEF).passed
+    return one == other or judge_step(Goal(Statement(one, "=", other)), scope, seed=seed, effort=Effort.BRIEF).passed
 
 
 def _needs_own_terms(statement: Statement, scope: Scope, context: Context, seed: int) -> bool:
@@ -185,7 +185,9 @@ def _needs_own_terms(statement: Statement, scope: Scope, context: Context, seed:
     loose = fair.closure(Goal(statement).names(fair)) - context.names - fair.definitions.keys()
     own = replace(scope, definitions={**scope.definitions, **context.scope.definitions})
     known = {Name("I"), *(name.plain for name in context.names)}
-    return any(name.unmarked.plain not in known for name in loose) and weigh(Goal(statement), own, seed=seed).passed
+    return (
+        any(name.unmarked.plain not in known for name in loose) and judge_step(Goal(statement), own, seed=seed).passed
+    )
 
 
 def _restates(whole: Statement, expected: Expected, scope: Scope) -> bool:

@@ -16,10 +16,10 @@ from derivation.rules.conclusions import upheld, weighed
 from derivation.rules.decisions import Decision, undecided
 from derivation.rules.explanations import unsaid_independence
 from derivation.rules.failure import Failure
+from derivation.rules.judging import judge_step
 from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Result
-from derivation.rules.weighing import weigh
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Role
 
@@ -34,7 +34,7 @@ def as_law(link: Link, scope: Scope, options: Options) -> Decision | None:
     relates = bool(densities_in(scope, [rhs])) or any(map(is_measure, s.walk(rhs)))
     if not (is_measured or (head.name.font == "density" and (relates or is_determined(scope, lhs)))):
         return None
-    outcome = weigh(Goal(link.statement), scope, seed=options.seed)
+    outcome = judge_step(Goal(link.statement), scope, seed=options.seed)
     if outcome.passed:
         tells = relates and not is_measured and stipulations.is_fresh(head, scope)
         after = stipulations.stipulate(link, scope).scope if tells else scope
@@ -57,7 +57,7 @@ def as_distribution(link: Link, scope: Scope, options: Options) -> Decision | No
     )
     if not is_made or link.order or not law_in(statement.rhs, is_sure=True) or s.Dots() in items_of(statement.lhs):
         return None
-    outcome = weigh(Goal(statement), scope, seed=options.seed)
+    outcome = judge_step(Goal(statement), scope, seed=options.seed)
     if outcome.passed:
         return upheld(link, scope, outcome, options)
     if outcome.result is Result.FAILED:

@@ -21,12 +21,12 @@ from derivation.rules import steps, stipulations
 from derivation.rules.conclusions import concluded
 from derivation.rules.decisions import Decision
 from derivation.rules.failure import Failure
+from derivation.rules.judging import Effort, judge_step
 from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Result
 from derivation.rules.ruling import Level, rule_on
 from derivation.rules.sides import sides_of
-from derivation.rules.weighing import Effort, weigh
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.named_laws import laws_named
@@ -53,7 +53,7 @@ def as_quoted_density(link: Link, scope: Scope, options: Options) -> Decision | 
             separators = ("|", *(",",) * (len(values) - 1))
             law = s.Juxtaposition((s.Word(key.capitalize()), s.Fence("(", ")", (point, *values), separators)))
             statement, supposed = replace(link.statement, lhs=law), _with_conditions(scope, key, values)
-            outcome = weigh(Goal(statement), supposed, seed=options.seed, effort=Effort.SECOND_LOOK)
+            outcome = judge_step(Goal(statement), supposed, seed=options.seed, effort=Effort.SECOND_LOOK)
             if outcome.passed:
                 step = steps.passed(link, outcome, options)
                 step = replace(step, reason=f"it is the density of the {key} law; {step.reason}")

@@ -19,13 +19,13 @@ from derivation.rules.conclusions import stipulated, upheld, weighed
 from derivation.rules.decisions import Decision, accused, given, undecided
 from derivation.rules.explanations import condition
 from derivation.rules.failure import Failure
+from derivation.rules.judging import Effort, judge_step
 from derivation.rules.links import Link
 from derivation.rules.marking import marked
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.quoted_densities import as_quoted_density
 from derivation.rules.unsupported_reading import unsupported_reading
-from derivation.rules.weighing import Effort, weigh
 from derivation.rules.worked import as_worked_example
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Role
@@ -111,7 +111,7 @@ def _said_before(link: Link, scope: Scope) -> Assumption | None:
 def _claimed(link: Link, scope: Scope, options: Options, premise: Statement | None) -> Decision:
     """The author has said that it is a claim, so it is read by the conventions alone and any failure is a finding."""
     goal = Goal(link.statement, premise, both_ways=link.chain.statement.join == s.Join.IFF)
-    outcome = weigh(goal, scope, seed=options.seed, strict=True)
+    outcome = judge_step(goal, scope, seed=options.seed, strict=True)
     if outcome.passed:
         return Decision(steps.passed(link, outcome, options), scope, outcome)
     if outcome.result is Result.UNDECIDED:
@@ -147,7 +147,7 @@ def _is_stipulated(link: Link, head: Head | None) -> bool:
 
 def _judged(link: Link, scope: Scope, effort: Effort, options: Options) -> Decision:
     goal = Goal(link.statement)
-    outcome = weigh(goal, scope, seed=options.seed, effort=effort)
+    outcome = judge_step(goal, scope, seed=options.seed, effort=effort)
     if outcome.result is Result.FAILED:
         outcome = _as_first_defined(goal, scope, options.seed) or outcome
     failure = Failure(link, scope, outcome, options.seed)
@@ -168,7 +168,7 @@ def _as_first_defined(goal: Goal, scope: Scope, seed: int) -> Outcome | None:
     names = sorted(scope.closure(goal.names(scope)) & scope.definitions.keys())
     if not (first := [earlier for name in names if (earlier := scope.definitions[name][0].replaces)]):
         return None
-    outcome = weigh(goal, reduce(Scope.defining, first, scope), seed=seed, effort=Effort.SECOND_LOOK)
+    outcome = judge_step(goal, reduce(Scope.defining, first, scope), seed=seed, effort=Effort.SECOND_LOOK)
     return outcome if outcome.passed else None
 
 
@@ -216,6 +216,6 @@ def _unequal(link: Link, scope: Scope, outcome: Outcome, options: Options) -> De
     caveats = tuple(each for each in scope.assumptions if each.quality in CAVEATS)
     alone = replace(scope, definitions={}, assumptions=caveats)
     equality = Goal(replace(link.statement, sign="="))
-    if link.formula.display and weigh(equality, alone, seed=options.seed, effort=Effort.BRIEF).passed:
+    if link.formula.display and judge_step(equality, alone, seed=options.seed, effort=Effort.BRIEF).passed:
         return accused(link, scope, outcome, None, options.seed)
     return stipulated(link, scope, options, "its sides are not always equal")

@@ -12,11 +12,11 @@ from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Assumption, Attribution, Scope, Statement
 from derivation.results import Verdict
 from derivation.rules.catalogue import Rule
+from derivation.rules.judging import Effort, judge_step
 from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Result
 from derivation.rules.records import Record
-from derivation.rules.weighing import Effort, weigh
 from derivation.syntax.latex import syntax as s
 
 _REACH = 12  # how many links back a slip may lie that explains this one
@@ -95,7 +95,7 @@ def _with_only_condition(scope: Scope) -> Scope:
 
 def _holds(statement: Statement, scope: Scope, link: Link, options: Options) -> bool:
     try:
-        return weigh(
+        return judge_step(
             Goal(statement),
             scope,
             seed=options.seed,
@@ -122,7 +122,7 @@ def both_ways(record: Record, earlier: Sequence[Record], options: Options) -> Re
     if link.chain.statement.join != s.Join.IFF or link.order or not step.verdict.is_pass or record.premise is None:
         return record
     source = next(each for each in reversed(earlier) if each.link is record.premise)
-    outcome = weigh(Goal(source.link.statement, link.statement), source.before, seed=options.seed)
+    outcome = judge_step(Goal(source.link.statement, link.statement), source.before, seed=options.seed)
     if outcome.judgement and outcome.passed:
         is_proved = step.verdict is outcome.judgement.verdict is Verdict.PROVED
         step = step if is_proved else replace(step, verdict=Verdict.TESTED, reason="both directions were tested")

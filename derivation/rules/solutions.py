@@ -12,11 +12,11 @@ from derivation.rules import steps, stipulations
 from derivation.rules.conclusions import concluded
 from derivation.rules.decisions import Decision
 from derivation.rules.failure import Failure
+from derivation.rules.judging import Effort, judge_step
 from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Result
 from derivation.rules.ruling import Level, rule_on
-from derivation.rules.weighing import Effort, weigh
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Role
@@ -40,7 +40,7 @@ def as_solution(head: Head, link: Link, scope: Scope, options: Options) -> Decis
     if name != unknown:
         words = f"{name.latex} is the {unknown.latex} that is solved for"
         supposed = supposed.defining(Definition(name, (), None, symbol, words, scope.place))
-    outcome = weigh(Goal(link.statement), supposed, seed=options.seed, effort=Effort.BRIEF)
+    outcome = judge_step(Goal(link.statement), supposed, seed=options.seed, effort=Effort.BRIEF)
     if outcome.passed:
         step = steps.passed(link, outcome, options)
         step = step if is_stated else replace(step, reason=f"{step.reason}; {_ONLY_STATIONARY}")

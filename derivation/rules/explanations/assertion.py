@@ -9,8 +9,8 @@ from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
 from derivation.rules import forms
 from derivation.rules.failure import Evidence, Failure
+from derivation.rules.judging import Effort, judge_step
 from derivation.rules.sides import sides_of
-from derivation.rules.weighing import Effort, weigh
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality, Role
 
@@ -77,7 +77,7 @@ def _is_bridged(failure: Failure) -> bool:
     if link.next_side is None or link.statement.sign != "=" or isinstance(link.right.node, s.Symbol | s.Number):
         return False
     bridge = Goal(replace(link.statement, rhs=link.next_side))
-    return weigh(bridge, failure.scope, seed=failure.seed, effort=Effort.BRIEF).passed
+    return judge_step(bridge, failure.scope, seed=failure.seed, effort=Effort.BRIEF).passed
 
 
 def _is_offhand(failure: Failure) -> bool:

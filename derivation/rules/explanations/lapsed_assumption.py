@@ -5,7 +5,7 @@ from dataclasses import replace
 from derivation.meaning.scope import Statement
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
-from derivation.rules.weighing import Effort, weigh
+from derivation.rules.judging import Effort, judge_step
 
 
 def explain(failure: Failure) -> Explanation | None:
@@ -15,7 +15,7 @@ def explain(failure: Failure) -> Explanation | None:
     if not lapsed:
         return None
     restored = replace(scope, assumptions=(*lapsed, *scope.assumptions))
-    outcome = weigh(failure.goal, restored, seed=failure.seed, effort=Effort.SECOND_LOOK)
+    outcome = judge_step(failure.goal, restored, seed=failure.seed, effort=Effort.SECOND_LOOK)
     if not (outcome.passed and outcome.judgement):
         return None
     used = {fact.text for fact in outcome.judgement.uses}

@@ -11,10 +11,10 @@ from derivation.rules.catalogue import Rule
 from derivation.rules.conclusions import weighed
 from derivation.rules.decisions import Decision, accused
 from derivation.rules.failure import Failure
+from derivation.rules.judging import judge_step
 from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome, Result
-from derivation.rules.weighing import weigh
 
 
 def _accused(link: Link, scope: Scope, outcome: Outcome, seed: int) -> Decision:
@@ -24,7 +24,7 @@ def _accused(link: Link, scope: Scope, outcome: Outcome, seed: int) -> Decision:
 def as_approximation(link: Link, scope: Scope, options: Options) -> Decision | None:
     if link.statement.sign != "approx" or not shows_a_number(link.statement):
         return None
-    outcome = weigh(Goal(link.statement), scope, seed=options.seed, strict=link.order == "claim")
+    outcome = judge_step(Goal(link.statement), scope, seed=options.seed, strict=link.order == "claim")
     if outcome.passed:
         return Decision(steps.passed(link, outcome, options), scope, outcome)
     if outcome.result is not Result.FAILED:
@@ -37,7 +37,7 @@ def as_approximation(link: Link, scope: Scope, options: Options) -> Decision | N
 def as_row_reduction(link: Link, scope: Scope, options: Options) -> Decision | None:
     if not is_row_reduction(link.statement):
         return None
-    outcome = weigh(Goal(link.statement), scope, seed=options.seed)
+    outcome = judge_step(Goal(link.statement), scope, seed=options.seed)
     if outcome.passed:
         return Decision(steps.passed(link, outcome, options), scope, outcome)
     if outcome.result is not Result.FAILED or not (link.order == "claim" or shows_its_rows(link.statement)):

@@ -10,10 +10,10 @@ from derivation.rules import repairing, steps
 from derivation.rules.conclusions import weighed
 from derivation.rules.decisions import Decision, accused
 from derivation.rules.failure import Failure
+from derivation.rules.judging import judge_step
 from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Result
-from derivation.rules.weighing import weigh
 from derivation.rules.worked.values import is_near
 from derivation.syntax.latex import parse
 from derivation.syntax.latex import syntax as s
@@ -54,7 +54,7 @@ def _as_substitution(link: Link, scope: Scope, options: Options) -> Decision | N
     )
     for family in sorted({name for name, _ in left - right} & {name for name, _ in right}):
         if found := _supposing(family, scope):
-            outcome = weigh(Goal(link.statement), found[0], seed=options.seed)
+            outcome = judge_step(Goal(link.statement), found[0], seed=options.seed)
             if outcome.passed:
                 return Decision(steps.passed(link, outcome, options), scope, outcome)
     return None
@@ -74,7 +74,7 @@ def as_unrolling(link: Link, scope: Scope, options: Options) -> Decision | None:
     if not (found := _supposing(head.name, scope)):
         return None
     supposed, recurrence = found
-    outcome = weigh(Goal(statement), supposed, seed=options.seed)
+    outcome = judge_step(Goal(statement), supposed, seed=options.seed)
     if outcome.passed:
         return Decision(steps.passed(link, outcome, options), scope, outcome)
     if outcome.result is not Result.FAILED or not members:

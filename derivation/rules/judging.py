@@ -25,7 +25,7 @@ class Effort(Enum):
     FULL = auto()
 
 
-def weigh(goal: Goal, scope: Scope, *, seed: int, strict: bool = False, effort: Effort = Effort.FULL) -> Outcome:
+def judge_step(goal: Goal, scope: Scope, *, seed: int, strict: bool = False, effort: Effort = Effort.FULL) -> Outcome:
     """The step in the light of all the notes so far, and then of the last few paragraphs alone."""
     outcome = _in_scope(goal, scope, seed, strict, effort)
     if strict:
