@@ -11,6 +11,15 @@ class LimitExceeded(DerivationError):
     """Input past a stated limit. The message names the limit."""
 
 
+def missing_extra(feature: str, extra: str) -> DerivationError:
+    """The error for an optional dependency that is not installed.
+
+    It names a clone, since on the public package index the name `derivation` belongs to an unrelated project.
+    """
+    advice = f"run `pip install '.[{extra}]'` in a clone of derivation's repository"
+    return DerivationError(f"{feature} needs the {extra} extra: {advice}")
+
+
 def is_internal(error: Exception) -> bool:
     """Whether the error is a fault of the product's own, and not one of the input or the machine."""
     return not isinstance(error, DerivationError | MemoryError) and not (isinstance(error, OSError) and error.strerror)

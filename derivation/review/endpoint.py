@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
-from derivation.errors import DerivationError
+from derivation.errors import DerivationError, missing_extra
 from derivation.review.anchors import excerpt
 
 KEY_VARIABLE = "OPENAI_API_KEY"
@@ -25,7 +25,7 @@ class Endpoint:
         try:
             import openai
         except ImportError:
-            raise DerivationError("--model needs the review extra: pip install 'derivation[review]'") from None
+            raise missing_extra("--model", "review") from None
         self._key, url = os.environ.get(KEY_VARIABLE, "").strip(), url or os.environ.get("OPENAI_BASE_URL")
         if not (self._key or url):
             raise DerivationError(f"set {KEY_VARIABLE}, or name a server that needs no key with --endpoint")

@@ -127,5 +127,5 @@ def test_a_refused_key_ends_the_review_at_once(folder, command, server):
 
 def test_a_missing_extra_is_named(folder, command, server, monkeypatch):
     monkeypatch.setitem(sys.modules, "openai", None)
-    assert "derivation[review]" in command("review", folder("notes.md", NOTES), *server.words).err
+    assert "pip install '.[review]'" in command("review", folder("notes.md", NOTES), *server.words).err
     assert command("review", "notes.md", "--prompt").status == 0

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from derivation.courses.lecture import Lecture
-from derivation.errors import DerivationError
+from derivation.errors import DerivationError, missing_extra
 from numeric.pca import pca
 
 _BLUE, _ORANGE, _GREY = "#0072b2", "#d55e00", "#777777"  # told apart with any colour vision
@@ -50,7 +50,7 @@ def draw(folder: Path, language: str = "en") -> Pictures:
     try:
         from matplotlib.figure import Figure
     except ImportError:
-        raise DerivationError("figures need matplotlib: install it with pip install 'derivation[figures]'") from None
+        raise missing_extra("drawing with matplotlib", "figures") from None
     font = _chinese_font() if language == "zh" else None
     try:
         folder.mkdir(parents=True, exist_ok=True)

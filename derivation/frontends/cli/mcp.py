@@ -8,7 +8,7 @@ from functools import wraps
 from importlib.metadata import version
 from typing import Any
 
-from derivation.errors import DerivationError, explain
+from derivation.errors import explain, missing_extra
 from derivation.frontends.cli.status import CLEAN
 from derivation.frontends.integrations.mcp_tools import TOOLS, Result, review_reply
 from derivation.syntax.notes.confinement import confined_to
@@ -25,7 +25,7 @@ def obey(_: Namespace) -> int:
         from mcp.server.mcpserver.exceptions import ToolError
         from mcp.types import ToolAnnotations
     except ImportError:
-        raise DerivationError("this command needs the mcp extra: pip install 'derivation[mcp]'") from None
+        raise missing_extra("this command", "mcp") from None
     folder, one_at_a_time = os.getcwd(), threading.Lock()  # the judges' caches and the companion files are shared
 
     def guarded(tool: Callable[..., Result]) -> Callable[..., Result]:

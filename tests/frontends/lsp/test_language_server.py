@@ -160,7 +160,7 @@ def test_a_cancelled_check_stops_and_loses_nothing_that_was_known(monkeypatch):
 def test_without_pygls_the_command_says_what_to_install(command, monkeypatch):
     monkeypatch.setitem(sys.modules, "pygls", None)
     status, _, err = command("lsp")
-    assert (status, "pip install 'pygls" in err) == (2, True)
+    assert (status, "pip install '.[lsp]'" in err) == (2, True)
 
 
 @pytest.mark.skipif(not shutil.which("nvim"), reason="needs Neovim")
