@@ -151,5 +151,5 @@ def test_figures_cannot_go_into_a_file(tmp_path):
 
 def test_figures_without_matplotlib_say_what_to_install(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
-    with pytest.raises(DerivationError, match=r"derivation\[figures\]"):
+    with pytest.raises(DerivationError, match=r"pip install '\.\[figures\]'"):
         derive("pca", figures=tmp_path)
