@@ -5,6 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
+# The rules of a review, whose results the reports show apart from the others.
+REVIEW_CONFIRMED = "review-confirmed"
+REVIEW_OPINION = "review-opinion"
+REVIEW_READING = "review-reading"
+REVIEW_ROLE = "review-role"
+
 
 class Verdict(StrEnum):
     PROVED = "proved"

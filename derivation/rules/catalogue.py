@@ -5,6 +5,8 @@ A rule that is weighed against others is described by the docstring of its file 
 
 from enum import StrEnum
 
+from derivation import results
+
 
 class Rule(StrEnum):
     TYPO = "typo"
@@ -39,10 +41,10 @@ class Rule(StrEnum):
     UNDECIDED = "undecided"
     OMITTED = "omitted"
     INTERNAL_ERROR = "internal-error"
-    REVIEW_CONFIRMED = "review-confirmed"
-    REVIEW_OPINION = "review-opinion"
-    REVIEW_READING = "review-reading"
-    REVIEW_ROLE = "review-role"
+    REVIEW_CONFIRMED = results.REVIEW_CONFIRMED
+    REVIEW_OPINION = results.REVIEW_OPINION
+    REVIEW_READING = results.REVIEW_READING
+    REVIEW_ROLE = results.REVIEW_ROLE
     STALE_ENTRY = "stale-entry"
     IGNORED_DIRECTIVE = "ignored-directive"
 

@@ -15,8 +15,6 @@ from derivation.frontends.report.html_notes import SIGNS, WARNING, Entry, badge,
 from derivation.frontends.report.html_text import sentence
 from derivation.frontends.report.wording import (
     FINDINGS_ONLY,
-    REVIEW_CONFIRMED,
-    REVIEW_OPINION,
     Detail,
     Place,
     WarningPlace,
@@ -24,7 +22,7 @@ from derivation.frontends.report.wording import (
     summary,
     unread_groups,
 )
-from derivation.results import FileReport, Report, Verdict
+from derivation.results import REVIEW_CONFIRMED, REVIEW_OPINION, FileReport, Report, Verdict
 
 _LEGEND = {
     Verdict.PROVED: "The prover found a proof, and the numeric judge did not object.",

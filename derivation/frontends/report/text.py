@@ -9,8 +9,6 @@ from dataclasses import dataclass, replace
 from derivation.frontends.report.snippet import excerpts, printable
 from derivation.frontends.report.wording import (
     FINDINGS_ONLY,
-    REVIEW_CONFIRMED,
-    REVIEW_OPINION,
     Detail,
     Place,
     Remark,
@@ -30,7 +28,7 @@ from derivation.frontends.report.wording import (
     warning_remarks,
     without_mathematics,
 )
-from derivation.results import Mark, Report, Verdict
+from derivation.results import REVIEW_CONFIRMED, REVIEW_OPINION, Mark, Report, Verdict
 
 _CAUSES_SHOWN = 12
 _MARGIN = 10  # columns kept for the line number and the marks of a cut

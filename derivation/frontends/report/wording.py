@@ -5,16 +5,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from derivation.results import Caution, Edit, FileReport, Mark, Report, Step, Verdict
+from derivation.results import (
+    REVIEW_CONFIRMED,
+    REVIEW_OPINION,
+    REVIEW_READING,
+    REVIEW_ROLE,
+    Caution,
+    Edit,
+    FileReport,
+    Mark,
+    Report,
+    Step,
+    Verdict,
+)
 
 DISAGREEMENT = "the prover and the numeric judge disagree; this is a bug in derivation, not in the notes"
 INTERNAL_ERROR = "an internal error kept this step from being checked; this is a bug in derivation, not in the notes"
 
-REVIEW_CONFIRMED = "review-confirmed"
-REVIEW_OPINION = "review-opinion"
-REVIEW_READING = "review-reading"
 REVIEW_LABELS = {
-    **dict.fromkeys((REVIEW_CONFIRMED, REVIEW_READING, "review-role"), "rests on a review"),
+    **dict.fromkeys((REVIEW_CONFIRMED, REVIEW_READING, REVIEW_ROLE), "rests on a review"),
     REVIEW_OPINION: "a reviewer's opinion",
 }
 _OF_REVIEW = {
