@@ -32,7 +32,7 @@ def relations(sentence: Sentence, previous: Sentence, blocks: Sequence[Block]) -
             sources = inline(cue.start(), stop.start() if stop else len(text)) if quality is Quality.DEPENDENT else []
             negated = _DENIAL.search(re.split("[,，◆]", text[: cue.start()])[-1]) is not None
             for subject, is_plain in _subjects(sentence, previous, cue.start(), quality):
-                for source in sources or [None]:
+                for source in sources or (None,):
                     said = Attribute(quality, of=source, negated=negated, is_certain=is_certain and is_plain)
                     yield Saying(subject, said, cue.start())
     for words, quality, is_certain in _WHOLE:
@@ -43,7 +43,7 @@ def relations(sentence: Sentence, previous: Sentence, blocks: Sequence[Block]) -
             for subject in inline(*phrase.span("subject")):
                 if phrase.groupdict().get("ranging") and not _ALL_REALS.search(getattr(blocks[subject], "text", "")):
                     continue
-                for source in sources or [None]:
+                for source in sources or (None,):
                     yield Saying(subject, Attribute(quality, of=source, is_certain=is_certain), phrase.start())
 
 
