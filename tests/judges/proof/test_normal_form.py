@@ -18,6 +18,15 @@ from derivation.judges.proof.search.readback import Readback
 from tests.soundness.generator import random_term
 
 RANDOM = (t.Expectation, t.Covariance)
+a, s, A = t.Var("a"), t.Var("s"), t.Var("A", 2, 2)
+NEVER_DRAWN = [
+    t.MatrixExp(t.Mul(a, A)),
+    t.MatrixExp(t.Mul(a, a, A)),
+    t.integral(t.Mul(a, a, s), s, t.Constant(0), t.Constant(1)),
+    t.integral(t.Apply("sin", t.Mul(a, s)), s, t.Neg(a), t.Mul(a, a)),
+    t.integral(t.Mul(A, A, s), s, t.Constant(0), t.Constant(1)),
+]
+"""Terms that have a derivative rule, of kinds that the generator does not make."""
 
 
 def normal_form(term, unroll):
@@ -58,8 +67,10 @@ def differential_agrees(term):
 
 @pytest.fixture(scope="module")
 def examples():
-    """Subterms of random terms, without a running index, by their operator."""
+    """The terms of NEVER_DRAWN, and subterms of random terms without a running index, by their operator."""
     found = defaultdict(dict)
+    for term in NEVER_DRAWN:
+        found[type(term)][term] = None
     for term in (random_term(seed, depth=2) for seed in range(1000)):
         for own in t.subterms(term):
             if t.free_symbols(own) <= t.free_symbols(term):

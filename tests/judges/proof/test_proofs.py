@@ -11,6 +11,7 @@ import textbook
 import derivation.judges.proof
 from derivation import terms as t
 from derivation.judges.proof import differential, prove
+from derivation.judges.proof.analysis.rules import RULES
 from derivation.judges.proof.kernel.lemmas import LEMMAS
 
 n, m, i, j, k = sympy.symbols("n m i j k")
@@ -140,7 +141,7 @@ def test_the_kernel_imports_nothing_from_the_search():
 def test_the_manual_lists_every_lemma_and_law():
     manual = (Path(__file__).parents[3] / "docs" / "lemmas.md").read_text(encoding="utf-8")
     laws = re.findall(r'return "([^"]+)", ', (KERNEL / "laws.py").read_text(encoding="utf-8"))
-    assert set(re.findall(r"^\| \*\*(.+?)\*\* \|", manual, re.MULTILINE)) == {*LEMMAS, *laws}
+    assert set(re.findall(r"^\| \*\*(.+?)\*\* \|", manual, re.MULTILINE)) == {*LEMMAS, *laws, *RULES}
 
 
 def test_an_explanation_does_not_depend_on_where_its_assumptions_were_made():
