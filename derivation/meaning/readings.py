@@ -184,11 +184,24 @@ class Readings(Generic[T]):
         except t.ShapeError as error:
             raise Unreadable(f"the shapes could not be settled: {error}") from error
         _doubt_descriptions(reader, meaning)
-        notes = ((*progress.remarks, *dict.fromkeys(guesses(reader))), tuple(progress.doubts), tuple(progress.rivals))
-        used = (tuple(progress.declarations), tuple(progress.definitions))
+        remarks = (*progress.remarks, *dict.fromkeys(guesses(reader)))
         answers = chooser.likely_answers
         strains = tuple(question for question in chooser.answers if question not in answers)
-        return Reading(meaning, facts, cost, answers, strains, *used, *notes, obligations, tuple(weakenings)), suspects
+        reading = Reading(
+            meaning,
+            facts,
+            cost,
+            answers,
+            strains,
+            declarations=tuple(progress.declarations),
+            definitions=tuple(progress.definitions),
+            remarks=remarks,
+            doubts=tuple(progress.doubts),
+            rivals=tuple(progress.rivals),
+            obligations=obligations,
+            weakenings=tuple(weakenings),
+        )
+        return reading, suspects
 
 
 _SHAPING = frozenset(

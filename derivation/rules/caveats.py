@@ -39,15 +39,12 @@ def objection(claim: Claim, judgement: Judgement, scope: Scope, seed: int) -> Ob
     if fact := _outside_the_domain(claim, judgement, seed):
         reason = f"something in it does not exist where {fact.text}"
         return Objection(reason, Weakening(f"{fact.text} is left out", Loss.DOMAIN, line=fact.line))
-    for name in scope.traits:
-        if (free := scope.recent_trait(name, Quality.ARBITRARY)) and _inverts_on_one_side(claim, name.latex):
-            reason = (
-                f"it is stated for any {name.latex}{free.place}, but one side does not exist where that is singular"
-            )
-            cure = rf"assume {name.latex} \text{{ is invertible}}"
-            return Objection(
-                reason, Weakening(f"{name.latex} is invertible", Loss.DOMAIN, name.latex, free.place.line, cure)
-            )
+    for symbol in scope.traits:
+        name = symbol.latex
+        if (free := scope.recent_trait(symbol, Quality.ARBITRARY)) and _inverts_on_one_side(claim, name):
+            reason = f"it is stated for any {name}{free.place}, but one side does not exist where that is singular"
+            cure = rf"assume {name} \text{{ is invertible}}"
+            return Objection(reason, Weakening(f"{name} is invertible", Loss.DOMAIN, name, free.place.line, cure))
     if found := _only_where_positive(claim, scope, seed):
         name, place = found
         reason = f"it is stated for any real {name}{place}, but something in it does not exist where {name} < 0"

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -200,7 +201,7 @@ async def _dismiss(ls: Server, uri: str, version: int, rule: str, offset: int) -
         ls.window_show_message(types.ShowMessageParams(types.MessageType.Error, f"derivation: {error}"))
 
 
-_HANDLERS = {
+_HANDLERS: dict[str, Callable[..., object]] = {
     types.TEXT_DOCUMENT_DID_OPEN: _open,
     types.TEXT_DOCUMENT_DID_CHANGE: _change,
     types.TEXT_DOCUMENT_DID_CLOSE: _close,

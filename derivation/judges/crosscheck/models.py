@@ -71,8 +71,8 @@ def _under_independence(claim: Claim) -> list[Model]:
     if not stated:
         return [Model(claim)]
     rest = Claim(claim.goal, tuple(fact for fact in claim.facts if fact not in stated))
-    if found := networks.network(list(stated.values()), claim.whole):
-        return [Model(rest.changed(t.rewriting(t.Density, found.density)))]
+    if network := networks.network(list(stated.values()), claim.whole):
+        return [Model(rest.changed(t.rewriting(t.Density, network.density)))]
     limit = "the assumptions of independence fit no small Bayesian network"
     return [
         Model(rest, may_refute=False, limit=limit),

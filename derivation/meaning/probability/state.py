@@ -120,7 +120,7 @@ class Gathered:
 
     @cached_property
     def _quantities(self) -> dict[Slot, t.Quantity]:
-        found = {}
+        found: dict[Slot, t.Quantity] = {}
         for base, slots in self._by_base.items():
             level = self._levels[base]
             for name in dict.fromkeys(slot.identity(level)[0] for slot in slots):

@@ -61,7 +61,7 @@ def binding(reader: Reader, nodes: Sequence[s.Node], kind: str | None) -> tuple[
     for node in nodes:
         values = None
         if isinstance(node, s.Relation):
-            node, values = node.sides[0], _numbers_in(node.sides[-1])
+            values, node = _numbers_in(node.sides[-1]), node.sides[0]
         reader, slot = _bind(reader, node)
         slot.is_bound, slot.kind = True, kind
         if values:

@@ -15,7 +15,7 @@ from derivation.writing.calculus import case_phrases, endings, phrases
 from derivation.writing.calculus.conditions import SEED, signed
 from derivation.writing.calculus.differentiation import Differentiation
 from derivation.writing.calculus.enumeration import Candidate, Case, Enumeration
-from derivation.writing.calculus.obligations import holds, negation
+from derivation.writing.calculus.obligations import holds, opposite
 from derivation.writing.calculus.phrases import filled, say
 from derivation.writing.calculus.problem import Extremum, Outcome, Posed, Task
 from derivation.writing.calculus.scalars import Unsolved
@@ -41,11 +41,13 @@ class _Comparison:
     def derived(self) -> Extremum | None:
         task, found = self.task, self._conditions()
         if self.is_in_numbers:
-            self.feasible.sort(key=lambda each: task.direction * self.listed.scalars.expression(each.value).evalf(30))
+            self.feasible.sort(
+                key=lambda each: task.direction * self.listed.scalars.expression(each.attained).evalf(30)
+            )
         contenders = self.feasible[:1] if self.is_in_numbers else self.feasible
-        verdicts = {each.value: judge(self._bound(each.value), seed=SEED) for each in contenders}
+        verdicts = {each.value: judge(self._bound(each.attained), seed=SEED) for each in contenders}
         if best := [each for each in self.feasible if each.value in verdicts and verdicts[each.value].passed]:
-            bound = self._bound(best[0].value).goal
+            bound = self._bound(best[0].attained).goal
             assumed = (Assumption(each, shown=False) for each in self.problem.constraints)
             chain = Chain(task.objective, (Link(bound.rhs, case_phrases.EVERYWHERE, bound.sign),))
             found = found.then(
@@ -93,7 +95,7 @@ class _Comparison:
         (unknown, *others), facts = self.problem.unknowns, self.problem.facts
         for case in () if others or self.listed.constraints else self.listed.cases():
             sides = [signed(each.gap, side) for each, side in case.sides if side]
-            if not case.gaps and not any(holds(negation(a), (*facts, Fact(b))) for a, b in combinations(sides, 2)):
+            if not case.gaps and not any(holds(opposite(a), (*facts, Fact(b))) for a, b in combinations(sides, 2)):
                 chain = Differentiation(case.piece(self.task.objective.body), unknown, facts).chain()
                 chain = replace(chain, links=(replace(chain.links[-1], reason=phrases.DIFFERENTIATE),))
                 yield from (Prose(_joined(_label(case), case_phrases.PIECE)), chain)
@@ -122,8 +124,9 @@ class _Comparison:
         point = Assumption(t.And(*values) if values[1:] else values[0])
         if candidate.value is not None:
             return Scope((point, Chain(self.task.objective, (Link(candidate.value, case_phrases.THERE),)), *more))
-        opposite = negation(candidate.broken)
-        check = Chain(opposite.lhs, (Link(opposite.rhs, case_phrases.THERE, opposite.sign),))
+        assert candidate.broken is not None  # it has either a value or a broken condition
+        met = opposite(candidate.broken)
+        check = Chain(met.lhs, (Link(met.rhs, case_phrases.THERE, met.sign),))
         return Scope((point, Prose(case_phrases.RULED_OUT), check))
 
     def _kind(self, candidate: Candidate) -> tuple[int | None, tuple[Piece, ...]]:
@@ -154,7 +157,7 @@ class _Comparison:
                 Prose(case_phrases.HESSIAN if grid[1:] else phrases.SECOND_ORDER), Definition(self.hessian), chain
             )
         found = found.then(*self._listing())
-        if witness := self.listed.witness(self.feasible[0].value):
+        if witness := self.listed.witness(self.feasible[0].attained):
             found = found.then(Prose(case_phrases.WITNESS), self._shown(witness))
         local = next((each for each in self.feasible if self._kind(each)[0] == task.direction), None)
         if local is not None:

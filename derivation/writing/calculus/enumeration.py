@@ -54,6 +54,12 @@ class Candidate(NamedTuple):
     broken: Relation | None  # a condition that it fails
     value: Term | None
 
+    @property
+    def attained(self) -> Term:
+        """The value of a candidate that is known to be feasible."""
+        assert self.value is not None
+        return self.value
+
 
 def is_in_scalars(problem: Posed) -> bool:
     plain = all(isinstance(u, Var) and u.shape == SCALAR and not u.indices for u in problem.unknowns)

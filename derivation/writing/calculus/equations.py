@@ -359,8 +359,8 @@ class _Solver:
             parts.append(self.algebra.spelled(single(side.shape, word=word)))
         signs = Signs(self.facts)
         unsure = [part for part in parts if not isinstance(part, t.Inverse) and not signs.is_invertible(part)]
-        scalars = (part for part in unsure if isinstance(part, t.Add | t.Var) and part.shape == SCALAR and self.facts)
-        positive = {part for part in scalars if holds(signed(part), self.facts)}
+        numbers = (part for part in unsure if isinstance(part, t.Add | t.Var) and part.shape == SCALAR and self.facts)
+        positive = {part for part in numbers if holds(signed(part), self.facts)}
         return [part for part in unsure if part not in positive]
 
 

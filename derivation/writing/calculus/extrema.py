@@ -90,7 +90,7 @@ def _extremum(
         raise DerivationError(f"the objective does not depend on {latex(idle)}")
     found = _best_attempt(problem, written)
     told = tuple(piece for change in changes.values() for piece in change.told)
-    solutions = {}
+    solutions: dict[Term, Term] = {}
     for name, group in meant.items():
         values = [changes[u].solution(found.solutions) if u in changes else found.solutions.get(u) for u in group]
         if known := [value for value in values if value is not None]:

@@ -47,8 +47,8 @@ class _Entries:
         self._symbols: dict[Term, sympy.Symbol] = {}
 
     def forms(self, term: Term) -> list[Term]:
-        if _is_diagonal(term):
-            return [t.Diag(textbook(_diagonal(term)))]
+        if isinstance(term, t.Add) and (diagonal := _diagonal(term)) is not None:
+            return [t.Diag(textbook(diagonal))]
         expression = self._expression(term)
         if sympy.count_ops(expression) > MAX_OPERATIONS or len(self._symbols) > _MOST_SYMBOLS:
             return []

@@ -178,9 +178,10 @@ def _positive_part(term: Term, facts: tuple[Fact, ...]) -> Term:
             return algebra.tidy(t.Mul(table.spelled(number / below), t.Apply("max", table.term(above), _ZERO)))
     (scalars, word), number = algebra.monomial(term).first
     outside = tuple((s, e) for s, e in scalars if signs.of(s.term) == POSITIVE or (e < 0 < signs.of(s.term).direction))
-    inside = single(term.shape, tuple(pair for pair in scalars if pair not in outside), word, 1 if number > 0 else -1)
+    sign = 1 if number > 0 else -1
+    inside = single(term.shape, tuple(pair for pair in scalars if pair not in outside), word, sign)
     part = t.Apply("max", algebra.simplify(algebra.spelled(inside)), _ZERO)
-    return algebra.tidy(t.Mul(algebra.spelled(single(SCALAR, outside, (), abs(number))), part))
+    return algebra.tidy(t.Mul(algebra.spelled(single(SCALAR, outside, (), sign * number)), part))
 
 
 def _plainest(

@@ -79,12 +79,17 @@ def standing(proposition: Proposition, facts: tuple[Fact, ...]) -> Standing:
     return Standing.NEVER if opposite is not None and holds(opposite, facts) else Standing.OPEN
 
 
+def opposite(relation: Relation) -> Relation:
+    """The relation between the same scalars that holds exactly where this one fails."""
+    return Relation(_OPPOSITES[relation.sign], relation.lhs, relation.rhs)
+
+
 def negation(proposition: Proposition) -> Proposition | None:
     """Of a relation between scalars, the opposite one. Of a family of them, the opposite for every member."""
     said = unquantified(proposition)
     if not isinstance(said, Relation) or said.lhs.shape != SCALAR or said.sign not in _OPPOSITES:
         return None
-    return within(proposition, lambda _: Relation(_OPPOSITES[said.sign], said.lhs, said.rhs))
+    return within(proposition, lambda _: opposite(said))
 
 
 def holds_by_form(proposition: Proposition, facts: tuple[Fact, ...]) -> bool:

@@ -146,8 +146,8 @@ def real_roots(equations: Sequence[sympy.Expr], unknowns: Sequence[sympy.Symbol]
     if not all(part.is_polynomial(*unknowns) for pair in fractions for part in pair):
         if unknown := next((u for u in unknowns if _is_in_exponentials(equations, u)), None):
             logarithms = [sympy.expand(each.subs(unknown, sympy.log(unknown))) for each in equations]
-            roots = (root for root in real_roots(logarithms, unknowns) if not root[unknown].is_nonpositive)
-            return [root | {unknown: _logarithm(root[unknown])} for root in roots]
+            positive = (root for root in real_roots(logarithms, unknowns) if not root[unknown].is_nonpositive)
+            return [root | {unknown: _logarithm(root[unknown])} for root in positive]
         return _transcendental(equations, unknowns)
     tops = [sympy.expand(above) for above, _ in fractions]
     if prod(max(sympy.total_degree(top, *unknowns), 1) for top in tops) > MAX_BEZOUT:

@@ -96,7 +96,8 @@ def _linearised(
         return found[term].linear
     bound = (*bound, term.index) if isinstance(term, t.Binder) else bound
     parts = {child: _linearised(child, rough, bound, found, task) for child in t.children(term)}
-    return None if None in parts.values() else t.rebuild(term, parts.__getitem__)
+    linear = {child: part for child, part in parts.items() if part is not None}
+    return t.rebuild(term, linear.__getitem__) if len(linear) == len(parts) else None
 
 
 def _weights(

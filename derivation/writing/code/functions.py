@@ -140,7 +140,8 @@ class ArrayFunction:
 
     def _checked(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments as arrays of floats whose shapes fit each other, and as integers."""
-        known, arrays = {}, [each for each in self.arrays if each.name in given]
+        known: dict[str, Any] = {}
+        arrays = [each for each in self.arrays if each.name in given]
         for name in self.integers.keys() & given.keys():
             if not isinstance(given[name], int | np.integer) or given[name] < 0:
                 raise DerivationError(f"{name} must be a whole number of 0 or more")
