@@ -147,6 +147,14 @@ def _mean(function, scope):
     return sum(function(replace(scope, outcome=(a, b))) * (COIN[a] * COIN[b]) for a, b in outcomes)
 
 
+def _conditional_mean(node, scope):
+    def indicator(inner):
+        same = all(exact.is_zero(evaluate(given, inner) - evaluate(given, scope)) for given in node.given)
+        return fmpq(int(same))
+
+    return _mean(lambda inner: evaluate(node.operand, inner) * indicator(inner), scope) / _mean(indicator, scope)
+
+
 def _covariance(node, scope):
     left, right = (_mean(lambda inner, side=side: evaluate(side, inner), scope) for side in node.args)
     return _mean(lambda inner: (evaluate(node.left, inner) - left) @ (evaluate(node.right, inner) - right).T, scope)
@@ -253,6 +261,7 @@ IN_SCOPE = {
         node.operand, replace(s, moved={**s.moved, s.key(node.variable): evaluate(node.value, s)})
     ),
     t.Expectation: lambda node, s: _mean(lambda inner: evaluate(node.operand, inner), s),
+    t.ConditionalExpectation: _conditional_mean,
     t.Covariance: _covariance,
     t.Relation: _relation,
     t.Is: lambda node, s: QUALITIES[node.quality](evaluate(node.subject, s)),

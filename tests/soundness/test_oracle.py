@@ -8,7 +8,7 @@ import pytest
 import sympy
 
 from derivation import terms as t
-from tests.soundness import oracle
+from tests.soundness import oracle, probability
 from tests.soundness.arithmetic import Undefined
 from tests.soundness.cases import case
 from tests.soundness.generator import OPERATORS, number
@@ -65,8 +65,12 @@ def test_the_generator_and_the_oracle_know_every_operator():
         t.Nonstrict,
         *t.Nonstrict.__subclasses__(),
     }
-    assert operators <= {*oracle.OF_VALUES, *oracle.IN_SCOPE}
-    assert operators - {row[0] for row in OPERATORS} == {t.Var, t.Constant, t.Identity, t.Zeros, t.Ones}
+    of_densities = {t.Density, t.Total, t.Mean}  # probability.py makes these, and its own oracle evaluates each case
+    assert of_densities <= {type(own) for seed in range(16) for own in t.subterms(probability.case(seed)[0].goal)}
+    assert operators - of_densities <= {*oracle.OF_VALUES, *oracle.IN_SCOPE}
+    leaves = {t.Var, t.Constant, t.Identity, t.Zeros, t.Ones}
+    listed = {t.ConditionalExpectation}  # test_random_probability.py has a list of claims about it
+    assert operators - of_densities - {row[0] for row in OPERATORS} == leaves | listed
 
 
 def test_a_false_claim_comes_with_its_counterexample():
