@@ -103,6 +103,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         BASE: -0.5,
         "a word calls it a condition": 4.0,
         "a word calls it an assumption": 3.0,
+        "it rearranges its symbols, and is what the notes suppose": 5.0,
         "it stands in an if clause": 3.0,
         "it states an independence": 8.0,
         "it is an inequality": 0.0,

@@ -28,6 +28,7 @@ def explain(failure: Failure) -> Explanation | None:
     evidence = {
         "a word calls it a condition": is_marked and link.role in (Role.CONDITION, Role.CONSTRAINT, Role.UPDATE),
         "a word calls it an assumption": is_marked and link.role in (Role.ASSUMPTION, Role.DEFINITION, Role.EXAMPLE),
+        "it rearranges its symbols, and is what the notes suppose": is_marked and _is_supposed_identity(failure),
         "it stands in an if clause": link.cues.hedged,
         "it states an independence": link.statement.sign == "perp",
         "it is an inequality": link.statement.sign not in ("=", "propto"),
@@ -53,6 +54,13 @@ def has_the_form(link: Link, claim: Claim) -> bool:
     expands = forms.opens_brackets(claim) and (is_put_forward or (link.role is Role.CONSEQUENCE and not link.follows))
     is_identity = rearranges or expands or forms.works_out(claim, t.Derivative)
     return (link.is_alone or (link.is_last and not right)) and not is_identity
+
+
+def _is_supposed_identity(failure: Failure) -> bool:
+    """Whether it has the same unknowns on both sides, and is the first thing said after "assume" or "suppose"."""
+    scope, before = failure.scope, failure.scope.supposing
+    is_first = before is not None and (before.section, before.assumptions) == (scope.place.section, scope.assumptions)
+    return is_first and failure.link.role is Role.ASSUMPTION and bool(failure.left) and failure.left == failure.right
 
 
 def _is_joint_property(link: Link) -> bool:
