@@ -9,6 +9,7 @@ from derivation.terms.typeset import latex
 from derivation.writing.calculus import grad, solve
 from derivation.writing.calculus.signs import NOT_NEGATIVE, POSITIVE, UNKNOWN, Sign, Signs
 from derivation.writing.handout import Handout
+from derivation.writing.handout.pieces import Prose
 from tests.soundness import oracle
 from tests.soundness.generator import random_term
 from tests.writing.calculus.objectives import BASIS, DATA, Objective, real
@@ -99,6 +100,8 @@ def test_every_line_of_a_random_gradient_has_the_value_of_the_derivative(seed):
     term = random_term(seed, depth=2, operators=SMOOTH)
     objective = t.Inner(t.Var(r"\Omega", *term.shape), term)
     variable = [each for each in t.variables(objective) if not each.indices][-1]
-    (chain,) = grad(objective, variable).parts
-    for link in chain.links:
-        assert all(holds for _, holds in oracle.points(t.Claim(t.equal(chain.start, link.term)), {}, seed, 2))
+    *rewritings, last = (part for part in grad(objective, variable).parts if not isinstance(part, Prose))
+    sides = [(objective, link.term) for chain in rewritings for link in chain.links]  # blocks are multiplied out first
+    sides += [(t.Derivative(objective, variable), link.term) for link in last.links]
+    for pair in sides:
+        assert all(holds for _, holds in oracle.points(t.Claim(t.equal(*pair)), {}, seed, 2))
