@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from derivation.meaning import scripts
 from derivation.meaning.context import Draft, Reader
+from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import joined
 from derivation.syntax.latex import syntax as s
 
@@ -25,7 +26,10 @@ class Readers(NamedTuple):
 
 
 def syntax_of(tokens: Tokens) -> s.Node:
-    return joined(tuple(token for token in tokens if isinstance(token, s.Node)))
+    nodes = tuple(token for token in tokens if isinstance(token, s.Node))
+    if not nodes:
+        raise Unreadable("an operator has nothing to act on")
+    return joined(nodes)
 
 
 def fence_of(token: Token) -> s.Fence | None:

@@ -147,3 +147,8 @@ def test_a_row_goes_on_from_the_main_chain_and_not_from_the_reason_beside_it():
 def test_the_end_of_a_proof_by_contradiction_is_not_accused():
     report = check(r"Assume for contradiction that $c = 0$. Then $$c d = 1 \implies 0 = 1$$")
     assert (report.warnings, [step for step in report.steps if step.verdict.is_finding]) == ((), [])
+
+
+def test_an_expectation_of_nothing_is_no_internal_error():
+    report = check(r"$$\mathbb{E}[a X + b] = a \mathbb{E}(X) + b * 1$$ $$\mathbb{E} \cdot = 1$$")
+    assert not any(step.internal_error for step in report.steps)
