@@ -142,7 +142,7 @@ ROWS = {
     "course": partial(command_row, "`check` of pca-course.md", 2.5, COMMAND, "check", SHARED / "notes/pca-course.md"),
     "derive": partial(command_row, "`derive pca`", 4, COMMAND, "derive", "pca"),
     "identities": partial(score_row, "identities", 15),
-    "real": partial(score_row, "real", 30),
+    "real": partial(score_row, "real", 15),
     "scaling": scaling_rows,
     "watch": partial(watch_row, "is edited", ""),
     "watch-line": partial(watch_row, "gains or loses a line", "\n"),
