@@ -38,7 +38,7 @@ class Reading(Generic[T]):
     facts: tuple[Fact, ...]
     cost: int
     answers: Answers
-    strains: tuple[Question, ...]  # those that got an unlikely answer, which `answers` leaves out
+    strains: Answers  # the unlikely ones, which `answers` leaves out
     declarations: tuple[Declaration, ...]
     definitions: tuple[Definition, ...]
     remarks: tuple[str, ...]  # how notation was understood
@@ -186,7 +186,7 @@ class Readings(Generic[T]):
         _doubt_descriptions(reader, meaning)
         remarks = (*progress.remarks, *dict.fromkeys(guesses(reader)))
         answers = chooser.likely_answers
-        strains = tuple(question for question in chooser.answers if question not in answers)
+        strains = {question: answer for question, answer in chooser.answers.items() if question not in answers}
         reading = Reading(
             meaning,
             facts,

@@ -1,6 +1,6 @@
 """A step that is false or ill-shaped as it was read, and what a rule can say to explain that."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -22,6 +22,7 @@ from derivation.terms import Claim
 Evidence = Mapping[str, object]  # whether each sign holds, by its words in the table of weights
 
 _RECENT_PARAGRAPHS = 2
+_MOST_UNRELATED = 1  # with more unknowns on one side only, no small edit mends a step
 _LENGTHS = (6, 12)
 
 
@@ -76,6 +77,16 @@ class Failure:
         nodes = (node for side in (self.link.left, self.link.right) for node in s.walk(side.node))
         count = sum(isinstance(node, s.Symbol | s.Number | s.Word) for node in nodes)
         return {f"it has {least} symbols or more": count >= least for least in _LENGTHS}
+
+    @cached_property
+    def prospects(self) -> Evidence:
+        """The signs for an edit that are known before one is searched for."""
+        return {**self.length, "an unknown stands on one side only": self.unrelated}
+
+    @property
+    def rests_on_the_past(self) -> bool:
+        """Whether it was read with a definition from so far back that its letters may have been reused."""
+        return any(self.scope.is_stale(each.place) for each in self.reading.definitions)
 
     @cached_property
     def assumption(self) -> t.Fact | None:
@@ -149,6 +160,11 @@ class Failure:
         outcome = judge_step(self.goal, scope, seed=self.seed, effort=Effort.BRIEF)
         is_new = outcome.result is Result.FAILED and outcome.claim != self.claim
         return replace(self, scope=scope, outcome=outcome) if is_new else None
+
+    @property
+    def versions(self) -> "Iterator[Failure]":
+        """Those that an edit could mend, the one that rests on least first."""
+        yield from (each for each in (self.alone, self) if each and len(each.unrelated) <= _MOST_UNRELATED)
 
     def repair(self, *, budget: int = hints.REPAIRS, tokens_only: bool = False) -> hints.Repair | None:
         return repairing.find(

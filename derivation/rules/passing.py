@@ -17,6 +17,7 @@ from derivation.meaning.scope import Scope
 from derivation.results import Verdict
 from derivation.rules.abstraction import abstracted
 from derivation.rules.caveats import objection, unstated_independence
+from derivation.rules.hints.goals import core, vanishing
 from derivation.rules.outcomes import Outcome, Result, doubting
 from derivation.rules.sides import sides_of
 from derivation.syntax.prose.cues import Quality
@@ -93,26 +94,16 @@ def _emptied(claim: Claim, judgement: Judgement, seed: int) -> str | None:
     sides = sides_of(claim)
     left, right = ({each.name for each in t.subterms(side) if isinstance(each, t.Var | t.Named)} for side in sides)
     for fact in judgement.uses:
-        match fact.proposition:
+        match core(fact.proposition):
             case t.Relation("=", t.Var(name=name) | t.Named(name=name), t.Zeros() | t.Constant(0)) if (
                 name in left & right
             ):
                 return f"it holds where {name} is zero, but that may be a special case"
     differentiates = all(any(isinstance(each, t.Derivative) for each in t.subterms(side)) for side in sides)
     differentiates &= not t.holds_any(claim.goal, t.Density)  # a score has a mean of zero
-    zero = _vanishing(claim.goal) if left and right and (judgement.uses or differentiates) else None
+    zero = vanishing(claim.goal) if left and right and (judgement.uses or differentiates) else None
     if zero and plausible(Claim(zero, (*judgement.uses, *without_facts(claim).facts)), seed=seed):
         return "both sides are zero as it was read, which may not be what is meant"
-    return None
-
-
-def _vanishing(equation: Proposition) -> Proposition | None:
-    """That its left side is zero, at all values of its free indices."""
-    match equation:
-        case t.Relation("=", left, _):
-            return t.equal(left, t.Zeros(*left.shape))
-        case t.ForAll() if body := _vanishing(equation.body):
-            return t.ForAll(body, equation.index, equation.low, equation.high)
     return None
 
 

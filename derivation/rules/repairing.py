@@ -13,8 +13,6 @@ from derivation.rules.outcomes import Outcome
 from derivation.rules.passing import bare, claim_to_judge, without_facts
 from derivation.syntax.latex import syntax as s
 
-_ATTEMPTS_IF_STRAINED = 3  # an unlikely answer is never settled, so each edit must find it again
-
 
 def find(
     link: Link,
@@ -30,14 +28,13 @@ def find(
     strict = link.order == "claim"
     if outcome.reading and outcome.readings:
         scope = outcome.readings.scope
-        scope = replace(scope, settled={**scope.settled, **outcome.reading.answers})
+        scope = replace(scope, settled={**scope.settled, **outcome.reading.answers, **outcome.reading.strains})
     assumptions = outcome.readings.assumptions if outcome.readings else with_conditions(scope, goal.names(scope))
     conditions = [each for each in assumptions if each.passing and isinstance(each.content, Statement)]
     assumptions = tuple(each for each in assumptions if each not in (conditions[:-1] if link.is_first else conditions))
     reached = scope.closure(goal.names(scope))
     is_free = strict or outcome.reading is None
     attempts = 1 if tokens_only else 2  # a sign or a digit changes no shape
-    attempts *= _ATTEMPTS_IF_STRAINED if outcome.reading and outcome.reading.strains else 1
     granted = set(outcome.reading.weakenings if outcome.reading else ())
     dearest = (outcome.reading.cost if outcome.reading else 0) + PLAUSIBLE
 

@@ -36,7 +36,7 @@ def rule_on(failure: Failure) -> Ruling:
     accusations: list[Explanation] = []
     bar = _best_score(excuses) - weights.of_assertion(signs)
     for rule, explain in rules.accusing.items():
-        ceiling = weights.ceiling(rule, failure.length)
+        ceiling = weights.ceiling(rule, failure.prospects if is_false else {})
         is_useful = ceiling > _best_score(accusations) and not any(each.repair for each in accusations)
         if is_useful and ceiling - bar >= weights.WARNING and (found := explain(failure)):
             accusations.append(found)

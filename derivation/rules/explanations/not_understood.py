@@ -13,7 +13,7 @@ _MOST_NAMED = 3
 
 
 def explain(failure: Failure) -> Explanation:
-    goal, scope = failure.claim.goal, failure.scope
+    goal = failure.claim.goal
     evidence = {
         "something in it is unknown": failure.doubts(Gravity.GRAVE),
         "its notation is in doubt": failure.doubts(Gravity.MODERATE),
@@ -28,7 +28,7 @@ def explain(failure: Failure) -> Explanation:
         and not t.holds_any(goal, t.Density),
         "it is inline, and words follow the definition that it uses": failure.has_moved_on
         and not failure.link.formula.display,
-        "it uses a definition from far back": any(scope.is_stale(each.place) for each in failure.reading.definitions),
+        "it uses a definition from far back": failure.rests_on_the_past,
     }
     reason, directive = _advice(failure)
     return Explanation(Rule.NOT_UNDERSTOOD, reason, evidence, directive)

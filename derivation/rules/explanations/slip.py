@@ -10,19 +10,20 @@ from derivation.rules.failure import Explanation, Failure
 
 _WORK = 6000  # edits times subterms, in a step that may well be right
 _MOST_EDITS = 180
-_MOST_UNRELATED = 2
 
 
 def explain(failure: Failure) -> Explanation | None:
-    hopeful = (each for each in (failure.alone, failure) if each and len(each.unrelated) <= _MOST_UNRELATED)
-    return next((_weighed(each, repair) for each in hopeful if (repair := each.repair(budget=_budget(each)))), None)
+    mended = ((each, each.repair(budget=_budget(each))) for each in failure.versions)
+    return next((_weighed(each, repair) for each, repair in mended if repair), None)
 
 
 def _weighed(failure: Failure, repair: hints.Repair) -> Explanation:
     link, claim = failure.link, failure.claim
     keeps, mends = forms.keeps_its_parts(claim, repair.claim), forms.mends_a_letter(claim, repair.claim)
     evidence = {
-        **failure.length,
+        **failure.prospects,
+        "it needs a definition from far back": failure.rests_on_the_past,
+        "the edit is a usual one": repair.is_usual,
         "the edit is of the left side": repair.edits_left,
         "the edit only widens an inequality": link.statement.sign not in ("=", "propto") and repair.kind != "direction",
         "the edit is a rare one": repair.cost > hints.COMMONPLACE,
@@ -30,7 +31,6 @@ def _weighed(failure: Failure, repair: hints.Repair) -> Explanation:
         "the edit drops or adds a function": forms.calls(claim.goal) != forms.calls(repair.claim.goal),
         "the edit repeats a symbol": keeps and forms.length(repair.claim.goal) > forms.length(claim.goal),
         "the edit replaces a stray letter": mends,
-        "the edit renames a size of an earlier section": _renames_a_size(failure, repair),
     }
     return Explanation(Rule.SLIP, evidence=evidence, repair=repair)
 
@@ -42,9 +42,4 @@ def _budget(failure: Failure) -> int:
         return hints.REPAIRS
     nodes = sum(len(t.subterms(each)) for each in (claim.goal, *(fact.proposition for fact in claim.facts)))
     edits = min(_MOST_EDITS, _WORK // nodes // (4 if t.holds_any(claim.goal, t.Expectation, t.Optimum) else 1))
-    return min(hints.ONE_SLIP, edits // 2) if failure.unrelated else edits
-
-
-def _renames_a_size(failure: Failure, repair: hints.Repair) -> bool:
-    is_old = any(failure.scope.is_stale(each.place) for each in failure.reading.definitions)
-    return is_old and t.free_symbols(repair.claim.goal) < t.free_symbols(failure.claim.goal)
+    return edits if failure.link.has_new_symbols and not failure.unrelated else min(hints.ONE_SLIP, edits)

@@ -7,26 +7,28 @@ An inequality is left to `slip`, since many a wrong edit would make it hold.
 from collections import Counter
 
 from derivation import terms as t
+from derivation.rules import hints
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 from derivation.rules.sides import sides_of, unknowns
 
-_USUAL, _ON_THE_LEFT = 2.0, 1.8  # the cost of a usual edit, and what the search adds for the left side
 _MAY_LOSE_A_SYMBOL = (t.Derivative, t.Differential, t.Expectation, t.Covariance, t.Optimum, t.UpToConstant)
 
 
 def explain(failure: Failure) -> Explanation | None:
     if failure.link.statement.sign not in ("=", "propto"):
         return None
-    hopeful = (each for each in (failure.alone, failure) if each and not _has_a_lone_unknown(each))
-    repair = next(filter(None, (each.repair(tokens_only=True) for each in hopeful)), None)
-    if repair is None:
-        return None
+    hopeful = (each for each in failure.versions if not _has_a_lone_unknown(each))
+    return next((_weighed(each, repair) for each in hopeful if (repair := each.repair(tokens_only=True))), None)
+
+
+def _weighed(failure: Failure, repair: hints.Repair) -> Explanation:
     evidence = {
-        **failure.length,
+        **failure.prospects,
+        "it needs a definition from far back": failure.rests_on_the_past,
         "the edit makes it an identity": not (repair.claim.facts or t.holds_any(repair.claim.goal, t.Named)),
         "it gives an unknown a number": bool(failure.left) != bool(failure.right),
-        "the edit is a rare one": repair.cost > _USUAL + _ON_THE_LEFT * repair.edits_left,
+        "the edit is a rare one": not repair.is_usual,
         "the edit is of the left side": repair.edits_left,
     }
     return Explanation(Rule.TYPO, evidence=evidence, repair=repair)

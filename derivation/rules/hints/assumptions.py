@@ -10,7 +10,7 @@ from itertools import islice
 
 from derivation.judges import is_ordinary, judge, optional_work, plausible, relevant
 from derivation.rules.hints import limits
-from derivation.rules.hints.goals import core, with_core
+from derivation.rules.hints.goals import core, vanishing, with_core
 from derivation.rules.hints.qualities import QUALITIES, instances, subjects
 from derivation.terms import (
     ONE,
@@ -28,6 +28,7 @@ from derivation.terms import (
     Term,
     UpToConstant,
     Zeros,
+    children,
     equal,
     free_symbols,
     subterms,
@@ -124,9 +125,8 @@ def _empties(claim: Claim, assumption: Proposition, seed: int) -> bool:
 
 
 def _collapses(claim: Claim) -> Iterator[Proposition]:
-    goal = core(claim.goal)
-    if isinstance(goal, Relation) and goal.sign == "=" and variables(goal.lhs) and variables(goal.rhs):
-        yield with_core(claim.goal, equal(goal.lhs, Zeros(*goal.lhs.shape)))
+    if (zero := vanishing(claim.goal)) and all(map(variables, children(core(claim.goal)))):
+        yield zero
     for optimum in (part for part in subterms(claim.goal) if isinstance(part, Optimum)):
         flat = UpToConstant(optimum.objective, Constant(0), optimum.variables)
         yield with_core(claim.goal, Implies(And(*optimum.constraints), flat) if optimum.constraints else flat)

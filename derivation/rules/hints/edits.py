@@ -13,8 +13,9 @@ from derivation.rules.hints.vocabulary import Vocabulary
 from derivation.syntax.latex import syntax
 from derivation.syntax.latex.syntax import Node
 
+USUAL = 2.0  # the greatest rarity of a sign, a next digit, a factor of 2, a transpose, an order or an index
 COMMONPLACE = 3.4  # the rarity past which an edit that happens to pass is no sign of a slip
-_ON_THE_LEFT = 1.8  # a chain's left side was checked by the link before
+ON_THE_LEFT = 1.8  # a chain's left side was checked by the link before
 _IN_A_SHARED_TERM = 2.5
 _RECURRING = -0.1  # what is written twice is usually copied, slip and all
 _PAIRED = 0.4
@@ -54,7 +55,7 @@ class Candidate:
 
 
 def side_cost(side: int | str, editable: tuple[int, ...]) -> float:
-    return _ON_THE_LEFT if side == 0 and 1 in editable else 0.0
+    return ON_THE_LEFT if side == 0 and 1 in editable else 0.0
 
 
 def edits(
@@ -105,7 +106,7 @@ def _placed(
     if len(same_side) > 1 and site is same_side[0]:
         yield Candidate(rarity + _RECURRING, kind, tuple((twin.path, option.node) for twin in same_side), everywhere)
     if ill_shaped and len(twins) > len(same_side) and site is twins[0] and site.role in (Role.FACTOR, Role.PRODUCT):
-        yield Candidate(rarity + _ON_THE_LEFT, kind, tuple((twin.path, option.node) for twin in twins), everywhere)
+        yield Candidate(rarity + ON_THE_LEFT, kind, tuple((twin.path, option.node) for twin in twins), everywhere)
 
 
 def _turned_symbols(found: list[Site], rarity: float) -> Iterator[Candidate]:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from derivation.judges import plausible
 from derivation.judges.crosscheck import domain_conditions
-from derivation.rules.hints.goals import core, with_core
+from derivation.rules.hints.goals import core, vanishing, with_core
 from derivation.rules.hints.sites import Sides
 from derivation.rules.hints.trees import signed
 from derivation.syntax.latex import syntax
@@ -32,9 +32,15 @@ from derivation.terms import (
 
 def empties_the_step(step: Sides, claim: Claim, sides: Sides, readings: tuple[Claim, ...], seed: int) -> bool:
     """`step` and `claim` are the edited ones, and `sides` and `readings` the author's."""
-    return (
-        _idle(step, sides) or _trivial(claim, readings) or _evades(claim, readings) or _narrows(claim, readings, seed)
-    )
+    if _idle(step, sides) or _trivial(claim, readings) or _evades(claim, readings):
+        return True
+    return _narrows(claim, readings, seed) or _vanishes(claim, seed)
+
+
+def _vanishes(claim: Claim, seed: int) -> bool:
+    """Whether both sides are written with unknowns and are zero, as a misread derivative and its mended value are."""
+    zero = vanishing(claim.goal)
+    return bool(zero and all(map(variables, children(core(claim.goal)))) and plausible(Claim(zero), seed=seed))
 
 
 def _narrows(claim: Claim, readings: tuple[Claim, ...], seed: int) -> bool:

@@ -1,6 +1,6 @@
 """The relation at the heart of a goal, under its quantifiers and premises."""
 
-from derivation.terms import ForAll, Implies, Proposition
+from derivation.terms import ForAll, Implies, Proposition, Relation, Zeros, equal
 
 
 def core(proposition: Proposition) -> Proposition:
@@ -15,3 +15,11 @@ def with_core(proposition: Proposition, new: Proposition) -> Proposition:
     if isinstance(proposition, Implies):
         return Implies(proposition.premise, with_core(proposition.conclusion, new))
     return new
+
+
+def vanishing(goal: Proposition) -> Proposition | None:
+    """That the left side of an equation is zero, under the same quantifiers and premises."""
+    match core(goal):
+        case Relation("=", left, _):
+            return with_core(goal, equal(left, Zeros(*left.shape)))
+    return None

@@ -16,7 +16,7 @@ from derivation.judges import fails_as, is_ordinary, judge, optional_work, plaus
 from derivation.results import Edit
 from derivation.rules.hints import limits
 from derivation.rules.hints.edit_ranking import promising
-from derivation.rules.hints.edits import COMMONPLACE, Candidate, Remark, Replacement, edits
+from derivation.rules.hints.edits import COMMONPLACE, ON_THE_LEFT, USUAL, Candidate, Remark, Replacement, edits
 from derivation.rules.hints.empty_repairs import empties_the_step
 from derivation.rules.hints.fitting import ReadStep, fitted
 from derivation.rules.hints.goals import core
@@ -43,12 +43,15 @@ class Repair:
     edit: Edit | None  # None where the change cannot be made in the source, as inside the body of a macro
     kind: str  # such as "sign", "digit", "exponent", "transpose" or "order"
     cost: float  # how rare such a slip is: 1 for a sign, and above COMMONPLACE where a pass is no sign of a slip
-    rank: int  # how many edits were considered before it
-    size: int  # of the step, in nodes of syntax; a long step seldom passes by chance
 
     @property
     def is_one_token(self) -> bool:
         return self.kind in TOKEN_KINDS
+
+    @property
+    def is_usual(self) -> bool:
+        """Whether it is among the commonest slips, on whichever side it stands."""
+        return self.cost <= USUAL + ON_THE_LEFT * self.edits_left
 
 
 def repair(
@@ -104,11 +107,6 @@ class _Search:
     def size(self) -> int:
         return sum(len(syntax.walk(side)) for side in self.sides)
 
-    @cached_property
-    def ranks(self) -> dict[Sides, int]:
-        """The steps that were considered, each with its place among them."""
-        return {}
-
     def best(self) -> _Found | None:
         if self.size > limits.TOKEN_STEP_NODES:
             return None
@@ -135,7 +133,7 @@ class _Search:
 
     @cached_property
     def _table(self) -> list[Candidate]:
-        """Of the table of slips, a search for one token takes only the minus signs and squares that were left out."""
+        """Of the table of slips, a search for one token takes only the minus signs that were left out."""
         if self.size > limits.STEP_NODES:
             return []
         table = edits(
@@ -143,10 +141,10 @@ class _Search:
             self._known,
             ill_shaped=not self.read(self.sides),
             editable=self.editable,
-            kinds=TOKEN_KINDS if self.tokens_only else None,
+            kinds=("sign",) if self.tokens_only else None,
         )
         if self.tokens_only:
-            return [edit for edit in table if len(edit.changes) == 1 and edit.remarks[0].option.adds_a_token]
+            return [edit for edit in table if len(edit.changes) == 1 and edit.remarks[0].option.adds_a_minus]
         return [edit for edit in table if edit.rarity <= COMMONPLACE] if self.budget <= limits.ONE_SLIP else table
 
     @cached_property
@@ -164,7 +162,7 @@ class _Search:
         affordable = min(affordable, limits.REDUCED_REPAIRS) if self._is_reduced else affordable
         guessed = (edit for edit, _ in islice(self._distinct(self._guesses()), affordable))
         steps = self._distinct(merge(guessed, self._tokens, key=_rarity))
-        return self._promising(map(self._ranked, steps), exhaustive=self.budget >= limits.REPAIRS)
+        return self._promising(steps, exhaustive=self.budget >= limits.REPAIRS)
 
     def _guesses(self) -> Iterator[Candidate]:
         lhs, rhs = self.sides
@@ -186,10 +184,6 @@ class _Search:
                 seen.add(step)
                 yield edit, step
 
-    def _ranked(self, pair: tuple[Candidate, Sides]) -> tuple[Candidate, Sides]:
-        self.ranks.setdefault(pair[1], len(self.ranks))
-        return pair
-
     def _promising(
         self, steps: Iterator[tuple[Candidate, Sides]], *, exhaustive: bool
     ) -> Iterator[tuple[Candidate, Sides]]:
@@ -206,7 +200,7 @@ class _Search:
                 claim for claim in self.read(step) if not (readings and fails_as(claim, readings[0], seed=self.seed))
             ]
             looks[False] += len(self.read(step)) - len(open_claims)
-            dear += sum(bool(relevant(claim).facts) and is_ordinary(claim.goal) for claim in open_claims)
+            dear += sum(map(_cost_of_a_look, open_claims))
             own = [plausible(claim, seed=self.seed) for claim in open_claims]
             if any(own):
                 written = step if edit.replacement else _as_parsed(step)
@@ -217,6 +211,11 @@ class _Search:
             looks.update(own)
             if looks[None] == looks.total() >= limits.BLIND_LOOKS or dear >= limits.FULL_LOOKS:
                 return
+
+
+def _cost_of_a_look(claim: Claim) -> int:
+    """Nothing where the numeric judge can draw its points freely, and most where it takes several claims."""
+    return bool(relevant(claim).facts) if is_ordinary(claim.goal) else limits.REDUCED_LOOK
 
 
 def _rarity(edit: Candidate | TokenEdit) -> float:
@@ -250,19 +249,7 @@ def _spelled(found: _Found, search: _Search) -> Repair:
         start, end = changes[0].start, changes[-1].end
         edit = Edit(start, end, source[start:end], applied(changes, source, start, end), not search.has_rival(found))
     description = ", and ".join(_worded(remark, speller) for remark in candidate.remarks)
-    rank = search.ranks[found.step]
-    return Repair(
-        texts[0],
-        texts[1],
-        description,
-        found.claim,
-        0 in changed,
-        edit,
-        candidate.kind,
-        candidate.rarity,
-        rank,
-        search.size,
-    )
+    return Repair(texts[0], texts[1], description, found.claim, 0 in changed, edit, candidate.kind, candidate.rarity)
 
 
 def _worded(remark: Remark, speller: Speller) -> str:

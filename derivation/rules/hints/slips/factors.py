@@ -74,7 +74,7 @@ def powers(site: Site, known: Vocabulary) -> Iterator[Option]:
     if is_value(factor) and not known.is_oblong(factor) and not has(factor, TRANSPOSE):
         words = "drop the square from {}" if has(factor, TWO) else "square {}"
         adds = not has(factor, TWO)
-        yield Option(toggled(factor, {None: TWO, TWO: None}), words, (site.shown,), 0.5 * adds, adds_a_token=adds)
+        yield Option(toggled(factor, {None: TWO, TWO: None}), words, (site.shown,), 0.5 * adds)
         if not isinstance(factor, Script) or factor.sup is None:
             yield Option(syntax.Root(factor), "take the root of {}", (site.shown,), 2.0)
             for size in known.sizes:

@@ -12,7 +12,7 @@ class Option(NamedTuple):
     quoted: tuple[Node, ...] = ()
     rarity: float = 0.0
     is_long_shot: bool = False
-    adds_a_token: bool = False  # it only puts in a minus or a square, which no edit of a written token does
+    adds_a_minus: bool = False  # which no edit of a written token does
 
 
 INSTEAD = "write {new} for {old}"

@@ -42,7 +42,7 @@ def signs(site: Site, known: Vocabulary) -> Iterator[Option]:
     inner = len(site.path) > 1
     for i, (sign, term) in enumerate(terms):
         rarity = inner * (1.5 if len(terms) == 1 else 0.5 * (i == 0))
-        yield Option(flipping(i), "change the sign of {}", (term,), rarity, adds_a_token=i == 0 and sign == "+")
+        yield Option(flipping(i), "change the sign of {}", (term,), rarity, adds_a_minus=i == 0 and sign == "+")
     if len(terms) > 1:
         negated = signed(flipping(*range(len(terms))))
         turned = negated[::-1] if [sign for sign, _ in negated] == ["-", "+"] else negated
