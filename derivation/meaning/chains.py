@@ -137,6 +137,18 @@ def is_about_indices(relation: s.Relation, survey: Survey) -> bool:
     return all(letter in survey.indices or letter in customs.CASE_INDEX for letter in letters)
 
 
+def is_about_shapes(relation: s.Relation) -> bool:
+    """Whether it only shows how shapes fit, as `(m × n)(n × p) = (m × p)` does."""
+    factors = [item for side in relation.sides for part in _operands(side) for item in items_of(part)]
+    shapes = [each.items[0] for each in factors if isinstance(each, s.Fence) and len(each.items) == 1]
+    sizes = [size for each in shapes if getattr(each, "operators", ()) == ("times",) for size in _operands(each)]
+    return len(sizes) == 2 * len(factors) > 4 and any(a == b for a, b in zip(sizes[1::2], sizes[2::2], strict=False))
+
+
+def _operands(node: s.Node) -> tuple[s.Node, ...]:
+    return node.operands if isinstance(node, s.Infix) else (node,)
+
+
 def _with_own_qualifiers(statement: s.Statement) -> Chain:
     """Takes conditions in brackets off the ends of the sides, as in `w_i^T w_j = 0 (i != j)`."""
     only = bare(statement.sides[0])

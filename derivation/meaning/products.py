@@ -13,6 +13,7 @@ from derivation.meaning.context import Draft, Reader
 from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.gradients import nabla, partial, primed, slope_at
+from derivation.meaning.increments import increment
 from derivation.meaning.indices import integer
 from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, Mention, Name, items_of, letters_in
 from derivation.meaning.probability.factors import probability_factor
@@ -123,6 +124,8 @@ def _factor(reader: Reader, tokens: Tokens) -> Taken:
     if taken := probability_factor(reader, tokens, _chain):
         return taken
     if taken := analysis_factor(reader, tokens, Readers(_chain, _factor)):
+        return taken
+    if taken := increment(reader, tokens):
         return taken
     operator = sums.operator_of(head)
     if operator in ("sum", "prod") and rest:

@@ -5,7 +5,7 @@ from functools import reduce
 
 from derivation.meaning import learning
 from derivation.meaning.analysis.approximations import NOT_JUDGED
-from derivation.meaning.chains import COMPARISONS, DEFINING, is_about_indices, is_range
+from derivation.meaning.chains import COMPARISONS, DEFINING, is_about_indices, is_about_shapes, is_range
 from derivation.meaning.ellipsis import has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.learning import Head
@@ -43,6 +43,8 @@ def decide(link: Link, scope: Scope, options: Options, premise: Statement | None
     relation = s.Relation((statement.lhs, statement.rhs), (statement.sign,))
     if link.chain.is_aside or (link.order != "claim" and is_about_indices(relation, scope.survey)):
         return given(link, scope, Rule.NO_CLAIM, "a side condition")
+    if not link.order and is_about_shapes(relation):
+        return given(link, scope, Rule.NO_CLAIM, "a reminder of shapes")
     if worked := as_worked_example(link, scope, options):
         return worked
     if _is_a_range(link, scope):

@@ -129,7 +129,8 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "it holds a sum or a moment": 1.0,
         "it lays out a matrix": 0.0,
         "it is inline, and words follow the definition that it uses": 3.0,
-        "it uses a definition from far back": 0.0,
+        "it uses a definition from far back": 1.0,
+        "it works out a derivative that is zero as read": 4.0,
     },
     Rule.REUSED_LETTER: {
         BASE: 0.0,

@@ -5,9 +5,12 @@ the step earns at most a warning, whatever the weights say.
 """
 
 from derivation import terms as t
+from derivation.judges import plausible
 from derivation.meaning.reasons import Gap, Gravity
+from derivation.rules import forms
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
+from derivation.rules.hints.goals import vanishing
 
 _MOST_NAMED = 3
 
@@ -29,9 +32,15 @@ def explain(failure: Failure) -> Explanation:
         "it is inline, and words follow the definition that it uses": failure.has_moved_on
         and not failure.link.formula.display,
         "it uses a definition from far back": failure.rests_on_the_past,
+        "it works out a derivative that is zero as read": _is_idle_derivative(failure),
     }
     reason, directive = _advice(failure)
     return Explanation(Rule.NOT_UNDERSTOOD, reason, evidence, directive)
+
+
+def _is_idle_derivative(failure: Failure) -> bool:
+    zero = vanishing(failure.claim.goal) if forms.works_out(failure.claim, t.Derivative) else None
+    return bool(zero and plausible(t.Claim(zero), seed=failure.seed))
 
 
 def _advice(failure: Failure) -> tuple[str, str | None]:

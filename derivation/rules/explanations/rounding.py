@@ -1,8 +1,9 @@
-"""The step is about numbers alone, some of them decimals, and its sides agree to 1% or to the digits shown."""
+"""The step is about numbers alone, some of them decimals, and its sides agree as far as those are exact."""
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import count
+
+from sympy import Rational
 
 from derivation import terms as t
 from derivation.judges import plausible
@@ -13,8 +14,9 @@ from derivation.rules.sides import sides_of
 from derivation.syntax.latex import syntax as s
 from derivation.terms import Claim
 
-_PRECISION = 100  # a rounded value is right to one part in so many
-_NEARLY_ONE = t.Div(t.Constant(99), t.Constant(100))  # digits may be cut off as well as rounded
+_LEAST_SHARE = Fraction(1, 100)  # of a result, that rounding may always explain
+_TWO_DIGITS, _HUNDREDTH = 10, Fraction(1, 100)  # a decimal with fewer digits or places, such as 2.5, is exact
+_NEARLY_ONE = Fraction(99, 100)  # digits may be cut off as well as rounded
 
 
 def explain(failure: Failure) -> Explanation | None:
@@ -27,18 +29,19 @@ def explain(failure: Failure) -> Explanation | None:
 
 def is_rounding(claim: Claim, written: Sequence[s.Node], seed: int) -> bool:
     """`written` are its two sides, and the definitions that they use."""
-    numbers = [part.value for node in written for part in s.walk(node) if isinstance(part, s.Number)]
-    decimals = [number for number in numbers if number.denominator > 1]
-    if not isinstance(claim.goal, t.Relation) or t.variables(claim.goal) or not decimals:
+    numbers = (part for node in written for part in s.walk(node) if isinstance(part, s.Number))
+    units = {each.value: Fraction(1, 10**each.places) for each in numbers if each.value.denominator > 1}
+    if not isinstance(claim.goal, t.Relation) or t.variables(claim.goal) or not units:
         return False
     left, right = sides_of(claim)
     gap = t.Inner(t.minus(left, right), t.minus(left, right))
-    bounds = [t.Relation("<=", t.Mul(t.Constant(_PRECISION**2), gap), t.Inner(right, right))]
-    shown = (side.value for side in map(unsigned, written[:2]) if isinstance(side, s.Number) and side.value in decimals)
-    bounds += [t.Relation("<=", t.Mul(t.Constant(_scale(value) ** 2), gap), _NEARLY_ONE) for value in shown]
-    return any(plausible(Claim(bound, claim.facts), seed=seed) for bound in bounds)
+    rounded = {value: unit for value, unit in units.items() if value >= _TWO_DIGITS * unit and unit <= _HUNDREDTH}
+    share = max(_LEAST_SHARE, sum((unit / 2 / value for value, unit in rounded.items()), Fraction(0)))
+    shown = (units.get(side.value, 0) for side in map(unsigned, written[:2]) if isinstance(side, s.Number))
+    absolute = _NEARLY_ONE * max([Fraction(0), *shown, min(rounded.values(), default=0)])
+    bounds = (t.Mul(_square(share), t.Inner(right, right)), _square(absolute))
+    return any(plausible(Claim(t.Relation("<=", gap, bound), claim.facts), seed=seed) for bound in bounds)
 
 
-def _scale(decimal: Fraction) -> int:
-    """Ten to the number of its decimal places."""
-    return next(scale for places in count() if (decimal * (scale := 10**places)).denominator == 1)
+def _square(number: Fraction) -> t.Term:
+    return t.Constant(Rational(number.numerator, number.denominator) ** 2)

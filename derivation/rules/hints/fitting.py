@@ -35,7 +35,8 @@ def fitted(sides: Sides, read: ReadStep, known: Vocabulary, seed: int) -> Iterat
     if isinstance(claim.goal, Relation) and not variables(claim.goal):
         yield from _recomputed(sides[1], judge(claim, seed=seed).counterexample)
     yield from _rescalings(sides, read, known, seed)
-    yield from _lost_term(sides[1], claim, seed)
+    if variables(claim.goal):
+        yield from _lost_term(sides[1], claim, seed)
 
 
 def _lost_term(rhs: Node, claim: Claim, seed: int) -> Iterator[Candidate]:

@@ -1,0 +1,48 @@
+"""Right steps that fail as they are first read, and that an edit happens to mend. None may be remarked on."""
+
+import pytest
+
+from derivation.rules import Options, check_text
+
+
+def check(text):
+    return check_text(text, options=Options())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"The average speed is $$v = \frac{\Delta r}{\Delta u} = \frac{r(u + \Delta u) - r(u)}{\Delta u}$$",
+        r"The shapes are $$(b \times d)(d \times h) = (b \times h)$$",
+        r"$$3.0 \times (-0.30) = -0.89$$",
+        r"Since $z^1 = z$, $$\frac{d}{dz} z^k = \lim_{h \to 0} \frac{(z + h)^k - z^k}{h}$$",
+        "# Copies\n$$V = U$$\n# Sums\n$$\\operatorname{Var}[U + V] = \\operatorname{Var}[U] + \\operatorname{Var}[V]$$",
+    ],
+)
+def test_a_right_step_draws_no_remark(text):
+    report = check(text)
+    assert not any(step.verdict.is_finding for step in report.steps)
+    assert report.warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "passes"),
+    [
+        (r"$$(u + \Delta u)^2 = u^2 + 2 u \Delta u + \Delta u^2$$", True),
+        (r"$$\frac{\Delta v}{\Delta u} = \frac{v}{u}$$", False),
+        (r"Let $\Delta = a - b$. Then $$\Delta u = a u - b u$$", True),
+        (r"$$\Delta (u + v) = \Delta u + \Delta v$$", True),
+    ],
+)
+def test_an_increment_is_one_symbol_unless_its_letter_stands_alone(text, passes):
+    assert check(text).steps[-1].verdict.is_pass == passes
+
+
+@pytest.mark.parametrize("text", [r"$$1.5 \times 0.02 = 0.09$$", r"$$0.25 + 0.50 = 0.85$$"])
+def test_rounding_excuses_no_larger_gap_than_the_digits_allow(text):
+    assert check(text).steps[-1].verdict.is_finding
+
+
+def test_a_zero_that_was_set_for_a_whole_family_passes_no_step_that_it_empties():
+    text = r"Here $u_i = 0$ marks the controls. Then $$\sum_i (u_i - c) w_i = \sum_i u_i (w_i + w_i) - c \sum_i w_i$$"
+    assert not check(text).steps[-1].verdict.is_pass
