@@ -57,9 +57,8 @@ def _run(opening: Sequence[s.Node], middle: Sequence[s.Node], last: s.Node) -> R
     first = _normal(opening[0])
     taken = {letter for item in (first, last) for letter in letters_in(item)}
     letter = next(each for each in "ijklpqrstuvw" if each not in taken)
-    ends: set[tuple[s.Node, s.Node]] = set()
     try:
-        template = _generalise(first, _normal(last), s.Symbol(letter), ends)
+        template, ends = _template(first, _normal(last), s.Symbol(letter))
     except _Differs:
         return None
     if len(ends) > 1:
@@ -100,12 +99,11 @@ def ascends(low: s.Node, high: s.Node) -> bool:
 
 def _value_in(item: s.Node, first: s.Node, template: s.Node, letter: str) -> s.Node | None:
     """The value of the letter for which the template gives this item."""
-    ends: set[tuple[s.Node, s.Node]] = set()
     try:
-        fits = _generalise(first, _normal(item), s.Symbol(letter), ends) == template
+        own, ends = _template(first, _normal(item), s.Symbol(letter))
     except _Differs:
         return None
-    return None if not fits or len(ends) > 1 else ends.pop()[1] if ends else item
+    return None if own != template or len(ends) > 1 else ends.pop()[1] if ends else item
 
 
 def _is_integer(node: s.Node) -> bool:
@@ -115,11 +113,23 @@ def _is_integer(node: s.Node) -> bool:
     return isinstance(node, s.Number) or letter_of(node) is not None or is_size
 
 
-def _generalise(first: s.Node, last: s.Node, hole: s.Node, ends: set[tuple[s.Node, s.Node]]) -> s.Node:
-    """What two items have in common, with the hole where they differ by an integer."""
+def _template(first: s.Node, last: s.Node, hole: s.Node) -> tuple[s.Node, set[tuple[s.Node, s.Node]]]:
+    """With the ends of what runs. An index t - p runs as a whole, unless p runs elsewhere, as in a_p y_{t-p}."""
+    ends: set[tuple[s.Node, s.Node]] = set()
+    template = _generalise(first, last, hole, ends, (s.Script,))
+    if len(ends) > 1:
+        ends = set()
+        template = _generalise(first, last, hole, ends, (s.Script, s.Sum))
+    return template, ends
+
+
+def _generalise(
+    first: s.Node, last: s.Node, hole: s.Node, ends: set[tuple[s.Node, s.Node]], entered: tuple[type[s.Node], ...]
+) -> s.Node:
+    """What two items have in common, with the hole where they differ by an integer that is of no `entered` kind."""
     if first == last:
         return first
-    if _is_integer(first) and _is_integer(last) and not (isinstance(first, s.Script) and isinstance(last, s.Script)):
+    if _is_integer(first) and _is_integer(last) and not (type(first) is type(last) and isinstance(first, entered)):
         ends.add((first, last))
         return hole
     if type(first) is not type(last):
@@ -127,7 +137,7 @@ def _generalise(first: s.Node, last: s.Node, hole: s.Node, ends: set[tuple[s.Nod
 
     def common(ours: object, theirs: object) -> object:
         if isinstance(ours, s.Node) and isinstance(theirs, s.Node):
-            return _generalise(ours, theirs, hole, ends)
+            return _generalise(ours, theirs, hole, ends, entered)
         if isinstance(ours, tuple) and isinstance(theirs, tuple) and len(ours) == len(theirs):
             return tuple(map(common, ours, theirs))
         if ours != theirs:

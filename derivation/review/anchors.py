@@ -88,6 +88,12 @@ class Index:
         at = bisect_right(formulas, start, key=lambda formula: formula.start)
         return formulas[at - 1] if at and end <= formulas[at - 1].end else None
 
+    def formulas_in(self, place: Place) -> list[Formula]:
+        """The formulas that a place holds, or holds a part of."""
+        return [
+            each for each in self._formulas_of[id(place.source)] if each.start < place.end and place.start < each.end
+        ]
+
     def place_of(self, source: Source, start: int, end: int) -> Place:
         """What best anchors a stretch: its formula, or its line if it is in words or in the likes of `$x_i$`."""
         formula = self.formula_at(source, start, end)

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from derivation.errors import DerivationError, explain, is_internal
@@ -15,6 +15,7 @@ from derivation.review.dismissals import with_dismissals
 from derivation.review.mistakes import Ruling, rule_on
 from derivation.review.proposals import Mistake, Reading, resolve
 from derivation.review.readings import Attempt, attempts
+from derivation.review.remarks import remarks
 from derivation.review.rules_adapter import Relation, Rule, relations_in
 from derivation.rules import Memory, Options
 from derivation.rules.context import Context
@@ -106,6 +107,7 @@ class Notes:
     options: Options
     reports: tuple[FileReport, ...]
     relations: tuple[Relation, ...]
+    _outcomes: dict[tuple[str | None, Entry], Ruling | tuple[Attempt, ...]] = field(default_factory=dict, compare=False)
 
     @staticmethod
     def checked(
@@ -130,30 +132,36 @@ class Notes:
             is_proposal = entry.kind in ("mistake", "reading")
             proposal = resolve(entry, self.index, report.path) if is_proposal else None
             try:
-                if isinstance(proposal, Mistake):
-                    rulings.append(rule_on(proposal, self.index, self.relations, self.options))
-                elif isinstance(proposal, Reading):
-                    tried += attempts(proposal, self.relations, self.options)
+                outcome = self._outcome(entry, report.path, proposal) if proposal else None
+                if isinstance(outcome, Ruling):
+                    rulings.append(outcome)
+                elif outcome is not None:
+                    tried += outcome
                 elif is_proposal or (entry.kind in ("directive", "dismiss") and self._is_gone(entry, report.path)):
                     stale.append(entry)
             except Exception as error:  # one proposal never stops a file, even by a fault of ours
                 reason = f"the entry on line {entry.line} of the companion file could not be judged: {explain(error)}"
                 faults.append(Step("", "", "", Verdict.UNREAD, reason, internal_error=is_internal(error)))
                 rulings += [Ruling(proposal, reason=reason)] if isinstance(proposal, Mistake) else []
-        steps = _with_decisions(with_dismissals(report, entries, self.index).steps, tried, rulings)
-        decided = [each.finding[0] for each in rulings if each.finding]
+        findings, opinions = remarks(rulings, self.index, self.relations)
+        steps = _with_decisions(with_dismissals(report, entries, self.index).steps, tried, findings)
+        decided = [relation for relation, _ in findings]
         decided += [each.relation for each in tried if each.step and each.step.verdict.is_pass]
         answered = [each.warning for each in decided]
         kept = (each for each in report.warnings if replace(each, dismissed=False) not in answered)
-        opinions = (self._opinion(each.mistake) for each in rulings if not (each.finding or each.is_dropped))
-        warnings = (*kept, *dict.fromkeys(opinions), *_stale_warnings(stale, report))
+        warnings = (*kept, *opinions, *_stale_warnings(stale, report))
         report = with_dismissals(replace(report, steps=(*steps, *faults), warnings=warnings), entries, self.index)
         return Judged((report,), tuple(rulings), tuple(tried))
 
-    def _opinion(self, mistake: Mistake) -> Caution:
-        formula = self.index.formula_at(mistake.source, mistake.quote.start, mistake.quote.start)
-        ignored = {rule for each in self.relations if each.link.formula is formula for rule in each.ignored}
-        return replace(_warning(mistake), dismissed=Rule.REVIEW_OPINION in ignored)
+    def _outcome(self, entry: Entry, path: str | None, proposal: Mistake | Reading) -> Ruling | tuple[Attempt, ...]:
+        """Each proposal is judged once, however many replies and reports follow."""
+        if (path, entry) not in self._outcomes:
+            self._outcomes[path, entry] = (
+                rule_on(proposal, self.index, self.relations, self.options)
+                if isinstance(proposal, Mistake)
+                else tuple(attempts(proposal, self.relations, self.options))
+            )
+        return self._outcomes[path, entry]
 
     def _is_gone(self, entry: Entry, path: str | None) -> bool:
         place = self.index.find(entry.head, path) if entry.head else None
@@ -175,7 +183,9 @@ def _with_directives(index: Index, entries: Entries) -> Document:
     return replace(index.document, blocks=tuple(merged)) if before else index.document
 
 
-def _with_decisions(steps: Sequence[Step], tried: Sequence[Attempt], rulings: Sequence[Ruling]) -> list[Step]:
+def _with_decisions(
+    steps: Sequence[Step], tried: Sequence[Attempt], findings: Sequence[tuple[Relation, Step]]
+) -> list[Step]:
     """The steps of a report, with those that the review has decided in their places. A finding outranks a reading."""
     places = Counter((step.cell, step.sign.start) for step in steps if step.sign)  # a macro may write several signs
     shown = {
@@ -186,7 +196,7 @@ def _with_decisions(steps: Sequence[Step], tried: Sequence[Attempt], rulings: Se
     )
     decided: dict[int, Step] = {}
     added: dict[Relation, Step] = {}
-    for relation, step in (*settled, *(each.finding for each in rulings if each.finding)):
+    for relation, step in (*settled, *findings):
         old = next(filter(None, (shown.get((step.cell, at)) for at in relation.signs)), None)
         is_dismissed = step.rule in relation.ignored or bool(old and old.dismissed and old.verdict.is_finding)
         step = replace(step, dismissed=is_dismissed and step.verdict.is_finding)
@@ -198,24 +208,6 @@ def _with_decisions(steps: Sequence[Step], tried: Sequence[Attempt], rulings: Se
             added[relation] = step
     merged = [*(decided.get(id(step), step) for step in steps), *added.values()]
     return sorted(merged, key=lambda step: (step.cell or 0, step.line, step.column))
-
-
-def _warning(mistake: Mistake) -> Caution:
-    source, quote, edit = mistake.source, mistake.quote, mistake.edit
-    line, column = source.position(quote.start)
-    suggestion = edit and source.text[quote.start : edit.start] + edit.new + source.text[edit.end : quote.end]
-    return Caution(
-        Rule.REVIEW_OPINION,
-        f"the reviewer says: {mistake.why}",
-        source.cell,
-        line,
-        column,
-        first_line=line,
-        last_line=source.position(quote.end - 1)[0],
-        suggestion=" ".join(suggestion.split()) if suggestion else None,
-        edit=edit,
-        mark=quote,
-    )
 
 
 def _stale_warnings(stale: Sequence[Entry], report: FileReport) -> Iterator[Caution]:

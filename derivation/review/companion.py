@@ -14,18 +14,24 @@ from derivation.review import limits
 from derivation.saving import replace_file
 from derivation.syntax.notes.confinement import require_allowed
 
-VERSION = 1
+VERSION = 2
 PREMISE_WORDS = ("let", "assume", "fixed", "random", "depends", "function")
-ROLES = {"definition": "a definition", "condition": "a condition", "cited": "a result that is cited and not derived"}
+ROLES = {
+    "definition": "a definition",
+    "condition": "a condition",
+    "cited": "a result that is cited and not derived",
+    "approximation": "an approximation",
+}
 
 _HEADER = re.compile(r"derivation companion (\d{1,9})")
 _FIELD = re.compile(r"\s+([a-z]+):(.*)")
-_PREMISES = (*PREMISE_WORDS, "said", "use")
+_PREMISES = (*PREMISE_WORDS, "said", "use", "means")
+_SINCE_VERSION_2 = ("means", "must", "also", "name", "approximation")  # fields and roles
 _FIELDS = {  # for each kind of entry: the fields that it needs, and those that it may have
     "directive": ((), (*PREMISE_WORDS, "claim", "given", "skip", "link", "layout", "reset", "ignore")),
     "dismiss": (("rule",), ("why",)),
-    "mistake": (("why", "old"), ("new", "occurrence", "by", *_PREMISES)),
-    "reading": ((), ("steps", "role", "by", *_PREMISES)),
+    "mistake": (("why", "old"), ("new", "occurrence", "must", "also", "by", *_PREMISES)),
+    "reading": ((), ("steps", "role", "name", "by", *_PREMISES)),
     "reviewed": ((), ()),
 }
 _VALUES = {"steps": r"\d{1,4}( \d{1,4})*", "occurrence": r"[1-9]\d{0,3}", "role": "|".join(ROLES)}
@@ -42,6 +48,9 @@ class Entry:
 
     def get(self, name: str) -> str | None:
         return next((value for own, value in self.fields if own == name), None)
+
+    def all(self, name: str) -> tuple[str, ...]:
+        return tuple(value for own, value in self.fields if own == name)
 
     @property
     def is_by_reviewer(self) -> bool:
@@ -102,7 +111,11 @@ def save(path: str, entries: Iterable[Entry]) -> None:
 
 
 def render(entries: Iterable[Entry]) -> str:
-    return "\n\n".join([f"derivation companion {VERSION}", *map(str, entries)]) + "\n"
+    """In the oldest version of the format that holds them all."""
+    listed = list(entries)
+    words = (value if name == "role" else name for entry in listed for name, value in entry.fields)
+    version = VERSION if any(word in _SINCE_VERSION_2 for word in words) else 1
+    return "\n\n".join([f"derivation companion {version}", *map(str, listed)]) + "\n"
 
 
 def without(entries: Sequence[Entry], gone: Iterable[Entry]) -> list[Entry]:
@@ -135,7 +148,7 @@ def parse(text: str) -> tuple[Entry, ...]:
 
 def _require_version(line: str) -> None:
     if not (header := _HEADER.fullmatch(line)) or int(header[1]) == 0:
-        raise DerivationError(f"its first line is not `derivation companion {VERSION}`")
+        raise DerivationError("its first line is not `derivation companion 1`, nor that of a later version")
     if int(header[1]) > VERSION:
         raise DerivationError(f"its format is version {header[1]}, and this derivation reads {VERSION}: upgrade it")
 
@@ -151,9 +164,18 @@ def _entry(group: list[tuple[int, str]]) -> Entry:
     fields = tuple(_field(number, line, (*needed, *optional)) for number, line in rest)
     if missing := [name for name in needed if not any(own == name and value for own, value in fields)]:
         raise DerivationError(f"the entry on line {start} lacks `{missing[0]}:`")
-    if kind != "directive" and sum(name in (*PREMISE_WORDS, "use") for name, _ in fields) > limits.PREMISES:
-        raise LimitExceeded(f"the entry on line {start} has more premises than the limit of {limits.PREMISES}")
+    if kind != "directive" and (excess := excess_in(fields)):
+        raise LimitExceeded(f"the entry on line {start} has {excess}")
     return Entry(kind, head.strip(), fields, "\n".join(line for _, line in group), start)
+
+
+def excess_in(fields: Sequence[tuple[str, str]]) -> str | None:
+    """What a proposal has too much of."""
+    if sum(name in (*PREMISE_WORDS, "use", "must") for name, _ in fields) > limits.PREMISES:
+        return f"more premises and used lines than the limit of {limits.PREMISES}"
+    if sum(name == "means" for name, _ in fields) > limits.NOTATIONS:
+        return f"more pieces of notation than the limit of {limits.NOTATIONS}"
+    return None
 
 
 def _field(number: int, line: str, names: tuple[str, ...]) -> tuple[str, str]:

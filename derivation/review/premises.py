@@ -5,6 +5,7 @@ A premise is left out if it cannot be read, if it contradicts the notes, or if i
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from derivation.errors import DerivationError
 from derivation.meaning import directives, learning
@@ -13,8 +14,9 @@ from derivation.meaning.chains import COMPARISONS, chains
 from derivation.meaning.names import UNIT, bare
 from derivation.meaning.scope import Assumption, Declaration, Scope, Statement
 from derivation.review.anchors import Place, squeezed
+from derivation.review.notation import ARROW, Notation, in_place_of
 from derivation.review.proposals import Grounds, Premise
-from derivation.review.rules_adapter import Relation, Trial, trial
+from derivation.review.rules_adapter import Relation, Trial, surveying, trial
 from derivation.rules import Options
 from derivation.syntax.latex import Macros, parse, unparse
 from derivation.syntax.latex import syntax as s
@@ -33,15 +35,47 @@ class Setting:
     premises: tuple[Premise, ...]
     used: tuple[Relation, ...]
     refusals: tuple[str, ...]  # why the other premises were left out
+    notation: Notation
+    held: Statement | None = (
+        None  # the suspected relation, as written or as edited, where something is to follow from it
+    )
 
-    @property
+    @cached_property
     def scope(self) -> Scope:
-        scope = self.relation.scope
+        scope = surveying(self.relation.scope, self.stated)
         for other in self.used:
             scope = holding(scope, as_chain(other.link.statement), other.link.line)
         for premise in self.premises:
             scope = _obeying(scope, premise, self.relation.link.formula.macros)
-        return scope
+        return holding(scope, self.held, self.relation.link.line) if self.held else scope
+
+    @property
+    def stated(self) -> list[Statement]:
+        """The relations in the premises."""
+        scope, macros = self.relation.scope, self.relation.link.formula.macros
+        return [said for premise in self.premises for said in _statements(premise, scope, macros)]
+
+    @property
+    def unsupported(self) -> list[Premise]:
+        """The premises that cite neither a line that bears them out, nor another line that has their subject."""
+        formula = self.relation.link.formula
+
+        def is_elsewhere(place: Place | None) -> bool:
+            return place is not None and (
+                place.source is not formula.source or place.end <= formula.start or formula.end <= place.start
+            )
+
+        return [
+            each
+            for each in self.premises
+            if not (each.is_on_its_line or (each.is_about_its_line and is_elsewhere(each.said)))
+        ]
+
+    def holding(self, statement: Statement) -> "Setting":
+        return replace(self, held=statement)
+
+    def without(self, used: Relation) -> "Setting":
+        return replace(self, used=tuple(each for each in self.used if each is not used))
 
     def explained(self, reading: Sequence[str]) -> tuple[str, ...]:
         """How a step was read, with all that came from the review marked as such."""
@@ -51,21 +85,22 @@ class Setting:
             *(line for line in reading if squeezed(line) not in own),
             *(f"the reviewer points to {text}" for text in used),
             *(f"the reviewer adds: {each} ({_origin(each)})" for each in self.premises),
+            *(f"the reviewer reads {each.replace(ARROW, 'as', 1)}" for each in self.notation.said),
         )
 
     def test(self, statement: Statement) -> Trial:
-        return trial(statement, self.scope, self.options)
+        return trial(statement, surveying(self.scope, [statement]), self.options)
 
     def passing(self, statement: Statement) -> tuple["Setting", Trial]:
         """The statement's trial. If it passes, it is tried again without the premises that only say it again."""
         if not (first := self.test(statement)).passed:
             return self, first
-        circular = [each for each in self.premises if self._is_circular(each, statement)]
-        if not circular:
+        circular = next((each for each in reversed(self.premises) if self._is_circular(each, statement)), None)
+        if circular is None:
             return self, first
-        kept = tuple(each for each in self.premises if each not in circular)
-        refusals = (f"`{each}` assumes what it sets out to show" for each in circular)
-        return replace(self, premises=kept, refusals=(*self.refusals, *refusals)).passing(statement)
+        kept = tuple(each for each in self.premises if each is not circular)
+        refusal = f"`{circular}` assumes what it sets out to show"
+        return replace(self, premises=kept, refusals=(*self.refusals, refusal)).passing(statement)
 
     def _is_circular(self, premise: Premise, goal: Statement) -> bool:
         """Whether it holds the goal, or follows from the goal and the other premises and so is equivalent to it."""
@@ -79,16 +114,20 @@ class Setting:
             is_bound = "=" not in (said.sign, goal.sign) and names <= _names(said, scope)
             if is_bound and (_shared(said, goal) or not premise.said):
                 return True  # a stronger bound on the same symbols, such as a + 1 <= b for a <= b
-            others = replace(self, premises=tuple(each for each in self.premises if each != premise))
+            others = replace(self, premises=tuple(each for each in self.premises if each is not premise))
             converse = trial(said, holding(others.scope, goal, None), self.options)
             if converse.passed or (not converse.failed and _shared(said, goal)):
                 return True
         return False
 
 
-def setting_for(relation: Relation, grounds: Grounds, used: Sequence[Relation], options: Options) -> Setting:
-    setting = Setting(relation, options, (), tuple(used), ())
-    for premise in grounds.premises:
+def setting_for(
+    relation: Relation, grounds: Grounds, used: Sequence[Relation], notation: Notation, options: Options
+) -> Setting:
+    setting = Setting(
+        relation, options, (), tuple(respelled(each, notation) for each in used), notation.refusals, notation
+    )
+    for premise in (replace(each, text=notation.plain(each.text, relation.link.formula)) for each in grounds.premises):
         try:
             objection = _objection(premise, setting)
         except (DerivationError, RecursionError) as error:
@@ -98,6 +137,12 @@ def setting_for(relation: Relation, grounds: Grounds, used: Sequence[Relation], 
         else:
             setting = replace(setting, premises=(*setting.premises, premise))
     return setting
+
+
+def respelled(relation: Relation, notation: Notation) -> Relation:
+    link = relation.link
+    found = notation.parse(link.formula).links(relation.scope.survey).get(relation.signs[-1]) if notation.said else None
+    return replace(relation, link=replace(link, statement=in_place_of(link.statement, found[0]))) if found else relation
 
 
 def relations_at(places: Sequence[Place], relations: Sequence[Relation]) -> list[Relation]:

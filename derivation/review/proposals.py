@@ -7,6 +7,7 @@ from itertools import takewhile
 from derivation.results import Edit, Mark
 from derivation.review.anchors import Index, Line, Place, quotations, squeezed
 from derivation.review.companion import PREMISE_WORDS, Entry
+from derivation.syntax.latex import spellings
 from derivation.syntax.notes.document import Formula, Source
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|\S")
@@ -27,6 +28,13 @@ class Premise:
         symbols = {each for each in tokens(self.text) if each.lstrip("\\").isalnum()} - _OF_A_SHAPE
         return self.said is not None and all(re.search(_alone(each), self.said.text) for each in symbols)
 
+    @property
+    def is_about_its_line(self) -> bool:
+        """Whether the line that it cites has its subject, as a line that writes W out has for a shape of W."""
+        subject = takewhile(lambda each: each not in ("=", r"\in"), tokens(self.text))
+        symbols = [each for each in subject if each.lstrip("\\").isalpha() and each not in spellings.FONTS]
+        return self.said is not None and all(re.search(_alone(each), self.said.text) for each in symbols)
+
     def __str__(self) -> str:
         return f"{self.word} {self.text}"
 
@@ -37,6 +45,8 @@ class Grounds:
 
     premises: tuple[Premise, ...] = ()
     used: tuple[Place, ...] = ()  # places whose equations are taken from the notes as they stand
+    notation: tuple[str, ...] = ()  # what pieces of the author's notation stand for
+    properties: tuple[str, ...] = ()  # that a suspected formula must have
 
 
 @dataclass(frozen=True)
@@ -46,6 +56,14 @@ class Mistake:
     why: str
     edit: Edit | None
     grounds: Grounds
+    repeats: tuple[Place, ...] = ()  # other places with the same mistake
+
+    @property
+    def quotations(self) -> tuple[str, str]:
+        """The quotation as the author wrote it, and with the edit."""
+        text, quote, edit = self.source.text, self.quote, self.edit
+        edited = text[quote.start : edit.start] + edit.new + text[edit.end : quote.end] if edit else ""
+        return text[quote.start : quote.end].strip("$ "), edited.strip("$ ")
 
 
 @dataclass(frozen=True)
@@ -54,6 +72,7 @@ class Reading:
     steps: tuple[int, ...]  # which of the formula's relations it is about, from 1; all if there is none
     role: str | None
     grounds: Grounds
+    result: str | None = None  # the name of a known result that the steps cite
 
 
 def tokens(text: str) -> list[str]:
@@ -67,13 +86,14 @@ def resolve(entry: Entry, index: Index, path: str | None) -> Mistake | Reading |
         return None
     if entry.kind == "reading":
         steps = tuple(map(int, (entry.get("steps") or "").split()))
-        return None if isinstance(place, Line) else Reading(place, steps, entry.get("role"), grounds)
+        return None if isinstance(place, Line) else Reading(place, steps, entry.get("role"), grounds, entry.get("name"))
     found = quotations(entry.get("old") or "", place.source, place.start, place.end)
     if len(found) < (occurrence := int(entry.get("occurrence") or 1)):
         return None
     quote, new = Mark(*found[occurrence - 1]), entry.get("new")
     edit = None if new is None else least_edit(place.source, quote, new)
-    return Mistake(place.source, quote, entry.get("why") or "", edit, grounds)
+    repeats = tuple(filter(None, (index.find(each, path) for each in entry.all("also"))))
+    return Mistake(place.source, quote, entry.get("why") or "", edit, grounds, repeats)
 
 
 def least_edit(source: Source, quote: Mark, new: str) -> Edit | None:
@@ -117,4 +137,4 @@ def _grounds(entry: Entry, index: Index, path: str | None) -> Grounds | None:
                 used.append(place)
             elif premises:
                 premises[-1] = Premise(premises[-1].word, premises[-1].text, place)
-    return Grounds(tuple(premises), tuple(used))
+    return Grounds(tuple(premises), tuple(used), entry.all("means"), entry.all("must"))

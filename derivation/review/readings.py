@@ -5,14 +5,19 @@ from dataclasses import dataclass, replace
 
 from derivation.meaning import learning
 from derivation.meaning.chains import COMPARISONS
+from derivation.meaning.names import bare
 from derivation.results import Step, Verdict
+from derivation.review.anchors import excerpt
 from derivation.review.companion import ROLES
-from derivation.review.premises import as_chain, relations_at, repeats, setting_for
+from derivation.review.notation import notation_for
+from derivation.review.premises import as_chain, relations_at, repeats, respelled, setting_for
 from derivation.review.proposals import Reading
 from derivation.review.rules_adapter import Relation, Rule
 from derivation.rules import Options
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Formula
+
+_APPROXIMATE = ("approx", "sim", "<<", ">>", "->")
 
 
 @dataclass(frozen=True)
@@ -30,34 +35,52 @@ def relations_of(formula: Formula, relations: Sequence[Relation]) -> list[Relati
 def attempts(reading: Reading, relations: Sequence[Relation], options: Options) -> Iterator[Attempt]:
     for number, relation in enumerate(relations_of(reading.formula, relations), 1):
         if relation.is_open and number in (reading.steps or (number,)):
-            yield _in_role(relation, reading.role) if reading.role else _judged(relation, reading, relations, options)
+            yield _in_role(relation, reading) if reading.role else _judged(relation, reading, relations, options)
 
 
-def _in_role(relation: Relation, role: str) -> Attempt:
+def is_derived(relation: Relation, role: str) -> bool:
     """A later link of a chain of equations is a claim, unless it could define a side, or set the chain to a value."""
     link = relation.link
-    names_a_side = any(learning.head_of(side, relation.scope) for side in (link.left.node, link.right.node))
+    names_a_side = any(
+        learning.head_of(side, relation.scope) or relation.scope.survey.mention(side)
+        for side in (link.left.node, link.right.node)
+    )
     is_set = link.is_last or isinstance(link.left.node, s.Number) or isinstance(link.right.node, s.Number)
     is_imposed = role == "condition" and (is_set or link.statement.sign != "=")
-    if link.order == "claim" or link.is_implied or not (link.is_first or names_a_side or is_imposed):
+    return link.is_implied or not (link.is_first or names_a_side or is_imposed)
+
+
+def _in_role(relation: Relation, reading: Reading) -> Attempt:
+    """A derived step has a role only as an approximation by its own sign, or as the use of a result that is named."""
+    link, role = relation.link, reading.role or ""
+    if role == "approximation" and link.statement.sign not in _APPROXIMATE:
+        return Attempt(relation, reason="its sign is not that of an approximation")
+    is_named = role == "cited" and bool(reading.result)
+    if link.order == "claim" or (is_derived(relation, role) and not (is_named or role == "approximation")):
         return Attempt(relation, reason="the notes derive it from what stands before it, so it can have no role")
-    step = link.step(Verdict.GIVEN, f"{ROLES[role]}, in the reviewer's opinion")
+    said = f"a use of {excerpt(reading.result or '')}" if is_named else ROLES[role]
+    step = link.step(Verdict.GIVEN, f"{said}, in the reviewer's opinion")
     return Attempt(relation, replace(step, rule=Rule.REVIEW_ROLE))
 
 
 def _judged(relation: Relation, reading: Reading, relations: Sequence[Relation], options: Options) -> Attempt:
-    link, goal = relation.link, relation.link.statement
+    link, notation = relation.link, notation_for(reading.grounds.notation, reading.formula)
+    goal = respelled(relation, notation).link.statement
     if goal.sign not in COMPARISONS:
         return Attempt(relation, reason=relation.step.reason)
+    if goal != link.statement and bare(goal.lhs) == bare(goal.rhs):
+        return Attempt(relation, reason="that meaning of its notation makes both sides the same")
     earlier = relations[: relations.index(relation)]
     used = [
         each
         for each in relations_at(reading.grounds.used, relations)
         if (each in earlier or (each.link.formula is not link.formula and _defines(each)))
         and not each.step.verdict.is_finding
-        and not any(repeats(as_chain(each.link.statement), form) for form in (goal, as_chain(goal)))
+        and not any(
+            repeats(as_chain(respelled(each, notation).link.statement), form) for form in (goal, as_chain(goal))
+        )
     ]
-    setting, result = setting_for(relation, reading.grounds, used, options).passing(goal)
+    setting, result = setting_for(relation, reading.grounds, used, notation, options).passing(goal)
     if not result.passed:
         return Attempt(relation, reason="; ".join([*setting.refusals, result.reason]))
     step = result.passing_step(link)

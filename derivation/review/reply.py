@@ -10,7 +10,8 @@ from derivation.results import Mark
 from derivation.review import limits
 from derivation.review.anchors import Index, Line, excerpt, quotations
 from derivation.review.checking import Notes
-from derivation.review.companion import PREMISE_WORDS, ROLES, Entry, one_line
+from derivation.review.companion import PREMISE_WORDS, ROLES, Entry, excess_in, one_line
+from derivation.review.notation import ARROW, occurs
 from derivation.review.proposals import least_edit
 from derivation.review.readings import relations_of
 from derivation.review.request import edition, line_of, open_relations
@@ -18,8 +19,8 @@ from derivation.review.rules_adapter import Relation
 
 _NUMBERS = r"\d[\d\s,–-]*"
 _HEADER = re.compile(rf"review ([0-9a-f]{{8}})(?: lines ({_NUMBERS}))?")
-_HEAD = re.compile(rf"(mistake|read|withdraw|{'|'.join(ROLES)}):? (?:lines? )?({_NUMBERS}):?", re.IGNORECASE)
-_FIELD = re.compile(rf"(why|old|new|use|{'|'.join(PREMISE_WORDS)}):(.*)", re.IGNORECASE)
+_HEAD = re.compile(rf"(mistake|read|withdraw|{'|'.join(ROLES)}):? (?:lines? )?({_NUMBERS})(?::(.*))?", re.IGNORECASE)
+_FIELD = re.compile(rf"(why|old|new|use|also|means|must|{'|'.join(PREMISE_WORDS)}):(.*)", re.IGNORECASE)
 _CITATION = re.compile(r"(.*)@ ?(?:lines? )?(\d{1,7})[\d ,–-]*")
 _LINE_SLACK = 3  # lines by which a reviewer may miscount, where its quotation leaves no doubt
 
@@ -83,7 +84,8 @@ def _items(lines: list[str]) -> tuple[list[_Item], list[str]]:
     problems = []
     for line in lines:
         if head := _HEAD.fullmatch(line):
-            items.append(_Item(head[1].lower(), head[2].strip()))
+            named = [("name", excerpt(head[3]))] if (head[3] or "").strip() and head[1].lower() == "cited" else []
+            items.append(_Item(head[1].lower(), head[2].strip(), named))
         elif items and (match := _FIELD.fullmatch(line)):
             items[-1].fields.append((match[1].lower(), match[2].strip()))
         elif items and items[-1].fields and items[-1].fields[-1][0] in ("why", "old", "new") and not _is_head(line):
@@ -125,6 +127,12 @@ def _mistake(item: _Item, index: Index) -> tuple[str | None, Entry]:
     occurrence = found.index((quote.start, quote.end)) + 1
     fields: list[tuple[str, str]] = [(name, said[name]) for name in ("why", "old", "new") if name in said]
     fields += [("occurrence", str(occurrence))] if occurrence > 1 else []
+    fields += [(name, value.strip("`$ ")) for name, value in item.fields if name == "must"]
+    others = sorted(
+        set().union(*(_numbers(value, index) for name, value in item.fields if name == "also")) - {line.number}
+    )
+    lines = [each for number in others if (each := index.lines[number - 1]).source.path == line.source.path]
+    fields += [("also", index.anchor(each)) for each in lines if each.text.strip()][: limits.REPEATS]
     return line.source.path, Entry("mistake", index.anchor(place), (*fields, *grounds))
 
 
@@ -145,7 +153,8 @@ def _quoted(said: dict[str, str], numbers: list[int], index: Index) -> tuple[Lin
 def _readings(item: _Item, notes: Notes, still_open: list[Relation]) -> Iterator[tuple[str | None, Entry]]:
     """One entry for each formula that has open steps on the item's lines."""
     index, numbers = notes.index, _numbers(item.numbers, notes.index)
-    fields = _grounds(item, index) if item.kind == "read" else [("role", item.kind)]
+    named = [each for each in item.fields if each[0] == "name"]
+    fields = _grounds(item, index) if item.kind == "read" else [("role", item.kind), *named]
     if not fields:
         raise DerivationError("it has no premise")
     by_formula = defaultdict(list)
@@ -153,12 +162,20 @@ def _readings(item: _Item, notes: Notes, still_open: list[Relation]) -> Iterator
         by_formula[id(relation.link.formula)].append(relation)
     if not by_formula:
         raise DerivationError("no step is open there")
+    used = (index.lines[each - 1] for name, value in item.fields if name == "use" for each in _numbers(value, index))
+    others = " ".join(
+        [
+            *(value for name, value in fields if name in PREMISE_WORDS),
+            *(each.text for line in used for each in index.formulas_in(line)),
+        ]
+    )
     for chosen in by_formula.values():
         formula = chosen[0].link.formula
         ordered = relations_of(formula, notes.relations)
         steps = " ".join(str(number) for number, each in enumerate(ordered[:400], 1) if each in chosen)
-        if steps:
-            yield formula.source.path, Entry("reading", index.anchor(formula), (("steps", steps), *fields))
+        own = [(name, value) for name, value in fields if name != "means" or occurs(value, formula.text + others)]
+        if steps and own:
+            yield formula.source.path, Entry("reading", index.anchor(formula), (("steps", steps), *own))
 
 
 def _grounds(item: _Item, index: Index) -> list[tuple[str, str]]:
@@ -169,6 +186,10 @@ def _grounds(item: _Item, index: Index) -> list[tuple[str, str]]:
         if name == "use":
             lines = (index.lines[number - 1] for number in sorted(_numbers(value, index)))
             fields += [("use", index.anchor(line)) for line in lines if line.text.strip(" $")]
+        elif name == "means":
+            if ARROW not in value:
+                raise DerivationError(rf"`means:` is written as in `means: \bx {ARROW} \mathbf{{x}}`")
+            fields.append((name, cited[1].strip() if (cited := _CITATION.fullmatch(value)) else value))
         elif name in PREMISE_WORDS:
             cited = _CITATION.fullmatch(value)
             line = index.line(int(cited[2])) if cited else None
@@ -176,6 +197,6 @@ def _grounds(item: _Item, index: Index) -> list[tuple[str, str]]:
                 raise DerivationError(f"`{name}:` cites line {cited[2]}, where the notes say nothing")
             fields.append((name, (cited[1] if cited else value).strip("`$ ")))
             fields += [("said", index.anchor(line))] if line else []
-    if sum(name != "said" for name, _ in fields) > limits.PREMISES:
-        raise LimitExceeded(f"it has more premises and used lines than the limit of {limits.PREMISES}")
+    if excess := excess_in([*fields, *(each for each in item.fields if each[0] == "must")]):
+        raise LimitExceeded(f"it has {excess}")
     return fields

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.resources import files
 
-from derivation.results import Step
+from derivation.meaning.names import is_numeral
 from derivation.review import limits
 from derivation.review.anchors import Index, Line, digest, excerpt
 from derivation.review.checking import Judged, Notes
 from derivation.review.parts import Part
+from derivation.review.readings import is_derived
 from derivation.review.rules_adapter import Relation
 
 _ENCODED = re.compile(r"[A-Za-z0-9+/=]{300,}")  # an embedded picture
@@ -27,11 +28,23 @@ Then come your entries, if you have any, and the last line is
 end
 """
 _AGAIN = """\
-The judges have tested your proposals. What follows is still open. You may answer once more, in the same form, with
-only the entries that you can improve: add `use:` lines or premises, mend a quotation, or make an edit smaller. A new
-`mistake` replaces the earlier one at the same place. `withdraw 42` takes back the mistakes on line 42: do so only if
-you now think that the text is right, since a mistake that the judges cannot confirm may well be real.
+The judges have tested your proposals. What follows is still open. Answer once more, in the same form, with only the
+entries that you can improve. Add no new mistakes.
+
+For each mistake that is not confirmed, read why, and try another of the ways A to E above. Send its whole entry again,
+which replaces the earlier one. What most often helps:
+
+- It cannot be parsed, or some notation is not supported: say what that stands for, with `means:`.
+- It is a definition, or no equation: find a line with the same expression for `use:`, or name a property with `must:`.
+- A function is unknown, or the edit does not hold as it was read: give the definitions, values and shapes with `let:`.
+- The formula has a second slip: let one quotation cover both.
+
+Leave it as it is if no honest evidence exists. `withdraw 42` takes back the mistakes on line 42: do so if you now
+think that the text is right, or that it is only a matter of style, and never because the judges could not confirm it.
+
+Give each open step a role, or better premises, if it honestly has either.
 """
+_DERIVED = "  [derived]"
 
 
 def edition(index: Index) -> str:
@@ -101,17 +114,17 @@ def second_request(
     mistakes = [
         (index.number(each.mistake.source, each.mistake.quote.start), each)
         for each in judged.rulings
-        if not (each.finding or each.is_final)
+        if not (each.finding or each.beside or each.is_final)
     ]
     sections = {
         "ENTRIES THAT COULD NOT BE USED": problems,
         "MISTAKES THAT ARE NOT CONFIRMED": [
-            f"{line}: {'dropped' if ruling.is_dropped else 'your opinion'}: {excerpt(ruling.reason, 400)}"
+            f"{line}: {'dropped' if ruling.is_dropped else 'your opinion'}: {_plain(ruling.reason, 900)}"
             for line, ruling in mistakes
             if numbers is None or line in numbers
         ],
         "OPEN STEPS": [
-            f"{line_of(each, index)}: {_brief(each.step)}  -- {excerpt(reason, 240)}"
+            f"{line_of(each, index)}: {_brief(each)}  -- {_plain(reason, 300)}"
             for each, reason in reasons.items()
             if each not in settled and (numbers is None or line_of(each, index) in numbers)
         ],
@@ -178,13 +191,20 @@ def _listed(relations: Sequence[Relation], index: Index) -> list[str]:
     """The steps under their reasons, since one reason often stands for many."""
     groups = defaultdict(list)
     for each in relations:
-        groups[excerpt(re.sub(r" \(line \d+\)", "", each.step.reason), 160)].append(each)
+        groups[_plain(each.step.reason, 160)].append(each)
     return [
         line
         for reason, own in groups.items()
-        for line in (f"{reason}:", *(f"  {line_of(each, index)}: {_brief(each.step)}" for each in own))
+        for line in (f"{reason}:", *(f"  {line_of(each, index)}: {_brief(each)}" for each in own))
     ]
 
 
-def _brief(step: Step) -> str:
-    return f"{excerpt(step.lhs, 40)} {step.relation} {excerpt(step.rhs, 40)}"
+def _plain(reason: str, length: int) -> str:
+    """Without the lines that it cites, which count from the start of a cell and not as the request does."""
+    return excerpt(re.sub(r" \(line \d+\)", "", reason), length)
+
+
+def _brief(relation: Relation) -> str:
+    step, is_a_value = relation.step, is_numeral(relation.link.right.node)
+    mark = _DERIVED * is_derived(relation, "condition" if is_a_value else "definition")
+    return f"{excerpt(step.lhs, 40)} {step.relation} {excerpt(step.rhs, 40)}{mark}"

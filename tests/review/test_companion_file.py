@@ -87,7 +87,7 @@ def test_a_dismissed_remark_keeps_its_verdict_and_sets_no_status(reviewed, folde
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("derivation companion 2\nanything\n", "version 2"),
+        ("derivation companion 3\nanything\n", "version 3"),
         ("my own notes\n", "first line"),
         (HEADER + "<<<<<<< HEAD\n", "line 2 starts no entry"),
         (HEADER + "mistake x\n  why: cut\n", "lacks `old:`"),

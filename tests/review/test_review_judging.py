@@ -67,7 +67,7 @@ def test_a_finding_has_its_counterexample_its_proof_and_all_that_it_rests_on(rev
     ("notes", "entry", "suggestion"),
     [
         ("Words.\nA convex function bends down.", mistake(2, "bends down", "bends up"), "bends up"),
-        ("Words.\n$$ y = \\frac{a}{b + \\right) $$", mistake(2, "b + \\right)", "b}"), "b}"),
+        ("Words.\n$$ y = \\unknown{a}{b + 1} $$", mistake(2, "b + 1", "b"), "b"),
         ("Words.\n$$ y = \\max(a, b) $$", "mistake 2\nwhy: it is odd\nold: \\max", None),
     ],
 )

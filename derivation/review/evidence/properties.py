@@ -1,0 +1,126 @@
+r"""Evidence from a property that the reviewer names, such as `\sum_i ? = 1`: the text lacks it, and the edit has it.
+
+`?` stands for the quotation, which is taken from the author's file. With no `?`, the property is tested where the
+author's relation holds.
+"""
+
+from dataclasses import replace
+
+from derivation.meaning.chains import COMPARISONS, chains
+from derivation.meaning.names import bare
+from derivation.meaning.scope import Statement
+from derivation.meaning.sums import operator_of
+from derivation.results import Step
+from derivation.review.changes import Suspicion, runs_of, terms_of
+from derivation.review.evidence.findings import confirmed, moved
+from derivation.review.premises import Setting, as_chain
+from derivation.syntax.latex import parse, parse_expression
+from derivation.syntax.latex import syntax as s
+
+HOLE = "?"
+
+_IN_THE_HOLE = (r"\mathfrak{Q}", s.Symbol("Q", "fraktur"))  # a symbol that marks the hole in a parsed property
+_WORDS = frozenset(("lim", "sup", "inf", "Var", "Cov", "E", "Pr", "det", "tr"))
+_AVERAGES = frozenset(s.Symbol(letter, font) for letter in "EVP" for font in ("blackboard", "roman")) | {s.Symbol("E")}
+_SMALL = 3  # nodes of an expression that any property may hold by chance
+
+
+def by_property(suspicion: Suspicion, setting: Setting) -> Step | str | None:
+    results = (_tested(each, suspicion, setting) for each in suspicion.mistake.grounds.properties)
+    reasons = []
+    for said, result in zip(suspicion.mistake.grounds.properties, results, strict=True):
+        if isinstance(result, Step):
+            return result
+        reasons.append(f"`must: {said}`: {result}")
+    return "; ".join(reasons) or None
+
+
+def _tested(said: str, suspicion: Suspicion, setting: Setting) -> Step | str:
+    link, quotations = suspicion.place.link, suspicion.mistake.quotations
+    form = _statement(said.replace(HOLE, f" {_IN_THE_HOLE[0]} "), suspicion)
+    if form is None:
+        return "it is not one equation or inequality that can be parsed"
+    if HOLE in said:
+        old, new = (_expression(each, suspicion) for each in quotations)
+        written, edited = (_statement(said.replace(HOLE, f" ({each}) "), suspicion) for each in quotations)
+        if not (old and new and written and edited):
+            return "`?` stands for `old` and for `new`, so each must be one whole expression, with no relation sign"
+        as_written = as_edited = setting
+    elif change := next((each for each in suspicion.changes if each.relation is suspicion.place), None):
+        as_written, as_edited = (setting.holding(as_chain(each)) for each in (change.written, change.edited))
+        written, edited, new = form, form, change.edited.rhs
+    else:
+        return "it has no `?`, and the formula defines nothing"
+    if objection := _objection(
+        form, new, as_chain(link.statement).lhs if HOLE not in said else _IN_THE_HOLE[1], setting
+    ):
+        return objection
+    admitted, mended = as_edited.passing(edited)
+    if not mended.passed:
+        return "; ".join([*admitted.refusals[len(setting.refusals) :], f"with the edit, {mended.reason}"])
+    text = replace(as_written, premises=admitted.premises).test(written)
+    if not (step := text.finding(link, mended)):
+        return f"the edit has it, but the text is not refuted: {text.reason}"
+    named = said.replace(HOLE, f"({' '.join(quotations[0].split())})")
+    step = replace(
+        moved(step, link), reading=(*step.reading, f"the reviewer adds: it must be that {said} (background knowledge)")
+    )
+    return confirmed(
+        step, f"{named} should hold, and does not", mended.passing_step(link), replace(admitted, held=None)
+    )
+
+
+def _expression(text: str, suspicion: Suspicion) -> s.Node | None:
+    node = parse_expression(suspicion.notation.plain(text, suspicion.formula), suspicion.formula.macros)
+    return None if isinstance(node, s.Broken | s.Relation | s.Sequence | s.Label) else node
+
+
+def _statement(text: str, suspicion: Suspicion) -> Statement | None:
+    statements = parse(suspicion.notation.plain(text, suspicion.formula), suspicion.formula.macros)
+    found = [chain for chain in chains(statements, suspicion.place.scope.survey) if not chain.is_aside]
+    is_one = len(found) == 1 and len(found[0].statement.signs) == 1
+    return found[0].link(0) if is_one and found[0].link(0).sign in COMPARISONS else None
+
+
+def _objection(form: Statement, new: s.Node, tested: s.Node, setting: Setting) -> str | None:
+    """Why a property may be only the edit again. `tested` is what stands in it for the edited expression."""
+    sides = [form.lhs, form.rhs, *(side for each in setting.stated for side in (each.lhs, each.rhs))]
+    runs = (run for side in sides for node in s.walk(side) for run in runs_of(node))
+    if len(s.walk(bare(new))) > _SMALL and bare(new) in runs:
+        return "it or a premise holds the edited formula itself, which shows nothing"
+    terms = [term for side in (form.lhs, form.rhs) for term in terms_of(side)]
+    stem = (
+        s.walk(tested)[-1] if not s.children(tested) else next(each for each in s.walk(tested) if not s.children(each))
+    )
+    own = [term for term in terms if stem in s.walk(term)]
+    is_operated_on = any(map(_operations, own)) or any(s.walk(term).count(stem) > 1 for term in own)
+    is_solved_for = _divides(new) and any(len(s.walk(term)) > len(s.walk(tested)) + 1 for term in own)
+    if is_operated_on or is_solved_for or set().union(*map(_operations, terms)) - _operations(new):
+        return None
+    return "it only rearranges a formula: name a property with a sum, an integral, a derivative, a limit or an average"
+
+
+def _operations(node: s.Node) -> set[str]:
+    """The kinds of operation in an expression that are more than arithmetic."""
+    return {kind for each in s.walk(node) if (kind := _operation(each))}
+
+
+def _operation(node: s.Node) -> str | None:
+    match node:
+        case s.Dots():
+            return "sum"
+        case s.Word(text) if text in _WORDS:
+            return str(text)
+        case s.Fence("||") | s.Fraction(s.Symbol("d") | s.Juxtaposition((s.Symbol("d"), *_))) | s.Label("'"):
+            return "norm" if isinstance(node, s.Fence) else "partial"
+    return "E" if node in _AVERAGES else operator_of(node)
+
+
+def _divides(node: s.Node) -> bool:
+    """Whether it has a quotient, an inverse or a root, as the solution of an equation does."""
+    return any(
+        isinstance(each, s.Fraction | s.Root)
+        or (isinstance(each, s.Infix) and "/" in each.operators)
+        or (isinstance(each, s.Script) and isinstance(each.sup, s.Sum) and each.sup.signs[0] == "-")
+        for each in s.walk(node)
+    )
