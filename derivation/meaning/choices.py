@@ -51,6 +51,12 @@ class Chooser:
             self.answers[question] = override if override in costs else min(costs, key=costs.__getitem__)
         return self.answers[question]
 
+    def again(self, question: Question) -> str | None:
+        """As `ask`, if the question has been answered, which spares working out its options."""
+        if (answer := self.answers.get(question)) is not None:
+            self.log.append(question)
+        return answer
+
     @property
     def likely_answers(self) -> Answers:
         return {key: answer for key, answer in self.answers.items() if self.costs[key][answer] < UNLIKELY}

@@ -54,7 +54,7 @@ class Range:
     is_open: bool
 
 
-@dataclass
+@dataclass(slots=True)
 class Progress:
     """All that a reading has gathered so far."""
 
@@ -104,14 +104,11 @@ class Reader:
     indices: Mapping[str, Index] = field(default_factory=dict)
     arguments: Mapping[Name, Draft] = field(default_factory=dict)
     expanding: frozenset[Definition] = frozenset()
+    scope: Scope = field(init=False)
+    sizes: Sizes = field(init=False)
 
-    @property
-    def scope(self) -> Scope:
-        return self.progress.scope
-
-    @property
-    def sizes(self) -> Sizes:
-        return self.progress.sizes
+    def __post_init__(self) -> None:
+        self.scope, self.sizes = self.progress.scope, self.progress.sizes
 
     def read(self, node: s.Node) -> Draft:
         progress = self.progress
@@ -144,14 +141,16 @@ class Reader:
 
     def at(self, node: s.Node, draft: Draft) -> Draft:
         """The draft, as the meaning of this piece of the formula."""
-        return Draft(draft.rows, draft.cols, lambda: draft.term, node, draft.number)
+        return draft if draft.node is node else Draft(draft.rows, draft.cols, lambda: draft.term, node, draft.number)
 
     def ask(
         self, topic: str, subject: Hashable, options: Mapping[str, int], loose: Mapping[str, int] | None = None
     ) -> str:
         """Choose among the options. The loose ones are habits of real notes that a strict reading does not allow."""
-        offered = options if self.progress.strict or not loose else {**options, **loose}
-        return self.progress.chooser.ask(Question(topic, subject), offered)
+        chooser, question = self.progress.chooser, Question(topic, subject)
+        if (answer := chooser.again(question)) is not None:
+            return answer
+        return chooser.ask(question, options if self.progress.strict or not loose else {**options, **loose})
 
     def parameters_in(self, name: Name) -> list[Draft]:
         """The theta of f_theta, where the step has that theta too."""

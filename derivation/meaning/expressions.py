@@ -23,6 +23,7 @@ from derivation.syntax.latex import unparse
 from derivation.terms import ONE
 
 _TRANSPOSES = (TRANSPOSE, s.Label("'"))
+_ZERO_MATRICES = frozenset((s.Symbol("O", "blackboard"), s.Symbol("O", "bold")))
 _ARRAYS = frozenset("IXYW")  # blackboard letters that name no set
 _RESERVED = frozenset(("const", "constant", "lim", "sup", "inf", "span", "dim", "range", "null", "ker", "adj"))
 
@@ -53,9 +54,8 @@ def _name(reader: Reader, node: s.Symbol | s.Word) -> Draft:
 
 
 def _is_zero_matrix(reader: Reader, node: s.Node) -> bool:
-    is_letter = node in (s.Symbol("O", "blackboard"), s.Symbol("O", "bold"))
     return (
-        is_letter
+        node in _ZERO_MATRICES
         and not reader.scope.is_bound(Name("O", "bold"))
         and "array" not in reader.scope.survey.uses[Name("O", "bold")]
     )
@@ -313,4 +313,4 @@ _RULES: dict[type, Callable[[Reader, Any], Draft]] = {
     s.Relation: _refusing("a relation stands inside an expression"),
     s.Sequence: _refusing("a list is not an expression that can be judged"),
 }
-RULES = {kind: factors.before(rule) for kind, rule in _RULES.items()}
+RULES = {kind: factors.before(kind, rule) for kind, rule in _RULES.items()}

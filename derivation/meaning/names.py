@@ -80,6 +80,11 @@ class Name(NamedTuple):
         return self._replace(sup=self.sup.replace(UPPER_INDEX, ""), arity=0)
 
     @_derived
+    def relatives(self) -> tuple["Name", ...]:
+        """Itself, and the whole that it is a part of, in either weight."""
+        return tuple(dict.fromkeys((self, self.twin, self.whole, self.whole.twin)))
+
+    @_derived
     def capital(self) -> "Name":
         return self._replace(letter=self.letter[0].upper() + self.letter[1:])
 

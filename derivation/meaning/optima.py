@@ -14,6 +14,7 @@ from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.terms import ONE
 
+_EXTREMES = (s.Word("max"), s.Word("min"))
 _KINDS = ("min", "max", "argmin", "argmax")
 
 
@@ -40,7 +41,7 @@ def split_optimum(node: s.Node) -> tuple[s.Node, s.Node] | None:
 
 def indices_under(head: s.Node, body: s.Node) -> list[tuple[str, s.Node | None, s.Node | None]]:
     """The indices of a max or a min over the members of a family, each with its first and last value if written."""
-    if not (isinstance(head, s.Script) and head.base in (s.Word("max"), s.Word("min")) and head.sub):
+    if not (isinstance(head, s.Script) and head.base in _EXTREMES and head.sub):
         return []
     ranges: list[tuple[s.Node, s.Node | None, s.Node | None]]
     match head.sub:

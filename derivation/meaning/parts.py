@@ -121,7 +121,6 @@ def _loosely(reader: Reader, answer: str, cost: int, read: Callable[[], Draft]) 
 
 def _present(reader: Reader, name: Name) -> list[Name]:
     """The weights of this name that the step has, but for one whose definition is being written out."""
-    expanding = {definition.name for definition in reader.expanding}
     found = [
         each
         for each in dict.fromkeys((name.plain.twin, name.plain))
@@ -129,6 +128,9 @@ def _present(reader: Reader, name: Name) -> list[Name]:
         or each in reader.arguments
         or (reader.progress.strict and each in reader.scope.declarations)
     ]
+    if not found:
+        return []
+    expanding = {definition.name for definition in reader.expanding}
     found = [each for each in found if each not in expanding and not _is_made_of_parts(reader, each)]
     return [
         each

@@ -31,6 +31,7 @@ _BINARY: dict[str, Callable[[Reader, Draft, Draft], Draft]] = {
     "oslash": operations.divided,
     "/": operations.divided,
 }
+_PREFIXES = customs.INCREMENT.set | {"d", "E", "V", "I", "delta", "Re", "Im"}  # letters that act with no brackets
 
 
 def product(reader: Reader, node: s.Node) -> Draft:
@@ -118,9 +119,19 @@ def _dotted_product(reader: Reader, tokens: Tokens) -> Draft:
     )
 
 
+def _is_plain(head: s.Node, rest: Tokens) -> bool:
+    """Whether it is a letter, or round brackets, that cannot act on what follows. Most factors are."""
+    base = head.base if isinstance(head, s.Script) else head
+    if isinstance(base, s.Fence):
+        return base.open in ("(", "||")
+    return isinstance(base, s.Symbol) and base.letter not in _PREFIXES and not (rest and fence_of(rest[0]))
+
+
 def _factor(reader: Reader, tokens: Tokens) -> Taken:
     head, rest = tokens[0], tokens[1:]
     assert isinstance(head, s.Node)
+    if _is_plain(head, rest):
+        return reader.read(head), rest
     if taken := probability_factor(reader, tokens, _chain):
         return taken
     if taken := analysis_factor(reader, tokens, Readers(_chain, _factor)):

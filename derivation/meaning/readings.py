@@ -1,6 +1,6 @@
 """The readings of one step, cheapest first, found as they are asked for."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
@@ -68,6 +68,8 @@ class Readings(Generic[T]):
         self._present = scope.closure(names.union(*map(scope.names_in, assumptions)))
         bodies = (each.body for name in self._present for each in scope.definitions.get(name, ()))
         self._varies = any(map(scope.survey.varies, (*bodies, *(node for each in assumptions for node in each.nodes))))
+        self._averages = has_averages(names)
+        self._taken = scope.survey.sizes | scope.survey.indices | {name.letter for name in self._present}
         self._agenda = Agenda()
         self._floor = NATURAL  # what the overrides of the first reading cost
         self._nodes_read = 0
@@ -110,7 +112,7 @@ class Readings(Generic[T]):
                 reading, suspects = self._attempt(chooser)
             except Misreading as fault:
                 if isinstance(fault, Mismatch) or least < UNLIKELY:
-                    self.faults.append(fault)
+                    self.faults.append(fault.with_traceback(None))  # its frames hold the whole of the attempt
                 self._agenda.branch(chooser, _blamed(fault, chooser))
                 continue
             self._agenda.branch(chooser, suspects)
@@ -122,12 +124,10 @@ class Readings(Generic[T]):
 
     def _attempt(self, chooser: Chooser) -> tuple[Reading[T], list[Question]]:
         """One reading, and the questions whose other answers are worth trying if it does not hold."""
-        survey = self.scope.survey
-        taken = survey.sizes | survey.indices | {name.letter for name in self._present}
         progress = Progress(
-            self.scope, chooser, Sizes(taken), RULES, symbols.meaning, self._present, self._written, self.strict
+            self.scope, chooser, Sizes(self._taken), RULES, symbols.meaning, self._present, self._written, self.strict
         )
-        progress.varies, progress.averages = self._varies, has_averages(self._written)
+        progress.varies, progress.averages = self._varies, self._averages
         reader = Reader(progress)
         try:
             build = self._read(reader)
@@ -212,7 +212,7 @@ _SHAPING = frozenset(
 def _doubt_descriptions(reader: Reader, meaning: object) -> None:
     """Doubts for the symbols of which something was said that was not understood, and for old definitions."""
     scope, labels = reader.scope, t.unknown_names(meaning) if isinstance(meaning, t.Node) else frozenset()
-    for name in sorted(reader.progress.present):
+    for name in sorted(reader.progress.present & scope.traits.keys()):
         if name.latex in labels and (said := scope.trait(name, Quality.OBSCURE)):
             where = "the notes say" if said.place.line is None else f"line {said.place.line} says"
             message = f"what {where} of {name.latex} was not understood"
@@ -317,8 +317,9 @@ class Goal:
         reader.progress.looks_ahead = frozenset().union(*map(scope.survey.shifts, sides)) == {"+"}
         reader.progress.varies |= any(map(scope.survey.varies, sides))
         reader.progress.probability.goal = self.conclusion
-        reader.progress.uses = _uses_in(self, scope)
-        reader.progress.on_both_sides = _letters(sides[0]) & _letters(sides[1])
+        premises = (self.premise.lhs, self.premise.rhs) if self.premise else ()
+        reader.progress.uses = scope.survey.uses_under(*sides, *premises)
+        reader.progress.on_both_sides = _letters(sides[0], scope) & _letters(sides[1], scope)
         conclusion = propositions.relation(reader, self.conclusion)
         if self.premise is None:
             return propositions.quantified(reader, conclusion)
@@ -333,13 +334,8 @@ class Goal:
         return propositions.quantified(reader, lambda: connective(premise(), conclusion()))
 
 
-def _letters(side: s.Node) -> frozenset[Name]:
-    return frozenset(Name(node.letter, node.font) for node in s.walk(side) if isinstance(node, s.Symbol))
-
-
-def _uses_in(goal: Goal, scope: Scope) -> Mapping[Name, frozenset[str]]:
-    statements = (goal.conclusion, *((goal.premise,) if goal.premise else ()))
-    return scope.survey.uses_under(*(side for each in statements for side in (each.lhs, each.rhs)))
+def _letters(side: s.Node, scope: Scope) -> frozenset[Name]:
+    return frozenset([Name(node.letter, node.font) for node in scope.survey.leaves(side) if isinstance(node, s.Symbol)])
 
 
 def readings_of(

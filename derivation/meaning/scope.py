@@ -184,8 +184,10 @@ class Scope:
 
     def recent_trait(self, name: Name, quality: Quality) -> Trait | None:
         """What was said nearby of the name in either weight, or of the whole that it is a part of."""
-        found = (self.trait(each, quality) for each in (name, name.twin, name.whole, name.whole.twin))
-        return next((each for each in found if each and not self.is_stale(each.place)), None)
+        for each in name.relatives:
+            if each in self.traits and (found := self.traits[each].get(quality)) and not self.is_stale(found.place):
+                return found
+        return None
 
     def marking(
         self, names: Iterable[Name], quality: Quality, on: tuple[s.Node, ...] = (), *, is_certain: bool = True

@@ -24,6 +24,7 @@ from derivation.meaning.uses import Uses, links_in, uses_in
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
+_MAY_BE_NAMES = frozenset((s.Symbol, s.Word, s.Script))
 _DS = ([s.Symbol("d")], [s.Symbol("d", "roman")])
 _VARYING = frozenset((*map(s.Operator, ("nabla", "partial")), *map(s.Word, ("min", "max", "argmin", "argmax"))))
 
@@ -49,7 +50,8 @@ class Survey:
     bars_are_doubled: bool = False  # as in p(x \| y), where Markdown's escape of a bar was left in
     _mentions: dict[tuple[s.Node, s.Span], Mention | None] = field(default_factory=dict)
     _names: dict[s.Node, frozenset[Name]] = field(default_factory=dict)
-    _uses: dict[s.Node, list[tuple[Name, str]]] = field(default_factory=dict)
+    _uses: dict[s.Node, frozenset[tuple[Name, str]]] = field(default_factory=dict)
+    _leaves: dict[s.Node, frozenset[s.Node]] = field(default_factory=dict)
     _varies: dict[s.Node, bool] = field(default_factory=dict)
     _shifts: dict[s.Node, frozenset[str]] = field(default_factory=dict)
 
@@ -70,10 +72,10 @@ class Survey:
         return name.letter in self.with_minus
 
     def mention(self, node: s.Node) -> Mention | None:
-        if not isinstance(node, s.Symbol | s.Word | s.Script):
+        if type(node) not in _MAY_BE_NAMES:
             return None
         key = node, node.span  # the indices and powers of a mention keep their own positions
-        if not (found := self._mentions.get(key)):
+        if (found := self._mentions.get(key, False)) is False:
             found = mention(node, self)
             if found and isinstance(number := getattr(node, "sub", None), s.Number) and self._counts_past_ten(found):
                 found = found._replace(name=found.name._replace(arity=1), indices=(number,))
@@ -120,12 +122,22 @@ class Survey:
     def uses_under(self, *roots: s.Node) -> Mapping[Name, frozenset[str]]:
         """The uses in these expressions alone."""
         found: Uses = defaultdict(set)
-        for node in chain.from_iterable(map(s.walk, roots)):
-            if node not in self._uses:
-                self._uses[node] = uses_in(node, self.mention, self.sizes)
-            for name, use in self._uses[node]:
-                found[name].add(use)
+        for name, use in chain.from_iterable(map(self._uses_under, roots)):
+            found[name].add(use)
         return {name: frozenset(uses) for name, uses in found.items()}
+
+    def _uses_under(self, node: s.Node) -> frozenset[tuple[Name, str]]:
+        if (found := self._uses.get(node)) is None:
+            own = frozenset(uses_in(node, self.mention, self.sizes))
+            found = self._uses[node] = own.union(*map(self._uses_under, s.children(node)))
+        return found
+
+    def leaves(self, node: s.Node) -> frozenset[s.Node]:
+        """The letters, words, numbers and operators that an expression is written with."""
+        if (found := self._leaves.get(node)) is None:
+            parts = s.children(node)
+            found = self._leaves[node] = frozenset().union(*map(self.leaves, parts)) if parts else frozenset((node,))
+        return found
 
     def links_in(self, section: int) -> set[tuple[Name, Name]]:
         return self.links_by_section[section]
@@ -162,7 +174,7 @@ def survey(*sections: Iterable[s.Statement]) -> Survey:
             found.written_under[named.name.stem].update(map(unparse, parts))
             if any(letter_of(part) in found.indices | customs.INDEX.set for part in parts):
                 found.families.add(named.name.stem)
-    shown = found._uses = {node: uses_in(node, found.mention, found.sizes) for node in distinct}
+    shown = {node: uses_in(node, found.mention, found.sizes) for node in distinct}
     for section in by_section:
         uses: Uses = defaultdict(set)
         found.uses_by_section.append(uses)

@@ -26,7 +26,7 @@ class Readers(NamedTuple):
 
 
 def syntax_of(tokens: Tokens) -> s.Node:
-    nodes = tuple(token for token in tokens if isinstance(token, s.Node))
+    nodes = tuple([token for token in tokens if isinstance(token, s.Node)])
     if not nodes:
         raise Unreadable("an operator has nothing to act on")
     return joined(nodes)

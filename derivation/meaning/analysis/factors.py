@@ -38,20 +38,21 @@ _FACTORS = (
     letters.lettered_function,
     complex_entries.real_or_imaginary_part,
 )
-_NODES = (
-    repeated_indices.summed,
-    marks.marked_number,
-    integrals.between_ends,
-    complex_entries.complex_symbol,
-    complex_entries.conjugated,
-)
+_NODES: dict[Callable[[Reader, s.Node], Draft | None], tuple[type, ...]] = {  # with the nodes that each may take
+    repeated_indices.summed: (s.Node,),
+    marks.marked_number: (s.Script, s.Fence, s.Root),
+    integrals.between_ends: (s.Script,),
+    complex_entries.complex_symbol: (s.Symbol, s.Script, s.Accent),
+    complex_entries.conjugated: (s.Script,),
+}
 
 
-def before(rule: Callable[[Reader, Any], Draft]) -> Callable[[Reader, Any], Draft]:
+def before(kind: type, rule: Callable[[Reader, Any], Draft]) -> Callable[[Reader, Any], Draft]:
     """The rule for a kind of node, for those nodes that are of none of these kinds."""
+    specials = [special for special, kinds in _NODES.items() if issubclass(kind, kinds)]
 
     def read(reader: Reader, node: s.Node) -> Draft:
-        for special in _NODES:
+        for special in specials:
             if draft := special(reader, node):
                 return draft
         return rule(reader, node)
@@ -61,7 +62,10 @@ def before(rule: Callable[[Reader, Any], Draft]) -> Callable[[Reader, Any], Draf
 
 def analysis_factor(reader: Reader, tokens: Tokens, readers: Readers) -> Taken | None:
     """The first factor of a product, if it is of one of these kinds."""
-    return next(filter(None, (read(reader, tokens, readers) for read in _FACTORS)), None)
+    for read in _FACTORS:
+        if taken := read(reader, tokens, readers):
+            return taken
+    return None
 
 
 def regrouped(node: s.Sum) -> s.Sum:

@@ -199,7 +199,7 @@ def _open_integrals(node: s.Node, found: list[s.Node], outside: list[s.Node]) ->
 def antiderivatives(reader: Reader, statement: Statement) -> Callable[[], t.Proposition] | None:
     """An equation between antiderivatives says that the two sides have one derivative."""
     sides, outside = (statement.lhs, statement.rhs), list[s.Node]()
-    if statement.sign != "=" or not any(s.Operator("int") in s.walk(side) for side in sides):
+    if statement.sign != "=" or not any(s.Operator("int") in reader.scope.survey.leaves(side) for side in sides):
         return None
     if arguments_of_laws(reader, list(sides)):  # an integral of a density is over all its values
         return None

@@ -37,10 +37,10 @@ class Node(_Worked):
     span: Span = field(default=NOWHERE, compare=False, repr=False, kw_only=True)
 
     def __eq__(self, other: object) -> bool:
-        if type(other) is not type(self):
-            return False
+        if self is other or type(other) is not type(self):
+            return self is other
         parts = _PARTS[type(self)]
-        return self is other or bool(parts(self) == parts(other))
+        return parts(self) == parts(other)
 
     def __hash__(self) -> int:
         try:
