@@ -42,4 +42,5 @@ def _budget(failure: Failure) -> int:
         return hints.REPAIRS
     nodes = sum(len(t.subterms(each)) for each in (claim.goal, *(fact.proposition for fact in claim.facts)))
     edits = min(_MOST_EDITS, _WORK // nodes // (4 if t.holds_any(claim.goal, t.Expectation, t.Optimum) else 1))
-    return edits if failure.link.has_new_symbols and not failure.unrelated else min(hints.ONE_SLIP, edits)
+    is_hopeful = (failure.link.has_new_symbols or failure.link.left_is_sound) and not failure.unrelated
+    return edits if is_hopeful else min(hints.ONE_SLIP, edits)
