@@ -46,7 +46,7 @@ MATRIX_VALUED = _row(
     "A B M W Sigma Lambda", "As an unknown function beside another capital, one whose values are matrices"
 )
 NUMBER = _row("E F J L N", "A number although a capital, unless it is used as a matrix")
-VECTOR = _row("X Y Z", "As easily a vector as a matrix")
+VECTOR = _row("X Y Z", "As easily a vector as a matrix, and a number in `E[X Y]`")
 FACTOR = _row("alpha eta lambda omega rho sigma tau", "A number, even after a matrix")
 DISCOUNT = _row("gamma lambda rho", "With a superscript T that is a size, a power")
 DIAGONAL_ENTRY = _row("d lambda sigma", "With an index, a diagonal entry of its capital")

@@ -137,6 +137,7 @@ def _costs(reader: Reader, name: Name) -> tuple[dict[str, int], dict[str, int]]:
         )
         is_scalar &= "scalar" in uses or "beside a capital" not in reader.progress.uses.get(name, ())
         is_scalar |= "averaged" in uses and "applied" not in uses  # a random variable
+        is_scalar |= "variate" in reader.progress.uses.get(name, ())
         column = PLAUSIBLE if name.letter in customs.VECTOR or name.arity else STRAINED
         if name.is_bold or is_array:
             return {"matrix": NATURAL, "column": column}, {"scalar": UNLIKELY} if is_scalar and not name.is_bold else {}

@@ -133,6 +133,7 @@ def _placings(node: s.Node, mention_in: MentionIn) -> Iterator[tuple[s.Node, str
                 yield from ((item, use) for use in _beside_brackets(items, at, mention_in))
                 if _is_average(item) and isinstance(fence := items[at + 1 : at + 2] and items[at + 1], s.Fence):
                     yield from ((each, "averaged") for each in fence.items if "|" not in fence.separators)
+                    yield from ((each, "variate") for inside in fence.items for each in _variates(inside, mention_in))
                 if isinstance(item, s.Word) and item.text.lower() in _OF_SQUARES and items[at + 1 :]:
                     operand = items_of(bare(items[at + 1])) if isinstance(items[at + 1], s.Fence) else items[at + 1 :]
                     yield from ((each, "square-valued") for each in operand if _is_capital(mention_in(each)))
@@ -140,6 +141,13 @@ def _placings(node: s.Node, mention_in: MentionIn) -> Iterator[tuple[s.Node, str
             yield from ((child, use) for child in s.children(node) for use in ("factor", "last"))
         case s.Script(base, _, sup) if sup == MINUS_ONE:
             yield from ((each, "inverted") for each in (node, *items_of(bare(base))))
+
+
+def _variates(averaged: s.Node, mention_in: MentionIn) -> tuple[s.Node, ...]:
+    """The factors of E[X Y], where all have the letters of random variables."""
+    factors = items_of(averaged)
+    are_usual = all(each and each.name.letter in customs.VECTOR for each in map(mention_in, factors))
+    return factors if are_usual else ()
 
 
 def _beside_brackets(items: Sequence[s.Node], at: int, mention_in: MentionIn) -> Iterator[str]:

@@ -33,6 +33,7 @@ class Rule(StrEnum):
     UNSUPPORTED_READING = "unsupported-reading"
     CONVENTION = "convention"
     EARLIER_SLIP = "earlier-slip"
+    HABIT = "habit"
     DECLARATION = "declaration"
     DEFINITION = "definition"
     ASSUMPTION = "assumption"
@@ -70,6 +71,11 @@ UNWEIGHED = {
         "other step needs.",
     ),
     Rule.EARLIER_SLIP: ("`unread`", "The step repeats, starts from or follows from a slip that is already reported."),
+    Rule.HABIT: (
+        "`unread`",
+        "Four or more steps of a section would be remarked on, all in the same undeclared letters. That is more "
+        "likely one notation misread than so many slips.",
+    ),
     Rule.DECLARATION: ("`given`", "The relation gives a symbol its shape or its set."),
     Rule.DEFINITION: ("`given`", "One side is a new name, or the sign is `:=`. Its shapes are still checked."),
     Rule.ASSUMPTION: ("`given`", "The relation is assumed, or repeats what was. Later steps that use it list it."),

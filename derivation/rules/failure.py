@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 
 from derivation import terms as t
 from derivation.meaning import learning
+from derivation.meaning.choices import PLAUSIBLE
 from derivation.meaning.learning import Head
 from derivation.meaning.readings import Goal, Reading
 from derivation.meaning.reasons import Doubt, Gravity
@@ -15,6 +17,7 @@ from derivation.rules.catalogue import Rule
 from derivation.rules.judging import Effort, judge_step
 from derivation.rules.links import Link
 from derivation.rules.outcomes import Outcome, Result
+from derivation.rules.passing import claim_to_judge
 from derivation.rules.sides import sides_of, unknowns
 from derivation.syntax.latex import syntax as s
 from derivation.terms import Claim
@@ -23,6 +26,7 @@ Evidence = Mapping[str, object]  # whether each sign holds, by its words in the 
 
 _RECENT_PARAGRAPHS = 2
 _MOST_UNRELATED = 1  # with more unknowns on one side only, no small edit mends a step
+_MOST_READINGS = 3  # under which a typo is searched for
 _LENGTHS = (6, 12)
 
 
@@ -165,6 +169,16 @@ class Failure:
     def versions(self) -> "Iterator[Failure]":
         """Those that an edit could mend, the one that rests on least first."""
         yield from (each for each in (self.alone, self) if each and len(each.unrelated) <= _MOST_UNRELATED)
+
+    @property
+    def otherwise_read(self) -> "Iterator[Failure]":
+        """The same failure under the next readings that are about as natural, if it only rearranges its unknowns."""
+        readings = self.outcome.readings
+        if readings and self.left == self.right and not self.outcome.is_bare:
+            for reading in islice(readings.within(PLAUSIBLE), 1, _MOST_READINGS):
+                claim = claim_to_judge(reading, readings.strict)
+                if not reading.weakenings:
+                    yield replace(self, outcome=replace(self.outcome, reading=reading, claim=claim))
 
     def repair(self, *, budget: int = hints.REPAIRS, tokens_only: bool = False) -> hints.Repair | None:
         return repairing.find(

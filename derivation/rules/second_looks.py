@@ -19,6 +19,7 @@ from derivation.rules.outcomes import Result
 from derivation.rules.records import Record
 from derivation.syntax.latex import syntax as s
 
+_HABIT = 4  # steps that fail alike
 _REACH = 12  # how many links back a slip may lie that explains this one
 
 
@@ -49,8 +50,8 @@ def _is_same_clash(first: Record, second: Record) -> bool:
     return first.before.place.section == second.before.place.section and not names[0].isdisjoint(names[1])
 
 
-def _quieted(record: Record, reason: str) -> Record:
-    quiet = replace(record.link.step(Verdict.UNREAD, reason), cause=reason, rule=Rule.EARLIER_SLIP, set_aside=True)
+def _quieted(record: Record, reason: str, rule: Rule = Rule.EARLIER_SLIP) -> Record:
+    quiet = replace(record.link.step(Verdict.UNREAD, reason), cause=reason, rule=rule, set_aside=True)
     scope = record.before if record.is_finding else record.decision.scope
     return replace(record, decision=replace(record.decision, step=quiet, scope=scope, warning=None))
 
@@ -149,6 +150,27 @@ def with_conventions(records: Sequence[Record]) -> list[Record]:
             record = replace(record, decision=replace(record.decision, step=step))
         reviewed.append(record)
     return reviewed
+
+
+def without_habits(records: Sequence[Record]) -> list[Record]:
+    """Where several steps of a section are accused in the same undeclared letters, their notation was misread."""
+    habits = [_habit(record) for record in records]
+    counts = Counter(filter(None, habits))
+    return [
+        _quieted(record, f"{counts[habit]} steps fail alike, so a notation in them may be misread", Rule.HABIT)
+        if habit and counts[habit] >= _HABIT
+        else record
+        for record, habit in zip(records, habits, strict=True)
+    ]
+
+
+def _habit(record: Record) -> tuple[object, ...] | None:
+    scope, decision = record.before, record.decision
+    if not decision.is_remark or record.link.order or decision.ruling is None:
+        return None
+    reading = decision.outcome and decision.outcome.reading
+    letters = frozenset(name.letter for name in Goal(record.link.statement).names(scope))
+    return (scope.place.section, letters) if letters and not (reading and reading.declarations) else None
 
 
 def _is_chain_rule(record: Record) -> bool:

@@ -26,7 +26,7 @@ from derivation.rules.orders import Orders
 from derivation.rules.parsing import statements_of
 from derivation.rules.records import ARROWS, Record
 from derivation.rules.roles import decide
-from derivation.rules.second_looks import both_ways, once, with_conventions
+from derivation.rules.second_looks import both_ways, once, with_conventions, without_habits
 from derivation.rules.stipulations import restated
 from derivation.rules.symbols import SymbolTable
 from derivation.rules.unused_index import unused_indices
@@ -100,7 +100,7 @@ class Walk:
         for block in self.blocks[-1:]:
             with self._guarded(block):
                 self._review(len(self.records))
-        self.records = with_conventions(self.records)
+        self.records = with_conventions(without_habits(self.records))
 
     @contextmanager
     def _guarded(self, block: Block) -> Iterator[None]:

@@ -33,6 +33,9 @@ def evidence(failure: Failure) -> Evidence:
         "it solves a recent definition for one of its symbols": _rearranges(failure),
         "it is an inequality": link.statement.sign not in ("=", "propto"),
         "it has no unknown": not has_unknowns,
+        "its numbers are all given in this passage": not (
+            has_unknowns or failure.has_moved_on or failure.rests_on_the_past
+        ),
         "its sides have the same unknowns": has_unknowns and failure.left == failure.right,
         "neither side is a name or a number": not any(
             is_numeral(side) or learning.head_of(side, failure.scope) for side in sides

@@ -10,6 +10,7 @@ from derivation.rules.failure import Explanation, Failure
 
 _WORK = 6000  # edits times subterms, in a step that may well be right
 _MOST_EDITS = 180
+_OF_ARRAYS = (t.Transpose, t.Inverse, t.Trace, t.Det, t.Kron, t.Vec, t.Block)
 
 
 def explain(failure: Failure) -> Explanation | None:
@@ -29,10 +30,17 @@ def _weighed(failure: Failure, repair: hints.Repair) -> Explanation:
         "the edit is a rare one": repair.cost > hints.COMMONPLACE,
         "the edit drops or adds a symbol or a term": not (keeps or mends),
         "the edit drops or adds a function": forms.calls(claim.goal) != forms.calls(repair.claim.goal),
+        "the edit reorders what may be numbers": repair.kind == "order" and not _shows_arrays(failure),
         "the edit repeats a symbol": keeps and forms.length(repair.claim.goal) > forms.length(claim.goal),
         "the edit replaces a stray letter": mends,
     }
     return Explanation(Rule.SLIP, evidence=evidence, repair=repair)
+
+
+def _shows_arrays(failure: Failure) -> bool:
+    """Whether a declaration, a font or an operator shows that it is about vectors or matrices."""
+    is_bold = any(name.is_bold for name in failure.goal.names(failure.scope))
+    return is_bold or bool(failure.reading.declarations) or t.holds_any(failure.claim.goal, *_OF_ARRAYS)
 
 
 def _budget(failure: Failure) -> int:

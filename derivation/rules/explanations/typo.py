@@ -5,6 +5,7 @@ An inequality is left to `slip`, since many a wrong edit would make it hold.
 """
 
 from collections import Counter
+from itertools import chain
 
 from derivation import terms as t
 from derivation.rules import hints
@@ -18,7 +19,7 @@ _MAY_LOSE_A_SYMBOL = (t.Derivative, t.Differential, t.Expectation, t.Covariance,
 def explain(failure: Failure) -> Explanation | None:
     if failure.link.statement.sign not in ("=", "propto"):
         return None
-    hopeful = (each for each in failure.versions if not _has_a_lone_unknown(each))
+    hopeful = (each for each in chain(failure.versions, failure.otherwise_read) if not _has_a_lone_unknown(each))
     return next((_weighed(each, repair) for each in hopeful if (repair := each.repair(tokens_only=True))), None)
 
 
@@ -26,6 +27,7 @@ def _weighed(failure: Failure, repair: hints.Repair) -> Explanation:
     evidence = {
         **failure.prospects,
         "it needs a definition from far back": failure.rests_on_the_past,
+        "the edit is of an index": repair.kind == "index digit",
         "the edit makes it an identity": not (repair.claim.facts or t.holds_any(repair.claim.goal, t.Named)),
         "it gives an unknown a number": bool(failure.left) != bool(failure.right),
         "the edit is a rare one": not repair.is_usual,

@@ -16,7 +16,7 @@ from derivation.rules.hints.spelling import parsed
 from derivation.syntax.latex import Macros, syntax
 from derivation.syntax.latex.syntax import Node
 
-TOKEN_KINDS = ("sign", "digit", "exponent")
+TOKEN_KINDS = ("sign", "digit", "index digit", "exponent")
 
 _SIGNS = {"+": "-", "-": "+", "−": "+"}
 _COSTS = {
@@ -135,6 +135,6 @@ def _digits(written: _Side, position: int, *, least: int) -> Iterator[tuple[str,
     for digit in sorted(set(range(least, 10)) - {old}):
         replacement, is_next = Replacement(position, position + 1, str(digit)), abs(digit - old) == 1
         if script == "sub":
-            yield from [("digit of an index", "digit", replacement)] if is_next else ()
+            yield from [("digit of an index", "index digit", replacement)] if is_next else ()
         else:
             yield "next digit" if is_next else "other digit", "exponent" if script else "digit", replacement
