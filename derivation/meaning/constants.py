@@ -7,6 +7,7 @@ from derivation.meaning import operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.meaning.context import Draft, Reader, constant, scalar
 from derivation.meaning.entries import Indices, column
+from derivation.meaning.faults import Unreadable
 from derivation.meaning.kinds import declared
 from derivation.meaning.names import Name
 from derivation.meaning.sizes import Unknown
@@ -14,6 +15,7 @@ from derivation.syntax.prose.cues import Quality
 from derivation.terms import ONE
 
 _LETTERS = frozenset(("I", "pi", "e", "delta"))
+_REALS = Name("R", "blackboard")
 _ARRAYS = frozenset(("array", "measured", "applied"))
 
 
@@ -21,6 +23,8 @@ def well_known(reader: Reader, name: Name, indices: Indices) -> Draft | None:
     """I, pi, e, the Kronecker delta and unit vectors, unless the notes give these letters another meaning."""
     scope = reader.scope
     qualities = scope.traits.get(name, {})
+    if name == _REALS and not scope.is_bound(name):
+        raise Unreadable("a relation between sets is not judged")
     if name.letter not in _LETTERS and not qualities:
         return None
     if Quality.ONES in qualities:

@@ -26,6 +26,7 @@ something said in words. So each rule that could explain a failure gives its evi
 |---|---|---|
 | {weights.FINDING:g} or more | A finding: "this is wrong" | `refuted`, `conditional` or `ill-shaped` |
 | {weights.WARNING:g} or more | A warning: "look here" | `given` or `unread`, as the excusing rule says |
+| {weights.EARLY_WARNING:g} or more | The same, if the step's symbols are all new | The same |
 | Less | None. The step is *set aside*, and the last line counts it. | The same |
 
 The judges confirm the failure behind each remark, and pass each edit that is offered. What is remarked on is not

@@ -45,6 +45,8 @@ def decide(link: Link, scope: Scope, options: Options, premise: Statement | None
         return given(link, scope, Rule.NO_CLAIM, "a side condition")
     if not link.order and is_about_shapes(relation):
         return given(link, scope, Rule.NO_CLAIM, "a reminder of shapes")
+    if link.order != "claim" and (declared := stipulations.by_typical_entry(link, scope)):
+        return given(link, declared, Rule.DECLARATION, "a matrix, given by a typical entry")
     if worked := as_worked_example(link, scope, options):
         return worked
     if _is_a_range(link, scope):

@@ -33,17 +33,18 @@ def rule_on(failure: Failure) -> Ruling:
     rules = IF_FALSE if is_false else IF_ILL_SHAPED
     signs = assertion.evidence(failure) if is_false else {}
     excuses = [found for explain in rules.excusing.values() if (found := explain(failure))]
+    least = weights.EARLY_WARNING if failure.link.has_new_symbols else weights.WARNING
     accusations: list[Explanation] = []
     bar = _best_score(excuses) - weights.of_assertion(signs)
     for rule, explain in rules.accusing.items():
         ceiling = weights.ceiling(rule, failure.prospects if is_false else {})
         is_useful = ceiling > _best_score(accusations) and not any(each.repair for each in accusations)
-        if is_useful and ceiling - bar >= weights.WARNING and (found := explain(failure)):
+        if is_useful and ceiling - bar >= least and (found := explain(failure)):
             accusations.append(found)
-    if _best_score(accusations) - bar >= weights.WARNING:
+    if _best_score(accusations) - bar >= least:
         excuses += [found for explain in rules.costly.values() if (found := explain(failure))]
     margin = _best_score(accusations) + weights.of_assertion(signs) - _best_score(excuses)
-    level = Level(sum(margin >= least for least in (weights.WARNING, weights.FINDING)))
+    level = Level(sum(margin >= each for each in (least, weights.FINDING)))
     if failure.doubts(Gravity.GRAVE):
         level = min(level, Level.WARNING)
     cured = [each for each in accusations if each.repair] or accusations

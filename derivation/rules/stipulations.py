@@ -11,6 +11,7 @@ from derivation.meaning.names import ZERO, Name, is_numeral, letter_of
 from derivation.meaning.optima import split_optimum
 from derivation.meaning.readings import Goal, Readings, readings_of
 from derivation.meaning.scope import Assumption, Scope, Statement
+from derivation.meaning.sums import free_letters
 from derivation.rules.catalogue import Rule
 from derivation.rules.forms import is_short
 from derivation.rules.links import Link
@@ -39,6 +40,28 @@ def declare(link: Link, scope: Scope) -> Stipulation:
     if extended and any(learning.subjects_of(subject, extended)):
         return Stipulation(extended, Rule.DECLARATION, "a declaration")
     return Stipulation(scope, Rule.DECLARATION, "a statement of membership, taken on trust")
+
+
+def is_typical_entry(side: s.Node) -> bool:
+    """Whether it is the likes of (a_ij), which stands for a whole matrix."""
+    inside = side.base if isinstance(side, s.Script) else side
+    is_bracketed = isinstance(inside, s.Matrix) or (isinstance(inside, s.Fence) and inside.open in ("(", "[", "{"))
+    is_raised = isinstance(side, s.Script) and side.sub is None
+    return is_bracketed and not is_raised and len(s.children(inside)) == 1 and {"i", "j"} <= free_letters(inside)
+
+
+def by_typical_entry(link: Link, scope: Scope) -> Scope | None:
+    """The scope after `A = [a_ij]`, which makes A a matrix, of the size that a subscript gives, and no number."""
+    head, body = left_head(link, scope), link.statement.rhs
+    if not (head and not head.indices and head.parameters is None and is_typical_entry(body)):
+        return None
+    scope, size = scope.undefining(head.name), body.sub if isinstance(body, s.Script) else None
+    if isinstance(size, s.Infix) and size.operators == ("times",):
+        scope = learning.declare(scope, link.statement.lhs, *size.operands)
+    elif head.name not in scope.declarations:
+        scope = learning.declare(scope, link.statement.lhs, None, None)
+    is_plain = all(name.stem == head.name.stem for name in scope.survey.names(s.children(body)[0]))
+    return scope if is_plain else scope.obscuring((head.name,))
 
 
 def heads(link: Link, scope: Scope) -> list[tuple[Head, Statement]]:

@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from derivation.rules.catalogue import Rule
 
 FINDING = 2.0  # the least margin of a finding
-WARNING = 0.5
+WARNING = 1.5
+EARLY_WARNING = 0.5  # where the symbols are all new, so that little can have been said of them and not read
 BASE = "always"
 
 ASSERTION = {

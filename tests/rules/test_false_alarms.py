@@ -46,3 +46,25 @@ def test_rounding_excuses_no_larger_gap_than_the_digits_allow(text):
 def test_a_zero_that_was_set_for_a_whole_family_passes_no_step_that_it_empties():
     text = r"Here $u_i = 0$ marks the controls. Then $$\sum_i (u_i - c) w_i = \sum_i u_i (w_i + w_i) - c \sum_i w_i$$"
     assert not check(text).steps[-1].verdict.is_pass
+
+
+def test_a_typical_entry_makes_a_matrix_and_no_number():
+    opening = r"Let $C = [c_{ij}]_{n \times n}$ and $D = [d_{ij}]_{n \times n}$. "
+    assert check(opening + r"$$\|C - D\|_F^2 = \sum_{i,j} (c_{ij} - d_{ij})^2$$").steps[-1].verdict.is_pass
+    assert not check(opening + r"$$C D C = C C D$$").steps[-1].verdict.is_pass
+
+
+def test_a_space_is_no_power_of_a_number():
+    report = check(r"$$F = \mathbb{R}^5 \\ F = \mathbb{R}^6$$")
+    assert not any(step.verdict.is_finding for step in report.steps)
+
+
+def test_steps_that_all_fail_alike_are_taken_for_a_misread_notation():
+    rows = [rf"$$\frac{{d}}{{du}} (u + w)^{k} = {k} (u - w)^{{{k - 1}}}$$" for k in range(3, 7)]
+    assert sum(step.verdict.is_finding for step in check("\n\n".join(rows[:2])).steps) == 2
+    assert [step.rule for step in check("\n\n".join(rows)).steps] == ["habit"] * 4
+
+
+def test_a_typo_is_found_under_a_rival_reading():
+    step = check(r"$$\frac{ABB - BBC}{ABB} = 1 + \frac{BBC}{ABB}$$").steps[-1]
+    assert (step.rule, step.edit.new) == ("typo", "-")

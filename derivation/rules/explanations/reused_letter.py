@@ -9,7 +9,7 @@ from derivation.meaning.names import Name
 from derivation.meaning.qualities import OF_SQUARE
 from derivation.meaning.readings import Goal, readings_of
 from derivation.meaning.scope import Scope
-from derivation.meaning.sums import free_letters
+from derivation.rules import stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 from derivation.rules.links import Link
@@ -23,7 +23,9 @@ def explain(failure: Failure) -> Explanation:
     scopes = (scope,) if failure.is_claim else (scope, scope.nearby(keeping_shapes=False))  # a claim has had that look
     evidence = {
         "the clash lies in a definition that it uses": (is_elsewhere := _lies_elsewhere(link, failure.outcome)),
-        "it gives a matrix by a typical entry": any(_is_typical_entry(side.node) for side in (link.left, link.right)),
+        "it gives a matrix by a typical entry": any(
+            stipulations.is_typical_entry(side.node) for side in (link.left, link.right)
+        ),
         "it gives a name a matrix of numbers": _is_example(link, scope),
         "its left side stands for two things": _is_reused(link, scope),
         "it introduces a notation": _introduces_notation(link, scope),
@@ -49,12 +51,6 @@ def _lies_elsewhere(link: Link, outcome: Outcome) -> bool:
     culprits = [node for node, _ in outcome.fault.culprits if node] if isinstance(outcome.fault, Mismatch) else []
     written = {(node, node.span) for side in (link.left, link.right) for node in s.walk(side.node)}
     return bool(culprits) and written.isdisjoint((part, part.span) for node in culprits for part in s.walk(node))
-
-
-def _is_typical_entry(side: s.Node) -> bool:
-    """Whether it is the likes of (a_ij)."""
-    inside = side.base if isinstance(side, s.Script) else side
-    return isinstance(inside, s.Fence) and inside.open in ("(", "[", "{") and {"i", "j"} <= free_letters(inside)
 
 
 def _is_example(link: Link, scope: Scope) -> bool:
