@@ -31,7 +31,11 @@ def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
 def _by_form(reader: Reader, name: Name, fence: s.Fence) -> bool | None:
     """The answer, where the brackets themselves or a declaration or definition settle it."""
     scope = reader.scope
-    if name.letter == "I" or name.letter in reader.indices or name in reader.arguments:
+    if (
+        (name.letter == "I" and not scope.parameters_of(name))
+        or name.letter in reader.indices
+        or name in reader.arguments
+    ):
         return len(fence.items) > 1
     definitions = scope.definitions.get(name) or scope.definitions.get(name.twin, ())
     if len(fence.items) > 1 and (fence.open == "(" or name.font == "word"):

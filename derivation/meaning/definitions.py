@@ -31,7 +31,7 @@ def definition_of(reader: Reader, name: Name, indices: Indices) -> Definition | 
             return None
         if _is_held_fixed(reader, name) or is_past_example(reader, definition):
             return None
-        if reader.progress.varies and _is_observed(reader, definition):
+        if (reader.progress.varies or _is_conditioned_on(reader, name)) and _is_observed(reader, definition):
             reader.remark(f"{name.latex} is read as data, which is held fixed")
             return None
         if definition in reader.expanding and not definition.general:
@@ -58,6 +58,16 @@ def _is_held_fixed(reader: Reader, name: Name) -> bool:
         return False
     reader.remark(f"{name.latex} is held fixed{held.place}")
     return True
+
+
+def _is_conditioned_on(reader: Reader, name: Name) -> bool:
+    """Whether it is the y of a chain that starts with p(w | y), or with its logarithm."""
+    goal = reader.progress.probability.goal
+    if not (goal and goal.subject and name.letter in customs.TARGET):
+        return False
+    fences = (each for each in s.walk(goal.subject) if isinstance(each, s.Fence) and "|" in each.separators)
+    is_density = any(each.letter in customs.DENSITY for each in reader.scope.survey.names(goal.subject))
+    return is_density and any(name in reader.scope.survey.names(each) for each in fences)
 
 
 def _is_observed(reader: Reader, definition: Definition) -> bool:

@@ -26,6 +26,8 @@ def is_density(scope: Scope, name: Name, fence: s.Fence) -> bool:
     named = [scope.survey.mention(item) for item in fence.items if not _is_list(item)]
     if name.letter == "Q":
         return len(named) == 1 and named[0] is not None and named[0].name.letter in customs.LATENT
+    if name.letter == "pi":  # a policy
+        return name.sub.lstrip("\\") in customs.INDEXING_PARAMETER and all(named)
     is_of_events = name.letter not in ("p", "q") and all(map(_may_be_event, fence.items))
     return name.letter in customs.DENSITY and (all(named) or is_of_events)
 

@@ -11,6 +11,7 @@ from derivation.meaning.faults import Unreadable
 from derivation.meaning.learning import is_density
 from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, UNIT, bare, items_of, without_superscript
 from derivation.meaning.probability.laws import is_of_a_number, law_in, said_law
+from derivation.meaning.probability.worked_moments import moment_name
 from derivation.meaning.qualities import CAVEATS, MOMENTS, OF_SQUARE, PROBABILISTIC, PROPOSITIONAL
 from derivation.meaning.scope import Assumption, Attribution, Scope, Statement
 from derivation.syntax.latex import parse_expression, unparse
@@ -20,7 +21,17 @@ from derivation.syntax.prose.cues import Attribute, Cues, Quality
 Subject = Callable[[int], s.Node | None]  # of the formula that is this block
 
 _GUIDING = frozenset(
-    (Quality.IDENTITY, Quality.ONES, Quality.SIGMOID, Quality.SOFTMAX, Quality.ELEMENTWISE, Quality.FUNCTION)
+    (
+        Quality.IDENTITY,
+        Quality.ONES,
+        Quality.SIGMOID,
+        Quality.SOFTMAX,
+        Quality.ELEMENTWISE,
+        Quality.FUNCTION,
+        Quality.DENSITY,
+        Quality.NONLINEAR,
+        Quality.CONDITION_NUMBER,
+    )
 )
 _TRAITS = frozenset(
     (
@@ -103,7 +114,9 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
         return traits.said(scope, node, Quality.RECTANGULAR, is_certain=False)
     if quality is Quality.DISTRIBUTED:
         scope = said_law(scope, node, attribute.law, [subject(at) for at in attribute.among])
-        return learning.expect(scope, node, "scalar")
+        return learning.expect(scope, node, "scalar") if attribute.law not in ("", "normal") else scope
+    if law_in(node) or (quality is Quality.COVARIANCE and moment_name(node)):
+        return scope  # "the Gaussian N(m, S)" and "the covariance Cov(x, y)" only name what is written
     if quality is Quality.DEFINED:
         return _defined_in_words(scope, node, of)
     if quality is Quality.RANDOM:

@@ -131,11 +131,13 @@ _ORDERS = {"<": "<", "<=": "<=", "=": "=", ">=": ">=", ">": ">", "!=": "<>"}  # 
 
 
 def _is_replaced(old: Assumption, new: Assumption) -> bool:
-    """By the same thing said again, or by the other case of it, as x > 0 is by x < 0."""
+    """By the same thing said again, by the other case of it, as x > 0 is by x < 0, or a law by a new one."""
     one, other = old.content, new.content
     if not (isinstance(one, Statement) and isinstance(other, Statement)) or one == other or old.place.by_directive:
         return one == other
     is_alike = (one.lhs, one.rhs, one.qualifiers) == (other.lhs, other.rhs, other.qualifiers)
+    if one.sign == other.sign == "sim":
+        return is_alike
     cases = [set(_ORDERS.get(each.sign, "<=>")) for each in (one, other)]
     return is_alike and (cases[0].isdisjoint(cases[1]) or {one.sign, other.sign} == {"<=", ">="})
 
@@ -337,7 +339,8 @@ class Scope:
         while waiting:
             name = waiting.pop()
             own = (each for each in densities if each.letter[0] == name.letter)
-            for relative in {*own, name, name.twin, name.whole, name.whole.twin, name.whole.capital}:
+            unprimed = (name._replace(sup=""),) if name.sup.endswith("'") else ()
+            for relative in {*own, name, name.twin, name.whole, name.whole.twin, name.whole.capital, *unprimed}:
                 for definition in self.definitions.get(relative, ()):
                     new = ({relative} | self.survey.names(definition.body)) - found
                     found |= new

@@ -230,6 +230,11 @@ def _note_letters(node: s.Node, found: Survey) -> None:
             found.sizes.update(set(_size_letters(sup)) if sup else ())
         case s.Script(s.Symbol("R", font), None, sup) if sup and font in ("blackboard", "calligraphic"):
             found.sizes.update(_size_letters(sup))
+        case s.Relation((s.Infix(sizes, ("times",)),), ()) if set(map(letter_of, sizes)) <= customs.SIZE.set - {
+            "p",
+            "q",
+        }:
+            found.sizes.update(_size_letters(node))  # as in "the N x N matrix"
         case s.Script(s.Symbol("I") | s.Number(), sub, _) if sub:
             found.sizes.update(set(_size_letters(sub)) - customs.INDEX.set)
         case s.Relation((first, s.Sequence(items) | s.Fence(_, _, items)), _) if _has_dots(items):
@@ -316,6 +321,12 @@ def _primes_transpose(nodes: list[s.Node]) -> bool:
     signs = sum(
         item.sup == s.Label("'") and bool(later) and (item.base in later or isinstance(item.base, s.Fence))
         for item, later in primed
+    )
+    signs += sum(
+        after == s.Script(item.base, item.sub, s.Label("'")) and (letter_of(item.base) or "").isupper()
+        for items in products
+        for item, after in pairwise(items)
+        if isinstance(item, s.Script) and item.sup is None
     )
     has_slope = any(
         item.sup == s.Label("'")

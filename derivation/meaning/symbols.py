@@ -1,5 +1,7 @@
 """What a name stands for: a constant, a definition, a part of something larger, or a variable of its own."""
 
+import sympy
+
 from derivation import terms as t
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.constants import well_known
@@ -14,6 +16,8 @@ from derivation.meaning.parts import as_part, as_whole
 from derivation.meaning.reasons import Gap, Gravity
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Quality
+
+_PI, _NUMBER_OR_FUNCTION = Name("pi"), {"number": NATURAL, "function": PLAUSIBLE}
 
 
 def canonical(reader: Reader, name: Name) -> Name:
@@ -45,6 +49,8 @@ def meaning(reader: Reader, name: Name, indices: Indices = ()) -> Draft:
     name = canonical(reader, _solved_for(reader, name))
     if name in reader.arguments:
         return reader.arguments[name]
+    if name == _PI and reader.scope.parameters_of(name) and reader.ask("pi", None, _NUMBER_OR_FUNCTION) == "number":
+        return constant(sympy.pi)
     if found := definition_of(reader, name, indices):
         value = expand(reader, found, indices)
         with blaming(reader, found):

@@ -3,17 +3,22 @@
 Bayes' rule has a new density on its left, and `A x + b ~ N(m, S)` has the sign of an assumption.
 """
 
-from derivation.meaning import learning
-from derivation.meaning.names import items_of
+from derivation.meaning import customs, learning
+from derivation.meaning.analysis.bound import infinity
+from derivation.meaning.names import Name, items_of
 from derivation.meaning.probability.information import is_measure
 from derivation.meaning.probability.laws import law_in
-from derivation.meaning.probability.unknown_laws import densities_in, is_determined
+from derivation.meaning.probability.supports import orders_in
+from derivation.meaning.probability.unknown_laws import densities_in, is_determined, is_posterior
+from derivation.meaning.probability.worked_moments import is_worked_moment, moment_name, with_value
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
-from derivation.meaning.scope import Scope
+from derivation.meaning.scope import Assumption, Scope, Statement
+from derivation.results import Verdict
 from derivation.rules import steps, stipulations
+from derivation.rules.catalogue import Rule
 from derivation.rules.conclusions import upheld, weighed
-from derivation.rules.decisions import Decision, undecided
+from derivation.rules.decisions import Decision, given, undecided
 from derivation.rules.explanations import unsaid_independence
 from derivation.rules.failure import Failure
 from derivation.rules.judging import judge_step
@@ -21,7 +26,7 @@ from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Result
 from derivation.syntax.latex import syntax as s
-from derivation.syntax.prose.cues import Role
+from derivation.syntax.prose.cues import Quality, Role
 
 
 def as_law(link: Link, scope: Scope, options: Options) -> Decision | None:
@@ -32,6 +37,7 @@ def as_law(link: Link, scope: Scope, options: Options) -> Decision | None:
         return None
     is_measured = is_measure(lhs)
     relates = bool(densities_in(scope, [rhs])) or any(map(is_measure, s.walk(rhs)))
+    relates |= link.statement.sign == "propto" and is_posterior(scope, lhs)
     if not (is_measured or (head.name.font == "density" and (relates or is_determined(scope, lhs)))):
         return None
     outcome = judge_step(Goal(link.statement), scope, seed=options.seed)
@@ -46,6 +52,49 @@ def as_law(link: Link, scope: Scope, options: Options) -> Decision | None:
         return None
     decision = weighed(failure, options)
     return decision if decision.is_remark or decision.warning or decision.step.verdict.is_pass else None
+
+
+def as_bare_law(link: Link, scope: Scope) -> Decision | None:
+    """`q = N(m, S)` defines the density q, at each variable that the section writes it with."""
+    letter, law = link.statement.lhs, link.statement.rhs
+    named, written = scope.survey.mention(letter), law_in(law)
+    if not (named and written and link.is_first) or written.point or named.name.letter not in customs.BARE_LAW:
+        return None
+    points = sorted(point for name, point in scope.survey.links_in(scope.place.section) if name == named.name)
+    for point in [each for each in points if each.is_bare and not each.arity] or [Name("x")]:
+        density = s.Juxtaposition((letter, s.Fence("(", ")", (s.Symbol(point.letter, point.font),))))
+        if not (head := learning.head_of(density, scope)) or head.name.font != "density":
+            return None
+        scope = learning.define(scope, head, Statement(density, "=", law), link.text)
+    return given(link, scope, Rule.DEFINITION, "a definition of a density")
+
+
+def with_worked_moment(link: Link, scope: Scope, decision: Decision) -> Scope:
+    """The link's right side becomes the value of the moment that heads its chain, where no law has given that."""
+    subject, value, signs = link.statement.subject, link.statement.rhs, link.chain.statement.signs
+    name = moment_name(subject) if subject else None
+    if not (subject and name) or decision.is_remark or link.is_questioned or link.cues.hedged:
+        return scope
+    if isinstance(value, s.Broken) or any(each.name != "=" for each in signs if each.span <= link.sign.span):
+        return scope
+    earlier = scope.definitions.get(name, ())
+    goes_on = not link.is_first and any(each.place.passage == scope.place.passage for each in earlier)
+    used = decision.outcome.reading.definitions if decision.outcome and decision.outcome.reading else ()
+    is_open = goes_on or decision.step.verdict is Verdict.UNREAD or any(map(is_worked_moment, used))
+    return with_value(scope, subject, value) if is_open else scope
+
+
+def with_support(link: Link, scope: Scope) -> Scope:
+    """A range that stands beside the formula of a density lasts as long as that does."""
+    sides = (link.statement.lhs, link.statement.rhs)
+    if not any(orders_in(s.Relation(sides, (link.statement.sign,)))) or any(map(infinity, sides)):
+        return scope
+    is_said = any(each.quality is Quality.DENSITY for each in link.cues.attributes)
+    own = (found[0] for found in scope.definitions.values() if found[0].place.span == scope.place.span)
+    heads = (each.head for each in own if is_said or each.name.font == "density" or each.name.sub.isupper())
+    if {each for head in heads if head for each in s.children(items_of(head)[-1])}.isdisjoint(sides):
+        return scope
+    return scope.assuming(Assumption(link.statement, link.text, scope.place, is_stated=True))
 
 
 def as_distribution(link: Link, scope: Scope, options: Options) -> Decision | None:

@@ -12,8 +12,8 @@ from itertools import permutations
 from derivation import terms as t
 from derivation.judges import judge
 from derivation.meaning import customs
-from derivation.meaning.names import MINUS_ONE, TWO, UNIT, ZERO, items_of, without_superscript
-from derivation.meaning.probability.laws import law_in
+from derivation.meaning.names import MINUS_ONE, TWO, UNIT, ZERO, Name, items_of, without_superscript
+from derivation.meaning.probability.laws import law_in, said_law
 from derivation.meaning.probability.unknown_laws import calls_in, densities_in
 from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Assumption, Scope, Statement
@@ -57,11 +57,22 @@ def as_quoted_density(link: Link, scope: Scope, options: Options) -> Decision | 
             if outcome.passed:
                 step = steps.passed(link, outcome, options)
                 step = replace(step, reason=f"it is the density of the {key} law; {step.reason}")
-                return Decision(step, stipulations.stipulate(link, scope).scope, outcome)
+                after = stipulations.stipulate(link, scope).scope
+                return Decision(step, _with_law(after, first, key, values), outcome)
             if outcome.result is Result.FAILED:
                 own = replace(link, statement=statement, left=replace(link.left, node=law))
                 failures.append(Failure(own, supposed, outcome, options.seed, is_law=True))
     return _misquoted(failures, link, scope, options)
+
+
+def _with_law(scope: Scope, argument: s.Node, key: str, values: tuple[s.Node, ...]) -> Scope:
+    """The X of P(X = k), or the capital of the x of f(x), has that law, where the notes take moments of it."""
+    variable = argument.sides[0] if isinstance(argument, s.Relation) else argument
+    if not isinstance(variable, s.Symbol) or len(variable.letter) > 1:
+        return scope
+    random = replace(variable, letter=variable.letter.upper())
+    uses = scope.survey.uses[Name(random.letter, random.font)]
+    return said_law(scope, random, key, values) if "averaged" in uses and "array" not in uses else scope
 
 
 def _misquoted(failures: list[Failure], link: Link, scope: Scope, options: Options) -> Decision | None:

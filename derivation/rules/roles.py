@@ -34,6 +34,14 @@ _CONDITIONS = (Role.CONDITION, Role.CONSTRAINT)
 
 
 def decide(link: Link, scope: Scope, options: Options, premise: Statement | None = None) -> Decision:
+    decision = _decided(link, scope, options, premise)
+    valued = probability.with_worked_moment(link, decision.scope, decision)
+    if valued is not decision.scope:  # it gives its subject a value, and says nothing obscure of its other symbols
+        return replace(decision, scope=replace(valued, traits=scope.traits))
+    return replace(decision, scope=probability.with_support(link, decision.scope))
+
+
+def _decided(link: Link, scope: Scope, options: Options, premise: Statement | None) -> Decision:
     statement = link.statement
     if decision := marked(link, scope, options):
         return decision
@@ -63,6 +71,8 @@ def decide(link: Link, scope: Scope, options: Options, premise: Statement | None
     if statement.sign == "sim" and not link.order and isinstance(statement.lhs, s.Matrix):
         return given(link, scope, Rule.NO_CLAIM, "an equivalence of matrices, which is not judged")
     if statement.sign == "sim" and (law := probability.as_distribution(link, scope, options)):
+        return law
+    if statement.sign == "=" and not link.order and (law := probability.as_bare_law(link, scope)):
         return law
     if link.sign.name in DEFINING or link.order == "given" or (statement.sign == "sim" and link.order != "claim"):
         return stipulated(link, scope, options)
@@ -119,14 +129,16 @@ def _claimed(link: Link, scope: Scope, options: Options, premise: Statement | No
     if outcome.passed:
         return Decision(steps.passed(link, outcome, options), scope, outcome)
     if outcome.result is Result.UNDECIDED:
-        return undecided(link, scope, outcome)
+        holds = outcome.judgement is not None and outcome.judgement.passed
+        return replace(undecided(link, scope, outcome), warning=unsupported_reading(link, outcome) if holds else None)
     return accused(link, scope, outcome, repairing.find(link, goal, scope, outcome, options.seed), options.seed)
 
 
 def _inferred(link: Link, scope: Scope, options: Options) -> Decision:
     """No directive says what the link is for, so it is a claim if it holds, and else the evidence decides."""
     head = stipulations.left_head(link, scope)
-    if head and (solution := solutions.as_solution(head, link, scope, options)):
+    unknown = learning.head_of(link.statement.lhs, scope) if link.is_first and link.statement.sign == "=" else None
+    if unknown and (head or unknown.indices) and (solution := solutions.as_solution(unknown, link, scope, options)):
         return solution
     if head and (quoted := as_quoted_density(link, scope, options)):
         return quoted

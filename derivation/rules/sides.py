@@ -4,6 +4,9 @@ from derivation import terms as t
 from derivation.meaning.derivatives import STAND_IN
 from derivation.terms import Claim
 
+_BINDING = (t.At, t.Integral, t.Limit)
+_OWN = (STAND_IN, "{")  # how the name of a variable starts that stands nowhere but under what binds it
+
 
 def sides_of(claim: Claim) -> tuple[t.Term, t.Term]:
     goal = claim.goal
@@ -15,7 +18,7 @@ def sides_of(claim: Claim) -> tuple[t.Term, t.Term]:
 
 
 def unknowns(node: t.Node) -> frozenset[str]:
-    """Without the stand-ins by which a derivative is taken at a point."""
+    """Without the variables that an integral, a limit or a total binds, and the stand-ins of derivatives at a point."""
     parts = t.subterms(node)
     names = frozenset(part.name for part in parts if isinstance(part, t.Var | t.Opaque | t.Activation))
     bound = (each for part in parts if isinstance(part, t.Total | t.Mean) for each in t.outcomes_of(part.over))
@@ -23,5 +26,5 @@ def unknowns(node: t.Node) -> frozenset[str]:
         names
         - {""}
         - {each.value.name for each in bound if isinstance(each.value, t.Var) and not each.indices}
-        - {part.variable.name for part in parts if isinstance(part, t.At) and part.variable.name.startswith(STAND_IN)}
+        - {name for part in parts if isinstance(part, _BINDING) and (name := part.variable.name).startswith(_OWN)}
     )

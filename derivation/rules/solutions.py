@@ -6,6 +6,7 @@ from derivation.meaning import customs
 from derivation.meaning.learning import Head
 from derivation.meaning.names import ZERO, Name, items_of
 from derivation.meaning.optima import split_optimum
+from derivation.meaning.probability.worked_moments import is_worked_moment
 from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Assumption, Definition, Scope, Statement
 from derivation.rules import steps, stipulations
@@ -27,11 +28,17 @@ _ONLY_STATIONARY = "the gradient vanishes there, and whether it is a minimum or 
 def as_solution(head: Head, link: Link, scope: Scope, options: Options) -> Decision | None:
     name, unknown = head.name, head.name.unmarked
     is_open = all(each.constraints is not None for each in scope.definitions.get(name, ()))
-    if name.arity or unknown.sub or head.parameters or not (is_open and link.formula.display):
+    is_solved = Role.CONDITION in link.cues.roles and link.role in (Role.CONDITION, Role.CONSEQUENCE)
+    if (
+        (name.arity and not (is_solved and name == unknown))
+        or unknown.sub
+        or head.parameters
+        or not (is_open and link.formula.display)
+    ):
         return None
     if unknown in scope.definitions.keys() - {name} or unknown in scope.survey.names(link.statement.rhs):
         return None
-    symbol = s.Symbol(unknown.letter, unknown.font, unknown.accents)
+    symbol = link.statement.lhs if name.arity else s.Symbol(unknown.letter, unknown.font, unknown.accents)
     latest = [scope.names_in(each) for each in stipulations.equations(scope) if each.passing][-1:]
     is_stated = bool(latest) and unknown in latest[0] and name not in latest[0] - {unknown}
     supposed = scope if is_stated else _stationary(symbol, unknown, link, scope)
@@ -45,7 +52,7 @@ def as_solution(head: Head, link: Link, scope: Scope, options: Options) -> Decis
         step = steps.passed(link, outcome, options)
         step = step if is_stated else replace(step, reason=f"{step.reason}; {_ONLY_STATIONARY}")
         return Decision(step, stipulations.stipulate(link, scope).scope, outcome)
-    is_claimed = is_stated or link.role is Role.CONDITION or (name != unknown and link.role is not Role.DEFINITION)
+    is_claimed = is_stated or is_solved or (name != unknown and link.role is not Role.DEFINITION)
     if outcome.result is not Result.FAILED or not is_claimed:
         return None
     failure = Failure(link, supposed, outcome, options.seed, is_solution=True)
@@ -58,7 +65,7 @@ def as_solution(head: Head, link: Link, scope: Scope, options: Options) -> Decis
     )
 
 
-def _stationary(symbol: s.Symbol, unknown: Name, link: Link, scope: Scope) -> Scope | None:
+def _stationary(symbol: s.Node, unknown: Name, link: Link, scope: Scope) -> Scope | None:
     """The scope with the condition that the latest objective in the unknown has no slope, which prose often skips."""
     if link.role not in (Role.CONDITION, Role.CONSEQUENCE) and link.statement.lhs == symbol:
         return None
@@ -67,6 +74,7 @@ def _stationary(symbol: s.Symbol, unknown: Name, link: Link, scope: Scope) -> Sc
         for name, found in scope.definitions.items()
         if (name.letter in customs.OBJECTIVE or name.font in ("word", "density") or found[0].constraints == ())
         and not (name.arity or (name.is_bold and found[0].constraints is None) or scope.is_stale(found[0].place))
+        and not is_worked_moment(found[0])
         and scope.leads_to(found[0].body, unknown)
     ]
     if not objectives:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 
 from derivation import terms as t
-from derivation.meaning import learning, relevance
+from derivation.meaning import customs, learning, relevance
 from derivation.meaning.chains import DEFINING
 from derivation.meaning.directives import spelling
 from derivation.meaning.learning import Head
-from derivation.meaning.names import ZERO, Name, is_numeral, letter_of
+from derivation.meaning.names import ZERO, Name, is_numeral, items_of, letter_of
 from derivation.meaning.optima import split_optimum
 from derivation.meaning.readings import Goal, Readings, readings_of
 from derivation.meaning.scope import Assumption, Scope, Statement
@@ -19,7 +19,7 @@ from derivation.rules.outcomes import Outcome, unreadable
 from derivation.rules.sides import unknowns
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
-from derivation.syntax.prose.cues import Role
+from derivation.syntax.prose.cues import Quality, Role
 
 _LASTING = frozenset((Role.ASSUMPTION, Role.CONSTRAINT, Role.DEFINITION))
 
@@ -73,8 +73,14 @@ def heads(link: Link, scope: Scope) -> list[tuple[Head, Statement]]:
     ways = [turned, statement] if link.sign.name == "=:" else [statement] * link.is_first + [turned]
     found = [(head, way) for way in ways if (head := learning.head_of(way.lhs, scope))]
     if link.sign.name not in DEFINING:  # on the right, only a name that is new to the notes is being defined
-        found = [(head, way) for head, way in found if way is statement or not scope.has_met(head.name)]
+        found = [(head, way) for head, way in found if way is statement or not _is_known(head.name, scope)]
     return [(head, way) for head, way in found if not learning.is_circular(head, way.rhs, scope)]
+
+
+def _is_known(name: Name, scope: Scope) -> bool:
+    """Whether the notes have used it as a variable, or as a parameter of a law."""
+    laws = (each for each in scope.assumptions if getattr(each.content, "sign", "") == "sim")
+    return scope.has_met(name) or any(name in scope.names_in(each) for each in laws if not scope.is_stale(each.place))
 
 
 def left_head(link: Link, scope: Scope) -> Head | None:
@@ -109,6 +115,8 @@ def stipulate(link: Link, scope: Scope, reason: str = "") -> Stipulation:
     """A definition where a side can be defined, and else a condition that later steps may use."""
     if _is_special_case(link, scope):
         return _assumed(link, scope, "a special case")
+    if link.role is Role.ASSUMPTION and _drops_a_condition(link.statement, scope):
+        return _assumed(link, scope, reason)
     found = heads(link, scope)
     fresh = [each for each in found if is_fresh(each[0], scope)]
     own = [each for each in found if each[1].lhs is link.statement.lhs]
@@ -118,6 +126,16 @@ def stipulate(link: Link, scope: Scope, reason: str = "") -> Stipulation:
     if link.is_first and (extended := restated(link, scope)) is not scope:
         return Stipulation(extended, Rule.DEFINITION, "a definition")
     return _assumed(link, scope, reason)
+
+
+def _drops_a_condition(statement: Statement, scope: Scope) -> bool:
+    """Whether it states an independence, as p(x | a, b) = p(x | a) does."""
+    if statement.sign != "=" or not all(learning.is_density(side, scope) for side in (statement.lhs, statement.rhs)):
+        return False
+    (head, fence), (other, fewer) = items_of(statement.lhs), items_of(statement.rhs)
+    return (
+        head == other and s.children(fence)[0] == s.children(fewer)[0] and {*s.children(fewer)} < {*s.children(fence)}
+    )
 
 
 def _is_special_case(link: Link, scope: Scope) -> bool:
@@ -135,11 +153,25 @@ def _is_solved_for(head: Head, link: Link, scope: Scope) -> bool:
         return False
     if learning.is_arrangement(head, body, scope):
         return False
+    if _is_normaliser(head.name, scope) and not (scope.survey.names(body) or link.cues.hedged):
+        return False
     is_number = is_numeral(body) and head.name.letter not in scope.survey.sizes
     is_unknown = is_fresh(head, scope) and _is_constrained(head, link, scope)
     if _is_table_of_numbers(body, scope) and not (is_unknown or link.is_implied or link.cues.hedged):
         return False
     return is_number or is_unknown or link.is_implied or link.role is Role.CONDITION or link.cues.hedged
+
+
+def _is_normaliser(name: Name, scope: Scope) -> bool:
+    """Whether it is the c of a density c (x + y), whose value holds as long as the density does."""
+    densities = (
+        found[0]
+        for own, found in scope.definitions.items()
+        if own.font == "density" or scope.trait(own, Quality.DENSITY)
+    )
+    return name.letter in customs.CONSTANT_TERM and any(
+        s.Symbol(name.letter) == items_of(each.body)[0] for each in densities
+    )
 
 
 def _is_table_of_numbers(node: s.Node, scope: Scope) -> bool:
@@ -217,7 +249,8 @@ def restated(link: Link, scope: Scope) -> Scope:
         body = s.Juxtaposition((s.Fence("(", ")", (_exponential(s.Word("const")),)), s.Fence("(", ")", (body,))))
     head = learning.head_of(subject, scope)
     definition = learning.definition_for(head, scope) if head else None
-    is_own = definition is not None and definition.place.paragraph == scope.place.paragraph and not link.is_first
+    is_own = definition.place.paragraph == scope.place.paragraph if definition else bool(head and head.parameters)
+    is_own &= not link.is_first
     if head is None or not (logged or is_own or is_scaled) or learning.is_circular(head, body, scope):
         return scope
     statement = replace(link.statement, lhs=subject, sign="=", rhs=body)

@@ -6,6 +6,7 @@ The digits that are shown must be right, rounded or cut off. An approximation be
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from math import prod
 from typing import NamedTuple
 
 import sympy
@@ -68,9 +69,34 @@ def _entries(node: s.Node) -> list[_Shown]:
     )
 
 
+def _calculated(node: s.Node) -> _Shown | None:
+    """Of a sum, a product or a quotient of rounded decimals. Its unit is what their units may add up to."""
+    node = bare(node)
+    if own := _shown(node):
+        return own if own.unit < 1 else own._replace(unit=Fraction(0))
+    parts = [own for each in s.children(node) if (own := _calculated(each))]
+    if len(parts) != len(s.children(node)):
+        return None
+    if isinstance(node, s.Sum) and set(node.signs) <= {"+", "-"}:
+        values = (-own.value if sign == "-" else own.value for sign, own in zip(node.signs, parts, strict=True))
+        return _Shown(sum(values, Fraction(0)), sum((own.unit for own in parts), Fraction(0)))
+    is_product = isinstance(node, s.Infix) and set(node.operators) <= {"cdot", "times"}
+    if not (is_product or isinstance(node, s.Fraction)) or not all(own.value for own in parts):
+        return None
+    value = prod((own.value for own in parts), start=_ONE) if is_product else parts[0].value / parts[1].value
+    return _Shown(value, sum((own.unit * abs(value / own.value) for own in parts), Fraction(0)))
+
+
+def _shown_sides(statement: Statement) -> list[tuple[list[_Shown], s.Node]]:
+    """The sides that are a number or a matrix of them, or else a right side that is a calculation with decimals."""
+    if sides := [(entries, side) for side in (statement.rhs, statement.lhs) if (entries := _entries(side))]:
+        return sides
+    own = _calculated(statement.rhs)
+    return [([own], statement.rhs)] if own and 0 < own.unit < 1 else []
+
+
 def shows_a_number(statement: Statement) -> bool:
-    """Whether one side is a number, or a matrix of them."""
-    return bool(_entries(statement.lhs) or _entries(statement.rhs))
+    return bool(_shown_sides(statement))
 
 
 def _inherited(node: s.Node) -> Fraction:
@@ -111,8 +137,7 @@ def _with_values(reader: Reader, node: s.Node) -> Reader:
 def approximation(reader: Reader, statement: Statement) -> Callable[[], t.Proposition] | None:
     if statement.sign != "approx":
         return None
-    sides = [(entries, side) for side in (statement.rhs, statement.lhs) if (entries := _entries(side))]
-    if not sides:
+    if not (sides := _shown_sides(statement)):
         return None
     shown, side = max(sides, key=lambda pair: max(entry.unit for entry in pair[0]))
     other = statement.lhs if side is statement.rhs else statement.rhs

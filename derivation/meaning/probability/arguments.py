@@ -42,7 +42,7 @@ def named_in(reader: Reader, node: s.Node) -> Mention | None:
     return reader.scope.survey.mention(run.template if (run := as_run(node)) else node)
 
 
-def _value(reader: Reader, node: s.Node) -> Draft:
+def slot_value(reader: Reader, node: s.Node) -> Draft:
     """What cannot be read, such as a set of data, still has some value. A capital is a number unless used as more."""
     named, scope = reader.scope.survey.mention(node), reader.scope
     is_open = named and named.name.is_capital and not (named.name.is_bold or scope.is_bound(named.name))
@@ -91,7 +91,7 @@ def slot_of(reader: Reader, node: s.Node, name: Name | None = None) -> Slot:
         reader.doubt(f"it is not said which variable takes the value {unparse(node)}", Gap.LAW, Gravity.GRAVE)
         names = sorted(each for each in reader.scope.survey.names(node) if each.font != "word")
         name = names[0] if len(names) == 1 else Name(unparse(node), "word")
-    value = _value(reader, written)
+    value = slot_value(reader, written)
     indices = tuple(integer(reader, index) for index in named.indices) if named and name is None else ()
     slot = Slot(name or (named.name if named else Name("?")), indices, lambda: value.term)
     own = reader.scope.survey.mention(written)

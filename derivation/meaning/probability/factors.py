@@ -8,10 +8,11 @@ from derivation.meaning.applications import function_at
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.derivatives import order_of
 from derivation.meaning.names import UNIT, ZERO, Name, letter_of
-from derivation.meaning.probability import expectations, information, laws, totals, unknown_laws
+from derivation.meaning.probability import expectations, formula_laws, information, laws, totals, unknown_laws
 from derivation.meaning.probability.arguments import as_run, named_in, parted, variables_in, with_definitions
 from derivation.meaning.probability.spellings import written_law
 from derivation.meaning.probability.unknown_laws import behind_step, calls_in, densities_in
+from derivation.meaning.probability.worked_moments import worked_value
 from derivation.meaning.reasons import Gap
 from derivation.meaning.tokens import Taken, Token, Tokens, fence_of, syntax_of, with_scripts
 from derivation.syntax.latex import syntax as s
@@ -49,7 +50,10 @@ def _applied(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
         return value
     if len(named.powers) > 1 or not unknown_laws.is_density(scope, head, fence):
         return None
-    value = unknown_laws.value(reader, head, fence)
+    is_defined = densities.is_defined(scope, named, fence)
+    value = (not is_defined and formula_laws.of_interval(reader, head, fence)) or unknown_laws.value(
+        reader, head, fence
+    )
     return scripts.raised(reader, value, named.powers[0]) if named.powers else value
 
 
@@ -63,21 +67,25 @@ def _implied_point(reader: Reader, law: s.Node) -> Draft | None:
 
 
 def _moment(reader: Reader, key: str, head: s.Node, rest: Tokens) -> Taken | None:
+    if value := worked_value(reader, head, rest[0]):
+        return with_scripts(reader, value, rest[0]), rest[1:]
     fence, manner = fence_of(rest[0]), expectations.manner(reader, head)
     is_of_a_sample = any(isinstance(each, s.Symbol) and each.accents for each in s.walk(head)[:2])
-    if manner == "plain" or is_of_a_sample or (isinstance(head, s.Script) and head.sup):
+    if is_of_a_sample or (isinstance(head, s.Script) and head.sup) or isinstance(rest[0], str):
         return None
     if fence:
         (operands, given), after = parted(fence), rest[1:]
     else:
         after = _after_operand(reader, rest)
         operands, given = [syntax_of(rest[: len(rest) - len(after)])], []
-    if manner == "conditional":
-        if not given:
-            return None
+    operand = s.Sequence(tuple(operands), (",",) * (len(operands) - 1))
+    average = None if isinstance(head, s.Script) else formula_laws.average(reader, operand, given)
+    if average is None and manner == "by densities":
+        average = expectations.with_law(reader, head, given, operand)
+    elif average is None and manner == "conditional" and given:
         average = expectations.conditional(reader, given)
-    else:
-        average = expectations.with_law(reader, head, given, s.Sequence(tuple(operands), (",",) * (len(operands) - 1)))
+    if average is None:
+        return None
     value = expectations.moment(reader, key, operands, average)
     return (with_scripts(reader, value, rest[0]) if fence else value), after
 

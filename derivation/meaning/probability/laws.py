@@ -1,13 +1,15 @@
 """Named laws: their densities, and statements that a variable has one."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from derivation import terms as t
 from derivation.meaning import customs, operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, constant, scalar
+from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
-from derivation.meaning.names import items_of, letter_of
+from derivation.meaning.names import UNIT, ZERO, items_of, letter_of
 from derivation.meaning.probability.spellings import WrittenLaw, written_law
 from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.scope import Assumption, Scope, Statement
@@ -32,14 +34,38 @@ def is_of_a_number(written: WrittenLaw) -> bool:
     return law.support is not None and Parameter.CENTRE not in law.parameters
 
 
+def continuous_support(written: WrittenLaw) -> tuple[s.Node | None, s.Node | None] | None:
+    """The ends of a law of real numbers, of which None is infinite."""
+    law = LAWS[written.key]
+    stand_ins = {t.Var(str(at)): each for at, each in enumerate(written.parameters)}
+    if law.support is None or (support := law.support(*stand_ins)).is_whole:
+        return None
+    spelt = {**stand_ins, t.Constant(0): ZERO, t.Constant(1): UNIT}
+    return spelt.get(support.low), spelt.get(support.high)
+
+
+def typical_member(subject: s.Node) -> s.Node:
+    """The x_i of x_1, ..., x_n. Any other subject stays as it is."""
+    if isinstance(subject, s.Sequence) and has_dots(subject.items):
+        with suppress(Unreadable):
+            first, *others = contract(subject.items)
+            return first.template if isinstance(first, Run) and not others else subject
+    return subject
+
+
 def said_law(scope: Scope, subject: s.Node, key: str, values: Sequence[s.Node | None]) -> Scope:
-    """The scope after words such as "X is binomial with parameters n and p", or "uniform on [a, b]"."""
+    """The scope after words such as "X is binomial with parameters n and p", or "uniform on [a, b]".
+
+    With no `key`, the one value is the law itself, as in "X is N(0, 1)".
+    """
     items = [
         item for each in values if each for item in (each.items if isinstance(each, s.Sequence | s.Fence) else (each,))
     ]
     law = s.Juxtaposition((s.Word(key.capitalize()), s.Fence("(", ")", tuple(items), (",",) * (len(items) - 1))))
+    law, subject = law if key else items[0] if items else s.Empty(), typical_member(subject)
     is_of_a_set = any(isinstance(each, s.Fence) and each.open == "{" for each in values)
-    if is_of_a_set or not (scope.survey.mention(subject) and law_in(law)):
+    named, written = scope.survey.mention(subject), law_in(law)
+    if is_of_a_set or not (named and written) or written.point or named.name in scope.definitions:
         return scope
     return scope.assuming(
         Assumption(Statement(subject, "sim", law), rf"{unparse(subject)} \sim {unparse(law)}", scope.place)
@@ -87,7 +113,12 @@ def _fitted(reader: Reader, kind: Parameter, value: Draft, point: Draft) -> Draf
 
 
 def _parameters(reader: Reader, written: WrittenLaw, point: Draft) -> list[Draft]:
-    law, values = LAWS[written.key], [reader.read(each) for each in written.parameters]
+    law = LAWS[written.key]
+    for kind, node in zip(law.parameters, written.parameters, strict=True):
+        named = reader.scope.survey.mention(node)
+        if kind is Parameter.CENTRE and named and reader.is_column(point) and not reader.scope.is_bound(named.name):
+            reader.ask("kind", named.name, {"column": NATURAL, "scalar": PLAUSIBLE})
+    values = [reader.read(each) for each in written.parameters]
     if written.key == "normal":
         values[-1] = _variance(reader, values[-1])
     elif written.key in _WITH_A_RATE:

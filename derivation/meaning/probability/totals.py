@@ -30,7 +30,7 @@ def bound_draft(reader: Reader, name: Name, rows: object, cols: object) -> Draft
     return draft
 
 
-def _bind(reader: Reader, node: s.Node) -> tuple[Reader, Slot]:
+def _bind(reader: Reader, node: s.Node, kind: str | None) -> tuple[Reader, Slot]:
     if as_run(node):
         slot = slot_of(reader, node)
         if slot.name in reader.scope.definitions:
@@ -47,6 +47,8 @@ def _bind(reader: Reader, node: s.Node) -> tuple[Reader, Slot]:
         like = name.stem if is_random and "array" not in reader.scope.survey.uses[name] else name
         draft, keys = bound_draft(reader, name, *(shape_of(reader, like, (), like) or (ONE, ONE))), [name]
         alike = [name.twin, name.stem] if is_random else [name.twin]  # under Z ~ q, a z stands for Z too
+        is_value = name.capital.letter in customs.RANDOM_VARIABLE and kind is None  # and under q(z), a Z for z
+        alike += [name.capital] * (is_value and not is_random and "array" not in reader.scope.survey.uses[name.capital])
         keys += [
             each for each in alike if not (reader.scope.is_bound(each) or (each == like and each in reader.arguments))
         ]
@@ -62,7 +64,7 @@ def binding(reader: Reader, nodes: Sequence[s.Node], kind: str | None) -> tuple[
         values = None
         if isinstance(node, s.Relation):
             values, node = _numbers_in(node.sides[-1]), node.sides[0]
-        reader, slot = _bind(reader, node)
+        reader, slot = _bind(reader, node, kind)
         slot.is_bound, slot.kind = True, kind
         if values:
             slot.listed = _terms_of([reader.read(each) for each in values])

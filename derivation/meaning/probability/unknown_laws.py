@@ -10,9 +10,16 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, constant, scalar
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer
-from derivation.meaning.names import Mention, Name, bare, letter_of, subscripts
+from derivation.meaning.names import CONSTANTS, ZERO, Mention, Name, bare, items_of, letter_of, subscripts
 from derivation.meaning.probability import events, laws
-from derivation.meaning.probability.arguments import named_in, parted, slot_of, variables_in, with_definitions
+from derivation.meaning.probability.arguments import (
+    named_in,
+    parted,
+    slot_of,
+    slot_value,
+    variables_in,
+    with_definitions,
+)
 from derivation.meaning.probability.spellings import WrittenLaw, is_divergence
 from derivation.meaning.probability.state import Slot, Written
 from derivation.meaning.reasons import Gap, Gravity
@@ -65,7 +72,13 @@ def _relates_densities(reader: Reader) -> bool:
     return len(set(sides)) == 2 and all(map(has_any, sides))
 
 
-def _named_law(scope: Scope, head: Mention, fence: s.Fence) -> tuple[Assumption, WrittenLaw] | None:
+def is_by_formulas(reader: Reader) -> bool:
+    """Whether this reading takes densities for the formulas that the notes give, and not for any densities."""
+    usual = PLAUSIBLE if _relates_densities(reader) else NATURAL
+    return reader.ask("densities", None, {"as defined": usual}, {"by the laws": PLAUSIBLE - usual}) == "as defined"
+
+
+def named_law(scope: Scope, head: Mention, fence: s.Fence) -> tuple[Assumption, WrittenLaw] | None:
     """The X ~ Poisson(a) that gives P(X = k), or p(x), a formula."""
     (subject, *others), conditions = parted(fence)
     named = scope.survey.mention(subject.sides[0] if isinstance(subject, s.Relation) else subject)
@@ -78,18 +91,24 @@ def _named_law(scope: Scope, head: Mention, fence: s.Fence) -> tuple[Assumption,
         own, law = scope.survey.mention(said.lhs), laws.law_in(said.rhs, is_sure=True)
         if own and own.name.stem == named.name.stem and own.indices in ((), named.indices):
             is_given = all(scope.survey.names(each) <= scope.survey.names(said.rhs) for each in conditions)
-            return (assumption, law) if law and is_given and law.key not in ("categorical", "uniform") else None
+            return (assumption, law) if law and is_given and law.key != "categorical" else None
     return None
+
+
+def _density_law(scope: Scope, head: Mention, fence: s.Fence) -> tuple[Assumption, WrittenLaw] | None:
+    """A uniform law may be one of whole numbers."""
+    found = named_law(scope, head, fence)
+    return found if found and found[1].key != "uniform" else None
 
 
 def is_determined(scope: Scope, node: s.Node) -> bool:
     """Whether a named law, or the probability of its complement, gives the density in this expression a value."""
     heads = ((scope.survey.mention(head), fence) for head, fence in densities_in(scope, [node]))
-    return any(head and (_named_law(scope, head, fence) or _complement(scope, head, fence)) for head, fence in heads)
+    return any(head and (_density_law(scope, head, fence) or _complement(scope, head, fence)) for head, fence in heads)
 
 
 def _by_named_law(reader: Reader, head: Mention, fence: s.Fence) -> Draft | None:
-    if not (found := _named_law(reader.scope, head, fence)):
+    if not (found := _density_law(reader.scope, head, fence)):
         return None
     (assumption, law), subject = found, fence.items[0]
     reader.remark(f"{assumption.text}{assumption.place}")
@@ -97,10 +116,9 @@ def _by_named_law(reader: Reader, head: Mention, fence: s.Fence) -> Draft | None
 
 
 def by_formula(reader: Reader, head: Mention, fence: s.Fence) -> Draft | None:
-    if not (_named_law(reader.scope, head, fence) or densities.is_defined(reader.scope, head, fence)):
+    if not (_density_law(reader.scope, head, fence) or densities.is_defined(reader.scope, head, fence)):
         return None
-    usual = PLAUSIBLE if _relates_densities(reader) else NATURAL
-    if reader.ask("densities", None, {"as defined": usual}, {"by the laws": PLAUSIBLE - usual}) != "as defined":
+    if not is_by_formulas(reader):
         return None
     gathered = reader.progress.probability
     before = len(gathered.densities)
@@ -123,10 +141,68 @@ def _by_complement(reader: Reader, head: Mention, fence: s.Fence) -> Draft | Non
     return operations.added(reader, [constant(ONE), operations.negated(found)]) if found else None
 
 
+def _modelled(scope: Scope, head: Mention, fence: s.Fence) -> tuple[Name, WrittenLaw] | None:
+    """The Gaussian law that y = X w + e gives to p(y | w), with the name y."""
+    subjects, conditions = parted(fence)
+    named = scope.survey.mention(subjects[0]) if len(subjects) == 1 and conditions else None
+    model = next(iter(scope.definitions.get(named.name, ())), None) if named and head.name == Name("p") else None
+    if not (named and model and isinstance(model.body, s.Sum)) or model.indices != named.indices:
+        return None
+    said = (each.content for each in scope.assumptions if isinstance(each.content, Statement))
+    stated = {each.lhs: each.rhs for each in said if each.sign == "sim"}
+    mean, noise = s.Sum(model.body.terms[:-1], model.body.signs[:-1]), model.body.terms[-1]
+    law = laws.law_in(stated[noise]) if noise in stated and mean.terms else None
+    if not (law and law.key == "normal" and law.parameters[0] == ZERO):
+        return None
+    is_given = all(each in conditions for each in s.walk(mean) if each in stated)
+    return (named.name, law._replace(parameters=(mean, law.parameters[1]))) if is_given else None
+
+
+def _by_model(reader: Reader, head: Mention, fence: s.Fence) -> Draft | None:
+    if not (found := _modelled(reader.scope, head, fence)) or not is_by_formulas(reader):
+        return None
+    name, law = found
+    reader.remark(f"the density of {name.latex} is that of its model{reader.scope.definitions[name][0].place}")
+    return laws.density(reader, law, slot_value(reader, fence.items[0]))
+
+
+def _likelihood_and_prior(scope: Scope, head: s.Node, fence: s.Fence) -> list[s.Fence]:
+    """The arguments of the p(x | w) and the p(w) of p(w | x), if the notes give both by formulas."""
+    named, (subjects, conditions) = scope.survey.mention(head), parted(fence)
+    parts = [applied(head, conditions, subjects)[1], applied(head, subjects)[1]] if conditions else []
+    is_known = named and all(
+        densities.is_defined(scope, named, each) or _modelled(scope, named, each) for each in parts
+    )
+    return parts if is_known else []
+
+
+def is_posterior(scope: Scope, node: s.Node) -> bool:
+    return any(_likelihood_and_prior(scope, *call) for call in densities_in(scope, [node]))
+
+
+def _is_up_to_a_factor(goal: Statement, density: s.Node) -> bool:
+    """Whether the step gives the density by a proportion, or its logarithm with a constant term."""
+    first, *rest = items_of(goal.lhs)
+    is_logged = first in (s.Word("log"), s.Word("ln")) and tuple(rest) == items_of(density)
+    has_constant = any(isinstance(each, s.Word) and each.text.lower() in CONSTANTS for each in s.children(goal.rhs))
+    return (goal.sign == "propto" and goal.lhs == density) or (is_logged and has_constant)
+
+
+def _by_bayes(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
+    """In a proportion, a posterior is the likelihood times the prior."""
+    goal, named = reader.progress.probability.goal, reader.scope.survey.mention(head)
+    if not (goal and named and _is_up_to_a_factor(goal, s.Juxtaposition((head, fence)))):
+        return None
+    parts = [] if _relates_densities(reader) else _likelihood_and_prior(reader.scope, head, fence)
+    factors = [found for each in parts if (found := by_formula(reader, named, each) or _by_model(reader, named, each))]
+    return operations.multiplied(reader, factors) if len(factors) == 2 else None
+
+
 def value(reader: Reader, head: s.Node, fence: s.Fence) -> Draft:
     named = reader.scope.survey.mention(head)
     assert named
-    return by_formula(reader, named, fence) or _by_complement(reader, named, fence) or unknown(reader, head, fence)
+    known = by_formula(reader, named, fence) or _by_model(reader, named, fence) or _by_complement(reader, named, fence)
+    return known or _by_bayes(reader, head, fence) or unknown(reader, head, fence)
 
 
 def _is_parameter(reader: Reader, node: s.Node) -> bool:

@@ -27,6 +27,7 @@ _OF_NO_PROPERTY = (
     Quality.RECTANGULAR,
     Quality.DEPENDENT,
     Quality.FUNCTION,
+    Quality.DENSITY,
     Quality.RANDOM,
     Quality.TABLE,
     Quality.COMPLEX,
@@ -96,7 +97,7 @@ def _add_words(
     sayings = words.sayings(max(previous.formulas.values(), default=None))
     for pattern, quality in _OF_THE_PASSAGE:
         sayings += [Saying(None, Attribute(quality), cue.start()) for cue in pattern.finditer(sentence.text)]
-    sayings += [*moments(sentence), *distributions(sentence), *relations(sentence, previous, blocks)]
+    sayings += [*moments(sentence), *distributions(sentence, blocks), *relations(sentence, previous, blocks)]
     sayings += _add_endings(cues, sentence, previous, blocks, sayings)
     for saying in sayings:
         index = sentence.prose if saying.subject is None else saying.subject

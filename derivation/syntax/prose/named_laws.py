@@ -1,8 +1,9 @@
 """The words by which prose names a distribution, in English and Chinese."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from derivation.syntax.notes.document import Block
 from derivation.syntax.prose.attributes import Saying
 from derivation.syntax.prose.cues import Attribute, Quality
 from derivation.syntax.prose.sentences import FORMULA, Sentence
@@ -23,6 +24,9 @@ _OF_A_VARIABLE = {
         law: law for law in ("bernoulli", "binomial", "poisson", "geometric", "exponential", "laplace", "gamma", "beta")
     },
     "exponentially": "exponential",
+    "normal": "normal",
+    "normally": "normal",
+    "gaussian": "normal",
     "uniform": "uniform",
     "uniformly": "uniform",
     "伯努利": "bernoulli",
@@ -32,22 +36,39 @@ _OF_A_VARIABLE = {
     "指数": "exponential",
 }
 _LAW = f"(?P<law>{'|'.join(_OF_A_VARIABLE)})"
+_HAS = (
+    r"◆ (?:is|be|are|has|have|follows?) (?:(?:an?|the|independent(?:ly)?|i\.?i\.?d\.?|random|identically|distributed"
+    r"|and|drawn|sampled|samples?|draws?|from|as) )*"
+)
+_PARAMETERS = r"parameters?|rate|success probability|shape(?= ◆ and rate)|mean(?= ◆ and(?: known)? variance)"
 _SAID = (
     re.compile(
-        rf"◆ (?:is|be|are|has|have|follows?) (?:an? |the |independent |i\.?i\.?d\.? )*{_LAW}"
-        r"(?:[- ]distributed| distribution| random variables?)? "
-        r"(?:with (?:parameters?|rate|success probability)|on|over)"
-        r"(?: the interval)? (?P<values>◆(?:(?:,| and) ◆)?)"
+        rf"{_HAS}{_LAW}(?:[- ]distributed| (?:random )?(?:distribution|law|variable|count|sample|draw|trial)s?)?,? "
+        rf"(?:with (?:an? )?(?:unknown |known )?(?:{_PARAMETERS})|on|over)"
+        r"(?: the interval)? (?P<values>◆(?:(?:,| and(?: known)?(?: rate| variance)?) ◆)?)"
     ),
+    re.compile(rf"{_HAS}(?P<law>)(?P<values>◆)(?! ?[a-z]*-)"),
     re.compile(rf"◆服从参数为(?P<values>◆(?:[,，、和]◆)?)的{_LAW}分布"),
+)
+_NAME_OF_A_LAW = re.compile(r"\s*(?:\\[a-z]+\s*\{?\s*)?[A-Z][A-Za-z]*\s*\}?\s*(?:\\left)?[(\[]")
+_DENSITY = re.compile(
+    r"(?:densit(?:y|ies)|pdf|密度)[^.◆]{0,40}◆|(?<=◆ )(?:is|be) (?:the|a) [a-z ]{0,20}(?:density|pdf)"
 )
 
 
-def distributions(sentence: Sentence) -> Iterator[Saying]:
-    """What "X is Poisson with rate a" says of X."""
+def distributions(sentence: Sentence, blocks: Sequence[Block]) -> Iterator[Saying]:
+    """What "X is Poisson with rate a" says of X, and "has the density f(x) = ..." of f."""
+    for phrase in _DENSITY.finditer(sentence.text):
+        at = phrase.end() - 1 if phrase[0].endswith(FORMULA) else phrase.start() - 2
+        yield Saying(sentence.formulas[at], Attribute(Quality.DENSITY), phrase.start())
     for phrase in (phrase for pattern in _SAID for phrase in pattern.finditer(sentence.text)):
-        values = (sentence.formulas[at] for at in range(*phrase.span("values")) if sentence.text[at] == FORMULA)
-        attribute = Attribute(Quality.DISTRIBUTED, law=_OF_A_VARIABLE[phrase["law"]], among=tuple(values))
+        values = [sentence.formulas[at] for at in range(*phrase.span("values")) if sentence.text[at] == FORMULA]
+        if not (phrase["law"] or _NAME_OF_A_LAW.match(getattr(blocks[values[0]], "text", ""))):
+            continue
+        law = _OF_A_VARIABLE.get(phrase["law"], "")
+        if "variance" in phrase[0] and law != "normal":
+            continue
+        attribute = Attribute(Quality.DISTRIBUTED, law=law, among=tuple(values))
         yield Saying(sentence.formulas[phrase.start()], attribute, phrase.start("law"))
 
 

@@ -40,6 +40,7 @@ AFTER_A_SUBJECT: dict[str, tuple[Quality, bool]] = {
         Q.RECTANGULAR,
         True,
     ),
+    r"an? (?:relu|sigmoid|tanh|softmax|non-?linear) (?:layer|unit|network)": (Q.NONLINEAR, True),
     r"(?:one|a) (?:row|column) (?:per|for each)": (Q.RECTANGULAR, False),
 }
 WHOLE_PHRASES: dict[str, tuple[Quality, bool]] = {
@@ -166,7 +167,10 @@ GENERALISING: dict[str, tuple[Ending, ...]] = {
         Ending(Reach.SUPPOSED, surely=True),
         Ending(Reach.ALL, (*_OF_MATRICES, Q.UNCORRELATED, Q.ZERO_MEAN, Q.UNIT)),
     ),
-    rf"{_ANY} matri(?:x|ces)(?! ◆)|(?:任意|一般)的?(?:方阵|矩阵)(?!◆)": (Ending(Reach.ALL, _OF_MATRICES),),
+    rf"{_ANY} matri(?:x|ces)(?! ◆)|(?:任意|一般)的?(?:方阵|矩阵)(?!◆)": (
+        Ending(Reach.SUPPOSED, _OF_MATRICES, surely=True),
+        Ending(Reach.ALL, _OF_MATRICES),
+    ),
     rf"(?:{_ANY}|dependent|correlated) (?:random )?variables(?! ◆)": (Ending(Reach.ALL, (Q.UNCORRELATED,)),),
 }
 DEFINING = r"(?:(?:is|are) (?:called|said|termed)|we (?:call|say)).* (?:if|when|iff) |(?:如果|若).*称"

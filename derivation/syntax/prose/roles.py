@@ -14,6 +14,7 @@ _HEDGE = any_of([vocabulary.HEDGES, vocabulary.HEDGE_ENDS])
 _ASIDE = any_of([vocabulary.ASIDES])
 _ANNOUNCES = any_of([vocabulary.ANNOUNCEMENTS])
 _LISTING = re.compile(r"(?:[,，、]|(?<![a-z])(?:and|with)|和|且|及|与)\s*$")
+_MERE_SHAPES = re.compile(vocabulary.MERE_SHAPES)
 _COMMA = re.compile(r"[,，]")
 _CLAUSE_END = re.compile(r"[,，](?!\s*(?:and|且|◆\s*(?:[,，]|and)))")
 _DEFINED_BY_IF = re.compile(r"[a-z -]*◆ is [a-z -]+ if$")
@@ -73,6 +74,8 @@ def _reaches(cue: re.Match[str], role: Role, between: str, overruled: bool) -> b
     if role not in _INTRODUCING:
         return not (overruled and FORMULA in between)
     last = between.rpartition(FORMULA)[2]
+    if FORMULA in between and _MERE_SHAPES.search(last):
+        return False
     if overruled:
         return len(between) < 12 and FORMULA not in between and not _COMMA.search(between)
     if _SUBORDINATE.fullmatch(cue.group()):

@@ -109,12 +109,19 @@ NOUNS = {
     r"graph laplacian|laplacian matrix|拉普拉斯矩阵"
     r"|(?:adjacency|weight) matrix(?= of (?:an|the) (?:[a-z]+ )?undirected)"
     r"|(?<=无向图的)邻接矩阵": (Q.MATRIX, Q.SYMMETRIC, Q.OBSCURE),
+    r"transition matri(?:x|ces)|转移矩阵": (Q.MATRIX, Q.SQUARE, Q.OBSCURE),
     r"degree matrix|度矩阵": (Q.MATRIX, Q.DIAGONAL, Q.OBSCURE),
     r"(?:design|data|feature) matri(?:x|ces)|(?:设计|数据|样本)矩阵": (Q.MATRIX, Q.TABLE),
     r"matrix-valued(?: functions?| maps?)?|矩阵值?函数": (Q.MATRIX, Q.FUNCTION),
     r"vector-valued(?: functions?| maps?)?|vector fields?|向量值?函数": (Q.VECTOR, Q.FUNCTION),
     r"quaternions?|四元数": (Q.MATRIX,),  # which commute no more than matrices do
-    r"non-?linear (?:map|mapping|operator|transformation)s?|nonlinearity|非线性(?:映射|变换)": (Q.FUNCTION,),
+    r"non-?linear (?:map|mapping|operator|transformation|function|activation)s?|non-?linearity|activation functions?"
+    r"|(?:cumulative )?distribution functions?|cdfs?"
+    r"|非线性(?:映射|变换|函数)|激活函数|分布函数": (
+        Q.FUNCTION,
+        Q.NONLINEAR,
+    ),
+    r"condition numbers?|条件数": (Q.CONDITION_NUMBER,),
     r"jacobians?(?: matri(?:x|ces))?|雅可比矩阵": (Q.MATRIX,),
     r"noises?|噪声": (Q.RANDOM,),
     r"eigen[- ]?vectors?|特征向量": (Q.EIGENVECTOR,),
@@ -225,6 +232,7 @@ ROLES = {
     r"(?:set|sets|setting|equat(?:e|ing)|put(?:ting)?|mak(?:e|ing))\b[^.;]{0,80}? (?:to|equals?) (?:zero|0)"
     r"|(?:derivative|gradient)s?\b[^.;]{0,40}? (?:vanish(?:es)?|(?:is|be|are|equals?|to) (?:zero|0))"
     r"|(?:first[- ]order|optimality|stationarity|kkt|necessary) conditions?|(?:stationary|critical) points?"
+    r"|(?:vanishes|is zero|(?:min|max)imi[sz]ed) at(?=:? ◆)|(?:min|max)imi[sz]er is"
     r"|normal equations?|at (?:the|an?) (?:optimum|minimum|maximum)|eigen(?:value|vector)? (?:equation|problem)"
     r"|(?:[令让置]|使(?!用))[^。；]{0,40}?(?:为|等于) ?(?:零|0)|(?:导数?|梯度)(?:为|等于) ?(?:零|0)|置零"
     r"|正规方程|驻点|极值点": Role.CONDITION,
@@ -248,6 +256,7 @@ ROLES = {
     r"|becomes|we find|means|可得|得到|解得|得出|得|所以|因此|因而|从而|于是|故|则|那么|推出|代入"
     r"|整理": Role.CONSEQUENCE,
     r"(?<!ive )identity(?! matri)|identities|we (?:\w+ )?(?:have|know)(?! to)|not(?:e|ing|ice) that|observe|recall"
+    r"|(?:its|their|whose) (?:gradient|derivative|hessian|jacobian) is"
     r"|equals|(?:show|see|prove|verify|check|shown) that|(?:re)?written as|rewrite|expand(?:s|ing|ed)?"
     r"|simplif(?:y|ies|ying)|the fact|we used?|using|property|holds|注意到?|恒等式|可以?写[成为作]|展开|化简|显然"
     r"|(?:rule|inequality|theorem|formula|lemma|law)(?: says| states| gives|(?=[,:] ?◆))"
@@ -285,6 +294,10 @@ FOR_CONTRADICTION = r"(?:for|by|towards?)(?: the sake of| way of| a)* contradict
 CONTRADICTION = r"contradiction|contradict(?:s|ing)|矛盾"
 ANNOUNCEMENTS = r"as follows|the following|below|如下|以下|下式"
 ASIDES = r"where|其中"  # no cue reaches past one
+MERE_SHAPES = (  # an assumption that ends so is whole, and a formula after its colon is no part of it
+    r"(?:is|are|be) (?:(?:an?|any|both|all|two|real|square|invertible|conformable|matri(?:x|ces)|vectors?|scalars?"
+    r"|numbers?) ?)+[:：]\s*$"
+)
 SUBORDINATE = r"if|when(?:ever)?|since|because|provided|given|如果|若|当|由于|因为"
 ROLES_AFTER = {  # straight after the formula
     r"(?:(?:which|this) )?(?:(?:does|do|need|may|will) not|doesn't|won't) (?:\w+ )?hold|(?:(?:which|this) )?is "

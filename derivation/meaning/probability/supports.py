@@ -1,0 +1,78 @@
+"""The range on which the formula of a density holds, from the conditions that stand beside it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from derivation import terms as t
+from derivation.meaning.names import ZERO, bare
+from derivation.meaning.scope import Assumption, Definition, Scope, Statement
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Quality
+
+Order = tuple[s.Node, s.Node]  # the lesser and the greater
+
+
+class Ends(NamedTuple):
+    """None is infinite."""
+
+    low: s.Node | None
+    high: s.Node | None
+
+
+def orders_in(node: s.Node) -> Iterator[Order]:
+    """Those of `0 < x < 1`, of `x \\in [0, 1]`, or of a list of such."""
+    node = bare(node)
+    if isinstance(node, s.Sequence):
+        yield from (each for item in node.items for each in orders_in(item))
+    for left, sign, right in (
+        zip(node.sides, node.signs, node.sides[1:], strict=False) if isinstance(node, s.Relation) else ()
+    ):
+        if sign in t.ORDERS:
+            yield (left, right) if sign.startswith("<") else (right, left)
+        elif sign == "in" and isinstance(right, s.Fence) and right.open in "([" and len(right.items) == 2:
+            yield from ((right.items[0], left), (left, right.items[1]))
+
+
+def _assumed(assumption: Assumption) -> list[Order]:
+    said = assumption.content
+    if isinstance(said, Statement):
+        return list(orders_in(s.Relation((said.lhs, said.rhs), (said.sign,))))
+    return [(ZERO, each) for each in said.subjects if said.quality in (Quality.POSITIVE, Quality.NONNEGATIVE)]
+
+
+def _holds(node: s.Node, variables: Sequence[s.Node]) -> bool:
+    return any(each in variables for each in s.walk(node))
+
+
+def formula_and_orders(scope: Scope, density: Definition, variables: Sequence[s.Node]) -> tuple[s.Node, list[Order]]:
+    """The conditions are those of its one case, or those of its own paragraph, or else the first on its variables."""
+    body = density.body
+    if isinstance(body, s.Cases) and body.values[1:] == (ZERO,):
+        return body.values[0], list(orders_in(body.conditions[0]))
+    said = [
+        (each.place.paragraph, order)
+        for each in scope.assumptions
+        for order in _assumed(each)
+        if any(_holds(side, variables) for side in order)
+    ]
+    paragraphs = [paragraph for paragraph, _ in said]
+    chosen = density.place.paragraph if density.place.paragraph in paragraphs else min(paragraphs, default=None)
+    return body, [order for paragraph, order in said if paragraph == chosen]
+
+
+def ends_of(variables: Sequence[s.Node], orders: Sequence[Order]) -> list[Ends] | None:
+    """For one variable, or for an inner and an outer one. None where the conditions give no such limits."""
+    if any(set(variables).isdisjoint(order) and _holds(s.Sequence(order, (",",)), variables) for order in orders):
+        return None
+    found: list[Ends] = []
+    for at, variable in enumerate(variables):
+        inner, ends = variables[:at], list[s.Node | None]()
+        for side in (0, 1):
+            bounds = list(dict.fromkeys(order[side] for order in orders if order[1 - side] == variable))
+            own = [each for each in bounds if not _holds(each, inner)]
+            own = [each for each in own if _holds(each, variables)] or own
+            if len(own) > 1 or (bounds and not own and bounds != list(inner)):
+                return None
+            ends.append(own[0] if own else found[0][side] if bounds else None)  # y > x > 0 gives y the end 0
+        found.append(Ends(*ends))
+    return found
