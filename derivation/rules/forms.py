@@ -47,7 +47,8 @@ def works_out(claim: Claim, *kinds: type[t.Term]) -> bool:
     left = left.operand if isinstance(left, t.At) else left
     operands = (each.body if isinstance(each, t.Named) else each for each in t.children(left)[:1])
     is_known = not any(isinstance(each, t.Opaque) for each in operands) or t.holds_any(right, t.Derivative)
-    return isinstance(left, kinds) and is_known and bool(unknowns(right))
+    is_formula = bool(unknowns(right)) or (isinstance(left, t.Derivative) and isinstance(right, t.Identity))
+    return isinstance(left, kinds) and is_known and is_formula
 
 
 def keeps_its_parts(before: Claim, after: Claim) -> bool:

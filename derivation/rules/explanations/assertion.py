@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from derivation import terms as t
+from derivation.judges import plausible
 from derivation.meaning import learning
 from derivation.meaning.names import is_numeral
 from derivation.meaning.readings import Goal
@@ -10,7 +11,7 @@ from derivation.meaning.reasons import Gravity
 from derivation.rules import forms
 from derivation.rules.failure import Evidence, Failure
 from derivation.rules.judging import Effort, judge_step
-from derivation.rules.sides import sides_of
+from derivation.rules.sides import sides_of, unknowns
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality, Role
 
@@ -30,6 +31,7 @@ def evidence(failure: Failure) -> Evidence:
         "a word calls it a fact": link.role is Role.CLAIM,
         "a word calls it a consequence": link.role is Role.CONSEQUENCE,
         "it is put as a solution": failure.is_solution,
+        "words say that it makes a known derivative zero": _solves_for_zero(failure),
         "it solves a recent definition for one of its symbols": _rearranges(failure),
         "it is an inequality": link.statement.sign not in ("=", "propto"),
         "it has no unknown": not has_unknowns,
@@ -41,6 +43,8 @@ def evidence(failure: Failure) -> Evidence:
             is_numeral(side) or learning.head_of(side, failure.scope) for side in sides
         ),
         "it works out a derivative": forms.works_out(claim, t.Derivative, t.Differential),
+        "it holds fixed what the notes have just made vary": _holds_fixed(failure),
+        "it takes for additive a function that the notes call nonlinear": _takes_for_additive(failure),
         "it works out a moment": forms.works_out(claim, t.Expectation, t.Covariance),
         "it is a law of probability": _is_law(failure),
         "it works out a sum, an integral or a matrix function": forms.works_out(claim, *_OPERATORS),
@@ -72,6 +76,58 @@ def _is_moment_of_a_law(failure: Failure) -> bool:
     laws = [each for each in stated if isinstance(each, t.Normal | t.Distributed) and each.args[0] in t.variables(left)]
     is_moment = isinstance(left, t.Expectation | t.Covariance) and failure.link.statement.sign == "="
     return is_moment and len(laws) == 1 and failure.left | failure.right <= t.unknown_names(laws[0])
+
+
+def _solves_for_zero(failure: Failure) -> bool:
+    """Whether it follows "setting this to zero", in the symbols of an objective that is new or was differentiated."""
+    link, scope = failure.link, failure.scope
+    if not (failure.is_solution and Role.CONDITION in link.cues.roles) or failure.reading.doubts:
+        return False
+    slopes = (fact.proposition for fact in failure.claim.facts if t.holds_any(fact.proposition, t.Derivative))
+    uses = scope.survey.of_section(scope.place.section).uses
+    is_varied = any("varied" in uses[name.unmarked] for name in scope.survey.names(link.left.node))
+    return (is_varied or link.has_new_symbols) and any(failure.right <= unknowns(each) for each in slopes)
+
+
+def _holds_fixed(failure: Failure) -> bool:
+    """Whether it is right for a constant in place of a name that depends on the variable of its derivative.
+
+    A partial derivative may well hold a defined name fixed, so there the dependence must have been said in words.
+    """
+    left, scope = sides_of(failure.claim)[0], failure.scope
+    if not (isinstance(left, t.Derivative) and failure.link.has_new_symbols) or isinstance(left.operand, t.Named):
+        return False
+    is_partial = s.Operator("partial") in s.walk(failure.link.left.node)
+    names = {
+        name.latex
+        for name in scope.survey.names(failure.link.left.node)
+        if scope.recent_trait(name, Quality.DEPENDENT) or (not is_partial and name in scope.definitions)
+    }
+    moving = (each for each in t.subterms(left) if isinstance(each, t.Named) and each.name in names)
+    constants: dict[t.Term, t.Term] = {
+        each: t.Var(each.name, *each.shape, each.indices) for each in moving if not each.arguments
+    }
+    return bool(constants) and _seems_to_hold(failure, t.substitute(failure.claim.goal, constants))
+
+
+def _takes_for_additive(failure: Failure) -> bool:
+    """Whether it is the likes of g(a + b) = g(a) + g(b)."""
+    scope, goal = failure.scope, failure.claim.goal
+    names = {name.latex for name in failure.goal.names(scope) if scope.recent_trait(name, Quality.NONLINEAR)}
+    calls = (each for each in t.subterms(goal) if isinstance(each, t.Opaque | t.Activation))
+    own = (each for each in calls if any(each.name.startswith(name) for name in names))
+    arguments = {each: t.children(each)[0] for each in own if len(t.children(each)) == 1}
+    if not any(isinstance(each, t.Add) for each in arguments.values()):
+        return False
+    linear = {
+        call: t.Mul(t.Ones(call.shape.rows, x.shape.rows), x, t.Ones(x.shape.cols, call.shape.cols))
+        for call, x in arguments.items()
+    }
+    return _seems_to_hold(failure, t.substitute(goal, linear))
+
+
+def _seems_to_hold(failure: Failure, goal: t.Proposition) -> bool:
+    return bool(plausible(t.Claim(goal), seed=failure.seed))
 
 
 def _is_bridged(failure: Failure) -> bool:

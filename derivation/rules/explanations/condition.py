@@ -52,7 +52,10 @@ def has_the_form(link: Link, claim: Claim) -> bool:
     is_put_forward = link.role in (None, Role.CLAIM) and not link.follows
     rearranges = left == right and not forms.is_short(claim.goal) and is_put_forward
     expands = forms.opens_brackets(claim) and (is_put_forward or (link.role is Role.CONSEQUENCE and not link.follows))
-    is_identity = rearranges or expands or forms.works_out(claim, t.Derivative)
+    is_stated = (
+        link.cues.roles == (Role.CLAIM,) and link.has_new_symbols and isinstance(sides_of(claim)[0], t.Derivative)
+    )
+    is_identity = rearranges or expands or is_stated or forms.works_out(claim, t.Derivative)
     return (link.is_alone or (link.is_last and not right)) and not is_identity
 
 

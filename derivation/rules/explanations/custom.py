@@ -12,13 +12,14 @@ from derivation.meaning import customs
 from derivation.meaning.randomness import random_names
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
+from derivation.syntax.prose.cues import Quality
 from derivation.terms import Claim, Fact
 from derivation.terms.typeset import latex
 
 
 def explain(failure: Failure) -> Explanation | None:
     claim = failure.claim
-    facts = tuple(dict.fromkeys(_suggested(claim)))
+    facts = tuple(dict.fromkeys(_suggested(claim, _made_of_noise(failure))))
     if not (facts and plausible(Claim(claim.goal, (*claim.facts, *facts)), seed=failure.seed)):
         return None
     words = " and ".join(dict.fromkeys(fact.text for fact in facts))
@@ -26,7 +27,17 @@ def explain(failure: Failure) -> Explanation | None:
     return Explanation(Rule.CUSTOM, reason, directive=f"assume {latex(facts[0].proposition)}")
 
 
-def _suggested(claim: Claim) -> Iterator[Fact]:
+def _made_of_noise(failure: Failure) -> set[str]:
+    """The targets, and what prose says to depend on something. No custom makes these independent of the noise."""
+    names = failure.goal.names(failure.scope)
+    return {
+        each.latex
+        for each in names
+        if each.letter in customs.TARGET or failure.scope.recent_trait(each, Quality.DEPENDENT)
+    }
+
+
+def _suggested(claim: Claim, dependent: set[str]) -> Iterator[Fact]:
     random = [each for each in t.variables(claim.goal) if each.name in random_names(claim) and not each.indices]
     is_problem = any(isinstance(each, t.Optimum) for each in t.subterms(claim.goal))
     for variable in t.variables(claim.goal):
@@ -45,7 +56,8 @@ def _suggested(claim: Claim) -> Iterator[Fact]:
         elif variable in random and len(random) > 1 and _is_written(variable, customs.INDEPENDENT_NOISE):
             noise = f"{name} is independent noise"
             yield Fact(t.equal(t.Expectation(variable), t.Zeros(*variable.shape)), noise)
-            yield from (Fact(t.Independent(variable, other), noise) for other in random if other != variable)
+            others = (each for each in random if each != variable and each.name not in dependent)
+            yield from (Fact(t.Independent(variable, other), noise) for other in others)
 
 
 def _of_all(member: t.Var, claim: Claim, proposition: t.Proposition) -> t.Proposition:

@@ -13,6 +13,7 @@ def explain(failure: Failure) -> Explanation | None:
     evidence = {
         "its unknowns were all declared nearby": failure.is_declared,
         "the rival takes a matrix for a number": Loss.MATRIX in losses,
+        "the rival holds fixed what was just defined": Loss.DEPENDENCE in losses and failure.link.has_new_symbols,
         "its symbols are all new": failure.link.has_new_symbols,
     }
     return Explanation(Rule.RIVAL_READING, outcome.reason, evidence, outcome=outcome)

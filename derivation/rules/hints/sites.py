@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, TypeAlias
 
-from derivation.rules.hints.trees import TRANSPOSE, factors, is_derivative, is_head, multiplied, signed
+from derivation.rules.hints.trees import TRANSPOSE, factors, is_density, is_derivative, is_head, multiplied, signed
 from derivation.syntax.latex import syntax
 from derivation.syntax.latex.syntax import Node
 
@@ -89,8 +89,9 @@ def _term(path: Path, node: Node, indices: tuple[Node, ...]) -> Iterator[Site]:
     elif isinstance(node, syntax.Juxtaposition):
         for position, item in enumerate(node.items):
             before = node.items[position - 1] if position else None
-            head = before if isinstance(before, syntax.Word) else None
-            yield from _factor((*path, "items", position), item, indices, head)
+            head = before if isinstance(before, syntax.Word) or (before and is_density(before, item)) else None
+            if not any(is_density(item, after) for after in node.items[position + 1 : position + 2]):
+                yield from _factor((*path, "items", position), item, indices, head)
     else:
         yield from _factor(path, node, indices)
 

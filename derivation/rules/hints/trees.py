@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from derivation.meaning import customs
 from derivation.syntax.latex import syntax
 from derivation.syntax.latex.syntax import Node, Number, Script, Symbol
 
@@ -48,6 +49,12 @@ def is_head(node: Node) -> bool:
     letter = bare(node)
     operator = isinstance(letter, syntax.Symbol) and letter.font in ("blackboard", "roman", "calligraphic")
     return operator or isinstance(letter, syntax.Word | syntax.Operator)
+
+
+def is_density(head: Node, following: Node) -> bool:
+    """Whether it is the p of p(x) or of p(x | y), and not that of p (1 - p)."""
+    is_law = getattr(bare(head), "letter", None) in customs.DENSITY and isinstance(following, syntax.Fence)
+    return is_law and not any(isinstance(item, syntax.Sum) for item in syntax.children(following))
 
 
 def is_derivative(fraction: syntax.Fraction) -> bool:

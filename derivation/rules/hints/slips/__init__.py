@@ -7,7 +7,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from derivation.rules.hints.sites import Role, Site
-from derivation.rules.hints.slips.factors import exponents, inverses, norms, orders, powers, transposes
+from derivation.rules.hints.slips.densities import densities
+from derivation.rules.hints.slips.factors import (
+    denominators,
+    exponents,
+    inverses,
+    near_sizes,
+    norms,
+    orders,
+    powers,
+    transposes,
+)
 from derivation.rules.hints.slips.options import Option
 from derivation.rules.hints.slips.symbols import (
     extra_factors,
@@ -52,11 +62,14 @@ SLIPS = (
     Slip("transpose", Role.FACTOR, transposes, 1.5, 1.0, repeats=True),
     Slip("norm", Role.FACTOR, norms, 1.0, None),
     Slip("function", Role.HEAD, heads, 1.2, 3.0),
+    Slip("order", Role.SUM, densities, 1.2, None),
     Slip("order", Role.PRODUCT, orders, 1.7, 1.4),
     Slip("inverse", Role.FACTOR, inverses, 1.8, 3.5, repeats=True),
     Slip("index", Role.INDEX, wrong_indices, 1.8, 1.3),
     Slip("index", Role.FACTOR, subscripts, 1.9, 1.3),
     Slip("exponent", Role.FACTOR, powers, 2.0, 3.5, repeats=True),
+    Slip("exponent", Role.SUM, denominators, 2.0, None),
+    Slip("size", Role.FACTOR, near_sizes, 2.0, None),
     Slip("exponent", Role.EXPONENT, exponents, 2.2, None),
     Slip("extra factor", Role.PRODUCT, extra_factors, 2.2, 1.8),
     Slip("symbol", Role.SYMBOL, wrong_symbols, 2.3, 1.9),

@@ -81,6 +81,18 @@ def powers(site: Site, known: Vocabulary) -> Iterator[Option]:
                 yield Option(toggled(factor, {None: size}), "raise {} to the power {}", (site.shown, size), 1.8)
 
 
+def denominators(site: Site, known: Vocabulary) -> Iterator[Option]:
+    """A square that was lost from a whole denominator, or numerator, of several terms."""
+    if site.path[-1] in ("numerator", "denominator") and len(signed(site.node)) > 1:
+        yield Option(Script(bracketed(site.node), sup=TWO), "square {}", (site.node,), adds_a_token=True)
+
+
+def near_sizes(site: Site, known: Vocabulary) -> Iterator[Option]:
+    """A factor n for n - 1 or n + 1."""
+    if site.node in known.sizes and site.path[-2:-1] == ("items",):
+        yield from (Option(bracketed(node), INSTEAD) for node in neighbours(site.node))
+
+
 def norms(site: Site, known: Vocabulary) -> Iterator[Option]:
     norm = bare(site.node)
     if isinstance(norm, syntax.Fence) and norm.open == "||" and isinstance(site.node, Script) and site.node.sub:
