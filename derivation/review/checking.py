@@ -153,6 +153,11 @@ class Notes:
         report = with_dismissals(replace(report, steps=(*steps, *faults), warnings=warnings), entries, self.index)
         return Judged((report,), tuple(rulings), tuple(tried))
 
+    def settles_nothing(self, entry: Entry, path: str | None) -> bool:
+        """Whether it is a reading that has been judged, and has decided none of its steps."""
+        outcome = self._outcomes.get((path, entry))
+        return isinstance(outcome, tuple) and not any(each.step for each in outcome)
+
     def _outcome(self, entry: Entry, path: str | None, proposal: Mistake | Reading) -> Ruling | tuple[Attempt, ...]:
         """Each proposal is judged once, however many replies and reports follow."""
         if (path, entry) not in self._outcomes:

@@ -115,7 +115,7 @@ def _objection(change: Change) -> str | None:
     written, edited = change.written, change.edited
     if change.relation.link.is_questioned:
         return _NOT_ASSERTED
-    if bare(edited.lhs) == bare(edited.rhs):
+    if bare(edited.lhs) == bare(edited.rhs) and not isinstance(edited.lhs, s.Broken):
         return _SAME_SIDES
     survey = change.relation.scope.survey
     for old, new in ((written.lhs, edited.lhs), (written.rhs, edited.rhs)):

@@ -6,6 +6,7 @@ It may respell a formula, and never compute: each kind of piece has its own narr
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from derivation.meaning.chains import chains
 from derivation.meaning.names import items_of
@@ -21,6 +22,9 @@ from derivation.syntax.notes.document import Formula
 ARROW = "=>"
 
 _MACRO = re.compile(r"(\\[A-Za-z]+)((?:\{?#\d\}?)*)")
+_LETTER = re.compile(r"\\(?:math[a-z]+|boldsymbol|vec|hat|bar|tilde) *\{? *(?:\\[A-Za-z]+|\w) *\}?|\\[A-Za-z]+|\w")
+_NUMBER_NAMES: dict[Fraction, tuple[str, ...]] = {Fraction(0): ("zero", "null"), Fraction(1): ("one", "ind", "unit")}
+_NOT_ALLOWED = "is none of the four kinds that are allowed, or its letter already stands in the formula"
 _OPERAND = r"\zeta"  # stands for whatever a macro or an accent is applied to
 _FREE_IN_A_MACRO = frozenset(map(s.Symbol, ("zeta", "T", "d"))) | {s.Symbol("d", "roman")}
 _AVERAGES = (s.Symbol("E"), s.Symbol("E", "blackboard"), s.Symbol("E", "roman"), s.Word("Var"), s.Word("Cov"))
@@ -79,30 +83,28 @@ def notation_for(entries: Sequence[str], formula: Formula, *, may_name: bool = F
     found = Notation()
     for entry in sorted(entries, key=lambda each: -len(piece_of(each))):
         piece, meaning = piece_of(entry), entry.partition(ARROW)[2].strip("`$ ")
-        macro = _MACRO.fullmatch(squeezed(piece))
-        pattern = r"\s*".join(re.escape(each) + "(?![A-Za-z])" * each[1:].isalpha() for each in tokens(piece))
-        if macro and _is_unknown(macro[1], formula, has_arguments=bool(macro[2])) and _only_spells(meaning, formula):
-            definition = rf"\def{macro[1]}{re.sub('[{}]', '', macro[2])}{{{meaning}}}"
-            found = replace(found, definitions=found.definitions + definition)
-        elif _is_accent(piece, meaning, formula):
-            found = replace(found, pieces=(*found.pieces, (pattern, f"{meaning} ")))
-        elif _adds_a_subscript(piece, meaning, formula):
-            found = replace(found, pieces=(*found.pieces, (rf"{pattern}(?!\s*[_^])", f"{meaning} ")))
-        elif may_name and _is_new_name(piece, meaning, formula, found):
-            found = replace(
-                found,
-                pieces=(
-                    *found.pieces,
-                    (rf"(?<![\\A-Za-z]){pattern}" if piece[0].isalpha() else pattern, f" {meaning} "),
-                ),
-            )
+        if taken := _adding(found, piece, meaning, formula, may_name):
+            found = replace(taken, said=(*found.said, entry))
         else:
-            found = replace(
-                found, refusals=(*found.refusals, f"`means: {entry}` is none of the four kinds that are allowed")
-            )
-            continue
-        found = replace(found, said=(*found.said, entry))
+            found = replace(found, refusals=(*found.refusals, f"`means: {entry}` {_NOT_ALLOWED}"))
     return found
+
+
+def _adding(notation: Notation, piece: str, meaning: str, formula: Formula, may_name: bool) -> Notation | None:
+    macro = _MACRO.fullmatch(squeezed(piece))
+    if macro and _is_undefined(macro[1], formula):
+        if not _only_spells(macro[1], meaning, _letters_beside(macro[1], formula, notation), formula):
+            return None
+        definition = rf"\def{macro[1]}{re.sub('[{}]', '', macro[2])}{{{meaning}}}"
+        return replace(notation, definitions=notation.definitions + definition)
+    pattern = r"\s*".join(re.escape(each) + "(?![A-Za-z])" * each[1:].isalpha() for each in tokens(piece))
+    if _adds_a_subscript(piece, meaning, formula):
+        pattern += r"(?!\s*[_^])"
+    elif may_name and piece and _is_new_name(meaning, _letters_beside(piece, formula, notation), formula):
+        pattern = r"(?<![\\A-Za-z])" * piece[0].isalpha() + pattern
+    elif not _is_accent(piece, meaning, formula):
+        return None
+    return replace(notation, pieces=(*notation.pieces, (pattern, f" {meaning} ")))
 
 
 def piece_of(entry: str) -> str:
@@ -122,20 +124,37 @@ def in_place_of(written: Statement, respelled: Statement) -> Statement:
     return replace(respelled, lhs=lhs, subject=subject, qualifiers=respelled.qualifiers or written.qualifiers)
 
 
-def _is_unknown(command: str, formula: Formula, *, has_arguments: bool) -> bool:
-    """Whether nothing defines it, but for a package's macro of that name that takes arguments where it has none."""
+def _is_undefined(command: str, formula: Formula) -> bool:
+    """Whether the notes leave it undefined, and the reader does not know it or only guesses that it is a bold font."""
     if command not in formula.macros and command in DEFAULTS:
-        return bool(DEFAULTS[command].parameters) and not has_arguments
+        return DEFAULTS[command].body.startswith(r"\boldsymbol")
     node = parse_expression(f"{command}{{x}}{{x}}", formula.macros)
     return isinstance(node, s.Broken) and node.cause.startswith("unknown macro")
 
 
-def _only_spells(meaning: str, formula: Formula) -> bool:
-    """Whether a macro's body has at most one letter, word or number of its own, and adds nothing up."""
-    body = re.sub(r"#\d", f" {_OPERAND} ".replace("\\", "\\\\"), meaning)
+def _letters_beside(piece: str, formula: Formula, notation: Notation) -> set[s.Node]:
+    """The letters that the formula has outside a piece, each with its font, even on a side that cannot be parsed."""
+    whole = re.escape(piece) + "(?![A-Za-z])" * bool(_MACRO.fullmatch(piece))
+    text = expand(notation.plain(re.sub(whole, " ", formula.text), formula), formula.macros)
+    return {
+        node for each in _LETTER.finditer(text) if isinstance(node := parse_expression(_balanced(each[0])), s.Symbol)
+    }
+
+
+def _balanced(letter: str) -> str:
+    return letter if "{" in letter else letter.rstrip("}")
+
+
+def _only_spells(command: str, meaning: str, taken: set[s.Node], formula: Formula) -> bool:
+    """Whether a macro's body adds nothing up, and has at most one word, new letter or number that its name says."""
+    body = re.sub(r"#\d", lambda _: f" {_OPERAND} ", meaning)
     nodes = s.walk(parse_expression(f"{_OPERAND} {body} {_OPERAND}", formula.macros))
     own = [each for each in nodes if isinstance(each, s.Symbol | s.Number | s.Word) and each not in _FREE_IN_A_MACRO]
-    return bool(meaning) and len(own) <= 1 and not any(isinstance(each, s.Sum | s.Broken) for each in nodes)
+    numbers = (each.value for each in own if isinstance(each, s.Number))
+    is_named = all(any(word in command.lower() for word in _NUMBER_NAMES.get(each, ())) for each in numbers)
+    is_new = not any(each in taken and each not in _AVERAGES for each in own)
+    is_plain = len(own) <= 1 and not any(isinstance(each, s.Sum | s.Broken) for each in nodes)
+    return bool(meaning) and is_named and is_new and is_plain
 
 
 def _is_accent(piece: str, meaning: str, formula: Formula) -> bool:
@@ -153,12 +172,9 @@ def _adds_a_subscript(piece: str, meaning: str, formula: Formula) -> bool:
     return len(operator) == len(full) == 2 and is_operator and is_scripted
 
 
-def _is_new_name(piece: str, meaning: str, formula: Formula, others: Notation) -> bool:
-    """Whether the meaning is a letter that the formula lacks, perhaps with indices or arguments."""
+def _is_new_name(meaning: str, taken: set[s.Node], formula: Formula) -> bool:
+    """Whether the meaning is a letter that is not taken, perhaps with indices or arguments."""
     first, *rest = items_of(parse_expression(meaning, formula.macros))
     letter = first.base if isinstance(first, s.Script) and first.sup is None else first
     is_call = len(rest) == 1 and isinstance(rest[0], s.Fence) and rest[0].open == "("
-    if not (piece and isinstance(letter, s.Symbol) and (is_call or not rest)):
-        return False
-    rest_of_it = others.plain(formula.text.replace(piece, " "), formula)
-    return not any(letter in s.walk(side) for each in parse(rest_of_it, formula.macros) for side in each.sides)
+    return isinstance(letter, s.Symbol) and letter not in taken and (is_call or not rest)

@@ -68,6 +68,8 @@ def _judged(relation: Relation, reading: Reading, relations: Sequence[Relation],
     goal = respelled(relation, notation).link.statement
     if goal.sign not in COMPARISONS:
         return Attempt(relation, reason=relation.step.reason)
+    if broken := next((side for side in (goal.lhs, goal.rhs) if isinstance(side, s.Broken)), None):
+        return Attempt(relation, reason="; ".join([*notation.refusals, broken.cause]))
     if goal != link.statement and bare(goal.lhs) == bare(goal.rhs):
         return Attempt(relation, reason="that meaning of its notation makes both sides the same")
     earlier = relations[: relations.index(relation)]

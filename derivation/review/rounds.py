@@ -57,7 +57,15 @@ class Review:
             if path is not None and (merged := self._merged(path, entries, reply)) != list(entries):
                 companion.save(path, merged)
         judged = self.judged()
+        self._forget_failed_readings()
         return Answered(judged, second_request(self.notes, judged, reply.problems, set(reply.reviewed) or None))
+
+    def _forget_failed_readings(self) -> None:
+        """A reading that settles nothing shows in no report, and would cost every later check its time."""
+        for path, entries in entries_for(self.document).items():
+            failed = [each for each in entries if each.is_by_reviewer and self.notes.settles_nothing(each, path)]
+            if path is not None and failed:
+                companion.save(path, companion.without(entries, failed))
 
     def _merged(self, path: str, entries: Sequence[Entry], reply: Reply) -> list[Entry]:
         """A person's entries stay. The reviewer's go where they are stale, or where the reply speaks in their place."""

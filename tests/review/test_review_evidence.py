@@ -15,6 +15,11 @@ ODD = r"The first $n$ odd numbers add up to $n^2 + 1$."
 RISK = "$$R = \\sum_i w_i (y_i - a x_i)^2 + c$$\n\nWe minimise $\\sum_i w_i (y_i + a x_i)^2$ alone."
 REAL = {
     "a closed form": (ODD, mistake(1, "n^2 + 1", "n^2", r"must: \sum_{k=1}^n (2k - 1) = ?"), "should hold"),
+    "a quotation that is no expression": (
+        r"Write $O_n = n^2 + 1$ for the sum of the first odd numbers.",
+        mistake(1, "= n^2 + 1", "= n^2", r"must: \sum_{k=1}^n (2k - 1) = ?"),
+        "should hold",
+    ),
     "a density": (
         r"Waiting times have the density $e^{-r t}/r$.",
         mistake(1, "e^{-r t}/r", "r e^{-r t}", "assume: r > 0", r"must: \int_0^\infty ? \, dt = 1"),
@@ -130,10 +135,24 @@ def test_a_step_passes_under_the_meaning_of_a_macro_and_says_so(reviewed):
 
 @pytest.mark.parametrize(
     "meaning",
-    [r"\odd => a + b", r"\odd => c", r"\odd a => c", "b => 0", r"+ => -", r"\sin => \cos", r"\odd => a b", "= => \\ne"],
+    [
+        r"\odd => a + b",
+        r"\odd => c",
+        r"\odd => b",
+        r"\odd => 0",
+        r"\odd a => c",
+        "b => 0",
+        r"+ => -",
+        r"\sin => \cos",
+        r"\odd => a b",
+        "= => \\ne",
+    ],
 )
 def test_no_meaning_of_notation_makes_a_step_say_something_else(reviewed, meaning):
-    report, _ = reviewed("$$ \\odd = a + b $$\n\n$$ \\odd = c $$\n\n$$ \\odd = b a $$", f"read 1-5\nmeans: {meaning}")
+    report, _ = reviewed(
+        "$$ \\odd = a + b $$\n\n$$ \\odd = c $$\n\n$$ \\odd + a = a + b $$\n\n$$ a + \\odd = a $$",
+        f"read 1-7\nmeans: {meaning}",
+    )
     assert not any(step.verdict.is_pass for step in report.steps)
 
 
@@ -143,6 +162,12 @@ def test_a_mistake_that_recurs_is_one_remark_that_lists_its_lines(reviewed):
     first, other = reviewed(notes, "\n".join(entries))[0].warnings
     assert (first.line, other.line) == (1, 4)
     assert first.message.endswith("(likewise in line 2, line 3)")
+
+
+def test_a_reading_that_settles_nothing_is_not_kept(reviewed):
+    _, still_open = reviewed(r"$$ a + 1 = \odd{a} $$", "read 1\nassume: a > 0")
+    assert "unknown macro" in still_open
+    assert "reading" not in Path("notes.md.derivation").read_text()
 
 
 def test_an_opinion_on_a_finding_joins_it(reviewed):

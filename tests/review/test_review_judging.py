@@ -175,7 +175,7 @@ def test_no_step_passes_by_a_circular_or_contradictory_premise(reviewed, entry, 
 
 
 def test_no_bound_passes_by_a_stronger_one_nor_by_a_value_that_the_notes_exclude(reviewed):
-    notes = "Assume $a > 0$.\n\n$$ g(x) + h(x) \\le k(x) $$\n\n$$ 1 + \\unknown{a} = 1 - a $$"
+    notes = "Assume $a > 0$.\n\n$$ g(x) + h(x) \\le k(x) $$\n\n$$ 1 + \\operatorname{odd}(a) = 1 - a $$"
     report, still_open = reviewed(notes, "read 3\nassume: g(x) + h(x) + 1 \\le k(x)\nread 5\nlet: a = -1")
     assert not any(step.verdict.is_pass for step in report.steps)
     assert "assumes what it sets out to show" in still_open

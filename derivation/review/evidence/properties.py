@@ -14,7 +14,7 @@ from derivation.results import Step
 from derivation.review.changes import Suspicion, runs_of, terms_of
 from derivation.review.evidence.findings import confirmed, moved
 from derivation.review.premises import Setting, as_chain
-from derivation.syntax.latex import parse, parse_expression
+from derivation.syntax.latex import parse, parse_expression, unparse
 from derivation.syntax.latex import syntax as s
 
 HOLE = "?"
@@ -36,7 +36,7 @@ def by_property(suspicion: Suspicion, setting: Setting) -> Step | str | None:
 
 
 def _tested(said: str, suspicion: Suspicion, setting: Setting) -> Step | str:
-    link, quotations = suspicion.place.link, suspicion.mistake.quotations
+    link, quotations = suspicion.place.link, _quotations(suspicion)
     form = _statement(said.replace(HOLE, f" {_IN_THE_HOLE[0]} "), suspicion)
     if form is None:
         return "it is not one equation or inequality that can be parsed"
@@ -70,9 +70,17 @@ def _tested(said: str, suspicion: Suspicion, setting: Setting) -> Step | str:
     )
 
 
+def _quotations(suspicion: Suspicion) -> tuple[str, str]:
+    """What fills the hole: the quotation if it is an expression, and else the side that holds the edit."""
+    quotations = suspicion.mistake.quotations
+    if all(_expression(each, suspicion) for each in quotations) or not suspicion.parts:
+        return quotations
+    return unparse(suspicion.parts[0].written), unparse(suspicion.parts[0].edited)
+
+
 def _expression(text: str, suspicion: Suspicion) -> s.Node | None:
     node = parse_expression(suspicion.notation.plain(text, suspicion.formula), suspicion.formula.macros)
-    return None if isinstance(node, s.Broken | s.Relation | s.Sequence | s.Label) else node
+    return None if isinstance(node, s.Broken | s.Relation | s.Sequence | s.Label | s.Empty) else node
 
 
 def _statement(text: str, suspicion: Suspicion) -> Statement | None:
