@@ -93,8 +93,7 @@ class Review:
 
 
 def _overlap(old: Mistake | Reading, new: Mistake | Reading) -> bool:
-    if isinstance(old, Mistake) and isinstance(new, Mistake):
-        return old.source is new.source and old.quote.start < new.quote.end and new.quote.start < old.quote.end
-    if isinstance(old, Reading) and isinstance(new, Reading):
-        return old.formula is new.formula and set(old.steps) <= set(new.steps)
-    return False
+    """Only mistakes replace one another: a reading that is kept has settled a step, and a new one may not."""
+    if not (isinstance(old, Mistake) and isinstance(new, Mistake)):
+        return False
+    return old.source is new.source and old.quote.start < new.quote.end and new.quote.start < old.quote.end

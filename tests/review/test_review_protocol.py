@@ -57,6 +57,14 @@ def test_a_second_round_says_what_failed_and_its_entry_replaces_the_first(folder
     assert "a sign" not in COMPANION.read_text()
 
 
+def test_a_second_round_never_reopens_a_step(folder, command, answer):
+    first = answer(command("review", folder("notes.md", NOTES), "--prompt").out, SLIP + "condition 5")
+    second = answer(first.out, "read 1-7\nassume: x > 0", "--format", "json")
+    assert [step["rule"] for step in json.loads(second.out)["files"][0]["steps"] if step["line"] == 5] == [
+        "review-role"
+    ]
+
+
 def test_long_notes_go_in_overlapping_parts_and_only_changed_parts_go_again(folder, command, answer):
     folder("notes.md", LONG)
     requests = []
