@@ -84,7 +84,7 @@ def powers(site: Site, known: Vocabulary) -> Iterator[Option]:
 def denominators(site: Site, known: Vocabulary) -> Iterator[Option]:
     """A square that was lost from a whole denominator, or numerator, of several terms."""
     if site.path[-1] in ("numerator", "denominator") and len(signed(site.node)) > 1:
-        yield Option(Script(bracketed(site.node), sup=TWO), "square {}", (site.node,), adds_a_token=True)
+        yield Option(Script(bracketed(site.node), sup=TWO), "square {}", (site.node,))
 
 
 def near_sizes(site: Site, known: Vocabulary) -> Iterator[Option]:
