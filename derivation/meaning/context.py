@@ -26,13 +26,13 @@ class Draft:
     build: Callable[[], Term]
     node: s.Node | None = None
     number: sympy.Expr | None = None  # its value, where it is made of numbers, sizes and indices alone
-    _term: Term | None = field(default=None, init=False)
+    built: Term | None = field(default=None, init=False)  # its term, once that has been asked for
 
     @property
     def term(self) -> Term:
-        if self._term is None:
-            self._term = self.build()
-        return self._term
+        if self.built is None:
+            self.built = self.build()
+        return self.built
 
 
 def scalar(build: Callable[[], Term]) -> Draft:

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from derivation import terms as t
 from derivation.meaning.choices import PLAUSIBLE
-from derivation.meaning.readings import Goal, readings_of
+from derivation.meaning.readings import Goal, Reading, readings_of
 from derivation.meaning.relevance import with_conditions
+from derivation.meaning.rereading import Rereading
 from derivation.meaning.scope import Scope, Statement
 from derivation.rules import hints
 from derivation.rules.links import Link
@@ -38,12 +39,20 @@ def find(
     granted = set(outcome.reading.weakenings if outcome.reading else ())
     dearest = (outcome.reading.cost if outcome.reading else 0) + PLAUSIBLE
 
+    rereading = Rereading(goal, scope, assumptions, strict=strict, attempts=attempts)
+
+    def with_sides(lhs: s.Node, rhs: s.Node) -> Goal:
+        return replace(goal, conclusion=replace(goal.conclusion, lhs=lhs, rhs=rhs))
+
     def reread(lhs: s.Node, rhs: s.Node) -> list[t.Claim]:
-        edited = replace(goal, conclusion=replace(goal.conclusion, lhs=lhs, rhs=rhs))
+        if (edited := with_sides(lhs, rhs)) == goal:
+            return claims(rereading.first)
         brought_in = () if is_free else scope.closure(edited.names(scope)) - reached
         if any(name.letter not in scope.survey.sizes for name in brought_in):
             return []
-        reading = readings_of(edited, scope, assumptions, strict=strict, attempts=attempts).first
+        return claims(readings_of(edited, scope, assumptions, strict=strict, attempts=attempts).first)
+
+    def claims(reading: Reading[t.Proposition] | None) -> list[t.Claim]:
         if reading is None or reading.cost > dearest or reading.rivals or not granted.issuperset(reading.weakenings):
             return []
         claim = claim_to_judge(reading, strict)
@@ -55,6 +64,7 @@ def find(
         (link.left.node, link.right.node),
         link.formula.source.text,
         reread,
+        skim=lambda lhs, rhs: claims(rereading.edited(with_sides(lhs, rhs))),
         names=dict.fromkeys(name.latex for name in names if not name.arity),
         seed=seed,
         budget=budget,

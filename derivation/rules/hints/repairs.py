@@ -59,6 +59,7 @@ def repair(
     source: str,
     reread: Callable[[syntax.Node, syntax.Node], Iterable[Claim]],
     *,
+    skim: Callable[[syntax.Node, syntax.Node], Iterable[Claim]] = lambda *_: (),
     names: Iterable[str] = (),
     seed: int,
     budget: int = limits.REPAIRS,
@@ -68,6 +69,7 @@ def repair(
 ) -> Repair | None:
     """`sides` have spans in `source`. `reread` gives the well-shaped readings of an edited step, from its two sides.
 
+    `skim` may give them sooner, but only as special cases, which can reject an edit and not accept one.
     `names` are the symbols in scope, nearest first, and `budget` is how many edits are considered. Below REPAIRS
     the long shots among them are not read, and a budget of at most ONE_SLIP asks only about the commonplace slips,
     however short the step. The side to `keep` is known to be right, and may come from another source. With
@@ -78,7 +80,11 @@ def repair(
     def read(step: Sides) -> tuple[Claim, ...]:
         return tuple(reread(*step))
 
-    search = _Search(sides, source, macros, read, tuple(names), seed, budget, _EDITABLE[keep], tokens_only)
+    @cache
+    def roughly(step: Sides) -> tuple[Claim, ...]:
+        return (step != sides and tuple(skim(*step))) or read(step)
+
+    search = _Search(sides, source, macros, read, roughly, tuple(names), seed, budget, _EDITABLE[keep], tokens_only)
     with optional_work():
         if found := search.best():
             return _spelled(found, search)
@@ -97,6 +103,7 @@ class _Search:
     source: str
     macros: Macros
     read: ReadStep
+    read_roughly: ReadStep
     names: tuple[str, ...]
     seed: int
     budget: int
@@ -189,13 +196,18 @@ class _Search:
     ) -> Iterator[tuple[Candidate, Sides]]:
         if self.tokens_only:
             return steps
-        return promising(steps, self.sides, self.read, self._known, self.seed, exhaustive=exhaustive)
+        return promising(steps, self.sides, self.read_roughly, self._known, self.seed, exhaustive=exhaustive)
 
     def _hopeful(self, steps: Iterable[tuple[Candidate, Sides]]) -> Iterator[_Found]:
         """Those that seem to hold. Where a first look tells nothing of the first few, the assumptions are to blame."""
         looks: Counter[bool | None] = Counter()
         readings, dear = self.read(self.sides), 0
+        has_point = bool(readings) and fails_as(readings[0], readings[0], seed=self.seed)
         for edit, step in steps:
+            rough = self.read_roughly(step) if has_point else ()
+            if rough and all(fails_as(claim, readings[0], seed=self.seed) for claim in rough):
+                looks[False] += len(rough)
+                continue
             open_claims = [
                 claim for claim in self.read(step) if not (readings and fails_as(claim, readings[0], seed=self.seed))
             ]
