@@ -5,6 +5,7 @@ REPLY_BYTES = 500_000
 MISTAKES = 200  # in one reply
 PREMISES = 12  # of one proposal
 NOTATIONS = 60  # pieces of notation that one proposal explains
+MEANING_CHARACTERS = 100  # of what a piece of notation stands for
 REPEATS = 30  # other lines that one mistake lists
 FIELD_CHARACTERS = 2_000
 PART_CHARACTERS = 8_000  # of the notes: the unit that goes again when a line in it changes

@@ -12,11 +12,13 @@ from derivation.meaning.chains import chains
 from derivation.meaning.names import items_of
 from derivation.meaning.scope import Statement
 from derivation.meaning.survey import Survey
+from derivation.review import limits
 from derivation.review.anchors import squeezed
 from derivation.review.proposals import tokens
 from derivation.syntax.latex import Macros, define, expand, parse, parse_expression
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex.definitions import DEFAULTS
+from derivation.syntax.latex.macros import DEFINERS
 from derivation.syntax.notes.document import Formula
 
 ARROW = "=>"
@@ -26,7 +28,7 @@ _LETTER = re.compile(r"\\(?:math[a-z]+|boldsymbol|vec|hat|bar|tilde) *\{? *(?:\\
 _NUMBER_NAMES: dict[Fraction, tuple[str, ...]] = {Fraction(0): ("zero", "null"), Fraction(1): ("one", "ind", "unit")}
 _NOT_ALLOWED = "is none of the four kinds that are allowed, or its letter already stands in the formula"
 _OPERAND = r"\zeta"  # stands for whatever a macro or an accent is applied to
-_FREE_IN_A_MACRO = frozenset(map(s.Symbol, ("zeta", "T", "d"))) | {s.Symbol("d", "roman")}
+_FREE_IN_A_MACRO = frozenset(map(s.Symbol, "Td")) | {s.Symbol("d", "roman")}
 _AVERAGES = (s.Symbol("E"), s.Symbol("E", "blackboard"), s.Symbol("E", "roman"), s.Word("Var"), s.Word("Cov"))
 
 
@@ -70,12 +72,15 @@ class Notation:
         return define(self.definitions, formula.macros)
 
     def _respelled(self, text: str) -> tuple[str, list[int]]:
-        positions = list(range(len(text)))
-        for pattern, meaning in self.pieces:
-            for match in reversed(list(re.finditer(pattern, text))):
-                text = text[: match.start()] + meaning + text[match.end() :]
-                positions[match.start() : match.end()] = [positions[match.start()]] * len(meaning)
-        return text, positions
+        """The text with each piece replaced once, and for each of its characters a position in the given one."""
+        spelled, positions, done = "", list[int](), 0
+        pattern = "|".join(f"({each})" for each, _ in self.pieces)
+        for match in re.finditer(pattern, text) if pattern else ():
+            meaning = self.pieces[(match.lastindex or 1) - 1][1]
+            spelled += text[done : match.start()] + meaning
+            positions += [*range(done, match.start()), *[match.start()] * len(meaning)]
+            done = match.end()
+        return spelled + text[done:], [*positions, *range(done, len(text))]
 
 
 def notation_for(entries: Sequence[str], formula: Formula, *, may_name: bool = False) -> Notation:
@@ -92,15 +97,19 @@ def notation_for(entries: Sequence[str], formula: Formula, *, may_name: bool = F
 
 def _adding(notation: Notation, piece: str, meaning: str, formula: Formula, may_name: bool) -> Notation | None:
     macro = _MACRO.fullmatch(squeezed(piece))
+    if not (piece and 0 < len(meaning) <= limits.MEANING_CHARACTERS) or defines_a_macro(meaning):
+        return None
     if macro and _is_undefined(macro[1], formula):
-        if not _only_spells(macro[1], meaning, _letters_beside(macro[1], formula, notation), formula):
+        keeps_arguments = all(each in meaning for each in re.findall(r"#\d", macro[2]))
+        taken = _letters_beside(macro[1], formula, notation)
+        if not (keeps_arguments and _only_spells(macro[1], meaning, taken, formula)):
             return None
         definition = rf"\def{macro[1]}{re.sub('[{}]', '', macro[2])}{{{meaning}}}"
         return replace(notation, definitions=notation.definitions + definition)
     pattern = r"\s*".join(re.escape(each) + "(?![A-Za-z])" * each[1:].isalpha() for each in tokens(piece))
     if _adds_a_subscript(piece, meaning, formula):
         pattern += r"(?!\s*[_^])"
-    elif may_name and piece and _is_new_name(meaning, _letters_beside(piece, formula, notation), formula):
+    elif may_name and _is_new_name(meaning, _letters_beside(piece, formula, notation), formula):
         pattern = r"(?<![\\A-Za-z])" * piece[0].isalpha() + pattern
     elif not _is_accent(piece, meaning, formula):
         return None
@@ -109,6 +118,11 @@ def _adding(notation: Notation, piece: str, meaning: str, formula: Formula, may_
 
 def piece_of(entry: str) -> str:
     return entry.partition(ARROW)[0].strip("`$ ")
+
+
+def defines_a_macro(text: str) -> bool:
+    """Whether it could change what the author's own commands mean."""
+    return not set(tokens(text)).isdisjoint(DEFINERS)
 
 
 def occurs(entry: str, text: str) -> bool:
@@ -149,27 +163,31 @@ def _only_spells(command: str, meaning: str, taken: set[s.Node], formula: Formul
     """Whether a macro's body adds nothing up, and has at most one word, new letter or number that its name says."""
     body = re.sub(r"#\d", lambda _: f" {_OPERAND} ", meaning)
     nodes = s.walk(parse_expression(f"{_OPERAND} {body} {_OPERAND}", formula.macros))
-    own = [each for each in nodes if isinstance(each, s.Symbol | s.Number | s.Word) and each not in _FREE_IN_A_MACRO]
+    operands = [each for each in nodes if isinstance(each, s.Symbol) and each.letter == _OPERAND[1:]]
+    leaves = (each for each in nodes if isinstance(each, s.Symbol | s.Number | s.Word))
+    own = [each for each in leaves if each not in operands and each not in _FREE_IN_A_MACRO]
     numbers = (each.value for each in own if isinstance(each, s.Number))
     is_named = all(any(word in command.lower() for word in _NUMBER_NAMES.get(each, ())) for each in numbers)
     is_new = not any(each in taken and each not in _AVERAGES for each in own)
-    is_plain = len(own) <= 1 and not any(isinstance(each, s.Sum | s.Broken) for each in nodes)
-    return bool(meaning) and is_named and is_new and is_plain
+    is_plain = len(own) <= 1 and not any(isinstance(each, s.Sum | s.Relation | s.Broken) for each in nodes)
+    return len(operands) == 2 + body.count(_OPERAND) and is_named and is_new and is_plain
 
 
 def _is_accent(piece: str, meaning: str, formula: Formula) -> bool:
     """Whether a character that is no letter stands for a font or an accent, as an arrow before a vector may."""
     node = parse_expression(f"{meaning} {_OPERAND}", formula.macros)
     is_sign = len(piece) == 1 and not (piece.isascii() or piece.isalnum())
-    return is_sign and isinstance(node, s.Symbol) and bool(node.font or node.accents)
+    return is_sign and isinstance(node, s.Symbol) and node.letter == _OPERAND[1:] and bool(node.font or node.accents)
 
 
 def _adds_a_subscript(piece: str, meaning: str, formula: Formula) -> bool:
     """Whether it says what an operator runs over."""
     operator, full = (items_of(parse_expression(f"{each} {_OPERAND}", formula.macros)) for each in (piece, meaning))
     is_operator = isinstance(operator[0], s.Operator) or operator[0] in _AVERAGES
-    is_scripted = isinstance(full[0], s.Script) and full[0].base == operator[0] and full[0].sub is not None
-    return len(operator) == len(full) == 2 and is_operator and is_scripted
+    match full:
+        case (s.Script(base, sub, None | s.Symbol()), _):
+            return len(operator) == 2 and is_operator and base == operator[0] and sub is not None
+    return False
 
 
 def _is_new_name(meaning: str, taken: set[s.Node], formula: Formula) -> bool:

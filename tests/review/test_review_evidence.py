@@ -104,6 +104,11 @@ HOSTILE = {
     ),
     "a like of the same value": (f"{LINE}\nOr $a x + y b + c z$.", mistake(1, "b y", "y b", "use: 2")),
     "an index that holds for all its values": (r"$$\sum_i p_{ij} = 1$$", mistake(1, "p_{ij}", "p_{ii}")),
+    "a sum whose index comes later": (r"Take $\sum_i a \cdot b_i$.", mistake(1, "i a", "i a_i")),
+    "a property that redefines a command": (
+        r"The slope is $\cos x$.",
+        mistake(1, r"\cos x", r"\exp x", r"must: \def\cos{\log} ? = \frac{d}{dx} e^x"),
+    ),
     "dots that have a pattern": (r"Take $x_1, \dots, x_n$.", mistake(1, "x_1", "x_0")),
     "a density with fewer arguments": ("Take $p(a, b)$.\nAnd $p(a)$.", mistake(1, "a, b", "a", "use: 2")),
     "shapes on the accused line": (
@@ -154,6 +159,17 @@ def test_no_meaning_of_notation_makes_a_step_say_something_else(reviewed, meanin
         f"read 1-7\nmeans: {meaning}",
     )
     assert not any(step.verdict.is_pass for step in report.steps)
+
+
+@pytest.mark.parametrize(
+    "meaning",
+    [r"\odd => \def\sin{\cos} u", r"\odd => u}\def\sin{\cos", r"\odd => \phantom", r"\odd{#1} => u", r"\odd => u %"],
+)
+def test_no_meaning_of_notation_hides_or_redefines_the_authors_text(reviewed, meaning):
+    notes = "$$ \\odd \\sin x = \\odd \\cos x $$\n\n$$ a \\odd{b} = \\odd{c} a $$"
+    report, still_open = reviewed(notes, f"read 1-3\nmeans: {meaning}")
+    assert not any(step.verdict.is_pass for step in report.steps)
+    assert "is none of the four kinds" in still_open
 
 
 def test_a_mistake_that_recurs_is_one_remark_that_lists_its_lines(reviewed):

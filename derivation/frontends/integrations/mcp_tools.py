@@ -56,6 +56,7 @@ def judge_correction(
     r"""Test a correction to the notes, and write nothing. `old` is quoted from that line, and `new` should replace it.
 
     Each premise is like `let: P = B B^T`, `assume: B^T B = I` or `use: 12`, which takes the equation on line 12.
+    `must: \sum_i ? = 1` names a property that `old` must have, and `means: \bx => x` says what a macro stands for.
     The outcome is `confirmed` (the text fails, and the correction holds), `dropped` (the text holds) or `undecided`.
     """
     ruling = try_correction(Review(path, _options(_settings(path))).notes, cell, line, old, new, premises)

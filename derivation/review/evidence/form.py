@@ -4,8 +4,8 @@ None of these faults is sure enough for `check` to report by itself. Here a revi
 """
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from derivation.meaning import learning
 from derivation.meaning.ellipsis import Run, contract, has_dots
@@ -28,41 +28,27 @@ _MOST_PARTS = 6  # that are read for their shapes
 
 
 def by_shapes(suspicion: Suspicion, setting: Setting) -> Step | str | None:
-    """An expression that holds the edit is ill-shaped, wherever it stands, and with the edit it is not."""
-    link, reason = suspicion.place.link, None
+    """The largest expression round the edit that can be read is ill-shaped, and with the edit it is not."""
+    link = suspicion.place.link
     for part in [each for each in suspicion.parts if each.is_whole and s.children(each.written)][:_MOST_PARTS]:
-        for (old, before), (new, after) in _with_own_shapes(part, setting):
-            text = first_look(old, before.scope, setting.options)
-            if not (text.is_ill_shaped and first_look(new, after.scope, setting.options).is_well_shaped):
-                continue
+        text = first_look(part.written, setting.scope, setting.options)
+        if text.is_well_shaped:
+            break
+        if text.is_ill_shaped and first_look(part.edited, setting.scope, setting.options).is_well_shaped:
             if setting.unsupported:
                 cure = "must cite with `@` another line that has its symbol"
-                reason = f"its shapes do not fit, but `{setting.unsupported[0]}` {cure}"
-            elif step := text.finding(link):
-                return confirmed(moved(step, link), step.reason, None, setting)
-    return reason
-
-
-def _with_own_shapes(part: Part, setting: Setting) -> Iterator[tuple[tuple[s.Node, Setting], tuple[s.Node, Setting]]]:
-    r"""The expressions to read before and after the edit. In `\{A x : x \in R^n\}`, the condition gives x its shape."""
-    match part.written, part.edited:
-        case (
-            s.Fence(items=(old, s.Relation((name, space), ("in",)))),
-            s.Fence(items=(new, s.Relation((other, wanted), ("in",)))),
-        ):
-            yield (
-                (old, setting.holding(Statement(name, "in", space))),
-                (new, setting.holding(Statement(other, "in", wanted))),
-            )
-        case old, new:
-            yield (old, setting), (new, setting)
+                return f"its shapes do not fit, but `{setting.unsupported[0]}` {cure}"
+            step = text.finding(link)
+            return step and confirmed(moved(step, link), step.reason, None, setting)
+    return None
 
 
 def by_indices(suspicion: Suspicion, setting: Setting) -> Step | None:
     r"""An index stands on one side of a definition alone, as in `y_i = w x_j`, or a sum runs over one in vain."""
     survey = suspicion.place.scope.survey
+    sides = [side for statement in suspicion.before.statements for side in statement.sides]
     faults = (
-        *(_sum_in_vain(each) for each in suspicion.parts if each.is_whole),
+        *(_sum_in_vain(each) for each in suspicion.parts if each.written in sides),
         *(_stray_index(each, {*survey.indices, "i", "j", "k"}) for each in suspicion.changes),
     )
     return next((_malformed(suspicion, setting, each, "that is mended") for each in faults if each), None)
@@ -112,7 +98,7 @@ def _idle(node: s.Node) -> set[str]:
 
 
 def by_dots(suspicion: Suspicion, setting: Setting) -> Step | None:
-    r"""The terms round some dots follow no pattern, as in `a_1 x_1 + \dots + a_1 x_n`, and with the edit they do."""
+    r"""The terms round some dots follow no pattern, as in `a_1 x_0 + \dots + a_n x_n`, and with the edit they do."""
     for part in (each for each in suspicion.parts if each.is_whole and has_dots(s.children(each.written))):
         before, after = _runs(part.written), _runs(part.edited)
         is_indexed = all(any(isinstance(node, s.Script) for node in s.walk(each.template)) for each in after)
@@ -137,29 +123,29 @@ def _undecorated(node: s.Node) -> s.Node:
 
 def by_arguments(suspicion: Suspicion, setting: Setting) -> Step | None:
     """A function has a number of arguments that it has nowhere else, and the edit gives it that of a used line."""
-    old, new = (
-        {call for each in parsed.statements for call in _calls(as_relation(each))}
-        for parsed in (suspicion.before, suspicion.after)
-    )
-    others = (each.link.statement for each in suspicion.relations if each.link.formula is not suspicion.formula)
-    for function, count in old - new:
-        for line, statement in suspicion.cited:
-            usual = {each for name, each in _calls(as_relation(statement)) if name == function}
-            if len(usual) != 1 or count in usual or (function, min(usual)) not in new:
-                continue
-            head = s.Juxtaposition((function, s.Fence("(", ")", (s.Symbol("x"),))))
-            if learning.is_density(head, suspicion.place.scope) or any(
-                (function, count) in _calls(side) for each in others for side in (each.lhs, each.rhs)
-            ):
-                return None
-            reason = f"{unparse(function)} has {count} arguments here, and {min(usual)} on line {line}"
-            return _malformed(suspicion, setting, reason, "they agree")
+    old, new = (_calls(*map(as_relation, each.statements)) for each in (suspicion.before, suspicion.after))
+    for line, statement in suspicion.cited:
+        cited = _calls(as_relation(statement))
+        for function, count in sorted(old - new - cited, key=str):
+            usual = [each for name, each in cited & new if name == function]
+            if len(usual) == 1 and not _may_vary(function, count, suspicion):
+                reason = f"{unparse(function)} has {count} arguments here, and {usual[0]} on line {line}"
+                return _malformed(suspicion, setting, reason, "they agree")
     return None
 
 
-def _calls(node: s.Node) -> set[tuple[s.Node, int]]:
+def _may_vary(function: s.Node, count: int, suspicion: Suspicion) -> bool:
+    """Whether it is a density, which takes any variables, or has so many arguments in another formula too."""
+    call = s.Juxtaposition((function, s.Fence("(", ")", (s.Symbol("x"),))))
+    others = (each.link.statement for each in suspicion.relations if each.link.formula is not suspicion.formula)
+    return learning.is_density(call, suspicion.place.scope) or any(
+        (function, count) in _calls(each.lhs, each.rhs) for each in others
+    )
+
+
+def _calls(*nodes: s.Node) -> set[tuple[s.Node, int]]:
     """Each name that stands before round brackets, with the number of items in them."""
-    pairs = (pair for each in s.walk(node) for pair in zip(items_of(each), items_of(each)[1:], strict=False))
+    pairs = (pair for node in nodes for each in s.walk(node) for pair in pairwise(items_of(each)))
     return {
         (name, len(fence.items))
         for name, fence in pairs

@@ -11,25 +11,26 @@ from derivation.meaning.names import bare
 from derivation.meaning.scope import Statement
 from derivation.meaning.sums import operator_of
 from derivation.results import Step
+from derivation.review.anchors import excerpt
 from derivation.review.changes import Suspicion, runs_of, terms_of
 from derivation.review.evidence.findings import confirmed, moved
+from derivation.review.notation import defines_a_macro
 from derivation.review.premises import Setting, as_chain
 from derivation.syntax.latex import parse, parse_expression, unparse
 from derivation.syntax.latex import syntax as s
 
 HOLE = "?"
 
-_IN_THE_HOLE = (r"\mathfrak{Q}", s.Symbol("Q", "fraktur"))  # a symbol that marks the hole in a parsed property
+_IN_THE_HOLE: s.Node = s.Symbol("Q", "fraktur")  # marks the hole in a parsed property
 _WORDS = frozenset(("lim", "sup", "inf", "Var", "Cov", "E", "Pr", "det", "tr"))
 _AVERAGES = frozenset(s.Symbol(letter, font) for letter in "EVP" for font in ("blackboard", "roman")) | {s.Symbol("E")}
 _SMALL = 3  # nodes of an expression that any property may hold by chance
 
 
 def by_property(suspicion: Suspicion, setting: Setting) -> Step | str | None:
-    results = (_tested(each, suspicion, setting) for each in suspicion.mistake.grounds.properties)
     reasons = []
-    for said, result in zip(suspicion.mistake.grounds.properties, results, strict=True):
-        if isinstance(result, Step):
+    for said in suspicion.mistake.grounds.properties:
+        if isinstance(result := _tested(said, suspicion, setting), Step):
             return result
         reasons.append(f"`must: {said}`: {result}")
     return "; ".join(reasons) or None
@@ -37,23 +38,21 @@ def by_property(suspicion: Suspicion, setting: Setting) -> Step | str | None:
 
 def _tested(said: str, suspicion: Suspicion, setting: Setting) -> Step | str:
     link, quotations = suspicion.place.link, _quotations(suspicion)
-    form = _statement(said.replace(HOLE, f" {_IN_THE_HOLE[0]} "), suspicion)
-    if form is None:
+    form = _statement(said.replace(HOLE, f" {unparse(_IN_THE_HOLE)} "), suspicion)
+    if form is None or defines_a_macro(said):
         return "it is not one equation or inequality that can be parsed"
     if HOLE in said:
         old, new = (_expression(each, suspicion) for each in quotations)
         written, edited = (_statement(said.replace(HOLE, f" ({each}) "), suspicion) for each in quotations)
         if not (old and new and written and edited):
             return "`?` stands for `old` and for `new`, so each must be one whole expression, with no relation sign"
-        as_written = as_edited = setting
+        as_written, as_edited, tested = setting, setting, _IN_THE_HOLE
     elif change := next((each for each in suspicion.changes if each.relation is suspicion.place), None):
         as_written, as_edited = (setting.holding(as_chain(each)) for each in (change.written, change.edited))
-        written, edited, new = form, form, change.edited.rhs
+        written, edited, new, tested = form, form, change.edited.rhs, as_chain(change.written).lhs
     else:
         return "it has no `?`, and the formula defines nothing"
-    if objection := _objection(
-        form, new, as_chain(link.statement).lhs if HOLE not in said else _IN_THE_HOLE[1], setting
-    ):
+    if objection := _objection(form, new, tested, setting):
         return objection
     admitted, mended = as_edited.passing(edited)
     if not mended.passed:
@@ -61,13 +60,9 @@ def _tested(said: str, suspicion: Suspicion, setting: Setting) -> Step | str:
     text = replace(as_written, premises=admitted.premises).test(written)
     if not (step := text.finding(link, mended)):
         return f"the edit has it, but the text is not refuted: {text.reason}"
-    named = said.replace(HOLE, f"({' '.join(quotations[0].split())})")
-    step = replace(
-        moved(step, link), reading=(*step.reading, f"the reviewer adds: it must be that {said} (background knowledge)")
-    )
-    return confirmed(
-        step, f"{named} should hold, and does not", mended.passing_step(link), replace(admitted, held=None)
-    )
+    reading = (*step.reading, f"the reviewer adds: it must be that {said} (background knowledge)")
+    reason = f"{said.replace(HOLE, f'({excerpt(quotations[0], 200)})')} should hold, and does not"
+    return confirmed(replace(moved(step, link), reading=reading), reason, mended.passing_step(link), admitted)
 
 
 def _quotations(suspicion: Suspicion) -> tuple[str, str]:
@@ -97,9 +92,7 @@ def _objection(form: Statement, new: s.Node, tested: s.Node, setting: Setting) -
     if len(s.walk(bare(new))) > _SMALL and bare(new) in runs:
         return "it or a premise holds the edited formula itself, which shows nothing"
     terms = [term for side in (form.lhs, form.rhs) for term in terms_of(side)]
-    stem = (
-        s.walk(tested)[-1] if not s.children(tested) else next(each for each in s.walk(tested) if not s.children(each))
-    )
+    stem = next(each for each in s.walk(tested) if not s.children(each))
     own = [term for term in terms if stem in s.walk(term)]
     is_operated_on = any(map(_operations, own)) or any(s.walk(term).count(stem) > 1 for term in own)
     is_solved_for = _divides(new) and any(len(s.walk(term)) > len(s.walk(tested)) + 1 for term in own)
