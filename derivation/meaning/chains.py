@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from derivation.meaning import customs
-from derivation.meaning.names import as_relation, bare, is_numeral, items_of, joined, letter_of
+from derivation.meaning.names import as_relation, bare, is_numeral, is_unit, items_of, joined, letter_of
 from derivation.meaning.scope import Statement
 from derivation.meaning.survey import Survey
 from derivation.syntax.latex import syntax as s
@@ -180,13 +180,17 @@ def _stripped(side: s.Node) -> tuple[s.Node, list[s.Relation]]:
     ):
         return side, []
     first = tail.items[0]
-    if (
-        "|" in tail.separators
-        or items[-1] in (s.Symbol("p"), s.Symbol("P"), s.Word("Pr"))
-        or not all(map(_counts, first.sides))
-    ):
+    if "|" in tail.separators or _takes_an_event(items[-1], first) or not all(map(_counts, first.sides)):
         return side, []
     if len(tail.items) > 1 and any(isinstance(item, s.Dots) for item in tail.items):
         values = s.Sequence((first.sides[-1], *tail.items[1:]), tail.separators)
         first = replace(first, sides=(*first.sides[:-1], values))
     return joined(tuple(items)), [first]
+
+
+def _takes_an_event(head: s.Node, condition: s.Relation) -> bool:
+    """Whether it is a probability or an indicator. A plain 1 or I before `(i = j)` is the value in that case."""
+    base = head.base if isinstance(head, s.Script) else head
+    name = getattr(base, "letter", getattr(base, "text", None))
+    is_case = letter_of(condition.sides[0]) in customs.CASE_INDEX and not getattr(base, "font", "")
+    return name in customs.DENSITY or (is_unit(base) and not is_case)

@@ -11,7 +11,7 @@ from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.faults import Mismatch, Unreadable
 from derivation.meaning.indices import extent, integer, new_range
 from derivation.meaning.kinds import shape_of
-from derivation.meaning.names import letter_of, rebuilt
+from derivation.meaning.names import is_unit, letter_of, rebuilt
 from derivation.meaning.reasons import Gap, Gravity
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -52,19 +52,14 @@ def indicated(head: s.Node, following: object) -> tuple[s.Relation, int] | None:
     """The condition of an indicator such as 1{y = k}, I_{y = k} or [y = k], and how many tokens it takes."""
     if isinstance(head, s.Fence) and head.open == "[":
         inside, length = head, 1
-    elif isinstance(head, s.Script) and _is_unit(head.base) and head.sub and not head.sup:
+    elif isinstance(head, s.Script) and is_unit(head.base) and head.sub and not head.sup:
         inside, length = s.Fence("{", "}", (head.sub,)) if isinstance(head.sub, s.Relation) else head.sub, 1  # type: ignore[assignment]
-    elif _is_unit(head) and isinstance(following, s.Fence):
+    elif is_unit(head) and isinstance(following, s.Fence):
         inside, length = following, 2
     else:
         return None
     items = inside.items if isinstance(inside, s.Fence) else ()
     return (items[0], length) if len(items) == 1 and isinstance(items[0], s.Relation) else None
-
-
-def _is_unit(node: s.Node) -> bool:
-    is_letter = isinstance(node, s.Symbol) and node.letter in ("I", "delta") and not node.accents
-    return is_letter or (isinstance(node, s.Number) and node.value == 1)
 
 
 def over_points(reader: Reader, variable: s.Node, domain: s.Node, body: Body) -> Draft:

@@ -152,6 +152,12 @@ def is_numeral(node: s.Node) -> bool:
     return isinstance(unsigned(node), s.Number)
 
 
+def is_unit(node: s.Node) -> bool:
+    """Whether it is a 1, an I or a delta, with which an indicator is written."""
+    is_letter = isinstance(node, s.Symbol) and node.letter in ("I", "delta") and not node.accents
+    return is_letter or (isinstance(node, s.Number) and node.value == 1)
+
+
 def items_of(node: s.Node) -> tuple[s.Node, ...]:
     return node.items if isinstance(node, s.Juxtaposition) else (node,)
 

@@ -1,11 +1,13 @@
-"""What has become of each symbol so far: when it was first written, and when it last stood in an undecided step."""
+"""The past of each symbol: when it was first written, how often in prose, and when last in an undecided step."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from derivation.meaning.names import Name
 from derivation.meaning.scope import Scope
 
 _NEW_PARAGRAPHS = 3
+_DISCUSSED = 6  # inline formulas
 _UNDECIDED_PARAGRAPHS = 12
 
 
@@ -13,10 +15,13 @@ class History:
     def __init__(self) -> None:
         self._first: dict[Name, int] = {}  # paragraphs, by the stem of the name
         self._undecided: dict[Name, int] = {}
+        self._inline: Counter[str] = Counter()  # by the letter
 
-    def note_written(self, names: Iterable[Name], scope: Scope) -> None:
-        for stem in _stems(names, scope):
+    def note_written(self, names: Iterable[Name], scope: Scope, *, is_inline: bool) -> None:
+        stems = _stems(names, scope)
+        for stem in stems:
             self._first.setdefault(stem, scope.place.paragraph)
+        self._inline.update({stem.letter for stem in stems if is_inline})
 
     def note_undecided(self, names: Iterable[Name], scope: Scope) -> None:
         self._undecided |= dict.fromkeys(_stems(names, scope), scope.place.paragraph)
@@ -24,6 +29,9 @@ class History:
     def are_new(self, names: Iterable[Name], scope: Scope) -> bool:
         now = scope.place.paragraph
         return all(now - self._first.get(stem, now) <= _NEW_PARAGRAPHS for stem in _stems(names, scope))
+
+    def any_discussed(self, names: Iterable[Name], scope: Scope) -> bool:
+        return any(self._inline[stem.letter] >= _DISCUSSED for stem in _stems(names, scope))
 
     def any_undecided(self, names: Iterable[Name], scope: Scope) -> bool:
         paragraphs = (self._undecided[stem] for stem in _stems(names, scope) if stem in self._undecided)

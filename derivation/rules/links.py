@@ -36,6 +36,7 @@ class Link:
     is_listed: bool = False  # its formula is a table of identities, each about its own letters
     next_side: s.Node | None = None  # the C of A = B = C
     has_new_symbols: bool = False  # none of them was written before the last few paragraphs
+    has_discussed_symbols: bool = False  # one of them stands in many formulas among the words
     has_undecided_symbols: bool = False  # one of them stands in a recent step that is unread or was set aside
 
     @property

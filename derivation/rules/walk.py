@@ -282,7 +282,7 @@ class Walk:
     def _note_symbols(self, position: int, formula: Formula, said: Orders) -> None:
         statements, survey = self.parsed[position], self.scope.survey
         names = (name for statement in statements for side in statement.sides for name in survey.names(side))
-        self.history.note_written(names, self.scope)
+        self.history.note_written(names, self.scope, is_inline=not formula.display)
         for warning in unused_indices(statements, formula.source, survey):
             self.warnings.append((formula.source, replace(warning, dismissed=warning.rule in said.ignored())))
 
@@ -326,6 +326,7 @@ class Walk:
                 is_listed=is_listed,
                 next_side=statement.sides[at + 2] if goes_on else None,
                 has_new_symbols=self.history.are_new(names, self.scope),
+                has_discussed_symbols=self.history.any_discussed(names, self.scope),
                 has_undecided_symbols=self.history.any_undecided(names, self.scope),
             )
             premise = tail.link if tail and is_first and statement.join in ARROWS and sign.name != "in" else None

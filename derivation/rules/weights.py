@@ -46,13 +46,13 @@ ASSERTION = {
 
 WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
     Rule.TYPO: {
-        BASE: 3.5,
-        "it has 6 symbols or more": 1.5,
+        BASE: 2.0,
+        "it has 6 symbols or more": 2.5,
         "it has 12 symbols or more": 1.0,
         "an unknown stands on one side only": -1.0,
         "it needs a definition from far back": -1.0,
         "the edit is of an index": -2.0,
-        "the edit makes it an identity": 1.0,
+        "the edit makes it an identity": 1.5,
         "it gives an unknown a number": -1.5,
         "the edit is a rare one": -3.0,
         "the edit is of the left side": 0.0,
@@ -73,13 +73,14 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "the edit repeats a symbol": -1.0,
         "the edit replaces a stray letter": 0.0,
     },
-    Rule.MISSING_ASSUMPTION: {BASE: -2.5, "its symbols are all new": 2.0},
+    Rule.MISSING_ASSUMPTION: {BASE: -2.5, "its symbols are all new": 2.0, "the prose says much of a symbol": -3.0},
     Rule.FALSE_IDENTITY: {
         BASE: -4.5,
         "it is plain arithmetic": 0.5,
         "it is about a density or a law": -3.5,
         "it is about numbers alone": 1.5,
         "it uses no definition": 0.5,
+        "the prose says much of a symbol": -1.0,
     },
     Rule.SHAPE_CLASH: {
         BASE: 0.0,

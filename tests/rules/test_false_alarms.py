@@ -68,3 +68,8 @@ def test_steps_that_all_fail_alike_are_taken_for_a_misread_notation():
 def test_a_typo_is_found_under_a_rival_reading():
     step = check(r"$$\frac{ABB - BBC}{ABB} = 1 + \frac{BBC}{ABB}$$").steps[-1]
     assert (step.rule, step.edit.new) == ("typo", "-")
+
+
+@pytest.mark.parametrize("event", [r"I(u > 0)", r"\mathbb{1}(u > 0)", r"1(u > 0)"])
+def test_the_condition_of_an_indicator_is_no_side_condition(event):
+    assert not check(rf"Let $g(u) = {event}$. Then $$g(u) u = u$$").steps[-1].verdict.is_pass

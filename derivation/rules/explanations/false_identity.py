@@ -12,5 +12,6 @@ def explain(failure: Failure) -> Explanation:
         "it is about a density or a law": failure.is_law or t.holds_any(failure.claim.goal, t.Density),
         "it is about numbers alone": not (failure.left | failure.right or t.free_symbols(failure.claim.goal)),
         "it uses no definition": not failure.reading.definitions,
+        "the prose says much of a symbol": failure.link.has_discussed_symbols,
     }
     return Explanation(Rule.FALSE_IDENTITY, evidence=evidence)

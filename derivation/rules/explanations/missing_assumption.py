@@ -7,4 +7,8 @@ from derivation.rules.failure import Explanation, Failure
 def explain(failure: Failure) -> Explanation | None:
     if len(failure.unrelated) > 1 or not failure.assumption:
         return None
-    return Explanation(Rule.MISSING_ASSUMPTION, evidence={"its symbols are all new": failure.link.has_new_symbols})
+    evidence = {
+        "its symbols are all new": failure.link.has_new_symbols,
+        "the prose says much of a symbol": failure.link.has_discussed_symbols,
+    }
+    return Explanation(Rule.MISSING_ASSUMPTION, evidence=evidence)
