@@ -19,8 +19,6 @@ from derivation.terms import ONE, Index
 
 Body = Callable[[Reader], Draft]
 
-SET_DOUBT = "a sum over a set is read as a sum with arbitrary weights"
-
 
 def weight(reader: Reader, condition: s.Node, also: tuple[Index, ...] = ()) -> Draft:
     """1 where the condition is met and else 0: exactly so between two indices, and otherwise an unknown."""
@@ -30,7 +28,7 @@ def weight(reader: Reader, condition: s.Node, also: tuple[Index, ...] = ()) -> D
         return scalar(lambda: delta if signs == ("=",) else t.minus(t.Constant(1), delta))
     indices: list[Index] = []
     label = unparse(_anonymous(reader, condition, indices))
-    reader.doubt(SET_DOUBT, Gap.OPERATOR, Gravity.GRAVE)
+    reader.doubt(f"the condition {unparse(condition)} is read as an arbitrary weight", Gap.OPERATOR, Gravity.GRAVE)
     return scalar(lambda: t.Var(f"[{label}]", 1, 1, (*indices, *also)))
 
 

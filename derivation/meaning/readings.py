@@ -77,10 +77,10 @@ class Readings(Generic[T]):
         self._has_unknowns = False  # a reading that did not fit had an unknown function or operator
         self._found: list[Reading[T]] = []
 
-    def within(self, margin: int) -> Iterator[Reading[T]]:
-        """The readings that are at most so much dearer than the first."""
-        position = 0
-        while position < len(self._found) or self._advance(margin):
+    def within(self, margin: int, attempts: int = MOST_ATTEMPTS) -> Iterator[Reading[T]]:
+        """The readings that are at most so much dearer than the first, and that so many more attempts find."""
+        position, saved = 0, max(self._attempts - attempts, 0)
+        while position < len(self._found) or self._advance(margin, saved):
             yield self._found[position]
             position += 1
 
@@ -101,8 +101,8 @@ class Readings(Generic[T]):
             return False
         return not self._agenda or (self._agenda.least > STRAINED and not self._has_guesses)
 
-    def _advance(self, margin: int) -> bool:
-        while self._agenda and self._attempts > 0 and self._nodes_read < MOST_NODES_IN_ALL:
+    def _advance(self, margin: int, saved: int) -> bool:
+        while self._agenda and self._attempts > saved and self._nodes_read < MOST_NODES_IN_ALL:
             if self._found and self._agenda.least > self._floor + margin:
                 break
             least, overrides = self._agenda.least, self._agenda.pop()

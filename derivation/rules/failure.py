@@ -7,7 +7,6 @@ from itertools import islice
 
 from derivation import terms as t
 from derivation.meaning import learning
-from derivation.meaning.choices import PLAUSIBLE
 from derivation.meaning.learning import Head
 from derivation.meaning.readings import Goal, Reading
 from derivation.meaning.reasons import Doubt, Gravity
@@ -17,7 +16,7 @@ from derivation.rules.catalogue import Rule
 from derivation.rules.judging import Effort, judge_step
 from derivation.rules.links import Link
 from derivation.rules.outcomes import Outcome, Result
-from derivation.rules.passing import claim_to_judge
+from derivation.rules.passing import claim_to_judge, natural_readings
 from derivation.rules.sides import sides_of, unknowns
 from derivation.syntax.latex import syntax as s
 from derivation.terms import Claim
@@ -175,7 +174,7 @@ class Failure:
         """The same failure under the next readings that are about as natural, if it only rearranges its unknowns."""
         readings = self.outcome.readings
         if readings and self.left == self.right and not self.outcome.is_bare:
-            for reading in islice(readings.within(PLAUSIBLE), 1, _MOST_READINGS):
+            for reading in islice(natural_readings(readings), 1, _MOST_READINGS):
                 claim = claim_to_judge(reading, readings.strict)
                 if not reading.weakenings:
                     yield replace(self, outcome=replace(self.outcome, reading=reading, claim=claim))

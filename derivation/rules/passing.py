@@ -1,6 +1,6 @@
 """Puts readings before the judges. A step passes under a natural one, and is spared under a strained one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice, pairwise
 
@@ -25,6 +25,7 @@ from derivation.terms import Claim, Proposition
 from derivation.terms.laws import moved_laws
 
 _MOST_NATURAL = 5  # readings of one step that are judged in the hope of a pass
+_HOPEFUL_ATTEMPTS = 10  # to find those; a later one passes one step in a thousand
 _MOST_STRAINED = 16  # and before it is accused
 _DEAREST_PASS = 2 * UNLIKELY
 _TOO_DEAR = Judgement(Verdict.UNREAD, "its assumptions could not be met in a first look")
@@ -141,25 +142,28 @@ def claim_to_judge(reading: Reading[Proposition], strict: bool) -> Claim:
 
 def passing_otherwise(outcome: Outcome, seed: int) -> Outcome | None:
     """A pass under a reading that is hardly less natural than the one that was judged."""
-    margin = NATURAL if outcome.readings and outcome.readings.strict else PLAUSIBLE
-    return next((each for each in _others(outcome, margin, _MOST_NATURAL, seed) if each.passed), None)
+    if outcome.readings is None:
+        return None
+    readings = outcome.readings.within(NATURAL) if outcome.readings.strict else natural_readings(outcome.readings)
+    return next((each for each in _others(outcome, islice(readings, 1, _MOST_NATURAL), seed) if each.passed), None)
+
+
+def natural_readings(readings: Readings[Proposition]) -> Iterator[Reading[Proposition]]:
+    return readings.within(PLAUSIBLE, _HOPEFUL_ATTEMPTS)
 
 
 def spared(outcome: Outcome, seed: int) -> Outcome | None:
     """A reading, even a strained one, under which a failed step may be right."""
-    return next(
-        (each for each in _others(outcome, STRAINED, _MOST_STRAINED, seed) if each.judgement and each.judgement.passed),
-        None,
-    )
+    readings = islice(outcome.readings.within(STRAINED), 1, _MOST_STRAINED) if outcome.readings else ()
+    return next((each for each in _others(outcome, readings, seed) if each.judgement and each.judgement.passed), None)
 
 
-def _others(outcome: Outcome, margin: int, most: int, seed: int) -> Iterator[Outcome]:
-    if outcome.readings:
-        for reading in islice(outcome.readings.within(margin), 1, most):
-            if not _is_far_fetched(reading, outcome.reading or reading, outcome.readings.scope) and plausible(
-                claim_to_judge(reading, outcome.readings.strict), seed=seed
-            ):
-                yield judge_reading(outcome.readings, reading, seed)
+def _others(outcome: Outcome, readings: Iterable[Reading[Proposition]], seed: int) -> Iterator[Outcome]:
+    for reading in readings:
+        assert outcome.readings
+        is_fair = not _is_far_fetched(reading, outcome.reading or reading, outcome.readings.scope)
+        if is_fair and plausible(claim_to_judge(reading, outcome.readings.strict), seed=seed):
+            yield judge_reading(outcome.readings, reading, seed)
 
 
 def failing_bare(outcome: Outcome, seed: int) -> Outcome | None:

@@ -15,7 +15,7 @@ def explain(failure: Failure) -> Explanation | None:
     if not lapsed:
         return None
     restored = replace(scope, assumptions=(*lapsed, *scope.assumptions))
-    outcome = judge_step(failure.goal, restored, seed=failure.seed, effort=Effort.SECOND_LOOK)
+    outcome = judge_step(failure.goal, restored, seed=failure.seed, effort=Effort.BRIEF)
     if not (outcome.passed and outcome.judgement):
         return None
     used = {fact.text for fact in outcome.judgement.uses}
