@@ -1,17 +1,19 @@
 """Which definition of a name is in force, and its body written out."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from derivation import terms as t
+from derivation.errors import LimitExceeded
 from derivation.meaning import customs
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, Question
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.entries import Indices
 from derivation.meaning.faults import Misreading
 from derivation.meaning.indices import integer, is_past_example, symbol_for
+from derivation.meaning.limits import MOST_DEPTH, MOST_MEMBERS
 from derivation.meaning.names import Name, letter_of, letters_in
-from derivation.meaning.reasons import Gap
+from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.scope import Definition
 from derivation.meaning.sources import held_fixed
 from derivation.meaning.sums import free_letters
@@ -20,7 +22,7 @@ from derivation.syntax.latex import syntax as s
 
 def definition_of(reader: Reader, name: Name, indices: Indices) -> Definition | None:
     """The definition in force for these indices. A recurrence is written out once, at the indices that it names."""
-    for definition in sorted(reader.scope.definitions.get(name, ()), key=lambda each: each.general):
+    for definition in _candidates(reader, name, indices):
         if definition.constraints is not None:
             reader.doubt(
                 f"{name.latex} is the solution of an optimisation problem",
@@ -47,6 +49,19 @@ def definition_of(reader: Reader, name: Name, indices: Indices) -> Definition | 
                 return None
             return definition if is_in_force(reader, definition) and not _is_set_aside(reader, definition) else None
     return None
+
+
+def _candidates(reader: Reader, name: Name, indices: Indices) -> Sequence[Definition]:
+    """The definitions that may be of this member, with the rules for all members last."""
+    definitions = reader.scope.definitions.get(name, ())
+    if len(definitions) < 2:
+        return definitions
+    numbers = tuple([int(index) for index in indices if index.is_Integer])
+    found = [each for each in definitions if each.numbers is None or each.numbers == numbers]
+    if len(definitions) >= MOST_MEMBERS and not any(each.numbers for each in found):
+        why = f"only the last {MOST_MEMBERS} members of {name.latex} that were defined are kept"
+        reader.doubt(why, Gap.DEFINITION, Gravity.GRAVE, symbol=name.latex)
+    return sorted(found, key=lambda each: each.general)
 
 
 def _is_held_fixed(reader: Reader, name: Name) -> bool:
@@ -107,6 +122,8 @@ def is_in_force(reader: Reader, definition: Definition) -> bool:
 
 
 def _written_as(reader: Reader, definition: Definition, indices: Indices) -> bool:
+    if definition.numbers is not None:
+        return definition.numbers == indices
     letters = {letter: symbol_for(letter) for node in definition.indices for letter in letters_in(node)}
     written = tuple(integer(reader.binding(letters), node) for node in definition.indices)
     return written == indices
@@ -128,6 +145,8 @@ def _recurs(reader: Reader, definition: Definition, indices: Indices) -> bool:
 def expand(
     reader: Reader, definition: Definition, indices: Indices, arguments: Mapping[Name, Draft] | None = None
 ) -> Draft:
+    if len(reader.expanding) >= MOST_DEPTH:
+        raise LimitExceeded(f"it is past the limit of {MOST_DEPTH} definitions that rest on one another")
     reader.progress.definitions[definition] = None
     reader.progress.names[definition.name.latex] = definition.name
     bound = dict(zip(map(letter_of, definition.indices), indices, strict=True)) if definition.general else {}

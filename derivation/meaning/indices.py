@@ -93,8 +93,9 @@ def _letter(reader: Reader, letter: str, is_size: bool) -> Index:
 def is_past_example(reader: Reader, definition: Definition) -> bool:
     """After "take n = 1, for example" and other words, a step that keeps n on both sides is about any n."""
     place, name = definition.place, definition.name
-    is_value = is_numeral(definition.body) or definition.body == s.Symbol("I")
-    if not (place.is_example and is_value and place.passage != reader.scope.place.passage):
+    if not (place.is_example and place.passage != reader.scope.place.passage):
+        return False
+    if not (is_numeral(definition.body) or definition.body == s.Symbol("I")):
         return False
     is_kept = name in reader.progress.on_both_sides
     return is_kept and reader.ask("example", name, {"past": NATURAL}, {"meant": STRAINED}) == "past"

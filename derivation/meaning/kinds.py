@@ -1,7 +1,6 @@
 """The shape of a name: as declared, or else as its typography and its uses in the document suggest."""
 
 from collections.abc import Hashable
-from dataclasses import replace
 
 from sympy import Symbol
 
@@ -29,10 +28,7 @@ def shape_of(reader: Reader, name: Name, indices: tuple[Index, ...], key: Hashab
         if not (shapes[key] == (ONE, ONE) and _is_size(reader, name)):
             return shapes[key]
         return None
-    usual, loose = _costs(reader, name)
-    if "row" in loose and "listed" in reader.scope.survey.uses[name]:
-        loose["row"] = PLAUSIBLE
-    kind = reader.ask("kind", name, usual, loose)
+    kind = reader.progress.chooser.again(Question("kind", name)) or _kind(reader, name)
     if (
         kind != "matrix"
         and name.is_capital
@@ -52,6 +48,13 @@ def shape_of(reader: Reader, name: Name, indices: tuple[Index, ...], key: Hashab
             Unknown() if kind in ("row", "matrix") else ONE,
         )
     return shapes[key]
+
+
+def _kind(reader: Reader, name: Name) -> str:
+    usual, loose = _costs(reader, name)
+    if "row" in loose and "listed" in reader.scope.survey.uses[name]:
+        loose["row"] = PLAUSIBLE
+    return reader.ask("kind", name, usual, loose)
 
 
 def declared(reader: Reader, name: Name, indices: tuple[Index, ...], draft: Draft) -> Draft:
@@ -97,7 +100,7 @@ def _dimensions(reader: Reader, declaration: Declaration, indices: tuple[Index, 
     bound = {
         letter: index for node, index in zip(declaration.indices, indices, strict=False) if (letter := letter_of(node))
     }
-    plain = replace(reader, indices=bound)
+    plain = Reader(reader.progress, bound, reader.arguments, reader.expanding)
 
     def size(node: s.Node | None) -> Dimension:
         return Unknown() if node is None else integer(plain, node, is_size=True)

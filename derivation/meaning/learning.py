@@ -15,7 +15,7 @@ from derivation.meaning.names import TWO, UNIT, Mention, Name, bare, items_of, j
 from derivation.meaning.optima import split_optimum
 from derivation.meaning.probability.spellings import written_law
 from derivation.meaning.readings import Goal, is_trivial, readings_of
-from derivation.meaning.scope import Assumption, Attribution, Declaration, Definition, Scope, Statement
+from derivation.meaning.scope import Assumption, Attribution, Declaration, Definition, Scope, Statement, numbers_in
 from derivation.meaning.tokens import fence_of
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -106,8 +106,8 @@ def _is_known(function: Name, arguments: s.Fence) -> bool:
 
 
 def definition_for(head: Head, scope: Scope) -> Definition | None:
-    definitions = scope.definitions.get(head.name, ())
-    return next((each for each in definitions if each.general or each.indices == head.indices), None)
+    definitions, numbers = scope.definitions.get(head.name, ()), numbers_in(head.indices)
+    return next((d for d in definitions if d.general or (d.numbers == numbers and d.indices == head.indices)), None)
 
 
 def is_circular(head: Head, body: s.Node, scope: Scope) -> bool:
@@ -119,7 +119,9 @@ def is_circular(head: Head, body: s.Node, scope: Scope) -> bool:
     written = [
         named.indices for node in s.walk(body) if (named := scope.survey.mention(node)) and named.name == head.name
     ]
-    if members := tuple(d for d in scope.definitions.get(head.name, ()) if not d.general and d.indices in written):
+    numbers = set(map(numbers_in, written))
+    alike = (each for each in scope.definitions.get(head.name, ()) if each.numbers in numbers)
+    if members := tuple(each for each in alike if not each.general and each.indices in written):
         kept[head.name] = members  # x_0 = f(x_t), after x_t = g(x_0)
     scope = replace(scope, definitions=kept)
     if not scope.leads_to(body, head.name):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from derivation.meaning.choices import Answers, Question
+from derivation.meaning.limits import MOST_MEMBERS
 from derivation.meaning.names import Name
 from derivation.meaning.survey import Survey
 from derivation.syntax.latex import syntax as s
@@ -81,6 +82,16 @@ class Definition:
     up_to_a_factor: bool = False
     replaces: "Definition | None" = None  # where it is only a line that could not be shown to equal that one
     head: s.Node | None = None  # as it was written
+
+    @cached_property
+    def numbers(self) -> tuple[int, ...] | None:
+        """Its indices, where all are numbers. They tell the members of a large family apart quickly."""
+        return numbers_in(self.indices)
+
+
+def numbers_in(indices: tuple[s.Node, ...]) -> tuple[int, ...] | None:
+    values = [each.value for each in indices if isinstance(each, s.Number) and each.value.denominator == 1]
+    return tuple(map(int, values)) if len(values) == len(indices) else None
 
 
 @dataclass(frozen=True)
@@ -225,8 +236,9 @@ class Scope:
                 if not (each.general or self.is_stale(each.place))
                 and all(isinstance(index, s.Number) for index in each.indices)
             )
-        kept = tuple(other for other in earlier if other.indices != definition.indices)
-        return replace(self, definitions={**self.definitions, definition.name: (definition, *kept)})
+        kept = [each for each in earlier if each.numbers != definition.numbers or each.indices != definition.indices]
+        newest = (definition, *kept[: MOST_MEMBERS - 1])
+        return replace(self, definitions={**self.definitions, definition.name: newest})
 
     def assuming(self, assumption: Assumption) -> "Scope":
         """What a directive has assumed stays in force when the notes go on to say it themselves."""
@@ -236,8 +248,12 @@ class Scope:
         return replace(self, assumptions=(*kept, assumption))
 
     def settling(self, answers: Answers) -> "Scope":
-        lasting = {question: answer for question, answer in answers.items() if not question.topic.startswith(_FLEETING)}
-        return replace(self, settled={**self.settled, **lasting})
+        new = {
+            question: answer
+            for question, answer in answers.items()
+            if self.settled.get(question) != answer and not question.topic.startswith(_FLEETING)
+        }
+        return replace(self, settled={**self.settled, **new}) if new else self
 
     def undefining(self, name: Name) -> "Scope":
         return replace(self, definitions={key: value for key, value in self.definitions.items() if key != name})
@@ -341,8 +357,8 @@ class Scope:
             own = (each for each in densities if each.letter[0] == name.letter)
             unprimed = (name._replace(sup=""),) if name.sup.endswith("'") else ()
             for relative in {*own, name, name.twin, name.whole, name.whole.twin, name.whole.capital, *unprimed}:
-                for definition in self.definitions.get(relative, ()):
-                    new = ({relative} | self.survey.names(definition.body)) - found
+                if definitions := self.definitions.get(relative):
+                    new = {relative}.union(*map(self.survey.names_behind, definitions)) - found
                     found |= new
                     waiting += new
         return frozenset(found)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
+from typing import Protocol
 
 from derivation.meaning import customs
 from derivation.meaning.names import (
@@ -29,6 +30,11 @@ _DS = ([s.Symbol("d")], [s.Symbol("d", "roman")])
 _VARYING = frozenset((*map(s.Operator, ("nabla", "partial")), *map(s.Word, ("min", "max", "argmin", "argmax"))))
 
 
+class _Definition(Protocol):
+    @property
+    def body(self) -> s.Node: ...
+
+
 @dataclass
 class Survey:
     """Evidence only: it sets the costs of readings, and never rules one in."""
@@ -51,6 +57,7 @@ class Survey:
     _mentions: dict[tuple[s.Node, s.Span], Mention | None] = field(default_factory=dict)
     _names: dict[s.Node, frozenset[Name]] = field(default_factory=dict)
     _uses: dict[s.Node, frozenset[tuple[Name, str]]] = field(default_factory=dict)
+    _behind: dict[_Definition, frozenset[Name]] = field(default_factory=dict)
     _leaves: dict[s.Node, frozenset[s.Node]] = field(default_factory=dict)
     _varies: dict[s.Node, bool] = field(default_factory=dict)
     _shifts: dict[s.Node, frozenset[str]] = field(default_factory=dict)
@@ -101,6 +108,12 @@ class Survey:
                 parts = (*parts, label)
             own = () if found is None or node == TRANSPOSE else (found.name,)
             names = self._names[node] = frozenset(own).union(*map(self.names, parts))
+        return names
+
+    def names_behind(self, definition: _Definition) -> frozenset[Name]:
+        """As `names` of its body, but found by identity: a family may have hundreds of definitions."""
+        if (names := self._behind.get(definition)) is None:
+            names = self._behind[definition] = self.names(definition.body)
         return names
 
     def shifts(self, node: s.Node) -> frozenset[str]:

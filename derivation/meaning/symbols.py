@@ -70,9 +70,10 @@ def meaning(reader: Reader, name: Name, indices: Indices = ()) -> Draft:
 
 def _slope(reader: Reader, name: Name, indices: Indices) -> Draft | None:
     """y', or y with a dot, where the notes say of which one variable y is a function."""
-    base = _unmarked(name) if name.sup == "'" or name.accents == ("dot",) else name
-    said = reader.scope.recent_trait(base, Quality.DEPENDENT)
-    if base == name or reader.scope.is_bound(name) or not (said and said.is_certain and len(said.on) == 1):
+    if name.sup != "'" and name.accents != ("dot",):
+        return None
+    said = reader.scope.recent_trait(base := _unmarked(name), Quality.DEPENDENT)
+    if reader.scope.is_bound(name) or not (said and said.is_certain and len(said.on) == 1):
         return None
     if reader.scope.survey.primes_transpose or not reader.is_scalar(variable := reader.read(said.on[0])):
         return None
@@ -125,7 +126,7 @@ def variable(reader: Reader, name: Name, indices: Indices) -> Draft:
     label = name.latex
     apart = bool(indices) and _stands_apart(reader, name, indices)
     if apart:
-        written = ",".join(map(str, indices))
+        written = ",".join([str(int(index)) if index.is_Integer else str(index) for index in indices])
         label = (
             f"{label}^{{({written})}}" if UPPER_INDEX in name.sup and "^" not in label else f"{{{label}}}_{{{written}}}"
         )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from derivation.errors import DerivationError
+from derivation.judges.recursion import deep_recursion
 from derivation.meaning import directives
 from derivation.results import Caution, FileReport, Step
 from derivation.rules.marking import standings
@@ -55,7 +56,8 @@ def examine(
     """A report for each file of the document, and the record of every relation, shown or not."""
     document, ignored = as_submitted(document, options.context) if options.context else (document, [])
     walk = Walk(document, options, memory or Memory())
-    walk.run()
+    with deep_recursion():
+        walk.run()
     shown = [(record.link.formula.source, record) for record in walk.records if is_shown(record)]
     steps = [*((source, step) for source, record in shown for step in steps_of(record)), *walk.notes]
     warnings = [*((source, each) for source, record in shown for each in warnings_of(record)), *walk.warnings, *ignored]
