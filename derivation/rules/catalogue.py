@@ -29,6 +29,14 @@ class Rule(StrEnum):
     RIVAL_READING = "rival-reading"
 
     UNUSED_INDEX = "unused-index"
+    WRONG_LIMIT = "wrong-limit"
+    STRAY_INDEX = "stray-index"
+    MISSING_INDEX = "missing-index"
+    BROKEN_PATTERN = "broken-pattern"
+    UNCHANGED_COPY = "unchanged-copy"
+    STRAY_SYMBOL = "stray-symbol"
+    MISSING_ARG = "missing-arg"
+    MISQUOTED_FORMULA = "misquoted-formula"
     WORKED_EXAMPLE = "worked-example"
     UNSUPPORTED_READING = "unsupported-reading"
     CONVENTION = "convention"
@@ -54,7 +62,47 @@ UNWEIGHED = {
     Rule.UNUSED_INDEX: (
         "a warning",
         r"A sum or product never uses its index while its terms have another that nothing explains, as in "
-        r"`\sum_i x_j`, or it binds one letter twice, as in `\sum_i \sum_i a_{ij}`.",
+        r"`\sum_i x_j`, or it binds one letter twice, as in `\sum_i \sum_i a_{ij}`. Or an integrand has "
+        r"another variable and not its own, as in `\int f(z) dx`.",
+    ),
+    Rule.WRONG_LIMIT: (
+        "a warning",
+        r"A mean divides by one size and sums to another, as in `\frac{1}{n} \sum_{i=1}^m`; a sum ends at its own "
+        "index; or one sum of a chain ends elsewhere than the others over the same terms.",
+    ),
+    Rule.STRAY_INDEX: (
+        "a warning",
+        r"One side is a name with an index that the other sums over, as in `\sum_j a_{ij} = b_j`. Or the left side "
+        r"lacks an i or j that is free under a sum, the exponent of a rate, or an x that stands under `\sum_{x'}`.",
+    ),
+    Rule.MISSING_INDEX: (
+        "a warning",
+        r"Data stands bare once under a sum that numbers it elsewhere; the noise of `y_i = f(x_i) + \epsilon` has no "
+        "index; or `s_t` is given in terms of `s_t`, in notes that count their steps.",
+    ),
+    Rule.BROKEN_PATTERN: (
+        "a warning",
+        "One index is out of step in a list with dots, a matrix of entries, the coefficients of a model or the left "
+        r"sides of a display, as in `a_0 + a_1 x + a_1 x^2`.",
+    ),
+    Rule.UNCHANGED_COPY: (
+        "a warning",
+        "Two like equations side by side give one name two values, or two numbered names the same one; or a "
+        "numbered term is added to, taken from or divided by itself.",
+    ),
+    Rule.STRAY_SYMBOL: (
+        "a warning",
+        'A function has another variable in place of its argument, as in `f(u) = x^2`; or "where" explains a symbol '
+        "that the display lacks, while a like one in it is explained nowhere.",
+    ),
+    Rule.MISSING_ARG: (
+        "a warning",
+        r"A variable is set to the optimum over itself, as in `\hat w = \min_w L(w)`, where `\arg\min` is meant.",
+    ),
+    Rule.MISQUOTED_FORMULA: (
+        "a warning",
+        "Its left side, or the words before it, name a well-known formula, and it is one sign, power, term or factor "
+        "away from every usual form. `derivation/rules/proofreading/standard/table.py` lists those formulas.",
     ),
     Rule.WORKED_EXAMPLE: (
         "`refuted`",

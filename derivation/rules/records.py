@@ -1,5 +1,6 @@
 """A link with its decision, and the steps that a report shows for it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from derivation.meaning.chains import COMPARISONS
@@ -10,6 +11,7 @@ from derivation.rules.decisions import Decision
 from derivation.rules.links import Link, step_between
 from derivation.rules.outcomes import Result
 from derivation.syntax.latex import syntax as s
+from derivation.syntax.notes.document import Source
 
 ARROWS = {s.Join.IMPLIES: r"\Rightarrow", s.Join.IFF: r"\iff"}
 
@@ -61,3 +63,12 @@ def steps_of(record: Record) -> list[Step]:
 def warnings_of(record: Record) -> list[Caution]:
     warning = record.decision.warning
     return [replace(warning, dismissed=warning.rule in record.ignored)] if warning else []
+
+
+def remarked_spans(records: Iterable[Record]) -> dict[Source, list[s.Span]]:
+    """Where the links stand that have a finding or a warning."""
+    found: dict[Source, list[s.Span]] = {}
+    for link in (each.link for each in records if each.decision.is_remark):
+        start = link.left.node.span.start if link.left.formula is link.formula else link.sign.span.start
+        found.setdefault(link.formula.source, []).append(s.Span(start, link.right.node.span.end))
+    return found

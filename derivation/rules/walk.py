@@ -24,12 +24,12 @@ from derivation.rules.memory import Memory
 from derivation.rules.options import Cancelled, Options
 from derivation.rules.orders import Orders
 from derivation.rules.parsing import statements_of
-from derivation.rules.records import ARROWS, Record
+from derivation.rules.proofreading import Notes, Written, proofread
+from derivation.rules.records import ARROWS, Record, remarked_spans
 from derivation.rules.roles import decide
 from derivation.rules.second_looks import both_ways, once, with_conventions, without_habits
 from derivation.rules.stipulations import restated
 from derivation.rules.symbols import SymbolTable
-from derivation.rules.unused_index import unused_indices
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import (
     Begin,
@@ -82,6 +82,7 @@ class Walk:
         self.records: list[Record] = []
         self.notes: list[tuple[Source, Step]] = []
         self.warnings: list[tuple[Source, Caution]] = []
+        self.written: dict[int, Written] = {}
         self.symbols = SymbolTable()
         self.history = History()
         self.done: set[int] = set()
@@ -101,6 +102,11 @@ class Walk:
             with self._guarded(block):
                 self._review(len(self.records))
         self.records = with_conventions(without_habits(self.records))
+        notes, remarked = Notes(self.blocks, self.written), remarked_spans(self.records)
+        for each in self.written.values():
+            with self._guarded(each.formula):
+                found = proofread(each, notes, remarked.get(each.formula.source, ()))
+                self.warnings += [(each.formula.source, warning) for warning in found]
 
     @contextmanager
     def _guarded(self, block: Block) -> Iterator[None]:
@@ -283,8 +289,7 @@ class Walk:
         statements, survey = self.parsed[position], self.scope.survey
         names = (name for statement in statements for side in statement.sides for name in survey.names(side))
         self.history.note_written(names, self.scope, is_inline=not formula.display)
-        for warning in unused_indices(statements, formula.source, survey):
-            self.warnings.append((formula.source, replace(warning, dismissed=warning.rule in said.ignored())))
+        self.written[position] = Written(position, formula, statements, survey, said.ignored())
 
     def _chain(
         self, chain: Chain, setting: _Setting, *, follows: bool, is_premise: bool = False, is_listed: bool = False

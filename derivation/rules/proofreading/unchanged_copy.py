@@ -1,0 +1,63 @@
+"""A line or a term that was copied from its neighbour and not changed: `a_1 = x + 1` over `a_1 = y + 1`."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from derivation.rules.proofreading.trees import changed_leaves
+from derivation.rules.proofreading.written import Notes, Suspicion, Written
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+
+_SIDE_BY_SIDE = (s.Join.ROW, s.Join.COMMA, s.Join.AND)
+
+
+def unchanged_copies(written: Written, _: Notes) -> Iterator[Suspicion]:
+    plain = {id(each) for each in written.equations if len(each.sides) == 2 and not each.remarks}
+    for one, other in pairwise(written.statements):
+        if {id(one), id(other)} <= plain and other.join in _SIDE_BY_SIDE and one.signs == other.signs:
+            yield from _of_neighbours(one, other, written)
+    for each in written.statements:
+        if id(each) in plain and written.survey.mention(each.sides[0]) and len(written.statements) == 1:
+            yield from _of_operands(each.sides[1])
+
+
+def _of_neighbours(one: s.Statement, other: s.Statement, written: Written) -> Iterator[Suspicion]:
+    (name, value), (next_name, next_value) = one.sides, other.sides
+    names, values = changed_leaves(name, next_name), changed_leaves(value, next_value)
+    if names is None or values is None or not _subscripts(name):
+        return
+    is_alternative = isinstance(value, s.Number) and all(each.sides[0] == name for each in written.statements)
+    is_list = len(written.statements) == 2 or any(each.sides[0] != name for each in written.statements)
+    is_named = written.survey.mention(name) or other.join != s.Join.ROW
+    if not names and values and is_named and not is_alternative and (is_list or other.join != s.Join.ROW):
+        if not _are_substituted(values, written):
+            yield Suspicion(next_name, f"{unparse(name)} is given two values, one after the other")
+    elif len(names) == 1 and not values:
+        old, new = names[0]
+        kept = [each for each in _subscripts(next_value) if each == old]
+        if kept and new not in s.walk(value) and isinstance(old, s.Number):
+            message = f"{unparse(next_name)} is given the same value as {unparse(name)}, with the index {unparse(old)}"
+            yield Suspicion(kept[-1], message, new)
+
+
+def _are_substituted(changes: list[tuple[s.Node, s.Node]], written: Written) -> bool:
+    """Whether the second line may be the first with a value put in, or with two factors in the other order."""
+    olds, news = ({each[side] for each in changes} for side in (0, 1))
+    is_evaluated = any(isinstance(old, s.Number) != isinstance(new, s.Number) for old, new in changes)
+    is_estimate = any("hat" in getattr(each, "accents", ()) for each in olds | news)
+    return olds == news or is_evaluated or is_estimate or any(each.sides[0] in olds for each in written.statements)
+
+
+def _of_operands(value: s.Node) -> Iterator[Suspicion]:
+    """`d_2 + d_2` or `f(x_1) - f(x_1)`, in a formula that goes no further."""
+    for node in s.walk(value):
+        operands = s.children(node) if isinstance(node, s.Sum | s.Fraction) else ()
+        is_twice = len(operands) == 2 and operands[0] == operands[1]
+        if is_twice and any(isinstance(each, s.Number) for each in _subscripts(operands[0])):
+            yield Suspicion(operands[1], f"{unparse(operands[0])} stands twice, with the same index")
+
+
+def _subscripts(node: s.Node) -> list[s.Node]:
+    """All that is written under the letters of an expression."""
+    scripts = (each for each in s.walk(node) if isinstance(each, s.Script) and isinstance(each.base, s.Symbol))
+    return [part for each in scripts if each.sub for part in s.walk(each.sub)]

@@ -1,0 +1,64 @@
+"""Asks each rule about a formula, and turns what they suspect into warnings."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from derivation.results import Caution, Edit, Mark
+from derivation.rules.catalogue import Rule
+from derivation.rules.proofreading.broken_pattern import broken_patterns
+from derivation.rules.proofreading.missing_arg import missing_args
+from derivation.rules.proofreading.missing_index import missing_indices
+from derivation.rules.proofreading.standard import misquoted_formulas
+from derivation.rules.proofreading.stray_index import stray_indices
+from derivation.rules.proofreading.stray_symbol import stray_symbols
+from derivation.rules.proofreading.unchanged_copy import unchanged_copies
+from derivation.rules.proofreading.unused_index import unused_indices
+from derivation.rules.proofreading.written import Notes, Suspicion, Written
+from derivation.rules.proofreading.wrong_limit import wrong_limits
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+
+RULES: Mapping[Rule, Callable[[Written, Notes], Iterator[Suspicion]]] = {
+    Rule.UNUSED_INDEX: unused_indices,
+    Rule.WRONG_LIMIT: wrong_limits,
+    Rule.STRAY_INDEX: stray_indices,
+    Rule.MISSING_INDEX: missing_indices,
+    Rule.BROKEN_PATTERN: broken_patterns,
+    Rule.UNCHANGED_COPY: unchanged_copies,
+    Rule.STRAY_SYMBOL: stray_symbols,
+    Rule.MISSING_ARG: missing_args,
+    Rule.MISQUOTED_FORMULA: misquoted_formulas,
+}
+_ONE_TOKEN = re.compile(r"\w|\\[A-Za-z]+")
+
+
+def proofread(written: Written, notes: Notes, remarked: Sequence[s.Span] = ()) -> list[Caution]:
+    """At most one warning for a line, and none inside the stretches that the judges have `remarked` on."""
+    found: dict[int, Caution] = {}
+    for rule, suspect in RULES.items():
+        for each in suspect(written, notes):
+            if not any(span.start <= each.node.span.start < span.end for span in remarked):
+                warning = _warning(rule, each, written)
+                found.setdefault(warning.line, warning)
+    return list(found.values())
+
+
+def _warning(rule: Rule, suspicion: Suspicion, written: Written) -> Caution:
+    source, (start, end) = written.formula.source, suspicion.node.span
+    line, column = source.position(start)
+    where = source.cell, line, column, line, max(line, source.position(end - 1)[0])
+    edit = _edit(suspicion, source.text)
+    tried = (
+        source.text[start : edit.start] + edit.new + source.text[edit.end : end] if edit and suspicion.part else None
+    )
+    return Caution(rule, suspicion.message, *where, tried, edit, Mark(start, end), rule in written.ignored)
+
+
+def _edit(suspicion: Suspicion, text: str) -> Edit | None:
+    """Only of one token for another, which needs no braces and touches no macro."""
+    node = suspicion.part or suspicion.node
+    start, end = node.span
+    old, new = text[start:end], unparse(suspicion.replacement) if suspicion.replacement else ""
+    if old != unparse(node) or not (_ONE_TOKEN.fullmatch(old) and _ONE_TOKEN.fullmatch(new)):
+        return None
+    return Edit(start, end, old, new + " " * (len(new) > 1 and text[end : end + 1].isalpha()))

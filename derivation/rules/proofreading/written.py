@@ -1,0 +1,74 @@
+"""The formulas of a document as they are written, and a suspicion about one of them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from derivation.meaning.survey import Survey
+from derivation.rules.proofreading.letters import Use, uses_in
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.notes.document import Block, Formula
+
+_EQUATING = frozenset(("=", ":=", "<-", "equiv", "approx", "propto"))
+
+
+@dataclass(frozen=True)
+class Written:
+    position: int  # among the blocks
+    formula: Formula
+    statements: tuple[s.Statement, ...]
+    survey: Survey
+    ignored: frozenset[str] = frozenset()  # the rules whose remarks on it the author has dismissed
+
+    @cached_property
+    def sides(self) -> list[s.Node]:
+        return [side for statement in self.statements for side in statement.sides]
+
+    @cached_property
+    def nodes(self) -> list[s.Node]:
+        return [node for side in self.sides for node in s.walk(side)]
+
+    @cached_property
+    def equations(self) -> list[s.Statement]:
+        """Those that start here. There are none unless all was parsed, so that what is not found is not there."""
+        if any(isinstance(node, s.Broken) for node in self.nodes):
+            return []
+        return [each for each in self.statements if each.signs and not each.continues and _equates(each)]
+
+    @cached_property
+    def letters(self) -> Mapping[str, list[Use]]:
+        found = defaultdict(list)
+        for use in self.uses_in(*self.sides):
+            found[use.letter].append(use)
+        return dict(found)
+
+    def uses_in(self, *sides: s.Node) -> Iterator[Use]:
+        return (use for side in sides for use in self._uses[id(side)])
+
+    @cached_property
+    def _uses(self) -> dict[int, list[Use]]:
+        return {id(side): uses_in(side) for side in self.sides}
+
+
+@dataclass(frozen=True)
+class Notes:
+    blocks: Sequence[Block]
+    formulas: Mapping[int, Written]  # by the position of their block
+
+    def around(self, written: Written, before: int, after: int) -> list[Written]:
+        """The other formulas within so many blocks."""
+        positions = range(written.position - before, written.position + after + 1)
+        return [self.formulas[at] for at in positions if at in self.formulas and at != written.position]
+
+
+@dataclass(frozen=True)
+class Suspicion:
+    node: s.Node
+    message: str
+    replacement: s.Node | None = None  # what should stand for the node
+    part: s.Node | None = None  # or only for this part of it
+
+
+def _equates(statement: s.Statement) -> bool:
+    return statement.signs[0].name in _EQUATING

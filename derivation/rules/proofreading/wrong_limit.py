@@ -1,0 +1,52 @@
+r"""An upper limit that does not fit its sum: `\frac{1}{n} \sum_{i=1}^m x_i`, or `\sum_{k=1}^k`."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from derivation.meaning.names import letter_of, letters_in
+from derivation.meaning.sums import operator_of
+from derivation.rules.proofreading.letters import Place, index_of, is_sum
+from derivation.rules.proofreading.written import Notes, Suspicion, Written
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+
+_SAMPLE_SIZES = frozenset("mnMN")
+
+
+def wrong_limits(written: Written, _: Notes) -> Iterator[Suspicion]:
+    for node in written.nodes:
+        if isinstance(node, s.Script) and node.sup and node.sup == index_of(node):
+            yield Suspicion(node.sup, f"{unparse(node.sup)} is both the index and its last value")
+        if isinstance(node, s.Juxtaposition):
+            yield from (found for pair in pairwise(node.items) for found in _of_a_mean(*pair, written))
+    for statement in written.statements:
+        yield from _in_a_chain(statement, written)
+
+
+def _of_a_mean(weight: s.Node, head: s.Node, written: Written) -> Iterator[Suspicion]:
+    if not (isinstance(weight, s.Fraction) and isinstance(head, s.Script) and head.sup and is_sum(head)):
+        return
+    counts, last = letters_in(weight.denominator), letter_of(head.sup)
+    is_plain = not any(isinstance(each, s.Script) for each in s.walk(weight)) and not letters_in(weight.numerator)
+    if len(counts) != 1 or not is_plain or counts[0] == last or not {counts[0], last} <= _SAMPLE_SIZES:
+        return
+    uses = written.letters.get(counts[0], [])
+    has_one_role = all(use.place is Place.OPERAND for use in uses) or len(written.letters[last or ""]) == 1
+    if has_one_role and not any(use.place is Place.SUBSCRIPT for use in uses):
+        message = f"the sum has {last} terms, but it is divided by {unparse(weight.denominator)}"
+        yield Suspicion(head.sup, message, s.Symbol(counts[0]))
+
+
+def _in_a_chain(statement: s.Statement, written: Written) -> Iterator[Suspicion]:
+    """Several sums over the same terms agree on their last index, and one does not."""
+    sums: dict[tuple[s.Node | None, s.Node], dict[int, s.Node]] = defaultdict(dict)
+    for use in written.uses_in(*statement.sides):
+        head = use.binder if use.place is Place.SUBSCRIPT else None
+        if head and head.sup and letter_of(head.sup) and operator_of(head) == "sum" and use.owner:
+            sums[head.sub, use.owner][id(head)] = head.sup
+    for limits in sums.values():
+        usual, *others = ordered = sorted(limits.values(), key=list(limits.values()).count, reverse=True)
+        if len(others) > 1 and ordered.count(usual) == len(others) and s.Symbol("infty") not in ordered:
+            message = f"this sum ends at {unparse(others[-1])}, and the others over the same terms at {unparse(usual)}"
+            yield Suspicion(others[-1], message, usual)

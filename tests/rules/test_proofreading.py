@@ -1,0 +1,89 @@
+"""Warnings about formulas as they are written. Each slip stands beside its correction, which must draw none."""
+
+import pytest
+
+from derivation.rules import Options, check_text
+from derivation.rules.proofreading.warnings import RULES
+
+
+def warnings(text):
+    text = text if "$" in text else f"$${text}$$"
+    return [each for each in check_text(text, options=Options()).warnings if each.rule in RULES]
+
+
+SLIPS = [
+    ("unused-index", r"G(v) = \int_0^v g(s) \, d«v»", "s"),
+    ("wrong-limit", r"\bar c = \frac{1}{m} \sum_{i=1}^«n» c_i", "m"),
+    ("wrong-limit", r"Z = \sum_{k=1}^«k» e^{a_k}", "K"),
+    ("stray-index", r"r_a = \sum_{«a»=1}^n C_{ab}", "b"),
+    ("stray-index", r"\sum_{«j» \in J} F_{ij} = d_j", "i"),
+    ("stray-index", r"R = \sum_{i=1}^n (u_i - v_«j»)^2", "i"),
+    ("stray-index", r"Let $V = \sum_k c_k$ and $$q_t = \gamma^«k» r_t$$", "t"),
+    ("stray-index", r"m(s) = \sum_{v'} «v» \, w(v', s)", "v'"),
+    ("missing-index", r"g = \sum_i (w^T x_i - y_i) «x»", "x_i"),
+    ("missing-index", r"y_n = a + b x_n + «\epsilon»", r"\epsilon_n"),
+    ("missing-index", r"From $w_{t-1}$, $$v_t \leftarrow 0.9 «v_t» + g_t$$", "v_{t-1}"),
+    ("broken-pattern", r"q(s) = a_0 + a_1 s + a_«1» s^2", "2"),
+    ("broken-pattern", r"u = (u_1, «u_1», \dots, u_d)", "u_2"),
+    ("broken-pattern", r"v = c_1 e_1 + \dots + c_r e_«1»", "r"),
+    ("broken-pattern", r"z_1 = a + b \\ z_2 = a - b \\ z_«4» = a b", "3"),
+    (
+        "broken-pattern",
+        r"B = \begin{pmatrix} b_{1,1} & b_{1,2} & b_{1,3} \\ b_{2,1} & b_{«1»,2} & b_{2,3} \end{pmatrix}",
+        "2",
+    ),
+    ("unchanged-copy", r"p_1 = p_0 + h u \\ «p_1» = q_0 + h v", "q_1"),
+    ("unchanged-copy", r"m_1 = \sum_i A_{i,1}, \quad m_2 = \sum_i A_{i,«1»}", "2"),
+    ("unchanged-copy", r"D = f(u_1) - «f(u_1)»", "f(u_2)"),
+    ("stray-symbol", r"h(u) = 3 «x»^2 + 1", "u"),
+    ("stray-symbol", r"q(w) = \mathcal{N}(«v» \mid 0, S)", "w"),
+    ("stray-symbol", r"Given $m$ and $g$, $$E = m g + k$$ where $«c»$ is the offset.", "k"),
+    ("missing-arg", r"\hat w = «\min_w» \|X w - y\|^2", r"\arg\min_w"),
+]
+
+
+@pytest.mark.parametrize(("rule", "marked", "correction"), SLIPS)
+def test_a_slip_is_warned_of_and_its_correction_is_not(rule, marked, correction):
+    before, rest = marked.split("«")
+    slip, after = rest.split("»")
+    (warning,) = warnings(before + slip + after)
+    assert (warning.rule, warning.column) == (rule, len(before) + 1 + 2 * ("$" not in marked))
+    assert warning.edit is None or (warning.edit.old, warning.edit.new) == (slip, correction)
+    assert not warnings(before + correction + after)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\int_0^1 c \, dx",
+        r"\bar X_n = \frac{1}{n} \sum_{i=1}^N Z_i x_i",
+        r"p_i = \frac{e^{a_i}}{\sum_i e^{a_i}}",
+        r"E[X_i] = \frac{1}{n} \sum_{i=1}^n x_i",
+        r"a_t = \sum_{h_t} f(h_t)",
+        r"V = \sum_{s'} P(s' \mid s) v(s')",
+        r"f(x) = \sum_i a_i K(x, x_i)",
+        r"p_i = |d_i| + \epsilon",
+        r"w_t \leftarrow w_t - g",
+        r"\lambda_1 c_1 + \dots + \lambda_n c_n \le \lambda_1 c_1 + \dots + \lambda_1 c_n",
+        r"C = \begin{pmatrix} c_0 & c_1 & c_2 \\ c_2 & c_0 & c_1 \\ c_1 & c_2 & c_0 \end{pmatrix}",
+        r"(s_1, a_1, \dots, s_T, a_T)",
+        r"x_1 = 2, \quad x_1 = 3",
+        r"f(x) = \frac{1}{n} \sum_i y_i",
+        r"$$E = m g + k$$ where $k$ is the offset and $c$ is not used.",
+        r"x_{max} = \max_x x",
+    ],
+)
+def test_usual_notation_draws_no_warning(text):
+    assert not warnings(text)
+
+
+def test_a_warning_can_be_dismissed_and_a_skipped_formula_has_none():
+    formula = r"$$\hat w = \min_w L(w)$$"
+    assert [each.dismissed for each in warnings(f"<!-- derivation: ignore missing-arg -->\n{formula}")] == [True]
+    assert not warnings(f"<!-- derivation: skip -->\n{formula}")
+
+
+def test_a_slip_that_the_judges_report_is_not_told_twice():
+    report = check_text(r"$$\sum_{i=1}^n (a_i + b_i)^2 = \sum_{i=1}^n (a_i^2 + 2 a_i b_j + b_i^2)$$", options=Options())
+    assert [step.verdict.is_finding for step in report.steps] == [True]
+    assert not report.warnings
