@@ -2,15 +2,22 @@
 
 import pytest
 
+from derivation.meaning.survey import survey
 from derivation.rules import Options, check_text
+from derivation.rules.proofreading import Notes, Written
+from derivation.rules.proofreading.standard import misquoted_formulas
 from derivation.rules.proofreading.standard.outline import outline, quantities
 from derivation.rules.proofreading.standard.table import FORMULAS, filled
 from derivation.syntax.latex import parse
+from derivation.syntax.notes import scan
 
 
 def messages(words, formula):
-    report = check_text(f"{words}\n\n$${formula}$$", options=Options())
-    return [each.message for each in report.warnings if each.rule == "misquoted-formula"]
+    """Without the judges, who would report some of these first."""
+    blocks = scan(f"{words} $${formula}$$").blocks
+    at, block = next((at, each) for at, each in enumerate(blocks) if hasattr(each, "display"))
+    written = Written(at, block, parse(block.text, block.macros, block.start), survey())
+    return [each.message for each in misquoted_formulas(written, Notes(blocks, {at: written}))]
 
 
 @pytest.mark.parametrize(
@@ -55,3 +62,9 @@ def test_other_spellings_and_other_formulas_are_left_alone(words, formula):
 def test_every_form_in_the_table_has_an_outline():
     forms = [latex for each in FORMULAS for template in (*each.forms, *each.others) for latex in filled(template)]
     assert all(quantities(outline(parse(latex)[0].sides[0])) for latex in forms)
+
+
+def test_a_check_shows_the_usual_form():
+    text = r"Gradient descent repeats $$w \leftarrow w + \eta \nabla L(w)$$"
+    (warning,) = check_text(text, options=Options()).warnings
+    assert (warning.rule, warning.message.partition(": ")[2]) == ("misquoted-formula", r"it is usually w - \eta g")

@@ -151,7 +151,7 @@ def _changes(tree: Outline) -> Iterator[tuple[Outline, Change]]:
     name, operands = tree
     if name not in ("+", "*", "-", "abs"):
         yield operands[0], Change.POWER if name == "^" else Change.FUNCTION
-    for at, operand in enumerate(operands):
+    for at, operand in enumerate(operands[:1] if name == "^" else operands):
         before, after = operands[:at], operands[at + 1 :]
         if name in ("+", "*") and (before or after):
             yield Operation(name, before + after), Change.TERM if name == "+" else Change.FACTOR
