@@ -14,9 +14,11 @@ from typing import Any
 
 
 class Change(StrEnum):
+    """Where several give the same formula, the first is named."""
+
     SIGN = "a sign differs"
-    POWER = "a power or a root differs"
     QUOTIENT = "it multiplies in place of dividing, or the reverse"
+    POWER = "a power or a root differs"
     TERM = "a term is missing"
     FACTOR = "a factor is missing"
     FUNCTION = "a function or a sum is missing"
