@@ -17,7 +17,7 @@ from derivation.meaning.scope import Scope
 from derivation.results import Verdict
 from derivation.rules.abstraction import abstracted
 from derivation.rules.caveats import objection, unstated_independence
-from derivation.rules.hints.goals import core, vanishing
+from derivation.rules.hints.goals import core, is_inequality, vanishing
 from derivation.rules.outcomes import Outcome, Result, doubting
 from derivation.rules.sides import sides_of
 from derivation.syntax.prose.cues import Quality
@@ -145,7 +145,9 @@ def passing_otherwise(outcome: Outcome, seed: int) -> Outcome | None:
     if outcome.readings is None:
         return None
     readings = outcome.readings.within(NATURAL) if outcome.readings.strict else natural_readings(outcome.readings)
-    return next((each for each in _others(outcome, islice(readings, 1, _MOST_NATURAL), seed) if each.passed), None)
+    judged = _others(outcome, islice(readings, 1, _MOST_NATURAL), seed)
+    is_dear = not outcome.readings.strict and outcome.claim is not None and is_inequality(outcome.claim)
+    return next((each for each in islice(judged, 1 if is_dear else None) if each.passed), None)
 
 
 def natural_readings(readings: Readings[Proposition]) -> Iterator[Reading[Proposition]]:

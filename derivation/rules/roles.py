@@ -184,7 +184,8 @@ def _as_first_defined(goal: Goal, scope: Scope, seed: int) -> Outcome | None:
     names = sorted(scope.closure(goal.names(scope)) & scope.definitions.keys())
     if not (first := [earlier for name in names if (earlier := scope.definitions[name][0].replaces)]):
         return None
-    outcome = judge_step(goal, reduce(Scope.defining, first, scope), seed=seed, effort=Effort.SECOND_LOOK)
+    effort = Effort.SECOND_LOOK if goal.conclusion.sign == "=" else Effort.BRIEF
+    outcome = judge_step(goal, reduce(Scope.defining, first, scope), seed=seed, effort=effort)
     return outcome if outcome.passed else None
 
 

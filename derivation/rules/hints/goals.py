@@ -1,6 +1,6 @@
 """The relation at the heart of a goal, under its quantifiers and premises."""
 
-from derivation.terms import ForAll, Implies, Proposition, Relation, Zeros, equal
+from derivation.terms import LOEWNER_ORDERS, ORDERS, Claim, ForAll, Implies, Proposition, Relation, Zeros, equal
 
 
 def core(proposition: Proposition) -> Proposition:
@@ -23,3 +23,9 @@ def vanishing(goal: Proposition) -> Proposition | None:
         case Relation("=", left, _):
             return with_core(goal, equal(left, Zeros(*left.shape)))
     return None
+
+
+def is_inequality(claim: Claim) -> bool:
+    """Whether it is an inequality. Many false ones pass a first look, and both judges are slow to give up on them."""
+    relation = core(claim.goal)
+    return isinstance(relation, Relation) and relation.sign in ORDERS + LOEWNER_ORDERS

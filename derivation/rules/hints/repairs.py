@@ -19,7 +19,7 @@ from derivation.rules.hints.edit_ranking import promising
 from derivation.rules.hints.edits import COMMONPLACE, ON_THE_LEFT, USUAL, Candidate, Remark, Replacement, edits
 from derivation.rules.hints.empty_repairs import empties_the_step
 from derivation.rules.hints.fitting import ReadStep, fitted
-from derivation.rules.hints.goals import core
+from derivation.rules.hints.goals import is_inequality
 from derivation.rules.hints.sites import Sides, sites
 from derivation.rules.hints.slips import Option
 from derivation.rules.hints.source_edits import applied, replacements
@@ -27,7 +27,7 @@ from derivation.rules.hints.spelling import Speller, one_line
 from derivation.rules.hints.token_edits import TOKEN_KINDS, TokenEdit, token_edits
 from derivation.rules.hints.vocabulary import Vocabulary, vocabulary
 from derivation.syntax.latex import NO_MACROS, Macros, parse_expression, syntax, unparse
-from derivation.terms import LOEWNER_ORDERS, ORDERS, Claim, Relation
+from derivation.terms import Claim
 
 _EDITABLE = {None: (1, 0), "left": (1,), "right": (0,)}
 _AS_LIKELY = 0.45  # the difference in cost within which two edits are rivals
@@ -117,9 +117,9 @@ class _Search:
     def best(self) -> _Found | None:
         if self.size > limits.TOKEN_STEP_NODES:
             return None
-        is_bound = any(map(_is_inequality, self.read(self.sides)))  # where the prover is slow to give up
-        hopeful = islice(self._hopeful(self._candidates()), limits.JUDGED_BOUNDS if is_bound else limits.JUDGED)
-        return next((found for found in hopeful if judge(found.claim, seed=self.seed, cited=is_bound).passed), None)
+        is_order = any(map(is_inequality, self.read(self.sides)))  # where the prover is slow to give up
+        hopeful = islice(self._hopeful(self._candidates()), limits.JUDGED_BOUNDS if is_order else limits.JUDGED)
+        return next((found for found in hopeful if judge(found.claim, seed=self.seed, cited=is_order).passed), None)
 
     def has_rival(self, best: _Found) -> bool:
         """Whether another edit that is as likely seems to pass too, or there are too many to tell."""
@@ -175,7 +175,7 @@ class _Search:
         lhs, rhs = self.sides
         readings = self.read(self.sides)
         is_open = not self.tokens_only and self.size <= limits.STEP_NODES
-        if is_open and any(map(_is_inequality, readings)):
+        if is_open and any(map(is_inequality, readings)):
             remark = Remark(Option(lhs, "turn the inequality round"), lhs)
             yield Candidate(1.0, "direction", (((0,), rhs), ((1,), lhs)), (remark,))
         yield from self._table[: limits.ONE_SLIP]
@@ -237,11 +237,6 @@ def _rarity(edit: Candidate | TokenEdit) -> float:
 def _as_parsed(step: Sides) -> Sides:
     """What is judged is what the author will see: the trees that the edited text gives back."""
     return parse_expression(unparse(step[0])), parse_expression(unparse(step[1]))
-
-
-def _is_inequality(claim: Claim) -> bool:
-    relation = core(claim.goal)
-    return isinstance(relation, Relation) and relation.sign in ORDERS + LOEWNER_ORDERS
 
 
 def _spelled(found: _Found, search: _Search) -> Repair:
