@@ -1,4 +1,5 @@
 PYTHON ?= python3
+CLONES ?= build/clones
 BIN := .venv/bin
 # An editable install leaves the source uncompiled, and where PYTHONDONTWRITEBYTECODE is set every run would compile it.
 COMPILE := $(BIN)/python -m compileall -q derivation numeric
@@ -28,9 +29,9 @@ accuracy: .venv/.run ## Clone the public notes of docs/accuracy.md into build/, 
 	@$(COMPILE)
 	$(BIN)/python -m tests.accuracy.run
 
-bench: .venv/.test ## Measure the table in docs/speed.md
+bench: .venv/.test ## Measure the table in docs/speed.md, or some of it: ROWS="course server"
 	@$(COMPILE)
-	$(BIN)/python -m tests.benchmark.run
+	$(BIN)/python -m tests.benchmark.run --clones $(CLONES) $(ROWS)
 
 soundness: .venv/.test ## Judge random claims whose truth is known, as terms and as notes
 	$(BIN)/python -m tests.soundness.run

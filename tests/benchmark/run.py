@@ -1,9 +1,10 @@
 """Measures the table in docs/speed.md: `python -m tests.benchmark.run [ROW...]`. Exits 1 where a target is missed.
 
 Times are wall-clock medians, so the machine should be idle. Rows that need the cases in ../shared are left out where
-that folder is missing.
+that folder is missing. Those on public documents clone their repositories, unless `--clones` already holds them.
 """
 
+import argparse
 import os
 import statistics
 import subprocess
@@ -15,24 +16,30 @@ from functools import cache, partial
 from itertools import count
 from pathlib import Path
 
+from tests.benchmark import public_documents
+from tests.benchmark.hard_shapes import chained_definitions, long_sentence
 from tests.benchmark.long_notes import long_notes
 from tests.frontends.lsp.lsp_client import Client
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
+CORPUS = SHARED / "corpus/fixes.tsv"
 COMMAND = str(Path(sys.executable).with_name("derivation"))
 EDITED = r"(X^T X + {12} I) X^T = X^T (X X^T + {12} I)"  # in the middle of 200 steps
+LONG = 10  # seconds
 
 Row = namedtuple("Row", "work target measured met")
 
 
+def timed(action, *arguments):
+    start = time.perf_counter()
+    result = action(*arguments)
+    return time.perf_counter() - start, result
+
+
 def median_time(action, repeats):
-    action()  # fills the caches of the disk and of byte code
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        action()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+    """After a run that fills the caches. What takes longer than LONG is run only that once."""
+    first, _ = timed(action)
+    return first if first > LONG else statistics.median(timed(action)[0] for _ in range(repeats))
 
 
 def execute(*argv):
@@ -72,16 +79,35 @@ def identity_row():
     yield Row(work, "10 times faster at the median", f"{median:.1f} times; {total:.1f} in total", median >= 10)
 
 
-def scaling_rows():
+def memory_row(work, peak):
+    return Row(f"{work}, peak memory", "500 MB", f"{peak:.0f} MB", peak < 500)
+
+
+def growth_rows(noun, notes, usual):
+    """Notes of ten times the usual length, against those of that length."""
     with tempfile.TemporaryDirectory() as folder:
         short, long = Path(folder, "short.md"), Path(folder, "long.md")
-        short.write_text(long_notes(200))
-        long.write_text(long_notes(2000))
-        peaks = []
-        long_time = median_time(lambda: peaks.append(execute(COMMAND, "check", long)), 1)
+        short.write_text(notes(usual))
+        long.write_text(notes(10 * usual))
+        long_time, peak = timed(execute, COMMAND, "check", long)
         ratio = long_time / median_time(partial(execute, COMMAND, "check", short), 3)
-    yield Row("2,000 steps against 200", "12 times the time", f"{ratio:.1f} times", ratio <= 12)
-    yield Row("2,000 steps, peak memory", "500 MB", f"{max(peaks):.0f} MB", max(peaks) < 500)
+    measured = f"{ratio:.1f} times ({long_time / unit():.0f} T)"
+    yield Row(f"{10 * usual:,} {noun} against {usual:,}", "12 times the time", measured, ratio <= 12)
+    yield memory_row(f"{10 * usual:,} {noun}", peak)
+
+
+def chapter_row(clones):
+    with tempfile.TemporaryDirectory() as folder:
+        chapters = list(public_documents.long_chapters(CORPUS, clones, Path(folder)))
+        seconds, name = max((timed(execute, COMMAND, "check", *each)[0], each[0].stem) for each in chapters)
+    yield in_units(f"The slowest of {len(chapters)} long chapters of the corpus ({name})", 15, seconds)
+
+
+def book_rows(clones):
+    with tempfile.TemporaryDirectory() as folder:
+        seconds, peak = timed(execute, COMMAND, "check", public_documents.book(CORPUS, clones, Path(folder)))
+    yield in_units("One file of 800 KB, joined from distinct public documents", 80, seconds)
+    yield memory_row("The same file", peak)
 
 
 def watch_row(edited, padding):
@@ -143,30 +169,39 @@ ROWS = {
     "derive": partial(command_row, "`derive pca`", 4, COMMAND, "derive", "pca"),
     "identities": partial(score_row, "identities", 15),
     "real": partial(score_row, "real", 15),
-    "scaling": scaling_rows,
+    "chapter": chapter_row,
+    "book": book_rows,
+    "scaling": partial(growth_rows, "steps", long_notes, 200),
+    "chain": partial(growth_rows, "chained definitions", chained_definitions, 20),
+    "sentence": partial(growth_rows, "formulas in one sentence", long_sentence, 2000),
     "watch": partial(watch_row, "is edited", ""),
     "watch-line": partial(watch_row, "gains or loses a line", "\n"),
     "server": server_row,
     "identity": identity_row,
     "pca": pca_rows,
 }
-NEED_SHARED = {"course", "identities", "real", "identity"}
+NEED_CLONES = {"chapter", "book"}
+NEED_SHARED = {"course", "identities", "real", "identity", *NEED_CLONES}
 
 
-def main(names):
-    if unknown := set(names) - set(ROWS):
-        sys.exit(f"no such row: {', '.join(sorted(unknown))}; the rows are {', '.join(ROWS)}")
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"of {', '.join(ROWS)}")
+    parser.add_argument("--clones", type=Path, default=Path("build/clones"))
+    options = parser.parse_args()
+    if unknown := set(options.rows) - set(ROWS):
+        parser.error(f"no such row: {', '.join(sorted(unknown))}; the rows are {', '.join(ROWS)}")
     print(f"T = {unit():.2f} s on {os.cpu_count()} cores\n\n| Work | Target | Measured |\n|---|---|---|")
     met = True
-    for name in names or ROWS:
+    for name in options.rows or ROWS:
         if name in NEED_SHARED and not SHARED.is_dir():
             print(f"| {name} | | skipped: no ../shared |")
             continue
-        for row in ROWS[name]():
+        for row in ROWS[name](options.clones) if name in NEED_CLONES else ROWS[name]():
             print(f"| {row.work} | {row.target} | {row.measured}{'' if row.met else ' (missed)'} |", flush=True)
             met &= row.met
     return int(not met)
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main())

@@ -103,12 +103,15 @@ def _add_words(
         index = sentence.prose if saying.subject is None else saying.subject
         if (attribute := _as_meant(saying, sentence, blocks, hedges)) and attribute not in cues[index].attributes:
             cues[index] = replace(cues[index], attributes=(*cues[index].attributes, attribute))
+    is_example = bool(sentence.formulas and _ONE_CASE.search(sentence.text))
+    has_reason = bool(sentence.formulas and _REASONS.search(sentence.text))
     for at, index in sentence.formulas.items():
-        introduced, reason = introduction(sentence.text, at), _loose_reason(sentence, at, sayings)
+        introduced = introduction(sentence.text, at)
+        reason = _loose_reason(sentence, at, sayings) if has_reason else None
         is_qualified = not cues[index].attributes and _QUALIFYING.match(sentence.text, at + 1) is not None
         if introduced or reason or is_qualified:
             cues[index] = replace(cues[index], introduction=introduced, loose_reason=reason, is_qualified=is_qualified)
-        if _ONE_CASE.search(sentence.text):
+        if is_example:
             cues[index] = replace(cues[index], is_example=True)
 
 
@@ -151,7 +154,8 @@ def _loose_reason(sentence: Sentence, at: int, sayings: list[Saying]) -> str | N
 def _is_unasserted(sentence: Sentence, at: int, blocks: Sequence[Block]) -> bool:
     """Whether an adjective stands in a question, or in a clause such as "without assuming that A is symmetric"."""
     clause = re.split("[,，:：]", sentence.text[:at])[-1]
-    after = blocks[max(sentence.formulas.values(), default=0) + 1 :][:1]
+    last = max(sentence.formulas.values(), default=0)
+    after = blocks[last + 1 : last + 2]
     is_question = any(isinstance(block, Prose) and _QUESTION.match(block.text) for block in after)
     return is_question or _UNASSERTING.search(clause) is not None
 
