@@ -23,7 +23,7 @@ from derivation.judges.judgement import Judgement, unread
 from derivation.judges.proof import Proof, prove
 from derivation.judges.relevance import relevant, sharing_sizes
 from derivation.results import Verdict
-from derivation.terms import Claim, Constant, Fact, equal
+from derivation.terms import LOEWNER_ORDERS, ORDERS, Claim, Constant, Fact, Relation, equal, subterms
 
 _TRUTH = equal(Constant(1), Constant(1))
 _VACUOUS = Judgement(Verdict.UNREAD, "no point was found that meets all the assumptions", vacuous=True)
@@ -94,7 +94,22 @@ def _evidence(claim: Claim, seed: int, audit: bool, cited: bool) -> tuple[Outcom
     thorough = isinstance(outcome, Undecided) or (isinstance(outcome, Agreement) and (audit or cited))
     if thorough:
         outcome = crosscheck(claim, seed=seed)
+    elif isinstance(outcome, Agreement) and _is_inequality(claim):
+        return _evidence_of_inequality(claim, outcome, seed)
     proof = prove(claim) if not cited and (audit or isinstance(outcome, Agreement)) else None
     if proof is None and isinstance(outcome, Agreement) and not thorough:
         outcome = crosscheck(claim, seed=seed)
     return outcome, proof
+
+
+def _is_inequality(claim: Claim) -> bool:
+    return any(isinstance(part, Relation) and part.sign in ORDERS + LOEWNER_ORDERS for part in subterms(claim.goal))
+
+
+def _evidence_of_inequality(claim: Claim, agreement: Agreement, seed: int) -> tuple[Outcome, Proof | None]:
+    """A false inequality often holds at a few points, and the prover is slow to give up on one. So it goes last."""
+    if proof := prove(claim, briefly=True):
+        return agreement, proof
+    outcome = crosscheck(claim, seed=seed)
+    proof = None if isinstance(outcome, Counterexample) else prove(claim)
+    return agreement if proof else outcome, proof

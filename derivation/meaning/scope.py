@@ -7,6 +7,7 @@ from functools import cached_property
 from derivation.meaning.choices import Answers, Question
 from derivation.meaning.limits import MOST_MEMBERS
 from derivation.meaning.names import Name
+from derivation.meaning.remembering import remembered
 from derivation.meaning.survey import Survey
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Block, Directive, Source
@@ -343,13 +344,9 @@ class Scope:
         bodies = (each.body for other in self.closure(direct) for each in self.definitions.get(other, ()))
         return name in direct or any(name in self.survey.names(body) for body in bodies)
 
+    @remembered
     def closure(self, names: frozenset[Name]) -> frozenset[Name]:
         """These names, and all that their definitions mention."""
-        if names not in self._closures:
-            self._closures[names] = self._closure(names)
-        return self._closures[names]
-
-    def _closure(self, names: frozenset[Name]) -> frozenset[Name]:
         found, waiting = set(names), list(names)
         densities = [each for each in self.definitions if each.font == "density"]
         while waiting:
@@ -373,5 +370,6 @@ class Scope:
         return found
 
     @cached_property
-    def _closures(self) -> dict[frozenset[Name], frozenset[Name]]:
-        return {}
+    def identity(self) -> object:
+        """Stands for this very scope in a key."""
+        return object()

@@ -52,12 +52,12 @@ def test_a_fact_is_cited_by_its_own_line_when_the_claim_was_judged_before():
 
 
 def test_agreement_alone_makes_tested(monkeypatch):
-    monkeypatch.setattr(ordinary_claims, "prove", lambda claim: None)
+    monkeypatch.setattr(ordinary_claims, "prove", lambda claim, **_: None)
     assert judge(TRUE, seed=0).verdict is Verdict.TESTED
 
 
 def test_unconfirmed_agreement_is_no_pass(monkeypatch):
-    monkeypatch.setattr(ordinary_claims, "prove", lambda claim: None)
+    monkeypatch.setattr(ordinary_claims, "prove", lambda claim, **_: None)
     monkeypatch.setattr(ordinary_claims, "crosscheck", lambda *args, **options: Agreement(3, confirmed=False))
     assert judge(TRUE, seed=0).verdict is Verdict.UNREAD
 
@@ -70,15 +70,23 @@ def test_a_proof_alone_is_no_pass(monkeypatch):
 
 def test_a_false_claim_costs_no_proof_search(monkeypatch):
     monkeypatch.delenv("DERIVATION_AUDIT", raising=False)
-    monkeypatch.setattr(ordinary_claims, "prove", lambda claim: pytest.fail("the prover was asked"))
+    monkeypatch.setattr(ordinary_claims, "prove", lambda claim, **_: pytest.fail("the prover was asked"))
     judgement = judge(FALSE, seed=0)
     assert judgement.verdict is Verdict.REFUTED
     assert judgement.counterexample.lhs != judgement.counterexample.rhs
 
 
+def test_an_inequality_that_seldom_fails_costs_only_a_brief_proof_search(monkeypatch):
+    monkeypatch.delenv("DERIVATION_AUDIT", raising=False)
+    searches, x = [], Var("x", 1, 1)
+    monkeypatch.setattr(ordinary_claims, "prove", lambda claim, briefly=False: searches.append(briefly))
+    judgement = judge(Claim(Relation("<=", Mul(x, x), Constant(40))), seed=0)
+    assert (judgement.verdict, searches) == (Verdict.REFUTED, [True])
+
+
 def test_an_audit_shows_a_prover_that_proves_what_is_false(monkeypatch):
     proof = prove(TRUE)
-    monkeypatch.setattr(ordinary_claims, "prove", lambda claim: proof)
+    monkeypatch.setattr(ordinary_claims, "prove", lambda claim, **_: proof)
     judgement = judge(FALSE, seed=0, audit=True)
     assert judgement.disagreement
     assert not judgement.passed
@@ -86,7 +94,7 @@ def test_an_audit_shows_a_prover_that_proves_what_is_false(monkeypatch):
 
 def test_an_internal_error_is_a_reason_and_in_an_audit_an_exception(monkeypatch):
     monkeypatch.delenv("DERIVATION_AUDIT", raising=False)
-    monkeypatch.setattr(ordinary_claims, "prove", lambda claim: 1 / 0)
+    monkeypatch.setattr(ordinary_claims, "prove", lambda claim, **_: 1 / 0)
     judgement = judge(TRUE, seed=0)
     assert judgement.verdict is Verdict.UNREAD
     assert "ZeroDivisionError" in judgement.reason
@@ -155,7 +163,7 @@ def test_large_sizes_that_contradict_an_assumption_pass_nothing():
 
 
 def test_a_cited_step_is_tested_without_the_prover(monkeypatch):
-    monkeypatch.setattr(ordinary_claims, "prove", lambda claim: pytest.fail("the prover was asked"))
+    monkeypatch.setattr(ordinary_claims, "prove", lambda claim, **_: pytest.fail("the prover was asked"))
     assert judge(TRUE, seed=0, cited=True).verdict is Verdict.TESTED
 
 
@@ -167,5 +175,5 @@ def test_a_first_look_accuses_nothing_under_contradictory_assumptions_about_othe
 def test_a_claim_that_the_numeric_judge_cannot_decide_costs_no_proof_search(monkeypatch):
     monkeypatch.delenv("DERIVATION_AUDIT", raising=False)
     monkeypatch.setattr(ordinary_claims, "crosscheck", lambda *args, **options: Undecided("too large to evaluate"))
-    monkeypatch.setattr(ordinary_claims, "prove", lambda claim: pytest.fail("the prover was asked"))
+    monkeypatch.setattr(ordinary_claims, "prove", lambda claim, **_: pytest.fail("the prover was asked"))
     assert judge(TRUE, seed=0).reason == "too large to evaluate"

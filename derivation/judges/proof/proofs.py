@@ -64,23 +64,23 @@ class Proof:
         )
 
 
-def prove(claim: Claim) -> Proof | None:
+def prove(claim: Claim, *, briefly: bool = False) -> Proof | None:
     """A proof that the claim holds at all sizes, or None if none is found. That says nothing of its being false."""
+    work = limits.BRIEF if briefly else limits.WORK
     if not probability.is_of_probability(claim):
-        return _prove_ordinary(claim)
+        return _prove_ordinary(claim, work)
     try:
         ordinary, origins = probability.lowered(claim)
     except Unsupported:
         return None
-    proof = _prove_ordinary(ordinary)
+    proof = _prove_ordinary(ordinary, work)
     return proof and replace(proof, claim=claim, _origins=origins)
 
 
-def _prove_ordinary(claim: Claim) -> Proof | None:
-    meter = Meter(limits.WORK)
-    if (found := _settled(claim, meter)) is not None:
+def _prove_ordinary(claim: Claim, work: float) -> Proof | None:
+    if (found := _settled(claim, Meter(work))) is not None:
         return Proof(claim, found)
-    return _by_analysis(claim, Meter(limits.WORK)) if strategy.applies(claim) else None
+    return _by_analysis(claim, Meter(work)) if strategy.applies(claim) else None
 
 
 def _settled(claim: Claim, meter: Meter) -> tuple[Success, ...] | None:

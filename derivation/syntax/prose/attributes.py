@@ -71,17 +71,17 @@ class Phrases:
         self.blocks = blocks
         self.letters = ""
         self.words: list[_Word] = []
-        for match in _words_in(sentence.text):
-            _, letters, qualities = _LEXICON[(match.lastindex or 1) - 1]
-            formulas = tuple(sentence.formulas[at] for at in range(*match.span()) if at in sentence.formulas)
-            size = self._size(match.group(), formulas) if letters in ("S", "F") else ()
+        for start, end, row in _words_in(sentence.text):
+            text, (_, letters, qualities) = sentence.text[start:end], _LEXICON[row]
+            formulas = tuple([sentence.formulas[at] for at in range(start, end) if at in sentence.formulas])
+            size = self._size(text, formulas) if letters in ("S", "F") else ()
             if letters == "F" and size:
                 letters = "S"
             if letters == "F" and self.letters.endswith("Fh") and _BOUND.search(self._text(formulas[0])):
                 self.letters, self.words = self.letters[:-1], self.words[:-1]  # "let U with k < n have ..."
                 continue
             self.letters += letters
-            self.words.extend([_Word(match.start(), match.group(), qualities, formulas, size)] * len(letters))
+            self.words.extend([_Word(start, text, qualities, formulas, size)] * len(letters))
 
     def sizes(self) -> list[int]:
         """The formulas that only give a size."""
@@ -286,8 +286,9 @@ def moments(sentence: Sentence) -> Iterator[Saying]:
 
 
 @lru_cache(maxsize=4096)
-def _words_in(text: str) -> tuple[re.Match[str], ...]:
-    return tuple(_WORD.finditer(text))
+def _words_in(text: str) -> list[tuple[int, int, int]]:
+    """Where each starts and ends, and its row of the lexicon."""
+    return [(*match.span(), (match.lastindex or 1) - 1) for match in _WORD.finditer(text)]
 
 
 def _dimensions(written: str) -> tuple[str, ...]:

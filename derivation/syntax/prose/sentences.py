@@ -15,6 +15,7 @@ _END = re.compile(f"{FULL_STOP.pattern}|[；;]")
 _CLOSED = re.compile(r"(?<![.\\])(?<!\\right)[.。](?:\s|\\\\|\\end\{[\w*]+\}|\\(?:label|tag)\{[^{}]*\}|\\nonumber)*$")
 _ZERO = re.compile(r"\s*(?:\\[a-z]+\s*)?\{?0\}?[\s.,]*")  # read as a word: "set the gradient to $0$"
 _STARTS = re.compile(r"[A-Z]|(?![是为不和与且])[\u4e00-\u9fff]")
+_BETWEEN_WORDS = "(?!(?<=[a-z])[a-z])"
 _WIDE = "\u2e80-\u9fff\uff00-\uffef"
 _SPACE_IN_CHINESE = re.compile(f"(?<=[{_WIDE}]) | (?=[{_WIDE}])")
 
@@ -27,9 +28,12 @@ class Sentence:
 
 
 def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
-    """A pattern for any of some cues, as whole words. The number of the group that matches says which, from 1."""
-    choices = "|".join(f"({pattern})" for pattern in patterns)
-    return re.compile(f"(?:(?<![a-z])|(?![a-z]))(?:{choices})(?:(?![a-z])|(?<![a-z]))")
+    """A pattern for any of some cues, as whole words. The `lastindex` of a match says which, from 1.
+
+    Each group is empty and stands after its cue, since entering a group costs as much as all the groups before it.
+    """
+    choices = "|".join(f"(?:{pattern})()" for pattern in patterns)
+    return re.compile(f"{_BETWEEN_WORDS}(?:{choices}){_BETWEEN_WORDS}")
 
 
 def sentences(blocks: Sequence[Block]) -> Iterator[Sentence]:
