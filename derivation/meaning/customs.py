@@ -79,6 +79,7 @@ INDEXING_PARAMETER = _row("phi psi theta", "In any subscript, something on which
 WEIGHT = _row("w theta", "The variable of a gradient that names none, and an iterate")
 ESTIMATED = _row("w beta theta", "Behind an estimator, a parameter that is not random")
 CONSTANT = _row("a b c", "Beside a random variable, a constant")
+LOCATION_OR_SCALE = _row("mu sigma", "Beside a random variable, a parameter that is not random")
 MOVING_TOGETHER = (
     _row("u v x y z", "In a differential, it may move if another of these does"),
     _row("U V X Y Z", "In a differential, it may move if another of these does"),

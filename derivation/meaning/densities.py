@@ -5,7 +5,7 @@ from derivation.meaning.context import Draft, Reader
 from derivation.meaning.definitions import definition_of, expand
 from derivation.meaning.indices import integer
 from derivation.meaning.names import Mention, Name, letter_of
-from derivation.meaning.scope import Scope
+from derivation.meaning.scope import Definition, Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
@@ -105,6 +105,10 @@ def _general(scope: Scope, head: Mention, fence: s.Fence) -> Name:
 
 def is_defined(scope: Scope, head: Mention, fence: s.Fence) -> bool:
     return bool(_synonyms(scope, density(scope, head, fence).name) or _synonyms(scope, _general(scope, head, fence)))
+
+
+def definition_for(scope: Scope, head: Mention, fence: s.Fence) -> Definition | None:
+    return next((scope.definitions[name][0] for name in _synonyms(scope, density(scope, head, fence).name)), None)
 
 
 def defined(reader: Reader, head: Mention, fence: s.Fence) -> Draft | None:

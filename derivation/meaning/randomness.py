@@ -99,7 +99,13 @@ def any_member_random(variable: t.Var) -> t.Proposition:
 
 
 def _is_fixed_by_custom(variable: t.Var, name: Name | None, is_written: bool) -> bool:
-    """Whether it is the b of aX + b, or a design matrix or a parameter that stands behind an estimator."""
+    """Whether it is the b of aX + b, the mu of mu + e, a new input x_*, or a matrix or parameter of an estimator."""
+    if (
+        name
+        and not name.accents
+        and (name.letter in customs.LOCATION_OR_SCALE or (name.letter, name.sub) == ("x", "*"))
+    ):
+        return True
     if is_written:
         return name is not None and name.is_bare and name.letter in customs.CONSTANT
     return t.ONE not in variable.shape or (name is not None and name.letter in customs.ESTIMATED)

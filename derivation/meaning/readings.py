@@ -242,10 +242,11 @@ def _is_guess(chooser: Chooser, question: Question) -> bool:
 
 
 def _completed(reader: Reader, goal: Any, facts: tuple[Fact, ...]) -> tuple[Any, tuple[Fact, ...]]:
-    """With what the formulas leave unsaid: which names depend on which, and which are random."""
+    """With what the formulas leave unsaid: which names depend on which, which are random, and what a law needs."""
     weaken_squares(reader, goal)
     goal, *others = with_dependence(reader, [goal, *(fact.proposition for fact in facts)])
     facts = tuple(replace(fact, proposition=other) for fact, other in zip(facts, others, strict=True))
+    facts += reader.progress.probability.conditions()
     return goal, (*facts, *guessed_randomness(reader, Claim(goal, facts)))
 
 

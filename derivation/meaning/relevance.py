@@ -4,6 +4,7 @@ from derivation.meaning import customs
 from derivation.meaning.names import Name
 from derivation.meaning.qualities import CAVEATS, PROBABILISTIC
 from derivation.meaning.scope import Assumption, Attribution, Scope
+from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
 
 _MOST_CONDITIONS = 4
@@ -58,16 +59,23 @@ def shaping(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
     return tuple(each for each in standing(scope, names) if each.shapes_only)
 
 
+def _has_event(node: s.Node) -> bool:
+    """Whether it holds a probability such as P(X > a), which says nothing of a step that has none."""
+    fences = (each for each in s.walk(node) if isinstance(each, s.Fence))
+    return any(isinstance(item, s.Relation) for each in fences if each.open == "(" for item in each.items)
+
+
 def with_conditions(scope: Scope, names: frozenset[Name], *, however_old: bool = False) -> tuple[Assumption, ...]:
     """The standing assumptions, and the latest equations that share a symbol with the step, with their own."""
     stems = _stems(scope.closure(names), scope)
-    plain = standing(scope, names)
+    plain, has_densities = standing(scope, names), any(name.letter in customs.DENSITY for name in names)
     near = [
         each
         for each in scope.assumptions
         if each not in plain
         and not isinstance(each.content, Attribution)
         and each.content.sign != "sim"
+        and (has_densities or not any(map(_has_event, each.nodes)))
         and (however_old or not scope.is_stale(each.place))
         and stems & _stems(scope.closure(scope.names_in(each)), scope)
     ][-_MOST_CONDITIONS:]

@@ -149,7 +149,7 @@ def _is_replaced(old: Assumption, new: Assumption) -> bool:
         return one == other
     is_alike = (one.lhs, one.rhs, one.qualifiers) == (other.lhs, other.rhs, other.qualifiers)
     if one.sign == other.sign == "sim":
-        return is_alike
+        return (one.lhs, one.qualifiers) == (other.lhs, other.qualifiers)
     cases = [set(_ORDERS.get(each.sign, "<=>")) for each in (one, other)]
     return is_alike and (cases[0].isdisjoint(cases[1]) or {one.sign, other.sign} == {"<=", ">="})
 

@@ -176,7 +176,8 @@ def survey(*sections: Iterable[s.Statement]) -> Survey:
         - found.limits.keys()
     )
     found.sizes |= {letter for node in distinct for letter in _counting_letters(node)} - found.indices
-    found.sizes |= {letter for node in distinct for letter in _trials(node)}
+    drawn = {letter_of(node.sides[0]) for node in distinct if isinstance(node, s.Relation) and node.signs == ("sim",)}
+    found.sizes |= {letter for node in distinct for letter in _trials(node) if letter not in drawn}
     found.indices |= (unrolled := _unrolled_letters(distinct))
     found.sizes -= customs.INDEX.set | unrolled
     found.primes_transpose = _primes_transpose(nodes)

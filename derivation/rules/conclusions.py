@@ -5,6 +5,7 @@ from dataclasses import replace
 from derivation.judges import judge
 from derivation.meaning import learning
 from derivation.meaning.optima import split_optimum
+from derivation.meaning.reasons import Gravity
 from derivation.meaning.scope import Assumption, Scope, Statement
 from derivation.results import Caution, Verdict
 from derivation.rules import steps, stipulations
@@ -88,7 +89,7 @@ def _set_aside(failure: Failure, excuse: Explanation, options: Options) -> Decis
         elif excuse.rule is Rule.NEW_DEFINITION and stipulations.can_define(link, scope):
             return replace(decision, outcome=outcome)
     else:
-        unrelated = failure.unrelated if is_unexplained else ()
+        unrelated = failure.unrelated if is_unexplained and not failure.doubts(Gravity.GRAVE) else ()
         obscure = [name for name in failure.goal.names(scope) if name.latex in unrelated]
         decision = undecided(link, scope.obscuring(obscure), excuse.outcome or outcome, excuse.reason)
     step = replace(

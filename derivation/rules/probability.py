@@ -3,17 +3,21 @@
 Bayes' rule has a new density on its left, and `A x + b ~ N(m, S)` has the sign of an assumption.
 """
 
+from dataclasses import replace
+
 from derivation.meaning import customs, learning
 from derivation.meaning.analysis.bound import infinity
 from derivation.meaning.names import Name, items_of
+from derivation.meaning.probability.calls import densities_in
+from derivation.meaning.probability.given_densities import is_determined, is_posterior
 from derivation.meaning.probability.information import is_measure
-from derivation.meaning.probability.laws import law_in
+from derivation.meaning.probability.known_laws import is_known_interval
+from derivation.meaning.probability.laws import has_scalar_spread, law_in, typical_member
 from derivation.meaning.probability.supports import orders_in
-from derivation.meaning.probability.unknown_laws import densities_in, is_determined, is_posterior
 from derivation.meaning.probability.worked_moments import is_worked_moment, moment_name, with_value
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
-from derivation.meaning.scope import Assumption, Scope, Statement
+from derivation.meaning.scope import Assumption, Attribution, Scope, Statement
 from derivation.results import Verdict
 from derivation.rules import steps, stipulations
 from derivation.rules.catalogue import Rule
@@ -38,7 +42,8 @@ def as_law(link: Link, scope: Scope, options: Options) -> Decision | None:
     is_measured = is_measure(lhs)
     relates = bool(densities_in(scope, [rhs])) or any(map(is_measure, s.walk(rhs)))
     relates |= link.statement.sign == "propto" and is_posterior(scope, lhs)
-    if not (is_measured or (head.name.font == "density" and (relates or is_determined(scope, lhs)))):
+    is_known = head.name.font == "density" and (relates or is_determined(scope, lhs) or is_known_interval(scope, lhs))
+    if not (is_measured or is_known):
         return None
     outcome = judge_step(Goal(link.statement), scope, seed=options.seed)
     if outcome.passed:
@@ -69,6 +74,28 @@ def as_bare_law(link: Link, scope: Scope) -> Decision | None:
     return given(link, scope, Rule.DEFINITION, "a definition of a density")
 
 
+def as_sample(link: Link, scope: Scope) -> Decision | None:
+    """`X, Y ~ N(0, 1)` and `X_1, ..., X_n ~ N(0, 1)` give each of them that law."""
+    statement, listed = link.statement, link.statement.lhs
+    if not (
+        isinstance(listed, s.Sequence)
+        and set(listed.separators) == {","}
+        and (law := law_in(statement.rhs, is_sure=True))
+    ):
+        return None
+    typical = typical_member(listed)
+    members = listed.items if typical is listed else (typical,)
+    if not all(map(scope.survey.mention, members)):
+        return None
+    scope = learning.expect(scope, listed, "scalar") if has_scalar_spread(law) else scope
+    for member in members:
+        own = replace(statement, lhs=member, subject=None, is_iid=statement.is_iid and len(members) == 1)
+        scope = scope.assuming(Assumption(own, link.text, scope.place, passing=link.cues.hedged))
+    if statement.is_iid and len(members) > 1:
+        scope = scope.assuming(Assumption(Attribution(Quality.INDEPENDENT, members), link.text, scope.place))
+    return given(link, scope, Rule.ASSUMPTION, "an assumption")
+
+
 def with_worked_moment(link: Link, scope: Scope, decision: Decision) -> Scope:
     """The link's right side becomes the value of the moment that heads its chain, where no law has given that."""
     subject, value, signs = link.statement.subject, link.statement.rhs, link.chain.statement.signs
@@ -80,7 +107,8 @@ def with_worked_moment(link: Link, scope: Scope, decision: Decision) -> Scope:
     earlier = scope.definitions.get(name, ())
     goes_on = not link.is_first and any(each.place.passage == scope.place.passage for each in earlier)
     used = decision.outcome.reading.definitions if decision.outcome and decision.outcome.reading else ()
-    is_open = goes_on or decision.step.verdict is Verdict.UNREAD or any(map(is_worked_moment, used))
+    is_unexplained = decision.step.verdict is Verdict.UNREAD or (decision.step.set_aside and link.formula.display)
+    is_open = goes_on or is_unexplained or any(map(is_worked_moment, used))
     return with_value(scope, subject, value) if is_open else scope
 
 

@@ -13,8 +13,8 @@ from derivation import terms as t
 from derivation.judges import judge
 from derivation.meaning import customs
 from derivation.meaning.names import MINUS_ONE, TWO, UNIT, ZERO, Name, items_of, without_superscript
+from derivation.meaning.probability.calls import calls_in, densities_in
 from derivation.meaning.probability.laws import law_in, said_law
-from derivation.meaning.probability.unknown_laws import calls_in, densities_in
 from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Assumption, Scope, Statement
 from derivation.rules import steps, stipulations
@@ -34,6 +34,7 @@ from derivation.terms.distributions import LAWS, Parameter, law_of
 
 _NEARBY = 400  # characters before the formula, in which the law may be named
 _NOT_PARAMETERS = ("e", "pi", "Gamma", "B", "I", "T")
+_COUNTING = ("bernoulli", "binomial", "poisson", "geometric")  # which P(X = k) may be, although no word names them
 _PLAIN_WORDS = (s.Word("exp"), s.Word("det"), s.Word("Gamma"))
 
 
@@ -48,7 +49,11 @@ def as_quoted_density(link: Link, scope: Scope, options: Options) -> Decision | 
     if not is_formula or any(isinstance(each, s.Word) and each not in _PLAIN_WORDS for each in s.walk(body)):
         return None
     letters, failures = _letters(body, point, scope), []
-    for key in laws_named(link.formula.source.text[max(0, start - _NEARBY) : start])[:2] if letters is not None else ():
+    keys = laws_named(link.formula.source.text[max(0, start - _NEARBY) : start])[:2]
+    is_averaged = isinstance(first, s.Relation) and any(
+        "averaged" in scope.survey.uses[x] for x in scope.survey.names(first)
+    )
+    for key in dict.fromkeys((*keys, *_COUNTING * is_averaged)) if letters is not None else ():
         for values in _parameters(key, letters or []):
             separators = ("|", *(",",) * (len(values) - 1))
             law = s.Juxtaposition((s.Word(key.capitalize()), s.Fence("(", ")", (point, *values), separators)))
@@ -59,7 +64,7 @@ def as_quoted_density(link: Link, scope: Scope, options: Options) -> Decision | 
                 step = replace(step, reason=f"it is the density of the {key} law; {step.reason}")
                 after = stipulations.stipulate(link, scope).scope
                 return Decision(step, _with_law(after, first, key, values), outcome)
-            if outcome.result is Result.FAILED:
+            if outcome.result is Result.FAILED and key in keys:
                 own = replace(link, statement=statement, left=replace(link.left, node=law))
                 failures.append(Failure(own, supposed, outcome, options.seed, is_law=True))
     return _misquoted(failures, link, scope, options)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from derivation import terms as t
 from derivation.meaning.choices import PLAUSIBLE
+from derivation.meaning.names import is_numeral
 from derivation.meaning.readings import Goal, Reading, readings_of
 from derivation.meaning.relevance import with_conditions
 from derivation.meaning.rereading import Rereading
@@ -32,7 +33,9 @@ def find(
         scope = replace(scope, settled={**scope.settled, **outcome.reading.answers, **outcome.reading.strains})
     assumptions = outcome.readings.assumptions if outcome.readings else with_conditions(scope, goal.names(scope))
     conditions = [each for each in assumptions if each.passing and isinstance(each.content, Statement)]
-    assumptions = tuple(each for each in assumptions if each not in (conditions[:-1] if link.is_first else conditions))
+    last = conditions[-1].place.span if conditions and link.is_first else None
+    dear = [each for each in conditions if each.place.span != last and not is_numeral(each.nodes[1])]
+    assumptions = tuple(each for each in assumptions if each not in dear)
     reached = scope.closure(goal.names(scope))
     is_free = strict or outcome.reading is None
     attempts = 1 if tokens_only else 2  # a sign or a digit changes no shape

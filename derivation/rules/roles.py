@@ -55,6 +55,8 @@ def _decided(link: Link, scope: Scope, options: Options, premise: Statement | No
         return given(link, scope, Rule.NO_CLAIM, "a reminder of shapes")
     if link.order != "claim" and (declared := stipulations.by_typical_entry(link, scope)):
         return given(link, declared, Rule.DECLARATION, "a matrix, given by a typical entry")
+    if link.order != "claim" and (bounded := stipulations.of_each_listed(link, scope)):
+        return given(link, bounded, Rule.ASSUMPTION, "an assumption")
     if worked := as_worked_example(link, scope, options):
         return worked
     if _is_a_range(link, scope):
@@ -66,6 +68,8 @@ def _decided(link: Link, scope: Scope, options: Options, premise: Statement | No
     if broken := [side for side in (statement.lhs, statement.rhs) if isinstance(side, s.Broken)]:
         fault = Unreadable(broken[0].cause, broken[0].help, broken[0].at)
         return undecided(link, stipulations.obscured(link, scope), Outcome(Result.UNDECIDED, fault.cause, fault=fault))
+    if statement.sign == "sim" and link.order != "claim" and (sample := probability.as_sample(link, scope)):
+        return sample
     if statement.sign == "sim" and link.order != "claim" and _names_a_density(statement.lhs, scope):
         return given(link, scope, Rule.DEFINITION, "a definition of a density")
     if statement.sign == "sim" and not link.order and isinstance(statement.lhs, s.Matrix):
@@ -137,8 +141,9 @@ def _claimed(link: Link, scope: Scope, options: Options, premise: Statement | No
 def _inferred(link: Link, scope: Scope, options: Options) -> Decision:
     """No directive says what the link is for, so it is a claim if it holds, and else the evidence decides."""
     head = stipulations.left_head(link, scope)
-    unknown = learning.head_of(link.statement.lhs, scope) if link.is_first and link.statement.sign == "=" else None
-    if unknown and (head or unknown.indices) and (solution := solutions.as_solution(unknown, link, scope, options)):
+    if (unknown := head or solutions.unknown_in(link, scope)) and (
+        solution := solutions.as_solution(unknown, link, scope, options)
+    ):
         return solution
     if head and (quoted := as_quoted_density(link, scope, options)):
         return quoted

@@ -61,7 +61,7 @@ def _explained(record: Record, slip: Record, options: Options) -> str | None:
     where = f"the slip on line {wrong.line}"
     if link.left.node is wrong.right.node:
         bridge = replace(link.statement, lhs=wrong.statement.lhs)
-        if wrong.statement.sign == "=" and _holds(bridge, record.before, link, options):
+        if wrong.statement.sign == "=" and _holds(bridge, record.before, link, options, Effort.FULL):
             return f"it starts from {where}; without that line, the chain is right"
     if not link.order and (link.left.node, link.right.node) == (wrong.left.node, wrong.right.node):
         return f"it repeats {where}"
@@ -94,14 +94,16 @@ def _with_only_condition(scope: Scope) -> Scope:
     )
 
 
-def _holds(statement: Statement, scope: Scope, link: Link, options: Options) -> bool:
+def _holds(
+    statement: Statement, scope: Scope, link: Link, options: Options, effort: Effort = Effort.SECOND_LOOK
+) -> bool:
     try:
         return judge_step(
             Goal(statement),
             scope,
             seed=options.seed,
             strict=link.order == "claim",
-            effort=Effort.FULL if link.order else Effort.SECOND_LOOK,
+            effort=Effort.FULL if link.order else effort,
         ).passed
     except (DerivationError, RecursionError):
         return False

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from derivation import terms as t
 from derivation.judges.crosscheck import networks, totals
-from derivation.judges.crosscheck.named_laws import without_named_laws
+from derivation.judges.crosscheck.named_laws import with_gaussian_sample, without_named_laws
 from derivation.terms import Claim
 from derivation.terms.distributions import LAWS
 
@@ -90,7 +90,7 @@ def _sampled(model: Model) -> Model:
 def models_of(claim: Claim) -> tuple[Model, ...]:
     """Raises Unsupported where there is none."""
     if not t.holds_any(claim.whole, *_PROBABILISTIC):
-        return (Model(claim),)
+        return (Model(with_gaussian_sample(claim)),)
     has_other_law = any(isinstance(each, t.Distributed) and each.law != "normal" for each in t.subterms(claim.goal))
     claim = without_named_laws(replace(claim, goal=t.rewriting(t.Distributed, _moments)(claim.goal)))
     models = _under_independence(claim)

@@ -112,6 +112,34 @@ class _Laws:
         )
 
 
+def _only_moment(fact: t.Fact) -> t.Relation | None:
+    """The equation of a fact that gives each member of a family its mean, or its covariance."""
+    match fact.proposition:
+        case t.ForAll(body=t.And(parts=(t.Random(), t.Relation("=", t.Expectation() | t.Covariance()) as equation))):
+            return equation
+    return None
+
+
+def with_gaussian_sample(claim: Claim) -> Claim:
+    """Independent members with a stated mean and variance are drawn as Gaussians, if the claim sees no more of them."""
+    stated = {type(found.lhs): (fact, found) for fact in claim.facts if (found := _only_moment(fact))}
+    if len(stated) != 2 or sum(t.holds_any(fact.proposition, *AVERAGES) for fact in claim.facts) != 2:
+        return claim
+    (first, mean), (second, spread) = stated[t.Expectation], stated[t.Covariance]
+    laws, x, other = _Laws(claim), spread.lhs.left, mean.lhs.operand
+    is_sample = laws.random == {x.name} == {other.name} and laws.independent and not laws.named
+    is_order = any(isinstance(each, t.Relation) and each.sign != "=" for each in t.subterms(claim.goal))
+    if (
+        not (is_sample and laws.has_only_two_moments)
+        or is_order
+        or first.proposition.args[2:] != second.proposition.args[2:]
+    ):
+        return claim
+    law = t.Normal(x, t.reindex(mean.rhs, {first.proposition.index: second.proposition.index}), spread.rhs)
+    gaussian = t.Fact(t.ForAll(law, *second.proposition.args[1:]), second.text, second.line)
+    return Claim(claim.goal, (*(fact for fact in claim.facts if fact not in (first, second)), gaussian))
+
+
 def without_named_laws(claim: Claim) -> Claim:
     laws = _Laws(claim)
     if any(each.law != "normal" for each in laws.named):

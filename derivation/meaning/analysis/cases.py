@@ -9,10 +9,11 @@ from derivation.meaning import operations
 from derivation.meaning.analysis.bound import infinity
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.faults import Unreadable
-from derivation.meaning.names import bare, is_numeral
+from derivation.meaning.names import ZERO, bare, is_numeral
 from derivation.meaning.scope import Statement
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
+from derivation.syntax.prose.cues import Quality
 
 Build = Callable[[], t.Proposition]
 _MOST_MEMBERS = 4
@@ -83,10 +84,21 @@ def _condition(reader: Reader, node: s.Node) -> list[Build]:
     raise Unreadable(f"the case {unparse(node)} is not understood", at=node.span)
 
 
+def _is_density_of_data(reader: Reader, node: s.Cases) -> bool:
+    """Whether it is the body of a density that is 0 outside its one case, and is taken at a member such as x_i."""
+    own = (each.name for each in reader.expanding if each.body is node)
+    is_density = any(name.font == "density" or reader.scope.trait(name, Quality.DENSITY) for name in own)
+    points = (reader.scope.survey.mention(each.node) for each in reader.arguments.values() if each.node)
+    return is_density and node.values[1:] == (ZERO,) and any(named and named.indices for named in points)
+
+
 def by_cases(reader: Reader, node: s.Cases) -> Draft:
     written = node.conditions[:-1] if isinstance(node.conditions[-1], s.Empty) else node.conditions
     if not written or any(isinstance(each, s.Empty) for each in written):
         raise Unreadable("a case has no condition", at=node.span)
+    if _is_density_of_data(reader, node):
+        reader.remark("the data are read as lying where their density is not zero")
+        return reader.read(node.values[0])
     conditions = [_all(_condition(reader, each)) for each in written]
     values = operations.alike(reader, [reader.read(value) for value in node.values], "the cases are {} and {}")
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from derivation import terms as t
-from derivation.meaning import customs, operations, symbols
+from derivation.meaning import customs, densities, operations, symbols
 from derivation.meaning.analysis.bound import function_of, infinity, point
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
@@ -127,7 +127,7 @@ def _has_unknown_function(reader: Reader, tokens: Tokens) -> bool:
         and isinstance(following, s.Fence)
         and following.open == "("
         and not isinstance(following.items[0] if following.items else None, s.Sum)
-        and named.name not in scope.definitions
+        and not (named.name in scope.definitions or densities.is_defined(scope, named, following))
         and named.name.letter not in ("Gamma", "Phi", "N", "B")
         for node in s.walk(_node(tokens))
         if isinstance(node, s.Juxtaposition)

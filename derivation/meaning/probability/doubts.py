@@ -5,7 +5,7 @@ from dataclasses import replace
 from derivation import terms as t
 from derivation.meaning import customs
 from derivation.meaning.context import Reader
-from derivation.meaning.probability.unknown_laws import densities_in
+from derivation.meaning.probability.calls import densities_in
 from derivation.meaning.reasons import Gap, Gravity, Loss
 from derivation.syntax.latex import unparse
 from derivation.terms.distributions import law_of

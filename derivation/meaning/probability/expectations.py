@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from derivation import terms as t
-from derivation.meaning import customs, operations
+from derivation.meaning import customs, densities, operations
 from derivation.meaning.applications import function_at
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
@@ -13,9 +13,11 @@ from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import Name, bare, items_of, rebuilt
 from derivation.meaning.probability import laws, totals, unknown_laws
 from derivation.meaning.probability.arguments import named_in, parted, variables_in
+from derivation.meaning.probability.calls import Call, applied, behind_step, calls_in, densities_in
+from derivation.meaning.probability.given_densities import is_by_formulas
 from derivation.meaning.probability.state import Slot
+from derivation.meaning.probability.supports import Ends, integral, range_of
 from derivation.meaning.probability.totals import Body
-from derivation.meaning.probability.unknown_laws import Call, applied, behind_step, calls_in, densities_in
 from derivation.meaning.reasons import Gap, Gravity
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -31,6 +33,7 @@ class Distribution(NamedTuple):
 
     variables: list[s.Node]
     density: Body
+    ends: Ends | None = None  # of one variable, whose density is a formula on that range
 
 
 def _stems(reader: Reader, nodes: Sequence[s.Node]) -> list[Name | None]:
@@ -103,10 +106,23 @@ def distribution(
         is_own = conditions or isinstance(subjects[0], s.Label) or _stems(reader, subjects) == _stems(reader, variables)
         _, fence = applied(head, variables or [_X], conditions if is_own else subjects)  # a ~ pi(s) is given s
     own = [each.sides[-1] if isinstance(each, s.Relation) else each for each in parted(fence)[0]]
-    return Distribution(own, lambda inner: unknown_laws.value(inner, head, fence))
+    return Distribution(own, lambda inner: unknown_laws.value(inner, head, fence), _ends(reader, head, fence))
+
+
+def _ends(reader: Reader, head: s.Node, fence: s.Fence) -> Ends | None:
+    scope, (variable, *others) = reader.scope, parted(fence)[0]
+    named = scope.survey.mention(head)
+    formula = densities.definition_for(scope, named, fence) if named and isinstance(variable, s.Symbol) else None
+    if not formula or others or laws.law_in(formula.body) or densities_in(scope, [formula.body]):
+        return None
+    ends = range_of(scope, formula, [variable])[1]
+    return ends[0] if ends and any(ends[0]) and is_by_formulas(reader) else None
 
 
 def mean(reader: Reader, law: Distribution, body: Body, kind: str | None = None) -> tuple[Draft, list[Slot]]:
+    if law.ends and isinstance(x := law.variables[0], s.Symbol):
+        limits = [(x, Name(x.letter).capital, law.ends)]
+        return integral(reader, limits, lambda at: operations.multiplied(at, [law.density(at), body(at)])), []
     inner, slots = totals.binding(reader, law.variables, kind)
     gathered = reader.progress.probability
     density, value = operations.as_scalar(inner, law.density(inner), "a density"), body(inner)
@@ -235,9 +251,8 @@ def with_law(reader: Reader, head: s.Node, given: list[s.Node], operand: s.Node)
     def average(outer: Reader, body: Body, left: Sequence[Distribution] = tuple(found)) -> Draft:
         before = len(outer.progress.probability.bound)
         value, _ = mean(outer, left[0], (lambda inner: average(inner, body, left[1:])) if left[1:] else body)
-        if len(left) == len(found) and not _shows_its_dependence(
-            outer, outer.progress.probability.bound[before:], operand
-        ):
+        is_whole = len(left) == len(found) and not left[0].ends
+        if is_whole and not _shows_its_dependence(outer, outer.progress.probability.bound[before:], operand):
             raise Unreadable("it is not shown how what is averaged depends on the variable", at=operand.span)
         return value
 

@@ -8,10 +8,18 @@ from derivation.meaning.applications import function_at
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.derivatives import order_of
 from derivation.meaning.names import UNIT, ZERO, Name, letter_of
-from derivation.meaning.probability import expectations, formula_laws, information, laws, totals, unknown_laws
+from derivation.meaning.probability import (
+    expectations,
+    formula_laws,
+    information,
+    known_laws,
+    laws,
+    totals,
+    unknown_laws,
+)
 from derivation.meaning.probability.arguments import as_run, named_in, parted, variables_in, with_definitions
+from derivation.meaning.probability.calls import behind_step, calls_in, densities_in, is_density
 from derivation.meaning.probability.spellings import written_law
-from derivation.meaning.probability.unknown_laws import behind_step, calls_in, densities_in
 from derivation.meaning.probability.worked_moments import worked_value
 from derivation.meaning.reasons import Gap
 from derivation.meaning.tokens import Taken, Token, Tokens, fence_of, syntax_of, with_scripts
@@ -48,12 +56,12 @@ def _applied(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
             return laws.density(reader, law, point)
     if not named.powers and (value := information.measure(reader, head, fence)):
         return value
-    if len(named.powers) > 1 or not unknown_laws.is_density(scope, head, fence):
+    if not scope.is_bound(named.name) and (value := known_laws.of_variable(reader, head, fence)):
+        return value
+    if len(named.powers) > 1 or not is_density(scope, head, fence):
         return None
-    is_defined = densities.is_defined(scope, named, fence)
-    value = (not is_defined and formula_laws.of_interval(reader, head, fence)) or unknown_laws.value(
-        reader, head, fence
-    )
+    value = None if densities.is_defined(scope, named, fence) else known_laws.of_interval(reader, fence)
+    value = value or unknown_laws.value(reader, head, fence)
     return scripts.raised(reader, value, named.powers[0]) if named.powers else value
 
 
@@ -78,15 +86,17 @@ def _moment(reader: Reader, key: str, head: s.Node, rest: Tokens) -> Taken | Non
     else:
         after = _after_operand(reader, rest)
         operands, given = [syntax_of(rest[: len(rest) - len(after)])], []
-    operand = s.Sequence(tuple(operands), (",",) * (len(operands) - 1))
-    average = None if isinstance(head, s.Script) else formula_laws.average(reader, operand, given)
-    if average is None and manner == "by densities":
-        average = expectations.with_law(reader, head, given, operand)
-    elif average is None and manner == "conditional" and given:
-        average = expectations.conditional(reader, given)
-    if average is None:
+    value = None
+    if not isinstance(head, s.Script):
+        value = formula_laws.moment(reader, key, operands, given)
+        value = value or (None if given else known_laws.tabled_moment(reader, key, operands))
+    if value is None and manner == "by densities":
+        operand = s.Sequence(tuple(operands), (",",) * (len(operands) - 1))
+        value = expectations.moment(reader, key, operands, expectations.with_law(reader, head, given, operand))
+    elif value is None and manner == "conditional" and given:
+        value = expectations.moment(reader, key, operands, expectations.conditional(reader, given))
+    if value is None:
         return None
-    value = expectations.moment(reader, key, operands, average)
     return (with_scripts(reader, value, rest[0]) if fence else value), after
 
 
@@ -105,7 +115,7 @@ def arguments_of_laws(reader: Reader, nodes: list[s.Node]) -> list[s.Node]:
     """The arguments of the densities in these expressions, and in the definitions that they use."""
     scope = reader.scope
     calls = calls_in(with_definitions(scope, nodes))
-    own = (fence for head, fence in calls if unknown_laws.is_density(scope, head, fence) or written_law(head, fence))
+    own = (fence for head, fence in calls if is_density(scope, head, fence) or written_law(head, fence))
     return [each for fence in own for nodes in parted(fence) for each in nodes]
 
 

@@ -10,6 +10,7 @@ from derivation.meaning.context import Draft, Reader
 from derivation.meaning.names import Name, items_of
 from derivation.meaning.probability import laws, unknown_laws
 from derivation.meaning.probability.arguments import named_in, parted, slot_of
+from derivation.meaning.probability.calls import behind_step, calls_in, densities_in, step_has_densities
 from derivation.meaning.probability.expectations import Distribution, distribution, is_law, mean
 from derivation.meaning.probability.spellings import is_divergence
 from derivation.meaning.reasons import Gap, Gravity
@@ -19,7 +20,7 @@ from derivation.syntax.latex import unparse
 
 def _log(reader: Reader, value: Draft) -> Draft:
     """In the base of the step's own logarithms."""
-    scripts = (each for side in unknown_laws.behind_step(reader) for each in s.walk(side) if isinstance(each, s.Script))
+    scripts = (each for side in behind_step(reader) for each in s.walk(side) if isinstance(each, s.Script))
     natural = operations.apply("log", value)
     if base := next((each.sub for each in scripts if each.base == s.Word("log") and each.sub != s.Symbol("e")), None):
         return operations.divided(reader, natural, operations.apply("log", reader.read(base)))
@@ -34,7 +35,7 @@ def _as_distribution(reader: Reader, nodes: Sequence[s.Node]) -> list[Distributi
 
 
 def _of_variables(reader: Reader, node: s.Node, variables: list[s.Node]) -> Distribution:
-    calls = unknown_laws.densities_in(reader.scope, [node])
+    calls = densities_in(reader.scope, [node])
     if len(items_of(node)) > 2 and calls:  # a product such as p(x) p(y)
         return Distribution(variables, lambda inner: inner.read(node))
     return distribution(reader, node, variables)
@@ -80,17 +81,13 @@ def _are_variables(reader: Reader, nodes: Sequence[s.Node]) -> bool:
 
 def _speaks_of_information(reader: Reader, fence: s.Fence) -> bool:
     """H(x) is as often a Hessian, and h(x, y) any function."""
-    calls = unknown_laws.calls_in(unknown_laws.behind_step(reader))
+    calls = calls_in(behind_step(reader))
     is_marked = any(
         isinstance(head, s.Symbol) and head.letter in customs.INFORMATION and {"|", ";"} & set(own.separators)
         for head, own in calls
     )
     names = [named.name for each in fence.items if (named := named_in(reader, each))]
-    return (
-        is_marked
-        or all(name.letter in customs.RANDOM_VARIABLE for name in names)
-        or unknown_laws.step_has_densities(reader)
-    )
+    return is_marked or all(name.letter in customs.RANDOM_VARIABLE for name in names) or step_has_densities(reader)
 
 
 def _has_own_meaning(reader: Reader, head: s.Node, fence: s.Fence) -> bool:
@@ -100,7 +97,7 @@ def _has_own_meaning(reader: Reader, head: s.Node, fence: s.Fence) -> bool:
         return True
     own = densities.density(scope, named, fence).name
     bodies = [each.body for name in (named.name, own) for each in scope.definitions.get(name, ())]
-    if bodies and unknown_laws.densities_in(scope, bodies) and not reader.progress.strict:
+    if bodies and densities_in(scope, bodies) and not reader.progress.strict:
         return reader.ask("definition of a measure", named.name, {"usual": NATURAL, "own": PLAUSIBLE}) == "own"
     return bool(bodies)
 
@@ -133,7 +130,7 @@ def measure(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
 
 def _doubt_a_number(reader: Reader, nodes: Sequence[s.Node]) -> None:
     """H(p) may be that of a coin, or of a vector of probabilities."""
-    if len(items_of(nodes[0])) == 1 and not unknown_laws.step_has_densities(reader):
+    if len(items_of(nodes[0])) == 1 and not step_has_densities(reader):
         reader.doubt(f"{unparse(nodes[0])} is read as a distribution", Gap.LAW, Gravity.SLIGHT)
 
 

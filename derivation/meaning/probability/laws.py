@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from derivation import terms as t
 from derivation.meaning import customs, operations
@@ -12,7 +13,7 @@ from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import UNIT, ZERO, items_of, letter_of
 from derivation.meaning.probability.spellings import WrittenLaw, written_law
 from derivation.meaning.reasons import Gap, Gravity
-from derivation.meaning.scope import Assumption, Scope, Statement
+from derivation.meaning.scope import Assumption, Definition, Scope, Statement
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.terms import ONE
@@ -34,13 +35,20 @@ def is_of_a_number(written: WrittenLaw) -> bool:
     return law.support is not None and Parameter.CENTRE not in law.parameters
 
 
+def has_scalar_spread(written: WrittenLaw) -> bool:
+    """Whether it is a law of numbers, or its last parameter is written as a number is, as in N(m, s^2)."""
+    letters = (each for each in s.walk(written.parameters[-1]) if isinstance(each, s.Symbol))
+    is_plain = not any(each.font or each.letter[0].isupper() for each in letters)
+    return is_of_a_number(written) or (written.key == "normal" and is_plain)
+
+
 def continuous_support(written: WrittenLaw) -> tuple[s.Node | None, s.Node | None] | None:
     """The ends of a law of real numbers, of which None is infinite."""
     law = LAWS[written.key]
-    stand_ins = {t.Var(str(at)): each for at, each in enumerate(written.parameters)}
+    stand_ins: dict[t.Term | None, s.Node] = {t.Var(str(at)): each for at, each in enumerate(written.parameters)}
     if law.support is None or (support := law.support(*stand_ins)).is_whole:
         return None
-    spelt = {**stand_ins, t.Constant(0): ZERO, t.Constant(1): UNIT}
+    spelt: dict[t.Term | None, s.Node] = {t.Constant(0): ZERO, t.Constant(1): UNIT, **stand_ins}
     return spelt.get(support.low), spelt.get(support.high)
 
 
@@ -61,7 +69,9 @@ def said_law(scope: Scope, subject: s.Node, key: str, values: Sequence[s.Node | 
     items = [
         item for each in values if each for item in (each.items if isinstance(each, s.Sequence | s.Fence) else (each,))
     ]
-    law = s.Juxtaposition((s.Word(key.capitalize()), s.Fence("(", ")", tuple(items), (",",) * (len(items) - 1))))
+    law: s.Node = s.Juxtaposition(
+        (s.Word(key.capitalize()), s.Fence("(", ")", tuple(items), (",",) * (len(items) - 1)))
+    )
     law, subject = law if key else items[0] if items else s.Empty(), typical_member(subject)
     is_of_a_set = any(isinstance(each, s.Fence) and each.open == "{" for each in values)
     named, written = scope.survey.mention(subject), law_in(law)
@@ -139,6 +149,29 @@ def _parameters(reader: Reader, written: WrittenLaw, point: Draft) -> list[Draft
 def density(reader: Reader, written: WrittenLaw, point: Draft) -> Draft:
     values = _parameters(reader, written, point)
     return scalar(lambda: LAWS[written.key].at(point.term, *(each.term for each in values)))
+
+
+def rely_on(reader: Reader, said: Assumption | Definition, written: WrittenLaw) -> None:
+    """Cites what gave a variable this law, and keeps the parameters in their ranges."""
+    reader.remark(f"{said.text}{said.place}")
+    if is_of_a_number(written):
+        values = _parameters(Reader(reader.progress), written, constant(ONE))
+        reader.progress.probability.laws.append((said, written.key, [partial(_term, each) for each in values]))
+
+
+def _term(draft: Draft) -> t.Term:
+    return draft.term
+
+
+def moment(reader: Reader, written: WrittenLaw, point: Draft, *, is_mean: bool) -> Draft | None:
+    """The mean or the covariance, from the table of laws."""
+    rule, values = (
+        LAWS[written.key].mean if is_mean else LAWS[written.key].covariance,
+        _parameters(reader, written, point),
+    )
+    if rule is None:
+        return None
+    return Draft(point.rows, point.cols if is_mean else point.rows, lambda: rule(*(each.term for each in values)))
 
 
 def random_variable(draft: Draft) -> t.Var:

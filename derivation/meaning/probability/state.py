@@ -12,8 +12,9 @@ import sympy
 
 from derivation import terms as t
 from derivation.meaning.names import Name
-from derivation.meaning.scope import Statement
+from derivation.meaning.scope import Assumption, Definition, Statement
 from derivation.syntax.latex import syntax as s
+from derivation.terms.distributions import LAWS
 
 Build = Callable[[], t.Term]
 _BINARY = ({0, 1}, {-1, 1})
@@ -71,6 +72,7 @@ class Gathered:
     depths: dict[Hashable, int] = field(default_factory=dict)  # of the drafts that stand for bound variables
     formulas: list[str] = field(default_factory=list)  # the densities that were replaced by a formula
     moved: list[str] = field(default_factory=list)  # the variables whose law a derivative of the step changes
+    laws: list[tuple[Assumption | Definition, str, Sequence[Build]]] = field(default_factory=list)  # that it relies on
     default_kind: str = t.CONTINUOUS
     may_guess_values: bool = False
     fixes: Callable[[Written, Slot], bool] | None = None  # whether a density may have left this condition out
@@ -79,6 +81,16 @@ class Gathered:
     @property
     def sides(self) -> tuple[s.Node, ...]:
         return (self.goal.lhs, self.goal.rhs) if self.goal else ()
+
+    def conditions(self) -> tuple[t.Fact, ...]:
+        """That the parameters of the named laws are in their ranges, as whoever gives a variable such a law says."""
+        facts = (
+            t.Fact(each, said.text, said.place.line)
+            for said, key, values in self.laws
+            for each in LAWS[key].conditions(*(value() for value in values))
+            if not t.free_symbols(each) and t.variables(each)
+        )
+        return tuple(dict.fromkeys(facts))
 
     @cached_property
     def _by_base(self) -> dict[str, list[Slot]]:

@@ -1,10 +1,13 @@
-"""The range on which the formula of a density holds, from the conditions that stand beside it."""
+"""The range on which a density's formula holds, by the conditions that stand beside it, and integrals over it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from derivation import terms as t
-from derivation.meaning.names import ZERO, bare
+from derivation.meaning.analysis.bound import function_of, point
+from derivation.meaning.context import Draft, Reader, scalar
+from derivation.meaning.names import ZERO, Name, bare
 from derivation.meaning.scope import Assumption, Definition, Scope, Statement
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
@@ -24,9 +27,8 @@ def orders_in(node: s.Node) -> Iterator[Order]:
     node = bare(node)
     if isinstance(node, s.Sequence):
         yield from (each for item in node.items for each in orders_in(item))
-    for left, sign, right in (
-        zip(node.sides, node.signs, node.sides[1:], strict=False) if isinstance(node, s.Relation) else ()
-    ):
+    links = zip(node.sides, node.signs, node.sides[1:], strict=False) if isinstance(node, s.Relation) else ()
+    for left, sign, right in links:
         if sign in t.ORDERS:
             yield (left, right) if sign.startswith("<") else (right, left)
         elif sign == "in" and isinstance(right, s.Fence) and right.open in "([" and len(right.items) == 2:
@@ -44,7 +46,7 @@ def _holds(node: s.Node, variables: Sequence[s.Node]) -> bool:
     return any(each in variables for each in s.walk(node))
 
 
-def formula_and_orders(scope: Scope, density: Definition, variables: Sequence[s.Node]) -> tuple[s.Node, list[Order]]:
+def _formula_and_orders(scope: Scope, density: Definition, variables: Sequence[s.Node]) -> tuple[s.Node, list[Order]]:
     """The conditions are those of its one case, or those of its own paragraph, or else the first on its variables."""
     body = density.body
     if isinstance(body, s.Cases) and body.values[1:] == (ZERO,):
@@ -76,3 +78,26 @@ def ends_of(variables: Sequence[s.Node], orders: Sequence[Order]) -> list[Ends] 
             ends.append(own[0] if own else found[0][side] if bounds else None)  # y > x > 0 gives y the end 0
         found.append(Ends(*ends))
     return found
+
+
+def range_of(scope: Scope, density: Definition, variables: Sequence[s.Node]) -> tuple[s.Node, list[Ends] | None]:
+    """The formula of a density, and the ends of each of its variables."""
+    formula, orders = _formula_and_orders(scope, density, variables)
+    return formula, ends_of(variables, orders)
+
+
+def _end(reader: Reader, node: s.Node | None, far: t.Term) -> Draft:
+    return scalar(lambda: far) if node is None else point(reader, node, "the end of a range")
+
+
+def integral(reader: Reader, variables: Sequence[tuple[s.Node, Name, Ends]], body: Callable[[Reader], Draft]) -> Draft:
+    """Each variable x comes with the X that stands for it too. The last is the outermost."""
+    if not variables:
+        return body(reader)
+    *others, (variable, random, ends) = variables
+
+    def read(inner: Reader) -> Draft:
+        return integral(replace(inner, arguments={**inner.arguments, random: inner.read(variable)}), others, body)
+
+    low, high = _end(reader, ends.low, t.MINUS_INFINITY), _end(reader, ends.high, t.INFINITY)
+    return function_of(reader, variable, read).draft(lambda term, x: t.Integral(term, x, low.term, high.term))

@@ -11,8 +11,8 @@ from derivation.meaning.context import Draft, Reader
 from derivation.meaning.definitions import expand
 from derivation.meaning.functions import function_named
 from derivation.meaning.names import Name, bare, items_of
+from derivation.meaning.probability.calls import behind_step
 from derivation.meaning.probability.expectations import MOMENTS
-from derivation.meaning.probability.unknown_laws import behind_step
 from derivation.meaning.scope import Definition, Scope, Statement
 from derivation.meaning.tokens import Token
 from derivation.syntax.latex import syntax as s

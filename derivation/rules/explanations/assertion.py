@@ -5,16 +5,19 @@ from dataclasses import replace
 from derivation import terms as t
 from derivation.judges import plausible
 from derivation.meaning import learning
-from derivation.meaning.names import is_numeral
+from derivation.meaning.names import Name, is_numeral
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
-from derivation.rules import forms
+from derivation.meaning.scope import Scope
+from derivation.rules import forms, stipulations
 from derivation.rules.failure import Evidence, Failure
 from derivation.rules.judging import Effort, judge_step
 from derivation.rules.sides import sides_of, unknowns
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality, Role
 
+_IMPLICIT = (t.Opaque, t.Activation, t.Density, t.Expectation, t.Covariance, t.Derivative, t.Optimum, t.UpToConstant)
+_RESTRICTING = (Quality.UNIT, Quality.SUMS_TO_ONE, Quality.ORTHOGONAL, Quality.ORTHONORMAL_COLUMNS)
 _OPERATORS = (t.Sum, t.Product, t.Integral, t.Limit, t.Series, t.Inverse, t.Det, t.Trace, t.Norm, t.Vec, t.Eigenvalue)
 
 
@@ -49,6 +52,7 @@ def evidence(failure: Failure) -> Evidence:
         "it is a law of probability": _is_law(failure),
         "it works out a sum, an integral or a matrix function": forms.works_out(claim, *_OPERATORS),
         "it opens brackets": forms.opens_brackets(claim),
+        "it rewrites a formula of numbers that nothing constrains": _rewrites_numbers(failure),
         "it compares two optima": all(isinstance(side, t.Optimum) for side in sides_of(claim)),
         "it evaluates definitions that were just given": failure.is_worked,
         "its unknowns were all declared nearby": failure.is_declared,
@@ -78,15 +82,58 @@ def _is_moment_of_a_law(failure: Failure) -> bool:
     return is_moment and len(laws) == 1 and failure.left | failure.right <= t.unknown_names(laws[0])
 
 
+def _rewrites_numbers(failure: Failure) -> bool:
+    """Whether it goes on from a link or evaluates an integral, in the same scalars, of which no equation speaks."""
+    link, scope, goal = failure.link, failure.scope, failure.claim.goal
+    is_evaluated = isinstance(sides_of(failure.claim)[0], t.Integral | t.Series | t.Limit)
+    if (
+        (link.is_first and not (is_evaluated and failure.right))
+        or not link.formula.display
+        or link.statement.sign != "="
+        or link.role is Role.APPROXIMATION
+    ):
+        return False
+    is_explicit = not t.holds_any(goal, *_IMPLICIT) and all(each.shape == t.SCALAR for each in t.variables(goal))
+    names, equations = failure.goal.names(scope), stipulations.equations(scope)
+    is_free = all(names.isdisjoint(scope.names_in(each)) for each in equations) and not failure.reading.doubts
+    return (
+        is_explicit
+        and is_free
+        and bool(failure.left)
+        and (failure.right <= failure.left if is_evaluated else failure.left == failure.right)
+    )
+
+
+def is_constrained(name: Name, scope: Scope) -> bool:
+    """Whether the notes restrict it by more than a bound, so that its gradient need not vanish at an optimum."""
+    problems = (found[0] for found in scope.definitions.values() if found[0].constraints)
+    said = (each for each in scope.assumptions if name.stem in {own.stem for own in scope.names_in(each)})
+    return any(not scope.is_stale(each.place) for each in problems) or any(
+        each.quality in _RESTRICTING or (each.is_stated and not any(map(scope.survey.mention, each.nodes)))
+        for each in said
+    )
+
+
+def is_varied(name: Name, scope: Scope) -> bool:
+    """Whether the section differentiates by it, as in dL/dw or L'(w)."""
+    survey, section = scope.survey, scope.place.section
+    has_prime = any(own.sup == "'" and variable == name for own, variable in survey.links_in(section))
+    return has_prime or "varied" in survey.uses_by_section[section][name]
+
+
 def _solves_for_zero(failure: Failure) -> bool:
     """Whether it follows "setting this to zero", in the symbols of an objective that is new or was differentiated."""
     link, scope = failure.link, failure.scope
-    if not (failure.is_solution and Role.CONDITION in link.cues.roles) or failure.reading.doubts:
+    if not (failure.is_solution and Role.CONDITION in link.cues.roles):
+        return False
+    if any(each.gravity > Gravity.SLIGHT for each in failure.reading.doubts):
         return False
     slopes = (fact.proposition for fact in failure.claim.facts if t.holds_any(fact.proposition, t.Derivative))
-    uses = scope.survey.of_section(scope.place.section).uses
-    is_varied = any("varied" in uses[name.unmarked] for name in scope.survey.names(link.left.node))
-    return (is_varied or link.has_new_symbols) and any(failure.right <= unknowns(each) for each in slopes)
+    names = [name.unmarked for name in scope.survey.names(link.left.node)]
+    if Role.CONSTRAINT in link.cues.roles or any(is_constrained(name, scope) for name in names):
+        return False
+    is_differentiated = any(is_varied(name, scope) for name in names)
+    return (is_differentiated or link.has_new_symbols) and any(failure.right <= unknowns(each) for each in slopes)
 
 
 def _holds_fixed(failure: Failure) -> bool:

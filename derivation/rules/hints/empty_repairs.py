@@ -4,6 +4,7 @@ from collections import Counter
 
 from derivation.judges import plausible
 from derivation.judges.crosscheck import domain_conditions
+from derivation.meaning.randomness import all_random
 from derivation.rules.hints.goals import core, vanishing, with_core
 from derivation.rules.hints.sites import Sides
 from derivation.rules.hints.trees import signed
@@ -19,12 +20,14 @@ from derivation.terms import (
     Implies,
     Inverse,
     Mul,
+    Named,
     Node,
     Power,
     Relation,
     Term,
     Zeros,
     children,
+    holds_any,
     subterms,
     variables,
 )
@@ -40,7 +43,10 @@ def empties_the_step(step: Sides, claim: Claim, sides: Sides, readings: tuple[Cl
 def _vanishes(claim: Claim, seed: int) -> bool:
     """Whether both sides are written with unknowns and are zero, as a misread derivative and its mended value are."""
     zero = vanishing(claim.goal)
-    return bool(zero and all(map(variables, children(core(claim.goal)))) and plausible(Claim(zero), seed=seed))
+    if not (zero and all(map(variables, children(core(claim.goal))))):
+        return False
+    is_guessed = holds_any(zero, Named) and not any(fact.line for fact in claim.facts)  # what a definition has random
+    return bool(plausible(Claim(zero) if is_guessed else all_random(Claim(zero, claim.facts)), seed=seed))
 
 
 def _narrows(claim: Claim, readings: tuple[Claim, ...], seed: int) -> bool:

@@ -53,6 +53,7 @@ _SUPPOSITIONS = (
 )
 _OF_THE_PASSAGE = (
     (any_of([vocabulary.CENTRING]), Quality.CENTRED),
+    (any_of([vocabulary.HOLDING_FIXED]), Quality.FIXED),
     (any_of([vocabulary.TRUNCATING]), Quality.TRUNCATED),
     (any_of([vocabulary.SVD]), Quality.SVD),
     (any_of([vocabulary.SPECTRAL]), Quality.SPECTRAL),

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from derivation.syntax.notes.document import Block
 from derivation.syntax.prose.attributes import Saying
 from derivation.syntax.prose.cues import Attribute, Quality
+from derivation.syntax.prose.phrases import LIST
 from derivation.syntax.prose.sentences import FORMULA, Sentence
 
 _WORDS = {
@@ -13,6 +14,7 @@ _WORDS = {
     "bernoulli": "bernoulli|伯努利|两点分布",
     "binomial": "(?<!negative )(?<!beta-)binomial|(?<!负)二项分布",
     "poisson": "poisson|泊松",
+    "geometric": "geometric (?:distribut|random|law|with)|几何分布",
     "exponential": "(?<!double )exponential(?:ly)? (?:distribut|densit|random|law|with)|指数分布",
     "laplace": "laplace|拉普拉斯分布",
     "gamma": "(?<!inverse )(?<!inverse-)gamma (?:distribut|densit|prior|random)|伽[马玛]分布",
@@ -37,7 +39,8 @@ _OF_A_VARIABLE = {
 }
 _LAW = f"(?P<law>{'|'.join(_OF_A_VARIABLE)})"
 _HAS = (
-    r"◆ (?:is|be|are|has|have|follows?) (?:(?:an?|the|independent(?:ly)?|i\.?i\.?d\.?|random|identically|distributed"
+    rf"(?P<subjects>{LIST}) (?:is|be|are|has|have|follows?) "
+    r"(?:(?:an?|the|two|independent(?:ly)?|i\.?i\.?d\.?|random|identically|distributed"
     r"|and|drawn|sampled|samples?|draws?|from|as) )*"
 )
 _PARAMETERS = r"parameters?|rate|success probability|shape(?= ◆ and rate)|mean(?= ◆ and(?: known)? variance)"
@@ -48,7 +51,7 @@ _SAID = (
         r"(?: the interval)? (?P<values>◆(?:(?:,| and(?: known)?(?: rate| variance)?) ◆)?)"
     ),
     re.compile(rf"{_HAS}(?P<law>)(?P<values>◆)(?! ?[a-z]*-)"),
-    re.compile(rf"◆服从参数为(?P<values>◆(?:[,，、和]◆)?)的{_LAW}分布"),
+    re.compile(rf"(?P<subjects>◆)服从参数为(?P<values>◆(?:[,，、和]◆)?)的{_LAW}分布"),
 )
 _NAME_OF_A_LAW = re.compile(r"\s*(?:\\[a-z]+\s*\{?\s*)?[A-Z][A-Za-z]*\s*\}?\s*(?:\\left)?[(\[]")
 _DENSITY = re.compile(
@@ -69,7 +72,9 @@ def distributions(sentence: Sentence, blocks: Sequence[Block]) -> Iterator[Sayin
         if "variance" in phrase[0] and law != "normal":
             continue
         attribute = Attribute(Quality.DISTRIBUTED, law=law, among=tuple(values))
-        yield Saying(sentence.formulas[phrase.start()], attribute, phrase.start("law"))
+        subjects = [sentence.formulas[at] for at in range(*phrase.span("subjects")) if sentence.text[at] == FORMULA]
+        is_plural = re.match(r" (?:be|are|have|follow) ", sentence.text[phrase.end("subjects") :])
+        yield from (Saying(each, attribute, phrase.start("law")) for each in subjects[0 if is_plural else -1 :])
 
 
 def laws_named(text: str) -> list[str]:

@@ -189,6 +189,7 @@ MOMENTS = (  # a subject, with its mean or its variance or both
 TRUNCATING = (
     r"truncat[a-z]+|(?:top|leading|first|largest) (?:◆|few|\w) [a-z ]*(?:vectors|components|directions)|截断|前◆个"
 )
+HOLDING_FIXED = r"(?:hold|keep|treat)(?:s|ing)? (?:them|(?:the|these) [a-z]+(?: [a-z]+)?) (?:fixed|(?:as )?constants?)"
 CENTRING = r"cent(?:e?ring|er|re) (?:the|our) data|subtract(?:ing|ed)? (?:off )?the (?:sample )?mean"
 
 # The small words, by the letter that stands for each in the patterns of `grammar`.
