@@ -5,6 +5,7 @@ from derivation.meaning.context import Draft, Reader
 from derivation.meaning.definitions import definition_of, expand
 from derivation.meaning.indices import integer
 from derivation.meaning.names import Mention, Name, letter_of
+from derivation.meaning.remembering import remembered
 from derivation.meaning.scope import Definition, Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -80,6 +81,7 @@ def density(scope: Scope, head: Mention, fence: s.Fence) -> Mention:
     return Mention(_named(head.name.latex, subjects, conditions, len(indices)), tuple(indices))
 
 
+@remembered
 def _synonyms(scope: Scope, name: Name) -> list[Name]:
     """The defined densities that are this one, or differ only by conditions that stand in their formula anyway."""
     found = [name] * (name in scope.definitions)
@@ -103,6 +105,7 @@ def _general(scope: Scope, head: Mention, fence: s.Fence) -> Name:
     return _named(head.name.latex, subjects, conditions, 0)
 
 
+@remembered
 def is_defined(scope: Scope, head: Mention, fence: s.Fence) -> bool:
     return bool(_synonyms(scope, density(scope, head, fence).name) or _synonyms(scope, _general(scope, head, fence)))
 

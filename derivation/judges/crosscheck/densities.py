@@ -60,6 +60,10 @@ def _values(env: Environment, outcome: Outcome) -> tuple[Matrix, Matrix]:
 
 def _in_each_class(env: Environment, outcome: Outcome, law: Key) -> Matrix:
     """The density of one outcome, given each of the classes."""
+    return env.once((outcome, law), lambda: _normalised(env, outcome, law))
+
+
+def _normalised(env: Environment, outcome: Outcome, law: Key) -> Matrix:
     values, weights = _values(env, outcome)
     size, indices = values.shape[-2], (*law.indices, *map(env.integer, outcome.indices))
     lines = env.matrix(Key(f"{law.name}({outcome.quantity.name})", indices, _CLASSES, size + 1, Role.DENSITY))

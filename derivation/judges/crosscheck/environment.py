@@ -1,6 +1,6 @@
 """Where a term is evaluated: at a point, in a number system, with values for indices, and perhaps perturbed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from operator import itemgetter
@@ -85,6 +85,12 @@ class Environment:
             raise Unsupported(f"a term of the kind {kind.__name__}")
         value = self._values[instance] = rule(self, term)
         shared.meter.spend((_NODE_WORK + value.size * _ENTRY_WORK[shared.numbers is precise]) * _COSTLY.get(kind, 1))
+        return value
+
+    def once(self, key: Hashable, work: Callable[[], Matrix]) -> Matrix:
+        """A value that is no term's, and that several terms need."""
+        if (value := self._values.get(instance := (key, *self.integers.items()))) is None:
+            value = self._values[instance] = work()
         return value
 
     def at(self, indices: Integers) -> "Environment":

@@ -14,6 +14,7 @@ from derivation.meaning.indices import integer, is_summed, new_range
 from derivation.meaning.names import UNIT, Mention, Name, bare, letter_of
 from derivation.meaning.probability.state import Slot
 from derivation.meaning.reasons import Gap, Gravity
+from derivation.meaning.remembering import remembered
 from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -120,6 +121,11 @@ def variables_in(node: s.Node) -> list[s.Node]:
 
 def with_definitions(scope: Scope, nodes: Sequence[s.Node]) -> list[s.Node]:
     """The expressions, and the bodies of the names that they use, other than densities."""
+    return list(_with_definitions(scope, tuple(nodes)))
+
+
+@remembered
+def _with_definitions(scope: Scope, nodes: tuple[s.Node, ...]) -> list[s.Node]:
     found = dict.fromkeys(nodes)
     for node in (waiting := list(found)):
         names = (each for name in sorted(scope.survey.names(node)) for each in (name, name.twin))

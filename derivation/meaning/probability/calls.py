@@ -1,6 +1,7 @@
 """Which names before brackets are densities, and which a step holds."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from derivation.meaning import customs, densities
@@ -19,9 +20,14 @@ ONE_LAW = frozenset(("p", "P", "Pr", "Prob", "prob"))
 
 def calls_in(nodes: Sequence[s.Node]) -> list[Call]:
     """Each name that stands before brackets, with them."""
-    products = (node.items for each in nodes for node in s.walk(each) if isinstance(node, s.Juxtaposition))
+    return list(dict.fromkeys([call for node in nodes for call in _calls_in(node)]))
+
+
+@lru_cache(maxsize=1024)
+def _calls_in(root: s.Node) -> list[Call]:
+    products = (node.items for node in s.walk(root) if isinstance(node, s.Juxtaposition))
     pairs = (pair for items in products for pair in pairwise(items))
-    return list(dict.fromkeys((head, fence) for head, after in pairs if (fence := fence_of(after))))
+    return [(head, fence) for head, after in pairs if (fence := fence_of(after))]
 
 
 def is_density(scope: Scope, head: s.Node, fence: s.Fence) -> bool:

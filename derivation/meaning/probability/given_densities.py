@@ -15,26 +15,27 @@ from derivation.meaning.probability.arguments import (
 )
 from derivation.meaning.probability.calls import ONE_LAW, applied, calls_in, densities_in, is_density
 from derivation.meaning.probability.spellings import WrittenLaw, is_divergence
+from derivation.meaning.remembering import remembered
 from derivation.meaning.scope import Assumption, Scope, Statement
 from derivation.syntax.latex import syntax as s
 from derivation.terms import ONE
 
 
-def _relates_densities(reader: Reader) -> bool:
+@remembered
+def _relates_densities(scope: Scope, sides: tuple[s.Node, ...]) -> bool:
     """Whether both sides have densities of their own, so that the step is likelier a law than a calculation."""
 
     def has_any(side: s.Node) -> bool:
         below = calls_in([node.sub for node in s.walk(side) if isinstance(node, s.Script) and node.sub])
         own = (call for call in calls_in([side]) if call not in below)
-        return any(is_density(reader.scope, *call) or is_divergence(*call) for call in own)
+        return any(is_density(scope, *call) or is_divergence(*call) for call in own)
 
-    sides = reader.progress.probability.sides
     return len(set(sides)) == 2 and all(map(has_any, sides))
 
 
 def is_by_formulas(reader: Reader) -> bool:
     """Whether this reading takes densities for the formulas that the notes give, and not for any densities."""
-    usual = PLAUSIBLE if _relates_densities(reader) else NATURAL
+    usual = PLAUSIBLE if _relates_densities(reader.scope, reader.progress.probability.sides) else NATURAL
     return reader.ask("densities", None, {"as defined": usual}, {"by the laws": PLAUSIBLE - usual}) == "as defined"
 
 
@@ -179,7 +180,11 @@ def _by_bayes(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
     goal = reader.progress.probability.goal
     if not (goal and _is_up_to_a_factor(goal, s.Juxtaposition((head, fence)))):
         return None
-    product = None if _relates_densities(reader) else _likelihood_and_prior(reader.scope, head, fence)
+    product = (
+        None
+        if _relates_densities(reader.scope, (goal.lhs, goal.rhs))
+        else _likelihood_and_prior(reader.scope, head, fence)
+    )
     return reader.read(product) if product and is_by_formulas(reader) else None
 
 

@@ -15,12 +15,14 @@ from derivation.meaning.probability.arguments import (
     parted,
     slot_of,
     variables_in,
+    with_definitions,
 )
 from derivation.meaning.probability.calls import ONE_LAW, applied, behind_step, densities_in
 from derivation.meaning.probability.given_densities import given_value
 from derivation.meaning.probability.state import Slot, Written
 from derivation.meaning.reasons import Gap, Gravity
-from derivation.meaning.scope import Statement
+from derivation.meaning.remembering import remembered
+from derivation.meaning.scope import Scope, Statement
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
@@ -52,21 +54,27 @@ def _is_event(reader: Reader, node: s.Node, is_probability: bool) -> bool:
     named = reader.scope.survey.mention(bare(node))
     if named is None or events.is_compound(node):
         return events.is_compound(node)
-    step = behind_step(reader)
-    compounds = (
-        item for _, fence in densities_in(reader.scope, step) for item in fence.items if events.is_compound(item)
-    )
-    simple = (reader.scope.survey.mention(each) for item in compounds for each in events.event_of(item).simple)
-    sums = (
-        each.sub
-        for side in step
-        for each in s.walk(side)
-        if isinstance(each, s.Script) and isinstance(each.base, s.Operator)
-    )
-    is_summed = any(sub and named.name.stem in {each.stem for each in reader.scope.survey.names(sub)} for sub in sums)
+    sides = reader.progress.probability.sides
+    is_summed = named.name.stem in _summed_stems(reader.scope, sides)
     is_plain = named.name.is_capital and not (named.indices or named.name.font or named.name in reader.arguments)
     is_usual = is_probability and is_plain and named.name.letter not in customs.RANDOM_VARIABLE and not is_summed
-    return is_usual or any(each and each.name == named.name for each in simple)
+    return is_usual or named.name in _combined_events(reader.scope, sides)
+
+
+@remembered
+def _summed_stems(scope: Scope, sides: tuple[s.Node, ...]) -> set[Name]:
+    """Of the names under the operators of a step, or of the definitions behind it."""
+    scripts = (each for side in with_definitions(scope, sides) for each in s.walk(side) if isinstance(each, s.Script))
+    limits = (each.sub for each in scripts if each.sub and isinstance(each.base, s.Operator))
+    return {name.stem for sub in limits for name in scope.survey.names(sub)}
+
+
+@remembered
+def _combined_events(scope: Scope, sides: tuple[s.Node, ...]) -> set[Name]:
+    """The names from which a step, or a definition behind it, makes unions, intersections or complements."""
+    items = (item for _, fence in densities_in(scope, with_definitions(scope, sides)) for item in fence.items)
+    simple = (each for item in items if events.is_compound(item) for each in events.event_of(item).simple)
+    return {named.name for each in simple if (named := scope.survey.mention(each))}
 
 
 def _may_be_left_out(density: Written, parameter: Slot) -> bool:
