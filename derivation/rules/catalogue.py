@@ -35,6 +35,7 @@ class Rule(StrEnum):
     BROKEN_PATTERN = "broken-pattern"
     UNCHANGED_COPY = "unchanged-copy"
     STRAY_SYMBOL = "stray-symbol"
+    MISPLACED_SIGN = "misplaced-sign"
     MISSING_ARG = "missing-arg"
     MISQUOTED_FORMULA = "misquoted-formula"
     WORKED_EXAMPLE = "worked-example"
@@ -68,7 +69,8 @@ UNWEIGHED = {
     Rule.WRONG_LIMIT: (
         "a warning",
         r"A mean divides by one size and sums to another, as in `\frac{1}{n} \sum_{i=1}^m`; a sum ends at its own "
-        "index; or one sum of a chain ends elsewhere than the others over the same terms.",
+        "index; one sum of a chain ends elsewhere than the others over the same terms; or a lone n stands among "
+        "sums and lists that end at N.",
     ),
     Rule.STRAY_INDEX: (
         "a warning",
@@ -92,8 +94,14 @@ UNWEIGHED = {
     ),
     Rule.STRAY_SYMBOL: (
         "a warning",
-        'A function has another variable in place of its argument, as in `f(u) = x^2`; or "where" explains a symbol '
-        "that the display lacks, while a like one in it is explained nowhere.",
+        "A function has another variable in place of its argument, as in `f(u) = x^2`; a chain rule has no "
+        'derivative by its variable; or "where" explains a symbol that the display lacks, '
+        "while a like one in it is explained nowhere.",
+    ),
+    Rule.MISPLACED_SIGN: (
+        "a warning",
+        r"Two terms run together with no sign, as in `b_0 + b_1 x b_2 z`, or a relation parts an operator from its "
+        r"operand, as in `\arg\min_w = L(w)`.",
     ),
     Rule.MISSING_ARG: (
         "a warning",

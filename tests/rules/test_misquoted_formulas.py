@@ -34,6 +34,9 @@ def messages(words, formula):
         ("Ridge regression has", r"\hat w = (A^T A @ \lambda I)^{-1} A^T b", "+", "-", "a sign"),
         ("By Bayes' rule,", r"p(c | x) = \frac{p(x | c) @}{p(x)}", "p(c)", "", "a factor"),
         ("We report", r"\text{Recall} = \frac{TP}{TP @ FN}", "+", "-", "a sign"),
+        ("We minimise", r"J = c + \sum_i [t_i \log a_i @ (1 - t_i) \log(1 - a_i)]", "+", "-", "a sign"),
+        ("Then", r"A = \int g(u) \frac{1}{\sqrt{2 \pi @}} e^{-\frac{(u - m)^2}{2 s^2}} du", "s^2", "s", "a power"),
+        ("The mutual information is", r"I(A; B) = E[@\frac{p(a, b)}{p(a) p(b)}]", r"\log", "", "a function"),
         ("Q-learning:", r"Q(s,a) \gets Q(s,a) + \alpha [r + \gamma \max_b Q(s',b) @]", "- Q(s,a)", "", "a term"),
     ],
 )
@@ -52,6 +55,7 @@ def test_one_change_from_a_named_formula_is_warned_of(words, template, right, wr
         ("To maximise the likelihood, turn gradient descent round:", r"w \leftarrow w + \eta \nabla L(w)"),
         ("By Bayes' rule,", r"p(c | x) \propto p(x | c) p(c)"),
         ("By Bayes' rule,", r"p(c | x) = \frac{p(x, c)}{p(x)}"),
+        ("So", r"D(X) = E(X^2) - E^2(X)"),
         ("The mean is", r"\bar x = 1/N \sum_i x_i"),
     ],
 )

@@ -14,6 +14,16 @@ def warnings(text):
 SLIPS = [
     ("unused-index", r"G(v) = \int_0^v g(s) \, d«v»", "s"),
     ("wrong-limit", r"\bar c = \frac{1}{m} \sum_{i=1}^«n» c_i", "m"),
+    ("unused-index", r"p_k = \frac{e^{a_k}}{«\sum_j» e^{a_k}}", r"\sum_k"),
+    ("unused-index", r"H = -«\sum_x» p(y) \log p(y)", r"\sum_y"),
+    ("wrong-limit", r"Given $u_1, \dots, u_N$, $$S = \sum_{i=1}^«n» u_i$$", "N"),
+    (
+        "stray-symbol",
+        r"\frac{\partial L}{\partial u} = \frac{\partial L}{\partial a} «\frac{\partial a}{\partial v}»",
+        r"\frac{\partial a}{\partial u}",
+    ),
+    ("misplaced-sign", r"y = c_0 + c_1 u «c_2» v", "+ c_2"),
+    ("misplaced-sign", r"\hat w = «\arg\min_w =» L(w)", r"\arg\min_w"),
     ("wrong-limit", r"Z = \sum_{k=1}^«k» e^{a_k}", "K"),
     ("stray-index", r"r_a = \sum_{«a»=1}^n C_{ab}", "b"),
     ("stray-index", r"\sum_{«j» \in J} F_{ij} = d_j", "i"),
@@ -48,7 +58,8 @@ def test_a_slip_is_warned_of_and_its_correction_is_not(rule, marked, correction)
     slip, after = rest.split("»")
     (warning,) = warnings(before + slip + after)
     assert (warning.rule, warning.column) == (rule, len(before) + 1 + 2 * ("$" not in marked))
-    assert warning.edit is None or (warning.edit.old, warning.edit.new) == (slip, correction)
+    if edit := warning.edit:
+        assert (warning.suggestion or edit.new) == correction
     assert not warnings(before + correction + after)
 
 
@@ -70,6 +81,8 @@ def test_a_slip_is_warned_of_and_its_correction_is_not(rule, marked, correction)
         r"x_1 = 2, \quad x_1 = 3",
         r"f(x) = \frac{1}{n} \sum_i y_i",
         r"$$E = m g + k$$ where $k$ is the offset and $c$ is not used.",
+        r"s = \sum_i \sum_j (\bar y_i - \bar y)^2",
+        r"\frac{\partial L}{\partial b} = \frac{\partial L}{\partial a} \frac{\partial a}{\partial z}",
         r"x_{max} = \max_x x",
     ],
 )

@@ -2,11 +2,12 @@ r"""A letter that stands where another is meant: `f(u) = x^2`, or "where c is" a
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from derivation.meaning import customs
-from derivation.meaning.names import items_of
+from derivation.meaning.names import ZERO, bare, items_of, unbolded
 from derivation.rules import sentences
-from derivation.rules.proofreading.letters import Place, Use
+from derivation.rules.proofreading.letters import Place, Use, is_sum
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -21,6 +22,7 @@ _MEMORY = 60  # blocks in which a symbol that was written counts as known
 def stray_symbols(written: Written, notes: Notes) -> Iterator[Suspicion]:
     for equation in written.equations:
         yield from _for_the_argument(equation, written)
+        yield from _for_the_variable(equation)
     yield from _explained_in_vain(written, notes)
 
 
@@ -59,6 +61,35 @@ def _is_plain_function(head: s.Node, argument: s.Symbol, body: s.Node) -> bool:
         for item in call.items[1:]
     )
     return is_letter and argument.letter in customs.POINT and not is_composed
+
+
+def _for_the_variable(equation: s.Statement) -> Iterator[Suspicion]:
+    """A derivative is worked out, or put as a product of derivatives, and none of those is by its variable."""
+    for left, right in pairwise(equation.sides):
+        factors = [each for each in _factors(right) if not is_sum(each)]
+        if (own := _variable(left)) is None or not factors or _is_a_bias(own):
+            continue
+        is_applied = len(factors) == 2 and getattr(factors[0], "numerator", None) == s.Operator("partial")
+        variables = [_variable(each) for each in (factors[:1] if is_applied else factors)]
+        others = [each for each in s.walk(right) if _variable(each)]
+        if len(factors) > 1 and all(variables) and not any(_variable(each) == own for each in others):
+            message = f"the derivative on the left is by {unparse(own)}, and none on the right is"
+            yield Suspicion(others[0 if is_applied else -1], message)
+
+
+def _factors(node: s.Node) -> list[s.Node]:
+    return [each for operand in (node.operands if isinstance(node, s.Infix) else (node,)) for each in items_of(operand)]
+
+
+def _variable(node: s.Node) -> s.Node | None:
+    """That of a partial derivative, whatever its font."""
+    under = items_of(node.denominator) if isinstance(node, s.Fraction) else ()
+    return unbolded(bare(under[1])) if len(under) == 2 and under[0] == s.Operator("partial") else None
+
+
+def _is_a_bias(variable: s.Node) -> bool:
+    """The last factor of its chain rule is 1, and is left out."""
+    return any(getattr(each, "letter", "") in ("b", "c", "beta", "theta") or each == ZERO for each in s.walk(variable))
 
 
 def _explained_in_vain(written: Written, notes: Notes) -> Iterator[Suspicion]:

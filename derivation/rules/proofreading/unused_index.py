@@ -1,12 +1,13 @@
 r"""Sums, products and integrals whose variable does nothing: `\sum_i x_j`, `\sum_i \sum_i a_{ij}`, `\int f(z) dx`."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from derivation.meaning.names import items_of, letter_of, letters_in
-from derivation.meaning.sums import bound_letters, free_letters, operator_of
-from derivation.meaning.survey import Survey
-from derivation.rules.proofreading.letters import index_of
+from derivation.meaning import customs
+from derivation.meaning.names import items_of, letter_of
+from derivation.meaning.sums import operator_of
+from derivation.rules.proofreading.letters import Place, Use, index_of
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -15,15 +16,12 @@ _NOUNS = {"sum": "sum", "prod": "product"}
 
 
 def unused_indices(written: Written, _: Notes) -> Iterator[Suspicion]:
+    for product in (node for node in written.nodes if isinstance(node, s.Juxtaposition)):
+        yield from _bound_twice(product)
+        yield from _never_integrated(product)
     for statement in written.statements:
-        asides = [side for other in written.statements if other is not statement for side in other.sides[:1]]
-        for side in statement.sides:
-            others = [each for each in (*statement.sides, *asides) if each is not side]
-            for product in (node for node in s.walk(side) if isinstance(node, s.Juxtaposition)):
-                yield from _bound_twice(product)
-                yield from _never_integrated(product)
-                if not statement.continues:
-                    yield from _never_used(product, side, others, written.survey)
+        if not statement.continues:
+            yield from _never_used(statement, written)
 
 
 def _bound_twice(product: s.Juxtaposition) -> Iterator[Suspicion]:
@@ -34,21 +32,62 @@ def _bound_twice(product: s.Juxtaposition) -> Iterator[Suspicion]:
             )
 
 
-def _never_used(product: s.Juxtaposition, side: s.Node, others: list[s.Node], survey: Survey) -> Iterator[Suspicion]:
-    for at, head in enumerate(product.items[:-1]):
-        if (index := index_of(head)) is None:
-            continue
-        later = (node for node in s.walk(side) if node.span.start >= head.span.end or node.span == head.span)
-        if any(_is_letter(node, index) and node is not index for node in later):
-            continue
-        explained = {letter for node in s.walk(side) if _is_big(node) for letter in letters_in(node)}
-        explained |= {letter for each in others for letter in _outside_sums(each)}
-        explained |= {letter for item in product.items[:at] for letter in letters_in(item)}
-        strays = sorted(_indices(product.items[at + 1 :], survey) & free_letters(side) - explained)
-        if len(strays) == 1:
-            noun, own = _NOUNS[operator_of(head) or ""], index.letter
-            message = f"the {noun} runs over {own}, but its terms have the index {strays[0]} and no {own}"
-            yield Suspicion(head, message, s.Symbol(strays[0]) if len(strays[0]) == 1 else None, index)
+def _never_used(statement: s.Statement, written: Written) -> Iterator[Suspicion]:
+    """Its terms have one index that nothing else explains. In a denominator, that may be the numerator's."""
+    idle = list(_idle_sums(statement, written))
+    inside = {id(use) for _, _, body in idle for use in body}
+    fractions = (node for node in written.nodes if isinstance(node, s.Fraction)) if idle else ()
+    divisors = {id(each) for fraction in fractions for each in items_of(fraction.denominator)[:1]}
+    divisors |= {
+        id(items_of(node.terms[0])[0]) for node in written.nodes if id(node) in divisors and isinstance(node, s.Sum)
+    }
+    for head, index, body in idle:
+        strays = {use.letter for use in body if _may_count(use, index, written)}
+        if id(head) not in divisors:
+            uses = {letter: written.letters[letter] for letter in strays}
+            strays = {letter for letter in strays if all(_is_unexplained(use, inside, body) for use in uses[letter])}
+        if len(strays) == 1 or (strays and id(head) in divisors):
+            noun, own, stray = _NOUNS[operator_of(head) or ""], index.letter, min(strays)
+            message = f"the {noun} runs over {own}, but its terms have the index {stray} and no {own}"
+            is_renamed = len(stray) == 1 and id(head) not in divisors
+            yield Suspicion(head, message, s.Symbol(stray) if is_renamed else None, index)
+
+
+def _idle_sums(statement: s.Statement, written: Written) -> Iterator[tuple[s.Script, s.Symbol, list[Use]]]:
+    """Each sum or product whose terms lack its index, with that index and the letters of its terms."""
+    heads, bodies = {}, defaultdict(list)
+    for use in written.uses_in(*statement.sides):
+        for head in (each for each in use.binders if each is not use.owner):
+            heads[id(head)] = head
+            bodies[id(head)].append(use)
+    for key, head in heads.items():
+        if (index := index_of(head)) and all(use.symbol.letter != index.letter for use in bodies[key]):
+            words = (node for node in s.walk(bodies[key][0].side) if isinstance(node, s.Word))
+            if not any(_is_letter(word, index) for word in words):
+                yield head, index, bodies[key]
+
+
+def _is_unexplained(use: Use, inside: set[int], body: list[Use]) -> bool:
+    """Another sum may bind the same letter, as long as it is not this use of it."""
+    return use.place is not Place.LIMIT and id(use) in inside if use.is_free else all(use is not each for each in body)
+
+
+def _may_count(use: Use, index: s.Symbol, written: Written) -> bool:
+    """Whether it stands where the index of the sum might: as an index, an exponent or the argument of a density."""
+    if use.place is Place.SUBSCRIPT and use.owner:
+        named = written.survey.mention(use.owner)
+        is_index = named is not None and any(use.node in items_of(each) for each in named.indices)
+        return is_index and use.letter not in written.survey.sizes - written.survey.indices
+    if use.place is Place.SUPERSCRIPT:
+        return (
+            {use.letter, index.letter} <= {*"ijkn"}
+            and getattr(use.owner, "sup", None) is use.node
+            and use.letter != "i"
+        )
+    is_point = use.place is Place.OPERAND and {use.letter, index.letter} <= customs.POINT.set
+    call = s.Fence("(", ")", (use.node,))
+    pairs = (pair for node in written.nodes for pair in pairwise(items_of(node))) if is_point else ()
+    return any(getattr(name, "letter", "") in customs.DENSITY and other == call for name, other in pairs)
 
 
 def _never_integrated(product: s.Juxtaposition) -> Iterator[Suspicion]:
@@ -65,23 +104,7 @@ def _never_integrated(product: s.Juxtaposition) -> Iterator[Suspicion]:
         )
 
 
-def _is_big(node: s.Node) -> bool:
-    return isinstance(node, s.Script) and operator_of(node) is not None
-
-
 def _is_letter(node: s.Node, index: s.Symbol) -> bool:
     """A letter that was set as text, or in another font, is still a use."""
     is_text = isinstance(node, s.Word) and len(node.text) < 3 and index.letter in node.text
     return is_text or getattr(node, "letter", None) == index.letter
-
-
-def _outside_sums(node: s.Node) -> set[str]:
-    """The letters of an expression that none of its own sums binds."""
-    return set(letters_in(node)).difference(*(bound_letters(part) for part in s.walk(node) if _is_big(part)))
-
-
-def _indices(items: tuple[s.Node, ...], survey: Survey) -> set[str]:
-    """The letters that number the symbols of these items, and are no sizes."""
-    mentions = (survey.mention(node) for item in items for node in s.walk(item))
-    indices = (part for named in mentions if named for index in named.indices for part in items_of(index))
-    return {letter for index in indices if (letter := letter_of(index))} - (survey.sizes - survey.indices)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from derivation.results import Caution, Edit, Mark
 from derivation.rules.catalogue import Rule
 from derivation.rules.proofreading.broken_pattern import broken_patterns
+from derivation.rules.proofreading.misplaced_sign import misplaced_signs
 from derivation.rules.proofreading.missing_arg import missing_args
 from derivation.rules.proofreading.missing_index import missing_indices
 from derivation.rules.proofreading.standard import misquoted_formulas
@@ -26,6 +27,7 @@ RULES: Mapping[Rule, Callable[[Written, Notes], Iterator[Suspicion]]] = {
     Rule.BROKEN_PATTERN: broken_patterns,
     Rule.UNCHANGED_COPY: unchanged_copies,
     Rule.STRAY_SYMBOL: stray_symbols,
+    Rule.MISPLACED_SIGN: misplaced_signs,
     Rule.MISSING_ARG: missing_args,
     Rule.MISQUOTED_FORMULA: misquoted_formulas,
 }

@@ -4,17 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from derivation.meaning.names import letter_of, letters_in
+from derivation.meaning.names import letter_of, letters_in, subscripts
 from derivation.meaning.sums import operator_of
 from derivation.rules.proofreading.letters import Place, index_of, is_sum
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
+_NEARBY = 30  # blocks
 _SAMPLE_SIZES = frozenset("mnMN")
 
 
-def wrong_limits(written: Written, _: Notes) -> Iterator[Suspicion]:
+def wrong_limits(written: Written, notes: Notes) -> Iterator[Suspicion]:
     for node in written.nodes:
         if isinstance(node, s.Script) and node.sup and node.sup == index_of(node):
             yield Suspicion(node.sup, f"{unparse(node.sup)} is both the index and its last value")
@@ -22,6 +23,7 @@ def wrong_limits(written: Written, _: Notes) -> Iterator[Suspicion]:
             yield from (found for pair in pairwise(node.items) for found in _of_a_mean(*pair, written))
     for statement in written.statements:
         yield from _in_a_chain(statement, written)
+    yield from _in_the_other_case(written, notes)
 
 
 def _of_a_mean(weight: s.Node, head: s.Node, written: Written) -> Iterator[Suspicion]:
@@ -50,3 +52,27 @@ def _in_a_chain(statement: s.Statement, written: Written) -> Iterator[Suspicion]
         if len(others) > 1 and ordered.count(usual) == len(others) and s.Symbol("infty") not in ordered:
             message = f"this sum ends at {unparse(others[-1])}, and the others over the same terms at {unparse(usual)}"
             yield Suspicion(others[-1], message, usual)
+
+
+def _in_the_other_case(written: Written, notes: Notes) -> Iterator[Suspicion]:
+    """An n that is nowhere else nearby, where other sums and lists end at N."""
+    ends = list(_ends(written))
+    for end in (each for each in ends if len(written.letters[each.letter]) == ends.count(each)):
+        twin, nearby = s.Symbol(end.letter.swapcase()), notes.around(written, _NEARBY, _NEARBY)
+        is_alone = not any(end.letter in each.letters for each in nearby) and twin.letter not in written.survey.indices
+        others = [each for each in (written, *nearby) if is_alone and twin in _ends(each)]
+        if any(each.position <= written.position for each in others) or len(others) > 1:
+            yield Suspicion(end, f"this ends at {end.letter}, and the sums and lists round it at {twin.letter}", twin)
+
+
+def _ends(written: Written) -> Iterator[s.Symbol]:
+    """The sizes at which its sums and its lists with dots end."""
+    for node in written.nodes:
+        members, end = s.children(node), None
+        if isinstance(node, s.Script) and is_sum(node):
+            end = node.sup
+        elif members[2:] and isinstance(members[-2], s.Dots):
+            last = members[-1]
+            end = subscripts(last.sub)[-1] if isinstance(last, s.Script) and last.sub else last
+        if isinstance(end, s.Symbol) and letter_of(end) in _SAMPLE_SIZES and end.letter in written.letters:
+            yield end

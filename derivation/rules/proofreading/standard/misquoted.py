@@ -8,7 +8,7 @@ from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
-from derivation.meaning.names import items_of
+from derivation.meaning.names import items_of, joined
 from derivation.rules.proofreading.standard.outline import (
     NoOutline,
     Operation,
@@ -22,7 +22,7 @@ from derivation.rules.proofreading.standard.outline import (
     size,
     value_of,
 )
-from derivation.rules.proofreading.standard.table import FORMULAS, ROLES, Change, Standard, filled
+from derivation.rules.proofreading.standard.table import FORMULAS, PARTS, ROLES, Change, Standard, filled
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
 from derivation.syntax.latex import parse, unparse
 from derivation.syntax.latex import syntax as s
@@ -30,6 +30,7 @@ from derivation.syntax.notes.document import Formula, Heading, Prose
 
 _BLOCKS, _CHARACTERS = 12, 300  # before a formula, in which words may name it
 _FEWEST_NODES, _MOST_NODES = 4, 150
+_FEWEST_IN_A_PART = 12  # nodes
 _MOST_QUANTITIES = 6
 _DIGITS = 9
 _SIGNS = ("=", ":=", "<-", "equiv")
@@ -52,6 +53,17 @@ def misquoted_formulas(written: Written, notes: Notes) -> Iterator[Suspicion]:
             words = _words_before(written, notes)
             named = [each for each in fitting if each.is_named_by(words)]
             yield from (found for side in sides if named for found in _compared(side, subject, named))
+    if hinted := [each for each in PARTS if re.search(each.words, written.formula.text)]:
+        yield from (found for part in _parts(written) for found in _compared(part, s.Empty(), hinted))
+
+
+def _parts(written: Written) -> Iterator[s.Node]:
+    """Its sums and fractions, and each two or three neighbours in a product."""
+    for node in written.nodes:
+        items = node.items if isinstance(node, s.Juxtaposition) else ()
+        runs = [joined(items[at : at + count]) for count in (3, 2) for at in range(len(items) - count + 1)]
+        parts = [node] if isinstance(node, s.Sum | s.Fraction | s.Infix) else runs
+        yield from (each for each in parts if _FEWEST_IN_A_PART <= len(s.walk(each)) <= _MOST_NODES)
 
 
 @lru_cache(maxsize=1024)

@@ -46,10 +46,14 @@ FUNCTIONS: Mapping[str, Callable[[complex], complex]] = {
     "sin": cmath.sin,
     "cos": cmath.cos,
     "abs": lambda x: cmath.sqrt(x * x + x**4),  # even, and not undone by a square
+    "!": lambda x: 2 + x * cmath.exp(x),
+    "E": lambda x: x + x**3 / 7,  # of more than a name
     "max": lambda x: cmath.log(1 + 2 * cmath.exp(x)),  # of 0 and its operand
     "softmax": lambda x: cmath.exp(x) / (3 + cmath.exp(x)),
 }
-_WORDS = {"ln": "log", "lg": "log", "Softmax": "softmax"} | {name: name for name in FUNCTIONS if name != "max"}
+_WORDS = {"ln": "log", "lg": "log", "Softmax": "softmax"} | {
+    name: name for name in FUNCTIONS if name not in ("max", "E")
+}
 _COUNTS = frozenset(("TP", "TN", "FP", "FN", "SS", "SE", "SD"))  # two letters that are one name
 _TIMES = frozenset(("cdot", "times", "*", "odot", "circ"))
 
@@ -75,6 +79,8 @@ def outline(node: s.Node, running: frozenset[str] = frozenset()) -> Outline:
             return Operation("abs", (outline(body, running),))
         case s.Script(s.Fence("|" | "||") as norm, s.Node(), sup):
             return outline(norm if sup is None else s.Script(norm, None, sup), running)
+        case s.Script(sup=s.Label("!")):
+            return Operation("!", (outline(without_superscript(node), running),))
         case s.Script(s.Symbol("e"), None, s.Node() as exponent):
             return Operation("exp", (outline(exponent, running),))
         case s.Script(sup=s.Node() as sup) if _is_exponent(node):
@@ -84,6 +90,8 @@ def outline(node: s.Node, running: frozenset[str] = frozenset()) -> Outline:
             return Operation("*", tuple(_factors(_flat(node), running)))
         case s.Symbol("I"):
             return 1.0
+        case s.Symbol("pi"):
+            return cmath.pi
         case s.Symbol() | s.Word() | s.Script() | s.Accent() | s.Fraction() | s.Fence("<"):
             return _quantity(node, running)
     raise NoOutline
@@ -131,7 +139,8 @@ def is_derivative(node: s.Node) -> bool:
 
 
 def _quantity(node: s.Node, running: frozenset[str]) -> Quantity:
-    return Quantity(node, not running.isdisjoint(letters_in(node)))
+    symbols = (each.letter for each in s.walk(node) if isinstance(each, s.Symbol))
+    return Quantity(node, not running.isdisjoint((*letters_in(node), *symbols)))
 
 
 def _is_exponent(script: s.Script) -> bool:
@@ -195,6 +204,14 @@ def _first_factor(head: s.Node, rest: Sequence[s.Node], running: frozenset[str])
     if operator_of(head) == "sum":
         inner = running | (bound_letters(head) or customs.CASE_INDEX.set)
         return Operation("sum", (Operation("*", tuple(_factors(rest, inner))),)), len(rest)
+    if operator_of(head) == "int" and rest[2:] and letter_of(rest[-2]) == "d":
+        inner = running | {each.letter for each in s.walk(rest[-1]) if isinstance(each, s.Symbol)}
+        return Operation("sum", (Operation("*", tuple(_factors(rest[:-2], inner))),)), len(rest)
+    if isinstance(head, s.Script) and isinstance(head.sup, s.Number) and call and _is_call(head, call):
+        called, _ = _first_factor(without_superscript(head), rest[:1], running)
+        return power(called, float(head.sup.value)), 1
+    if call and call is rest[0] and _is_a_mean(head, call):
+        return Operation("E", (outline(call.items[0], running),)), 1
     if word == "max" and call and call.items[:-1] == (ZERO,):
         return Operation("max", (outline(call.items[1], running),)), 1
     if word in _WORDS:
@@ -207,6 +224,13 @@ def _first_factor(head: s.Node, rest: Sequence[s.Node], running: frozenset[str])
         called, exponent = _quantity(s.Juxtaposition((head, call)), running), getattr(rest[0], "sup", None)
         return called if exponent is None or exponent == TRANSPOSE else power(called, outline(exponent, running)), 1
     return outline(head, running), 0
+
+
+def _is_a_mean(head: s.Node, call: s.Fence) -> bool:
+    """`E[X]` is a quantity, and `E[X^2]` an operation."""
+    letter = getattr(head.base if isinstance(head, s.Script) else head, "letter", "")
+    inside = call.items[0] if len(call.items) == 1 else s.Symbol("X")
+    return letter == "E" and not isinstance(inside, s.Symbol) and getattr(inside, "sup", inside) is not None
 
 
 def _takes_an_operand(head: s.Node) -> bool:

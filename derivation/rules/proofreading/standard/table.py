@@ -44,12 +44,12 @@ _CALL = r"(?:[_^][^(\[]*)?[(\[].*"
 ROLES = {
     "n": rf"[nNmMT]{_SCRIPT}",
     "k": rf"[kpdKq]{_SCRIPT}",
-    "eta": rf"(?:eta|alpha|gamma|lambda|rho|mu|tau|(?:var)?epsilon|lr){_SCRIPT}",
+    "eta": rf"(?:eta|alpha|gamma|lambda|rho|mu|tau|(?:var)?epsilon|lr){_SCRIPT}(?:\(\w+\))?",
     "beta": rf"(?:beta|gamma|rho|alpha|mu){_SCRIPT}",
     "gamma": r"gamma",
     "lambda": rf"(?:lambda|alpha|delta){_SCRIPT}",
     "epsilon": r"(?:var)?epsilon|delta",
-    "g": rf"(?:nabla|partial|frac(?:partial|d))(?!\^2).*|g{_SCRIPT}|[fJLE]'.*",
+    "g": rf"(?:nabla|triangledown|partial|frac(?:partial|d))(?!\^2).*|g{_SCRIPT}|[fJLE]'.*",
     "H": rf"(?:nabla|fracpartial)\^2.*|[HJ]{_SCRIPT}(?:\(.*)?|[fJLl]''.*|ell''.*",
     "f": r"[fFg](?:_\w)?\(.*",
     "sigma": _SPREAD,
@@ -78,6 +78,8 @@ _CHOICES = {
     "@root": (r"\sqrt{v + \epsilon}", r"(\sqrt{v} + \epsilon)", r"\sqrt{v}"),
 }
 TERM, FACTOR, POWER = Change.TERM, Change.FACTOR, Change.POWER
+
+_DROPPED = (TERM, FACTOR, Change.FUNCTION)
 
 _PARAMETER = r"(?:hat)?(?:theta|Theta|[wWxb]|beta|phi)(?:[_^'][^(]*|\^\(.*\)|_\w\^\(.*\))?$"
 _ESTIMATE = r"(?:hat)?(?:theta|[wWxb]|beta)"
@@ -116,14 +118,20 @@ FORMULAS = (
     _row("the Gaussian kernel", "gaussian|rbf|radial|squared.exponential|高斯|径向", r"(?:[kK]|kappa)(?:_\w+)?\(", r"\exp(-\frac{\|x - y\|^2}{2 \sigma^2})", r"\exp(-\frac{\|x - y\|^2}{\sigma^2})", r"\exp(-\gamma \|x - y\|^2)", r"\exp(-\frac{\|x - y\|}{\sigma})", allows=(FACTOR,)),
     # Losses and information
     _row("the cross-entropy", "cross.entropy|交叉熵", _LOSS, r"-@mean \sum_i y_i \log z_i", r"-(y \log z + (1 - y) \log(1 - z))", r"-@mean \sum_i (y_i \log z_i + (1 - y_i) \log(1 - z_i))", r"-@mean \sum_i \sum_i y_i \log z_i", others=(r"-@mean \sum_i \log z_i", r"-\log z", r"-y \log z", r"-\log(1 - z)"), unless="likelihood|似然"),
-    _row("the entropy", "entropy|熵", r"(?:H|Ent|Entropy)[(\[]\w+[)\]]$", r"-\sum_i y_i \log y_i", r"-p \log p - (1 - p) \log(1 - p)"),
-    _row("the KL divergence", "", r"(?:D_)?KL|D_kl", r"\sum_i y_i \log \frac{y_i}{z_i}"),
-    _row("the mutual information", "mutual information|互信息", r"M?I[(\[]", r"\sum_i \sum_i y_i \log \frac{y_i}{x_i z_i}"),
+    _row("the entropy", "entropy|熵", r"(?:H|Ent|Entropy)[(\[]\w+[)\]]$", r"-\sum_i y_i \log y_i", r"-E[\log y]", r"E[-\log y]", r"-p \log p - (1 - p) \log(1 - p)"),
+    _row("the KL divergence", "", r"(?:D_)?KL|D_kl", r"\sum_i y_i \log \frac{y_i}{z_i}", r"E[\log \frac{y}{z}]"),
+    _row("the mutual information", "mutual information|互信息", r"M?I[(\[]", r"\sum_i \sum_i y_i \log \frac{y_i}{x_i z_i}", r"\sum_i y_i \log \frac{y_i}{x_i z_i}", r"E[\log \frac{y}{x z}]", others=(r"\sum_i \sum_i y_i \log \frac{y_i}{x_i}",)),
     _row("the Gini impurity", "gini|基尼", r"(?:Gini|G|I)", r"1 - \sum_i p_i^2", r"\sum_i p_i (1 - p_i)"),
     _row("the squared error", "squared? (?:error|loss)|least.squares|mse|均方|平方|最小二乘", _LOSS, r"@scale \sum_i (y_i - @prediction)^2", r"\sqrt{\frac{1}{n} \sum_i (y_i - @prediction)^2}", allows=(TERM, FACTOR), unless="likelihood|似然"),
     _row("the hinge loss", "hinge|合页", _LOSS, r"\max(0, 1 - y @score)", r"@mean \sum_i \max(0, 1 - y_i @prediction)", allows=(FACTOR,)),
     _row("the logistic loss", "logistic loss|log.loss", _LOSS, r"\log(1 + e^{-y @score})", r"@mean \sum_i \log(1 + e^{-y_i @prediction})", allows=(FACTOR,)),
     _row("the weight of AdaBoost", "boost", r"alpha", r"\frac{1}{2} \log \frac{1 - z}{z}", r"\log \frac{1 - z}{z}"),
+    _row("the log-sum-exp", "", r"(?i:log.?sum.?exp|lse)", r"\log \sum_i \exp(x_i)", r"z + \log \sum_i \exp(x_i - z)"),
+    _row("the free energy", "free energy", r"F", r"-\frac{1}{\beta} \log \sum_i \exp(-\beta x_i)", r"-\log \sum_i \exp(-x_i)", allows=(FACTOR,)),
+    _row("the information of an event", "information|surprise|信息量", r"[Ih]\(\w+\)$", r"-\log P", others=(r"\log P",)),
+    _row("the perplexity", "perplexity|困惑度", r"(?i:pp|perp)", r"\exp(-\frac{1}{n} \sum_i \log y_i)"),
+    _row("the parametric ReLU", "", r"(?i:[pl]relu|leaky)", r"\max(0, x) + a z"),
+    _row("the size of a convolution's output", "stride|步[幅长]", r"[a-zA-Z]", r"\frac{x - k + 2 p}{s} + 1", allows=(FACTOR, TERM)),
     # Scores of a classifier
     _row("the precision", "", r"[pP]recision", r"\frac{TP}{TP + FP}"),
     _row("the recall", "", r"[rR]ecall|TPR|[sS]ensitivity", r"\frac{TP}{TP + FN}"),
@@ -150,6 +158,9 @@ FORMULAS = (
     _row("the slope of the regression line", "regression|slope|least.squares|回归", r"(?:hat)?(?:beta|theta|[abmw])", r"r \frac{\sigma}{\tau}", r"\frac{C}{A}", r"\frac{\sum_i (x_i - \mu) (y_i - \nu)}{\sum_i (x_i - \mu)^2}", allows=(FACTOR, TERM)),
     _row("the intercept of the regression line", "regression|intercept|least.squares|回归", r"(?:hat)?(?:beta|theta|[ab]|alpha)", r"\mu - b \nu", allows=(FACTOR, TERM)),
     _row("the coefficient of determination", "", r"R\^2$", r"1 - \frac{x}{y}", r"\frac{x}{y}", r"1 - \frac{\sum_i (y_i - z_i)^2}{\sum_i (y_i - \mu)^2}", allows=(TERM, POWER)),
+    _row("the residual sum of squares", "", r"(?:RSS|SSE|SSR)(?:$|\()", r"\sum_i (y_i - @prediction)^2", r"\sum_i x_i^2", r"\sum_i (y_i - \mu)^2", allows=(FACTOR, TERM)),
+    _row("the variance", "", _MOMENT, r"E[(x - \mu)^2]", r"E[x^2] - \mu^2", r"\sum_i (x_i - \mu)^2 P_i", others=("E[x^2]", r"\mu^2"), allows=(FACTOR, TERM)),
+    _row("the covariance", "", r"[cC]ov[(\[]\w+,\w+[)\]]$", r"E[(x - \mu) (y - \nu)]", r"E[x y] - \mu \nu", allows=(FACTOR, TERM)),
     # Inference
     _row("a standardised mean", "", r"[ZzTt](?:_\w+)?$", r"\frac{\mu - x}{\sigma / \sqrt{n}}", r"\frac{x - \mu}{\sigma / \sqrt{n}}", r"\frac{x - \mu}{\sigma}", r"\frac{x - n \mu}{\sigma \sqrt{n}}", others=(r"\frac{\mu - x}{\sigma}",), allows=(FACTOR, TERM)),
     _row("the standard error of a mean", "", r"(?:hat)?(?:SE|se)\b", r"\frac{\sigma}{\sqrt{n}}", r"\sqrt{\frac{p (1 - p)}{n}}", r"\sigma \sqrt{n}", r"\sqrt{n p (1 - p)}", allows=(FACTOR,)),
@@ -172,14 +183,29 @@ FORMULAS = (
     _row("the variance of a beta law", "beta", _MOMENT, r"\frac{a b}{(a + b)^2 (a + b + 1)}"),
     _row("the mean of a stationary AR(1) process", r"ar ?\(1\)|autoregress", r"E[(\[][^|]*_t[)\]]$", r"\frac{c}{1 - a}", allows=(TERM,)),
     _row("the variance of a stationary AR(1) process", r"ar ?\(1\)|autoregress", r"(?:[vV]ar|V)[(\[]\w_t[)\]]$", r"\frac{\sigma^2}{1 - a^2}", allows=(TERM,)),
+    _row("the mean of a log-normal law", "log.?normal|对数正态", _MEAN, r"\exp(\mu + \sigma^2 / 2)"),
+    _row("the moment-generating function of a Gaussian", "normal|gaussian|正态", r"M(?:_\w)?\(\w\)$", r"\exp(\mu t + \frac{1}{2} \sigma^2 t^2)", r"\exp(\mu t + \frac{1}{2} t C_0 t)", allows=(TERM,)),
+    _row("the beta function", "beta", r"B(?:eta)?\(\w+,\w+\)$", r"\sum_i x_i^{a - 1} (1 - x_i)^{b - 1}"),
+    _row("the Kalman gain", "kalman|卡尔曼", r"K", "x y^T (y x y^T + z)^{-1}", allows=(FACTOR,)),
     # Linear algebra and geometry
     _row("the least-squares solution", "least.squares|normal equation|regression|ols|最小二乘|正规方程|回归", _ESTIMATE, r"(X^T X)^{-1} X^T y", others=("X y",), allows=(FACTOR,)),
     _row("the ridge solution", "ridge|regulari[sz]|岭|正则", _ESTIMATE, r"(X^T X + \lambda I)^{-1} X^T y", r"(X^T X + n \lambda I)^{-1} X^T y", allows=(FACTOR, TERM)),
     _row("the Euclidean norm", "", r"\|\w+\|_2$", r"\sqrt{\sum_i x_i^2}", r"\sqrt{\sum_i |x_i|^2}", r"\sqrt{x^T x}"),
     _row("the Euclidean distance", "euclid|欧[氏式几]", r"(?:d|dist|D)(?:_\w+)?\(", r"\sqrt{\sum_i (x_i - y_i)^2}", r"\sqrt{\sum_i |x_i - y_i|^2}", unless="squared|平方"),
     _row("the cosine of an angle", "", r"cos|[sS]im", r"\frac{x^T y}{\|x\| \|y\|}", r"\frac{\sum_i x_i y_i}{\sqrt{\sum_i x_i^2} \sqrt{\sum_i y_i^2}}", allows=(FACTOR,)),
+    _row("a second difference", "", r"[fgu]''\(|fracd\^2", r"\frac{x + y - 2 z}{h^2}"),
     _row("the length of a cross product", "", r"\|\w+times\w+\|$", r"\|x\| \|y\| \sin z"),
     _row("the solution of a quadratic", "quadratic|二次", r"[xz]|lambda", r"\frac{-b + \sqrt{b^2 - 4 a c}}{2 a}", r"\frac{-b - \sqrt{b^2 - 4 a c}}{2 a}", allows=(TERM,)),
     _row("Rodrigues' formula", "rodrigues|罗德里格斯", r"R$", r"I + \sin(t) K + (1 - \cos t) K^2", r"\cos(t) I + (1 - \cos t) u u^T + \sin(t) K"),
+)
+
+# These are known by their build, wherever they stand. Their words are a pattern for the source of the whole formula.
+PARTS = (
+    _row("a Bernoulli log-likelihood", r"(?:log|ln)\W*(?:left|[bB]ig+l?)?\W*1\s*-", "", r"y \log z + (1 - y) \log(1 - z)", r"-y \log z - (1 - y) \log(1 - z)", allows=_DROPPED),
+    _row("a Bernoulli probability", r"\^\s*\{\W*1\s*[-+]", "", "z^{y} (1 - z)^{1 - y}", allows=_DROPPED),
+    _row("a binomial probability", r"\^\s*\{\W*[nNm]\s*[-+]\s*[kxyij]", "", "p^{y} (1 - p)^{n - y}", allows=_DROPPED),
+    _row("a Poisson probability", "(?<!\\\\)!", "", r"\frac{z^{y} e^{-z}}{y!}", others=(r"\frac{z^{y} e^{z}}{y!}",), allows=_DROPPED),
+    _row("a Gaussian density", r"2\W*pi|2 ?π", "", r"\frac{1}{\sqrt{2 \pi} \sigma} \exp(-\frac{(x - y)^2}{2 \sigma^2})", r"\frac{1}{\sqrt{2 \pi}} \exp(-\frac{x^2}{2})", others=(r"\frac{1}{\sqrt{2 \pi}} \exp(-\frac{x}{2})", r"\sqrt{2 \pi} \exp(\frac{x^2}{2})", r"\frac{1}{\sqrt{2 \pi} \sigma} \exp(-\frac{(x + y)^2}{2 \sigma^2})"), allows=_DROPPED),
+    _row("a temporal-difference error", r"gamma\W*(?:\w+\W+){0,4}[VQ]", "", r"r + \gamma V - V_0", r"V_0 - r - \gamma V", allows=_DROPPED),
 )
 # fmt: on
