@@ -62,20 +62,20 @@ class Rule(StrEnum):
 UNWEIGHED = {
     Rule.UNUSED_INDEX: (
         "a warning",
-        r"A sum or product never uses its index while its terms have another that nothing explains, as in "
-        r"`\sum_i x_j`, or it binds one letter twice, as in `\sum_i \sum_i a_{ij}`. Or an integrand has "
-        r"another variable and not its own, as in `\int f(z) dx`.",
+        r"A sum, product or integral never uses its variable while its terms have another that nothing explains, as "
+        r"in `\sum_i x_j` or `\int f(z) dx`, or it binds one letter twice, as in `\sum_i \sum_i a_{ij}`.",
     ),
     Rule.WRONG_LIMIT: (
         "a warning",
         r"A mean divides by one size and sums to another, as in `\frac{1}{n} \sum_{i=1}^m`; a sum ends at its own "
-        "index; one sum of a chain ends elsewhere than the others over the same terms; or a lone n stands among "
-        "sums and lists that end at N.",
+        "index; a limit or a divisor changes its letter within a chain; or a lone n stands among sums and lists that "
+        "end at N.",
     ),
     Rule.STRAY_INDEX: (
         "a warning",
-        r"One side is a name with an index that the other sums over, as in `\sum_j a_{ij} = b_j`. Or the left side "
-        r"lacks an i or j that is free under a sum, the exponent of a rate, or an x that stands under `\sum_{x'}`.",
+        r"One side is a name with an index that the other sums over, as in `\sum_j a_{ij} = b_j`, or has j in place "
+        r"of. Or the left side lacks an index that is free under a sum, the exponent of a rate, or an x that stands "
+        r"under `\sum_{x'}`.",
     ),
     Rule.MISSING_INDEX: (
         "a warning",
@@ -84,24 +84,24 @@ UNWEIGHED = {
     ),
     Rule.BROKEN_PATTERN: (
         "a warning",
-        "One index is out of step in a list with dots, a matrix of entries, the coefficients of a model or the left "
-        r"sides of a display, as in `a_0 + a_1 x + a_1 x^2`.",
+        "One index or letter is out of step in a list with dots, a matrix of entries, the coefficients of a model or "
+        "the left sides of a display, as in `a_0 + a_1 x + a_1 x^2`.",
     ),
     Rule.UNCHANGED_COPY: (
         "a warning",
-        "Two like equations side by side give one name two values, or two numbered names the same one; or a "
-        "numbered term is added to, taken from or divided by itself.",
+        "Two like equations side by side give one name two values, or two numbered names the same one; a term with "
+        "an index is added to, taken from or divided by itself; or an independence names one variable twice.",
     ),
     Rule.STRAY_SYMBOL: (
         "a warning",
         "A function has another variable in place of its argument, as in `f(u) = x^2`; a chain rule has no "
-        'derivative by its variable; or "where" explains a symbol that the display lacks, '
-        "while a like one in it is explained nowhere.",
+        'derivative by its variable; or "where" explains a symbol that the display lacks, while a like one in it is '
+        "explained nowhere.",
     ),
     Rule.MISPLACED_SIGN: (
         "a warning",
-        r"Two terms run together with no sign, as in `b_0 + b_1 x b_2 z`, or a relation parts an operator from its "
-        r"operand, as in `\arg\min_w = L(w)`.",
+        r"A sign, a comma or a bracket is missing, doubled or out of place: `b_0 + b_1 x b_2 z`, `a - -b`, "
+        r"`\arg\min_w = L(w)`, `a + (b = c)`, `(\max(u), 0)`, `\text{Beta}(2, 0,5)` or `\log[\log a + \log b]`.",
     ),
     Rule.MISSING_ARG: (
         "a warning",
@@ -109,8 +109,9 @@ UNWEIGHED = {
     ),
     Rule.MISQUOTED_FORMULA: (
         "a warning",
-        "Its left side, or the words before it, name a well-known formula, and it is one sign, power, term or factor "
-        "away from every usual form. `derivation/rules/proofreading/standard/table.py` lists those formulas.",
+        "Its left side, or the words before it, name a well-known formula, and it is no usual form but is one sign, "
+        "power, term, factor or bracket from one. "
+        "`derivation/rules/proofreading/standard/table.py` lists those formulas.",
     ),
     Rule.WORKED_EXAMPLE: (
         "`refuted`",

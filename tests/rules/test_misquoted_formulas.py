@@ -7,7 +7,7 @@ from derivation.rules import Options, check_text
 from derivation.rules.proofreading import Notes, Written
 from derivation.rules.proofreading.standard import misquoted_formulas
 from derivation.rules.proofreading.standard.outline import outline, quantities
-from derivation.rules.proofreading.standard.table import FORMULAS, filled
+from derivation.rules.proofreading.standard.table import FORMULAS, PARTS, TERMS, filled
 from derivation.syntax.latex import parse
 from derivation.syntax.notes import scan
 
@@ -37,6 +37,9 @@ def messages(words, formula):
         ("We minimise", r"J = c + \sum_i [t_i \log a_i @ (1 - t_i) \log(1 - a_i)]", "+", "-", "a sign"),
         ("Then", r"A = \int g(u) \frac{1}{\sqrt{2 \pi @}} e^{-\frac{(u - m)^2}{2 s^2}} du", "s^2", "s", "a power"),
         ("The mutual information is", r"I(A; B) = E[@\frac{p(a, b)}{p(a) p(b)}]", r"\log", "", "a function"),
+        ("The softplus is", r"f(u) = @", r"\log(1 + e^u)", r"1 + \log e^u", "a bracket"),
+        ("Each estimate has the standard error", r"\sqrt{p (1 @ p) / m}", "-", "+", "a sign"),
+        ("It is trained on", r"V = E[\log D(x)] + E[@]", r"\log(1 - D(G(z)))", r"1 - \log D(G(z))", "a bracket"),
         ("Q-learning:", r"Q(s,a) \gets Q(s,a) + \alpha [r + \gamma \max_b Q(s',b) @]", "- Q(s,a)", "", "a term"),
     ],
 )
@@ -64,7 +67,12 @@ def test_other_spellings_and_other_formulas_are_left_alone(words, formula):
 
 
 def test_every_form_in_the_table_has_an_outline():
-    forms = [latex for each in FORMULAS for template in (*each.forms, *each.others) for latex in filled(template)]
+    forms = [
+        latex
+        for each in FORMULAS + TERMS + PARTS
+        for template in (*each.forms, *each.others)
+        for latex in filled(template)
+    ]
     assert all(quantities(outline(parse(latex)[0].sides[0])) for latex in forms)
 
 

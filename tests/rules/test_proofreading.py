@@ -3,6 +3,7 @@
 import pytest
 
 from derivation.rules import Options, check_text
+from derivation.rules.proofreading.limits import MOST_NODES
 from derivation.rules.proofreading.warnings import RULES
 
 
@@ -24,6 +25,21 @@ SLIPS = [
     ),
     ("misplaced-sign", r"y = c_0 + c_1 u «c_2» v", "+ c_2"),
     ("misplaced-sign", r"\hat w = «\arg\min_w =» L(w)", r"\arg\min_w"),
+    ("wrong-limit", r"\bar e = \frac{1}{T} \sum_{s=1}^«K» e_s", "T"),
+    ("wrong-limit", r"\frac{1}{n + 1} G(u) = \frac{R(u)}{«m» + 1}", "n"),
+    ("stray-index", r"w_i = «\sqrt{1 + u_j}»", r"\sqrt{1 + u_i}"),
+    ("stray-index", r"G_{ij} = «\sum_k x_{ki} x_{ki}»", r"\sum_k x_{ki} x_{kj}"),
+    ("stray-index", r"\sum_k F(a_k) = \sum_l G(b_l, a_«k»)", "l"),
+    ("missing-index", r"x_t = c + a «x_t» + b x_{t-2}", "x_{t-1}"),
+    ("broken-pattern", r"r = («m_{9}», \dots, m_{9})", "m_{1}"),
+    ("broken-pattern", r"v = c_1 e_1 + c_2 «c»_2 + \dots + c_r e_r", "e"),
+    ("unchanged-copy", r"\sum_k |p_k - «p_k»|", "q_k"),
+    ("unchanged-copy", r"a \perp «c» \mid c", "b"),
+    ("misplaced-sign", r"c = a - «- u v»", "u v"),
+    ("misplaced-sign", r"r = u + «(v = w)»", "(v + w)"),
+    ("misplaced-sign", r"J = «\log» [\log a + \log b]", "2"),
+    ("misplaced-sign", r"\theta \sim \text{Gamma}«(2, 1,5)»", "(2, 1.5)"),
+    ("misplaced-sign", r"h = «(\min(u - v), 1)»", r"\min(u - v, 1)"),
     ("wrong-limit", r"Z = \sum_{k=1}^«k» e^{a_k}", "K"),
     ("stray-index", r"r_a = \sum_{«a»=1}^n C_{ab}", "b"),
     ("stray-index", r"\sum_{«j» \in J} F_{ij} = d_j", "i"),
@@ -83,6 +99,9 @@ def test_a_slip_is_warned_of_and_its_correction_is_not(rule, marked, correction)
         r"$$E = m g + k$$ where $k$ is the offset and $c$ is not used.",
         r"s = \sum_i \sum_j (\bar y_i - \bar y)^2",
         r"\frac{\partial L}{\partial b} = \frac{\partial L}{\partial a} \frac{\partial a}{\partial z}",
+        r"\bar y = \frac{1}{n} \sum_{i=1}^K \sum_{j=1}^{n_i} y_{ij}",
+        r"\hat y_{ij} = \mu + a_i",
+        r"v = 2 a + -1 b",
         r"x_{max} = \max_x x",
     ],
 )
@@ -94,6 +113,10 @@ def test_a_warning_can_be_dismissed_and_a_skipped_formula_has_none():
     formula = r"$$\hat w = \min_w L(w)$$"
     assert [each.dismissed for each in warnings(f"<!-- derivation: ignore missing-arg -->\n{formula}")] == [True]
     assert not warnings(f"<!-- derivation: skip -->\n{formula}")
+
+
+def test_a_formula_past_the_limit_is_not_proofread():
+    assert not warnings(r"\sum_{k=1}^k " + " + ".join(["a b"] * (MOST_NODES // 3)))
 
 
 def test_a_slip_that_the_judges_report_is_not_told_twice():

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from derivation.meaning.names import bare, items_of, letter_of, subscripts
+from derivation.rules.proofreading.letters import Place, uses_in
 from derivation.rules.proofreading.trees import changed_leaves
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
 from derivation.syntax.latex import syntax as s
@@ -63,6 +64,9 @@ def _round_the_dots(members: Sequence[s.Node]) -> Iterator[Suspicion]:
     earlier, before, after = members[max(dots[0] - 2, 0)], members[dots[0] - 1], members[dots[0] + 1]
     if changed_leaves(before, after) is None:
         return
+    if len(members) == 3 and before == after and any(isinstance(each, s.Number) for each in _indices(before).values()):
+        yield Suspicion(before, f"the list starts and ends with {unparse(before)}")
+    yield from _other_letter([each for each in members if changed_leaves(each, after) is not None])
     first, start, end = _indices(earlier), _indices(before), _indices(after)
     shared = [slot for slot in start if slot in end]
     moving = [slot for slot in shared if isinstance(start[slot], s.Number) and letter_of(end[slot])]
@@ -79,6 +83,15 @@ def _round_the_dots(members: Sequence[s.Node]) -> Iterator[Suspicion]:
                 f"the list numbers {unparse(slot.letter)} and {unparse(moving[0].letter)} alike, but not at its end"
             )
             yield Suspicion(end[slot], message, last)
+
+
+def _other_letter(members: Sequence[s.Node]) -> Iterator[Suspicion]:
+    """Members that are built alike from several letters, and one of which has another letter in one place."""
+    letters = [[use.symbol for use in uses_in(each) if use.place is Place.OPERAND] for each in members]
+    columns = list(zip(*letters, strict=True)) if members[2:] and len(set(map(len, letters))) == 1 else []
+    odd = [(each, max(own, key=own.count)) for own in columns for each in own if own.count(each) == 1]
+    if len(columns) > 1 and len(odd) == 1 and odd[0][0].letter != odd[0][1].letter:
+        yield Suspicion(odd[0][0], f"the other members of the list have {unparse(odd[0][1])} here", odd[0][1])
 
 
 def _in_a_grid(rows: Sequence[Sequence[s.Node]]) -> Iterator[Suspicion]:

@@ -2,7 +2,7 @@ r"""A symbol that has lost its index, as the last x has in `\sum_i (w^T x_i - y_
 
 from collections.abc import Iterator
 
-from derivation.meaning.names import letter_of, letters_in
+from derivation.meaning.names import items_of, letter_of, letters_in
 from derivation.rules.proofreading.letters import Place, Use, letters_under
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
 from derivation.syntax.latex import syntax as s
@@ -21,8 +21,8 @@ def missing_indices(written: Written, notes: Notes) -> Iterator[Suspicion]:
 
 
 def _under_a_sum(equation: s.Statement, written: Written) -> Iterator[Suspicion]:
-    """A letter stands bare just once, under a sum whose index it has elsewhere in the equation."""
-    uses = list(written.uses_in(*equation.sides))
+    """A letter stands bare just once, under a sum whose index it has elsewhere in the equation. A `dx` is no use."""
+    uses = list(written.uses_in(*equation.sides)) if s.Operator("int") not in written.nodes else []
     numbered = {_base(use.owner): use for use in uses if use.owner and use.place is Place.SUBSCRIPT and use.binder}
     for use in uses:
         if use.node is not use.symbol or use.place is not Place.OPERAND or not use.is_free or use.symbol.accents:
@@ -53,9 +53,10 @@ def _in_a_recurrence(equation: s.Statement, written: Written, notes: Notes) -> I
     name, step = equation.sides[:2]
     if not (isinstance(name, s.Script) and name.sub == s.Symbol("t") and isinstance(step, s.Sum) and step.terms[1:]):
         return
-    own = next((each for each in s.walk(step.terms[0]) if each == name), None)
-    scripts = (node for each in (written, *notes.around(written, _NEARBY, _NEARBY)) for node in each.nodes)
-    if own and any(isinstance(node, s.Script) and _is_shifted(node.sub) for node in scripts):
+    own = next((each for term in step.terms for each in items_of(term) if each == name), None)
+    nearby = notes.around(written, _NEARBY, _NEARBY) if own and own in items_of(step.terms[0]) else []
+    scripts = (node for each in (written, *nearby) for node in each.nodes if isinstance(node, s.Script))
+    if own and any(_is_shifted(node.sub) and (nearby or node.base == name.base) for node in scripts):
         yield Suspicion(own, f"{unparse(name)} is given in terms of itself, and not of the step before")
 
 

@@ -6,7 +6,7 @@ Most such indices are harmless: `E[X_i] = \mu`. These are the cases in which som
 from collections.abc import Iterator
 
 from derivation.meaning import customs
-from derivation.meaning.names import letters_in
+from derivation.meaning.names import Mention, letters_in
 from derivation.rules.proofreading.letters import RATES, Place, Use, index_of, is_sum, letters_under
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
 from derivation.syntax.latex import syntax as s
@@ -18,13 +18,13 @@ def stray_indices(written: Written, _: Notes) -> Iterator[Suspicion]:
         if not any(map(_hides_a_binder, equation.sides)):
             for first, second in (equation.sides[:2], equation.sides[1::-1]):
                 yield from _summed_away(first, second, written)
+            yield from _exchanged(equation.sides[0], equation.sides[1], written)
             yield from _unexplained(equation, written)
 
 
 def _summed_away(name: s.Node, other: s.Node, written: Written) -> Iterator[Suspicion]:
     """A name has an index that the other side sums over."""
-    named = written.survey.mention(name)
-    own = {letter for index in (named.indices if named else ()) for letter in letters_in(index)}
+    own = _index_letters(written.survey.mention(name))
     indices = [use for use in written.uses_in(other) if use.place is not Place.LIMIT] if own else []
     free = {use.letter for use in indices if use.is_free}
     free |= {use.letter for use in written.uses_in(other) if use.place is Place.LIMIT and use.is_free}
@@ -35,14 +35,31 @@ def _summed_away(name: s.Node, other: s.Node, written: Written) -> Iterator[Susp
             return
 
 
+def _exchanged(name: s.Node, value: s.Node, written: Written) -> Iterator[Suspicion]:
+    """A name has the index i and its value has none, but has j in its place: a new j, or one j too many."""
+    named, uses = written.survey.mention(name), list(written.uses_in(value))
+    if named is None or written.survey.mention(value) or not (own := _index_letters(named)) & {"i", "j"}:
+        return
+    for lost, other in (("i", "j"), ("j", "i")):
+        found = [use for use in uses if use.letter == other and use.is_free and _is_index(use, written)]
+        is_ranged = any(use.place is Place.OPERAND for use in written.letters.get(other, ())) and other not in own
+        if lost in own and len(found) > (other in own) and not (is_ranged or any(use.letter == lost for use in uses)):
+            yield Suspicion(
+                value, f"{unparse(name)} has the index {lost}, but the right side has {other} and no {lost}"
+            )
+
+
+def _index_letters(named: Mention | None) -> set[str]:
+    return {letter for index in (named.indices if named else ()) for letter in letters_in(index)}
+
+
 def _unexplained(equation: s.Statement, written: Written) -> Iterator[Suspicion]:
     """A letter of the later sides that stands nowhere else in the formula, and that no sum binds."""
     subject, *others = equation.sides
     first, later = list(written.uses_in(subject)), list(written.uses_in(*others))
     if any(use.sums and use.is_free and _is_index(use, written) for use in first):
         return
-    named = written.survey.mention(subject)
-    is_numbered = named is not None and any(map(letters_in, named.indices))
+    is_numbered = bool(_index_letters(written.survey.mention(subject)))
     ranges = {use.letter for use in (*first, *later) if use.place is Place.LIMIT and not index_of(use.owner or subject)}
     for letter in dict.fromkeys(use.letter for use in later if use.is_free and use.letter not in ranges):
         free = [use for use in written.letters[letter] if use.is_free]
@@ -58,10 +75,15 @@ def _unexplained(equation: s.Statement, written: Written) -> Iterator[Suspicion]
 
 
 def _is_index(use: Use, written: Written) -> bool:
-    if use.place is not Place.SUBSCRIPT or use.letter not in customs.INDEX or use.symbol.font or use.symbol.accents:
+    """Whether it is an i, a j or a letter that some sum of the formula runs over, in a subscript."""
+    if use.place is not Place.SUBSCRIPT or use.symbol.font or use.symbol.accents:
+        return False
+    if use.letter not in customs.INDEX and not any(
+        each.binder and index_of(each.binder) for each in written.letters[use.letter]
+    ):
         return False
     named = written.survey.mention(use.owner) if use.owner else None
-    return named is not None and any(use.letter in letters_in(index) for index in named.indices)
+    return use.letter in _index_letters(named)
 
 
 def _is_exponent(use: Use, written: Written) -> bool:

@@ -16,9 +16,9 @@ def unchanged_copies(written: Written, _: Notes) -> Iterator[Suspicion]:
     for one, other in pairwise(written.statements):
         if {id(one), id(other)} <= plain and other.join in _SIDE_BY_SIDE and one.signs == other.signs:
             yield from _of_neighbours(one, other, written)
-    for each in written.statements:
-        if id(each) in plain and written.survey.mention(each.sides[0]) and len(written.statements) == 1:
-            yield from _of_operands(each.sides[1])
+    if len(written.statements) == 1 and len(written.sides) <= 2 and not written.statements[0].continues:
+        yield from _of_operands(written)
+        yield from _of_an_independence(written.statements[0])
 
 
 def _of_neighbours(one: s.Statement, other: s.Statement, written: Written) -> Iterator[Suspicion]:
@@ -48,13 +48,24 @@ def _are_substituted(changes: list[tuple[s.Node, s.Node]], written: Written) -> 
     return olds == news or is_evaluated or is_estimate or any(each.sides[0] in olds for each in written.statements)
 
 
-def _of_operands(value: s.Node) -> Iterator[Suspicion]:
-    """`d_2 + d_2` or `f(x_1) - f(x_1)`, in a formula that goes no further."""
-    for node in s.walk(value):
+def _of_operands(written: Written) -> Iterator[Suspicion]:
+    """`d_2 + d_2` or `f(x_1) - f(x_1)`, in a formula that does not go on to simplify it."""
+    is_simplified = any(isinstance(each, s.Number) for each in written.sides)
+    for node in () if is_simplified else written.nodes:
         operands = s.children(node) if isinstance(node, s.Sum | s.Fraction) else ()
-        is_twice = len(operands) == 2 and operands[0] == operands[1]
-        if is_twice and any(isinstance(each, s.Number) for each in _subscripts(operands[0])):
-            yield Suspicion(operands[1], f"{unparse(operands[0])} stands twice, with the same index")
+        if len(operands) == 2 and operands[0] == operands[1] and (indices := _subscripts(operands[0])):
+            is_numbered = any(isinstance(each, s.Number) for each in indices)
+            if is_numbered or written.survey.mention(operands[0]):
+                yield Suspicion(operands[1], f"{unparse(operands[0])} stands twice, with the same index")
+
+
+def _of_an_independence(statement: s.Statement) -> Iterator[Suspicion]:
+    if [each.name for each in statement.signs] == ["perp"] and isinstance(given := statement.sides[1], s.Sequence):
+        variables = [statement.sides[0], *given.items]
+        twice = (
+            each for at, each in enumerate(variables) if each in variables[at + 1 :] and not isinstance(each, s.Dots)
+        )
+        yield from (Suspicion(each, f"{unparse(each)} stands twice in one statement of independence") for each in twice)
 
 
 def _subscripts(node: s.Node) -> list[s.Node]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from derivation.results import Caution, Edit, Mark
 from derivation.rules.catalogue import Rule
 from derivation.rules.proofreading.broken_pattern import broken_patterns
+from derivation.rules.proofreading.limits import MOST_NODES
 from derivation.rules.proofreading.misplaced_sign import misplaced_signs
 from derivation.rules.proofreading.missing_arg import missing_args
 from derivation.rules.proofreading.missing_index import missing_indices
@@ -37,7 +38,7 @@ _ONE_TOKEN = re.compile(r"\w|\\[A-Za-z]+")
 def proofread(written: Written, notes: Notes, remarked: Sequence[s.Span] = ()) -> list[Caution]:
     """At most one warning for a line, and none inside the stretches that the judges have `remarked` on."""
     found: dict[int, Caution] = {}
-    for rule, suspect in RULES.items():
+    for rule, suspect in RULES.items() if len(written.nodes) <= MOST_NODES else ():
         for each in suspect(written, notes):
             if not any(span.start <= each.node.span.start < span.end for span in remarked):
                 warning = _warning(rule, each, written)

@@ -2,17 +2,19 @@ r"""An upper limit that does not fit its sum: `\frac{1}{n} \sum_{i=1}^m x_i`, or
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 
 from derivation.meaning.names import letter_of, letters_in, subscripts
 from derivation.meaning.sums import operator_of
 from derivation.rules.proofreading.letters import Place, index_of, is_sum
+from derivation.rules.proofreading.trees import changed_leaves
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
 _NEARBY = 30  # blocks
 _SAMPLE_SIZES = frozenset("mnMN")
+_COUNTS = _SAMPLE_SIZES | frozenset("BKST")
 
 
 def wrong_limits(written: Written, notes: Notes) -> Iterator[Suspicion]:
@@ -20,18 +22,22 @@ def wrong_limits(written: Written, notes: Notes) -> Iterator[Suspicion]:
         if isinstance(node, s.Script) and node.sup and node.sup == index_of(node):
             yield Suspicion(node.sup, f"{unparse(node.sup)} is both the index and its last value")
         if isinstance(node, s.Juxtaposition):
-            yield from (found for pair in pairwise(node.items) for found in _of_a_mean(*pair, written))
+            for weight, head, after in zip(node.items, node.items[1:], node.items[2:], strict=False):
+                yield from _of_a_mean(weight, head, after, written)
     for statement in written.statements:
         yield from _in_a_chain(statement, written)
+        yield from (found for pair in pairwise(statement.sides) for found in _in_a_divisor(*pair, written))
     yield from _in_the_other_case(written, notes)
 
 
-def _of_a_mean(weight: s.Node, head: s.Node, written: Written) -> Iterator[Suspicion]:
+def _of_a_mean(weight: s.Node, head: s.Node, after: s.Node, written: Written) -> Iterator[Suspicion]:
+    """A double sum may run over groups, and be divided by the number of their members."""
+    sizes = _SAMPLE_SIZES if is_sum(after) else _COUNTS
     if not (isinstance(weight, s.Fraction) and isinstance(head, s.Script) and head.sup and is_sum(head)):
         return
     counts, last = letters_in(weight.denominator), letter_of(head.sup)
     is_plain = not any(isinstance(each, s.Script) for each in s.walk(weight)) and not letters_in(weight.numerator)
-    if len(counts) != 1 or not is_plain or counts[0] == last or not {counts[0], last} <= _SAMPLE_SIZES:
+    if len(counts) != 1 or not is_plain or counts[0] == last or not {counts[0], last} <= sizes:
         return
     uses = written.letters.get(counts[0], [])
     has_one_role = all(use.place is Place.OPERAND for use in uses) or len(written.letters[last or ""]) == 1
@@ -52,6 +58,20 @@ def _in_a_chain(statement: s.Statement, written: Written) -> Iterator[Suspicion]
         if len(others) > 1 and ordered.count(usual) == len(others) and s.Symbol("infty") not in ordered:
             message = f"this sum ends at {unparse(others[-1])}, and the others over the same terms at {unparse(usual)}"
             yield Suspicion(others[-1], message, usual)
+
+
+def _in_a_divisor(left: s.Node, right: s.Node, written: Written) -> Iterator[Suspicion]:
+    """One side divides by m - 1 and has no n, and the next divides by n - 1 and has no m."""
+    sizes = [{use.letter for use in written.uses_in(side)} & _SAMPLE_SIZES for side in (left, right)]
+    if [len(each) for each in sizes] != [1, 1] or sizes[0] == sizes[1]:
+        return
+    divisors = ([each.denominator for each in s.walk(side) if isinstance(each, s.Fraction)] for side in (left, right))
+    for one, other in product(*divisors):
+        match changed_leaves(one, other):
+            case [(old, new)] if [{letter_of(old)}, {letter_of(new)}] == sizes:
+                yield Suspicion(
+                    new, f"this side divides by {unparse(other)}, and the one before by {unparse(one)}", old
+                )
 
 
 def _in_the_other_case(written: Written, notes: Notes) -> Iterator[Suspicion]:

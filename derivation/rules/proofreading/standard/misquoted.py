@@ -22,13 +22,14 @@ from derivation.rules.proofreading.standard.outline import (
     size,
     value_of,
 )
-from derivation.rules.proofreading.standard.table import FORMULAS, PARTS, ROLES, Change, Standard, filled
+from derivation.rules.proofreading.standard.table import FORMULAS, PARTS, ROLES, TERMS, Change, Standard, filled
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
 from derivation.syntax.latex import parse, unparse
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Formula, Heading, Prose
 
 _BLOCKS, _CHARACTERS = 12, 300  # before a formula, in which words may name it
+_CHARACTERS_BEFORE_A_TERM = 120
 _FEWEST_NODES, _MOST_NODES = 4, 150
 _FEWEST_IN_A_PART = 12  # nodes
 _MOST_QUANTITIES = 6
@@ -53,6 +54,9 @@ def misquoted_formulas(written: Written, notes: Notes) -> Iterator[Suspicion]:
             words = _words_before(written, notes)
             named = [each for each in fitting if each.is_named_by(words)]
             yield from (found for side in sides if named for found in _compared(side, subject, named))
+    if len(written.sides) == 1 and _FEWEST_NODES <= len(written.nodes) <= _MOST_NODES:
+        words = _words_before(written, notes)[-_CHARACTERS_BEFORE_A_TERM:]
+        yield from _compared(written.sides[0], s.Empty(), [each for each in TERMS if each.is_named_by(words)])
     if hinted := [each for each in PARTS if re.search(each.words, written.formula.text)]:
         yield from (found for part in _parts(written) for found in _compared(part, s.Empty(), hinted))
 
@@ -74,7 +78,7 @@ def _for_left_side(spelling: str) -> list[Standard]:
 def _compared(side: s.Node, subject: s.Node, named: Sequence[Standard]) -> Iterator[Suspicion]:
     """Nothing is suspected of a side that is any form of any formula that is named."""
     try:
-        tree = outline(side)
+        tree = outline(side) if named else 0.0
     except NoOutline:
         return
     own, found = quantities(tree), []
@@ -163,6 +167,8 @@ def _changes(tree: Outline) -> Iterator[tuple[Outline, Change]]:
     name, operands = tree
     if name not in ("+", "*", "-", "abs"):
         yield operands[0], Change.POWER if name == "^" else Change.FUNCTION
+    if name in ("log", "exp", "-") and isinstance(inner := operands[0], Operation) and inner.name == "+":
+        yield from ((Operation("+", each), Change.BRACKET) for each in _on_one_term(name, inner.operands))
     for at, operand in enumerate(operands[:1] if name == "^" else operands):
         before, after = operands[:at], operands[at + 1 :]
         if name in ("+", "*") and (before or after):
@@ -170,6 +176,16 @@ def _changes(tree: Outline) -> Iterator[tuple[Outline, Change]]:
         if name == "+" and not before and len(after) == 1:  # with the sign that followed it
             yield Operation("-", after), Change.TERM
         yield from ((Operation(name, (*before, changed, *after)), change) for changed, change in _changes(operand))
+
+
+def _on_one_term(function: str, terms: tuple[Outline, ...]) -> Iterator[tuple[Outline, ...]]:
+    """The terms of a sum, with a function of the whole applied to one of them, inside its sign."""
+    for at, term in enumerate(terms):
+        if isinstance(term, float) and function == "log":
+            continue
+        is_negated = isinstance(term, Operation) and term.name == "-"
+        applied = Operation(function, term.operands if isinstance(term, Operation) and is_negated else (term,))
+        yield (*terms[:at], Operation("-", (applied,)) if is_negated else applied, *terms[at + 1 :])
 
 
 def _rounded(tree: Outline, values: Values) -> complex | None:

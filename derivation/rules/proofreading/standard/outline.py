@@ -243,12 +243,14 @@ def _brackets(node: s.Node) -> s.Fence | None:
 
 
 def _is_call(head: s.Node, argument: s.Node) -> bool:
-    """A name before a list or a lone name is a function. Before anything longer, only if it is one by custom."""
+    """A name before a list, a lone name or a call is a function. Before more, only if it is one by custom."""
     while isinstance(head, s.Script):
         head = bare(head.base)
     if (call := _brackets(argument)) is None or not isinstance(head, s.Symbol | s.Word):
         return False
     if isinstance(head, s.Word) or len(call.items) != 1 or head.letter in (*customs.SURE_FUNCTION.letters, "E"):
         return True
-    is_function = head.letter in customs.FUNCTION or head.letter in customs.LAW
+    inner, *rest = items_of(call.items[0])
+    is_composed = len(rest) == 1 and _is_call(inner, rest[0])
+    is_function = is_composed or head.letter in customs.FUNCTION or head.letter in customs.LAW
     return not isinstance(call.items[0], s.Sum if is_function else s.Sum | s.Juxtaposition | s.Fraction | s.Infix)

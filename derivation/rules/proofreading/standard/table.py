@@ -22,6 +22,7 @@ class Change(StrEnum):
     TERM = "a term is missing"
     FACTOR = "a factor is missing"
     FUNCTION = "a function or a sum is missing"
+    BRACKET = "a bracket is out of place"
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,9 @@ ROLES = {
     "C": rf"[cC]ov{_CALL}|(?:hat)?(?:sigma|s|S|C)_.*",
     "A": rf"(?:[vV]ar|[VD]){_CALL}",
     "B": rf"(?:[vV]ar|[VD]){_CALL}",
+    **dict.fromkeys("UW", r"(?:P|Pr)\(\w\)"),
+    "D": rf"D{_CALL}",
+    "K": r"(?:D_)?KL.*",
     "X": r"(?:tilde)?(?:X|A|Phi|H|Z)",
     **{name: name for name in ("TP", "TN", "FP", "FN")},
 }
@@ -139,6 +143,15 @@ FORMULAS = (
     _row("the false positive rate", "", r"FPR", r"\frac{FP}{FP + TN}"),
     _row("the accuracy", "", r"[aA]cc", r"\frac{TP + TN}{TP + TN + FP + FN}"),
     _row("the F1 score", "precision|recall|f.?1|召回|查全", r"F_?1", r"\frac{2 x y}{x + y}", r"\frac{2 TP}{2 TP + FP + FN}"),
+    _row("the Jaccard index", "jaccard|交并比", r"(?:J|IoU)", r"\frac{TP}{TP + FP + FN}"),
+    _row("the mean absolute error", "", r"MAE", r"\frac{1}{n} \sum_i |y_i - z_i|", allows=(TERM,)),
+    _row("the mean squared error of an estimator", "", r"(?:MSE|mse)", r"A + b^2", r"A + b^2 + \sigma^2", r"E[(x - y)^2]", allows=_DROPPED),
+    # Latent variables and recurrent networks
+    _row("the evidence lower bound", "elbo|lower bound|变分下界", r"(?:ELBO|L)", r"E[\log y] - K", r"E[\log y - \log z]", r"E[\log y] - E[\log z]", unless="loss|negative|minimi[sz]|损失", allows=(TERM,)),
+    _row("the divergence from a standard Gaussian", "", r"(?:D_)?KL", r"\frac{1}{2} \sum_i (\mu_i^2 + \sigma_i^2 - \log \sigma_i^2 - 1)", r"\frac{1}{2} (\mu^2 + \sigma^2 - \log \sigma^2 - 1)"),
+    _row("a step of diffusion", "diffusion|扩散", r"x_t", r"\sqrt{\beta} w + \sqrt{1 - \beta} \epsilon", r"\sqrt{1 - \beta} w + \sqrt{\beta} \epsilon"),
+    _row("the memory of an LSTM", "lstm|cell", r"[cC]_t$", "x w + y z", allows=(TERM, FACTOR)),
+    _row("the state of a GRU", "gru|update gate|更新门", r"[hH]_t$", "z w + (1 - z) y", allows=(TERM, FACTOR)),
     # Optimisers
     _row("a step of gradient descent", "gradient descent|sgd|梯度下降", _PARAMETER, r"w - \eta g", r"w - \eta @mean \sum_i g_i", "w - g", unless=_ASCENT, allows=(FACTOR,)),
     _row("a step of gradient ascent", "gradient ascent|梯度上升", _PARAMETER, r"w + \eta g", "w + g", unless="descent|下降", allows=(FACTOR,)),
@@ -148,6 +161,8 @@ FORMULAS = (
     _row("the bias correction", "adam|bias.correct|偏差修正", r"hat[mvs]", r"\frac{w}{1 - \beta^t}"),
     # Reinforcement learning
     _row("a temporal-difference update", "", r"[VQ](?:[_^]\w+)?\(", r"w + \eta (r + \gamma V - w)", r"(1 - \eta) w + \eta (r + \gamma V)", allows=(FACTOR,)),
+    _row("the Bellman equation", "bellman|贝尔曼", r"[vVqQ](?:[_^][^(]*)?\(", r"r + \gamma \sum_i P_i V_i", r"\sum_i P_i (r_i + \gamma V_i)", r"\sum_i P_i (r + \gamma V_i)", r"r + \gamma V", allows=(TERM, FACTOR)),
+    _row("the discounted return", "return|回报", r"G_t$", r"r + \gamma w", allows=(TERM, FACTOR)),
     _row("the temporal-difference error", "td|temporal|时序差分", r"delta", r"r + \gamma V - V_0", r"V_0 - r - \gamma V", allows=(FACTOR,)),
     # Descriptive statistics
     _row("the sample mean", "", r"(?:bar|overline)[xXyY](?:_[nN])?$", r"\frac{1}{n} \sum_i x_i"),
@@ -158,6 +173,9 @@ FORMULAS = (
     _row("the slope of the regression line", "regression|slope|least.squares|回归", r"(?:hat)?(?:beta|theta|[abmw])", r"r \frac{\sigma}{\tau}", r"\frac{C}{A}", r"\frac{\sum_i (x_i - \mu) (y_i - \nu)}{\sum_i (x_i - \mu)^2}", allows=(FACTOR, TERM)),
     _row("the intercept of the regression line", "regression|intercept|least.squares|回归", r"(?:hat)?(?:beta|theta|[ab]|alpha)", r"\mu - b \nu", allows=(FACTOR, TERM)),
     _row("the coefficient of determination", "", r"R\^2$", r"1 - \frac{x}{y}", r"\frac{x}{y}", r"1 - \frac{\sum_i (y_i - z_i)^2}{\sum_i (y_i - \mu)^2}", allows=(TERM, POWER)),
+    _row("the adjusted coefficient of determination", "adjusted", r".*R", r"1 - (1 - y^2) \frac{n - 1}{n - k - 1}", r"1 - (1 - y^2) \frac{n - 1}{n - k}", allows=(TERM,)),
+    _row("the variance inflation factor", "", r"VIF", r"\frac{1}{1 - y^2}"),
+    _row("the odds", "", r"[oO]dds", r"\frac{y}{1 - y}"),
     _row("the residual sum of squares", "", r"(?:RSS|SSE|SSR)(?:$|\()", r"\sum_i (y_i - @prediction)^2", r"\sum_i x_i^2", r"\sum_i (y_i - \mu)^2", allows=(FACTOR, TERM)),
     _row("the variance", "", _MOMENT, r"E[(x - \mu)^2]", r"E[x^2] - \mu^2", r"\sum_i (x_i - \mu)^2 P_i", others=("E[x^2]", r"\mu^2"), allows=(FACTOR, TERM)),
     _row("the covariance", "", r"[cC]ov[(\[]\w+,\w+[)\]]$", r"E[(x - \mu) (y - \nu)]", r"E[x y] - \mu \nu", allows=(FACTOR, TERM)),
@@ -173,6 +191,11 @@ FORMULAS = (
     _row("the Bayesian information criterion", "", r"BIC", r"k \log n - 2 \log y", r"k \log n - 2 y", r"\log y - \frac{k}{2} \log n"),
     # Probability
     _row("Bayes' rule", "bayes|贝叶斯", r"(?:[pP]|Pr)\(.*mid", r"\frac{P Q}{R}", r"\frac{P Q}{\sum_i P_i Q_i}", others=(r"\frac{J}{R}", r"\frac{P Q}{\sum_i J_i}", "P Q", "P Q R", r"\sum_i P_i Q_i", r"P Q \sum_i P_i Q_i")),
+    _row("the probability of a union", "", r"(?:P|Pr)\(\w+cup\w+\)$", "U + W - R", allows=(TERM,)),
+    _row("the variance of a sum", "", r"(?:[vV]ar|V|D)[(\[]\w+\+\w+[)\]]$", "A + B + 2 C", others=("A + B",)),
+    _row("the variance of a difference", "", r"(?:[vV]ar|V|D)[(\[]\w+-\w+[)\]]$", "A + B - 2 C", "A + B", allows=(TERM,)),
+    _row("the distribution function of an exponential law", "exponential|指数分布", r"F(?:_\w)?\(\w\)$", r"1 - e^{-\lambda x}", r"1 - e^{-x / \lambda}", allows=(FACTOR,)),
+    _row("the density of a Cauchy law", "cauchy|柯西", r"[fp](?:_\w)?\(\w\)$", r"\frac{1}{\pi (1 + x^2)}", allows=(FACTOR,)),
     _row("the variance of a binomial law", "binomial|二项", _MOMENT, "n p (1 - p)", "p (1 - p)", r"\frac{p (1 - p)}{n}", "n p q", unless="negative|负二项"),
     _row("the variance of a Bernoulli law", "bernoulli|伯努利", _MOMENT, "p (1 - p)", "n p (1 - p)", r"\frac{p (1 - p)}{n}"),
     _row("the variance of a geometric law", "geometric|几何分布", _MOMENT, r"\frac{1 - p}{p^2}", unless="hyper|超几何"),
@@ -199,6 +222,16 @@ FORMULAS = (
     _row("Rodrigues' formula", "rodrigues|罗德里格斯", r"R$", r"I + \sin(t) K + (1 - \cos t) K^2", r"\cos(t) I + (1 - \cos t) u u^T + \sin(t) K"),
 )
 
+# These stand alone, with no left side, just after the words that name them.
+TERMS = (
+    _row("the sum of the first integers", "sum of (?:the )?(?:first )?(?:positive )?(?:integers|numbers)|first.{0,12}integers", "", r"\frac{n (n + 1)}{2}"),
+    _row("the standard error of a proportion", "standard error", "", r"\sqrt{\frac{p (1 - p)}{n}}", others=(r"\sqrt{n p (1 - p)}",), allows=_DROPPED),
+    _row("the standard error of a mean", "standard error", "", r"\frac{\sigma}{\sqrt{n}}", others=(r"\sigma \sqrt{n}", r"\frac{\sigma^2}{n}"), allows=_DROPPED),
+    _row("the logistic function", "sigmoid|logistic function", "", r"\frac{1}{1 + e^{-@score}}", others=(r"1 + e^{-@score}",), allows=_DROPPED),
+    _row("the hinge loss", "hinge|合页", "", r"\max(0, 1 - y @score)", allows=_DROPPED),
+    _row("the least-squares solution", "least.squares|normal equation|最小二乘|正规方程", "", "(X^T X)^{-1} X^T y", others=("X y",), allows=_DROPPED),
+)
+
 # These are known by their build, wherever they stand. Their words are a pattern for the source of the whole formula.
 PARTS = (
     _row("a Bernoulli log-likelihood", r"(?:log|ln)\W*(?:left|[bB]ig+l?)?\W*1\s*-", "", r"y \log z + (1 - y) \log(1 - z)", r"-y \log z - (1 - y) \log(1 - z)", allows=_DROPPED),
@@ -206,6 +239,7 @@ PARTS = (
     _row("a binomial probability", r"\^\s*\{\W*[nNm]\s*[-+]\s*[kxyij]", "", "p^{y} (1 - p)^{n - y}", allows=_DROPPED),
     _row("a Poisson probability", "(?<!\\\\)!", "", r"\frac{z^{y} e^{-z}}{y!}", others=(r"\frac{z^{y} e^{z}}{y!}",), allows=_DROPPED),
     _row("a Gaussian density", r"2\W*pi|2 ?π", "", r"\frac{1}{\sqrt{2 \pi} \sigma} \exp(-\frac{(x - y)^2}{2 \sigma^2})", r"\frac{1}{\sqrt{2 \pi}} \exp(-\frac{x^2}{2})", others=(r"\frac{1}{\sqrt{2 \pi}} \exp(-\frac{x}{2})", r"\sqrt{2 \pi} \exp(\frac{x^2}{2})", r"\frac{1}{\sqrt{2 \pi} \sigma} \exp(-\frac{(x + y)^2}{2 \sigma^2})"), allows=_DROPPED),
+    _row("the objective of a GAN", r"D.{0,25}\(\W*G", "", r"E[\log D] + E[\log(1 - D_0)]", r"\log D + \log(1 - D_0)", others=(r"E[\log D] - E[\log(1 - D_0)]", r"-E[\log D] - E[\log(1 - D_0)]", r"-\log D - \log(1 - D_0)"), allows=_DROPPED[:2]),
     _row("a temporal-difference error", r"gamma\W*(?:\w+\W+){0,4}[VQ]", "", r"r + \gamma V - V_0", r"V_0 - r - \gamma V", allows=_DROPPED),
 )
 # fmt: on
