@@ -70,6 +70,7 @@ ROW = _row("r E L R", "With a number, on an arrow between matrices, a row")
 EIGENVECTOR = _row("e p q u v w x alpha eta xi", "With a number, after a matrix of numbers, an eigenvector")
 GROWING = _row("d k m n p D K M N T", "In `O(…)`, a size that grows")
 INCREMENT = _row("Delta", "Before a letter, an increment, unless it also stands alone")
+VARIATION = _row("delta", "The same, in a step that has it before two different letters")
 NORM_ORDER = _row("p q r", "Under a norm, its order")
 REAL = _row("D Lambda Sigma omega pi sigma t theta", "Real, even under a conjugate")
 

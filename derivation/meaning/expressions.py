@@ -12,6 +12,7 @@ from derivation.meaning import customs, derivatives, entries, matrices, operatio
 from derivation.meaning.analysis import cases, factors
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.context import Draft, Reader, constant, scalar
+from derivation.meaning.ellipsis import Run
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.functions import function_named
 from derivation.meaning.indices import integer
@@ -308,6 +309,7 @@ _RULES: dict[type, Callable[[Reader, Any], Draft]] = {
     s.Accent: _accent,
     s.Operator: _refusing("an operator has nothing to act on"),
     s.Dots: _refusing("the pattern of the dots is not clear"),
+    Run: _refusing("a list with dots stands where one value should"),
     s.Label: _refusing("a mark stands where a value should"),
     s.Empty: _refusing("one side is missing"),
     s.Relation: _refusing("a relation stands inside an expression"),

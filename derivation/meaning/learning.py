@@ -220,10 +220,18 @@ def _with_signature(scope: Scope, statement: s.Statement) -> Scope:
         case (s.Sequence((*functions, _), (*_, ":")), space), ["->"]:
             for function in functions:
                 scope = scope.marking((each.name for each in subjects_of(function, scope)), Quality.FUNCTION)
-                if isinstance(space, s.Script) and space.sup not in (None, UNIT) and not isinstance(space.sup, s.Label):
+                size = space.sup if isinstance(space, s.Script) else None
+                if not (size in (None, UNIT) or isinstance(size, s.Label)) and not _is_a_linear_map(function, scope):
                     call = s.Juxtaposition((function, s.Fence("(", ")", (s.Label("cdot"),))))
                     scope = membership(scope, call, space) or scope
     return scope
+
+
+def _is_a_linear_map(function: s.Node, scope: Scope) -> bool:
+    """Whether it is a capital that is written before its argument with no brackets, as a matrix is."""
+    named = scope.survey.mention(function)
+    uses = scope.survey.uses[named.name] if named and named.name.is_capital else set()
+    return "factor" in uses and "called" not in uses
 
 
 def with_reminders(scope: Scope, chain: Chain) -> Scope:

@@ -146,14 +146,14 @@ UNWEIGHED = {
     Rule.INTERNAL_ERROR: ("`unread`, and exit status 3", "A fault in derivation kept the step from being checked."),
     Rule.REVIEW_CONFIRMED: (
         "a finding",
-        "Under a reviewer's reading, the judges refute the text and pass the reviewer's edit.",
+        "Under a reviewer's reading, the text is false or ill-formed, and the reviewer's edit mends that.",
     ),
     Rule.REVIEW_OPINION: (
         "a warning",
         "A reviewer suspects a mistake, which the judges can neither show nor rule out.",
     ),
     Rule.REVIEW_READING: ("a pass", "The judges pass the step under what a reviewer has declared or assumed."),
-    Rule.REVIEW_ROLE: ("`given`", "A reviewer says that the relation is a definition or a condition."),
+    Rule.REVIEW_ROLE: ("`given`", "A reviewer calls it a definition, a condition, an approximation or a cited result."),
     Rule.IGNORED_DIRECTIVE: (
         "a warning",
         "A file that is marked has a directive or a companion file, which is not obeyed.",

@@ -11,7 +11,7 @@ from derivation.meaning.learning import Head
 from derivation.meaning.readings import Goal, Reading
 from derivation.meaning.reasons import Doubt, Gravity
 from derivation.meaning.scope import Definition, Scope, Statement
-from derivation.rules import hints, repairing, stipulations
+from derivation.rules import forms, hints, repairing, stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.judging import Effort, judge_step
 from derivation.rules.links import Link
@@ -167,7 +167,14 @@ class Failure:
     @property
     def versions(self) -> "Iterator[Failure]":
         """Those that an edit could mend, the one that rests on least first."""
-        yield from (each for each in (self.alone, self) if each and len(each.unrelated) <= _MOST_UNRELATED)
+        yield from (each for each in (self.alone, self) if each and each._is_mendable)
+
+    @property
+    def _is_mendable(self) -> bool:
+        """An unknown that only a definition brings in may vanish under a derivative or a moment."""
+        written = {name.latex for name in self.goal.names(self.scope)}
+        may_vanish = forms.works_out(self.claim, t.Derivative, t.Expectation, t.Covariance)
+        return len(self.unrelated & written if may_vanish else self.unrelated) <= _MOST_UNRELATED
 
     @property
     def otherwise_read(self) -> "Iterator[Failure]":

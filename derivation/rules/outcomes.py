@@ -28,6 +28,7 @@ class Outcome:
     fault: Misreading | None = None
     is_objected: bool = False  # the judges passed it, but the notes forbid what they take for granted
     is_bare: bool = False  # the claim leaves out definitions and assumptions that the judges could not cope with
+    is_partial: bool = False  # it failed with less than the notes say, and with all of that it was not decided
 
     @property
     def passed(self) -> bool:
@@ -36,7 +37,8 @@ class Outcome:
 
 def doubting(outcome: Outcome, why: str) -> Outcome:
     reading = outcome.reading
-    return replace(outcome, reading=reading and replace(reading, doubts=(Doubt(why, Gap.ASSUMPTION), *reading.doubts)))
+    doubted = reading and replace(reading, doubts=(Doubt(why, Gap.ASSUMPTION), *reading.doubts))
+    return replace(outcome, reading=doubted, is_partial=True)
 
 
 def unreadable(readings: Readings[Proposition]) -> Outcome:

@@ -73,3 +73,17 @@ def test_a_typo_is_found_under_a_rival_reading():
 @pytest.mark.parametrize("event", [r"I(u > 0)", r"\mathbb{1}(u > 0)", r"1(u > 0)"])
 def test_the_condition_of_an_indicator_is_no_side_condition(event):
     assert not check(rf"Let $g(u) = {event}$. Then $$g(u) u = u$$").steps[-1].verdict.is_pass
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Consider $$M u = c.$$ To first order in the changes, $$\delta M \, u + M \, \delta u = \delta c$$",
+        r"Fit a map $V : \mathbb{R}^p \to \mathbb{R}^p$ with the loss $$\ell = \|V u - c\|^2 + \|V\|_F^2$$",
+        r"$$u^T M u + 1 = \mathop{Tr} M u u^T + 1$$",
+        "Take $r$ and $w$.\n\nOne.\n\nTwo.\n\nThree.\n\nFour.\n\n"
+        + r"$$\frac{r + r^2}{w} = (1 + r) \sqrt{\frac{r^2}{w^2}}$$",
+    ],
+)
+def test_a_habit_of_notation_is_no_finding(text):
+    assert not any(step.verdict.is_finding for step in check(text).steps)

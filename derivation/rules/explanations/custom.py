@@ -1,5 +1,7 @@
 """The step seems to hold with what its letters say by custom: Σ symmetric, Λ diagonal, ε independent noise.
 
+So too if the numbers under its roots are positive.
+
 No step passes on such grounds, but none is accused for leaving them unsaid.
 """
 
@@ -19,7 +21,7 @@ from derivation.terms.typeset import latex
 
 def explain(failure: Failure) -> Explanation | None:
     claim = failure.claim
-    facts = tuple(dict.fromkeys(_suggested(claim, _made_of_noise(failure))))
+    facts = tuple(dict.fromkeys((*_suggested(claim, _made_of_noise(failure)), *_positive(failure))))
     if not (facts and plausible(Claim(claim.goal, (*claim.facts, *facts)), seed=failure.seed)):
         return None
     words = " and ".join(dict.fromkeys(fact.text for fact in facts))
@@ -58,6 +60,14 @@ def _suggested(claim: Claim, dependent: set[str]) -> Iterator[Fact]:
             yield Fact(t.equal(t.Expectation(variable), t.Zeros(*variable.shape)), noise)
             others = (each for each in random if each != variable and each.name not in dependent)
             yield from (Fact(t.Independent(variable, other), noise) for other in others)
+
+
+def _positive(failure: Failure) -> Iterator[Fact]:
+    """That the numbers under a root are positive, unless they were introduced just now with no such word."""
+    roots = (each for each in t.subterms(failure.claim.goal) if isinstance(each, t.Apply) and each.function == "sqrt")
+    for variable in (each for root in roots for each in t.variables(root) if not failure.link.has_new_symbols):
+        if variable.shape == t.SCALAR and not variable.indices:
+            yield Fact(t.Relation(">", variable, t.Constant(0)), f"{variable.name} is positive")
 
 
 def _of_all(member: t.Var, claim: Claim, proposition: t.Proposition) -> t.Proposition:

@@ -13,5 +13,6 @@ def explain(failure: Failure) -> Explanation:
         "it is about numbers alone": not (failure.left | failure.right or t.free_symbols(failure.claim.goal)),
         "it uses no definition": not failure.reading.definitions,
         "the prose says much of a symbol": failure.link.has_discussed_symbols,
+        "something that it rests on was left out": failure.outcome.is_partial,
     }
     return Explanation(Rule.FALSE_IDENTITY, evidence=evidence)

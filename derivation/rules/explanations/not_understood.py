@@ -29,6 +29,7 @@ def explain(failure: Failure) -> Explanation:
         "it lays out a matrix": failure.left | failure.right
         and t.holds_any(goal, t.Block, t.Columns)
         and not t.holds_any(goal, t.Density),
+        "its shapes fit only under an unlikely reading": failure.reading.strains,
         "it is inline, and words follow the definition that it uses": failure.has_moved_on
         and not failure.link.formula.display,
         "it uses a definition from far back": failure.rests_on_the_past,

@@ -24,7 +24,7 @@ def _weighed(failure: Failure, repair: hints.Repair) -> Explanation:
     evidence = {
         **failure.prospects,
         "it needs a definition from far back": failure.rests_on_the_past,
-        "the edit is a usual one": repair.is_usual,
+        "something that it rests on was left out": failure.outcome.is_partial,
         "the edit is of the left side": repair.edits_left,
         "the edit only widens an inequality": link.statement.sign not in ("=", "propto") and repair.kind != "direction",
         "the edit is a rare one": repair.cost > hints.COMMONPLACE,

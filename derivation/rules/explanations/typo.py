@@ -27,6 +27,7 @@ def _weighed(failure: Failure, repair: hints.Repair) -> Explanation:
     evidence = {
         **failure.prospects,
         "it needs a definition from far back": failure.rests_on_the_past,
+        "something that it rests on was left out": failure.outcome.is_partial,
         "the edit is of an index": repair.kind == "index digit",
         "the edit makes it an identity": not (repair.claim.facts or t.holds_any(repair.claim.goal, t.Named)),
         "it gives an unknown a number": bool(failure.left) != bool(failure.right),

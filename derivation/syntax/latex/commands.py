@@ -205,7 +205,8 @@ class _Reader:
         if font == "bold" and inner in ("roman", "italic", "sans"):
             inner = font
         atoms = self._argument(inner)
-        if command == "\\operatorname" and len(atoms) > 1 and all(atom.kind is Kind.LETTER for atom in atoms):
+        is_name = len(atoms) > 1 and all(atom.kind is Kind.LETTER for atom in atoms)
+        if is_name and command in ("\\operatorname", "\\mathop"):
             atoms = [Atom(Kind.WORD, "".join(atom.text for atom in atoms), atoms[0].extent.to(atoms[-1].extent))]
         if any(atom.kind is Kind.OVER for atom in atoms):
             return [Atom(Kind.GROUP, "", self._since(first), parts=(atoms,))]
