@@ -22,7 +22,7 @@ def missing_indices(written: Written, notes: Notes) -> Iterator[Suspicion]:
 
 def _under_a_sum(equation: s.Statement, written: Written) -> Iterator[Suspicion]:
     """A letter stands bare just once, under a sum whose index it has elsewhere in the equation. A `dx` is no use."""
-    uses = list(written.uses_in(*equation.sides)) if s.Operator("int") not in written.nodes else []
+    uses = list(written.uses_in(*equation.sides)) if written.has_sums and s.Operator("int") not in written.nodes else []
     numbered = {_base(use.owner): use for use in uses if use.owner and use.place is Place.SUBSCRIPT and use.binder}
     for use in uses:
         if use.node is not use.symbol or use.place is not Place.OPERAND or not use.is_free or use.symbol.accents:

@@ -15,7 +15,7 @@ from derivation.syntax.latex import unparse
 
 def stray_indices(written: Written, _: Notes) -> Iterator[Suspicion]:
     for equation in written.equations:
-        if not any(map(_hides_a_binder, equation.sides)):
+        if any(isinstance(node, s.Script) for node in written.nodes) and not any(map(_hides_a_binder, equation.sides)):
             for first, second in (equation.sides[:2], equation.sides[1::-1]):
                 yield from _summed_away(first, second, written)
             yield from _exchanged(equation.sides[0], equation.sides[1], written)

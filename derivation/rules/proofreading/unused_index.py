@@ -20,7 +20,7 @@ def unused_indices(written: Written, _: Notes) -> Iterator[Suspicion]:
         yield from _bound_twice(product)
         yield from _never_integrated(product)
     for statement in written.statements:
-        if not statement.continues:
+        if written.has_sums and not statement.continues:
             yield from _never_used(statement, written)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from derivation.meaning.survey import Survey
-from derivation.rules.proofreading.letters import Use, uses_in
+from derivation.rules.proofreading.letters import Use, is_sum, uses_in
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Block, Formula
 
@@ -28,6 +28,10 @@ class Written:
     @cached_property
     def nodes(self) -> list[s.Node]:
         return [node for side in self.sides for node in s.walk(side)]
+
+    @cached_property
+    def has_sums(self) -> bool:
+        return any(map(is_sum, self.nodes))
 
     @cached_property
     def equations(self) -> list[s.Statement]:

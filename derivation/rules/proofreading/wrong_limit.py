@@ -25,7 +25,7 @@ def wrong_limits(written: Written, notes: Notes) -> Iterator[Suspicion]:
             for weight, head, after in zip(node.items, node.items[1:], node.items[2:], strict=False):
                 yield from _of_a_mean(weight, head, after, written)
     for statement in written.statements:
-        yield from _in_a_chain(statement, written)
+        yield from _in_a_chain(statement, written) if written.has_sums else ()
         yield from (found for pair in pairwise(statement.sides) for found in _in_a_divisor(*pair, written))
     yield from _in_the_other_case(written, notes)
 
@@ -62,10 +62,12 @@ def _in_a_chain(statement: s.Statement, written: Written) -> Iterator[Suspicion]
 
 def _in_a_divisor(left: s.Node, right: s.Node, written: Written) -> Iterator[Suspicion]:
     """One side divides by m - 1 and has no n, and the next divides by n - 1 and has no m."""
+    divisors = [[each.denominator for each in s.walk(side) if isinstance(each, s.Fraction)] for side in (left, right)]
+    if not all(divisors):
+        return
     sizes = [{use.letter for use in written.uses_in(side)} & _SAMPLE_SIZES for side in (left, right)]
     if [len(each) for each in sizes] != [1, 1] or sizes[0] == sizes[1]:
         return
-    divisors = ([each.denominator for each in s.walk(side) if isinstance(each, s.Fraction)] for side in (left, right))
     for one, other in product(*divisors):
         match changed_leaves(one, other):
             case [(old, new)] if [{letter_of(old)}, {letter_of(new)}] == sizes:

@@ -110,6 +110,7 @@ def _words_before(written: Written, notes: Notes) -> str:
     return " ".join(reversed(pieces))[-_CHARACTERS:].lower()
 
 
+@lru_cache(maxsize=4096)
 def _spelt(node: s.Node) -> str:
     """As the table's patterns expect it: with no fonts, backslashes, braces or spaces."""
     return re.sub(r"\\(?:operatorname|math[a-z]+|boldsymbol|text|vec)|[\\{} ]", "", unparse(node))
