@@ -16,7 +16,6 @@ from derivation.meaning.functions import FUNCTIONS
 from derivation.meaning.indices import integer, runs_over, symbol_for
 from derivation.meaning.names import TWO, UNIT, Mention, Name, unbolded, without_superscript
 from derivation.meaning.probability.unknown_laws import of_other_function
-from derivation.meaning.reasons import Gravity
 from derivation.meaning.scope import Definition, Scope
 from derivation.meaning.unknown_functions import unknown_function
 from derivation.syntax.latex import syntax as s
@@ -191,23 +190,12 @@ def _known(reader: Reader, name: Name, indices: tuple[Index, ...], argument: Dra
         and reader.ask("sigma", None, {"sigmoid": NATURAL}, {"unknown": PLAUSIBLE}) == "sigmoid"
     ):
         return FUNCTIONS["sigmoid"](reader, [argument])
-    if Quality.CONDITION_NUMBER in qualities and reader.is_matrix(argument) and name.sub in ("", "2"):
-        reader.doubt("a condition number is read as that of the spectral norm", gravity=Gravity.SLIGHT)
-        return operations.divided(reader, *(_singular_value(argument, is_largest) for is_largest in (True, False)))
     extreme = next((end for end in ("max", "min") if end in name.sub), None)
     if name.letter in customs.SPECTRUM and (len(indices) == 1 or extreme):
         if not reader.is_matrix(argument):
             raise reader.mismatch("{} has no eigenvalues", argument, doubtful=True)
         return _spectrum(reader, name.letter == "sigma", indices[0] if indices else extreme == "max", argument)
     return None
-
-
-def _singular_value(matrix: Draft, is_largest: bool) -> Draft:
-    def square() -> t.Term:
-        gram = t.Mul(t.Transpose(matrix.term), matrix.term)
-        return t.Eigenvalue(gram, ONE if is_largest else gram.shape.rows)
-
-    return operations.apply("sqrt", scalar(square))
 
 
 def _spectrum(reader: Reader, is_singular: bool, rank: Index | bool, operand: Draft) -> Draft:

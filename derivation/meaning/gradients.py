@@ -1,5 +1,6 @@
 """Derivatives that are written as a prefix or a prime, and the points at which they are taken."""
 
+from collections.abc import Sequence
 from functools import reduce
 
 import sympy
@@ -76,11 +77,19 @@ def nabla(reader: Reader, head: s.Node, tokens: Tokens, take: TakeOperand) -> Ta
     order = 2 if isinstance(sup, s.Number) else 1
     named = reader.scope.survey.mention(tokens[0]) if isinstance(tokens[0], s.Node) else None
     fence = fence_of(tokens[1]) if named and len(tokens) > 1 else None
+    is_product = is_of_a_product(reader, tokens, [sub] if sub else [])
     parameters = reader.scope.parameters_of(named.name) if named and not (sub or named.powers) else ()
     if named and len(parameters) > 1 and (value := _of_coordinates(reader, named, parameters, fence, order)):
         rest = tokens[2:] if fence else tokens[1:]
         value = with_scripts(reader, value, tokens[1]) if fence else value
-    elif named and fence and not named.powers and len(fence.items) == 1 and is_call(reader, named, fence):
+    elif (
+        named
+        and fence
+        and not named.powers
+        and len(fence.items) == 1
+        and not is_product
+        and is_call(reader, named, fence)
+    ):
         argument = reader.scope.survey.mention(fence.items[0])
         if sub is None and reader.parameters_in(named.name):
             raise Unreadable("the gradient may be by the argument or by the parameter", "write the variable under ∇")
@@ -100,6 +109,19 @@ def nabla(reader: Reader, head: s.Node, tokens: Tokens, take: TakeOperand) -> Ta
         operand, rest = take(reader, tokens, variables)
         value = derivatives.by_all(reader, operand, variables)
     return (operations.transposed(value) if sup == TRANSPOSE else value), rest
+
+
+def is_of_a_product(reader: Reader, tokens: Tokens, variables: Sequence[s.Node]) -> bool:
+    """Whether a chain starts with nothing but a gradient before f(x) g(x), and so sets out to work that out."""
+    goal = reader.progress.probability.goal
+    left = items_of(goal.subject or goal.lhs) if goal else ()
+    if (len(left), len(tokens)) != (5, 4) or getattr(tokens[0], "span", None) != left[1].span:
+        return False
+    are_named = all(isinstance(each, s.Node) and reader.scope.survey.mention(each) for each in tokens[::2])
+    varied = frozenset().union(*map(reader.scope.survey.names, variables))
+    return are_named and all(
+        isinstance(each, s.Fence) and varied & reader.scope.survey.names(each) for each in tokens[1::2]
+    )
 
 
 def _of_coordinates(

@@ -52,6 +52,9 @@ def head_of(node: s.Node, scope: Scope) -> Head | None:
         return None
     if densities.is_density(scope, named.name, fence):
         return Head(*densities.density(scope, named, fence)[:2])
+    arguments = (own.name for each in fence.items if (own := scope.survey.mention(each)))
+    if scope.parameters_of(named.name) not in ((), fence.items) and any(each != each.unmarked for each in arguments):
+        return None  # its value at an optimum
     is_function = len(fence.items) > 1 or named.name.letter in customs.FUNCTION
     if all(_is_parameter(item, scope, is_function) for item in fence.items) and not _is_array(named.name, scope):
         return Head(named.name, named.indices, fence.items)

@@ -12,7 +12,7 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
-from derivation.meaning.gradients import nabla, partial, primed, slope_at
+from derivation.meaning.gradients import is_of_a_product, nabla, partial, primed, slope_at
 from derivation.meaning.increments import increment
 from derivation.meaning.indices import integer
 from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, Mention, Name, items_of, letters_in
@@ -231,7 +231,7 @@ def _differentiated(reader: Reader, tokens: Tokens, variables: Sequence[s.Node],
     """What a derivative acts on: one function, or else the rest of the product."""
     if not tokens or isinstance(tokens[0], str):
         raise Unreadable("a derivative has nothing to act on")
-    scope = reader.scope
+    scope, is_nabla = reader.scope, is_nabla and not is_of_a_product(reader, tokens, variables)
     named, varied = (
         scope.survey.mention(tokens[0]),
         {name.stem for each in variables for name in scope.survey.names(each)},

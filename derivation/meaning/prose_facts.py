@@ -30,7 +30,6 @@ _GUIDING = frozenset(
         Quality.FUNCTION,
         Quality.DENSITY,
         Quality.NONLINEAR,
-        Quality.CONDITION_NUMBER,
     )
 )
 _TRAITS = frozenset(

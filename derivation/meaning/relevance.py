@@ -59,7 +59,7 @@ def shaping(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
     return tuple(each for each in standing(scope, names) if each.shapes_only)
 
 
-def _has_event(node: s.Node) -> bool:
+def has_event(node: s.Node) -> bool:
     """Whether it holds a probability such as P(X > a), which says nothing of a step that has none."""
     fences = (each for each in s.walk(node) if isinstance(each, s.Fence))
     return any(isinstance(item, s.Relation) for each in fences if each.open == "(" for item in each.items)
@@ -75,7 +75,7 @@ def with_conditions(scope: Scope, names: frozenset[Name], *, however_old: bool =
         if each not in plain
         and not isinstance(each.content, Attribution)
         and each.content.sign != "sim"
-        and (has_densities or not any(map(_has_event, each.nodes)))
+        and (has_densities or not any(map(has_event, each.nodes)))
         and (however_old or not scope.is_stale(each.place))
         and stems & _stems(scope.closure(scope.names_in(each)), scope)
     ][-_MOST_CONDITIONS:]

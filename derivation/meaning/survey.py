@@ -70,7 +70,8 @@ class Survey:
         if name.stem in self.families or (name, letter) in self.dimensions:
             is_family = letter not in customs.USUAL_INDEX and bool(self.written_under[Name(letter)])  # the h of W_{hx}
             return (letter.rstrip("'") in customs.POSSIBLE_INDEX and not is_family) or letter in self.sizes
-        return letter in customs.USUAL_INDEX and letter not in self.sizes
+        is_label = name.letter in customs.DEVIATION and not self.written_under[name.stem].isdisjoint(customs.POINT.set)
+        return letter in customs.USUAL_INDEX and letter not in self.sizes and not is_label  # sigma_n beside sigma_x
 
     def is_numbered_above(self, name: Name) -> bool:
         return name.letter in self.numbered_above

@@ -42,6 +42,8 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
     is_analytic = isinstance(node, s.Relation) and ("approx" in node.signs or not _OF_ANALYSIS.isdisjoint(s.walk(node)))
     if (is_analytic and _E in s.walk(node)) or items_of(node)[-2:] in ((s.Word("ln"), _E), (s.Word("log"), _E)):
         note(_E, "exponential")
+    if (s.Symbol("pi"), _E) in itertools.pairwise(items_of(node)):  # as in the entropy of a Gaussian
+        note(_E, "exponential")
     match node:
         case s.Script(s.Operator("nabla") | s.Word("min" | "max" | "argmin" | "argmax"), s.Node() as variable, _):
             note(variable, "varied")

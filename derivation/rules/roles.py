@@ -12,8 +12,9 @@ from derivation.meaning.learning import Head
 from derivation.meaning.names import as_relation
 from derivation.meaning.qualities import CAVEATS
 from derivation.meaning.readings import Goal
+from derivation.meaning.relevance import has_event
 from derivation.meaning.scope import Assumption, Scope, Statement
-from derivation.rules import probability, repairing, solutions, steps, stipulations
+from derivation.rules import probability, repairing, solutions, stationarity, steps, stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.conclusions import stipulated, upheld, weighed
 from derivation.rules.decisions import Decision, accused, given, undecided
@@ -35,10 +36,19 @@ _CONDITIONS = (Role.CONDITION, Role.CONSTRAINT)
 
 def decide(link: Link, scope: Scope, options: Options, premise: Statement | None = None) -> Decision:
     decision = _decided(link, scope, options, premise)
+    decision = replace(decision, scope=stationarity.with_derivative(link, decision.scope))
     valued = probability.with_worked_moment(link, decision.scope, decision)
     if valued is not decision.scope:  # it gives its subject a value, and says nothing obscure of its other symbols
         return replace(decision, scope=replace(valued, traits=scope.traits))
+    if decision.step.verdict.is_pass and _evaluates_an_integral(link):
+        return replace(decision, scope=stipulations.restated(link, decision.scope))
     return replace(decision, scope=probability.with_support(link, decision.scope))
+
+
+def _evaluates_an_integral(link: Link) -> bool:
+    """Whether it gives a closed form, on which later steps are judged sooner than on an integral or a tail."""
+    left, right = (s.Operator("int") in s.walk(x.node) or has_event(x.node) for x in (link.left, link.right))
+    return left and not (right or link.is_first) and link.statement.sign == "="
 
 
 def _decided(link: Link, scope: Scope, options: Options, premise: Statement | None) -> Decision:

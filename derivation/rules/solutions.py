@@ -2,27 +2,28 @@
 
 from dataclasses import replace
 
+from derivation import terms as t
 from derivation.judges import judge
 from derivation.meaning import customs
 from derivation.meaning.learning import Head, define, head_of
-from derivation.meaning.names import TWO, ZERO, Name, items_of, without_superscript
+from derivation.meaning.names import TWO, Name, without_superscript
 from derivation.meaning.optima import split_optimum
-from derivation.meaning.probability.worked_moments import is_worked_moment
 from derivation.meaning.readings import Goal
+from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.scope import Assumption, Definition, Scope, Statement
 from derivation.rules import steps, stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.conclusions import concluded
 from derivation.rules.decisions import Decision, undecided
-from derivation.rules.explanations.assertion import is_constrained, is_varied
 from derivation.rules.failure import Failure
 from derivation.rules.judging import Effort, judge_step
 from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.ruling import Level, rule_on
+from derivation.rules.sides import unknowns
+from derivation.rules.stationarity import is_constrained, stationary, written_derivative
 from derivation.syntax.latex import syntax as s
-from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Role
 
 _NEAR = 2  # paragraphs, of which words between two displays are one
@@ -51,15 +52,14 @@ def as_solution(head: Head, link: Link, scope: Scope, options: Options) -> Decis
         return None
     if name.arity and (name != unknown or link.role not in _DRAWING):
         return None
-    latest = [scope.names_in(each) for each in stipulations.equations(scope) if each.passing][-1:]
-    is_stated = bool(latest) and unknown in latest[0] and name not in latest[0] - {unknown}
+    stated = scope.names_in(latest) if (latest := _latest(scope)) else frozenset()
+    is_stated = unknown in stated and name not in stated - {unknown}
     if is_stated and name == unknown:
-        return _as_consequence(unknown, link, scope, options)
+        return _as_consequence(head, link, scope, options)
     symbol = link.statement.lhs if name.arity else s.Symbol(unknown.letter, unknown.font, unknown.accents)
     is_said = Role.CONDITION in link.cues.roles and link.role in _DRAWING
-    if not (
-        supposed := scope if is_stated else (is_said or not name.arity) and _stationary(symbol, unknown, link, scope)
-    ):
+    is_unknown = is_said or (not name.arity and (link.role in _DRAWING or link.statement.lhs != symbol))
+    if not (supposed := scope if is_stated else is_unknown and stationary(symbol, unknown, scope)):
         return None
     if name != unknown:
         words = f"{name.latex} is the {unknown.latex} that is solved for"
@@ -70,12 +70,13 @@ def as_solution(head: Head, link: Link, scope: Scope, options: Options) -> Decis
     failure = Failure(link, supposed, outcome, options.seed, is_solution=True)
     if not (is_stated or is_said or (name != unknown and link.role is not Role.DEFINITION)):
         return None
-    if is_stated or not (is_said and head_of(link.statement.lhs, scope)):
+    if not (is_stated or is_said):
         return _remarked_on(failure, scope, options)
     put_in = _by_substitution(head._replace(name=unknown), symbol, failure, scope)
     if put_in.passed:
-        return _upheld(link, scope, put_in, options, is_stated=False)
-    return _remarked_on(failure, scope, options) or _warned_of(unknown, link, scope, put_in, options)
+        return _upheld(link, scope, put_in, options, is_stated=is_stated)
+    remark = _remarked_on(failure, scope, options)
+    return remark if remark or is_stated else _warned_of(unknown, link, scope, put_in, options)
 
 
 def _upheld(link: Link, scope: Scope, outcome: Outcome, options: Options, *, is_stated: bool) -> Decision:
@@ -92,70 +93,61 @@ def _remarked_on(failure: Failure, scope: Scope, options: Options) -> Decision |
     return replace(decision, scope=after, ruling=ruling)
 
 
-def _as_consequence(unknown: Name, link: Link, scope: Scope, options: Options) -> Decision | None:
+def _as_consequence(head: Head, link: Link, scope: Scope, options: Options) -> Decision | None:
     """A name that "solving" draws from the equation just before is not being defined. If it holds, it is any step."""
-    if not (link.role is Role.CONSEQUENCE and link.is_alone and _is_just_stated(unknown, scope)):
+    if not (link.role is Role.CONSEQUENCE and link.is_alone and _is_just_stated(head.name, scope)):
         return None
     outcome = judge_step(Goal(link.statement), scope, seed=options.seed)
-    return _remarked_on(Failure(link, scope, outcome, options.seed, is_solution=True), scope, options)
+    failure = Failure(link, scope, outcome, options.seed, is_solution=True)
+    if outcome.result is not Result.FAILED:
+        return None
+    symbol = (
+        without_superscript(link.left.node)
+        if isinstance(link.left.node, s.Script) and link.left.node.sup == TWO
+        else link.left.node
+    )
+    return None if _by_substitution(head, symbol, failure, scope).passed else _remarked_on(failure, scope, options)
 
 
 def _by_substitution(unknown: Head, symbol: s.Node, failure: Failure, scope: Scope) -> Outcome:
-    """Whether the gradient vanishes at the written point, which may be one of many, or hard to solve for."""
-    link, (*others, condition) = failure.link, failure.scope.assumptions
-    assert isinstance(condition.content, Statement)
-    there = define(replace(scope, assumptions=tuple(others)), unknown, replace(link.statement, lhs=symbol), link.text)
-    return judge_step(Goal(condition.content), there, seed=failure.seed, effort=Effort.BRIEF)
+    """Whether the written point meets the latest equation. It may be one of several that do, or hard to solve for."""
+    link, equation = failure.link, _latest(failure.scope)
+    assert equation
+    assert isinstance(equation.content, Statement)
+    value = link.statement.rhs if head_of(link.statement.lhs, scope) else s.Root(link.statement.rhs)
+    others = tuple(each for each in failure.scope.assumptions if each is not equation)
+    there = define(replace(scope, assumptions=others), unknown, Statement(symbol, "=", value), link.text)
+    return judge_step(Goal(equation.content), there, seed=failure.seed, effort=Effort.BRIEF)
+
+
+def _latest(scope: Scope) -> Assumption | None:
+    return next((each for each in reversed(stipulations.equations(scope)) if each.passing), None)
 
 
 def _warned_of(unknown: Name, link: Link, scope: Scope, put_in: Outcome, options: Options) -> Decision | None:
-    """Where the notes have differentiated by the unknown, and that derivative is not zero at the written point."""
-    if put_in.result is not Result.FAILED or not (put_in.claim and put_in.reading) or put_in.reading.doubts:
+    """Where the derivative is not zero at the written point, and is surely the one that is meant."""
+    if put_in.result is not Result.FAILED or not (put_in.claim and put_in.reading) or is_constrained(unknown, scope):
         return None
-    if is_constrained(unknown, scope) or not (
-        is_varied(unknown, scope) and judge(put_in.claim, seed=options.seed).failed
-    ):
+    if any(each.gravity > Gravity.SLIGHT and each.gap is not Gap.NOTATION for each in put_in.reading.doubts):
+        return None
+    is_meant = written_derivative(unknown, scope) or _has_the_same_symbols(put_in.claim.goal, unknown)
+    if not (is_meant and judge(put_in.claim, seed=options.seed).failed):
         return None
     after = stipulations.provisional(scope, stipulations.stipulate(link, scope).scope)
     reason = f"the derivative by {unknown.latex} is not zero there"
     return replace(undecided(link, after, put_in, reason), warning=link.warning(Rule.FALSE_IDENTITY, reason))
 
 
+def _has_the_same_symbols(equation: t.Proposition, unknown: Name) -> bool:
+    """Whether the point that was put in is made of just the other symbols of the equation."""
+    points = [each for each in t.subterms(equation) if isinstance(each, t.Named) and each.name == unknown.latex]
+    rest = t.substitute(equation, {each: t.Var("", *each.shape) for each in points})
+    return bool(points) and unknowns(points[0]) == unknowns(rest)
+
+
 def _is_just_stated(unknown: Name, scope: Scope) -> bool:
     """Whether the latest equation stands just before, and does more than give the unknown a value."""
-    latest = [each for each in stipulations.equations(scope) if each.passing][-1]
+    latest = _latest(scope)
+    assert latest
     is_value = any((named := scope.survey.mention(side)) and named.name == unknown for side in latest.nodes)
     return scope.place.paragraph - latest.place.paragraph <= _NEAR and not is_value
-
-
-def _stationary(symbol: s.Node, unknown: Name, link: Link, scope: Scope) -> Scope | None:
-    """The scope with the condition that the latest objective in the unknown has no slope, which prose often skips."""
-    if link.role not in _DRAWING and link.statement.lhs == symbol:
-        return None
-    links = scope.survey.links_in(scope.place.section) if is_varied(unknown, scope) else ()
-    differentiated = {name for name, variable in links if variable == unknown}
-    objectives = [
-        found[0]
-        for name, found in scope.definitions.items()
-        if (name.letter in customs.OBJECTIVE or name.font in ("word", "density") or found[0].constraints == ())
-        and not (name.arity or (name.is_bold and found[0].constraints is None))
-        and (not scope.is_stale(found[0].place) or {name, name._replace(sup="'")} & differentiated)
-        and not is_worked_moment(found[0])
-        and scope.leads_to(found[0].body, unknown)
-    ]
-    if not objectives:
-        return None
-    body = max(objectives, key=lambda each: (each.place.paragraph, each.place.line or 0)).body
-    first, *rest = items_of(body)
-    objective = (
-        problem[1]
-        if (problem := split_optimum(body))
-        else rest[0]
-        if first == s.Word("exp") and len(rest) == 1
-        else body
-    )
-    if s.Operator("prod") in s.walk(objective):  # a likelihood is too small to solve for, unlike its logarithm
-        objective = s.Juxtaposition((s.Word("ln"), s.Fence("(", ")", (objective,))))
-    slope = s.Juxtaposition((s.Script(s.Operator("nabla"), symbol), s.Fence("(", ")", (objective,))))
-    condition = Assumption(Statement(slope, "=", ZERO), f"{unparse(slope)} = 0", scope.place, passing=True)
-    return replace(scope, assumptions=(*(each for each in scope.assumptions if not each.passing), condition))

@@ -169,7 +169,8 @@ def _is_solved_for(head: Head, link: Link, scope: Scope) -> bool:
         return False
     if learning.is_arrangement(head, body, scope):
         return False
-    if _is_normaliser(head.name, scope) and not (scope.survey.names(body) or link.cues.hedged):
+    is_lasting = (head.name.font == "density" and link.role is not Role.CONDITION) or _is_normaliser(head.name, scope)
+    if is_lasting and not (scope.survey.names(body) or link.cues.hedged or link.is_implied):
         return False
     is_number = is_numeral(body) and head.name.letter not in scope.survey.sizes
     is_unknown = is_fresh(head, scope) and _is_constrained(head, link, scope)
@@ -265,7 +266,11 @@ def restated(link: Link, scope: Scope) -> Scope:
         body = s.Juxtaposition((s.Fence("(", ")", (_exponential(s.Word("const")),)), s.Fence("(", ")", (body,))))
     head = learning.head_of(subject, scope)
     definition = learning.definition_for(head, scope) if head else None
-    is_own = definition.place.paragraph == scope.place.paragraph if definition else bool(head and head.parameters)
+    is_own = (
+        definition.place.paragraph == scope.place.paragraph
+        if definition
+        else bool(head and (head.parameters or head.name.font == "density"))
+    )
     is_own &= not link.is_first
     if head is None or not (logged or is_own or is_scaled) or learning.is_circular(head, body, scope):
         return scope

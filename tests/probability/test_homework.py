@@ -31,11 +31,17 @@ FOUND = {
     "a supposed shape": r"Suppose that $M$ and $N$ are square: $$(M N)^T = <N^T M^T|M^T N^T>.$$",
     "a variance": r"Let $$\ell(\sigma^2) = -n \log \sigma - \frac{R}{2 \sigma^2}$$ for a number $R > 0$. "
     r"Setting its derivative to zero gives $$\hat\sigma^2 = \frac{R}{<n|2n>}.$$",
+    "a value at an optimum": r"Let $g(u) = u^2 - 2 c u$ and $u^* = c$. Then $$g(u^*) = <-|>c^2.$$",
+    "given probabilities": r"We know $P(A) = 0.2$ and $P(B \mid A) = 0.5$. So $$r = P(B \mid A) P(A) = <0.1|0.2>.$$",
     "rounded terms": r"We get $$\sqrt{2} + \sqrt{3} \approx 1.414 + <1.732|1.832>.$$",
 }
 FLAGGED = {
     "an additive activation": r"Let $h$ be a nonlinear function. Then $$h(u - v) = <h(-v + u)|h(u) - h(v)>.$$",
     "a condition number": r"The condition number $\kappa(B)$ obeys, for $t > 0$, $$\kappa(t B) = <|t> \kappa(B).$$",
+    "a mode": r"Let $a > 1$ and $b, t > 0$, and $$p(t) \propto t^{a - 1} e^{-b t}.$$ The mode is $$t^* = <\frac{a - 1}{b}|\frac{b}{a}>.$$",
+    "an M-step": r"Let $$Q = \sum_{i=1}^n \sum_{k=1}^K w_{ik} (y_i - c_k)^2.$$ Then "
+    r"$$\frac{\partial Q}{\partial c_k} = -2 \sum_{i=1}^n w_{ik} (y_i - c_k).$$ "
+    r"Setting this to zero gives $$c_k = \frac{\sum_{i=1}^n w_{ik} y_i}{<\sum_{i=1}^n w_{ik}|n>}.$$",
     "a simplification": r"For $a, b > 0$ we get $$g = \frac{1}{a} + \frac{1}{b} = <\frac{a + b}{a b}|\frac{3}{a + b}>.$$",
 }
 
@@ -78,6 +84,22 @@ def test_an_incomplete_table_gives_no_moment(checked):
     report = checked(r"Let $P(Z = 1) = 0.25$ and $P(Z = 3) = 0.5$. Then $$E[Z] = 2.75.$$")
     assert report.steps[-1].verdict in ("given", "unread")
     assert not report.warnings
+
+
+def test_a_gradient_before_two_functions_is_of_their_product(checked):
+    text = r"Let $f(x) = x^T x$ and $g(x) = b^T x$. Then $$\nabla_x f(x) g(x) = 2 x g(x) <+ f(x) b|>.$$"
+    assert checked(text, 1).steps[-1].verdict.is_pass
+    assert checked(text, 2).steps[-1].verdict == "unread"
+    assert checked(r"$$\nabla_x (f(x) g(x)) = \nabla_x f(x) g(x) + f(x) \nabla_x g(x)$$").steps[-1].verdict.is_pass
+
+
+def test_a_function_of_the_condition_is_its_own_conditional_mean(checked):
+    assert checked(r"Let $h$ be a function. Then $E(h(S) \mid S) = h(S)$.").steps[-1].verdict.is_pass
+
+
+def test_one_of_many_stationary_points_passes(checked):
+    text = r"Let $L(w) = \|A w - b\|^2$. A minimiser is $$w^* = A^T (A A^T)^{-1} b.$$"
+    assert checked(text).steps[-1].verdict.is_pass
 
 
 def test_pi_is_still_the_number_beside_a_policy(checked):

@@ -15,7 +15,7 @@ from derivation.judges.crosscheck.models import models_of
 from derivation.judges.crosscheck.points import Role
 from derivation.judges.crosscheck.probability_space import highest_degree
 from derivation.judges.crosscheck.trial import OBSTACLES, Failure
-from derivation.terms import Claim
+from derivation.terms import Claim, ConditionalExpectation
 from numeric import floats
 
 
@@ -27,12 +27,18 @@ def fails_there_too(claim: Claim, failure: Failure) -> bool:
     return False
 
 
+def _conditions(case: Case) -> set[str]:
+    return {each.name for node in case.nodes if isinstance(node, ConditionalExpectation) for each in node.given}
+
+
 def _suits(case: Case, failure: Failure) -> bool:
     known, point = failure.case, failure.drawn.point
     if not (set(case.facts) <= set(known.facts) and set(case.symbols) <= point.sizes.keys()):
         return False
     if not case.is_random:
         return not known.is_random
+    if not _conditions(case) <= _conditions(known):  # only those repeat their values at that point
+        return False
     laws = point.space.laws
     has_gaussians = any(law.covariance is not None for law in laws.values())
     is_exact = not has_gaussians or highest_degree(case, laws) <= highest_degree(known, laws)

@@ -10,6 +10,7 @@ from dataclasses import replace
 from derivation import terms as t
 from derivation.meaning import customs, densities, operations, symbols
 from derivation.meaning.analysis.bound import function_of, infinity, point
+from derivation.meaning.analysis.letters import has_its_companion
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.derivatives import order_of
@@ -129,6 +130,7 @@ def _has_unknown_function(reader: Reader, tokens: Tokens) -> bool:
         and not isinstance(following.items[0] if following.items else None, s.Sum)
         and not (named.name in scope.definitions or densities.is_defined(scope, named, following))
         and named.name.letter not in ("Gamma", "Phi", "N", "B")
+        and not has_its_companion(scope, named.name.letter)
         for node in s.walk(_node(tokens))
         if isinstance(node, s.Juxtaposition)
         for item, following in zip(node.items, node.items[1:], strict=False)

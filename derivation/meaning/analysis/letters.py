@@ -9,9 +9,11 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Reader, scalar
 from derivation.meaning.names import Name
 from derivation.meaning.reasons import Gap, Gravity
+from derivation.meaning.scope import Scope
 from derivation.meaning.tokens import Readers, Taken, Tokens, fence_of, with_scripts
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
+from derivation.terms.distributions import LAWS
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,10 @@ def _of_numbers(name: str) -> Callable[..., t.Term]:
     return lambda *arguments: t.scalar_function(name, *arguments)
 
 
+def _standard_normal(x: t.Term) -> t.Term:
+    return LAWS["normal"].density(x, t.Constant(0), t.Constant(1))
+
+
 def _condition_number(matrix: t.Term) -> t.Term:
     invert = t.Inverse if matrix.shape.rows == matrix.shape.cols else t.PseudoInverse
     return t.Mul(t.Norm(matrix, "2"), t.Norm(invert(matrix), "2"))
@@ -42,10 +48,18 @@ LETTERS = {
     "Gamma": Letter("the gamma function", _of_numbers("gamma"), is_sure=True),
     "B": Letter("the beta function", _of_numbers("beta"), arity=2),
     "Phi": Letter("the standard normal distribution function", _of_numbers("Phi")),
+    "phi": Letter("the standard normal density", _standard_normal, beside="Phi"),
+    "varphi": Letter("the standard normal density", _standard_normal, beside="Phi"),
     "psi": Letter("the digamma function", _of_numbers("digamma"), beside="Gamma"),
     "kappa": Letter("the condition number", _condition_number, of_matrix=True, is_sure=True),
     "rho": Letter("the spectral radius", _spectral_radius, of_matrix=True, is_sure=True),
 }
+
+
+def has_its_companion(scope: Scope, letter: str) -> bool:
+    """Whether it is a letter such as phi, in notes that have the function Phi too."""
+    uses = scope.survey.uses[Name(LETTERS[letter].beside or "?")] if letter in LETTERS else set()
+    return "array" not in uses and not uses.isdisjoint(("called", "bracketed"))
 
 
 def _is_taken(reader: Reader, name: Name) -> bool:
@@ -65,7 +79,7 @@ def lettered_function(reader: Reader, tokens: Tokens, _: Readers) -> Taken | Non
         return None
     if len(fence.items) != letter.arity or set(fence.separators) - {","} or _is_taken(reader, name):
         return None
-    if letter.beside and not survey.uses[Name(letter.beside)]:
+    if letter.beside and not has_its_companion(reader.scope, name.letter):
         return None
     is_array = any(each.is_capital or each.is_bold for each in survey.names(fence))
     is_sum = isinstance(fence.items[0], s.Sum) and len(fence.items[0].terms) > 1

@@ -157,7 +157,16 @@ def manner(reader: Reader, head: s.Node) -> str:
     has_values = any(sub or any(isinstance(each, s.Relation) for each in given) for sub, given in moments)
     if is_told or densities_in(reader.scope, step) or (len(moments) > 1 and has_values):
         return reader.ask("densities in moments", None, {"by densities": NATURAL, "plain": PLAUSIBLE})
+    if len(moments) == 1 and not has_values and _averages_its_condition(reader, step):
+        return reader.ask("densities in moments", None, {"plain": NATURAL, "conditional": PLAUSIBLE})
     return "conditional" if len(moments) > 1 else "plain"
+
+
+def _averages_its_condition(reader: Reader, nodes: Sequence[s.Node]) -> bool:
+    """As E[g(Y) | Y] does."""
+    names = reader.scope.survey.names
+    parts = (parted(fence) for head, fence in calls_in(nodes) if function_at(reader, head, fence) in MOMENTS)
+    return any(names(operand) & names(each) for operands, given in parts for operand in operands for each in given)
 
 
 def _random_in(reader: Reader, operand: s.Node, given: Sequence[s.Node]) -> list[s.Node]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from derivation.meaning import densities, operations
+from derivation.meaning import customs, densities, operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, constant
 from derivation.meaning.names import CONSTANTS, ZERO, Mention, Name, items_of, letter_of
@@ -50,10 +50,23 @@ def named_law(scope: Scope, head: Mention, fence: s.Fence) -> tuple[Assumption, 
         if not isinstance(said, Statement) or said.sign != "sim" or scope.is_stale(assumption.place):
             continue
         own, law = scope.survey.mention(said.lhs), laws.law_in(said.rhs, is_sure=True)
-        if own and own.name.stem == named.name.stem and own.indices in ((), named.indices):
+        is_typical = (
+            own
+            and len(own.indices) == len(named.indices)
+            and all(letter_of(each) in customs.INDEX for each in own.indices)
+        )
+        if (
+            own
+            and own.name.stem == named.name.stem
+            and (own.indices in ((), named.indices) or (is_typical and not _has_index(scope, said.rhs)))
+        ):
             is_given = all(scope.survey.names(each) <= scope.survey.names(said.rhs) for each in conditions)
             return (assumption, law) if law and is_given and law.key != "categorical" else None
     return None
+
+
+def _has_index(scope: Scope, node: s.Node) -> bool:
+    return any(name.arity for name in scope.survey.names(node))
 
 
 def _density_law(scope: Scope, head: Mention, fence: s.Fence) -> tuple[Assumption, WrittenLaw] | None:

@@ -12,7 +12,7 @@ from derivation.meaning.definitions import expand
 from derivation.meaning.indices import integer, new_range
 from derivation.meaning.names import Name, bare, is_numeral, items_of, letter_of
 from derivation.meaning.probability import expectations, laws
-from derivation.meaning.probability.formula_laws import formula_for, weight_of, with_named_laws
+from derivation.meaning.probability.formula_laws import formula_for, names_in, weight_of, with_named_laws
 from derivation.meaning.probability.given_densities import is_by_formulas, named_law
 from derivation.meaning.probability.spellings import WrittenLaw
 from derivation.meaning.probability.supports import Ends, ends_of, integral, orders_in
@@ -26,6 +26,12 @@ _P = s.Symbol("P")
 _TAILS = {"<=": (0, False), "<": (1, False), ">": (0, True), ">=": (1, True)}  # how far before the bound, and if beyond
 
 
+def _holds(scope: Scope, end: s.Node, variable: Name) -> bool:
+    """The w of P(Z < w) is a plain number, although W is made from Z."""
+    names = names_in(scope, end)
+    return variable in names | scope.closure(names.intersection(scope.definitions))
+
+
 def _variable_of(scope: Scope, fence: s.Fence) -> tuple[s.Node, Name] | None:
     """The X of (X > a) or of (a < X < b)."""
     event = fence.items[0] if len(fence.items) == 1 else None
@@ -36,7 +42,7 @@ def _variable_of(scope: Scope, fence: s.Fence) -> tuple[s.Node, Name] | None:
     if (
         named is None
         or named.powers
-        or any(scope.leads_to(each, named.name) for each in event.sides if each != variable)
+        or any(_holds(scope, each, named.name) for each in event.sides if each != variable)
     ):
         return None
     return variable, named.name

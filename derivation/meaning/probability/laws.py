@@ -69,10 +69,11 @@ def said_law(scope: Scope, subject: s.Node, key: str, values: Sequence[s.Node | 
     items = [
         item for each in values if each for item in (each.items if isinstance(each, s.Sequence | s.Fence) else (each,))
     ]
+    items = items[: len(LAWS[key].parameters) if key and len(values) > 1 else None]  # "with rate a and M = ..."
     law: s.Node = s.Juxtaposition(
         (s.Word(key.capitalize()), s.Fence("(", ")", tuple(items), (",",) * (len(items) - 1)))
     )
-    law, subject = law if key else items[0] if items else s.Empty(), typical_member(subject)
+    law, subject = law if key or not items else items[0], typical_member(subject)
     is_of_a_set = any(isinstance(each, s.Fence) and each.open == "{" for each in values)
     named, written = scope.survey.mention(subject), law_in(law)
     if is_of_a_set or not (named and written) or written.point or named.name in scope.definitions:

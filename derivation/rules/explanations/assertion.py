@@ -5,19 +5,20 @@ from dataclasses import replace
 from derivation import terms as t
 from derivation.judges import plausible
 from derivation.meaning import learning
-from derivation.meaning.names import Name, is_numeral
+from derivation.meaning.names import ZERO, is_numeral
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
-from derivation.meaning.scope import Scope
+from derivation.meaning.scope import Assumption, Scope, Statement
 from derivation.rules import forms, stipulations
 from derivation.rules.failure import Evidence, Failure
 from derivation.rules.judging import Effort, judge_step
 from derivation.rules.sides import sides_of, unknowns
+from derivation.rules.stationarity import is_constrained, written_derivative
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality, Role
 
 _IMPLICIT = (t.Opaque, t.Activation, t.Density, t.Expectation, t.Covariance, t.Derivative, t.Optimum, t.UpToConstant)
-_RESTRICTING = (Quality.UNIT, Quality.SUMS_TO_ONE, Quality.ORTHOGONAL, Quality.ORTHONORMAL_COLUMNS)
+_NEAR = 2  # paragraphs
 _OPERATORS = (t.Sum, t.Product, t.Integral, t.Limit, t.Series, t.Inverse, t.Det, t.Trace, t.Norm, t.Vec, t.Eigenvalue)
 
 
@@ -25,6 +26,7 @@ def evidence(failure: Failure) -> Evidence:
     link, claim = failure.link, failure.claim
     sides = (link.left.node, link.right.node)
     has_unknowns = bool(failure.left | failure.right)
+    solves, rewrites = _solves_for_zero(failure), _rewrites_numbers(failure)
     return {
         "it is inline": not link.formula.display,
         "it is a link of a chain": not link.is_alone,
@@ -34,7 +36,7 @@ def evidence(failure: Failure) -> Evidence:
         "a word calls it a fact": link.role is Role.CLAIM,
         "a word calls it a consequence": link.role is Role.CONSEQUENCE,
         "it is put as a solution": failure.is_solution,
-        "words say that it makes a known derivative zero": _solves_for_zero(failure),
+        "words say that it makes a known derivative zero": solves,
         "it solves a recent definition for one of its symbols": _rearranges(failure),
         "it is an inequality": link.statement.sign not in ("=", "propto"),
         "it has no unknown": not has_unknowns,
@@ -52,7 +54,7 @@ def evidence(failure: Failure) -> Evidence:
         "it is a law of probability": _is_law(failure),
         "it works out a sum, an integral or a matrix function": forms.works_out(claim, *_OPERATORS),
         "it opens brackets": forms.opens_brackets(claim),
-        "it rewrites a formula of numbers that nothing constrains": _rewrites_numbers(failure),
+        "it rewrites a formula of numbers that nothing constrains": rewrites,
         "it compares two optima": all(isinstance(side, t.Optimum) for side in sides_of(claim)),
         "it evaluates definitions that were just given": failure.is_worked,
         "its unknowns were all declared nearby": failure.is_declared,
@@ -60,7 +62,7 @@ def evidence(failure: Failure) -> Evidence:
             failure.scope.recent_trait(name, Quality.ARBITRARY) for name in failure.goal.names(failure.scope)
         ),
         "its symbols are all new": link.has_new_symbols and not (failure.has_moved_on and _is_offhand(failure)),
-        "a symbol of it stands in an undecided step": link.has_undecided_symbols,
+        "a symbol of it stands in an undecided step": link.has_undecided_symbols and not (solves or rewrites),
     }
 
 
@@ -78,7 +80,11 @@ def _is_moment_of_a_law(failure: Failure) -> bool:
     """Whether it gives a moment of one variable with a named law, in that law's parameters."""
     left, stated = sides_of(failure.claim)[0], t.subterms(failure.claim.whole)
     laws = [each for each in stated if isinstance(each, t.Normal | t.Distributed) and each.args[0] in t.variables(left)]
-    is_moment = isinstance(left, t.Expectation | t.Covariance) and failure.link.statement.sign == "="
+    is_settled = bool(failure.right) or len(failure.left) == 1 == len({x for law in laws for x in t.unknown_names(law)})
+    is_moment = isinstance(left, t.Expectation | t.Covariance) or (
+        is_settled and t.holds_any(left, t.Expectation, t.Covariance)
+    )
+    is_moment &= failure.link.statement.sign == "="
     return is_moment and len(laws) == 1 and failure.left | failure.right <= t.unknown_names(laws[0])
 
 
@@ -104,36 +110,32 @@ def _rewrites_numbers(failure: Failure) -> bool:
     )
 
 
-def is_constrained(name: Name, scope: Scope) -> bool:
-    """Whether the notes restrict it by more than a bound, so that its gradient need not vanish at an optimum."""
-    problems = (found[0] for found in scope.definitions.values() if found[0].constraints)
-    said = (each for each in scope.assumptions if name.stem in {own.stem for own in scope.names_in(each)})
-    return any(not scope.is_stale(each.place) for each in problems) or any(
-        each.quality in _RESTRICTING or (each.is_stated and not any(map(scope.survey.mention, each.nodes)))
-        for each in said
-    )
-
-
-def is_varied(name: Name, scope: Scope) -> bool:
-    """Whether the section differentiates by it, as in dL/dw or L'(w)."""
-    survey, section = scope.survey, scope.place.section
-    has_prime = any(own.sup == "'" and variable == name for own, variable in survey.links_in(section))
-    return has_prime or "varied" in survey.uses_by_section[section][name]
-
-
 def _solves_for_zero(failure: Failure) -> bool:
-    """Whether it follows "setting this to zero", in the symbols of an objective that is new or was differentiated."""
+    """Whether it follows "setting this to zero" or a chain from a derivative to 0, in that derivative's symbols."""
     link, scope = failure.link, failure.scope
-    if not (failure.is_solution and Role.CONDITION in link.cues.roles):
+    if not failure.is_solution or any(each.gravity > Gravity.SLIGHT for each in failure.reading.doubts):
         return False
-    if any(each.gravity > Gravity.SLIGHT for each in failure.reading.doubts):
-        return False
-    slopes = (fact.proposition for fact in failure.claim.facts if t.holds_any(fact.proposition, t.Derivative))
     names = [name.unmarked for name in scope.survey.names(link.left.node)]
     if Role.CONSTRAINT in link.cues.roles or any(is_constrained(name, scope) for name in names):
         return False
-    is_differentiated = any(is_varied(name, scope) for name in names)
-    return (is_differentiated or link.has_new_symbols) and any(failure.right <= unknowns(each) for each in slopes)
+    chains = {each.text for each in stipulations.equations(scope)[-1:] if _ends_a_derivative(each, scope)}
+    is_said = Role.CONDITION in link.cues.roles and (
+        link.has_new_symbols or any(written_derivative(each, scope) for each in names)
+    )
+    slopes = (
+        fact.proposition
+        for fact in failure.claim.facts
+        if fact.text in chains or (is_said and t.holds_any(fact.proposition, t.Derivative))
+    )
+    return any(failure.right <= unknowns(each) for each in slopes)
+
+
+def _ends_a_derivative(equation: Assumption, scope: Scope) -> bool:
+    said = equation.content
+    is_near = scope.place.paragraph - equation.place.paragraph <= _NEAR
+    return (
+        isinstance(said, Statement) and said.rhs == ZERO and is_near and scope.survey.varies(said.subject or said.lhs)
+    )
 
 
 def _holds_fixed(failure: Failure) -> bool:

@@ -85,7 +85,6 @@ class Quality(StrEnum):
     FUNCTION = "function"
     DENSITY = "density"
     NONLINEAR = "nonlinear"
-    CONDITION_NUMBER = "condition number"
     FIXED = "held fixed"  # under derivatives and expectations, even where it has a definition
     NORMALISING = "normalising"
     DEPENDENT = "dependent"  # on `of`, or on something that is not named

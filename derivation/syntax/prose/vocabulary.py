@@ -121,7 +121,7 @@ NOUNS = {
         Q.FUNCTION,
         Q.NONLINEAR,
     ),
-    r"condition numbers?|条件数": (Q.CONDITION_NUMBER,),
+    r"condition numbers?": (),  # which is a function of a matrix, and no number
     r"jacobians?(?: matri(?:x|ces))?|雅可比矩阵": (Q.MATRIX,),
     r"noises?|噪声": (Q.RANDOM,),
     r"eigen[- ]?vectors?|特征向量": (Q.EIGENVECTOR,),
@@ -233,7 +233,7 @@ ROLES = {
     r"(?:set|sets|setting|equat(?:e|ing)|put(?:ting)?|mak(?:e|ing))\b[^.;]{0,80}? (?:to|equals?) (?:zero|0)"
     r"|(?:derivative|gradient)s?\b[^.;]{0,40}? (?:vanish(?:es)?|(?:is|be|are|equals?|to) (?:zero|0))"
     r"|(?:first[- ]order|optimality|stationarity|kkt|necessary) conditions?|(?:stationary|critical) points?"
-    r"|(?:vanishes|is zero|(?:min|max)imi[sz]ed) at(?=:? ◆)|(?:min|max)imi[sz]er is"
+    r"|(?:vanishes|is zero|(?:min|max)imi[sz]ed) (?:at|by)(?=:? ◆)|(?:(?:min|max)imi[sz]er|mode) is"
     r"|normal equations?|at (?:the|an?) (?:optimum|minimum|maximum)|eigen(?:value|vector)? (?:equation|problem)"
     r"|(?:[令让置]|使(?!用))[^。；]{0,40}?(?:为|等于) ?(?:零|0)|(?:导数?|梯度)(?:为|等于) ?(?:零|0)|置零"
     r"|正规方程|驻点|极值点": Role.CONDITION,

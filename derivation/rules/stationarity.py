@@ -1,0 +1,94 @@
+"""Which derivative the words "setting it to zero" mean: the one that was written last, or that of the objective."""
+
+from dataclasses import replace
+
+from derivation.meaning import customs
+from derivation.meaning.derivatives import leibniz
+from derivation.meaning.names import ZERO, Name, bare, items_of
+from derivation.meaning.optima import split_optimum
+from derivation.meaning.scope import Assumption, Definition, Scope, Statement
+from derivation.rules.links import Link
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+from derivation.syntax.prose.cues import Quality
+
+_RESTRICTING = (Quality.UNIT, Quality.SUMS_TO_ONE, Quality.ORTHOGONAL, Quality.ORTHONORMAL_COLUMNS)
+
+
+def _variable_of(derivative: s.Node) -> s.Node | None:
+    """Of a side that is one first derivative: a Leibniz fraction, a gradient with a subscript, or f'(x)."""
+    head, *rest = items_of(derivative)
+    if found := leibniz(head):
+        return found[1][0] if len(found[1]) == 1 and (found[0] is None or not rest) else None
+    match head, rest:
+        case s.Script(s.Operator("nabla"), variable, None), [_, *_]:
+            return variable
+        case s.Script(_, _, s.Label("'")), [s.Fence("(", ")", (variable,))]:
+            return variable
+    return None
+
+
+def _label(variable: Name) -> Name:
+    """A name that no formula can write."""
+    return Name(f"the derivative by {variable.latex}", "density", arity=variable.arity)
+
+
+def with_derivative(link: Link, scope: Scope) -> Scope:
+    """Keeps the derivative that a display opens with, for a later solution."""
+    side = link.statement.lhs
+    variable = _variable_of(side) if link.is_first and link.formula.display and link.statement.sign == "=" else None
+    if not (variable and (named := scope.survey.mention(variable))):
+        return scope
+    return scope.defining(Definition(_label(named.name), (), (variable, variable), side, link.left.latex, scope.place))
+
+
+def written_derivative(unknown: Name, scope: Scope) -> Definition | None:
+    found = next(iter(scope.definitions.get(_label(unknown), ())), None)
+    return found if found and not scope.is_stale(found.place) else None
+
+
+def is_constrained(name: Name, scope: Scope) -> bool:
+    """Whether the notes restrict it by more than a bound, so that its gradient need not vanish at an optimum."""
+    problems = (found[0] for found in scope.definitions.values() if found[0].constraints)
+    said = (each for each in scope.assumptions if name.stem in {own.stem for own in scope.names_in(each)})
+    return any(not scope.is_stale(each.place) for each in problems) or any(
+        each.quality in _RESTRICTING or (each.is_stated and not any(map(scope.survey.mention, each.nodes)))
+        for each in said
+    )
+
+
+def _objective(unknown: Name, scope: Scope) -> Definition | None:
+    objectives = (
+        found[0]
+        for name, found in scope.definitions.items()
+        if (name.letter in customs.OBJECTIVE or name.font in ("word", "density") or found[0].constraints == ())
+        and not (name.arity or (name.is_bold and found[0].constraints is None) or scope.is_stale(found[0].place))
+        and found[0].head
+        and scope.leads_to(found[0].body, unknown)
+    )
+    return max(objectives, key=lambda each: (each.place.paragraph, each.place.line or 0), default=None)
+
+
+def _gradient(objective: Definition, symbol: s.Node) -> s.Node:
+    """A product of probabilities is too small to solve for, so its logarithm stands for it."""
+    body = problem[1] if (problem := split_optimum(objective.body)) else objective.body
+    body = items_of(body)[-1] if objective.up_to_a_factor else body
+    first, *rest = items_of(bare(body))
+    if first == s.Word("exp") and len(rest) == 1:
+        body = rest[0]
+    elif objective.up_to_a_factor or s.Operator("prod") in s.walk(body):
+        body = s.Juxtaposition((s.Word("ln"), s.Fence("(", ")", (body,))))
+    return s.Juxtaposition((s.Script(s.Operator("nabla"), symbol), s.Fence("(", ")", (body,))))
+
+
+def stationary(symbol: s.Node, unknown: Name, scope: Scope) -> Scope | None:
+    """The scope with the condition that the derivative is zero, which prose often skips."""
+    written, objective = written_derivative(unknown, scope), _objective(unknown, scope)
+    if written and (objective is None or objective.place.paragraph <= written.place.paragraph):
+        slope = written.body
+    elif objective:
+        slope = _gradient(objective, symbol)
+    else:
+        return None
+    condition = Assumption(Statement(slope, "=", ZERO), f"{unparse(slope)} = 0", scope.place, passing=True)
+    return replace(scope, assumptions=(*(each for each in scope.assumptions if not each.passing), condition))
