@@ -104,5 +104,8 @@ def _key(reader: Reader, node: s.Node) -> Hashable:
 
 def _copied(progress: Progress) -> Progress:
     """With tables of its own, but the same sizes."""
-    values = {each.name: getattr(progress, each.name) for each in fields(progress)}
-    return replace(progress, **{name: copy(own) for name, own in values.items() if isinstance(own, dict | list | set)})
+    copied = copy(progress)
+    for each in fields(progress):
+        if isinstance(own := getattr(progress, each.name), dict | list | set):
+            setattr(copied, each.name, copy(own))
+    return copied

@@ -83,11 +83,14 @@ class Survey:
         if type(node) not in _MAY_BE_NAMES:
             return None
         key = node, node.span  # the indices and powers of a mention keep their own positions
-        if (found := self._mentions.get(key, False)) is False:
-            found = mention(node, self)
-            if found and isinstance(number := getattr(node, "sub", None), s.Number) and self._counts_past_ten(found):
-                found = found._replace(name=found.name._replace(arity=1), indices=(number,))
-            self._mentions[key] = found
+        try:
+            return self._mentions[key]
+        except KeyError:
+            pass
+        found = mention(node, self)
+        if found and isinstance(number := getattr(node, "sub", None), s.Number) and self._counts_past_ten(found):
+            found = found._replace(name=found.name._replace(arity=1), indices=(number,))
+        self._mentions[key] = found
         return found
 
     def _counts_past_ten(self, named: Mention) -> bool:

@@ -34,7 +34,7 @@ class Rule(StrEnum):
     MISSING_INDEX = "missing-index"
     BROKEN_PATTERN = "broken-pattern"
     UNCHANGED_COPY = "unchanged-copy"
-    STRAY_SYMBOL = "stray-symbol"
+    WRONG_VARIABLE = "wrong-variable"
     MISPLACED_SIGN = "misplaced-sign"
     MISSING_ARG = "missing-arg"
     MISQUOTED_FORMULA = "misquoted-formula"
@@ -62,46 +62,36 @@ class Rule(StrEnum):
 UNWEIGHED = {
     Rule.UNUSED_INDEX: (
         "a warning",
-        r"A sum, product or integral never uses its variable while its terms have another that nothing explains, as "
-        r"in `\sum_i x_j` or `\int f(z) dx`, or it binds one letter twice, as in `\sum_i \sum_i a_{ij}`.",
+        r"A sum or product never uses its index while its terms have another that nothing explains, as in "
+        r"`\sum_i x_j`, or it binds one letter twice, as in `\sum_i \sum_i a_{ij}`.",
     ),
     Rule.WRONG_LIMIT: (
         "a warning",
         r"A mean divides by one size and sums to another, as in `\frac{1}{n} \sum_{i=1}^m`; a sum ends at its own "
-        "index; a limit or a divisor changes its letter within a chain; or a lone n stands among sums and lists that "
-        "end at N.",
+        "index; or a lone n stands among sums and lists that end at N.",
     ),
     Rule.STRAY_INDEX: (
         "a warning",
-        r"One side is a name with an index that the other sums over, as in `\sum_j a_{ij} = b_j`, or has j in place "
-        r"of. Or the left side lacks an index that is free under a sum, the exponent of a rate, or an x that stands "
-        r"under `\sum_{x'}`.",
+        r"One side is a name with an index that the other sums over, as in `\sum_j a_{ij} = b_j`; or an index is free "
+        "under a sum, and the left side lacks it.",
     ),
-    Rule.MISSING_INDEX: (
-        "a warning",
-        r"Data stands bare once under a sum that numbers it elsewhere; the noise of `y_i = f(x_i) + \epsilon` has no "
-        "index; or `s_t` is given in terms of `s_t`, in notes that count their steps.",
-    ),
+    Rule.MISSING_INDEX: ("a warning", "A symbol stands bare once, under a sum that numbers it elsewhere."),
     Rule.BROKEN_PATTERN: (
         "a warning",
-        "One index or letter is out of step in a list with dots, a matrix of entries, the coefficients of a model or "
-        "the left sides of a display, as in `a_0 + a_1 x + a_1 x^2`.",
+        r"A list with dots numbers two symbols alike, but not at its end, as in `c_1 x_1 + \dots + c_m x_n`.",
     ),
     Rule.UNCHANGED_COPY: (
         "a warning",
-        "Two like equations side by side give one name two values, or two numbered names the same one; a term with "
-        "an index is added to, taken from or divided by itself; or an independence names one variable twice.",
+        "Two like equations side by side give one name two values; or a term with an index is added to, taken from "
+        "or divided by itself.",
     ),
-    Rule.STRAY_SYMBOL: (
+    Rule.WRONG_VARIABLE: (
         "a warning",
-        "A function has another variable in place of its argument, as in `f(u) = x^2`; a chain rule has no "
-        'derivative by its variable; or "where" explains a symbol that the display lacks, while a like one in it is '
-        "explained nowhere.",
+        "A derivative is worked out, or put as a product of derivatives, and none of those is by its variable.",
     ),
     Rule.MISPLACED_SIGN: (
         "a warning",
-        r"A sign, a comma or a bracket is missing, doubled or out of place: `b_0 + b_1 x b_2 z`, `a - -b`, "
-        r"`\arg\min_w = L(w)`, `a + (b = c)`, `(\max(u), 0)`, `\text{Beta}(2, 0,5)` or `\log[\log a + \log b]`.",
+        r"A relation sign parts an operator from its operand, as in `\hat w = \arg\min_w = L(w)`.",
     ),
     Rule.MISSING_ARG: (
         "a warning",
@@ -110,7 +100,7 @@ UNWEIGHED = {
     Rule.MISQUOTED_FORMULA: (
         "a warning",
         "Its left side, or the words before it, name a well-known formula, and it is no usual form but is one sign, "
-        "power, term, factor or bracket from one. "
+        "number, power, term, factor or bracket from one. "
         "`derivation/rules/proofreading/standard/table.py` lists those formulas.",
     ),
     Rule.WORKED_EXAMPLE: (

@@ -9,7 +9,6 @@ from derivation.meaning.sums import bound_letters, operator_of
 from derivation.syntax.latex import syntax as s
 
 _BINDING_WORDS = frozenset(("min", "max", "argmin", "argmax", "sup", "inf", "lim", "limsup", "liminf", "plim"))
-RATES = frozenset(("alpha", "beta", "delta", "gamma", "lambda", "rho"))  # a letter above one is a power
 _DERIVATIVES = ("nabla", "partial")
 
 

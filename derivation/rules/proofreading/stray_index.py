@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from derivation.meaning import customs
 from derivation.meaning.names import Mention, letters_in
-from derivation.rules.proofreading.letters import RATES, Place, Use, index_of, is_sum, letters_under
+from derivation.rules.proofreading.letters import Place, Use, index_of, is_sum, letters_under
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -15,10 +15,9 @@ from derivation.syntax.latex import unparse
 
 def stray_indices(written: Written, _: Notes) -> Iterator[Suspicion]:
     for equation in written.equations:
-        if any(isinstance(node, s.Script) for node in written.nodes) and not any(map(_hides_a_binder, equation.sides)):
+        if written.has_sums and not any(map(_hides_a_binder, equation.sides)):
             for first, second in (equation.sides[:2], equation.sides[1::-1]):
                 yield from _summed_away(first, second, written)
-            yield from _exchanged(equation.sides[0], equation.sides[1], written)
             yield from _unexplained(equation, written)
 
 
@@ -35,31 +34,16 @@ def _summed_away(name: s.Node, other: s.Node, written: Written) -> Iterator[Susp
             return
 
 
-def _exchanged(name: s.Node, value: s.Node, written: Written) -> Iterator[Suspicion]:
-    """A name has the index i and its value has none, but has j in its place: a new j, or one j too many."""
-    named, uses = written.survey.mention(name), list(written.uses_in(value))
-    if named is None or written.survey.mention(value) or not (own := _index_letters(named)) & {"i", "j"}:
-        return
-    for lost, other in (("i", "j"), ("j", "i")):
-        found = [use for use in uses if use.letter == other and use.is_free and _is_index(use, written)]
-        is_ranged = any(use.place is Place.OPERAND for use in written.letters.get(other, ())) and other not in own
-        if lost in own and len(found) > (other in own) and not (is_ranged or any(use.letter == lost for use in uses)):
-            yield Suspicion(
-                value, f"{unparse(name)} has the index {lost}, but the right side has {other} and no {lost}"
-            )
-
-
 def _index_letters(named: Mention | None) -> set[str]:
     return {letter for index in (named.indices if named else ()) for letter in letters_in(index)}
 
 
 def _unexplained(equation: s.Statement, written: Written) -> Iterator[Suspicion]:
-    """A letter of the later sides that stands nowhere else in the formula, and that no sum binds."""
+    """An index under a sum of the later sides, which no sum binds and which stands nowhere else in the formula."""
     subject, *others = equation.sides
     first, later = list(written.uses_in(subject)), list(written.uses_in(*others))
     if any(use.sums and use.is_free and _is_index(use, written) for use in first):
         return
-    is_numbered = bool(_index_letters(written.survey.mention(subject)))
     ranges = {use.letter for use in (*first, *later) if use.place is Place.LIMIT and not index_of(use.owner or subject)}
     for letter in dict.fromkeys(use.letter for use in later if use.is_free and use.letter not in ranges):
         free = [use for use in written.letters[letter] if use.is_free]
@@ -68,10 +52,6 @@ def _unexplained(equation: s.Statement, written: Written) -> Iterator[Suspicion]
         use = next((each for each in free if _is_index(each, written)), free[0])
         if _is_index(use, written) and all(each.sums and each.place is Place.SUBSCRIPT for each in free):
             yield Suspicion(use.symbol, f"no sum binds the index {letter} here, and the left side has no {letter}")
-        elif len(free) == 1 and is_numbered and _is_exponent(use, written):
-            yield Suspicion(use.symbol, f"no sum binds the exponent {letter}, and the left side has no {letter}")
-        elif len(free) == 1 and _lacks_its_prime(use):
-            yield Suspicion(use.symbol, f"the sum runs over {letter}', and this {letter} stands nowhere else")
 
 
 def _is_index(use: Use, written: Written) -> bool:
@@ -84,22 +64,6 @@ def _is_index(use: Use, written: Written) -> bool:
         return False
     named = written.survey.mention(use.owner) if use.owner else None
     return use.letter in _index_letters(named)
-
-
-def _is_exponent(use: Use, written: Written) -> bool:
-    """Whether it is a letter that sums run over, as the power of a rate."""
-    power = use.owner
-    is_power = isinstance(power, s.Script) and power.sup is use.symbol and power.sub is None
-    is_rate = isinstance(power, s.Script) and getattr(power.base, "letter", "") in RATES
-    return is_power and is_rate and use.letter in customs.CASE_INDEX and use.letter in written.survey.indices
-
-
-def _lacks_its_prime(use: Use) -> bool:
-    r"""Whether it is the x of `\sum_{x'} x p(x')`. In `p(x' | x)` it is a condition."""
-    if use.place is not Place.OPERAND or not any(f"{use.letter}'" in letters_under(each) for each in use.sums):
-        return False
-    calls = (each for each in s.walk(use.side) if isinstance(each, s.Fence) and len(each.items) > 1)
-    return not any(item is use.node for call in calls for item in call.items)
 
 
 def _hides_a_binder(side: s.Node) -> bool:

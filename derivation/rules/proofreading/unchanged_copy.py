@@ -18,26 +18,20 @@ def unchanged_copies(written: Written, _: Notes) -> Iterator[Suspicion]:
             yield from _of_neighbours(one, other, written)
     if len(written.statements) == 1 and len(written.sides) <= 2 and not written.statements[0].continues:
         yield from _of_operands(written)
-        yield from _of_an_independence(written.statements[0])
 
 
 def _of_neighbours(one: s.Statement, other: s.Statement, written: Written) -> Iterator[Suspicion]:
+    """Rows that all have one left side are a derivation, and numbers side by side are alternatives."""
     (name, value), (next_name, next_value) = one.sides, other.sides
-    names, values = changed_leaves(name, next_name), changed_leaves(value, next_value)
-    if names is None or values is None or not _subscripts(name):
+    if name != next_name or not _subscripts(name) or not (changes := changed_leaves(value, next_value)):
         return
-    is_alternative = isinstance(value, s.Number) and all(each.sides[0] == name for each in written.statements)
-    is_list = len(written.statements) == 2 or any(each.sides[0] != name for each in written.statements)
-    is_named = written.survey.mention(name) or other.join != s.Join.ROW
-    if not names and values and is_named and not is_alternative and (is_list or other.join != s.Join.ROW):
-        if not _are_substituted(values, written):
-            yield Suspicion(next_name, f"{unparse(name)} is given two values, one after the other")
-    elif len(names) == 1 and not values:
-        old, new = names[0]
-        kept = [each for each in _subscripts(next_value) if each == old]
-        if kept and new not in s.walk(value) and isinstance(old, s.Number):
-            message = f"{unparse(next_name)} is given the same value as {unparse(name)}, with the index {unparse(old)}"
-            yield Suspicion(kept[-1], message, new)
+    has_others = any(each.sides[0] != name for each in written.statements)
+    is_derivation = other.join == s.Join.ROW and not (
+        written.survey.mention(name) and (has_others or len(written.statements) == 2)
+    )
+    is_alternative = isinstance(value, s.Number) and not has_others
+    if not (is_derivation or is_alternative or _are_substituted(changes, written)):
+        yield Suspicion(next_name, f"{unparse(name)} is given two values, one after the other")
 
 
 def _are_substituted(changes: list[tuple[s.Node, s.Node]], written: Written) -> bool:
@@ -57,15 +51,6 @@ def _of_operands(written: Written) -> Iterator[Suspicion]:
             is_numbered = any(isinstance(each, s.Number) for each in indices)
             if is_numbered or written.survey.mention(operands[0]):
                 yield Suspicion(operands[1], f"{unparse(operands[0])} stands twice, with the same index")
-
-
-def _of_an_independence(statement: s.Statement) -> Iterator[Suspicion]:
-    if [each.name for each in statement.signs] == ["perp"] and isinstance(given := statement.sides[1], s.Sequence):
-        variables = [statement.sides[0], *given.items]
-        twice = (
-            each for at, each in enumerate(variables) if each in variables[at + 1 :] and not isinstance(each, s.Dots)
-        )
-        yield from (Suspicion(each, f"{unparse(each)} stands twice in one statement of independence") for each in twice)
 
 
 def _subscripts(node: s.Node) -> list[s.Node]:

@@ -1,16 +1,14 @@
-r"""Sums, products and integrals whose variable does nothing: `\sum_i x_j`, `\sum_i \sum_i a_{ij}`, `\int f(z) dx`."""
+r"""Sums and products whose index does nothing: `\sum_i x_j`, and `\sum_i \sum_i a_{ij}`."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from derivation.meaning import customs
-from derivation.meaning.names import items_of, letter_of
+from derivation.meaning.names import items_of
 from derivation.meaning.sums import operator_of
 from derivation.rules.proofreading.letters import Place, Use, index_of
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
 from derivation.syntax.latex import syntax as s
-from derivation.syntax.latex import unparse
 
 _NOUNS = {"sum": "sum", "prod": "product"}
 
@@ -18,7 +16,6 @@ _NOUNS = {"sum": "sum", "prod": "product"}
 def unused_indices(written: Written, _: Notes) -> Iterator[Suspicion]:
     for product in (node for node in written.nodes if isinstance(node, s.Juxtaposition)):
         yield from _bound_twice(product)
-        yield from _never_integrated(product)
     for statement in written.statements:
         if written.has_sums and not statement.continues:
             yield from _never_used(statement, written)
@@ -42,7 +39,7 @@ def _never_used(statement: s.Statement, written: Written) -> Iterator[Suspicion]
         id(items_of(node.terms[0])[0]) for node in written.nodes if id(node) in divisors and isinstance(node, s.Sum)
     }
     for head, index, body in idle:
-        strays = {use.letter for use in body if _may_count(use, index, written)}
+        strays = {use.letter for use in body if _is_index(use, written)}
         if id(head) not in divisors:
             uses = {letter: written.letters[letter] for letter in strays}
             strays = {letter for letter in strays if all(_is_unexplained(use, inside, body) for use in uses[letter])}
@@ -63,7 +60,7 @@ def _idle_sums(statement: s.Statement, written: Written) -> Iterator[tuple[s.Scr
     for key, head in heads.items():
         if (index := index_of(head)) and all(use.symbol.letter != index.letter for use in bodies[key]):
             words = (node for node in s.walk(bodies[key][0].side) if isinstance(node, s.Word))
-            if not any(_is_letter(word, index) for word in words):
+            if not any(len(word.text) < 3 and index.letter in word.text for word in words):  # a letter set as text
                 yield head, index, bodies[key]
 
 
@@ -72,39 +69,7 @@ def _is_unexplained(use: Use, inside: set[int], body: list[Use]) -> bool:
     return use.place is not Place.LIMIT and id(use) in inside if use.is_free else all(use is not each for each in body)
 
 
-def _may_count(use: Use, index: s.Symbol, written: Written) -> bool:
-    """Whether it stands where the index of the sum might: as an index, an exponent or the argument of a density."""
-    if use.place is Place.SUBSCRIPT and use.owner:
-        named = written.survey.mention(use.owner)
-        is_index = named is not None and any(use.node in items_of(each) for each in named.indices)
-        return is_index and use.letter not in written.survey.sizes - written.survey.indices
-    if use.place is Place.SUPERSCRIPT:
-        return (
-            {use.letter, index.letter} <= {*"ijkn"}
-            and getattr(use.owner, "sup", None) is use.node
-            and use.letter != "i"
-        )
-    is_point = use.place is Place.OPERAND and {use.letter, index.letter} <= customs.POINT.set
-    call = s.Fence("(", ")", (use.node,))
-    pairs = (pair for node in written.nodes for pair in pairwise(items_of(node))) if is_point else ()
-    return any(getattr(name, "letter", "") in customs.DENSITY and other == call for name, other in pairs)
-
-
-def _never_integrated(product: s.Juxtaposition) -> Iterator[Suspicion]:
-    heads = [at for at, item in enumerate(product.items) if operator_of(item) == "int"]
-    *_, d, variable = product.items
-    if len(heads) != 1 or getattr(d, "letter", "") != "d" or not isinstance(variable, s.Symbol):
-        return
-    body = product.items[heads[0] + 1 : -2]
-    arguments = {each for item in body if isinstance(item, s.Fence) for each in item.items if letter_of(each)}
-    if len(arguments) == 1 and not any(_is_letter(node, variable) for item in body for node in s.walk(item)):
-        own, other = unparse(variable), arguments.pop()
-        yield Suspicion(
-            variable, f"the integral is over {own}, but its integrand has {unparse(other)} and no {own}", other
-        )
-
-
-def _is_letter(node: s.Node, index: s.Symbol) -> bool:
-    """A letter that was set as text, or in another font, is still a use."""
-    is_text = isinstance(node, s.Word) and len(node.text) < 3 and index.letter in node.text
-    return is_text or getattr(node, "letter", None) == index.letter
+def _is_index(use: Use, written: Written) -> bool:
+    named = written.survey.mention(use.owner) if use.owner and use.place is Place.SUBSCRIPT else None
+    is_size = use.letter in written.survey.sizes - written.survey.indices
+    return named is not None and any(use.node in items_of(each) for each in named.indices) and not is_size

@@ -12,11 +12,11 @@ from derivation.rules.proofreading.missing_arg import missing_args
 from derivation.rules.proofreading.missing_index import missing_indices
 from derivation.rules.proofreading.standard import misquoted_formulas
 from derivation.rules.proofreading.stray_index import stray_indices
-from derivation.rules.proofreading.stray_symbol import stray_symbols
 from derivation.rules.proofreading.unchanged_copy import unchanged_copies
 from derivation.rules.proofreading.unused_index import unused_indices
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
 from derivation.rules.proofreading.wrong_limit import wrong_limits
+from derivation.rules.proofreading.wrong_variable import wrong_variables
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
@@ -27,7 +27,7 @@ RULES: Mapping[Rule, Callable[[Written, Notes], Iterator[Suspicion]]] = {
     Rule.MISSING_INDEX: missing_indices,
     Rule.BROKEN_PATTERN: broken_patterns,
     Rule.UNCHANGED_COPY: unchanged_copies,
-    Rule.STRAY_SYMBOL: stray_symbols,
+    Rule.WRONG_VARIABLE: wrong_variables,
     Rule.MISPLACED_SIGN: misplaced_signs,
     Rule.MISSING_ARG: missing_args,
     Rule.MISQUOTED_FORMULA: misquoted_formulas,

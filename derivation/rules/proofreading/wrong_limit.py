@@ -1,13 +1,9 @@
 r"""An upper limit that does not fit its sum: `\frac{1}{n} \sum_{i=1}^m x_i`, or `\sum_{k=1}^k`."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise, product
 
 from derivation.meaning.names import letter_of, letters_in, subscripts
-from derivation.meaning.sums import operator_of
 from derivation.rules.proofreading.letters import Place, index_of, is_sum
-from derivation.rules.proofreading.trees import changed_leaves
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -24,9 +20,6 @@ def wrong_limits(written: Written, notes: Notes) -> Iterator[Suspicion]:
         if isinstance(node, s.Juxtaposition):
             for weight, head, after in zip(node.items, node.items[1:], node.items[2:], strict=False):
                 yield from _of_a_mean(weight, head, after, written)
-    for statement in written.statements:
-        yield from _in_a_chain(statement, written) if written.has_sums else ()
-        yield from (found for pair in pairwise(statement.sides) for found in _in_a_divisor(*pair, written))
     yield from _in_the_other_case(written, notes)
 
 
@@ -44,36 +37,6 @@ def _of_a_mean(weight: s.Node, head: s.Node, after: s.Node, written: Written) ->
     if has_one_role and not any(use.place is Place.SUBSCRIPT for use in uses):
         message = f"the sum has {last} terms, but it is divided by {unparse(weight.denominator)}"
         yield Suspicion(head.sup, message, s.Symbol(counts[0]))
-
-
-def _in_a_chain(statement: s.Statement, written: Written) -> Iterator[Suspicion]:
-    """Several sums over the same terms agree on their last index, and one does not."""
-    sums: dict[tuple[s.Node | None, s.Node], dict[int, s.Node]] = defaultdict(dict)
-    for use in written.uses_in(*statement.sides):
-        head = use.binder if use.place is Place.SUBSCRIPT else None
-        if head and head.sup and letter_of(head.sup) and operator_of(head) == "sum" and use.owner:
-            sums[head.sub, use.owner][id(head)] = head.sup
-    for limits in sums.values():
-        usual, *others = ordered = sorted(limits.values(), key=list(limits.values()).count, reverse=True)
-        if len(others) > 1 and ordered.count(usual) == len(others) and s.Symbol("infty") not in ordered:
-            message = f"this sum ends at {unparse(others[-1])}, and the others over the same terms at {unparse(usual)}"
-            yield Suspicion(others[-1], message, usual)
-
-
-def _in_a_divisor(left: s.Node, right: s.Node, written: Written) -> Iterator[Suspicion]:
-    """One side divides by m - 1 and has no n, and the next divides by n - 1 and has no m."""
-    divisors = [[each.denominator for each in s.walk(side) if isinstance(each, s.Fraction)] for side in (left, right)]
-    if not all(divisors):
-        return
-    sizes = [{use.letter for use in written.uses_in(side)} & _SAMPLE_SIZES for side in (left, right)]
-    if [len(each) for each in sizes] != [1, 1] or sizes[0] == sizes[1]:
-        return
-    for one, other in product(*divisors):
-        match changed_leaves(one, other):
-            case [(old, new)] if [{letter_of(old)}, {letter_of(new)}] == sizes:
-                yield Suspicion(
-                    new, f"this side divides by {unparse(other)}, and the one before by {unparse(one)}", old
-                )
 
 
 def _in_the_other_case(written: Written, notes: Notes) -> Iterator[Suspicion]:

@@ -22,7 +22,6 @@ from derivation.meaning.names import (
     without_superscript,
 )
 from derivation.meaning.sums import bound_letters, operator_of
-from derivation.rules.proofreading.letters import RATES
 from derivation.syntax.latex import syntax as s
 
 
@@ -55,6 +54,7 @@ _WORDS = {"ln": "log", "lg": "log", "Softmax": "softmax"} | {
     name: name for name in FUNCTIONS if name not in ("max", "E")
 }
 _COUNTS = frozenset(("TP", "TN", "FP", "FN", "SS", "SE", "SD"))  # two letters that are one name
+_RATES = frozenset(("alpha", "beta", "delta", "gamma", "lambda", "rho"))  # a letter above one is a power
 _TIMES = frozenset(("cdot", "times", "*", "odot", "circ"))
 
 
@@ -149,7 +149,7 @@ def _is_exponent(script: s.Script) -> bool:
     if script.sup == s.Label("'"):
         return not isinstance(base, s.Symbol) or base.letter.isupper()
     is_number = not letters_in(script.sup or script) and not isinstance(script.sup, s.Label | s.Word | s.Fence)
-    is_plain = isinstance(base, s.Symbol) and base.letter not in RATES
+    is_plain = isinstance(base, s.Symbol) and base.letter not in _RATES
     return script.sup == TRANSPOSE or is_number or not (is_plain or isinstance(script.sup, s.Label | s.Fence))
 
 
