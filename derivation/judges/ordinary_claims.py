@@ -18,6 +18,7 @@ from derivation.judges.crosscheck import (
     crosscheck,
     screen,
     small_sizes_suffice,
+    special_counterexample,
 )
 from derivation.judges.judgement import Judgement, unread
 from derivation.judges.proof import Proof, prove
@@ -108,6 +109,8 @@ def _is_inequality(claim: Claim) -> bool:
 
 def _evidence_of_inequality(claim: Claim, agreement: Agreement, seed: int) -> tuple[Outcome, Proof | None]:
     """A false inequality often holds at a few points, and the prover is slow to give up on one. So it goes last."""
+    if found := special_counterexample(claim, seed=seed):
+        return found, None
     if proof := prove(claim, briefly=True):
         return agreement, proof
     outcome = crosscheck(claim, seed=seed)

@@ -31,7 +31,7 @@ class _Differs(Exception):
 
 
 def has_dots(items: Sequence[s.Node]) -> bool:
-    return any(isinstance(item, s.Dots) for item in items)
+    return s.Dots in map(type, items)
 
 
 def contract(items: Sequence[s.Node]) -> list[s.Node]:

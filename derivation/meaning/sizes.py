@@ -50,20 +50,19 @@ class Sizes:
         self._taken.update(letters)
 
     def find(self, size: Dimension) -> Dimension:
-        while isinstance(size, Unknown) and size in self._bound:
+        while type(size) is Unknown and size in self._bound:
             size = self._bound[size]
         return size
 
     def is_one(self, size: Dimension) -> bool:
-        return self.find(size) is ONE
+        return size is ONE or self.find(size) is ONE
 
     def is_known(self, size: Dimension) -> bool:
         return not self._unknowns(size)
 
     def unify(self, first: Dimension, second: Dimension) -> bool:
         """Make two sizes equal, if they can be."""
-        first, second = self.find(first), self.find(second)
-        if first is second:
+        if first is second or (first := self.find(first)) is (second := self.find(second)):
             return True
         if isinstance(second, Unknown) and not (isinstance(first, Unknown) and not first.proper):
             first, second = second, first
@@ -106,6 +105,8 @@ class Sizes:
 
     def value(self, size: Dimension) -> Size:
         """The size as an expression. One that is still unknown gets a letter that the step does not use."""
+        if size is ONE:
+            return ONE
         size = self.find(size)
         if isinstance(size, Compound):
             return sympy.expand((sympy.Add if size.is_sum else sympy.Mul)(*map(self.value, size.parts)))

@@ -1,9 +1,10 @@
 """A step that is false or ill-shaped as it was read, and what a rule can say to explain that."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
+from math import inf
 
 from derivation import terms as t
 from derivation.meaning import learning
@@ -11,7 +12,7 @@ from derivation.meaning.learning import Head
 from derivation.meaning.readings import Goal, Reading
 from derivation.meaning.reasons import Doubt, Gravity
 from derivation.meaning.scope import Definition, Scope, Statement
-from derivation.rules import forms, hints, repairing, stipulations
+from derivation.rules import forms, hints, repairing, stipulations, weights
 from derivation.rules.catalogue import Rule
 from derivation.rules.judging import Effort, judge_step
 from derivation.rules.links import Link
@@ -50,6 +51,7 @@ class Failure:
     is_claim: bool = True  # and no definition or assumption whose shapes do not fit
     is_solution: bool = False  # it was judged as the solution of the problem before it
     is_law: bool = False  # it was judged as a law of probability, which defines and assumes nothing
+    needed: float = -inf  # an accusation that scores less changes nothing, so none is searched for
 
     @property
     def goal(self) -> Goal:
@@ -186,10 +188,28 @@ class Failure:
                 if not reading.weakenings:
                     yield replace(self, outcome=replace(self.outcome, reading=reading, claim=claim))
 
-    def repair(self, *, budget: int = hints.REPAIRS, tokens_only: bool = False) -> hints.Repair | None:
-        return repairing.find(
-            self.link, self.goal, self.scope, self.outcome, self.seed, budget=budget, tokens_only=tokens_only
-        )
+    @property
+    def grounds(self) -> Evidence:
+        """The prospects, and the signs of what this version of the failure rests on."""
+        return {
+            **self.prospects,
+            "it needs a definition from far back": self.rests_on_the_past,
+            "something that it rests on was left out": self.outcome.is_partial,
+        }
+
+    def could_matter(self, rule: Rule, known: Evidence) -> bool:
+        """Whether the rule could score what is needed, if its other signs turned out well."""
+        return weights.ceiling(rule, known) >= self.needed
+
+    def repair(
+        self,
+        *,
+        budget: int = hints.REPAIRS,
+        tokens_only: bool = False,
+        is_wanted: Callable[[hints.Change], bool] = lambda _: True,
+    ) -> hints.Repair | None:
+        step = self.link, self.goal, self.scope, self.outcome, self.seed
+        return repairing.find(*step, budget=budget, tokens_only=tokens_only, is_wanted=is_wanted)
 
     def doubts(self, gravity: Gravity) -> list[Doubt]:
         return [doubt for doubt in self.reading.doubts if doubt.gravity is gravity] if self.outcome.reading else []

@@ -1,5 +1,6 @@
 """The search for a small edit under which a link passes, read as the link itself was and with the same assumptions."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from derivation import terms as t
@@ -25,6 +26,7 @@ def find(
     *,
     budget: int = hints.REPAIRS,
     tokens_only: bool = False,
+    is_wanted: Callable[[hints.Change], bool] = lambda _: True,
 ) -> hints.Repair | None:
     """A left side that the link before has shown to be right is left alone. An edit brings in no new definition."""
     strict = link.order == "claim"
@@ -74,6 +76,7 @@ def find(
         macros=link.formula.macros,
         keep="left" if link.left_is_sound or link.left.formula.source is not link.formula.source else None,
         tokens_only=tokens_only,
+        is_wanted=is_wanted,
     )
     is_order = link.statement.sign not in ("=", "propto", "sim")
     return None if is_order and repair and repair.kind == "sign" and _negates_a_side(link, repair) else repair

@@ -1,7 +1,7 @@
 """Scores the explanations of a failure. The margin of the best accusation decides: a finding, a warning or silence."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from math import inf
 
@@ -36,11 +36,14 @@ def rule_on(failure: Failure) -> Ruling:
     least = weights.EARLY_WARNING if failure.link.has_new_symbols else weights.WARNING
     accusations: list[Explanation] = []
     bar = _best_score(excuses) - weights.of_assertion(signs)
+    failure = replace(failure, needed=bar + least)
     for rule, explain in rules.accusing.items():
         ceiling = weights.ceiling(rule, failure.prospects if is_false else {})
         is_useful = ceiling > _best_score(accusations) and not any(each.repair for each in accusations)
         if is_useful and ceiling - bar >= least and (found := explain(failure)):
             accusations.append(found)
+            if _score(found) >= failure.needed:  # it is remarked on in any case, and any repair is a hint
+                failure = replace(failure, needed=-inf)
     if _best_score(accusations) - bar >= least:
         excuses += [found for explain in rules.costly.values() if (found := explain(failure))]
     margin = _best_score(accusations) + weights.of_assertion(signs) - _best_score(excuses)

@@ -15,6 +15,7 @@ __all__ = ["main", "run"]
 
 _OWN_MODULES = ("check", "prove", "review", "lsp", "mcp")  # the other commands write handouts
 _BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_COLLECTIONS = (50_000, 20, 20)  # imports and terms make many objects that last, and a reading makes a few cycles
 
 
 def main(argv: Sequence[str]) -> int:
@@ -40,7 +41,7 @@ def run() -> None:
     """`main` as a whole process, set up for many small matrices and a short life."""
     for name in _BLAS_THREADS:
         os.environ[name] = "1"  # a pool of threads only delays matrices this small, and is unsafe to fork
-    gc.set_threshold(500_000, 10, 10)  # imports and terms make many objects and few cycles
+    gc.set_threshold(*_COLLECTIONS)
     try:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):

@@ -3,7 +3,14 @@
 from derivation.judges.crosscheck.cases import domain_conditions
 from derivation.judges.crosscheck.large_sizes import SMALL_SIZE, at_all_sizes, small_sizes_suffice
 from derivation.judges.crosscheck.outcomes import Agreement, Counterexample, Outcome, Undecided, Value
-from derivation.judges.crosscheck.verdicts import crosscheck, fails_like, numpy_code, screen, shrink
+from derivation.judges.crosscheck.verdicts import (
+    crosscheck,
+    fails_like,
+    numpy_code,
+    screen,
+    shrink,
+    special_counterexample,
+)
 
 __all__ = [
     "SMALL_SIZE",
@@ -20,4 +27,5 @@ __all__ = [
     "screen",
     "shrink",
     "small_sizes_suffice",
+    "special_counterexample",
 ]

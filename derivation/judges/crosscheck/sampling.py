@@ -149,6 +149,11 @@ class Sampler:
         for variant in range(len(self.agreed) or _POINTS, _POINTS):
             yield from self._try(self.case, self.agreed[0].point.sizes, Draw(self.seed, TYPICAL, variant), trust)
 
+    def at_special_points(self) -> Iterator[Failure]:
+        """Those that are cheap to find, in floats."""
+        for variant, (style, sizes) in enumerate(zip(styles.SPECIAL, cycle(self._first_sizes))):
+            yield from self._try(self.case, sizes, Draw(self.seed, style, variant), Trust.AGREEMENT, SCOUTING_WORK)
+
     def _scouting(self, kinds: Sequence[Style]) -> Iterator[Failure]:
         """Special points, where no typical one was found. The facts may well be hopeless, so patience is short."""
         light = [sizes for sizes in self._first_sizes if sum(sizes.values()) <= self.too_heavy]

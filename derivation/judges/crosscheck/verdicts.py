@@ -1,5 +1,6 @@
 """The numeric judge's verbs."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 from derivation.judges.crosscheck.cases import cases_of
@@ -73,6 +74,16 @@ def crosscheck(claim: Claim, *, seed: int, proved: bool = False) -> Outcome:
     with working_precision():
         outcome = _sample(claim, seed, Trust.AGREEMENT if proved else Trust.NOTHING)
         return counterexample(outcome) if isinstance(outcome, Failure) else outcome
+
+
+def special_counterexample(claim: Claim, *, seed: int) -> Counterexample | None:
+    """A short search among zeros, negative numbers and the like, where most false inequalities fail."""
+    with working_precision(), suppress(Unsupported):
+        model = models_of(claim)[0]
+        if model.may_refute and at_all_sizes(model.claim, EVALUATED_SIZE) is None:
+            samplers = (Sampler(case, seed, SCREEN_WORK) for case in cases_of(model.claim))
+            return next((counterexample(each) for sampler in samplers for each in sampler.at_special_points()), None)
+    return None
 
 
 def screen(claim: Claim, *, seed: int) -> bool | None:

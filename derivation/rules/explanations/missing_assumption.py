@@ -5,10 +5,9 @@ from derivation.rules.failure import Explanation, Failure
 
 
 def explain(failure: Failure) -> Explanation | None:
-    if len(failure.unrelated) > 1 or not failure.assumption:
-        return None
     evidence = {
         "its symbols are all new": failure.link.has_new_symbols,
         "the prose says much of a symbol": failure.link.has_discussed_symbols,
     }
-    return Explanation(Rule.MISSING_ASSUMPTION, evidence=evidence)
+    is_hopeful = len(failure.unrelated) <= 1 and failure.could_matter(Rule.MISSING_ASSUMPTION, evidence)
+    return Explanation(Rule.MISSING_ASSUMPTION, evidence=evidence) if is_hopeful and failure.assumption else None

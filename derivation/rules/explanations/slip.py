@@ -6,7 +6,7 @@ An edit that drops or adds a part is weak evidence, since that part may vanish f
 from derivation import terms as t
 from derivation.rules import forms, hints
 from derivation.rules.catalogue import Rule
-from derivation.rules.failure import Explanation, Failure
+from derivation.rules.failure import Evidence, Explanation, Failure
 
 _WORK = 6000  # edits times subterms, in a step that may well be right
 _MOST_EDITS = 180
@@ -14,23 +14,36 @@ _OF_ARRAYS = (t.Transpose, t.Inverse, t.Trace, t.Det, t.Kron, t.Vec, t.Block)
 
 
 def explain(failure: Failure) -> Explanation | None:
-    mended = ((each, each.repair(budget=_budget(each))) for each in failure.versions)
-    return next((_weighed(each, repair) for each, repair in mended if repair), None)
+    return next((_weighed(each, repair) for each in failure.versions if (repair := _repair(each))), None)
+
+
+def _repair(failure: Failure) -> hints.Repair | None:
+    def is_wanted(change: hints.Change) -> bool:
+        drops = {"the edit drops or adds a symbol or a term": change.kind == "extra term"}
+        return failure.could_matter(Rule.SLIP, {**failure.grounds, **_signs_of(change, failure), **drops})
+
+    is_hopeful = failure.could_matter(Rule.SLIP, failure.grounds)
+    return failure.repair(budget=_budget(failure), is_wanted=is_wanted) if is_hopeful else None
+
+
+def _signs_of(change: hints.Change, failure: Failure) -> Evidence:
+    is_order = failure.link.statement.sign not in ("=", "propto")
+    return {
+        "the edit is of the left side": change.edits_left,
+        "the edit only widens an inequality": is_order and change.kind != "direction",
+        "the edit is a rare one": change.cost > hints.COMMONPLACE,
+        "the edit reorders what may be numbers": change.kind == "order" and not _shows_arrays(failure),
+    }
 
 
 def _weighed(failure: Failure, repair: hints.Repair) -> Explanation:
-    link, claim = failure.link, failure.claim
+    claim = failure.claim
     keeps, mends = forms.keeps_its_parts(claim, repair.claim), forms.mends_a_letter(claim, repair.claim)
     evidence = {
-        **failure.prospects,
-        "it needs a definition from far back": failure.rests_on_the_past,
-        "something that it rests on was left out": failure.outcome.is_partial,
-        "the edit is of the left side": repair.edits_left,
-        "the edit only widens an inequality": link.statement.sign not in ("=", "propto") and repair.kind != "direction",
-        "the edit is a rare one": repair.cost > hints.COMMONPLACE,
+        **failure.grounds,
+        **_signs_of(repair, failure),
         "the edit drops or adds a symbol or a term": not (keeps or mends),
         "the edit drops or adds a function": forms.calls(claim.goal) != forms.calls(repair.claim.goal),
-        "the edit reorders what may be numbers": repair.kind == "order" and not _shows_arrays(failure),
         "the edit repeats a symbol": keeps and forms.length(repair.claim.goal) > forms.length(claim.goal),
         "the edit replaces a stray letter": mends,
     }

@@ -10,7 +10,7 @@ from itertools import chain
 from derivation import terms as t
 from derivation.rules import hints
 from derivation.rules.catalogue import Rule
-from derivation.rules.failure import Explanation, Failure
+from derivation.rules.failure import Evidence, Explanation, Failure
 from derivation.rules.sides import sides_of, unknowns
 
 _MAY_LOSE_A_SYMBOL = (t.Derivative, t.Differential, t.Expectation, t.Covariance, t.Optimum, t.UpToConstant)
@@ -20,19 +20,34 @@ def explain(failure: Failure) -> Explanation | None:
     if failure.link.statement.sign not in ("=", "propto"):
         return None
     hopeful = (each for each in chain(failure.versions, failure.otherwise_read) if not _has_a_lone_unknown(each))
-    return next((_weighed(each, repair) for each in hopeful if (repair := each.repair(tokens_only=True))), None)
+    return next((_weighed(each, repair) for each in hopeful if (repair := _repair(each))), None)
+
+
+def _repair(failure: Failure) -> hints.Repair | None:
+    known = {**failure.grounds, "it gives an unknown a number": bool(failure.left) != bool(failure.right)}
+    if t.holds_any(failure.claim.goal, t.Named):
+        known["the edit makes it an identity"] = False
+    if not failure.could_matter(Rule.TYPO, known):
+        return None
+    return failure.repair(
+        tokens_only=True, is_wanted=lambda change: failure.could_matter(Rule.TYPO, {**known, **_signs_of(change)})
+    )
+
+
+def _signs_of(change: hints.Change) -> Evidence:
+    return {
+        "the edit is of an index": change.kind == "index digit",
+        "the edit is a rare one": not change.is_usual,
+        "the edit is of the left side": change.edits_left,
+    }
 
 
 def _weighed(failure: Failure, repair: hints.Repair) -> Explanation:
     evidence = {
-        **failure.prospects,
-        "it needs a definition from far back": failure.rests_on_the_past,
-        "something that it rests on was left out": failure.outcome.is_partial,
-        "the edit is of an index": repair.kind == "index digit",
+        **failure.grounds,
+        **_signs_of(repair),
         "the edit makes it an identity": not (repair.claim.facts or t.holds_any(repair.claim.goal, t.Named)),
         "it gives an unknown a number": bool(failure.left) != bool(failure.right),
-        "the edit is a rare one": not repair.is_usual,
-        "the edit is of the left side": repair.edits_left,
     }
     return Explanation(Rule.TYPO, evidence=evidence, repair=repair)
 

@@ -4,7 +4,17 @@ from derivation.rules.hints.advice import advise
 from derivation.rules.hints.assumptions import missing_assumption
 from derivation.rules.hints.edits import COMMONPLACE
 from derivation.rules.hints.limits import ONE_SLIP, REPAIRS
-from derivation.rules.hints.repairs import Repair, repair
+from derivation.rules.hints.repairs import Change, Repair, repair
 from derivation.rules.hints.spelling import transpose_mark
 
-__all__ = ["COMMONPLACE", "ONE_SLIP", "REPAIRS", "Repair", "advise", "missing_assumption", "repair", "transpose_mark"]
+__all__ = [
+    "COMMONPLACE",
+    "ONE_SLIP",
+    "REPAIRS",
+    "Change",
+    "Repair",
+    "advise",
+    "missing_assumption",
+    "repair",
+    "transpose_mark",
+]

@@ -34,15 +34,12 @@ _AS_LIKELY = 0.45  # the difference in cost within which two edits are rivals
 
 
 @dataclass(frozen=True)
-class Repair:
-    lhs: str
-    rhs: str
-    description: str  # such as "transpose X"
-    claim: Claim  # the reading of the repaired step that passed
-    edits_left: bool
-    edit: Edit | None  # None where the change cannot be made in the source, as inside the body of a macro
+class Change:
+    """What is known of an edit before the edited step is read."""
+
     kind: str  # such as "sign", "digit", "exponent", "transpose" or "order"
     cost: float  # how rare such a slip is: 1 for a sign, and above COMMONPLACE where a pass is no sign of a slip
+    edits_left: bool
 
     @property
     def is_one_token(self) -> bool:
@@ -52,6 +49,15 @@ class Repair:
     def is_usual(self) -> bool:
         """Whether it is among the commonest slips, on whichever side it stands."""
         return self.cost <= USUAL + ON_THE_LEFT * self.edits_left
+
+
+@dataclass(frozen=True)
+class Repair(Change):
+    lhs: str
+    rhs: str
+    description: str  # such as "transpose X"
+    claim: Claim  # the reading of the repaired step that passed
+    edit: Edit | None  # None where the change cannot be made in the source, as inside the body of a macro
 
 
 def repair(
@@ -66,6 +72,7 @@ def repair(
     macros: Macros = NO_MACROS,
     keep: Literal["left", "right"] | None = None,
     tokens_only: bool = False,
+    is_wanted: Callable[[Change], bool] = lambda _: True,
 ) -> Repair | None:
     """`sides` have spans in `source`. `reread` gives the well-shaped readings of an edited step, from its two sides.
 
@@ -73,7 +80,8 @@ def repair(
     `names` are the symbols in scope, nearest first, and `budget` is how many edits are considered. Below REPAIRS
     the long shots among them are not read, and a budget of at most ONE_SLIP asks only about the commonplace slips,
     however short the step. The side to `keep` is known to be right, and may come from another source. With
-    `tokens_only`, every sign, digit and exponent is tried, whatever the budget, and nothing else.
+    `tokens_only`, every sign, digit and exponent is tried, whatever the budget, and nothing else. An edit that is not
+    wanted counts against the budget, and is not read.
     """
 
     @cache
@@ -84,7 +92,9 @@ def repair(
     def roughly(step: Sides) -> tuple[Claim, ...]:
         return (step != sides and tuple(skim(*step))) or read(step)
 
-    search = _Search(sides, source, macros, read, roughly, tuple(names), seed, budget, _EDITABLE[keep], tokens_only)
+    search = _Search(
+        sides, source, macros, read, roughly, tuple(names), seed, budget, _EDITABLE[keep], tokens_only, cache(is_wanted)
+    )
     with optional_work():
         if found := search.best():
             return _spelled(found, search)
@@ -109,6 +119,7 @@ class _Search:
     budget: int
     editable: tuple[int, ...]
     tokens_only: bool
+    is_wanted: Callable[[Change], bool]
 
     @cached_property
     def size(self) -> int:
@@ -168,7 +179,8 @@ class _Search:
         affordable = min(self.budget, (limits.RARE_TOKEN_WORK if self.tokens_only else limits.REPAIR_WORK) // self.size)
         affordable = min(affordable, limits.REDUCED_REPAIRS) if self._is_reduced else affordable
         guessed = (edit for edit, _ in islice(self._distinct(self._guesses()), affordable))
-        steps = self._distinct(merge(guessed, self._tokens, key=_rarity))
+        ranked: Iterable[Candidate | TokenEdit] = merge(guessed, self._tokens, key=_rarity)
+        steps = self._distinct(edit for edit in ranked if self.is_wanted(_change(edit)))
         return self._promising(steps, exhaustive=self.budget >= limits.REPAIRS)
 
     def _guesses(self) -> Iterator[Candidate]:
@@ -234,6 +246,11 @@ def _rarity(edit: Candidate | TokenEdit) -> float:
     return edit.rarity
 
 
+def _change(edit: Candidate | TokenEdit) -> Change:
+    sides = [edit.side] if isinstance(edit, TokenEdit) else [path[0] for path, _ in edit.changes]
+    return Change(edit.kind, edit.rarity, 0 in sides)
+
+
 def _as_parsed(step: Sides) -> Sides:
     """What is judged is what the author will see: the trees that the edited text gives back."""
     return parse_expression(unparse(step[0])), parse_expression(unparse(step[1]))
@@ -256,7 +273,7 @@ def _spelled(found: _Found, search: _Search) -> Repair:
         start, end = changes[0].start, changes[-1].end
         edit = Edit(start, end, source[start:end], applied(changes, source, start, end), not search.has_rival(found))
     description = ", and ".join(_worded(remark, speller) for remark in candidate.remarks)
-    return Repair(texts[0], texts[1], description, found.claim, 0 in changed, edit, candidate.kind, candidate.rarity)
+    return Repair(candidate.kind, candidate.rarity, 0 in changed, texts[0], texts[1], description, found.claim, edit)
 
 
 def _worded(remark: Remark, speller: Speller) -> str:

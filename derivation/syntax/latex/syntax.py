@@ -27,9 +27,9 @@ NOWHERE = Span(0, 0)
 class _Worked:
     """Room for what a node works out once, apart from its fields: every search hashes and walks the same trees."""
 
-    __slots__ = ("_children", "_hash")
+    __slots__ = ("_children", "_key")
     _children: "tuple[Node, ...]"
-    _hash: int
+    _key: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,15 +39,16 @@ class Node(_Worked):
     def __eq__(self, other: object) -> bool:
         if self is other or type(other) is not type(self):
             return self is other
-        parts = _PARTS[type(self)]
-        return parts(self) == parts(other)
+        try:
+            return self._key == other._key
+        except AttributeError:
+            return _key(self) == _key(other)
 
     def __hash__(self) -> int:
         try:
-            return self._hash
+            return hash(self._key)
         except AttributeError:
-            object.__setattr__(self, "_hash", hash(_PARTS[type(self)](self)))
-            return self._hash
+            return hash(_key(self))
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self)
@@ -62,6 +63,17 @@ class _Parts(dict[type[Node], Callable[[Any], object]]):
 
 
 _PARTS = _Parts()
+
+
+def _key(part: object) -> str:
+    """A node or one of its fields, spelt out. Two strings are compared at once, and two trees node by node."""
+    if isinstance(part, Node):
+        if not (key := getattr(part, "_key", "")):
+            object.__setattr__(part, "_key", key := _key(_PARTS[type(part)](part)))
+        return key
+    if type(part) is tuple:
+        return f"({','.join(map(_key, part))})"
+    return repr(part) if isinstance(part, str) else str(part)
 
 
 @dataclass(frozen=True, eq=False)
