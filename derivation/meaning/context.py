@@ -16,7 +16,7 @@ from derivation.meaning.reasons import Doubt, Gap, Gravity, Loss, Weakening
 from derivation.meaning.scope import Declaration, Definition, Place, Scope
 from derivation.meaning.sizes import Dimension, Sizes, Unknown
 from derivation.syntax.latex import syntax as s
-from derivation.terms import ONE, Constant, Index, Proposition, Size, Term
+from derivation.terms import ONE, Constant, Index, Proposition, Shape, Size, Term
 
 
 @dataclass(eq=False, slots=True)
@@ -95,6 +95,11 @@ class Progress:
     transposes: bool = False
     nodes_read: int = 0
 
+    def release(self) -> None:
+        """Lets go of the drafts. They refer back to the progress, and so would wait for the garbage collector."""
+        self.expansions, self.first_arguments, self.obligations, self.differentials = {}, {}, [], []
+        self.probability = Gathered()
+
 
 @dataclass(eq=False, slots=True)
 class Reader:
@@ -141,6 +146,8 @@ class Reader:
 
     def at(self, node: s.Node, draft: Draft) -> Draft:
         """The draft, as the meaning of this piece of the formula."""
+        if draft.node is None:
+            draft.node = node
         return draft if draft.node is node else Draft(draft.rows, draft.cols, lambda: draft.term, node, draft.number)
 
     def ask(
@@ -235,5 +242,4 @@ class Reader:
     def _describe(self, draft: Draft) -> str:
         if self.is_scalar(draft):
             return "a scalar"
-        sizes = (self.sizes.value(draft.rows), self.sizes.value(draft.cols))
-        return "×".join(f"({size})" if size.is_Add else str(size) for size in sizes)
+        return str(Shape(self.sizes.value(draft.rows), self.sizes.value(draft.cols)))

@@ -5,6 +5,7 @@ docs/reading.md shows the table, and a test keeps the two alike.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Custom:
     def __contains__(self, letter: object) -> bool:
         return letter in self.letters
 
-    @property
+    @cached_property
     def set(self) -> frozenset[str]:
         return frozenset(self.letters)
 

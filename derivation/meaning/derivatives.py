@@ -21,6 +21,7 @@ from derivation.terms.complex_numbers import is_part
 
 STAND_IN = r"\bullet"  # names a variable that occurs nowhere in the notes
 RIVAL_LAYOUT = "gradients are rows"
+_PARTIAL = s.Operator("partial")
 
 
 def order_of(item: s.Node) -> int | None:
@@ -28,7 +29,7 @@ def order_of(item: s.Node) -> int | None:
     if isinstance(item, s.Script) and item.sub is None and item.sup == TWO:
         return 2 if order_of(item.base) == 1 else None
     is_d = isinstance(item, s.Symbol) and item.letter == "d" and item.font in ("", "roman") and not item.accents
-    return 1 if is_d or item == s.Operator("partial") else None
+    return 1 if is_d or item == _PARTIAL else None
 
 
 def is_of_higher_order(node: s.Fraction) -> bool:

@@ -29,14 +29,14 @@ def symbol_for(letter: str) -> sympy.Symbol:
 
 def integer(reader: Reader, node: s.Node, *, is_size: bool = False) -> Index:
     """A size or an index. In an index, a letter that is neither bound nor a size runs over all its values."""
-    node = bare(node)
+    node = node if type(node) is s.Symbol else bare(node)
     if letter := letter_of(node):
         return _letter(reader, letter, is_size)
     match node:
         case s.Number(value) if value.denominator == 1:
-            if value > LARGEST_SIZE:
+            if (whole := value.numerator) > LARGEST_SIZE:
                 raise LimitExceeded(f"a size or an index is past the limit of {LARGEST_SIZE}")
-            return sympy.Integer(int(value))
+            return sympy.Integer(whole)
         case s.Sum(terms, signs) if set(signs) <= {"+", "-"}:
             parts = (integer(reader, term, is_size=is_size) for term in terms)
             return sympy.Add(*(part if sign == "+" else -part for part, sign in zip(parts, signs, strict=True)))
@@ -135,12 +135,13 @@ def new_range(reader: Reader, letter: str, low: Index = ONE, high: Dimension | N
 
 def extent(reader: Reader, key: object) -> Unknown:
     """How far a letter without limits, or one index of a family, runs."""
-    return reader.progress.extents.setdefault(key, Unknown())
+    extents = reader.progress.extents
+    return extents.get(key) or extents.setdefault(key, Unknown())
 
 
 def runs_over(reader: Reader, index: Index, size: Dimension) -> None:
     """Note that an index picks from this many entries or members."""
-    shift, symbol = index.as_coeff_Add()
+    shift, symbol = (0, index) if index.is_Symbol else index.as_coeff_Add()
     found = reader.progress.ranges.get(symbol)
     if found is None:
         return

@@ -35,7 +35,7 @@ _PREFIXES = customs.INCREMENT.set | {"d", "E", "V", "I", "delta", "Re", "Im"}  #
 
 
 def product(reader: Reader, node: s.Node) -> Draft:
-    return _chain(reader, _tokens(node))
+    return _chain(reader, _tokens(node), node if isinstance(node, s.Juxtaposition) else None)
 
 
 def _tokens(node: s.Node) -> list[Token]:
@@ -57,14 +57,14 @@ def _slashed_derivative(tokens: Tokens, operand: s.Node) -> s.Node | None:
     return fraction if derivatives.leibniz(fraction) else None
 
 
-def _chain(reader: Reader, tokens: Tokens) -> Draft:
+def _chain(reader: Reader, tokens: Tokens, whole: s.Node | None = None) -> Draft:
     """Operands with written operators between them. A dot binds tighter than the others, as a product does."""
     nodes = [token for token in tokens if isinstance(token, s.Node)]
     if not nodes:
         raise Unreadable("an operator has nothing to act on")
     if has_dots(nodes):
         return _dotted_product(reader, tokens)
-    whole = syntax_of(tokens)
+    whole = whole or syntax_of(tokens)
     value, tokens = _dotted(reader, tokens)
     while tokens:
         operator = tokens[0]
@@ -103,7 +103,8 @@ def _run(reader: Reader, tokens: Tokens) -> tuple[list[Draft], Tokens]:
     factors = []
     while tokens and not isinstance(tokens[0], str):
         draft, rest = _factor(reader, tokens)
-        factors.append(reader.at(syntax_of(tokens[: len(tokens) - len(rest)]), draft))
+        taken = len(tokens) - len(rest)
+        factors.append(draft if taken == 1 and draft.node is tokens[0] else reader.at(syntax_of(tokens[:taken]), draft))
         tokens = rest
     if not factors:
         raise Unreadable("an operator has nothing to act on")

@@ -108,13 +108,17 @@ class Readings(Generic[T]):
             least, overrides = self._agenda.least, self._agenda.pop()
             self._attempts -= 1
             chooser = Chooser(overrides, self.scope.settled)
+            progress = self._start(chooser)
             try:
-                reading, suspects = self._attempt(chooser)
+                reading, suspects = self._attempt(Reader(progress))
             except Misreading as fault:
                 if isinstance(fault, Mismatch) or least < UNLIKELY:
-                    self.faults.append(fault.with_traceback(None))  # its frames hold the whole of the attempt
+                    self.faults.append(fault)
+                fault.__traceback__ = fault.__context__ = fault.__cause__ = None  # their frames hold the whole attempt
                 self._agenda.branch(chooser, _blamed(fault, chooser))
                 continue
+            finally:
+                self._finish(progress)
             self._agenda.branch(chooser, suspects)
             if all((reading.meaning, reading.facts) != (other.meaning, other.facts) for other in self._found):
                 self._floor = self._floor if self._found else least
@@ -122,13 +126,19 @@ class Readings(Generic[T]):
                 return True
         return False
 
-    def _attempt(self, chooser: Chooser) -> tuple[Reading[T], list[Question]]:
-        """One reading, and the questions whose other answers are worth trying if it does not hold."""
+    def _start(self, chooser: Chooser) -> Progress:
         progress = Progress(
             self.scope, chooser, Sizes(self._taken), RULES, symbols.meaning, self._present, self._written, self.strict
         )
         progress.varies, progress.averages = self._varies, self._averages
-        reader = Reader(progress)
+        return progress
+
+    def _finish(self, progress: Progress) -> None:
+        progress.release()
+
+    def _attempt(self, reader: Reader) -> tuple[Reading[T], list[Question]]:
+        """One reading, and the questions whose other answers are worth trying if it does not hold."""
+        progress, chooser = reader.progress, reader.progress.chooser
         try:
             build = self._read(reader)
             require_rectangles(reader)

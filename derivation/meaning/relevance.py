@@ -3,20 +3,23 @@
 from derivation.meaning import customs
 from derivation.meaning.names import Name
 from derivation.meaning.qualities import CAVEATS, PROBABILISTIC
+from derivation.meaning.remembering import remembered
 from derivation.meaning.scope import Assumption, Attribution, Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
 
 _MOST_CONDITIONS = 4
+_IDENTITY = Name("I")
 _AVERAGES = (("E", ""), ("E", "blackboard"), ("E", "word"), ("E", "bold"), ("V", "blackboard"))
 
 
-def _stems(names: frozenset[Name], scope: Scope) -> set[Name]:
+@remembered
+def _stems(scope: Scope, names: frozenset[Name]) -> set[Name]:
     letters = scope.survey.sizes | scope.survey.indices
     return {
         name.stem
         for name in names
-        if name.plain != Name("I") and (name.font or name.arity or name.letter not in letters or scope.is_bound(name))
+        if name.plain != _IDENTITY and (name.font or name.arity or name.letter not in letters or scope.is_bound(name))
     }
 
 
@@ -27,14 +30,14 @@ def has_averages(names: frozenset[Name]) -> bool:
 def standing(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
     """The lasting assumptions that speak of the step's own symbols and of no others."""
     reached = scope.closure(names)
-    stems = _stems(reached, scope)
+    stems = _stems(scope, reached)
     is_random = has_averages(reached)
     has_densities = not is_random and any(name.letter in customs.DENSITY for name in names)
 
     def bears(assumption: Assumption) -> bool:
         if assumption.quality in CAVEATS:
             return False
-        own = _stems(scope.names_in(assumption), scope)
+        own = _stems(scope, scope.names_in(assumption))
         content = assumption.content
         is_law = content.quality in PROBABILISTIC if isinstance(content, Attribution) else content.sign == "sim"
         if has_densities and assumption.quality == Quality.INDEPENDENT:
@@ -67,7 +70,7 @@ def has_event(node: s.Node) -> bool:
 
 def with_conditions(scope: Scope, names: frozenset[Name], *, however_old: bool = False) -> tuple[Assumption, ...]:
     """The standing assumptions, and the latest equations that share a symbol with the step, with their own."""
-    stems = _stems(scope.closure(names), scope)
+    stems = _stems(scope, scope.closure(names))
     plain, has_densities = standing(scope, names), any(name.letter in customs.DENSITY for name in names)
     near = [
         each
@@ -77,7 +80,7 @@ def with_conditions(scope: Scope, names: frozenset[Name], *, however_old: bool =
         and each.content.sign != "sim"
         and (has_densities or not any(map(has_event, each.nodes)))
         and (however_old or not scope.is_stale(each.place))
-        and stems & _stems(scope.closure(scope.names_in(each)), scope)
+        and stems & _stems(scope, scope.closure(scope.names_in(each)))
     ][-_MOST_CONDITIONS:]
     wider = standing(scope, names.union(*map(scope.names_in, near)))
     return tuple(each for each in scope.assumptions if each in near or each in wider)

@@ -22,7 +22,7 @@ from derivation.meaning.scope import Assumption, Scope
 from derivation.syntax.latex import syntax as s
 
 
-class Rereading:
+class Rereading(Readings[t.Proposition]):
     """`first` is the most natural reading of the step, and `edited` gives those of its edits."""
 
     def __init__(
@@ -32,11 +32,10 @@ class Rereading:
         self._drafts: dict[Hashable, list[Draft]] = {}
         self._free: dict[str, Range] = {}
         self._progress: Progress
-        self._readings = Readings(scope, self._recorded, self._names, assumptions, strict=strict, attempts=attempts)
+        super().__init__(scope, self._recorded, self._names, assumptions, strict=strict, attempts=attempts)
 
-    @property
-    def first(self) -> Reading[t.Proposition] | None:
-        return self._readings.first
+    def _finish(self, progress: Progress) -> None:
+        """The drafts are kept for the edits."""
 
     def edited(self, goal: Goal) -> Reading[t.Proposition] | None:
         """None where the edit does not fit the first reading, and has to be read in full."""
@@ -90,6 +89,7 @@ class Rereading:
             return None
         finally:
             progress.sizes.undo(mark)
+            progress.release()
 
 
 def _key(reader: Reader, node: s.Node) -> Hashable:

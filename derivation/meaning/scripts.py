@@ -15,6 +15,8 @@ from derivation.syntax.prose.cues import Convention
 from derivation.terms import ONE, Index, length
 
 _RIVAL_EXPONENTIAL = "exp of a matrix means the matrix exponential"
+_PRIME = s.Label("'")
+_PSEUDO_INVERSES = (s.Label("dagger"), s.Label("+"))
 
 
 def scripted(reader: Reader, value: Draft, script: s.Script) -> Draft:
@@ -28,13 +30,13 @@ def raised(reader: Reader, base: Draft, sup: s.Node) -> Draft:
     is_count = "T" in reader.scope.survey.sizes and reader.is_scalar(base) and not isinstance(base.node, s.Fence)
     if is_count and TRANSPOSE in s.walk(sup):
         return powered(reader, base, reader.read(sup))
-    if sup == s.Label("'") and reader.is_scalar(base) and not reader.scope.survey.primes_transpose:
+    if sup == _PRIME and reader.is_scalar(base) and not reader.scope.survey.primes_transpose:
         return _primed(reader, base, sup)
-    if sup in (TRANSPOSE, s.Label("'")):
+    if sup in (TRANSPOSE, _PRIME):
         operations.expect_an_array(reader, base, "is transposed")
         reader.progress.transposes = True
         return operations.transposed(base)
-    if sup in (s.Label("dagger"), s.Label("+")):
+    if sup in _PSEUDO_INVERSES:
         return Draft(base.cols, base.rows, lambda: t.PseudoInverse(base.term), base.node)
     if (
         isinstance(sup, s.Sum)

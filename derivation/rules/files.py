@@ -13,6 +13,7 @@ from derivation.rules.model_answer import as_submitted
 from derivation.rules.options import Options
 from derivation.rules.records import Record, is_shown, steps_of, warnings_of
 from derivation.rules.walk import Walk
+from derivation.stack import on_one_block
 from derivation.syntax.latex import NO_MACROS
 from derivation.syntax.notes import load, load_macros, passages, scan
 from derivation.syntax.notes.document import Directive, Document, Formula, Source
@@ -57,7 +58,7 @@ def examine(
     document, ignored = as_submitted(document, options.context) if options.context else (document, [])
     walk = Walk(document, options, memory or Memory())
     with deep_recursion():
-        walk.run()
+        on_one_block(walk.run)
     shown = [(record.link.formula.source, record) for record in walk.records if is_shown(record)]
     steps = [*((source, step) for source, record in shown for step in steps_of(record)), *walk.notes]
     warnings = [*((source, each) for source, record in shown for each in warnings_of(record)), *walk.warnings, *ignored]

@@ -33,6 +33,8 @@ def judge_step(goal: Goal, scope: Scope, *, seed: int, strict: bool = False, eff
     if outcome.passed or effort is not Effort.FULL or not _draws_on_the_past(goal, scope, outcome):
         return outcome
     nearby = scope.nearby(keeping_shapes=outcome.result is Result.FAILED)
+    if outcome.result is Result.FAILED and not outcome.is_partial and _reads_alike(goal, nearby, outcome):
+        return outcome
     local = _in_scope(goal, nearby, seed, strict, Effort.SECOND_LOOK)
     if local.passed:
         return local
@@ -42,6 +44,12 @@ def judge_step(goal: Goal, scope: Scope, *, seed: int, strict: bool = False, eff
     if local.result is Result.FAILED:
         return doubting(local, "what earlier sections say of its symbols could not be used")
     return local if outcome.result is Result.ILL_SHAPED else outcome
+
+
+def _reads_alike(goal: Goal, nearby: Scope, failed: Outcome) -> bool:
+    """Whether the step means the same there, so that it can only fail again, with fewer assumptions."""
+    reading = readings_of(goal, nearby, _premises(goal, nearby, False)[0], attempts=1).first
+    return reading is not None and failed.reading is not None and reading.meaning is failed.reading.meaning
 
 
 def _unless_unknown(outcome: Outcome) -> Outcome:
@@ -90,7 +98,7 @@ def _climb(goal: Goal, scope: Scope, seed: int, strict: bool, effort: Effort) ->
         if outcome.is_objected:
             return [outcome]
         if outcome.result is Result.UNDECIDED:  # more assumptions are only harder to meet
-            simpler = None if strict else _with_less(goal, scope, tiers[-1], seed)
+            simpler = None if strict else _with_less(goal, scope, tiers[-1], outcomes, seed)
             return [simpler] if simpler else _ending_in(outcome, outcomes, seed, strict)
         outcomes.append(outcome)
         if outcome.passed:
@@ -113,12 +121,17 @@ def _size(reading: Reading[Proposition]) -> int:
     )
 
 
-def _with_less(goal: Goal, scope: Scope, assumptions: tuple[Assumption, ...], seed: int) -> Outcome | None:
+def _with_less(
+    goal: Goal, scope: Scope, assumptions: tuple[Assumption, ...], failures: list[Outcome], seed: int
+) -> Outcome | None:
     """Assumptions gathered over many pages may contradict each other, and a step may need one of them at most."""
     kept = tuple(each for each in assumptions if each.place.by_directive or each.shapes_only)
     others = [each for each in assumptions if each not in kept]
     singles = [(*kept, each) for each in reversed(others[-_MOST_SINGLES:]) if len(others) > 1]
+    too_few = [set(each.readings.assumptions) for each in failures if each.readings]
     for fewer in [kept, *singles] if others else ():
+        if any(each.issuperset(fewer) for each in too_few):
+            continue
         readings = readings_of(goal, scope, fewer)
         if readings.first and (outcome := judge_reading(readings, readings.first, seed, hastily=True)).passed:
             return outcome

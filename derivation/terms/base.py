@@ -21,12 +21,17 @@ Index: TypeAlias = sympy.Expr
 ONE: Size = sympy.S.One
 
 
+@lru_cache(maxsize=1024)
+def _spelt(size: Size) -> str:
+    return f"({size})" if size.is_Add else str(size)
+
+
 class Shape(NamedTuple):
     rows: Size
     cols: Size
 
     def __str__(self) -> str:
-        return "×".join(f"({size})" if size.is_Add else str(size) for size in self)
+        return "×".join(map(_spelt, self))
 
     @property
     def transposed(self) -> "Shape":

@@ -1,6 +1,7 @@
 """Ordinary claims: which verdict the two judges' answers add up to."""
 
 import pytest
+from sympy import Rational
 import sympy
 
 from derivation.judges import judge, ordinary_claims, plausible, recorded_errors, relevant, satisfiable
@@ -76,12 +77,13 @@ def test_a_false_claim_costs_no_proof_search(monkeypatch):
     assert judgement.counterexample.lhs != judgement.counterexample.rhs
 
 
-def test_an_inequality_that_seldom_fails_costs_only_a_brief_proof_search(monkeypatch):
+@pytest.mark.parametrize(("centre", "sign", "bound", "expected"), [(0, "<=", 40, []), (7, ">=", 0.001, [True])])
+def test_an_inequality_that_seldom_fails_costs_a_brief_proof_search_at_most(centre, sign, bound, expected, monkeypatch):
     monkeypatch.delenv("DERIVATION_AUDIT", raising=False)
-    searches, x = [], Var("x", 1, 1)
+    searches, x = [], Add(Var("x", 1, 1), Constant(-centre))
     monkeypatch.setattr(ordinary_claims, "prove", lambda claim, briefly=False: searches.append(briefly))
-    judgement = judge(Claim(Relation("<=", Mul(x, x), Constant(40))), seed=0)
-    assert (judgement.verdict, searches) == (Verdict.REFUTED, [True])
+    judgement = judge(Claim(Relation(sign, Mul(x, x), Constant(Rational(str(bound))))), seed=0)
+    assert (judgement.verdict, searches) == (Verdict.REFUTED, expected)
 
 
 def test_an_audit_shows_a_prover_that_proves_what_is_false(monkeypatch):

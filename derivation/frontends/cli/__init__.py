@@ -10,6 +10,7 @@ from importlib import import_module
 from derivation.errors import explain, is_internal
 from derivation.frontends.cli.arguments import parse
 from derivation.frontends.cli.status import BUG, CLOSED_PIPE, INTERRUPTED, UNUSABLE
+from derivation.stack import on_one_block
 
 __all__ = ["main", "run"]
 
@@ -46,7 +47,7 @@ def run() -> None:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
-        status = main(sys.argv[1:])
+        status = on_one_block(lambda: main(sys.argv[1:]))
     except KeyboardInterrupt:
         status = INTERRUPTED
     except BrokenPipeError:

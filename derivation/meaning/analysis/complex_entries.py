@@ -25,6 +25,7 @@ from derivation.terms.complex_numbers import NotReal, Splitting, is_imaginary, i
 _PARTS: dict[s.Node, str] = {kind(part): part for part in ("Re", "Im") for kind in (s.Symbol, s.Word)}
 _WITH_THE_UNIT = frozenset((Name("e"), *(Name(word, "word") for word in ("exp", "sin", "cos", "Re", "Im"))))
 _NOT_ANALYTIC = (t.Norm, t.PseudoInverse, t.Rank, t.Inner, t.Spectrum)
+_STARS = (s.Label("*"), s.Label("dagger"))
 
 
 def _declared(scope: Scope) -> set[Name]:
@@ -86,15 +87,19 @@ def conjugated(reader: Reader, node: s.Node) -> Draft | None:
     """`A^H`, `A^{-H}`, and a star or a dagger on what is complex."""
     if not (isinstance(node, s.Script) and node.sup):
         return None
-    scope, under, sup = reader.scope, without_superscript(node), node.sup
+    scope, sup = reader.scope, node.sup
     is_inverse = isinstance(sup, s.Sum) and sup.signs == ("-",)
     mark = sup.terms[0] if isinstance(sup, s.Sum) and is_inverse else sup
-    if isinstance(mark, s.Symbol) and mark.letter == "H":
+    is_h = isinstance(mark, s.Symbol) and mark.letter == "H"
+    if not (is_h or sup in _STARS):
+        return None
+    under = without_superscript(node)
+    if is_h:
         named = scope.survey.mention(under)
         if scope.is_bound(Name("H")) or "H" in scope.survey.sizes or (named and named.name.letter in customs.DISCOUNT):
             return None
         options = {"adjoint": NATURAL}
-    elif sup in (s.Label("*"), s.Label("dagger")) and _is_complex(reader, under):
+    elif _is_complex(reader, under):
         if (named := scope.survey.mention(node)) and scope.is_bound(named.name) and not named.powers:
             return None
         has_h = any("adjoint" in scope.survey.uses[name] for name in reader.progress.present)

@@ -24,6 +24,7 @@ from derivation.meaning.tokens import TIMES, Readers, Taken, Tokens
 from derivation.syntax.latex import syntax as s
 
 _START = s.Symbol("x", accents=("check",), font="fraktur")  # of an antiderivative: a letter that no author writes
+_INTEGRAL = s.Operator("int")
 
 
 def _is_d(token: object) -> bool:
@@ -201,7 +202,7 @@ def _open_integrals(node: s.Node, found: list[s.Node], outside: list[s.Node]) ->
 def antiderivatives(reader: Reader, statement: Statement) -> Callable[[], t.Proposition] | None:
     """An equation between antiderivatives says that the two sides have one derivative."""
     sides, outside = (statement.lhs, statement.rhs), list[s.Node]()
-    if statement.sign != "=" or not any(s.Operator("int") in reader.scope.survey.leaves(side) for side in sides):
+    if statement.sign != "=" or not any(_INTEGRAL in reader.scope.survey.leaves(side) for side in sides):
         return None
     if arguments_of_laws(reader, list(sides)):  # an integral of a density is over all its values
         return None
@@ -220,7 +221,7 @@ def antiderivatives(reader: Reader, statement: Statement) -> Callable[[], t.Prop
     variable = operations.as_scalar(reader, reader.read(letter), "the variable of an antiderivative")
 
     def from_the_start(node: s.Node) -> s.Node:
-        if node == s.Operator("int"):
+        if node == _INTEGRAL:
             return s.Script(node, _START, letter, span=node.span)
         return node if operator_of(node) == "int" else rebuilt(node, from_the_start)
 

@@ -27,8 +27,9 @@ NOWHERE = Span(0, 0)
 class _Worked:
     """Room for what a node works out once, apart from its fields: every search hashes and walks the same trees."""
 
-    __slots__ = ("_children", "_key")
+    __slots__ = ("_children", "_descendants", "_key")
     _children: "tuple[Node, ...]"
+    _descendants: "tuple[Node, ...]"
     _key: str
 
 
@@ -306,11 +307,13 @@ def children(node: Node) -> tuple[Node, ...]:
 
 def walk(node: Node) -> list[Node]:
     """A node and everything under it, parents first."""
-    found, waiting = [], [node]
-    while waiting:
-        found.append(node := waiting.pop())
-        waiting += children(node)[::-1]
-    return found
+    if (under := getattr(node, "_descendants", None)) is None:
+        found, waiting = [], [*children(node)[::-1]]
+        while waiting:
+            found.append(part := waiting.pop())
+            waiting += children(part)[::-1]
+        object.__setattr__(node, "_descendants", under := tuple(found))
+    return [node, *under]
 
 
 def shifted(statements: tuple[Statement, ...], distance: int) -> tuple[Statement, ...]:

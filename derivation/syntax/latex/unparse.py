@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from decimal import Context, Decimal
+from functools import lru_cache
 
 from derivation.syntax.latex import limits, spellings, syntax
 from derivation.syntax.latex.syntax import Node
@@ -20,6 +21,7 @@ _CLOSERS = _first_spellings(spellings.CLOSERS) | {"|": "|", "||": "\\|", ".": ""
 _SEPARATORS = {",": ", ", ";": "; ", ":": ":", "|": " \\mid ", "||": " \\| "}
 
 
+@lru_cache(maxsize=8192)
 def unparse(node: Node) -> str:
     match node:
         case syntax.Symbol(letter, font, accents):
