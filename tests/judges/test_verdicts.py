@@ -1,7 +1,6 @@
 """Ordinary claims: which verdict the two judges' answers add up to."""
 
 import pytest
-from sympy import Rational
 import sympy
 
 from derivation.judges import judge, ordinary_claims, plausible, recorded_errors, relevant, satisfiable
@@ -82,7 +81,7 @@ def test_an_inequality_that_seldom_fails_costs_a_brief_proof_search_at_most(cent
     monkeypatch.delenv("DERIVATION_AUDIT", raising=False)
     searches, x = [], Add(Var("x", 1, 1), Constant(-centre))
     monkeypatch.setattr(ordinary_claims, "prove", lambda claim, briefly=False: searches.append(briefly))
-    judgement = judge(Claim(Relation(sign, Mul(x, x), Constant(Rational(str(bound))))), seed=0)
+    judgement = judge(Claim(Relation(sign, Mul(x, x), Constant(sympy.Rational(str(bound))))), seed=0)
     assert (judgement.verdict, searches) == (Verdict.REFUTED, expected)
 
 
