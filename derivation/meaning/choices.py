@@ -87,18 +87,17 @@ class Agenda:
 
     def branch(self, chooser: Chooser, questions: Iterable[Question]) -> None:
         """Add each reading that differs from the chooser's in one of these questions."""
-        spent = sum(chooser.costs[q][chooser.answers[q]] for q in chooser.overrides if q in chooser.answers)
-        is_far = any(
-            chooser.costs[q][chooser.answers[q]] >= UNLIKELY for q in chooser.overrides if q in chooser.answers
-        )
+        paid = [chooser.costs[q][chooser.answers[q]] for q in chooser.overrides if q in chooser.answers]
+        spent, is_far = sum(paid), max(paid, default=NATURAL) >= UNLIKELY
         for question in dict.fromkeys(questions):
             if question in chooser.overrides:
                 continue
             for option, cost in chooser.costs[question].items():
+                if option == chooser.answers[question]:
+                    continue
                 if (is_far or cost >= UNLIKELY) and spent + cost > UNLIKELY:
                     continue  # one unlikely answer may be right, but not in company with other strained ones
                 overrides = {**chooser.overrides, question: option}
-                key = frozenset(overrides.items())
-                if option != chooser.answers[question] and key not in self._seen:
+                if (key := frozenset(overrides.items())) not in self._seen:
                     self._seen.add(key)
                     heapq.heappush(self._heap, (spent + cost, len(overrides), next(self._order), overrides))

@@ -56,7 +56,7 @@ class Name(NamedTuple):
     def is_bold(self) -> bool:
         return self.font == "bold"
 
-    @property
+    @_derived
     def is_capital(self) -> bool:
         return self.font not in ("word", "density") and self.letter[0].isupper()
 
@@ -205,9 +205,9 @@ def subscripts(sub: s.Node) -> tuple[s.Node, ...]:
 
 def letter_of(node: s.Node) -> str | None:
     """The spelling of a letter that could be an index or a size: `k`, or `k'`."""
+    if type(node) is s.Symbol:
+        return node.letter if node.font in ("", "roman") and not node.accents else None
     match node:
-        case s.Symbol(letter, "" | "roman", ()):
-            return str(letter)
         case s.Script(s.Symbol(letter, "", ()), None, s.Label("'" | "''" as primes)):
             return f"{letter}{primes}"
     return None

@@ -1,6 +1,6 @@
 """The readings of one step, cheapest first, found as they are asked for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
@@ -21,9 +21,11 @@ from derivation.meaning.probability.doubts import doubt_densities
 from derivation.meaning.randomness import guessed_randomness
 from derivation.meaning.reasons import Doubt, Gap, Gravity, Loss, Weakening
 from derivation.meaning.relevance import has_averages
+from derivation.meaning.remembering import remembered
 from derivation.meaning.scope import Assumption, Declaration, Definition, Scope, Statement
 from derivation.meaning.sizes import Sizes
-from derivation.meaning.squareness import require_rectangles, weaken_squares
+from derivation.meaning.squareness import weaken_squares
+from derivation.meaning.starts import Start, detached, is_guess, started
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Quality
@@ -48,6 +50,9 @@ class Reading(Generic[T]):
     weakenings: tuple[Weakening, ...]  # with any, it may spare the step but not pass it
 
 
+_Result = tuple[Reading[T], list[Question]]  # with the questions whose other answers are worth trying if it is false
+
+
 class Readings(Generic[T]):
     """`read` drafts the thing to be understood. The assumptions are read with it, so they share shapes and answers."""
 
@@ -60,7 +65,9 @@ class Readings(Generic[T]):
         *,
         strict: bool = False,
         attempts: int = MOST_ATTEMPTS,
+        subject: Hashable = None,
     ) -> None:
+        """Readings of the same `subject` in the same scope share their failures."""
         self.scope, self.strict = scope, strict
         self.faults: list[Misreading] = []  # of the readings that failed, the cheapest first
         self._read, self.assumptions, self._attempts = read, assumptions, attempts
@@ -70,6 +77,7 @@ class Readings(Generic[T]):
         self._varies = any(map(scope.survey.varies, (*bodies, *(node for each in assumptions for node in each.nodes))))
         self._averages = has_averages(names)
         self._taken = scope.survey.sizes | scope.survey.indices | {name.letter for name in self._present}
+        self._failed = _failures(scope, subject, strict, self._present, self._varies) if subject else {}
         self._agenda = Agenda()
         self._floor = NATURAL  # what the overrides of the first reading cost
         self._nodes_read = 0
@@ -107,18 +115,13 @@ class Readings(Generic[T]):
                 break
             least, overrides = self._agenda.least, self._agenda.pop()
             self._attempts -= 1
-            chooser = Chooser(overrides, self.scope.settled)
-            progress = self._start(chooser)
-            try:
-                reading, suspects = self._attempt(Reader(progress))
-            except Misreading as fault:
-                if isinstance(fault, Mismatch) or least < UNLIKELY:
-                    self.faults.append(fault)
-                fault.__traceback__ = fault.__context__ = fault.__cause__ = None  # their frames hold the whole attempt
-                self._agenda.branch(chooser, _blamed(fault, chooser))
+            chooser, result = self._tried(overrides)
+            if isinstance(result, Misreading):
+                if isinstance(result, Mismatch) or least < UNLIKELY:
+                    self.faults.append(result)
+                self._agenda.branch(chooser, _blamed(result, chooser))
                 continue
-            finally:
-                self._finish(progress)
+            reading, suspects = result
             self._agenda.branch(chooser, suspects)
             if all((reading.meaning, reading.facts) != (other.meaning, other.facts) for other in self._found):
                 self._floor = self._floor if self._found else least
@@ -126,34 +129,47 @@ class Readings(Generic[T]):
                 return True
         return False
 
-    def _start(self, chooser: Chooser) -> Progress:
-        progress = Progress(
-            self.scope, chooser, Sizes(self._taken), RULES, symbols.meaning, self._present, self._written, self.strict
-        )
-        progress.varies, progress.averages = self._varies, self._averages
-        return progress
+    def _tried(self, overrides: Answers) -> tuple[Chooser, _Result[T] | Misreading]:
+        """One attempt. A step that fails by itself is not read again for each new set of assumptions."""
+        key = frozenset(overrides.items())
+        if (start := self._failed.get(key)) is None:
+            progress = Progress(
+                self.scope,
+                Chooser(overrides, self.scope.settled),
+                Sizes(self._taken),
+                RULES,
+                symbols.meaning,
+                self._present,
+                self._written,
+                self.strict,
+                varies=self._varies,
+                averages=self._averages,
+            )
+            start = started(reader := Reader(progress), self._read)
+        self._nodes_read += start.nodes_read
+        self._has_guesses |= start.has_guesses
+        self._has_unknowns |= start.has_unknowns
+        if isinstance(start.build, Misreading):
+            self._failed[key] = start
+            return start.chooser, start.build
+        try:
+            return start.chooser, self._attempt(reader, start.build)
+        except Misreading as fault:
+            return start.chooser, detached(fault)
+        finally:
+            self._finish(progress)
 
     def _finish(self, progress: Progress) -> None:
         progress.release()
 
-    def _attempt(self, reader: Reader) -> tuple[Reading[T], list[Question]]:
-        """One reading, and the questions whose other answers are worth trying if it does not hold."""
+    def _attempt(self, reader: Reader, build: Callable[[], T]) -> _Result[T]:
+        """Reads the assumptions beside the drafted step, and builds the terms."""
         progress, chooser = reader.progress, reader.progress.chooser
-        try:
-            build = self._read(reader)
-            require_rectangles(reader)
-        except Mismatch as fault:
-            self._has_unknowns |= any(each.gravity is Gravity.GRAVE for each in progress.doubts)
-            fault.is_doubtful |= fault.suspects is None and progress.guesses > 0
-            raise
-        finally:
-            self._nodes_read += progress.nodes_read
-            self._has_guesses |= any(each.topic == "kind" and _is_guess(chooser, each) for each in chooser.answers)
         if progress.transposes and chooser.answers.get(Question("two columns")) == "dot":
             reader.weaken("a transpose that is not written is supplied", Loss.NOTATION)
         own, cost, weakenings = len(chooser.log), chooser.cost, dict(progress.weakenings)
         suspects = [
-            question for question in chooser.log if question.topic not in _SHAPING or _is_guess(chooser, question)
+            question for question in chooser.log if question.topic not in _SHAPING or is_guess(chooser, question)
         ]
         assumed, doubts = [], dict(progress.doubts)
         for assumption in self.assumptions:
@@ -214,6 +230,11 @@ class Readings(Generic[T]):
         return reading, suspects
 
 
+@remembered
+def _failures(scope: Scope, *all_that_they_depend_on: Hashable) -> dict[Hashable, Start]:
+    return {}
+
+
 _SHAPING = frozenset(
     ("kind", "old declarations", "definition")
 )  # changed to make shapes fit, never to make a step hold
@@ -244,11 +265,6 @@ def _blamed(fault: Misreading, chooser: Chooser) -> list[Question]:
     has_guessed = any(each.topic == "kind" for each in chooser.overrides)
     own = [each for each in fault.suspects or () if not (has_guessed and each.topic == "definition")]
     return [each for each in others + own if each.topic != "first entry"]  # which changes no shape
-
-
-def _is_guess(chooser: Chooser, question: Question) -> bool:
-    """Whether a capital letter is taken for a matrix on no other ground. As a number, it could spare a step."""
-    return chooser.answers[question] == "matrix" and chooser.costs[question].get("scalar") == STRAINED
 
 
 def _completed(reader: Reader, goal: Any, facts: tuple[Fact, ...]) -> tuple[Any, tuple[Fact, ...]]:
@@ -357,7 +373,7 @@ def readings_of(
     strict: bool = False,
     attempts: int = MOST_ATTEMPTS,
 ) -> Readings[t.Proposition]:
-    return Readings(scope, goal.read, goal.names(scope), assumptions, strict=strict, attempts=attempts)
+    return Readings(scope, goal.read, goal.names(scope), assumptions, strict=strict, attempts=attempts, subject=goal)
 
 
 def claim_of(reading: Reading[t.Proposition]) -> Claim:

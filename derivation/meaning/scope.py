@@ -348,17 +348,24 @@ class Scope:
     def closure(self, names: frozenset[Name]) -> frozenset[Name]:
         """These names, and all that their definitions mention."""
         found, waiting = set(names), list(names)
-        densities = [each for each in self.definitions if each.font == "density"]
         while waiting:
-            name = waiting.pop()
-            own = (each for each in densities if each.letter[0] == name.letter)
-            unprimed = (name._replace(sup=""),) if name.sup.endswith("'") else ()
-            for relative in {*own, name, name.twin, name.whole, name.whole.twin, name.whole.capital, *unprimed}:
-                if definitions := self.definitions.get(relative):
-                    new = {relative}.union(*map(self.survey.names_behind, definitions)) - found
-                    found |= new
-                    waiting += new
+            new = self._defining_names(waiting.pop()) - found
+            found |= new
+            waiting += new
         return frozenset(found)
+
+    @remembered
+    def _defining_names(self, name: Name) -> set[Name]:
+        """The defined names that may stand for this one, and all that their own definitions mention."""
+        densities = (each for each in self._densities() if each.letter[0] == name.letter)
+        unprimed = (name._replace(sup=""),) if name.sup.endswith("'") else ()
+        relatives = (*densities, *name.relatives, name.whole.capital, *unprimed)
+        defined = {each for each in relatives if self.definitions.get(each)}
+        return defined.union(*(self.survey.names_behind(each) for own in defined for each in self.definitions[own]))
+
+    @remembered
+    def _densities(self) -> list[Name]:
+        return [each for each in self.definitions if each.font == "density"]
 
     @cached_property
     def families(self) -> Mapping[Name, list[Definition]]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
-from typing import Protocol
+from typing import Any, Protocol
 
 from derivation.meaning import customs
 from derivation.meaning.names import (
@@ -61,6 +61,7 @@ class Survey:
     _leaves: dict[s.Node, frozenset[s.Node]] = field(default_factory=dict)
     _varies: dict[s.Node, bool] = field(default_factory=dict)
     _shifts: dict[s.Node, frozenset[str]] = field(default_factory=dict)
+    _sets: dict[frozenset[Any], frozenset[Any]] = field(default_factory=dict)
 
     def is_index(self, letter: str, name: Name) -> bool:
         if letter in self.indices or letter in customs.INDEX:
@@ -111,7 +112,7 @@ class Survey:
             ):
                 parts = (*parts, label)
             own = () if found is None or node == TRANSPOSE else (found.name,)
-            names = self._names[node] = frozenset(own).union(*map(self.names, parts))
+            names = self._names[node] = self._union(own, *map(self.names, parts))
         return names
 
     def names_behind(self, definition: _Definition) -> frozenset[Name]:
@@ -125,7 +126,7 @@ class Survey:
         if (found := self._shifts.get(node)) is None:
             named = self.mention(node)
             own = frozenset(index.signs[-1] for index in (named.indices if named else ()) if isinstance(index, s.Sum))
-            found = self._shifts[node] = own if named else own.union(*map(self.shifts, s.children(node)))
+            found = self._shifts[node] = self._union(own, *map(self.shifts, () if named else s.children(node)))
         return found
 
     def varies(self, node: s.Node) -> bool:
@@ -145,16 +146,21 @@ class Survey:
 
     def _uses_under(self, node: s.Node) -> frozenset[tuple[Name, str]]:
         if (found := self._uses.get(node)) is None:
-            own = frozenset(uses_in(node, self.mention, self.sizes))
-            found = self._uses[node] = own.union(*map(self._uses_under, s.children(node)))
+            own = uses_in(node, self.mention, self.sizes)
+            found = self._uses[node] = self._union(own, *map(self._uses_under, s.children(node)))
         return found
 
     def leaves(self, node: s.Node) -> frozenset[s.Node]:
         """The letters, words, numbers and operators that an expression is written with."""
         if (found := self._leaves.get(node)) is None:
             parts = s.children(node)
-            found = self._leaves[node] = frozenset().union(*map(self.leaves, parts)) if parts else frozenset((node,))
+            found = self._leaves[node] = self._union(*map(self.leaves, parts)) if parts else frozenset((node,))
         return found
+
+    def _union(self, *parts: Iterable[Any]) -> frozenset[Any]:
+        """One object for equal sets, of which a book would hold tens of thousands."""
+        found = frozenset().union(*parts)
+        return self._sets.setdefault(found, found)
 
     def links_in(self, section: int) -> set[tuple[Name, Name]]:
         return self.links_by_section[section]

@@ -36,7 +36,8 @@ _CONDITIONS = (Role.CONDITION, Role.CONSTRAINT)
 
 def decide(link: Link, scope: Scope, options: Options, premise: Statement | None = None) -> Decision:
     decision = _decided(link, scope, options, premise)
-    decision = replace(decision, scope=stationarity.with_derivative(link, decision.scope))
+    outcome = decision.outcome and replace(decision.outcome, readings=None)  # the search is over, and it is large
+    decision = replace(decision, scope=stationarity.with_derivative(link, decision.scope), outcome=outcome)
     valued = probability.with_worked_moment(link, decision.scope, decision)
     if valued is not decision.scope:  # it gives its subject a value, and says nothing obscure of its other symbols
         return replace(decision, scope=replace(valued, traits=scope.traits))

@@ -33,7 +33,8 @@ def once(record: Record, earlier: Sequence[Record], options: Options) -> Record:
     )
     if previous and previous.result is outcome.result is Result.ILL_SHAPED:
         return _quieted(record, f"its shapes do not fit, as in the link on line {earlier[-1].link.line}")
-    if first := next((each for each in earlier if each.decision.is_remark and _is_same_clash(each, record)), None):
+    clashes = (each for each in earlier if each.decision.is_remark and _is_same_clash(each, record))
+    if isinstance(outcome.fault, Mismatch) and (first := next(clashes, None)):
         return _quieted(record, f"its shapes do not fit, perhaps for the same reason as on line {first.link.line}")
     for slip in reversed([each for each in earlier[-_REACH:] if each.decision.is_remark]):
         if reason := _explained(record, slip, options):

@@ -87,7 +87,7 @@ class _Solution:
         return self.values
 
 
-_solution = lru_cache(maxsize=8192)(_Solution)
+_solution = lru_cache(maxsize=2048)(_Solution)
 
 
 @dataclass(frozen=True)
