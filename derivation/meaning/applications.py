@@ -33,6 +33,8 @@ def function_at(reader: Reader, head: s.Node, following: Token) -> str | None:
         if base.font == "blackboard":
             return "e" if base.letter == "E" else "var"
         named = reader.scope.survey.mention(head)
+        if head == s.Symbol("V") and fence_of(following) and "average" in reader.scope.survey.uses[Name("V")]:
+            return "var"
         if base.letter == "E" and (fence := fence_of(following)) and named and not reader.scope.is_bound(named.name):
             if base.font == "roman" or fence.open != "(":
                 return "e"

@@ -16,7 +16,7 @@ from derivation.terms import ONE
 
 _LETTERS = frozenset(("I", "pi", "e", "delta"))
 _REALS = Name("R", "blackboard")
-_ARRAYS = frozenset(("array", "measured", "applied"))
+_ARRAYS = frozenset(("array", "measured", "applied", "stationary"))
 
 
 def well_known(reader: Reader, name: Name, indices: Indices) -> Draft | None:

@@ -35,6 +35,8 @@ def is_density(scope: Scope, name: Name, fence: s.Fence) -> bool:
 
 def _may_be_event(item: s.Node) -> bool:
     """A union or an intersection, or capitals that no sign joins, as in P(A B)."""
+    if isinstance(item, s.Label):
+        return item.mark in ("+", "-")
     if isinstance(item, s.Infix):
         return not {"cap", "cup", "setminus", "wedge", "vee"}.isdisjoint(item.operators)
     letters = [each.letter for each in s.walk(item) if isinstance(each, s.Symbol) and each.letter != "c"]

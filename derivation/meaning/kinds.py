@@ -52,6 +52,8 @@ def shape_of(reader: Reader, name: Name, indices: tuple[Index, ...], key: Hashab
 
 def _kind(reader: Reader, name: Name) -> str:
     usual, loose = _costs(reader, name)
+    if "stationary" in reader.scope.survey.uses[name] and "row" in loose:  # the row of `v P = v`
+        usual, loose = {"row": NATURAL, **{kind: PLAUSIBLE for kind in usual if kind != "matrix"}}, {}
     if "row" in loose and "listed" in reader.scope.survey.uses[name]:
         loose["row"] = PLAUSIBLE
     return reader.ask("kind", name, usual, loose)

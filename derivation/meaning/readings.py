@@ -75,7 +75,7 @@ class Readings(Generic[T]):
         self._present = scope.closure(names.union(*map(scope.names_in, assumptions)))
         bodies = (each.body for name in self._present for each in scope.definitions.get(name, ()))
         self._varies = any(map(scope.survey.varies, (*bodies, *(node for each in assumptions for node in each.nodes))))
-        self._averages = has_averages(names)
+        self._averages = has_averages(scope, names)
         self._taken = scope.survey.sizes | scope.survey.indices | {name.letter for name in self._present}
         self._failed = _failures(scope, subject, strict, self._present, self._varies) if subject else {}
         self._agenda = Agenda()

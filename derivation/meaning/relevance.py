@@ -2,6 +2,7 @@
 
 from derivation.meaning import customs
 from derivation.meaning.names import Name
+from derivation.meaning.probability.given_laws import names_behind
 from derivation.meaning.qualities import CAVEATS, PROBABILISTIC
 from derivation.meaning.remembering import remembered
 from derivation.meaning.scope import Assumption, Attribution, Scope
@@ -9,7 +10,7 @@ from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
 
 _MOST_CONDITIONS = 4
-_IDENTITY = Name("I")
+_IDENTITY, _VARIANCE = Name("I"), Name("V")
 _AVERAGES = (("E", ""), ("E", "blackboard"), ("E", "word"), ("E", "bold"), ("V", "blackboard"))
 
 
@@ -23,15 +24,24 @@ def _stems(scope: Scope, names: frozenset[Name]) -> set[Name]:
     }
 
 
-def has_averages(names: frozenset[Name]) -> bool:
-    return any(name.letter.lower() in ("var", "cov") or (name.letter, name.font) in _AVERAGES for name in names)
+def has_averages(scope: Scope, names: frozenset[Name]) -> bool:
+    is_lettered = _VARIANCE in names and "average" in scope.survey.uses[_VARIANCE]
+    return is_lettered or any(x.letter.lower() in ("var", "cov") or (x.letter, x.font) in _AVERAGES for x in names)
+
+
+@remembered
+def _reached(scope: Scope, names: frozenset[Name]) -> frozenset[Name]:
+    """Through definitions, and under a moment or a probability through the laws of its variables too."""
+    found = scope.closure(names)
+    is_random = has_averages(scope, found) or any(name.letter in ("P", "Pr") or name.sub.isupper() for name in found)
+    return scope.closure(found | names_behind(scope, found)) if is_random else found
 
 
 def standing(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
     """The lasting assumptions that speak of the step's own symbols and of no others."""
-    reached = scope.closure(names)
+    reached = _reached(scope, names)
     stems = _stems(scope, reached)
-    is_random = has_averages(reached)
+    is_random = has_averages(scope, reached)
     has_densities = not is_random and any(name.letter in customs.DENSITY for name in names)
 
     def bears(assumption: Assumption) -> bool:
@@ -42,7 +52,7 @@ def standing(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
         is_law = content.quality in PROBABILISTIC if isinstance(content, Attribution) else content.sign == "sim"
         if has_densities and assumption.quality == Quality.INDEPENDENT:
             return len(own) > 1 and own <= stems
-        if not is_random and (is_law or has_averages(scope.names_in(assumption))):
+        if not is_random and (is_law or has_averages(scope, scope.names_in(assumption))):
             return assumption.place.by_directive
         if assumption.place.by_directive or not own:
             return not scope.is_stale(assumption.place)
@@ -70,7 +80,7 @@ def has_event(node: s.Node) -> bool:
 
 def with_conditions(scope: Scope, names: frozenset[Name], *, however_old: bool = False) -> tuple[Assumption, ...]:
     """The standing assumptions, and the latest equations that share a symbol with the step, with their own."""
-    stems = _stems(scope, scope.closure(names))
+    stems = _stems(scope, _reached(scope, names))
     plain, has_densities = standing(scope, names), any(name.letter in customs.DENSITY for name in names)
     near = [
         each

@@ -83,6 +83,7 @@ class Definition:
     up_to_a_factor: bool = False
     replaces: "Definition | None" = None  # where it is only a line that could not be shown to equal that one
     head: s.Node | None = None  # as it was written
+    values: tuple[s.Node | None, s.Node | None] | None = None  # the first and the last k of a formula for P(X = k)
 
     @cached_property
     def numbers(self) -> tuple[int, ...] | None:

@@ -20,7 +20,7 @@ from derivation.meaning.names import (
     mention,
     subscripts,
 )
-from derivation.meaning.probability.spellings import trials
+from derivation.meaning.probability.spellings import counts, trials
 from derivation.meaning.uses import Uses, links_in, uses_in
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -188,6 +188,7 @@ def survey(*sections: Iterable[s.Statement]) -> Survey:
     found.sizes |= {letter for node in distinct for letter in _counting_letters(node)} - found.indices
     drawn = {letter_of(node.sides[0]) for node in distinct if isinstance(node, s.Relation) and node.signs == ("sim",)}
     found.sizes |= {letter for node in distinct for letter in _trials(node) if letter not in drawn}
+    found.sizes |= _counted_bounds(distinct) - found.indices
     found.indices |= (unrolled := _unrolled_letters(distinct))
     found.sizes -= customs.INDEX.set | unrolled
     found.primes_transpose = _primes_transpose(nodes)
@@ -207,6 +208,7 @@ def survey(*sections: Iterable[s.Statement]) -> Survey:
             uses[name].add(use)
         for name, own in uses.items():
             found.uses[name] |= own
+    _note_moments(distinct, drawn, found)
     for node in distinct:
         if (named := found.mention(node)) and any(map(letters_in, named.indices)):
             found.running.add(named.name.plain)
@@ -215,6 +217,35 @@ def survey(*sections: Iterable[s.Statement]) -> Survey:
         if isinstance(node, s.Juxtaposition):
             found.from_zero.update(_summed_from_zero(node, found))
     return found
+
+
+def _note_moments(nodes: list[s.Node], drawn: set[str | None], found: Survey) -> None:
+    """E(X) is a mean and V(X) a variance, where X has a law or stands in an event, or the notes write both."""
+    products = (node.items for node in nodes if isinstance(node, s.Juxtaposition))
+    calls = [(letter_of(head), fence) for items in products for head, fence in pairwise(items) if _is_lone(fence)]
+    taken = {each: {letter_of(s.children(fence)[0]) for head, fence in calls if head == each} for each in "EV"}
+    events = {name.letter for name, uses in found.uses.items() if "compared with" in uses}
+    random = {each for each in drawn | events | (taken["E"] & taken["V"]) if each and each.isupper()}
+    for letter in (each for each in "EV" if taken[each] & random and "factor" not in found.uses[Name(each)]):
+        for uses in (found.uses, *found.uses_by_section):
+            uses[Name(letter)].add("average")
+
+
+def _is_lone(node: s.Node) -> bool:
+    return isinstance(node, s.Fence) and node.open in ("(", "[") and len(node.items) == 1
+
+
+def _counted_bounds(nodes: list[s.Node]) -> set[str]:
+    """The n of P(X > n) or of P(X + Y = n) is whole, in notes that have a law of whole numbers."""
+    products = (node.items for node in nodes if isinstance(node, s.Juxtaposition))
+    calls = [(head, fence) for items in products for head, fence in pairwise(items) if isinstance(fence, s.Fence)]
+    items = (each for head, fence in calls if unparse(head).endswith(("P", "Pr", "P}", "Pr}")) for each in fence.items)
+    events = [each for each in items if isinstance(each, s.Relation)]
+    masses = [each for each in events if each.signs == ("=",) and letter_of(each.sides[0])]
+    if not (masses or any(counts(head) for head, _ in calls)):
+        return set()
+    bounds = (_size_letters(each.sides[-1]) for each in events if each not in masses)
+    return {letter for letters in bounds if {*letters} <= {"k", "m", "n"} for letter in letters}
 
 
 def _summed_from_zero(product: s.Juxtaposition, found: Survey) -> Iterator[Name]:

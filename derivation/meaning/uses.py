@@ -76,6 +76,13 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
                 note(item, "measured")
         case s.Relation((s.Symbol("I") as head, s.Matrix() | s.Fence() | s.Script(s.Symbol("R")), *_)):
             note(head, "reused")
+        case (
+            s.Relation((s.Juxtaposition((vector, matrix)), same, *_), ("=", *_))
+            | s.Relation((same, s.Juxtaposition((vector, matrix))), ("=",))
+        ) if vector == same and _is_capital(mention_in(matrix)) and not _is_capital(mention_in(vector)):
+            note(vector, "stationary")
+        case s.Relation((s.Juxtaposition((matrix, vector)), s.Symbol("pi") as same), ("=",)) if vector == same:
+            note(vector, "array")
         case s.Relation((head, s.Fence("(" | "[", _, items)), ("=",)) if len(items) > 2:
             note(head, "listed")
         case s.Fraction(
@@ -135,6 +142,9 @@ def _placings(node: s.Node, mention_in: MentionIn) -> Iterator[tuple[s.Node, str
         case s.Juxtaposition(items):
             for at, item in enumerate(items):
                 yield from ((item, use) for use in _beside_brackets(items, at, mention_in))
+                if getattr(item, "letter", getattr(item, "text", "")) in ("P", "Pr") and items[at + 1 :]:
+                    events = (each for each in s.children(items[at + 1]) if isinstance(each, s.Relation))
+                    yield from ((side, "compared with") for each in events for side in each.sides)
                 if _is_average(item) and isinstance(fence := items[at + 1 : at + 2] and items[at + 1], s.Fence):
                     yield from ((each, "averaged") for each in fence.items if "|" not in fence.separators)
                     yield from ((each, "variate") for inside in fence.items for each in _variates(inside, mention_in))

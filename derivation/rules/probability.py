@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from derivation.meaning import customs, learning
 from derivation.meaning.analysis.bound import infinity
-from derivation.meaning.names import Name, items_of
+from derivation.meaning.names import Name, as_relation, items_of
 from derivation.meaning.probability.calls import densities_in
 from derivation.meaning.probability.given_densities import is_determined, is_posterior
 from derivation.meaning.probability.information import is_measure
-from derivation.meaning.probability.known_laws import is_known_interval
+from derivation.meaning.probability.known_laws import is_known
 from derivation.meaning.probability.laws import has_scalar_spread, law_in, typical_member
 from derivation.meaning.probability.supports import orders_in
 from derivation.meaning.probability.worked_moments import is_worked_moment, moment_name, with_value
@@ -36,22 +36,29 @@ from derivation.syntax.prose.cues import Quality, Role
 def as_law(link: Link, scope: Scope, options: Options) -> Decision | None:
     """For a density or a measure of information on the left. None where it may be a definition or a model."""
     lhs, rhs = link.statement.lhs, link.statement.rhs
-    head = learning.head_of(lhs, scope)
-    if head is None or not link.is_first or link.statement.sign not in ("=", "propto"):
+    if not link.is_first or link.statement.sign not in ("=", "propto"):
         return None
-    is_measured = is_measure(lhs)
+    head, is_modelled = learning.head_of(lhs, scope), is_known(scope, lhs)
+    if head is None and not is_modelled:
+        return None
+    is_measured, is_density = is_measure(lhs), head is not None and head.name.font == "density"
     relates = bool(densities_in(scope, [rhs])) or any(map(is_measure, s.walk(rhs)))
     relates |= link.statement.sign == "propto" and is_posterior(scope, lhs)
-    is_known = head.name.font == "density" and (relates or is_determined(scope, lhs) or is_known_interval(scope, lhs))
-    if not (is_measured or is_known):
+    if not (is_measured or is_modelled or (is_density and (relates or is_determined(scope, lhs)))):
         return None
     outcome = judge_step(Goal(link.statement), scope, seed=options.seed)
     if outcome.passed:
-        tells = relates and not is_measured and stipulations.is_fresh(head, scope)
-        after = stipulations.stipulate(link, scope).scope if tells else scope
+        tells = not is_measured and (relates or not is_density)
+        after = (
+            stipulations.stipulate(link, scope).scope
+            if head and tells and stipulations.is_fresh(head, scope)
+            else scope
+        )
         return Decision(steps.passed(link, outcome, options), after, outcome)
     failure = Failure(link, scope, outcome, options.seed, is_law=True)
     if outcome.result is not Result.FAILED or failure.doubts(Gravity.GRAVE) or link.role is Role.UPDATE:
+        return None
+    if link.is_stipulated and not relates:
         return None
     if unsaid_independence.explain(failure):
         return None
@@ -115,6 +122,13 @@ def with_worked_moment(link: Link, scope: Scope, decision: Decision) -> Scope:
 def with_support(link: Link, scope: Scope) -> Scope:
     """A range that stands beside the formula of a density lasts as long as that does."""
     sides = (link.statement.lhs, link.statement.rhs)
+    for said in (found[0] for found in scope.definitions.values() if found[0].place.paragraph == scope.place.paragraph):
+        if (
+            said.head
+            and not said.values
+            and (values := learning.values_of(said.head, [as_relation(link.chain.statement)]))
+        ):
+            return scope.defining(replace(said, values=values))
     if not any(orders_in(s.Relation(sides, (link.statement.sign,)))) or any(map(infinity, sides)):
         return scope
     is_said = any(each.quality is Quality.DENSITY for each in link.cues.attributes)

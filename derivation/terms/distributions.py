@@ -9,6 +9,7 @@ import sympy
 
 from derivation.terms.base import SCALAR, Node, Term
 from derivation.terms.claims import Proposition, Relation, equal
+from derivation.terms.functions import scalar_function
 from derivation.terms.nodes import (
     Add,
     Apply,
@@ -77,6 +78,7 @@ class Law:
     covariance: Callable[..., Term] | None  # None for a law of matrices
     support: Callable[..., Support] | None = None  # None for a law that only vectors or matrices have
     needs: Callable[..., tuple[Proposition, ...]] = lambda *_: ()  # of the parameters together, and for two moments
+    below: Callable[..., Term] | None = None  # the distribution function on the support, where it has a closed form
 
     def conditions(self, *values: Term) -> tuple[Proposition, ...]:
         own = (each for kind, value in zip(self.parameters, values, strict=True) for each in kind.conditions(value))
@@ -164,7 +166,13 @@ def _dirichlet(x: Term, weights: Term) -> Term:
 _P = Parameter
 LAWS = {
     "normal": Law(
-        r"\mathcal{N}", (_P.CENTRE, _P.SPREAD), _normal, lambda m, s: m, lambda m, s: s, lambda *_: Support()
+        r"\mathcal{N}",
+        (_P.CENTRE, _P.SPREAD),
+        _normal,
+        lambda m, s: m,
+        lambda m, s: s,
+        lambda *_: Support(),
+        below=lambda x, m, s: scalar_function("Phi", Div(minus(x, m), Apply("sqrt", s))),
     ),
     "bernoulli": Law(
         r"\operatorname{Bernoulli}",
@@ -220,6 +228,7 @@ LAWS = {
         lambda a, b: Div(Power(minus(b, a), _2), Constant(12)),
         Support,
         lambda a, b: (Relation("<", a, b),),
+        below=lambda x, a, b: Div(minus(x, a), minus(b, a)),
     ),
     "exponential": Law(
         r"\operatorname{Exponential}",
@@ -228,6 +237,7 @@ LAWS = {
         lambda rate: Div(_1, rate),
         lambda rate: Div(_1, Power(rate, _2)),
         lambda rate: Support(_0),
+        below=lambda x, rate: minus(_1, _exp(Neg(Mul(rate, x)))),
     ),
     "laplace": Law(
         r"\operatorname{Laplace}",

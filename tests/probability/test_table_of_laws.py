@@ -68,6 +68,7 @@ def test_a_law_has_the_density_the_moments_and_the_support_that_scipy_gives_it(n
     if law.covariance:
         assert value(law.covariance(*values)) == pytest.approx(np.array(moment(frozen, "cov", "var")))
     if np.ndim(point) == 0:
+        assert not law.below or value(law.below(term(point), *values)) == pytest.approx(frozen.cdf(point))
         support = law.support(*values)
         ends = [end if own is None else value(own) for own, end in ((support.low, -inf), (support.high, inf))]
         assert (ends, support.is_whole) == (list(frozen.support()), hasattr(frozen, "pmf"))

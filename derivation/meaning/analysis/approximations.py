@@ -15,7 +15,7 @@ from derivation import terms as t
 from derivation.meaning import operations
 from derivation.meaning.context import Reader
 from derivation.meaning.faults import Unreadable
-from derivation.meaning.names import TRANSPOSE, bare, is_numeral, unsigned
+from derivation.meaning.names import TRANSPOSE, Name, bare, is_numeral, unsigned
 from derivation.meaning.scope import Statement
 from derivation.syntax.latex import syntax as s
 
@@ -80,11 +80,16 @@ def _calculated(node: s.Node) -> _Shown | None:
     if isinstance(node, s.Sum) and set(node.signs) <= {"+", "-"}:
         values = (-own.value if sign == "-" else own.value for sign, own in zip(node.signs, parts, strict=True))
         return _Shown(sum(values, Fraction(0)), sum((own.unit for own in parts), Fraction(0)))
-    is_product = isinstance(node, s.Infix) and set(node.operators) <= {"cdot", "times"}
-    if not (is_product or isinstance(node, s.Fraction)) or not all(own.value for own in parts):
+    signs = ("/",) if isinstance(node, s.Fraction) else getattr(node, "operators", ("?",))
+    if not (set(signs) <= {"cdot", "times"} or signs == ("/",)) or not all(own.value for own in parts):
         return None
-    value = prod((own.value for own in parts), start=_ONE) if is_product else parts[0].value / parts[1].value
+    value = parts[0].value / parts[1].value if signs == ("/",) else prod((own.value for own in parts), start=_ONE)
     return _Shown(value, sum((own.unit * abs(value / own.value) for own in parts), Fraction(0)))
+
+
+def exact_value(node: s.Node) -> Fraction | None:
+    """Of a number, or of a sum, a product or a quotient of numbers."""
+    return own.value if (own := _calculated(node)) else None
 
 
 def _shown_sides(statement: Statement) -> list[tuple[list[_Shown], s.Node]]:
@@ -121,12 +126,11 @@ def _snapped(value: t.Term, shown: _Shown, slack: Fraction) -> t.Term:
     return t.Cases([_number(shown.value), value], [t.And(above, below)])
 
 
-def _with_values(reader: Reader, node: s.Node) -> Reader:
-    """With the numbers that the notes have lately given to the names in a calculation, as in "take p = 0.3"."""
+def with_values(reader: Reader, wanted: frozenset[Name]) -> Reader:
+    """With the numbers that the notes have lately given to these names, as in "take p = 0.3"."""
     scope, values = reader.scope, {}
-    wanted = scope.closure(scope.survey.names(node))
     for said in scope.assumptions:
-        if isinstance(given := said.content, Statement) and given.sign == "=" and is_numeral(given.rhs):
+        if isinstance(given := said.content, Statement) and given.sign == "=" and exact_value(given.rhs) is not None:
             named = scope.survey.mention(given.lhs)
             if named and not named.powers and named.name in wanted and not scope.is_stale(said.place):
                 values[named.name.member(named.indices)] = reader.read(given.rhs)
@@ -141,8 +145,9 @@ def approximation(reader: Reader, statement: Statement) -> Callable[[], t.Propos
         return None
     shown, side = max(sides, key=lambda pair: max(entry.unit for entry in pair[0]))
     other = statement.lhs if side is statement.rhs else statement.rhs
+    valued = with_values(reader, reader.scope.closure(reader.scope.survey.names(other)))
     value, number = operations.alike(
-        reader, [_with_values(reader, other).read(other), reader.read(side)], "one side is {} but the other is {}"
+        reader, [valued.read(other), reader.read(side)], "one side is {} but the other is {}"
     )
     slack = _inherited(other)
 

@@ -17,6 +17,7 @@ from derivation.syntax.latex import unparse
 _MOST_EVENTS = 4
 _NEGATIONS = {"<=": ">", "<": ">=", "!=": "="}
 _COMPLEMENTS = (s.Symbol("c"), s.Symbol("C"), s.Symbol("c", "roman"), s.Symbol("c", "sans"), s.Label("'"), s.Word("c"))
+POSITIVE, NEGATIVE = RESULTS = s.Label("+"), s.Label("-")  # of a test
 _JOINED: dict[str, Callable[[bool, bool], bool]] = {
     **dict.fromkeys(("cap", "wedge"), lambda a, b: a and b),
     **dict.fromkeys(("cup", "vee"), lambda a, b: a or b),
@@ -33,6 +34,8 @@ class Event:
 def _complemented(node: s.Node) -> s.Node | None:
     """The A of its complement."""
     match node:
+        case s.Label("-"):
+            return POSITIVE
         case s.Script(_, _, sup) if sup in _COMPLEMENTS:
             return without_superscript(node)
         case s.Symbol(letter, font, ("bar",)):
@@ -70,8 +73,8 @@ def _is_set(node: s.Node) -> bool:
 def is_compound(node: s.Node) -> bool:
     """Whether it can only be an event: a complement, a union, an intersection or an inequality."""
     node = bare(node)
-    if isinstance(node, s.Relation):
-        return node.signs != ("=",)
+    if isinstance(node, s.Relation | s.Label):
+        return node.signs != ("=",) if isinstance(node, s.Relation) else node in RESULTS
     is_negated = isinstance(node, s.Juxtaposition) and node.items[0] == s.Word("not")
     return is_negated or bool(_operands(node)[0]) or (_complemented(node) is not None and _is_set(node))
 
@@ -112,7 +115,8 @@ def event_slot(reader: Reader, node: s.Node, is_true: bool) -> Slot:
     else:
         if reader.progress.varies or not reader.scope.survey.names(node).isdisjoint(reader.arguments):
             raise Unreadable(f"it is not known how the probability of {unparse(node)} varies", at=node.span)
-        reader.doubt(f"{unparse(node)} is read as an event of which nothing is known", Gap.LAW, Gravity.GRAVE)
+        if node != POSITIVE:
+            reader.doubt(f"{unparse(node)} is read as an event of which nothing is known", Gap.LAW, Gravity.GRAVE)
         name = Name(f"[{unparse(node)}]", "density")
         indices = tuple(reader.indices[letter] for letter in letters_in(node) if letter in reader.indices)
     both = (t.Constant(0), t.Constant(1))

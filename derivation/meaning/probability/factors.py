@@ -18,7 +18,8 @@ from derivation.meaning.probability import (
     unknown_laws,
 )
 from derivation.meaning.probability.arguments import as_run, named_in, parted, variables_in, with_definitions
-from derivation.meaning.probability.calls import behind_step, calls_in, densities_in, is_density
+from derivation.meaning.probability.calls import ONE_LAW, behind_step, calls_in, densities_in, is_density
+from derivation.meaning.probability.given_densities import has_formula
 from derivation.meaning.probability.spellings import written_law
 from derivation.meaning.probability.worked_moments import worked_value
 from derivation.meaning.reasons import Gap
@@ -60,7 +61,8 @@ def _applied(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
         return value
     if len(named.powers) > 1 or not is_density(scope, head, fence):
         return None
-    value = None if densities.is_defined(scope, named, fence) else known_laws.of_interval(reader, fence)
+    is_event = named.name.letter in ONE_LAW and not (has_formula(scope, named, fence) or named.name.sub)
+    value = known_laws.probability(reader, fence) if is_event else None
     value = value or unknown_laws.value(reader, head, fence)
     return scripts.raised(reader, value, named.powers[0]) if named.powers else value
 
@@ -89,7 +91,7 @@ def _moment(reader: Reader, key: str, head: s.Node, rest: Tokens) -> Taken | Non
     value = None
     if not isinstance(head, s.Script):
         value = formula_laws.moment(reader, key, operands, given)
-        value = value or (None if given else known_laws.tabled_moment(reader, key, operands))
+        value = value or known_laws.moment(reader, key, operands, given)
     if value is None and manner == "by densities":
         operand = s.Sequence(tuple(operands), (",",) * (len(operands) - 1))
         value = expectations.moment(reader, key, operands, expectations.with_law(reader, head, given, operand))

@@ -1,19 +1,15 @@
-"""Moments as integrals, where the notes give the density of their variable by a formula."""
+"""Moments where the notes define a density as a named law, perhaps of a vector or under conditions."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from derivation.meaning import customs, operations
+from derivation.meaning import customs
 from derivation.meaning.context import Draft, Reader
-from derivation.meaning.definitions import expand
 from derivation.meaning.names import TRANSPOSE, Name, items_of, subscripts
 from derivation.meaning.probability import expectations, laws
 from derivation.meaning.probability.arguments import named_in, parted
 from derivation.meaning.probability.given_densities import is_by_formulas
-from derivation.meaning.probability.supports import Ends, integral, range_of
-from derivation.meaning.probability.totals import Body
-from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.scope import Definition, Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
@@ -112,40 +108,6 @@ def _at_conditions(reader: Reader, formula: Formula, given: Sequence[s.Node]) ->
     return replace(reader, arguments={**reader.arguments, **values})
 
 
-class Weight(NamedTuple):
-    """A density without its unknown factor, and its range."""
-
-    formula: Formula
-    definition: Definition
-    ends: list[Ends]
-
-    def share(self, reader: Reader, body: Body, part: list[Ends] | None = None) -> Draft:
-        """The integral of a body against it, over a part of its range or all, divided by its own integral."""
-
-        def weight(inner: Reader) -> Draft:
-            return operations.as_scalar(inner, expand(inner, self.definition, ()), "a density")
-
-        def over(ends: list[Ends], read: Body) -> Draft:
-            return integral(reader, list(zip(self.formula.variables, self.formula.random, ends, strict=True)), read)
-
-        above = over(part or self.ends, lambda inner: operations.multiplied(inner, [weight(inner), body(inner)]))
-        return operations.divided(reader, above, over(self.ends, weight))
-
-
-def weight_of(reader: Reader, formula: Formula) -> Weight | None:
-    """Only an exponential may cover the whole line unsaid."""
-    body, ends = range_of(reader.scope, formula.definition, formula.variables)
-    if not ends or any("array" in reader.scope.survey.uses[each] for each in formula.names):
-        return None
-    is_unsaid = Ends(None, None) in ends
-    if (is_unsaid and {s.Word("exp"), s.Symbol("e")}.isdisjoint(s.walk(body))) or not is_by_formulas(reader):
-        return None
-    if is_unsaid:
-        reader.doubt("it is not said where the formula of the density holds", Gap.LAW, Gravity.GRAVE)
-    kernel = items_of(body)[-1] if formula.definition.up_to_a_factor else body
-    return Weight(formula, replace(formula.definition, body=kernel), ends)
-
-
 def moment(reader: Reader, key: str, operands: Sequence[s.Node], given: Sequence[s.Node]) -> Draft | None:
     operand = s.Sequence(tuple(operands), (",",) * (len(operands) - 1))
     formula = None if reader.progress.strict else formula_for(reader.scope, operand, given)
@@ -153,9 +115,7 @@ def moment(reader: Reader, key: str, operands: Sequence[s.Node], given: Sequence
         return None
     head, law = formula.definition.head, laws.law_in(formula.definition.body)
     if not (head and law):
-        if not (weight := weight_of(reader, formula)):
-            return None
-        return expectations.moment(_at_conditions(reader, formula, given), key, operands, weight.share)
+        return None
     if not is_by_formulas(reader):
         return None
     laws.rely_on(reader, formula.definition, law)

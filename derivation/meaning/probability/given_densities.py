@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import sympy
+
 from derivation.meaning import customs, densities, operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, constant
@@ -14,6 +16,7 @@ from derivation.meaning.probability.arguments import (
     slot_value,
 )
 from derivation.meaning.probability.calls import ONE_LAW, applied, calls_in, densities_in, is_density
+from derivation.meaning.probability.event_tables import determined
 from derivation.meaning.probability.spellings import WrittenLaw, is_divergence
 from derivation.meaning.remembering import remembered
 from derivation.meaning.scope import Assumption, Scope, Statement
@@ -76,9 +79,15 @@ def _density_law(scope: Scope, head: Mention, fence: s.Fence) -> tuple[Assumptio
 
 
 def is_determined(scope: Scope, node: s.Node) -> bool:
-    """Whether a named law, or the probability of its complement, gives the density in this expression a value."""
-    heads = ((scope.survey.mention(head), fence) for head, fence in densities_in(scope, [node]))
-    return any(head and (_density_law(scope, head, fence) or _complement(scope, head, fence)) for head, fence in heads)
+    """Whether a named law, or the probabilities of other events, give the density in this expression a value."""
+
+    def is_given(head: s.Node, fence: s.Fence) -> bool:
+        named = scope.survey.mention(head)
+        assert named
+        follows = not densities.is_defined(scope, named, fence) and determined(scope, head, fence)
+        return bool(follows or _density_law(scope, named, fence) or _complement(scope, named, fence))
+
+    return any(is_given(*call) for call in densities_in(scope, [node]))
 
 
 def _by_named_law(reader: Reader, head: Mention, fence: s.Fence) -> Draft | None:
@@ -115,6 +124,14 @@ def _by_complement(reader: Reader, head: Mention, fence: s.Fence) -> Draft | Non
     return operations.added(reader, [constant(ONE), operations.negated(found)]) if found else None
 
 
+def _by_other_events(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
+    if not (found := determined(reader.scope, head, fence)) or not is_by_formulas(reader):
+        return None
+    value, premises = found
+    reader.progress.definitions.update(dict.fromkeys(premises))
+    return constant(sympy.Rational(value.numerator, value.denominator))
+
+
 def _modelled(scope: Scope, head: Mention, fence: s.Fence) -> tuple[Name, WrittenLaw] | None:
     """The Gaussian law that y = X w + e gives to p(y | w), with the name y."""
     subjects, conditions = parted(fence)
@@ -140,7 +157,7 @@ def _by_model(reader: Reader, head: Mention, fence: s.Fence) -> Draft | None:
     return laws.density(reader, law, slot_value(reader, fence.items[0]))
 
 
-def _has_formula(scope: Scope, head: Mention, fence: s.Fence) -> bool:
+def has_formula(scope: Scope, head: Mention, fence: s.Fence) -> bool:
     return bool(
         densities.is_defined(scope, head, fence) or _modelled(scope, head, fence) or _density_law(scope, head, fence)
     )
@@ -166,12 +183,12 @@ def _likelihood_and_prior(scope: Scope, head: s.Node, fence: s.Fence) -> s.Node 
     """The p(w) p(x | w) of p(w | x), if the notes give both. The likelihood may be that of a sample."""
     named, (subjects, conditions) = scope.survey.mention(head), parted(fence)
     prior = applied(head, subjects)
-    if not (named and conditions and _has_formula(scope, named, prior[1])):
+    if not (named and conditions and has_formula(scope, named, prior[1])):
         return None
-    if _has_formula(scope, named, (likelihood := applied(head, conditions, subjects))[1]):
+    if has_formula(scope, named, (likelihood := applied(head, conditions, subjects))[1]):
         return s.Juxtaposition((*prior, *likelihood))
     for member, product in _members(scope, conditions[0]) if len(conditions) == 1 else ():
-        if _has_formula(scope, named, (own := applied(head, [member], subjects))[1]):
+        if has_formula(scope, named, (own := applied(head, [member], subjects))[1]):
             return s.Juxtaposition((*prior, product, *own))
     return None
 
@@ -205,4 +222,4 @@ def given_value(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
     named = reader.scope.survey.mention(head)
     assert named
     known = by_formula(reader, named, fence) or _by_model(reader, named, fence) or _by_complement(reader, named, fence)
-    return known or _by_bayes(reader, head, fence)
+    return known or _by_other_events(reader, head, fence) or _by_bayes(reader, head, fence)

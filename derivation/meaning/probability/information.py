@@ -1,14 +1,15 @@
 """Entropy, cross-entropy, divergence and mutual information, each as the expectation that it is."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from derivation import terms as t
 from derivation.meaning import customs, densities, operations
 from derivation.meaning.applications import in_its_base
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
-from derivation.meaning.names import Name, items_of
-from derivation.meaning.probability import laws, unknown_laws
+from derivation.meaning.names import Name, items_of, letter_of
+from derivation.meaning.probability import known_laws, laws, unknown_laws
 from derivation.meaning.probability.arguments import named_in, parted, slot_of
 from derivation.meaning.probability.calls import behind_step, calls_in, densities_in, step_has_densities
 from derivation.meaning.probability.expectations import Distribution, distribution, is_law, mean
@@ -59,6 +60,8 @@ def _density(reader: Reader, subjects: list[s.Node], given: Sequence[s.Node]) ->
 
 def _entropy(reader: Reader, subjects: list[s.Node], given: list[s.Node], kind: str) -> Draft:
     """Given Y it is averaged over Y too, and given Y = y it is not."""
+    if value := known_laws.entropy(reader, subjects, given, partial(_log, reader)):
+        return value
     fixed = [each for each in given if isinstance(each, s.Relation)]
     everything = [*subjects, *(each for each in given if each not in fixed)]
     joint = Distribution(everything, lambda inner: _density(inner, everything, fixed))
@@ -139,4 +142,6 @@ def is_measure(node: s.Node) -> bool:
     head, *rest = items_of(node)
     if len(rest) != 1 or not isinstance(fence := rest[0], s.Fence):
         return False
-    return is_divergence(head, fence) or (isinstance(head, s.Symbol) and head.letter in customs.INFORMATION.set - {"h"})
+    letter, first = getattr(head, "letter", None), letter_of(fence.items[0]) if fence.items else None
+    is_of_a_law = letter != "h" or first in customs.BARE_LAW.set | customs.RANDOM_VARIABLE.set
+    return is_divergence(head, fence) or (isinstance(head, s.Symbol) and letter in customs.INFORMATION and is_of_a_law)

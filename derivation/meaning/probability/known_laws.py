@@ -1,151 +1,211 @@
-"""Probabilities of intervals, and f_X and F_X, where X has a named law, a density or a table of probabilities."""
+"""Moments, probabilities, f_X, F_X, M_X and entropies, where the notes give the laws of their variables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-
-import sympy
+from itertools import pairwise
 
 from derivation import terms as t
-from derivation.meaning import customs, operations
-from derivation.meaning.context import Draft, Reader, constant, scalar
-from derivation.meaning.definitions import expand
-from derivation.meaning.indices import integer, new_range
-from derivation.meaning.names import Name, bare, is_numeral, items_of, letter_of
-from derivation.meaning.probability import expectations, laws
-from derivation.meaning.probability.formula_laws import formula_for, names_in, weight_of, with_named_laws
-from derivation.meaning.probability.given_densities import is_by_formulas, named_law
-from derivation.meaning.probability.spellings import WrittenLaw
-from derivation.meaning.probability.supports import Ends, ends_of, integral, orders_in
+from derivation.meaning import operations
+from derivation.meaning.context import Draft, Reader, constant
+from derivation.meaning.names import bare, items_of, subscripts
+from derivation.meaning.probability import expectations
+from derivation.meaning.probability import given_laws as given
+from derivation.meaning.probability.arguments import parted
+from derivation.meaning.probability.averaging import Density, Model, Table, added, is_bound
+from derivation.meaning.probability.calls import ONE_LAW
+from derivation.meaning.probability.given_densities import is_by_formulas
+from derivation.meaning.probability.given_laws import Form
+from derivation.meaning.probability.models import Setting, is_scaled, key_of, setting_of
+from derivation.meaning.probability.plans import Plan, plan_for
 from derivation.meaning.probability.totals import Body
-from derivation.meaning.scope import Definition, Scope
+from derivation.meaning.probability.worked_moments import moment_name
+from derivation.meaning.reasons import Gap
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.terms import ONE
-from derivation.terms.distributions import LAWS
 
-_P = s.Symbol("P")
-_TAILS = {"<=": (0, False), "<": (1, False), ">": (0, True), ">=": (1, True)}  # how far before the bound, and if beyond
-
-
-def _holds(scope: Scope, end: s.Node, variable: Name) -> bool:
-    """The w of P(Z < w) is a plain number, although W is made from Z."""
-    names = names_in(scope, end)
-    return variable in names | scope.closure(names.intersection(scope.definitions))
+_1 = t.Constant(1)
+_SIGNS = frozenset((*t.ORDERS, "=", "!="))
+_POINT = t.Var("{u}")
+Events = Callable[[], list[t.Relation]]
 
 
-def _variable_of(scope: Scope, fence: s.Fence) -> tuple[s.Node, Name] | None:
-    """The X of (X > a) or of (a < X < b)."""
-    event = fence.items[0] if len(fence.items) == 1 else None
-    if not (isinstance(event, s.Relation) and set(event.signs) <= set(t.ORDERS) and len(event.signs) < 3):
+def _plan(reader: Reader, nodes: Sequence[s.Node], conditions: Sequence[s.Node] = ()) -> Plan | None:
+    """A small letter that the step writes is a parameter, although it has a law of its own."""
+    scope = reader.scope
+    if not given.given_laws(scope):
         return None
-    variable = event.sides[len(event.signs) - 1]
-    named = scope.survey.mention(variable)
-    if (
-        named is None
-        or named.powers
-        or any(_holds(scope, each, named.name) for each in event.sides if each != variable)
-    ):
+    written = (each for side in reader.progress.probability.sides for each in given.mentioned(scope, side))
+    fixed = frozenset(each for each in written if isinstance(each, s.Symbol) and each.letter.islower())
+    return plan_for(scope, tuple(nodes), tuple(conditions), fixed)
+
+
+def _relations(node: s.Node) -> list[s.Relation] | None:
+    """The relations that an event joins by intersections."""
+    node = bare(node.items[0] if isinstance(node, s.Fence) and len(node.items) == 1 else node)
+    if isinstance(node, s.Infix) and set(node.operators) <= {"cap", "wedge"}:
+        parts = list(map(_relations, node.operands))
+        return [each for part in parts for each in part or ()] if all(parts) else None
+    return [node] if isinstance(node, s.Relation) and _SIGNS.issuperset(node.signs) else None
+
+
+def _events_in(fence: s.Fence) -> tuple[list[s.Node], list[s.Node]] | None:
+    subjects, conditions = parted(fence)
+    if not all(map(_relations, subjects)):
         return None
-    return variable, named.name
+    own, others = ([each for node in nodes for each in _relations(node) or [node]] for nodes in (subjects, conditions))
+    return own, others
 
 
-def is_known_interval(scope: Scope, node: s.Node) -> bool:
-    """Whether the expression is a probability such as P(X > a), of a variable whose law the notes may give."""
-    fence = items_of(node)[-1]
-    found = _variable_of(scope, fence) if isinstance(fence, s.Fence) else None
-    return found is not None and (found[1] in with_named_laws(scope) or formula_for(scope, found[0]) is not None)
+def _events(outer: Reader, setting: Setting, nodes: Sequence[s.Node]) -> Events:
+    """A bare Y among the conditions says that Y has the value which it has outside."""
+    links: list[tuple[str, Draft, Draft]] = []
+    for node in nodes:
+        if not isinstance(node, s.Relation):
+            links.append(("=", setting.reader.read(node), outer.read(node)))
+            continue
+        sides = [operations.as_scalar(outer, setting.reader.read(each), "a side of an event") for each in node.sides]
+        links += [(sign, *pair) for sign, pair in zip(node.signs, pairwise(sides), strict=True)]
+    if len(links) > 1 and any(each.number is None and not each.node for link in links for each in link[1:]):
+        outer.doubt("it may not be said which of the bounds of the event is the lower", Gap.ASSUMPTION)
+    return lambda: [t.Relation(sign, left.term, right.term) for sign, left, right in links]
 
 
-def _law_of(reader: Reader, variable: s.Node) -> WrittenLaw | None:
-    head = reader.scope.survey.mention(_P)
-    found = named_law(reader.scope, head, s.Fence("(", ")", (variable,))) if head else None
-    if not found or LAWS[found[1].key].support is None or not is_by_formulas(reader):
+def moment(reader: Reader, key: str, operands: Sequence[s.Node], conditions: Sequence[s.Node]) -> Draft | None:
+    plan = None if reader.progress.strict else _plan(reader, operands, conditions)
+    if plan is None or any(each.law.form is Form.UNKNOWN for each in plan.parts):
         return None
-    laws.rely_on(reader, *found)
-    return found[1]
-
-
-def _clipped(part: Ends, whole: Ends) -> Ends:
-    """An end that is a formula is taken to lie in the support."""
-
-    def clipped(end: s.Node | None, bound: s.Node | None, word: str) -> s.Node | None:
-        if end is None or bound is None or any(isinstance(each, s.Symbol) for each in s.walk(end)):
-            return end or bound
-        return s.Juxtaposition((s.Word(word), s.Fence("(", ")", (end, bound), (",",))))
-
-    return Ends(*map(clipped, part, whole, ("max", "min")))
-
-
-def of_interval(reader: Reader, fence: s.Fence) -> Draft | None:
-    """P(X > a) or P(a < X < b)."""
-    found, event = _variable_of(reader.scope, fence), fence.items[0]
-    part = ends_of([found[0]], list(orders_in(event))) if found else None
-    if not (found and part and isinstance(event, s.Relation)):
+    is_nested = any(key_of(reader, each) in reader.arguments for part in plan.parts for each in part.variables)
+    if (plan.is_plainly_named and not is_nested) or not is_by_formulas(reader):
         return None
-    variable, name = found
-    if law := _law_of(reader, variable):
-        if not (support := laws.continuous_support(law)):
-            return _tail(reader, law, event)
-        limits = [(variable, name, _clipped(part[0], Ends(*support)))]
-        return integral(reader, limits, lambda inner: laws.density(inner, law, inner.read(variable)))
-    formula = formula_for(reader.scope, variable)
-    weight = weight_of(reader, formula) if formula and formula.random == [name] else None
-    return weight.share(reader, lambda _: constant(ONE), [_clipped(part[0], weight.ends[0])]) if weight else None
+    setting = setting_of(reader, plan)
+    events = _events(reader, setting, plan.events)
+
+    def average(_: Reader, body: Body) -> Draft:
+        value = body(setting.reader)
+        return setting.draft(value, lambda model: model.mean(value.term, (), events()))
+
+    return expectations.moment(reader, key, operands, average)
 
 
-def _tail(reader: Reader, law: WrittenLaw, event: s.Relation) -> Draft | None:
-    """Of a law of whole numbers, by a finite sum."""
-    bound = event.sides[-1]
-    is_whole = isinstance(bound, s.Number) and bound.value.denominator == 1
-    if len(event.signs) > 1 or not (is_whole or letter_of(bound) in reader.scope.survey.sizes):
+def _chance(reader: Reader, subjects: Sequence[s.Node], plan: Plan) -> tuple[Setting, Callable[[Model], t.Term]]:
+    setting = setting_of(reader, plan)
+    events, conditions = _events(reader, setting, subjects), _events(reader, setting, plan.events)
+    return setting, lambda model: model.probability(events(), conditions())
+
+
+def probability(reader: Reader, fence: s.Fence) -> Draft | None:
+    """P(X > a), P(a < X^2 < b), P(X + Y = n) or P(T > s + t | T > s)."""
+    events = _events_in(fence)
+    plan = _plan(reader, *events) if events else None
+    if not (events and plan and is_by_formulas(reader)):
         return None
-    before, is_beyond = _TAILS[event.signs[0]]
-    low, high = sympy.Integer(law.key == "geometric"), integer(reader, bound, is_size=True) - before
-    k = new_range(reader, "k", low, high).symbol
-    member = laws.density(reader, law, constant(k))
-    total = scalar(lambda: t.Sum(member.term, k, low, high))
-    return operations.added(reader, [constant(ONE), operations.negated(total)]) if is_beyond else total
+    setting, take = _chance(reader, events[0], plan)
+    return setting.draft(constant(ONE), take)
+
+
+def _weight(model: Model, points: Sequence[t.Term]) -> t.Term:
+    """The density of the innermost variables at these points."""
+    own = [each for each in model.laws[: len(points)] if isinstance(each, Density)]
+    is_slope = isinstance(weight := own[0].weight, t.Derivative)
+    value = t.At(weight, own[0].x, points[0]) if is_slope else t.substitute(weight, {own[0].x: points[0]})
+    return t.Div(value, model.total(_1)) if model.is_divided else value
+
+
+def _density(reader: Reader, variable: s.Node, point: s.Node, conditions: Sequence[s.Node]) -> Draft | None:
+    """Directly, as the marginal of a joint density, or as the derivative of P(Y <= y)."""
+    plan = _plan(reader, [variable], conditions)
+    if not plan or plan.events or any(each.law.is_discrete for each in plan.parts) or not is_by_formulas(reader):
+        return None
+    (part, *others), at = plan.parts, reader.read(point)
+    if not others and variable in part.variables and len(part.variables) == 1 + bool(conditions and part.variables[1:]):
+        return setting_of(reader, plan).draft(at, lambda model: _weight(model, [at.term]))
+    if not others and variable in part.variables:
+        whole = setting_of(reader, plan)
+        sliced = setting_of(reader, plan._replace(held=(s.Relation((variable, point), ("=",)),)))
+        return sliced.draft(at, lambda model: whole.model().scaled(model.total(_1)))
+    setting = setting_of(reader, plan)
+    value = operations.as_scalar(reader, setting.reader.read(variable), "a variable with a density")
+
+    def slope(model: Model) -> t.Term:
+        u = t.Var(f"{model.laws[0].x.name}'") if is_bound(at.term) else _POINT  # type: ignore[union-attr]
+        below = model.probability([t.Relation("<=", value.term, u)])
+        model.inside = [t.substitute(each, {u: at.term}) for each in model.inside]
+        return t.At(t.Derivative(below, u), u, at.term)
+
+    return setting.draft(at, slope)
+
+
+def _characteristic(head: s.Node, fence: s.Fence) -> tuple[str, s.Node, list[s.Node]] | None:
+    """The letter, the variable and the conditions of f_X(a), F_X(a), M_X(t) or f_{X|Y}(a | b)."""
+    if not (isinstance(head, s.Script) and isinstance(head.base, s.Symbol) and head.sub and head.sup is None):
+        return None
+    variables = subscripts(head.sub) if isinstance(head.sub, s.Sequence) else (head.sub,)
+    letters = [each.base if isinstance(each, s.Script) else each for each in variables]
+    if head.base.letter not in "fFM" or not all(isinstance(x, s.Symbol) and x.letter[0].isupper() for x in letters):
+        return None
+    if len(variables) != len(fence.items) or fence.separators not in ((), ("|",)):
+        return None
+    pairs = zip(variables[1:], fence.items[1:], strict=True)
+    return head.base.letter, variables[0], [s.Relation(pair, ("=",)) for pair in pairs]
 
 
 def of_variable(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
-    """The density f_X(a) or the distribution function F_X(a), where the notes do not define them."""
-    match head, fence.items:
-        case s.Script(s.Symbol("f" | "F" as letter), s.Symbol(capital) as variable, None), (point,) if (
-            capital.isupper()
-        ):
-            if letter == "F":
-                return of_interval(reader, replace(fence, items=(s.Relation((variable, point), ("<=",)),)))
-            law = _law_of(reader, variable)
-            return laws.density(reader, law, reader.read(point)) if law else None
-    return None
-
-
-def _table(scope: Scope, variable: s.Node) -> list[tuple[s.Node, Definition]]:
-    """The values that P(X = 2) = 0.3 and its like give a probability."""
-    rows = []
-    for definition in (each for name, found in scope.definitions.items() if name.font == "density" for each in found):
-        match items_of(definition.head or s.Empty()):
-            case (_, s.Fence(items=(s.Relation((own, value), ("=",)),))) if own == variable and is_numeral(value):
-                rows.append((value, definition))
-    return rows
-
-
-def tabled_moment(reader: Reader, key: str, operands: Sequence[s.Node]) -> Draft | None:
-    """Of one variable whose listed probabilities are numbers that sum to 1."""
-    scope = reader.scope
-    names = scope.closure(frozenset().union(*map(scope.survey.names, operands))) - scope.definitions.keys()
-    random = [each for each in names if each.letter in customs.RANDOM_VARIABLE]
-    name = random[0] if len(random) == 1 else None
-    rows = _table(scope, s.Symbol(name.letter)) if name and name == Name(name.letter) else []
-    if not (name and rows) or name in with_named_laws(scope) or any(scope.survey.names(each.body) for _, each in rows):
+    """The density, the distribution function or the generating function, where the notes do not define them."""
+    if not (found := _characteristic(head, fence)):
         return None
-    if operations.added(reader, [reader.read(bare(each.body)) for _, each in rows]).number != 1:
+    (letter, variable, conditions), point = found, fence.items[0]
+    if letter == "f":
+        return _density(reader, variable, point, conditions)
+    if letter == "F":
+        return probability(reader, replace(fence, items=(s.Relation((variable, point), ("<=",)), *conditions)))
+    plan = _plan(reader, [variable], conditions)
+    if not plan or plan.events or any(each.law.form is Form.UNKNOWN for each in plan.parts):
         return None
+    setting, rate = setting_of(reader, plan), reader.read(point)
+    value = operations.apply("exp", operations.multiplied(reader, [rate, setting.reader.read(variable)]))
+    return setting.draft(value, lambda model: model.mean(value.term))
 
-    def average(outer: Reader, body: Body) -> Draft:
-        def term(value: s.Node, probability: Definition) -> Draft:
-            inner = replace(outer, arguments={**outer.arguments, name: outer.read(value)})
-            return operations.multiplied(outer, [expand(outer, replace(probability, indices=()), ()), body(inner)])
 
-        return operations.added(outer, [term(*row) for row in rows])
+def entropy(
+    reader: Reader, variables: Sequence[s.Node], conditions: Sequence[s.Node], log: Callable[[Draft], Draft]
+) -> Draft | None:
+    """Of all the variables of one law, or of some of a table's, given others."""
+    everything = (*variables, *conditions)
+    plan = None if any(isinstance(each, s.Relation) for each in everything) else _plan(reader, everything)
+    if not plan or plan.parts[1:] or (part := plan.parts[0]).law.form is Form.UNKNOWN or is_scaled(part.law):
+        return None
+    is_whole = {*everything} == {*part.variables} and not conditions
+    if not (is_whole or (part.law.form is Form.TABLE and {*everything} <= {*part.variables})):
+        return None
+    if not is_by_formulas(reader):
+        return None
+    setting = setting_of(reader, plan)
+    values = [setting.reader.read(each) for each in everything]
+    in_base = log(operations.apply("exp", constant(ONE)))
 
-    return expectations.moment(reader, key, operands, average)
+    def take(model: Model) -> t.Term:
+        def surprise(own: Sequence[Draft]) -> t.Term:
+            law = model.laws[0]
+            return t.Apply("log", law.marginal([each.term for each in own]) if isinstance(law, Table) else law.weight)
+
+        known = [surprise(values[len(variables) :])] if conditions else []
+        return t.Mul(in_base.term, model.mean(added([t.Neg(surprise(values)), *known])))
+
+    return setting.draft(in_base, take)
+
+
+def is_known(scope: Scope, node: s.Node) -> bool:
+    """Whether the whole expression is such a quantity, of variables whose laws the notes give."""
+    head, *rest = items_of(node)
+    if len(rest) != 1 or not isinstance(fence := rest[0], s.Fence) or not given.given_laws(scope):
+        return False
+    named = scope.survey.mention(head)
+    if found := _characteristic(head, fence):
+        parts: tuple[Sequence[s.Node], Sequence[s.Node]] | None = [found[1]], found[2]
+    elif moment_name(node):
+        plan = plan_for(scope, *map(tuple, parted(fence)))
+        return plan is not None and not plan.is_plainly_named and plan.parts[0].law.form is not Form.UNKNOWN
+    else:
+        parts = _events_in(fence) if named and named.name.letter in ONE_LAW else None
+    return bool(parts and plan_for(scope, *map(tuple, parts)))

@@ -123,7 +123,7 @@ def _fitted(reader: Reader, kind: Parameter, value: Draft, point: Draft) -> Draf
     return operations.alike(reader, (point, value), complaint + " of shape {}")[1]
 
 
-def _parameters(reader: Reader, written: WrittenLaw, point: Draft) -> list[Draft]:
+def parameters(reader: Reader, written: WrittenLaw, point: Draft) -> list[Draft]:
     law = LAWS[written.key]
     for kind, node in zip(law.parameters, written.parameters, strict=True):
         named = reader.scope.survey.mention(node)
@@ -148,7 +148,7 @@ def _parameters(reader: Reader, written: WrittenLaw, point: Draft) -> list[Draft
 
 
 def density(reader: Reader, written: WrittenLaw, point: Draft) -> Draft:
-    values = _parameters(reader, written, point)
+    values = parameters(reader, written, point)
     return scalar(lambda: LAWS[written.key].at(point.term, *(each.term for each in values)))
 
 
@@ -156,7 +156,7 @@ def rely_on(reader: Reader, said: Assumption | Definition, written: WrittenLaw) 
     """Cites what gave a variable this law, and keeps the parameters in their ranges."""
     reader.remark(f"{said.text}{said.place}")
     if is_of_a_number(written):
-        values = _parameters(Reader(reader.progress), written, constant(ONE))
+        values = parameters(Reader(reader.progress), written, constant(ONE))
         reader.progress.probability.laws.append((said, written.key, [partial(_term, each) for each in values]))
 
 
@@ -168,7 +168,7 @@ def moment(reader: Reader, written: WrittenLaw, point: Draft, *, is_mean: bool) 
     """The mean or the covariance, from the table of laws."""
     rule, values = (
         LAWS[written.key].mean if is_mean else LAWS[written.key].covariance,
-        _parameters(reader, written, point),
+        parameters(reader, written, point),
     )
     if rule is None:
         return None
@@ -185,10 +185,10 @@ def distributed(reader: Reader, subject: Draft, law: s.Node, *, is_claim: bool) 
     """What `subject ~ law` says. A claim may be of any expression, and an assumption only of a name."""
     written = law_in(law, is_sure=True)
     is_number = written and written.key == "categorical" and reader.is_scalar(subject)  # of a class, and not one-hot
-    if written is None or is_number or (written.key == "uniform" and _is_of_a_set(law)):
+    if written is None or is_number or is_on_whole_numbers(written, law):
         reader.doubt(f"the distribution {unparse(law)} is not known", Gap.LAW, Gravity.GRAVE)
         return lambda: t.Random(random_variable(subject))
-    values = _parameters(reader, written, subject)
+    values = parameters(reader, written, subject)
 
     def build() -> t.Proposition:
         terms = [each.term for each in values]
@@ -200,7 +200,8 @@ def distributed(reader: Reader, subject: Draft, law: s.Node, *, is_claim: bool) 
     return build
 
 
-def _is_of_a_set(law: s.Node) -> bool:
-    """Uniform{0, 1} and Uniform(1, N) are on whole numbers."""
+def is_on_whole_numbers(written: WrittenLaw, law: s.Node) -> bool:
+    """Whether it is the likes of Uniform{0, 1} or Uniform(1, N), which the table of laws lacks."""
     fence = items_of(law)[-1]
-    return isinstance(fence, s.Fence) and (fence.open == "{" or letter_of(fence.items[-1]) in customs.LAST_VALUE)
+    is_set = isinstance(fence, s.Fence) and (fence.open == "{" or letter_of(fence.items[-1]) in customs.LAST_VALUE)
+    return written.key == "uniform" and is_set

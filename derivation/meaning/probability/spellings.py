@@ -84,6 +84,11 @@ def trials(head: s.Node, fence: s.Fence) -> s.Node | None:
     return law.parameters[0] if law and LAWS[law.key].parameters[0] is Parameter.COUNT else None
 
 
+def counts(head: s.Node) -> bool:
+    """Whether it names a law of whole numbers."""
+    return _key(head, False) in ("binomial", "poisson", "geometric")
+
+
 def is_divergence(head: s.Node, fence: s.Fence) -> bool:
     """KL(p || q), D_KL(p, q) or D(p || q)."""
     spelt = "".join(filter(str.isupper, unparse(head)))

@@ -73,6 +73,7 @@ class Gathered:
     formulas: list[str] = field(default_factory=list)  # the densities that were replaced by a formula
     moved: list[str] = field(default_factory=list)  # the variables whose law a derivative of the step changes
     laws: list[tuple[Assumption | Definition, str, Sequence[Build]]] = field(default_factory=list)  # that it relies on
+    granted: dict[t.Fact, None] = field(default_factory=dict)  # what its events take for granted
     default_kind: str = t.CONTINUOUS
     may_guess_values: bool = False
     fixes: Callable[[Written, Slot], bool] | None = None  # whether a density may have left this condition out
@@ -90,7 +91,7 @@ class Gathered:
             for each in LAWS[key].conditions(*(value() for value in values))
             if not t.free_symbols(each) and t.variables(each)
         )
-        return tuple(dict.fromkeys(facts))
+        return tuple(dict.fromkeys((*facts, *self.granted)))
 
     @cached_property
     def _by_base(self) -> dict[str, list[Slot]]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from derivation import terms as t
-from derivation.meaning.analysis.bound import function_of, point
+from derivation.meaning.analysis.bound import function_of, infinity, point
 from derivation.meaning.context import Draft, Reader, scalar
-from derivation.meaning.names import ZERO, Name, bare
+from derivation.meaning.ellipsis import distance, has_dots
+from derivation.meaning.names import UNIT, ZERO, Name, bare, is_numeral
 from derivation.meaning.scope import Assumption, Definition, Scope, Statement
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
@@ -29,7 +31,9 @@ def orders_in(node: s.Node) -> Iterator[Order]:
         yield from (each for item in node.items for each in orders_in(item))
     links = zip(node.sides, node.signs, node.sides[1:], strict=False) if isinstance(node, s.Relation) else ()
     for left, sign, right in links:
-        if sign in t.ORDERS:
+        if isinstance(left, s.Sequence):
+            yield from (each for item in left.items for each in orders_in(s.Relation((item, right), (sign,))))
+        elif sign in t.ORDERS:
             yield (left, right) if sign.startswith("<") else (right, left)
         elif sign == "in" and isinstance(right, s.Fence) and right.open in "([" and len(right.items) == 2:
             yield from ((right.items[0], left), (left, right.items[1]))
@@ -46,11 +50,32 @@ def _holds(node: s.Node, variables: Sequence[s.Node]) -> bool:
     return any(each in variables for each in s.walk(node))
 
 
+def _hull(cases: s.Cases, variable: s.Node) -> list[Order]:
+    """Of pieces that follow one another, from the start of the first to the end of the last."""
+    orders = [
+        order
+        for value, condition in zip(cases.values, cases.conditions, strict=False)
+        for order in (orders_in(condition) if value not in (ZERO, UNIT) else ())
+    ]
+    lows, highs = ([order[side] for order in orders if order[1 - side] == variable] for side in (0, 1))
+    return [(each, variable) for each in lows if each not in highs] + [(variable, x) for x in highs if x not in lows]
+
+
+def _shared(variables: Sequence[s.Node], orders: list[Order]) -> list[Order]:
+    """`0 < x, y < 1` bounds both at both ends."""
+    match orders:
+        case [(low, first), (second, high)] if {first, second} == set(variables) and first != second:
+            return [order for each in variables for order in ((low, each), (each, high))]
+    return orders
+
+
 def _formula_and_orders(scope: Scope, density: Definition, variables: Sequence[s.Node]) -> tuple[s.Node, list[Order]]:
     """The conditions are those of its one case, or those of its own paragraph, or else the first on its variables."""
     body = density.body
     if isinstance(body, s.Cases) and body.values[1:] == (ZERO,):
         return body.values[0], list(orders_in(body.conditions[0]))
+    if isinstance(body, s.Cases):
+        return body, _hull(body, variables[0]) if len(variables) == 1 else []
     said = [
         (each.place.paragraph, order)
         for each in scope.assumptions
@@ -83,7 +108,35 @@ def ends_of(variables: Sequence[s.Node], orders: Sequence[Order]) -> list[Ends] 
 def range_of(scope: Scope, density: Definition, variables: Sequence[s.Node]) -> tuple[s.Node, list[Ends] | None]:
     """The formula of a density, and the ends of each of its variables."""
     formula, orders = _formula_and_orders(scope, density, variables)
-    return formula, ends_of(variables, orders)
+    return formula, ends_of(variables, _shared(variables, orders))
+
+
+def counted_range(masses: Definition, letter: s.Node) -> Ends | None:
+    """The values of the k of P(X = k): as they were said, or as a factorial or a power in the formula shows them."""
+    if masses.values:
+        return Ends(*masses.values)
+    nodes = s.walk(masses.body)
+    tops = [x.items[0] for x in nodes if isinstance(x, s.Fence) and x.open == "binom" and x.items[1] == letter]
+    if tops and letter not in s.walk(tops[0]):
+        return Ends(ZERO, tops[0])
+    if s.Script(letter, None, s.Label("!")) in nodes:
+        return Ends(ZERO, None)
+    before = s.Sum((letter, UNIT), ("+", "-"))
+    return Ends(UNIT, None) if any(isinstance(each, s.Script) and each.sup == before for each in nodes) else None
+
+
+def listed_range(relation: s.Relation, letter: s.Node) -> Ends | None:
+    r"""Of `k \ge 1`, `0 \le k \le n`, `k = 0, 1, \dots` or `k \in \{1, \dots, n\}`."""
+    items = getattr(relation.sides[-1], "items", ())
+    if relation.sides[0] == letter and relation.signs in (("=",), ("in",)) and items and is_numeral(items[0]):
+        if has_dots(items) or _are_consecutive(items):
+            return Ends(items[0], None if has_dots(items[-1:]) or infinity(items[-1]) else items[-1])
+    ends = ends_of([letter], list(orders_in(relation))) if set(relation.signs) <= {"<=", ">="} else None
+    return ends[0] if ends and ends[0].low else None
+
+
+def _are_consecutive(items: Sequence[s.Node]) -> bool:
+    return len(items) > 2 and all(distance(*pair) == 1 for pair in pairwise(items))
 
 
 def _end(reader: Reader, node: s.Node | None, far: t.Term) -> Draft:

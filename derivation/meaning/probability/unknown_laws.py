@@ -115,7 +115,7 @@ def unknown(reader: Reader, head: s.Node, fence: s.Fence) -> Draft:
     indices = tuple(integer(reader, index) for index in named.indices) if is_label or name.sup else ()
     names = dict(zip(fence.items, quantities, strict=False))
     subjects, conditions = parted(fence)
-    if any(isinstance(each, s.Label) for each in (*subjects, *conditions)):
+    if any(isinstance(each, s.Label) and each not in events.RESULTS for each in (*subjects, *conditions)):
         raise Unreadable("a distribution is named here, and not applied", at=fence.span)
     stated = [each for each in (*subjects, *conditions) if _is_event(reader, each, is_probability)]
 

@@ -27,7 +27,7 @@ def _name(head: s.Node, following: Token) -> Name | None:
     base, sub = (head.base, head.sub) if isinstance(head, s.Script) and head.sup is None else (head, None)
     if isinstance(base, s.Symbol):
         is_mean = base.letter == "E" and not base.accents
-        key = "e" if is_mean else "var" if base == s.Symbol("V", "blackboard") else None
+        key = "e" if is_mean else "var" if base.letter == "V" and not base.accents else None
     else:
         key = function_named(base.text) if isinstance(base, s.Word) else None
     while isinstance(following, s.Script):

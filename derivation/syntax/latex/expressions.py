@@ -326,7 +326,9 @@ def _with_separators(atoms: Sequence[Atom]) -> list[Atom]:
     for at, atom in enumerate(atoms):
         after_operand = bool(result) and result[-1].kind in OPERAND_ENDS
         following = atoms[at + 1] if at + 1 < len(atoms) else None
-        if atom.kind is Kind.BAR:
+        if atom.kind is Kind.SIGN and not result and following and following.kind is Kind.BAR:
+            atom = atom._replace(kind=Kind.MARK)  # the result of a test, as in P(+ | D)
+        elif atom.kind is Kind.BAR:
             if (not after_operand and not (result and result[-1].text == "cdot")) or following is None:
                 raise _Unreadable("a bar is never closed" if following else "a bar was never opened", atom.span)
             if not (following.text == "_" and atom.text == "|" and after_operand):

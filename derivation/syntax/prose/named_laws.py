@@ -50,6 +50,7 @@ _SAID = (
         rf"(?:with (?:an? )?(?:unknown |known )?(?:{_PARAMETERS})|on|over)"
         r"(?: the interval)? (?P<values>◆(?:(?:,| and(?: known)?(?: rate| variance)?) ◆)?)"
     ),
+    re.compile(rf"{_HAS}{_LAW} ?(?P<values>◆)(?P<bracketed>)"),
     re.compile(rf"{_HAS}(?P<law>)(?P<values>◆)(?! ?[a-z]*-)"),
     re.compile(rf"(?P<subjects>◆)服从参数为(?P<values>◆(?:[,，、和]◆)?)的{_LAW}分布"),
 )
@@ -67,6 +68,8 @@ def distributions(sentence: Sentence, blocks: Sequence[Block]) -> Iterator[Sayin
     for phrase in (phrase for pattern in _SAID for phrase in pattern.finditer(sentence.text)):
         values = [sentence.formulas[at] for at in range(*phrase.span("values")) if sentence.text[at] == FORMULA]
         if not (phrase["law"] or _NAME_OF_A_LAW.match(getattr(blocks[values[0]], "text", ""))):
+            continue
+        if "bracketed" in phrase.groupdict() and not getattr(blocks[values[0]], "text", "").startswith(("(", "[")):
             continue
         law = _OF_A_VARIABLE.get(phrase["law"], "")
         if "variance" in phrase[0] and law != "normal":

@@ -1,0 +1,275 @@
+"""The laws of a plan, read as terms, with something that stands for each of their variables."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import permutations
+
+import sympy
+
+from derivation import terms as t
+from derivation.meaning import customs, operations
+from derivation.meaning.analysis.approximations import with_values
+from derivation.meaning.analysis.bound import infinity
+from derivation.meaning.context import Draft, Reader, constant
+from derivation.meaning.definitions import expand
+from derivation.meaning.derivatives import stand_in
+from derivation.meaning.faults import Unreadable
+from derivation.meaning.indices import integer, new_range
+from derivation.meaning.names import Name, items_of, letter_of
+from derivation.meaning.probability import given_laws as given
+from derivation.meaning.probability import laws
+from derivation.meaning.probability.averaging import Density, Law, Masses, Model, Table, times, whole_number
+from derivation.meaning.probability.given_laws import Form, GivenLaw, variable_in
+from derivation.meaning.probability.plans import Part, Plan
+from derivation.meaning.probability.supports import Ends, counted_range, range_of
+from derivation.meaning.reasons import Gap, Gravity
+from derivation.meaning.scope import Definition, Scope
+from derivation.meaning.sizes import Unknown
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+from derivation.terms import ONE
+from derivation.terms.distributions import LAWS
+from derivation.terms.typeset import latex
+
+_1 = t.Constant(1)
+_COUNTER = "varkappa"
+Build = Callable[[], list[Law]]
+
+
+def key_of(reader: Reader, variable: s.Node) -> Name:
+    named = reader.scope.survey.mention(variable)
+    assert named
+    return named.name.member(named.indices)
+
+
+def _binding(reader: Reader, values: Iterable[tuple[s.Node, Draft]]) -> Reader:
+    bound = {key_of(reader, variable): value for variable, value in values}
+    indices = {letter: index for letter, index in reader.indices.items() if Name(letter) not in bound}
+    return replace(reader, indices=indices, arguments={**reader.arguments, **bound})
+
+
+def _in_its_letters(reader: Reader, part: Part, values: Sequence[Draft]) -> Reader:
+    """For the formula of a law: its x stands for the variable, and the y of f(x | y) for what Y does."""
+    bound = list(zip(part.law.letters, values, strict=False))
+    for condition in part.law.conditions:
+        names = [each for each in given.spellings(variable_in(condition)) if reader.scope.survey.mention(each)]
+        if value := next(filter(None, (reader.arguments.get(key_of(reader, each)) for each in names)), None):
+            letters = [each for each in getattr(condition, "sides", ()) if isinstance(each, s.Symbol)]
+            bound += [(each, value) for each in (*names, *letters)]
+    return _binding(reader, bound)
+
+
+def _formula(reader: Reader, said: Definition, body: s.Node) -> Draft:
+    if any(each.text == said.text for each in reader.expanding):
+        raise Unreadable("a law is given in terms of itself")
+    kernel = items_of(body)[-1] if said.up_to_a_factor else body
+    own = said if kernel is said.body else replace(said, body=kernel)
+    return operations.as_scalar(reader, expand(reader, own, ()), "a density")
+
+
+def _ends(reader: Reader, ends: Ends) -> Callable[[], list[t.Term | None]]:
+    drafts = [None if each is None or infinity(each) else reader.read(each) for each in ends]
+    return lambda: [each.term if each else None for each in drafts]
+
+
+def _definition(law: GivenLaw) -> Definition:
+    assert isinstance(said := law.said[0], Definition)
+    return said
+
+
+def _named(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
+    written, (x,) = part.law.named, values
+    assert written
+    laws.rely_on(reader, part.law.said[0], written)
+    law, drafts = LAWS[written.key], laws.parameters(reader, written, x)
+
+    def build() -> list[Law]:
+        parameters = [each.term for each in drafts]
+        assert law.support
+        weight, support = law.at(x.term, *parameters), law.support(*parameters)
+        if not support.is_whole:
+            below = law.below(x.term, *parameters) if law.below else None
+            return [Density(x.term, weight, support.low, support.high, below)]
+        low, high = (None if end is None else whole_number(end) for end in (support.low, support.high))
+        return [Masses(x.number, weight, low, high)]
+
+    return build
+
+
+def _range(scope: Scope, law: GivenLaw, order: Sequence[int]) -> tuple[s.Node, list[Ends] | None]:
+    """A marginal or a conditional density takes its ends from the joint one."""
+    body, ends = range_of(scope, _definition(law), [law.letters[at] for at in order])
+    joints = (each for each in given.given_laws(scope) if {*law.letters} < {*each.letters})
+    if (joint := next(joints, None)) is None or scope.is_stale(joint.said[0].place) or body != _definition(law).body:
+        return body, ends
+    is_inner = not {*law.conditions}.isdisjoint(joint.letters)
+    letters = sorted(joint.letters, key=lambda each: (each in law.letters) != is_inner)
+    both = range_of(scope, _definition(joint), letters)[1]
+    return body, [both[not is_inner]] if both else ends
+
+
+def _density(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
+    """The variable that a condition holds is the outer one, and is left out."""
+    said, held = _definition(part.law), [each.node is not None for each in values]
+    orders = sorted(permutations(range(len(values))), key=lambda order: held[order[0]])
+    for order in orders[:1] if any(held) else orders:
+        body, ends = _range(reader.scope, part.law, order)
+        if ends:
+            break
+    if not ends or (Ends(None, None) in ends and {s.Word("exp"), s.Symbol("e")}.isdisjoint(s.walk(body))):
+        raise Unreadable("it is not said where the formula of the density holds")
+    if Ends(None, None) in ends and is_scaled(part.law):
+        reader.doubt("it is not said where the formula of the density holds", Gap.LAW, Gravity.GRAVE)
+    weight, limits = _formula(reader, said, body), [_ends(reader, each) for each in ends]
+    return lambda: [
+        Density(values[at].term, weight.term if at == order[0] else _1, *own(), is_normalised=False)
+        for at, own in zip(order, limits, strict=True)
+    ]
+
+
+def _cumulative(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
+    said, (x,) = _definition(part.law), values
+    body, ends = range_of(reader.scope, said, part.law.letters)
+    formula, limits = _formula(reader, said, body), _ends(reader, ends[0] if ends else Ends(None, None))
+
+    def build() -> list[Law]:
+        below = formula.term if part.law.form is Form.BELOW else t.minus(_1, formula.term)
+        return [Density(x.term, t.Derivative(below, x.term), *limits(), below=below, is_normalised=False)]
+
+    return build
+
+
+def _masses(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
+    said, (k,) = _definition(part.law), values
+    if (ends := counted_range(said, part.law.letters[0])) is None:
+        raise Unreadable("it is not said which values the formula of the probabilities is for")
+    low, high = (None if each is None else integer(reader, each, is_size=True) for each in ends)
+    weight = _formula(reader, said, said.body)
+    return lambda: [Masses(k.number, weight.term, low, high, is_normalised=False)]
+
+
+def _table(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
+    rows = [
+        [*map(reader.read, row[1]), expand(reader, replace(said, indices=()), ())]
+        for said in part.law.said
+        if isinstance(said, Definition) and (row := given.row_of(said))
+    ]
+    return lambda: [Table(tuple(each.term for each in values), tuple(tuple(x.term for x in row) for row in rows))]
+
+
+def _extreme(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
+    said, scope = _definition(part.law), reader.scope
+    found = given.extreme_of(scope, said.body)
+    assert found
+    word, member, size = found
+    law = given.law_for(scope, member, (), ())
+    if not (law and law.form is Form.NAMED and given.are_independent(scope, [member])) or law.is_discrete:
+        raise Unreadable("the law of a maximum is known only for independent members with one density")
+    reader.remark(f"{said.text}{said.place}")
+    one, n = _named(reader, Part(law, (member,)), values), reader.read(size)
+
+    def build() -> list[Law]:
+        (own,) = one()
+        assert isinstance(own, Density)
+        share = own.total(_1, [own.x]) if word == "max" else t.minus(_1, own.total(_1, [own.x]))
+        weight, every = times(n.term, t.Power(share, t.minus(n.term, _1)), own.weight), t.Power(share, n.term)
+        return [replace(own, weight=weight, below=every if word == "max" else t.minus(_1, every))]
+
+    return build
+
+
+def _unknown(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
+    label, (x,) = f"F_{{{unparse(part.law.variables[0])}}}", values
+    reader.doubt(f"nothing that was read gives a formula for {label}", Gap.LAW, Gravity.GRAVE, symbol=label)
+    return lambda: [Density(x.term, t.Activation(label, 1, x.term), below=t.Activation(label, 0, x.term))]
+
+
+_READ: dict[Form, Callable[[Reader, Part, Sequence[Draft]], Build]] = {
+    Form.NAMED: _named,
+    Form.DENSITY: _density,
+    Form.MASSES: _masses,
+    Form.BELOW: _cumulative,
+    Form.ABOVE: _cumulative,
+    Form.TABLE: _table,
+    Form.EXTREME: _extreme,
+    Form.UNKNOWN: _unknown,
+}
+
+
+def is_scaled(law: GivenLaw) -> bool:
+    """Whether its formula has an unknown factor, as c x^2 has."""
+    said = law.said[0] if law.said else None
+    if not isinstance(said, Definition):
+        return False
+    first = next(each for each in s.walk(said.body) if not s.children(each))
+    return said.up_to_a_factor or (letter_of(first) in customs.CONSTANT_TERM and first not in law.letters)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`reader` reads what is averaged, and `model` builds the laws."""
+
+    reader: Reader
+    model: Callable[[], Model]
+
+    def draft(self, like: Draft, take: Callable[[Model], t.Term]) -> Draft:
+        def build() -> t.Term:
+            term = take(model := self.model())
+            self._note(model)
+            return term
+
+        return Draft(like.rows, like.cols, build)
+
+    def _note(self, model: Model) -> None:
+        granted = list(model.granted())
+        for factor in model.signed:
+            if all(each.lstrip("\\").split("_")[0] in customs.POSITIVE for each in t.unknown_names(factor)):
+                granted += [t.Relation(">", factor, t.Constant(0))] * bool(t.unknown_names(factor))
+            else:
+                self.reader.doubt(f"the event depends on the sign of {latex(factor)}", Gap.ASSUMPTION, Gravity.SLIGHT)
+        facts = (t.Fact(each, f"{latex(each)}, so that the event can happen") for each in granted)
+        self.reader.progress.probability.granted.update(dict.fromkeys(facts))
+
+
+def _stand_in(reader: Reader, law: GivenLaw) -> tuple[Reader, Draft]:
+    if law.form is Form.TABLE or not law.is_discrete:
+        return reader, stand_in(reader, constant(ONE))
+    k = new_range(reader, _COUNTER, sympy.S.Zero, Unknown()).symbol
+    return reader.binding({f"{_COUNTER} {k}": k}), constant(k)
+
+
+def setting_of(reader: Reader, plan: Plan) -> Setting:
+    held = {
+        spelt: reader.read(each.sides[-1] if isinstance(each, s.Relation) else each)
+        for each in plan.held
+        for spelt in (given.spellings(variable_in(each))[0], variable_in(each))
+    }
+    inner, values = _binding(reader, held.items()), dict(held)
+    for part in plan.parts:
+        for variable in (each for each in part.variables if each not in held):
+            inner, values[variable] = _stand_in(inner, part.law)
+    inner = _binding(inner, values.items())
+    of_laws = with_values(inner, _unwritten_parameters(reader))
+    builds = []
+    for part in plan.parts:
+        own = [values[each] for each in part.variables]
+        builds.append(_READ[part.law.form](_in_its_letters(of_laws, part, own), part, own))
+    is_divided = any(is_scaled(each.law) for each in plan.parts)
+    return Setting(inner, partial(_model, builds, list(held.values()), is_divided))
+
+
+def _model(builds: Sequence[Build], held: Sequence[Draft], is_divided: bool) -> Model:
+    found = [law for build in builds for law in build()]
+    sliced = [each for each in found if isinstance(each, Density) and any(each.x is value.term for value in held)]
+    model = Model([each for each in found if each not in sliced], is_divided or bool(sliced))
+    for law in sliced:
+        model.in_range(law, law.x)
+    return model
+
+
+def _unwritten_parameters(reader: Reader) -> frozenset[Name]:
+    """After "take p = 1/6", a step that has no p is about that value."""
+    scope = reader.scope
+    written = frozenset(each for each in reader.progress.written if each.letter not in ("P", "Pr"))
+    return scope.closure(given.names_behind(scope, scope.closure(written))) - scope.closure(written)
