@@ -12,6 +12,7 @@ from derivation.meaning.ellipsis import has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.functions import FUNCTIONS, function_named
 from derivation.meaning.names import MINUS_ONE, Name, items_of
+from derivation.meaning.scope import Scope
 from derivation.meaning.tokens import TIMES, Take, Taken, Token, Tokens, fence_of, syntax_of, with_scripts
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -33,6 +34,8 @@ def function_at(reader: Reader, head: s.Node, following: Token) -> str | None:
         if base.font == "blackboard":
             return "e" if base.letter == "E" else "var"
         named = reader.scope.survey.mention(head)
+        if head == s.Symbol("E") and isinstance(following, s.Node) and _takes_no_brackets(reader.scope, following):
+            return "e"
         if head == s.Symbol("V") and fence_of(following) and "average" in reader.scope.survey.uses[Name("V")]:
             return "var"
         if base.letter == "E" and (fence := fence_of(following)) and named and not reader.scope.is_bound(named.name):
@@ -41,6 +44,12 @@ def function_at(reader: Reader, head: s.Node, following: Token) -> str | None:
             if head is base and _is_average(reader, named.name):
                 return "e"
     return None
+
+
+def _takes_no_brackets(scope: Scope, following: s.Node) -> bool:
+    """Whether a plain E before this is a mean, as in `E X^2`."""
+    named = scope.survey.mention(following)
+    return named is not None and "after a bare E" in scope.survey.uses[named.name] and not scope.is_bound(Name("E"))
 
 
 def _is_average(reader: Reader, name: Name) -> bool:

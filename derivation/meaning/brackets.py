@@ -17,7 +17,8 @@ from derivation.syntax.prose.cues import Quality
 
 def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
     scope, name = reader.scope, head.name
-    if name.sup in ("'", "''") and name.letter in customs.FUNCTION and name not in scope.definitions:
+    is_function = name.letter in customs.FUNCTION or scope.parameters_of(name._replace(sup=""))
+    if name.sup in ("'", "''") and is_function and name not in scope.definitions:
         name = name._replace(sup="")
     if (known := _by_form(reader, name, fence)) is not None:
         return known

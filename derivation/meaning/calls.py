@@ -8,7 +8,7 @@ from derivation.meaning.analysis.matrix_functions import any_eigenvalue
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.definitions import definition_of, expand
-from derivation.meaning.densities import is_density
+from derivation.meaning.densities import is_density, is_of_variables
 from derivation.meaning.derivatives import leibniz, stand_in
 from derivation.meaning.ellipsis import has_dots
 from derivation.meaning.faults import Unreadable
@@ -26,7 +26,7 @@ from derivation.terms import ONE, Index
 
 def call(reader: Reader, head: Mention, fence: s.Fence) -> Draft:
     scope, name = reader.scope, head.name
-    if is_density(scope, name, fence):
+    if is_density(scope, name, fence) or (is_of_variables(scope, name, fence) and not scope.is_bound(name)):
         return of_other_function(reader, head, fence)
     name = next((each for each in (name, name.twin) if each in scope.definitions), name)
     indices = tuple(integer(reader, index) for index in head.indices)

@@ -65,12 +65,12 @@ def chains(statements: Sequence[s.Statement], survey: Survey) -> list[Chain]:
 
 
 def is_range(relation: s.Relation) -> bool:
-    """Whether it puts a name between two numbers, as `0 < a < 1` does."""
-    if len(relation.sides) != 3 or not (set(relation.signs) <= {"<", "<="} or set(relation.signs) <= {">", ">="}):
+    """Whether it puts names between two bounds, of which one is a number, as `0 < a < 1` and `0 < x < y < 1` do."""
+    if len(relation.sides) < 3 or not (set(relation.signs) <= {"<", "<="} or set(relation.signs) <= {">", ">="}):
         return False
-    low, middle, high = relation.sides
-    is_name = isinstance(middle.base if isinstance(middle, s.Script) and not middle.sup else middle, s.Symbol)
-    return is_name and (is_numeral(low) or is_numeral(high)) and all(len(s.walk(end)) <= 3 for end in (low, high))
+    low, *middle, high = relation.sides
+    are_names = all(isinstance(x.base if isinstance(x, s.Script) and not x.sup else x, s.Symbol) for x in middle)
+    return are_names and (is_numeral(low) or is_numeral(high)) and all(len(s.walk(end)) <= 3 for end in (low, high))
 
 
 def _restricts(statement: s.Statement, earlier: s.Statement) -> bool:

@@ -28,9 +28,27 @@ def is_density(scope: Scope, name: Name, fence: s.Fence) -> bool:
     if name.letter == "Q":
         return len(named) == 1 and named[0] is not None and named[0].name.letter in customs.LATENT
     if name.letter == "pi":  # a policy
-        return name.sub.lstrip("\\") in customs.INDEXING_PARAMETER and all(named)
+        return (name.sub.lstrip("\\") in customs.INDEXING_PARAMETER or _is_prior(scope, name, fence)) and all(named)
     is_of_events = name.letter not in ("p", "q") and all(map(_may_be_event, fence.items))
     return name.letter in customs.DENSITY and (all(named) or is_of_events)
+
+
+def is_of_variables(scope: Scope, name: Name, fence: s.Fence) -> bool:
+    """Whether it is the likes of H(X) or I(X; Y), whose value says nothing of H(Y)."""
+    is_measure = name.letter in customs.INFORMATION and name.is_bare and not (name.font or name.arity)
+    named = [scope.survey.mention(item) for item in fence.items]
+    are_random = all(each and each.name.letter in customs.RANDOM_VARIABLE and not each.name.font for each in named)
+    return is_measure and are_random and not any("array" in scope.survey.uses[each.name] for each in named if each)
+
+
+def _is_prior(scope: Scope, name: Name, fence: s.Fence) -> bool:
+    """Whether it is the pi(theta) or the pi(theta | x) of Bayesian notes, which is their p."""
+    first = scope.survey.mention(fence.items[0]) if name == Name("pi") and fence.items else None
+    return first is not None and first.name.letter in customs.HYPERPARAMETER and not first.name.is_capital
+
+
+def law_letter(scope: Scope, name: Name, fence: s.Fence) -> Name:
+    return Name("p") if _is_prior(scope, name, fence) else name
 
 
 def _may_be_event(item: s.Node) -> bool:
@@ -80,7 +98,9 @@ def density(scope: Scope, head: Mention, fence: s.Fence) -> Mention:
     """The density as a name, whose indices are those of its arguments."""
     subjects, conditions, indices = _pieces(scope, fence)
     indices = [*head.indices, *indices]
-    return Mention(_named(head.name.latex, subjects, conditions, len(indices)), tuple(indices))
+    return Mention(
+        _named(law_letter(scope, head.name, fence).latex, subjects, conditions, len(indices)), tuple(indices)
+    )
 
 
 @remembered
@@ -97,14 +117,15 @@ def _synonyms(scope: Scope, name: Name) -> list[Name]:
 
 
 def _has_density(variable: str, scope: Scope) -> bool:
-    """A condition that has a density of its own is not left out for brevity: p(x) is not p(x | z)."""
-    return any(each.font == "density" and each.sub.endswith(f"({variable}") for each in scope.definitions)
+    """An event, or a condition that has a density of its own, is not left out for brevity: p(x) is not p(x | z)."""
+    is_event = any(sign in variable for sign in ("<", ">", r"\le", r"\ge"))
+    return is_event or any(each.font == "density" and each.sub.endswith(f"({variable}") for each in scope.definitions)
 
 
 def _general(scope: Scope, head: Mention, fence: s.Fence) -> Name:
     """p(y | x), for p(y_i | x_i)."""
     subjects, conditions = ([each.replace(_INDEXED, "") for each in part] for part in _pieces(scope, fence)[:2])
-    return _named(head.name.latex, subjects, conditions, 0)
+    return _named(law_letter(scope, head.name, fence).latex, subjects, conditions, 0)
 
 
 @remembered

@@ -52,7 +52,7 @@ def head_of(node: s.Node, scope: Scope) -> Head | None:
         return None
     if named.name.sup in ("'", "''") and named.name._replace(sup="") in scope.definitions:
         return None
-    if densities.is_density(scope, named.name, fence):
+    if densities.is_density(scope, named.name, fence) or densities.is_of_variables(scope, named.name, fence):
         return Head(*densities.density(scope, named, fence)[:2])
     arguments = (own.name for each in fence.items if (own := scope.survey.mention(each)))
     if scope.parameters_of(named.name) not in ((), fence.items) and any(each != each.unmarked for each in arguments):

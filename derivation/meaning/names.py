@@ -91,7 +91,8 @@ class Name(NamedTuple):
     @_derived
     def unmarked(self) -> "Name":
         """What a hat, a star or a word such as ML marks a best value of."""
-        sub = "" if _BEST.fullmatch("".join(filter(str.isalpha, self.sub))) else self.sub
+        is_starred = self.sub == "*" and self.letter in customs.ESTIMATED
+        sub = "" if is_starred or _BEST.fullmatch("".join(filter(str.isalpha, self.sub))) else self.sub
         accents = tuple(accent for accent in self.accents if accent != "hat")
         return self._replace(accents=accents, sub=sub, sup=self.sup.replace("*", ""))
 

@@ -54,6 +54,8 @@ def for_all(reader: Reader, body: Proposition, ranges: Sequence[Range]) -> Propo
 def _qualifier(reader: Reader, qualifier: s.Relation) -> Build | None:
     """Sets the range of an index, or else gives a premise."""
     sides, signs = qualifier.sides, qualifier.signs
+    if signs == ("->",):  # it speaks only of the link with an arrow
+        return None
     is_counting = is_about_indices(qualifier, reader.scope.survey)
     if is_counting and (limits := _limits(qualifier)):
         counted, low, high = limits

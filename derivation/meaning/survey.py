@@ -1,7 +1,7 @@
 """What a whole document shows about its letters: which count, which measure, and which are used as matrices."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 from typing import Any, Protocol
@@ -220,15 +220,33 @@ def survey(*sections: Iterable[s.Statement]) -> Survey:
 
 
 def _note_moments(nodes: list[s.Node], drawn: set[str | None], found: Survey) -> None:
-    """E(X) is a mean and V(X) a variance, where X has a law or stands in an event, or the notes write both."""
+    """E(X) and E X are means and V(X) is a variance, where X has a law, an event or another moment."""
     products = (node.items for node in nodes if isinstance(node, s.Juxtaposition))
-    calls = [(letter_of(head), fence) for items in products for head, fence in pairwise(items) if _is_lone(fence)]
-    taken = {each: {letter_of(s.children(fence)[0]) for head, fence in calls if head == each} for each in "EV"}
-    events = {name.letter for name, uses in found.uses.items() if "compared with" in uses}
-    random = {each for each in drawn | events | (taken["E"] & taken["V"]) if each and each.isupper()}
-    for letter in (each for each in "EV" if taken[each] & random and "factor" not in found.uses[Name(each)]):
+    pairs = [(head, after) for items in products for head, after in pairwise(items)]
+
+    def operands(is_head: Callable[[s.Node], bool], *, are_bare: bool = False) -> set[Name]:
+        own = (after for head, after in pairs if is_head(head) and (are_bare or _is_lone(after)))
+        named = (found.mention(each if are_bare else s.children(each)[0]) for each in own)
+        return {each.name for each in named if each and each.name.is_capital and TRANSPOSE not in each.powers}
+
+    def note(name: Name, use: str) -> None:
         for uses in (found.uses, *found.uses_by_section):
-            uses[Name(letter)].add("average")
+            uses[name].add(use)
+
+    taken = {each: operands(s.Symbol(each).__eq__) for each in "EV"}
+    random = {name for name, uses in found.uses.items() if name.letter in drawn or "compared with" in uses}
+    for letter in "EV":
+        if taken[letter] & (random | (taken["E"] & taken["V"])) and "factor" not in found.uses[Name(letter)]:
+            note(Name(letter), "average")
+    random |= operands(_is_variance) | operands(_is_variance, are_bare=True)
+    if found.uses[Name("E")].isdisjoint(("last", "array")):
+        for name in random & operands(s.Symbol("E").__eq__, are_bare=True):
+            note(Name("E"), "average")
+            note(name, "after a bare E")
+
+
+def _is_variance(head: s.Node) -> bool:
+    return isinstance(head, s.Word) and head.text.lower() == "var"
 
 
 def _is_lone(node: s.Node) -> bool:

@@ -8,6 +8,7 @@ from math import inf
 
 from derivation import terms as t
 from derivation.meaning import learning
+from derivation.meaning.choices import Question
 from derivation.meaning.learning import Head
 from derivation.meaning.readings import Goal, Reading
 from derivation.meaning.reasons import Doubt, Gravity
@@ -27,6 +28,7 @@ Evidence = Mapping[str, object]  # whether each sign holds, by its words in the 
 _RECENT_PARAGRAPHS = 2
 _MOST_UNRELATED = 1  # with more unknowns on one side only, no small edit mends a step
 _MOST_READINGS = 3  # under which a typo is searched for
+_EQUAL = ("=", "approx")
 _LENGTHS = (6, 12)
 
 
@@ -152,6 +154,18 @@ class Failure:
     def is_worked(self) -> bool:
         """Whether it evaluates definitions that were just given, as a worked example does."""
         return bool(self.reading.definitions) and self.right <= self.left and not self.has_moved_on
+
+    @cached_property
+    def is_determined(self) -> bool:
+        """Whether it is a moment or a probability that the notes' own laws give, in the unknowns of the other side."""
+        is_given = (
+            self.reading.answers.get(Question("densities")) == "as defined" and self.link.statement.sign in _EQUAL
+        )
+        is_understood = not any(each.gravity > Gravity.SLIGHT for each in self.reading.doubts)
+        has_unknown_law = t.holds_any(self.claim.goal, t.Density, t.Opaque, t.Activation, t.UpToConstant)
+        return (
+            is_given and is_understood and self.left == self.right and not (has_unknown_law or self.rests_on_the_past)
+        )
 
     @cached_property
     def alone(self) -> "Failure | None":

@@ -48,7 +48,7 @@ def as_law(link: Link, scope: Scope, options: Options) -> Decision | None:
         return None
     outcome = judge_step(Goal(link.statement), scope, seed=options.seed)
     if outcome.passed:
-        tells = not is_measured and (relates or not is_density)
+        tells = not is_measured and (not is_density if is_modelled else relates)
         after = (
             stipulations.stipulate(link, scope).scope
             if head and tells and stipulations.is_fresh(head, scope)
@@ -64,6 +64,23 @@ def as_law(link: Link, scope: Scope, options: Options) -> Decision | None:
         return None
     decision = weighed(failure, options)
     return decision if decision.is_remark or decision.warning or decision.step.verdict.is_pass else None
+
+
+def as_derived_law(link: Link, scope: Scope, options: Options) -> Decision | None:
+    """After W = exp(Z), a new F(w), or an f(w) that words call a density, is that of W."""
+    match link.statement.lhs:
+        case s.Juxtaposition((s.Symbol("f" | "F", "") as letter, s.Fence("(", ")", (s.Symbol(point, ""),)) as fence)):
+            side = s.Juxtaposition((s.Script(letter, s.Symbol(point.upper())), fence), span=link.statement.lhs.span)
+        case _:
+            return None
+    is_derived = link.is_first and Name(point.upper()) in scope.definitions and Name(letter.letter) not in scope.definitions
+    if not (is_derived and is_known(scope, side)):
+        return None
+    own = replace(link, statement=replace(link.statement, lhs=side), left=replace(link.left, node=side))
+    decision = as_law(own, scope, options)
+    if decision and decision.step.verdict.is_pass:
+        return replace(decision, scope=stipulations.stipulate(link, scope).scope)
+    return decision if any(each.quality is Quality.DENSITY for each in link.cues.attributes) else None
 
 
 def as_bare_law(link: Link, scope: Scope) -> Decision | None:

@@ -41,7 +41,7 @@ def decide(link: Link, scope: Scope, options: Options, premise: Statement | None
     valued = probability.with_worked_moment(link, decision.scope, decision)
     if valued is not decision.scope:  # it gives its subject a value, and says nothing obscure of its other symbols
         return replace(decision, scope=replace(valued, traits=scope.traits))
-    if decision.step.verdict.is_pass and _evaluates_an_integral(link):
+    if decision.step.verdict.is_pass and (_evaluates_an_integral(link) or _changes_variable(link, scope)):
         return replace(decision, scope=stipulations.restated(link, decision.scope))
     return replace(decision, scope=probability.with_support(link, decision.scope))
 
@@ -50,6 +50,14 @@ def _evaluates_an_integral(link: Link) -> bool:
     """Whether it gives a closed form, on which later steps are judged sooner than on an integral or a tail."""
     left, right = (s.Operator("int") in s.walk(x.node) or has_event(x.node) for x in (link.left, link.right))
     return left and not (right or link.is_first) and link.statement.sign == "="
+
+
+def _changes_variable(link: Link, scope: Scope) -> bool:
+    """Whether it writes a function wholly in a defined name that the notes differentiate by, such as a precision."""
+    names = scope.survey.names(link.right.node)
+    varied = (name for name in names & scope.definitions.keys() if "varied" in scope.survey.uses[name])
+    replaced = {each for name in varied for each in scope.survey.names_behind(scope.definitions[name][0])} - names
+    return link.statement.sign == "=" and not (link.is_first or replaced.isdisjoint(scope.survey.names(link.left.node)))
 
 
 def _decided(link: Link, scope: Scope, options: Options, premise: Statement | None) -> Decision:
@@ -158,7 +166,7 @@ def _inferred(link: Link, scope: Scope, options: Options) -> Decision:
         return solution
     if head and (quoted := as_quoted_density(link, scope, options)):
         return quoted
-    if law := probability.as_law(link, scope, options):
+    if law := probability.as_law(link, scope, options) or probability.as_derived_law(link, scope, options):
         return law
     if head and (learning.is_arrangement(head, link.statement.rhs, scope) or _is_new(head, link, scope)):
         return stipulated(link, scope, options)

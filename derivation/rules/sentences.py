@@ -9,7 +9,7 @@ from derivation.syntax.prose.sentences import FULL_STOP
 
 _LONGEST_LEAD = 8  # blocks
 _LONGEST_SENTENCE = 40  # blocks that are looked at, which keeps a sentence of thousands of formulas linear
-_EXPLAINING = re.compile(r"\W*(where|here|with|in which|for|其中|这里|式中|上式中|此处)", re.IGNORECASE)
+_EXPLAINING = re.compile(r"\W*(where|here|as\W*$|with|in which|for|其中|这里|式中|上式中|此处)", re.IGNORECASE)
 
 
 def trailing(blocks: Sequence[Block], position: int) -> list[int]:

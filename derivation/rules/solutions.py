@@ -46,7 +46,9 @@ def unknown_in(link: Link, scope: Scope) -> Head | None:
 def as_solution(head: Head, link: Link, scope: Scope, options: Options) -> Decision | None:
     name, unknown, rhs = head.name, head.name.unmarked, link.statement.rhs
     is_open = all(each.constraints is not None for each in scope.definitions.get(name, ()))
-    if unknown.sub or head.parameters or not (is_open and link.formula.display) or split_optimum(rhs):
+    is_said = Role.CONDITION in link.cues.roles and link.role in _DRAWING
+    is_put_forward = link.formula.display or name != unknown or (is_said and written_derivative(unknown, scope))
+    if unknown.sub or head.parameters or not (is_open and is_put_forward) or split_optimum(rhs):
         return None
     if unknown in scope.definitions.keys() - {name} or unknown in scope.survey.names(rhs):
         return None
@@ -57,7 +59,6 @@ def as_solution(head: Head, link: Link, scope: Scope, options: Options) -> Decis
     if is_stated and name == unknown:
         return _as_consequence(head, link, scope, options)
     symbol = link.statement.lhs if name.arity else s.Symbol(unknown.letter, unknown.font, unknown.accents)
-    is_said = Role.CONDITION in link.cues.roles and link.role in _DRAWING
     is_unknown = is_said or (not name.arity and (link.role in _DRAWING or link.statement.lhs != symbol))
     if not (supposed := scope if is_stated else is_unknown and stationary(symbol, unknown, scope)):
         return None

@@ -30,6 +30,8 @@ from derivation.rules.roles import decide
 from derivation.rules.second_looks import both_ways, once, with_conventions, without_habits
 from derivation.rules.stipulations import restated
 from derivation.rules.symbols import SymbolTable
+from derivation.rules.tables import probability_tables
+from derivation.rules.worked.limits import is_tending
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import (
     Begin,
@@ -79,6 +81,7 @@ class Walk:
         self.blocks, self.options, self.memory = document.blocks, options, memory
         self.cues = annotate(document.blocks)
         self.parsed = statements_of(document.blocks, memory)
+        self.tables = probability_tables(document, self.parsed)
         self.records: list[Record] = []
         self.notes: list[tuple[Source, Step]] = []
         self.warnings: list[tuple[Source, Caution]] = []
@@ -139,6 +142,9 @@ class Walk:
         if self._starts_section(position):
             self._review(len(self.records))
             self.scope = self.scope.in_next_section()
+        if table := self.tables.get(position):
+            self.scope = table.defined_in(self.scope.at(block))
+            self.done.update(table.blocks)
         match block:
             case Formula() if position not in self.done:
                 self._sentence(position, block)
@@ -207,12 +213,19 @@ class Walk:
             self._review(earlier)
 
     def _cases(self, position: int) -> tuple[s.Relation, ...]:
-        """An `i = j` or `i != j` in the words just before or after a formula says which case it is about."""
-        for at in (*sentences.leading(self.blocks, position), *sentences.trailing(self.blocks, position)):
+        """An `i = j` or `i != j` in the words just before or after a formula says which case it is about.
+
+        So does an `n \\to \\infty` there or beside it, of a formula with an arrow.
+        """
+        has_arrow = any(sign.name == "->" for each in self.parsed[position] for sign in each.signs)
+        near = (*sentences.leading(self.blocks, position), *sentences.trailing(self.blocks, position))
+        for at in (*near, *[position] * has_arrow):
             for statement in self.parsed[at]:
                 relation = as_relation(statement)
+                if has_arrow and is_tending(relation):
+                    return (relation,)
                 is_case = relation.signs in (("=",), ("!=",)) and all(map(letter_of, relation.sides))
-                if is_case and is_about_indices(relation, self.scope.survey):
+                if is_case and at != position and is_about_indices(relation, self.scope.survey):
                     return (relation,)
         return ()
 

@@ -34,6 +34,7 @@ ASSERTION = {
     "it takes for additive a function that the notes call nonlinear": 2.5,
     "it works out a moment": 2.0,
     "it is a law of probability": 3.5,
+    "the laws that the notes give determine it": 5.5,
     "it works out a sum, an integral or a matrix function": 1.0,
     "it opens brackets": 1.0,
     "it rewrites a formula of numbers that nothing constrains": 3.5,

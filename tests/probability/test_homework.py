@@ -89,7 +89,7 @@ def test_an_incomplete_table_gives_no_moment(checked):
 def test_a_gradient_before_two_functions_is_of_their_product(checked):
     text = r"Let $f(x) = x^T x$ and $g(x) = b^T x$. Then $$\nabla_x f(x) g(x) = 2 x g(x) <+ f(x) b|>.$$"
     assert checked(text, 1).steps[-1].verdict.is_pass
-    assert checked(text, 2).steps[-1].verdict == "unread"
+    assert checked(text, 2).steps[-1].verdict.is_finding
     assert checked(r"$$\nabla_x (f(x) g(x)) = \nabla_x f(x) g(x) + f(x) \nabla_x g(x)$$").steps[-1].verdict.is_pass
 
 

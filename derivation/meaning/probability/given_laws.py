@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from derivation.meaning import customs
 from derivation.meaning.analysis.approximations import exact_value
+from derivation.meaning.densities import law_letter
 from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.names import TRANSPOSE, UNIT, ZERO, Name, is_numeral, items_of, letter_of, subscripts
 from derivation.meaning.probability import laws
@@ -67,6 +68,8 @@ def _by_formula(scope: Scope, said: Definition) -> GivenLaw | None:
     """Of p(x), f_X(x), F_X(x), P(X = k), P(X > x), and an f(x) that prose calls a density."""
     head, *rest = items_of(said.head or s.Empty())
     named = scope.survey.mention(head) if rest else None
+    if named and isinstance(rest[0], s.Fence):
+        named = named._replace(name=law_letter(scope, named.name, rest[0]))
     if not (named and isinstance(rest[0], s.Fence)) or named.name.letter not in (*customs.QUOTED_DENSITY.letters, "F"):
         return None
     subjects, conditions = map(tuple, parted(rest[0]))
@@ -226,21 +229,20 @@ def _has_law(scope: Scope, variable: s.Node) -> bool:
     return any(is_of(scope, law, variable) for law in given_laws(scope))
 
 
-def random_in(scope: Scope, nodes: Sequence[s.Node]) -> list[s.Node] | None:
+def random_in(scope: Scope, nodes: Sequence[s.Node], *, is_traced: bool = True) -> list[s.Node] | None:
     """The variables with laws, or with the letters of random ones, that these are made from. None for a whole sample.
 
-    Beside a capital, a small letter is one of its values. A lone variable with a law is not traced to its definition.
+    Beside a capital, a small letter is one of its values. Unless it `is_traced`, a defined variable keeps its own law.
     """
     found, waiting, seen = list[s.Node](), list(nodes), set[s.Node]()
     while waiting:
-        written = list(dict.fromkeys(mentioned(scope, node := waiting.pop(0))))
-        for variable in (each for each in written if each not in seen):
+        node = waiting.pop(0)
+        for variable in (each for each in mentioned(scope, node) if each not in seen):
             seen.add(variable)
             named = scope.survey.mention(variable)
             assert named
             bodies = [each.body for each in scope.definitions.get(named.name, ())[:1] if each.parameters is None]
-            is_alone = not found and sum(_may_be_random(scope, each) for each in (*written, *waiting)) == 1
-            if bodies and not (_has_law(scope, variable) and (is_alone or extreme_of(scope, bodies[0]))):
+            if bodies and not (_has_law(scope, variable) and (not is_traced or extreme_of(scope, bodies[0]))):
                 waiting += bodies
             elif _may_be_random(scope, variable):
                 if named.indices and any(operator_of(each) or isinstance(each, s.Dots) for each in s.walk(node)):
@@ -253,7 +255,7 @@ def random_in(scope: Scope, nodes: Sequence[s.Node]) -> list[s.Node] | None:
 def _may_be_random(scope: Scope, node: s.Node) -> bool:
     named = scope.survey.mention(node)
     if named is None or named.name.font == "word":
-        return bool(named is None and any(_may_be_random(scope, each) for each in mentioned(scope, node)))
+        return False
     is_usual = named.name.letter in customs.RANDOM_VARIABLE and "average" not in scope.survey.uses[named.name]
     is_usual &= not scope.parameters_of(named.name)
     return is_usual or _has_law(scope, node) or "averaged" in scope.survey.uses[named.name]

@@ -8,6 +8,7 @@ from derivation.meaning import customs, densities, operations
 from derivation.meaning.applications import in_its_base
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
+from derivation.meaning.definitions import expand
 from derivation.meaning.names import Name, items_of, letter_of
 from derivation.meaning.probability import known_laws, laws, unknown_laws
 from derivation.meaning.probability.arguments import named_in, parted, slot_of
@@ -98,6 +99,10 @@ def _has_own_meaning(reader: Reader, head: s.Node, fence: s.Fence) -> bool:
     scope = reader.scope
     if (named := scope.survey.mention(head)) is None or named.name in scope.declarations:
         return True
+    if densities.is_of_variables(scope, named.name, fence) and named.name not in scope.definitions:
+        said = densities.definition_for(scope, named, fence)
+        if said is None or not densities_in(scope, [said.body]):
+            return False
     own = densities.density(scope, named, fence).name
     bodies = [each.body for name in (named.name, own) for each in scope.definitions.get(name, ())]
     if bodies and densities_in(scope, bodies) and not reader.progress.strict:
@@ -105,7 +110,22 @@ def _has_own_meaning(reader: Reader, head: s.Node, fence: s.Fence) -> bool:
     return bool(bodies)
 
 
+def _as_worked_out(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
+    """The value that the notes have given to H(X). Between two measures, the definitions are likelier meant."""
+    scope, sides = reader.scope, reader.progress.probability.sides
+    named = scope.survey.mention(head)
+    is_own = named and densities.is_of_variables(scope, named.name, fence)
+    said = densities.definition_for(scope, named, fence) if named and is_own else None
+    if said is None or densities_in(scope, [said.body]) or said in reader.expanding:
+        return None
+    usual = PLAUSIBLE if all(any(map(is_measure, s.walk(each))) for each in sides) else NATURAL
+    costs = {"as worked out": usual, "by its law": PLAUSIBLE - usual}
+    return expand(reader, said, ()) if reader.ask("densities' measures", None, costs) == "as worked out" else None
+
+
 def measure(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
+    if value := _as_worked_out(reader, head, fence):
+        return value
     if is_divergence(head, fence) and all(is_law(reader, each) or items_of(each)[2:] for each in fence.items):
         return None if _has_own_meaning(reader, head, fence) else _of_laws(reader, fence.items, True, None)
     if not isinstance(head, s.Symbol) or head.accents or head.letter not in customs.INFORMATION or not fence.items:

@@ -18,7 +18,7 @@ from derivation.meaning.probability.given_laws import Form
 from derivation.meaning.probability.models import Setting, is_scaled, key_of, setting_of
 from derivation.meaning.probability.plans import Plan, plan_for
 from derivation.meaning.probability.totals import Body
-from derivation.meaning.probability.worked_moments import moment_name
+from derivation.meaning.probability.worked_moments import bracketed_moment, moment_name
 from derivation.meaning.reasons import Gap
 from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
@@ -137,12 +137,14 @@ def _density(reader: Reader, variable: s.Node, point: s.Node, conditions: Sequen
 
 
 def _characteristic(head: s.Node, fence: s.Fence) -> tuple[str, s.Node, list[s.Node]] | None:
-    """The letter, the variable and the conditions of f_X(a), F_X(a), M_X(t) or f_{X|Y}(a | b)."""
+    """The letter, the variable and the conditions of f_X(a), p_X(a), F_X(a), M_X(t) or f_{X|Y}(a | b)."""
     if not (isinstance(head, s.Script) and isinstance(head.base, s.Symbol) and head.sub and head.sup is None):
         return None
     variables = subscripts(head.sub) if isinstance(head.sub, s.Sequence) else (head.sub,)
     letters = [each.base if isinstance(each, s.Script) else each for each in variables]
-    if head.base.letter not in "fFM" or not all(isinstance(x, s.Symbol) and x.letter[0].isupper() for x in letters):
+    if head.base.letter not in ("f", "F", "p", "M") or not all(
+        isinstance(x, s.Symbol) and x.letter[0].isupper() for x in letters
+    ):
         return None
     if len(variables) != len(fence.items) or fence.separators not in ((), ("|",)):
         return None
@@ -157,8 +159,9 @@ def of_variable(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
     (letter, variable, conditions), point = found, fence.items[0]
     if letter == "f":
         return _density(reader, variable, point, conditions)
-    if letter == "F":
-        return probability(reader, replace(fence, items=(s.Relation((variable, point), ("<=",)), *conditions)))
+    if letter in ("F", "p"):
+        event = s.Relation((variable, point), ("<=" if letter == "F" else "=",))
+        return probability(reader, replace(fence, items=(event, *conditions)))
     plan = _plan(reader, [variable], conditions)
     if not plan or plan.events or any(each.law.form is Form.UNKNOWN for each in plan.parts):
         return None
@@ -197,7 +200,7 @@ def entropy(
 
 def is_known(scope: Scope, node: s.Node) -> bool:
     """Whether the whole expression is such a quantity, of variables whose laws the notes give."""
-    head, *rest = items_of(node)
+    head, *rest = items_of(node := bracketed_moment(scope, node))
     if len(rest) != 1 or not isinstance(fence := rest[0], s.Fence) or not given.given_laws(scope):
         return False
     named = scope.survey.mention(head)

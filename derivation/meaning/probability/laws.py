@@ -75,7 +75,7 @@ def said_law(scope: Scope, subject: s.Node, key: str, values: Sequence[s.Node | 
     )
     law, subject = law if key or not items else items[0], typical_member(subject)
     is_of_a_set = any(isinstance(each, s.Fence) and each.open == "{" for each in values)
-    named, written = scope.survey.mention(subject), law_in(law)
+    named, written = scope.survey.mention(subject), law_in(law, is_sure=items_of(law)[0] != s.Symbol("B"))
     if is_of_a_set or not (named and written) or written.point or named.name in scope.definitions:
         return scope
     return scope.assuming(

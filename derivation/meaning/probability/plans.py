@@ -71,12 +71,17 @@ def plan_for(
     scope: Scope, nodes: tuple[s.Node, ...], conditions: tuple[s.Node, ...] = (), fixed: frozenset[s.Node] = frozenset()
 ) -> Plan | None:
     """For the operands of a moment, or the events of a probability. The `fixed` parents are taken as parameters."""
-    if not given.given_laws(scope):
-        return None
+    plans = (_plan(scope, nodes, conditions, fixed, each) for each in (True, False) if given.given_laws(scope))
+    return next(filter(None, plans), None)
+
+
+def _plan(
+    scope: Scope, nodes: tuple[s.Node, ...], conditions: tuple[s.Node, ...], fixed: frozenset[s.Node], is_traced: bool
+) -> Plan | None:
     held = [each for each in conditions if _is_value(scope, each)]
     while True:
         events = tuple(each for each in conditions if each not in held)
-        wanted = given.random_in(scope, (*nodes, *events))
+        wanted = given.random_in(scope, (*nodes, *events), is_traced=is_traced)
         if not (parts := _parts(scope, wanted, held, fixed) if wanted else None):
             return None
         taken = [each for each in held if all(_takes(scope, part, each) for part in parts)]
@@ -86,6 +91,6 @@ def plan_for(
     equations = [each for each in events if not isinstance(each, s.Relation)]
     equations += [each for each in (*nodes, *events) if isinstance(each, s.Relation) and {"=", "!="} & {*each.signs}]
     counted = {each for part in parts if part.law.is_discrete for each in part.variables}
-    if not counted.issuperset(given.random_in(scope, equations) or ()) or not _are_apart(scope, parts):
+    if not counted.issuperset(given.random_in(scope, equations, is_traced=is_traced) or ()) or not _are_apart(scope, parts):
         return None
     return Plan(tuple(parts), tuple(held), events)

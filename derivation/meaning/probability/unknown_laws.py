@@ -109,7 +109,7 @@ def unknown(reader: Reader, head: s.Node, fence: s.Fence) -> Draft:
     named = reader.scope.survey.mention(head)
     assert named
     parameters, quantities, is_label = _subscript(reader, head, fence)
-    name = named.name if is_label else named.name._replace(sub="")
+    name = densities.law_letter(reader.scope, named.name if is_label else named.name._replace(sub=""), fence)
     is_probability = name.letter in ONE_LAW - {"p"}
     law = (name._replace(letter="p", font="") if name.letter in ONE_LAW else name).latex
     indices = tuple(integer(reader, index) for index in named.indices) if is_label or name.sup else ()

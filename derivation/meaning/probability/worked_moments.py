@@ -10,7 +10,7 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.definitions import expand
 from derivation.meaning.functions import function_named
-from derivation.meaning.names import Name, bare, items_of
+from derivation.meaning.names import Name, bare, items_of, joined
 from derivation.meaning.probability.calls import behind_step
 from derivation.meaning.probability.expectations import MOMENTS
 from derivation.meaning.scope import Definition, Scope, Statement
@@ -19,7 +19,7 @@ from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
 _HEADS: dict[str, s.Node] = {"e": s.Symbol("E", "blackboard"), "var": s.Word("Var"), "cov": s.Word("Cov")}
-_KIND = "moment"
+_KIND, _E = "moment", s.Symbol("E")
 
 
 def _name(head: s.Node, following: Token) -> Name | None:
@@ -43,6 +43,15 @@ def moment_name(node: s.Node) -> Name | None:
     """The name of the moment that is all of this expression."""
     head, *rest = items_of(bare(node))
     return _name(head, rest[0]) if len(rest) == 1 and isinstance(rest[0], s.Fence) else None
+
+
+def bracketed_moment(scope: Scope, node: s.Node) -> s.Node:
+    """Var(X) for `Var X`, and E(X^2) for `E X^2` in notes whose E is a mean."""
+    head, *rest = items_of(node)
+    if not rest or isinstance(rest[0], s.Fence) or (head == _E and "average" not in scope.survey.uses[Name("E")]):
+        return node
+    call = s.Juxtaposition((head, s.Fence("(", ")", (joined(tuple(rest)),))))
+    return call if moment_name(call) and head != s.Symbol("V") and not _names_in([call.items[1]]) else node
 
 
 def is_worked_moment(definition: Definition) -> bool:

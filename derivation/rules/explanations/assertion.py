@@ -52,6 +52,7 @@ def evidence(failure: Failure) -> Evidence:
         "it takes for additive a function that the notes call nonlinear": _takes_for_additive(failure),
         "it works out a moment": forms.works_out(claim, t.Expectation, t.Covariance),
         "it is a law of probability": _is_law(failure),
+        "the laws that the notes give determine it": failure.is_determined,
         "it works out a sum, an integral or a matrix function": forms.works_out(claim, *_OPERATORS),
         "it opens brackets": forms.opens_brackets(claim),
         "it rewrites a formula of numbers that nothing constrains": rewrites,
@@ -101,13 +102,19 @@ def _rewrites_numbers(failure: Failure) -> bool:
         return False
     is_explicit = not t.holds_any(goal, *_IMPLICIT) and all(each.shape == t.SCALAR for each in t.variables(goal))
     names, equations = failure.goal.names(scope), stipulations.equations(scope)
-    is_free = all(names.isdisjoint(scope.names_in(each)) for each in equations) and not failure.reading.doubts
+    is_free = all(names.isdisjoint(scope.names_in(each)) for each in equations) and _is_understood(failure)
     return (
         is_explicit
         and is_free
         and bool(failure.left)
         and (failure.right <= failure.left if is_evaluated else failure.left == failure.right)
     )
+
+
+def _is_understood(failure: Failure) -> bool:
+    """What is said of a symbol in words seldom bears on the value of an integral or a limit."""
+    is_evaluated = isinstance(sides_of(failure.claim)[0], t.Integral | t.Series | t.Limit)
+    return all(is_evaluated and each.gravity is Gravity.SLIGHT for each in failure.reading.doubts)
 
 
 def _solves_for_zero(failure: Failure) -> bool:

@@ -10,7 +10,7 @@ from derivation.judges import plausible
 from derivation.meaning.names import unsigned
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
-from derivation.rules.sides import sides_of
+from derivation.rules.sides import sides_of, unknowns
 from derivation.syntax.latex import syntax as s
 from derivation.terms import Claim
 
@@ -31,14 +31,15 @@ def is_rounding(claim: Claim, written: Sequence[s.Node], seed: int) -> bool:
     """`written` are its two sides, and the definitions that they use."""
     numbers = (part for node in written for part in s.walk(node) if isinstance(part, s.Number))
     units = {each.value: Fraction(1, 10**each.places) for each in numbers if each.value.denominator > 1}
-    if not isinstance(claim.goal, t.Relation) or t.variables(claim.goal) or not units:
+    if not isinstance(claim.goal, t.Relation) or unknowns(claim.goal) or not units:
         return False
     left, right = sides_of(claim)
     gap = t.Inner(t.minus(left, right), t.minus(left, right))
     rounded = {value: unit for value, unit in units.items() if value >= _TWO_DIGITS * unit and unit <= _HUNDREDTH}
     share = max(_LEAST_SHARE, sum((unit / 2 / value for value, unit in rounded.items()), Fraction(0)))
-    shown = (units.get(side.value, 0) for side in map(unsigned, written[:2]) if isinstance(side, s.Number))
-    absolute = _NEARLY_ONE * max([Fraction(0), *shown, min(rounded.values(), default=0)])
+    shown = [side for side in map(unsigned, written[:2]) if isinstance(side, s.Number) and side.value in units]
+    digits = (min(units[each.value], each.value / 2 / _NEARLY_ONE) for each in shown)  # 0.001 is not 0.01
+    absolute = _NEARLY_ONE * max([Fraction(0), *digits, min(rounded.values(), default=0)])
     bounds = (t.Mul(_square(share), t.Inner(right, right)), _square(absolute))
     return any(plausible(Claim(t.Relation("<=", gap, bound), claim.facts), seed=seed) for bound in bounds)
 

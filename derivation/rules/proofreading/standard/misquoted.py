@@ -9,6 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from derivation.meaning.names import items_of, joined
+from derivation.meaning.sums import operator_of
 from derivation.rules.proofreading.standard.outline import (
     NoOutline,
     Operation,
@@ -62,9 +63,10 @@ def misquoted_formulas(written: Written, notes: Notes) -> Iterator[Suspicion]:
 
 
 def _parts(written: Written) -> Iterator[s.Node]:
-    """Its sums and fractions, and each two or three neighbours in a product."""
+    """Its sums and fractions, and each two or three neighbours in a product, unless they scale an integral."""
     for node in written.nodes:
         items = node.items if isinstance(node, s.Juxtaposition) else ()
+        items = items[max((at for at, each in enumerate(items) if operator_of(each) == "int"), default=0) :]
         runs = [joined(items[at : at + count]) for count in (3, 2) for at in range(len(items) - count + 1)]
         parts = [node] if isinstance(node, s.Sum | s.Fraction | s.Infix) else runs
         yield from (each for each in parts if _FEWEST_IN_A_PART <= len(s.walk(each)) <= _MOST_NODES)
