@@ -141,6 +141,7 @@ def _costs(reader: Reader, name: Name) -> tuple[dict[str, int], dict[str, int]]:
             uses & {"scalar", "differentiated"}
         )
         is_scalar &= "scalar" in uses or "beside a capital" not in reader.progress.uses.get(name, ())
+        is_scalar |= "compared with" in uses  # in an event
         is_scalar |= "averaged" in uses and "applied" not in uses  # a random variable
         is_scalar |= "variate" in reader.progress.uses.get(name, ())
         column = PLAUSIBLE if name.letter in customs.VECTOR or name.arity else STRAINED

@@ -1,6 +1,6 @@
 """How a declaration, a definition or an assumption changes the scope."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from derivation.meaning.names import TWO, UNIT, Mention, Name, bare, items_of, j
 from derivation.meaning.optima import split_optimum
 from derivation.meaning.probability.calls import ONE_LAW
 from derivation.meaning.probability.spellings import written_law
-from derivation.meaning.probability.supports import Ends, listed_range
+from derivation.meaning.probability.supports import counted_values
 from derivation.meaning.readings import Goal, is_trivial, readings_of
 from derivation.meaning.scope import Assumption, Attribution, Declaration, Definition, Scope, Statement, numbers_in
 from derivation.meaning.tokens import fence_of
@@ -168,26 +168,12 @@ def define(scope: Scope, head: Head, statement: Statement, text: str) -> Scope:
     is_restricted = any(
         qualifier.signs != ("=",) or not has_dots(s.children(qualifier.sides[-1])) for qualifier in statement.qualifiers
     )
-    values = values_of(statement.lhs, statement.qualifiers)
-    if is_restricted and letters and not values:
+    if is_restricted and letters and not counted_values(statement.lhs, statement.qualifiers):
         return scope.assuming(Assumption(statement, text, scope.place, passing=True))
     general = bool(letters) and counts and is_used and len(set(letters)) == len(letters)
     constraints = statement.constraints if split_optimum(body) else None
     defined = Definition(*head, body, text, scope.place, general, constraints, statement.sign == "propto")
-    return scope.defining(replace(defined, head=statement.lhs, values=values))
-
-
-def values_of(head: s.Node, ranges: Sequence[s.Relation]) -> Ends | None:
-    """The whole numbers that one of these ranges gives to the k of P(X = k), or lists for that of p(k)."""
-    letter, *rest = items_of(head)
-    if not (len(rest) == 1 and isinstance(rest[0], s.Fence) and rest[0].items):
-        return None
-    argument = rest[0].items[0]
-    is_equation = isinstance(argument, s.Relation) and argument.signs == ("=",)
-    is_law = is_equation or getattr(getattr(letter, "base", letter), "letter", "") in customs.QUOTED_DENSITY
-    listed = (each for each in ranges if is_equation or each.signs == ("=",) or has_dots(s.walk(each)))
-    value = argument.sides[1] if isinstance(argument, s.Relation) else argument
-    return next(filter(None, (listed_range(each, value) for each in listed)), None) if is_law else None
+    return scope.defining(replace(defined, head=statement.lhs, ranges=statement.qualifiers))
 
 
 def is_arrangement(head: Head, body: s.Node, scope: Scope) -> bool:

@@ -171,9 +171,8 @@ def as_whole(reader: Reader, name: Name) -> _Options:
     options: _Options = {}
     if name.accents == ("bar",) and not reader.progress.strict:
         families = (name._replace(accents=(), sup=sup, arity=1) for sup in ("", UPPER_INDEX))
-        for member in [
-            each for family in families for each in (family, family.twin) if each in reader.progress.present
-        ][:1]:
+        known = reader.progress.present | (reader.scope.samples if _is_averaged(reader) else frozenset())
+        for member in [each for family in families for each in (family, family.twin) if each in known][:1]:
             options["the mean of the " + member.latex] = (NATURAL, partial(_mean, reader, member))
     for member in _defined_members(reader, name):
 
@@ -186,6 +185,12 @@ def as_whole(reader: Reader, name: Name) -> _Options:
         ways = [("columns", columns), ("rows", rows)] if name.is_capital and member.arity == 1 else [("entries", rows)]
         options |= {f"the array whose {way} are the {member.latex}": (NATURAL, read) for way, read in ways}
     return {**options, _OWN: (PLAUSIBLE, None)} if options else {}
+
+
+def _is_averaged(reader: Reader) -> bool:
+    """Whether the mean of a sample matters as such: under a moment, or in a definition that a moment may use."""
+    goal = reader.progress.probability.goal
+    return reader.progress.averages or (goal is not None and goal.lhs == goal.rhs)
 
 
 def _running(reader: Reader, member: Name, position: int) -> tuple[sympy.Symbol, Unknown]:

@@ -113,7 +113,7 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
         return traits.said(scope, node, Quality.RECTANGULAR, is_certain=False)
     if quality is Quality.DISTRIBUTED:
         scope = said_law(scope, node, attribute.law, [subject(at) for at in attribute.among])
-        return learning.expect(scope, node, "scalar") if attribute.law not in ("", "normal") else scope
+        return learning.expect(scope, node, "scalar") if _is_of_numbers(scope, node, attribute) else scope
     if law_in(node) or (quality is Quality.COVARIANCE and moment_name(node)):
         return scope  # "the Gaussian N(m, S)" and "the covariance Cov(x, y)" only name what is written
     if quality is Quality.DEFINED:
@@ -135,6 +135,12 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
         words += f" {unparse(of)}" if of and quality in MOMENTS else ""
         return scope.assuming(Assumption(said, words, scope.place, passing=attribute.hedged))
     return scope.obscuring(names) if quality in _UNMODELLED else scope
+
+
+def _is_of_numbers(scope: Scope, subject: s.Node, law: Attribute) -> bool:
+    """A standard normal is a number, unless it is written as more."""
+    is_plain = not any(each.is_bold or "array" in scope.survey.uses[each] for each in scope.survey.names(subject))
+    return bool(law.law) if law.law != "normal" else is_plain and not law.among
 
 
 def _defined_in_words(scope: Scope, node: s.Node, body: s.Node | None) -> Scope:
@@ -261,10 +267,18 @@ def named_density(scope: Scope, statement: s.Statement) -> Scope:
     """A named law, with or without a condition, gives its variable a density."""
     subject, law = statement.sides[0], items_of(statement.sides[-1])
     letter: s.Node = s.Symbol("p")
-    written = law_in(statement.sides[-1]) if [sign.name for sign in statement.signs] == ["sim"] else None
+    written = (
+        law_in(statement.sides[-1], is_sure=law[0] == s.Word("Exp"))
+        if [sign.name for sign in statement.signs] == ["sim"]
+        else None
+    )
     if written and is_of_a_number(written) and not isinstance(subject, s.Sequence):
         scope = learning.expect(scope, subject, "scalar")
-    if written is None or written.point or written.key in ("categorical", "uniform", "student", "chi-squared"):
+    if (
+        written is None
+        or written.point
+        or written.key in ("categorical", "uniform", "equally-likely", "student", "chi-squared")
+    ):
         return scope
     if is_density(subject, scope) and isinstance(fence := items_of(subject)[-1], s.Fence):
         letter, subject = items_of(subject)[0], s.Sequence(fence.items, fence.separators)  # p(x | z) ~ N(...)

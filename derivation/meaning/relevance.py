@@ -34,7 +34,8 @@ def _reached(scope: Scope, names: frozenset[Name]) -> frozenset[Name]:
     """Through definitions, and under a moment or a probability through the laws of its variables too."""
     found = scope.closure(names)
     is_random = has_averages(scope, found) or any(name.letter in ("P", "Pr") or name.sub.isupper() for name in found)
-    return scope.closure(found | names_behind(scope, found)) if is_random else found
+    means = {each for each in scope.samples if each._replace(accents=("bar",), arity=0) in found}
+    return scope.closure(found | means | names_behind(scope, found | means)) if is_random else found
 
 
 def standing(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:

@@ -83,7 +83,7 @@ class Definition:
     up_to_a_factor: bool = False
     replaces: "Definition | None" = None  # where it is only a line that could not be shown to equal that one
     head: s.Node | None = None  # as it was written
-    values: tuple[s.Node | None, s.Node | None] | None = None  # the first and the last k of a formula for P(X = k)
+    ranges: tuple[s.Relation, ...] = ()  # that stand beside the formula of a law, such as 0 < x < 1 or k = 0, 1, ...
 
     @cached_property
     def numbers(self) -> tuple[int, ...] | None:
@@ -240,7 +240,10 @@ class Scope:
             )
         kept = [each for each in earlier if each.numbers != definition.numbers or each.indices != definition.indices]
         newest = (definition, *kept[: MOST_MEMBERS - 1])
-        return replace(self, definitions={**self.definitions, definition.name: newest})
+        definitions = {**self.definitions, definition.name: newest}
+        for primes in ("'", "''") if definition.parameters and not definition.name.sup else ():
+            definitions.pop(definition.name._replace(sup=primes), None)  # the derivatives of the old function
+        return replace(self, definitions=definitions)
 
     def assuming(self, assumption: Assumption) -> "Scope":
         """What a directive has assumed stays in force when the notes go on to say it themselves."""
@@ -367,6 +370,14 @@ class Scope:
     @remembered
     def _densities(self) -> list[Name]:
         return [each for each in self.definitions if each.font == "density"]
+
+    @cached_property
+    def samples(self) -> frozenset[Name]:
+        """The families that are said to be independent, or are given a law."""
+        said = (
+            x for x in self.assumptions if x.quality == Quality.INDEPENDENT or getattr(x.content, "sign", "") == "sim"
+        )
+        return frozenset(name for each in said for name in self.survey.names(each.nodes[0]) if name.arity == 1)
 
     @cached_property
     def families(self) -> Mapping[Name, list[Definition]]:

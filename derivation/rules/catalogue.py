@@ -104,8 +104,8 @@ UNWEIGHED = {
         "`derivation/rules/proofreading/standard/table.py` lists those formulas.",
     ),
     Rule.WORKED_EXAMPLE: (
-        "`refuted`",
-        "A row operation, a listed eigenvalue or eigenvector, or a solution does not fit the numbers just before it.",
+        "`refuted`, or a warning",
+        "A row operation, an eigenvalue or eigenvector, a solution or a value does not fit the numbers just before it.",
     ),
     Rule.UNSUPPORTED_READING: (
         "a warning",

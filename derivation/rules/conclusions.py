@@ -8,7 +8,7 @@ from derivation.meaning.optima import split_optimum
 from derivation.meaning.reasons import Gravity
 from derivation.meaning.scope import Assumption, Scope, Statement
 from derivation.results import Caution, Verdict
-from derivation.rules import steps, stipulations
+from derivation.rules import forms, hints, steps, stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.decisions import Decision, accused, given, undecided
 from derivation.rules.explanations import condition, not_understood
@@ -69,6 +69,18 @@ def concluded(failure: Failure, ruling: Ruling, options: Options) -> Decision:
             warning=_warning(failure, accusation),
         )
     return decision
+
+
+def warned_if_mended(failure: Failure, scope: Scope) -> Decision | None:
+    """A warning, for what is no claim on its face, but is one small edit of its right side from being a true one."""
+    if failure.outcome.result is not Result.FAILED or failure.doubts(Gravity.GRAVE) or failure.unrelated:
+        return None
+    repair = failure.repair(budget=hints.ONE_SLIP)
+    if not (repair and not repair.edits_left and forms.keeps_its_parts(failure.claim, repair.claim)):
+        return None
+    warning = _warning(failure, Explanation(Rule.SLIP, repair=repair))
+    decision = undecided(failure.link, scope, failure.outcome, warning.message)
+    return replace(decision, warning=warning) if _is_confirmed(failure) else None
 
 
 def _set_aside(failure: Failure, excuse: Explanation, options: Options) -> Decision:

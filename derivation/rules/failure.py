@@ -10,6 +10,7 @@ from derivation import terms as t
 from derivation.meaning import learning
 from derivation.meaning.choices import Question
 from derivation.meaning.learning import Head
+from derivation.meaning.randomness import outside_averages, random_names
 from derivation.meaning.readings import Goal, Reading
 from derivation.meaning.reasons import Doubt, Gravity
 from derivation.meaning.scope import Definition, Scope, Statement
@@ -29,6 +30,7 @@ _RECENT_PARAGRAPHS = 2
 _MOST_UNRELATED = 1  # with more unknowns on one side only, no small edit mends a step
 _MOST_READINGS = 3  # under which a typo is searched for
 _EQUAL = ("=", "approx")
+_UNKNOWN = (t.Density, t.Opaque, t.Activation, t.UpToConstant, t.ConditionalExpectation)
 _LENGTHS = (6, 12)
 
 
@@ -157,15 +159,24 @@ class Failure:
 
     @cached_property
     def is_determined(self) -> bool:
-        """Whether it is a moment or a probability that the notes' own laws give, in the unknowns of the other side."""
-        is_given = (
-            self.reading.answers.get(Question("densities")) == "as defined" and self.link.statement.sign in _EQUAL
-        )
+        """Whether it is a moment or a probability under laws that the notes give, in no unknowns but theirs.
+
+        With a number for a parameter's function, as in P(X > c) = 0.05, it may be an equation to be solved.
+        """
+        stated = (each for fact in self.claim.facts for each in t.subterms(fact.proposition))
+        laws = [each for each in stated if isinstance(each, t.Normal | t.Distributed)]
+        random = frozenset().union(*(unknowns(each.args[0]) for each in laws)) & self.left
+        is_named = bool(random) and random_names(self.claim) & self.left <= random - {
+            x.name for x in outside_averages(self.claim.goal)
+        }
+        is_given = is_named or self.reading.answers.get(Question("densities")) == "as defined"
+        if not is_given or self.link.statement.sign not in _EQUAL or self.link.is_stipulated or self.rests_on_the_past:
+            return False
+        parameters = self.left.union(*(unknowns(each) for each in laws if unknowns(each.args[0]) <= random)) - random
+        written = {name.latex for name in self.scope.survey.names(self.link.left.node)} & parameters
+        is_closed = written <= self.right <= parameters and bool(self.right) == bool(parameters)
         is_understood = not any(each.gravity > Gravity.SLIGHT for each in self.reading.doubts)
-        has_unknown_law = t.holds_any(self.claim.goal, t.Density, t.Opaque, t.Activation, t.UpToConstant)
-        return (
-            is_given and is_understood and self.left == self.right and not (has_unknown_law or self.rests_on_the_past)
-        )
+        return is_closed and is_understood and not t.holds_any(self.claim.goal, *_UNKNOWN)
 
     @cached_property
     def alone(self) -> "Failure | None":

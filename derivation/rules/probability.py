@@ -6,14 +6,13 @@ Bayes' rule has a new density on its left, and `A x + b ~ N(m, S)` has the sign 
 from dataclasses import replace
 
 from derivation.meaning import customs, learning
-from derivation.meaning.analysis.bound import infinity
 from derivation.meaning.names import Name, as_relation, items_of
 from derivation.meaning.probability.calls import densities_in
 from derivation.meaning.probability.given_densities import is_determined, is_posterior
 from derivation.meaning.probability.information import is_measure
 from derivation.meaning.probability.known_laws import is_known
 from derivation.meaning.probability.laws import has_scalar_spread, law_in, typical_member
-from derivation.meaning.probability.supports import orders_in
+from derivation.meaning.probability.supports import counted_values, orders_in
 from derivation.meaning.probability.worked_moments import is_worked_moment, moment_name, with_value
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
@@ -73,7 +72,9 @@ def as_derived_law(link: Link, scope: Scope, options: Options) -> Decision | Non
             side = s.Juxtaposition((s.Script(letter, s.Symbol(point.upper())), fence), span=link.statement.lhs.span)
         case _:
             return None
-    is_derived = link.is_first and Name(point.upper()) in scope.definitions and Name(letter.letter) not in scope.definitions
+    is_derived = (
+        link.is_first and Name(point.upper()) in scope.definitions and Name(letter.letter) not in scope.definitions
+    )
     if not (is_derived and is_known(scope, side)):
         return None
     own = replace(link, statement=replace(link.statement, lhs=side), left=replace(link.left, node=side))
@@ -137,23 +138,18 @@ def with_worked_moment(link: Link, scope: Scope, decision: Decision) -> Scope:
 
 
 def with_support(link: Link, scope: Scope) -> Scope:
-    """A range that stands beside the formula of a density lasts as long as that does."""
-    sides = (link.statement.lhs, link.statement.rhs)
-    for said in (found[0] for found in scope.definitions.values() if found[0].place.paragraph == scope.place.paragraph):
-        if (
-            said.head
-            and not said.values
-            and (values := learning.values_of(said.head, [as_relation(link.chain.statement)]))
-        ):
-            return scope.defining(replace(said, values=values))
-    if not any(orders_in(s.Relation(sides, (link.statement.sign,)))) or any(map(infinity, sides)):
+    """A range that follows the formula of a law in its paragraph is kept with that formula."""
+    relation = as_relation(link.chain.statement)
+    newest = (found[0] for found in scope.definitions.values())
+    near = [each for each in newest if each.head and each.place.paragraph == scope.place.paragraph]
+    said = max(near, key=lambda each: (each.place.line or 0, each.place.span), default=None)
+    if not (link.is_first and said and said.head and isinstance(fence := items_of(said.head)[-1], s.Fence)):
         return scope
-    is_said = any(each.quality is Quality.DENSITY for each in link.cues.attributes)
-    own = (found[0] for found in scope.definitions.values() if found[0].place.span == scope.place.span)
-    heads = (each.head for each in own if is_said or each.name.font == "density" or each.name.sub.isupper())
-    if {each for head in heads if head for each in s.children(items_of(head)[-1])}.isdisjoint(sides):
+    letters = {each.sides[-1] if isinstance(each, s.Relation) else each for each in fence.items}
+    is_range = not letters.isdisjoint(side for order in orders_in(relation) for side in order)
+    if not (is_range or counted_values(said.head, [relation])) or relation in said.ranges:
         return scope
-    return scope.assuming(Assumption(link.statement, link.text, scope.place, is_stated=True))
+    return scope.defining(replace(said, ranges=(*said.ranges, relation)))
 
 
 def as_distribution(link: Link, scope: Scope, options: Options) -> Decision | None:

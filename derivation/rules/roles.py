@@ -28,6 +28,7 @@ from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.quoted_densities import as_quoted_density
 from derivation.rules.unsupported_reading import unsupported_reading
 from derivation.rules.worked import as_worked_example
+from derivation.rules.worked.evaluations import with_numbers_put_in
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Role
 
@@ -35,7 +36,7 @@ _CONDITIONS = (Role.CONDITION, Role.CONSTRAINT)
 
 
 def decide(link: Link, scope: Scope, options: Options, premise: Statement | None = None) -> Decision:
-    decision = _decided(link, scope, options, premise)
+    decision = with_numbers_put_in(link, scope, _decided(link, scope, options, premise), options)
     outcome = decision.outcome and replace(decision.outcome, readings=None)  # the search is over, and it is large
     decision = replace(decision, scope=stationarity.with_derivative(link, decision.scope), outcome=outcome)
     valued = probability.with_worked_moment(link, decision.scope, decision)
@@ -43,6 +44,8 @@ def decide(link: Link, scope: Scope, options: Options, premise: Statement | None
         return replace(decision, scope=replace(valued, traits=scope.traits))
     if decision.step.verdict.is_pass and (_evaluates_an_integral(link) or _changes_variable(link, scope)):
         return replace(decision, scope=stipulations.restated(link, decision.scope))
+    if decision.step.verdict.is_pass and decision.outcome and decision.outcome.judgement:
+        decision = replace(decision, scope=stationarity.with_slope(link, decision.scope, decision.outcome.judgement))
     return replace(decision, scope=probability.with_support(link, decision.scope))
 
 
@@ -164,6 +167,8 @@ def _inferred(link: Link, scope: Scope, options: Options) -> Decision:
         solution := solutions.as_solution(unknown, link, scope, options)
     ):
         return solution
+    if not head and (drawn := solutions.as_rearranged_condition(link, scope, options)):
+        return drawn
     if head and (quoted := as_quoted_density(link, scope, options)):
         return quoted
     if law := probability.as_law(link, scope, options) or probability.as_derived_law(link, scope, options):

@@ -13,7 +13,7 @@ from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.scope import Assumption, Definition, Scope, Statement
 from derivation.rules import steps, stipulations
 from derivation.rules.catalogue import Rule
-from derivation.rules.conclusions import concluded
+from derivation.rules.conclusions import concluded, warned_if_mended
 from derivation.rules.decisions import Decision, undecided
 from derivation.rules.failure import Failure
 from derivation.rules.judging import Effort, judge_step
@@ -22,7 +22,7 @@ from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.ruling import Level, rule_on
 from derivation.rules.sides import unknowns
-from derivation.rules.stationarity import is_constrained, stationary, written_derivative
+from derivation.rules.stationarity import is_constrained, stationary, supposing_zero, written_derivative
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Role
 
@@ -47,7 +47,8 @@ def as_solution(head: Head, link: Link, scope: Scope, options: Options) -> Decis
     name, unknown, rhs = head.name, head.name.unmarked, link.statement.rhs
     is_open = all(each.constraints is not None for each in scope.definitions.get(name, ()))
     is_said = Role.CONDITION in link.cues.roles and link.role in _DRAWING
-    is_put_forward = link.formula.display or name != unknown or (is_said and written_derivative(unknown, scope))
+    is_drawn = link.role is Role.CONSEQUENCE or (is_said and written_derivative(unknown, scope))
+    is_put_forward = link.formula.display or name != unknown or is_drawn
     if unknown.sub or head.parameters or not (is_open and is_put_forward) or split_optimum(rhs):
         return None
     if unknown in scope.definitions.keys() - {name} or unknown in scope.survey.names(rhs):
@@ -60,6 +61,7 @@ def as_solution(head: Head, link: Link, scope: Scope, options: Options) -> Decis
         return _as_consequence(head, link, scope, options)
     symbol = link.statement.lhs if name.arity else s.Symbol(unknown.letter, unknown.font, unknown.accents)
     is_unknown = is_said or (not name.arity and (link.role in _DRAWING or link.statement.lhs != symbol))
+    is_unknown &= link.formula.display or name != unknown or written_derivative(unknown, scope) is not None
     if not (supposed := scope if is_stated else is_unknown and stationary(symbol, unknown, scope)):
         return None
     if name != unknown:
@@ -76,7 +78,7 @@ def as_solution(head: Head, link: Link, scope: Scope, options: Options) -> Decis
     put_in = _by_substitution(head._replace(name=unknown), symbol, failure, scope)
     if put_in.passed:
         return _upheld(link, scope, put_in, options, is_stated=is_stated)
-    remark = _remarked_on(failure, scope, options)
+    remark = _remarked_on(failure, scope, options) or _mended(failure, scope)
     return remark if remark or is_stated else _warned_of(unknown, link, scope, put_in, options)
 
 
@@ -94,6 +96,28 @@ def _remarked_on(failure: Failure, scope: Scope, options: Options) -> Decision |
     return replace(decision, scope=after, ruling=ruling)
 
 
+def _mended(failure: Failure, scope: Scope) -> Decision | None:
+    """Later steps may build on the value, but do not pass by it."""
+    return warned_if_mended(failure, stipulations.provisional(scope, stipulations.stipulate(failure.link, scope).scope))
+
+
+def as_rearranged_condition(link: Link, scope: Scope, options: Options) -> Decision | None:
+    """What "setting this to zero" gives, such as the normal equations, follows from the derivative before it."""
+    statement = link.statement
+    if not (link.is_alone and statement.sign == "=" and Role.CONDITION in link.cues.roles and link.role in _DRAWING):
+        return None
+    names = sorted(Goal(statement).names(scope))
+    near = (x for name in names if (x := written_derivative(name.unmarked, scope)))
+    slope = next((each for each in near if scope.place.paragraph - each.place.paragraph <= _NEAR), None)
+    if slope is None or any(map(scope.survey.varies, (statement.lhs, statement.rhs))):
+        return None
+    supposed = supposing_zero(slope.body, scope)
+    outcome = judge_step(Goal(statement), supposed, seed=options.seed, effort=Effort.BRIEF)
+    if outcome.passed:
+        return _upheld(link, scope, outcome, options, is_stated=True)
+    return _mended(Failure(link, supposed, outcome, options.seed, is_solution=True), scope)
+
+
 def _as_consequence(head: Head, link: Link, scope: Scope, options: Options) -> Decision | None:
     """A name that "solving" draws from the equation just before is not being defined. If it holds, it is any step."""
     if not (link.role is Role.CONSEQUENCE and link.is_alone and _is_just_stated(head.name, scope)):
@@ -107,7 +131,9 @@ def _as_consequence(head: Head, link: Link, scope: Scope, options: Options) -> D
         if isinstance(link.left.node, s.Script) and link.left.node.sup == TWO
         else link.left.node
     )
-    return None if _by_substitution(head, symbol, failure, scope).passed else _remarked_on(failure, scope, options)
+    if _by_substitution(head, symbol, failure, scope).passed:
+        return None
+    return _remarked_on(failure, scope, options) or _mended(failure, scope)
 
 
 def _by_substitution(unknown: Head, symbol: s.Node, failure: Failure, scope: Scope) -> Outcome:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from derivation.judges import Judgement
 from derivation.meaning import customs
 from derivation.meaning.derivatives import leibniz
 from derivation.meaning.names import ZERO, Name, bare, items_of
@@ -12,6 +13,7 @@ from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Quality
 
+_NEAR = 5  # paragraphs, over which an objective outlasts a heading
 _RESTRICTING = (Quality.UNIT, Quality.SUMS_TO_ONE, Quality.ORTHOGONAL, Quality.ORTHONORMAL_COLUMNS)
 
 
@@ -34,12 +36,28 @@ def _label(variable: Name) -> Name:
 
 
 def with_derivative(link: Link, scope: Scope) -> Scope:
-    """Keeps the derivative that a display opens with, for a later solution."""
+    """Keeps the derivative that a formula opens with, for a later solution."""
     side = link.statement.lhs
-    variable = _variable_of(side) if link.is_first and link.formula.display and link.statement.sign == "=" else None
+    variable = _variable_of(side) if link.is_first and link.statement.sign == "=" else None
     if not (variable and (named := scope.survey.mention(variable))):
         return scope
     return scope.defining(Definition(_label(named.name), (), (variable, variable), side, link.left.latex, scope.place))
+
+
+def with_slope(link: Link, scope: Scope, judgement: Judgement) -> Scope:
+    """An f'(x) that was worked out stands for its formula under an expectation, which a derivative is too much for."""
+    match link.statement.lhs:
+        case s.Juxtaposition((s.Script(_, _, s.Label("'" | "''")) as head, s.Fence("(", ")", (_,)) as fence)):
+            named = scope.survey.mention(head)
+        case _:
+            return scope
+    is_own = named and not named.indices and scope.parameters_of(named.name._replace(sup="")) == fence.items
+    is_general = not {each.text for each in scope.assumptions if each.passing} & {each.text for each in judgement.uses}
+    if not (named and is_own and is_general and link.is_first and link.statement.sign == "="):
+        return scope
+    if not any(name.arity and name.is_capital for name in scope.survey.names(link.statement.rhs)):
+        return scope
+    return scope.defining(Definition(named.name, (), fence.items, link.statement.rhs, link.text, scope.place))
 
 
 def written_derivative(unknown: Name, scope: Scope) -> Definition | None:
@@ -62,7 +80,8 @@ def _objective(unknown: Name, scope: Scope) -> Definition | None:
         found[0]
         for name, found in scope.definitions.items()
         if (name.letter in customs.OBJECTIVE or name.font in ("word", "density") or found[0].constraints == ())
-        and not (name.arity or (name.is_bold and found[0].constraints is None) or scope.is_stale(found[0].place))
+        and not (name.arity or (name.is_bold and found[0].constraints is None))
+        and (not scope.is_stale(found[0].place) or scope.place.paragraph - found[0].place.paragraph <= _NEAR)
         and found[0].head
         and scope.leads_to(found[0].body, unknown)
     )
@@ -90,5 +109,9 @@ def stationary(symbol: s.Node, unknown: Name, scope: Scope) -> Scope | None:
         slope = _gradient(objective, symbol)
     else:
         return None
+    return supposing_zero(slope, scope)
+
+
+def supposing_zero(slope: s.Node, scope: Scope) -> Scope:
     condition = Assumption(Statement(slope, "=", ZERO), f"{unparse(slope)} = 0", scope.place, passing=True)
     return replace(scope, assumptions=(*(each for each in scope.assumptions if not each.passing), condition))

@@ -176,7 +176,8 @@ def _is_solved_for(head: Head, link: Link, scope: Scope) -> bool:
     is_unknown = is_fresh(head, scope) and _is_constrained(head, link, scope)
     if _is_table_of_numbers(body, scope) and not (is_unknown or link.is_implied or link.cues.hedged):
         return False
-    return is_number or is_unknown or link.is_implied or link.role is Role.CONDITION or link.cues.hedged
+    is_condition = link.role is Role.CONDITION and head.name == head.name.unmarked
+    return is_number or is_unknown or link.is_implied or is_condition or link.cues.hedged
 
 
 def _is_normaliser(name: Name, scope: Scope) -> bool:

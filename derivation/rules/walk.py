@@ -146,6 +146,8 @@ class Walk:
             self.scope = table.defined_in(self.scope.at(block))
             self.done.update(table.blocks)
         match block:
+            case Break() if position in self.done:
+                pass  # between the cells of a table of probabilities
             case Formula() if position not in self.done:
                 self._sentence(position, block)
             case Directive():

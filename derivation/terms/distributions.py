@@ -145,6 +145,10 @@ def _successes(k: Term, n: Term, p: Term) -> Term:
     return Mul(Power(p, k), Power(minus(_1, p), minus(n, k)))
 
 
+def _how_many(first: Term, last: Term) -> Term:
+    return Add(minus(last, first), _1)
+
+
 def _one_hot_covariance(p: Term) -> Term:
     return minus(Diag(p), Mul(p, Transpose(p)))
 
@@ -219,6 +223,14 @@ LAWS = {
         lambda p: Div(_1, p),
         lambda p: Div(minus(_1, p), Power(p, _2)),
         lambda p: Support(_1, is_whole=True),
+    ),
+    "equally-likely": Law(
+        r"\operatorname{DiscreteUniform}",
+        (_P.NUMBER, _P.NUMBER),
+        lambda k, a, b: Div(_1, _how_many(a, b)),
+        lambda a, b: Div(Add(a, b), _2),
+        lambda a, b: Div(minus(Power(_how_many(a, b), _2), _1), Constant(12)),
+        lambda a, b: Support(a, b, is_whole=True),
     ),
     "uniform": Law(
         r"\operatorname{Uniform}",

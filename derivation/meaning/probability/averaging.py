@@ -254,12 +254,13 @@ class Model:
         """A bound with an unknown is taken to lie in the support, as the t of P(T > t) is. Others are moved into it."""
         ends = [(end, sign) for end, sign in ((law.low, ">"), (law.high, "<")) if end is not None]
         is_free = not any(self._runs(each) for each in (bound, *(end for end, _ in ends)))
+        moves = []  # as a sum, so that each kink of it is at the zero of one linear function
         for end, sign in ends:
             if is_main and is_free and t.unknown_names(t.minus(bound, end)):
                 self.inside.append(t.Relation(sign, bound, end))
             else:
-                bound = t.Apply("max" if sign == ">" else "min", bound, end)
-        return bound
+                moves += [t.Apply("max" if sign == ">" else "min", bound, end), t.Neg(bound)]
+        return added(moves[:-1]) if moves else bound
 
     def _runs(self, term: Term) -> bool:
         return is_bound(term) or any(law.holds(term) for law in self.laws)

@@ -73,9 +73,9 @@ def _has_index(scope: Scope, node: s.Node) -> bool:
 
 
 def _density_law(scope: Scope, head: Mention, fence: s.Fence) -> tuple[Assumption, WrittenLaw] | None:
-    """A uniform law may be one of whole numbers."""
+    """A uniform law may be one of whole numbers, and its formula holds nowhere outside them."""
     found = named_law(scope, head, fence)
-    return found if found and found[1].key != "uniform" else None
+    return found if found and found[1].key not in ("uniform", "equally-likely") else None
 
 
 def is_determined(scope: Scope, node: s.Node) -> bool:
@@ -84,7 +84,8 @@ def is_determined(scope: Scope, node: s.Node) -> bool:
     def is_given(head: s.Node, fence: s.Fence) -> bool:
         named = scope.survey.mention(head)
         assert named
-        follows = not densities.is_defined(scope, named, fence) and determined(scope, head, fence)
+        found = determined(scope, head, fence)
+        follows = found and not any(each.head and items_of(each.head)[-1] == fence for each in found[1])
         return bool(follows or _density_law(scope, named, fence) or _complement(scope, named, fence))
 
     return any(is_given(*call) for call in densities_in(scope, [node]))

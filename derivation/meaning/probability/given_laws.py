@@ -15,6 +15,7 @@ from derivation.meaning.probability import laws
 from derivation.meaning.probability.arguments import parted
 from derivation.meaning.probability.calls import ONE_LAW, densities_in
 from derivation.meaning.probability.spellings import WrittenLaw
+from derivation.meaning.probability.supports import counted_values
 from derivation.meaning.remembering import remembered
 from derivation.meaning.scope import Assumption, Definition, Place, Scope, Statement
 from derivation.meaning.sums import operator_of
@@ -88,10 +89,12 @@ def _by_formula(scope: Scope, said: Definition) -> GivenLaw | None:
     capitals = tuple(each for each in below if isinstance(each, s.Symbol) and each.letter[0].isupper())
     is_said = capitals or named.name.letter == "p" or scope.trait(named.name, Quality.DENSITY)
     are_plain = all(isinstance(each, s.Symbol) and not each.font and each.letter.islower() for each in subjects)
-    variables = capitals[: len(subjects)] or tuple(map(_capital, subjects))
+    variables: tuple[s.Node, ...] = capitals[: len(subjects)] or tuple(map(_capital, subjects))
     if not (is_said and are_plain and len(variables) == len(subjects) <= _MOST_VARIABLES) or named.name.sup:
         return None
-    is_counted = said.values is not None or any(letter_of(each) in scope.survey.indices for each in subjects)
+    is_counted = bool(said.head and counted_values(said.head, said.ranges)) or any(
+        letter_of(each) in scope.survey.indices for each in subjects
+    )
     form = Form.BELOW if named.name.letter == "F" else Form.MASSES if is_counted else Form.DENSITY
     is_single = len(subjects) == 1 and not (is_counted and form is Form.BELOW)
     return GivenLaw(form, variables, (said,), subjects, conditions) if is_single or form is Form.DENSITY else None
@@ -110,15 +113,22 @@ def row_of(said: Definition) -> tuple[tuple[s.Node, ...], tuple[s.Node, ...]] | 
     return (variables, values) if len(variables) == len(fence.items) and all(map(is_numeral, values)) else None
 
 
-def _tables(definitions: Sequence[Definition]) -> Iterator[GivenLaw]:
-    """Those whose listed probabilities are numbers that sum to 1."""
+def _tables(scope: Scope, definitions: Sequence[Definition]) -> Iterator[GivenLaw]:
+    """Those whose listed probabilities are numbers that sum to 1, or are p and 1 - p."""
     rows: dict[tuple[s.Node, ...], list[Definition]] = {}
     for said in definitions:
-        if (row := row_of(said)) and exact_value(said.body) is not None:
+        if row := row_of(said):
             rows.setdefault(row[0], []).append(said)
     for variables, own in rows.items():
-        if sum(exact_value(each.body) or 0 for each in own) == 1:
-            yield GivenLaw(Form.TABLE, variables, tuple(each for each in own if exact_value(each.body)))
+        numbers, bodies = [exact_value(each.body) for each in own], [_written_out(scope, each.body) for each in own]
+        is_coin = len(own) == 2 and any(b == s.Sum((UNIT, a), ("+", "-")) for a, b in (bodies, bodies[::-1]))
+        if is_coin or (None not in numbers and sum(filter(None, numbers)) == 1):
+            yield GivenLaw(Form.TABLE, variables, tuple(x for x, value in zip(own, numbers, strict=True) if value != 0))
+
+
+def _written_out(scope: Scope, node: s.Node) -> s.Node:
+    named = scope.survey.mention(node)
+    return next((each.body for each in scope.definitions.get(named.name, ())), node) if named else node
 
 
 def extreme_of(scope: Scope, body: s.Node) -> tuple[str, s.Node, s.Node] | None:
@@ -145,7 +155,7 @@ def _by_name(scope: Scope, said: Assumption) -> GivenLaw | None:
         return None
     law = laws.law_in(content.rhs, is_sure=True)
     is_usable = law and not laws.is_on_whole_numbers(law, content.rhs)
-    return GivenLaw(Form.NAMED, (content.lhs,), (said,), (), (), law) if is_usable else None
+    return GivenLaw(Form.NAMED, (content.lhs,), (said,), named=law) if is_usable else None
 
 
 def _age(law: GivenLaw) -> tuple[int, bool, int]:
@@ -162,7 +172,7 @@ def given_laws(scope: Scope) -> list[GivenLaw]:
     found = [
         *(law for each in scope.assumptions if (law := _by_name(scope, each))),
         *(law for each in dict.fromkeys((*newest, *densities)) if (law := _by_formula(scope, each))),
-        *_tables(densities),
+        *_tables(scope, densities),
         *(GivenLaw(Form.EXTREME, (each.head,), (each,)) for each in newest if each.head and _is_extreme(scope, each)),
     ]
     of_numbers = (each for each in found if not each.named or _is_of_a_number(scope, each, each.named))

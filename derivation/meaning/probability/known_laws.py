@@ -40,7 +40,7 @@ def _plan(reader: Reader, nodes: Sequence[s.Node], conditions: Sequence[s.Node] 
     return plan_for(scope, tuple(nodes), tuple(conditions), fixed)
 
 
-def _relations(node: s.Node) -> list[s.Relation] | None:
+def _relations(node: s.Node) -> list[s.Node] | None:
     """The relations that an event joins by intersections."""
     node = bare(node.items[0] if isinstance(node, s.Fence) and len(node.items) == 1 else node)
     if isinstance(node, s.Infix) and set(node.operators) <= {"cap", "wedge"}:
@@ -205,10 +205,10 @@ def is_known(scope: Scope, node: s.Node) -> bool:
         return False
     named = scope.survey.mention(head)
     if found := _characteristic(head, fence):
-        parts: tuple[Sequence[s.Node], Sequence[s.Node]] | None = [found[1]], found[2]
-    elif moment_name(node):
-        plan = plan_for(scope, *map(tuple, parted(fence)))
+        return plan_for(scope, (found[1],), tuple(found[2])) is not None
+    if moment_name(node):
+        operands, conditions = parted(fence)
+        plan = plan_for(scope, tuple(operands), tuple(conditions))
         return plan is not None and not plan.is_plainly_named and plan.parts[0].law.form is not Form.UNKNOWN
-    else:
-        parts = _events_in(fence) if named and named.name.letter in ONE_LAW else None
-    return bool(parts and plan_for(scope, *map(tuple, parts)))
+    events = _events_in(fence) if named and named.name.letter in ONE_LAW else None
+    return events is not None and plan_for(scope, tuple(events[0]), tuple(events[1])) is not None

@@ -64,23 +64,21 @@ def typical_member(subject: s.Node) -> s.Node:
 def said_law(scope: Scope, subject: s.Node, key: str, values: Sequence[s.Node | None]) -> Scope:
     """The scope after words such as "X is binomial with parameters n and p", or "uniform on [a, b]".
 
-    With no `key`, the one value is the law itself, as in "X is N(0, 1)".
+    With no `key`, the one value is the law itself, as in "X is N(0, 1)". A Gaussian with none is standard.
     """
-    items = [
-        item for each in values if each for item in (each.items if isinstance(each, s.Sequence | s.Fence) else (each,))
-    ]
+    items = [x for each in values if each for x in (each.items if isinstance(each, s.Sequence | s.Fence) else (each,))]
     items = items[: len(LAWS[key].parameters) if key and len(values) > 1 else None]  # "with rate a and M = ..."
-    law: s.Node = s.Juxtaposition(
-        (s.Word(key.capitalize()), s.Fence("(", ")", tuple(items), (",",) * (len(items) - 1)))
-    )
-    law, subject = law if key or not items else items[0], typical_member(subject)
-    is_of_a_set = any(isinstance(each, s.Fence) and each.open == "{" for each in values)
-    named, written = scope.survey.mention(subject), law_in(law, is_sure=items_of(law)[0] != s.Symbol("B"))
-    if is_of_a_set or not (named and written) or written.point or named.name in scope.definitions:
-        return scope
-    return scope.assuming(
-        Assumption(Statement(subject, "sim", law), rf"{unparse(subject)} \sim {unparse(law)}", scope.place)
-    )
+    items = [ZERO, UNIT] if key == "normal" and not values else items
+    is_set = any(isinstance(each, s.Fence) and each.open == "{" for each in values)
+    fence = s.Fence("{" if is_set else "(", "}" if is_set else ")", tuple(items), (",",) * (len(items) - 1))
+    law = s.Juxtaposition((s.Word(key.capitalize()), fence)) if key or not items else items[0]
+    written, subject = law_in(law, is_sure=items_of(law)[0] != s.Symbol("B")), typical_member(subject)
+    for member in subject.items if isinstance(subject, s.Sequence) and {*subject.separators} == {","} else (subject,):
+        named = scope.survey.mention(member)
+        if named and written and not (written.point or named.name in scope.definitions):
+            text = rf"{unparse(member)} \sim {unparse(law)}"
+            scope = scope.assuming(Assumption(Statement(member, "sim", law), text, scope.place))
+    return scope
 
 
 def _variance(reader: Reader, spread: Draft) -> Draft:

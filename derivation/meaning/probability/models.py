@@ -68,13 +68,14 @@ def _formula(reader: Reader, said: Definition, body: s.Node) -> Draft:
     return operations.as_scalar(reader, expand(reader, own, ()), "a density")
 
 
-def _ends(reader: Reader, ends: Ends) -> Callable[[], list[t.Term | None]]:
-    drafts = [None if each is None or infinity(each) else reader.read(each) for each in ends]
-    return lambda: [each.term if each else None for each in drafts]
+def _ends(reader: Reader, ends: Ends) -> Callable[[], tuple[t.Term | None, t.Term | None]]:
+    low, high = (None if each is None or infinity(each) else reader.read(each) for each in ends)
+    return lambda: (low.term if low else None, high.term if high else None)
 
 
 def _definition(law: GivenLaw) -> Definition:
-    assert isinstance(said := law.said[0], Definition)
+    said = law.said[0]
+    assert isinstance(said, Definition)
     return said
 
 
@@ -101,7 +102,7 @@ def _range(scope: Scope, law: GivenLaw, order: Sequence[int]) -> tuple[s.Node, l
     """A marginal or a conditional density takes its ends from the joint one."""
     body, ends = range_of(scope, _definition(law), [law.letters[at] for at in order])
     joints = (each for each in given.given_laws(scope) if {*law.letters} < {*each.letters})
-    if (joint := next(joints, None)) is None or scope.is_stale(joint.said[0].place) or body != _definition(law).body:
+    if (joint := next(joints, None)) is None or body != _definition(law).body:
         return body, ends
     is_inner = not {*law.conditions}.isdisjoint(joint.letters)
     letters = sorted(joint.letters, key=lambda each: (each in law.letters) != is_inner)
@@ -150,11 +151,9 @@ def _masses(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
 
 
 def _table(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
-    rows = [
-        [*map(reader.read, row[1]), expand(reader, replace(said, indices=()), ())]
-        for said in part.law.said
-        if isinstance(said, Definition) and (row := given.row_of(said))
-    ]
+    said = [each for each in part.law.said if isinstance(each, Definition)]
+    reader.progress.definitions.update(dict.fromkeys(said))
+    rows = [list(map(reader.read, (*row[1], each.body))) for each in said if (row := given.row_of(each))]
     return lambda: [Table(tuple(each.term for each in values), tuple(tuple(x.term for x in row) for row in rows))]
 
 

@@ -91,6 +91,8 @@ def _plan(
     equations = [each for each in events if not isinstance(each, s.Relation)]
     equations += [each for each in (*nodes, *events) if isinstance(each, s.Relation) and {"=", "!="} & {*each.signs}]
     counted = {each for part in parts if part.law.is_discrete for each in part.variables}
-    if not counted.issuperset(given.random_in(scope, equations, is_traced=is_traced) or ()) or not _are_apart(scope, parts):
+    if not counted.issuperset(given.random_in(scope, equations, is_traced=is_traced) or ()) or not _are_apart(
+        scope, parts
+    ):
         return None
     return Plan(tuple(parts), tuple(held), events)

@@ -1,5 +1,6 @@
 """How named laws and measures of information are spelled."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from derivation.syntax.latex import syntax as s
@@ -57,6 +58,8 @@ def written_law(head: s.Node, fence: s.Fence | None, *, is_sure: bool = False) -
         return None
     if key in ("student", "chi-squared") and sub is not None:
         items = (sub, *items)
+    if key == "uniform" and fence and (ends := _whole_ends(fence)):
+        return WrittenLaw("equally-likely", None, ends)
     if key == "student" and len(items) == 1:
         items = (*items, *_STANDARD_STUDENT)
     count = len(LAWS[key].parameters)
@@ -72,6 +75,17 @@ def written_law(head: s.Node, fence: s.Fence | None, *, is_sure: bool = False) -
     if key == "wishart" and _is_capital(items[1]) and not _is_capital(items[0]):
         items = items[::-1]
     return WrittenLaw(key, point, items)
+
+
+def _whole_ends(fence: s.Fence) -> tuple[s.Node, s.Node] | None:
+    """Of the set {1, ..., n} or {0, 1, 2}, perhaps in brackets."""
+    inner = fence.items[0] if len(fence.items) == 1 and isinstance(fence.items[0], s.Fence) else fence
+    if inner.open != "{" or len(inner.items) < 2 or not isinstance(inner.items[0], s.Number):
+        return None
+    shown = list(takewhile(lambda each: not isinstance(each, s.Dots), inner.items))
+    steps = [getattr(each, "value", None) == inner.items[0].value + at for at, each in enumerate(shown)]
+    is_listed = all(steps) and inner.items[0].value.denominator == 1 and not isinstance(inner.items[-1], s.Dots)
+    return (inner.items[0], inner.items[-1]) if is_listed else None
 
 
 def _is_capital(node: s.Node) -> bool:

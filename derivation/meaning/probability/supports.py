@@ -6,10 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from derivation import terms as t
+from derivation.meaning import customs
 from derivation.meaning.analysis.bound import function_of, infinity, point
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.ellipsis import distance, has_dots
-from derivation.meaning.names import UNIT, ZERO, Name, bare, is_numeral
+from derivation.meaning.names import UNIT, ZERO, Name, bare, is_numeral, items_of
 from derivation.meaning.scope import Assumption, Definition, Scope, Statement
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
@@ -31,6 +32,8 @@ def orders_in(node: s.Node) -> Iterator[Order]:
         yield from (each for item in node.items for each in orders_in(item))
     links = zip(node.sides, node.signs, node.sides[1:], strict=False) if isinstance(node, s.Relation) else ()
     for left, sign, right in links:
+        if infinity(left) or infinity(right):
+            continue
         if isinstance(left, s.Sequence):
             yield from (each for item in left.items for each in orders_in(s.Relation((item, right), (sign,))))
         elif sign in t.ORDERS:
@@ -70,12 +73,14 @@ def _shared(variables: Sequence[s.Node], orders: list[Order]) -> list[Order]:
 
 
 def _formula_and_orders(scope: Scope, density: Definition, variables: Sequence[s.Node]) -> tuple[s.Node, list[Order]]:
-    """The conditions are those of its one case, or those of its own paragraph, or else the first on its variables."""
+    """The conditions are those of its one case, or those after it, or of its paragraph, or else the first."""
     body = density.body
     if isinstance(body, s.Cases) and body.values[1:] == (ZERO,):
         return body.values[0], list(orders_in(body.conditions[0]))
     if isinstance(body, s.Cases):
         return body, _hull(body, variables[0]) if len(variables) == 1 else []
+    if beside := [order for each in density.ranges for order in orders_in(each)]:
+        return body, beside
     said = [
         (each.place.paragraph, order)
         for each in scope.assumptions
@@ -113,8 +118,8 @@ def range_of(scope: Scope, density: Definition, variables: Sequence[s.Node]) -> 
 
 def counted_range(masses: Definition, letter: s.Node) -> Ends | None:
     """The values of the k of P(X = k): as they were said, or as a factorial or a power in the formula shows them."""
-    if masses.values:
-        return Ends(*masses.values)
+    if masses.head and (said := counted_values(masses.head, masses.ranges)):
+        return said
     nodes = s.walk(masses.body)
     tops = [x.items[0] for x in nodes if isinstance(x, s.Fence) and x.open == "binom" and x.items[1] == letter]
     if tops and letter not in s.walk(tops[0]):
@@ -125,12 +130,25 @@ def counted_range(masses: Definition, letter: s.Node) -> Ends | None:
     return Ends(UNIT, None) if any(isinstance(each, s.Script) and each.sup == before for each in nodes) else None
 
 
-def listed_range(relation: s.Relation, letter: s.Node) -> Ends | None:
+def counted_values(head: s.Node, ranges: Sequence[s.Relation]) -> Ends | None:
+    """The whole numbers that one of these ranges gives to the k of P(X = k), or lists for that of p(k)."""
+    letter, *rest = items_of(head)
+    if not (len(rest) == 1 and isinstance(rest[0], s.Fence) and rest[0].items):
+        return None
+    argument = rest[0].items[0]
+    is_equation = isinstance(argument, s.Relation) and argument.signs == ("=",)
+    is_law = is_equation or getattr(getattr(letter, "base", letter), "letter", "") in customs.QUOTED_DENSITY
+    listed = (each for each in ranges if is_equation or each.signs == ("=",) or has_dots(s.walk(each)))
+    value = argument.sides[1] if isinstance(argument, s.Relation) else argument
+    return next(filter(None, (_listed_range(each, value) for each in listed)), None) if is_law else None
+
+
+def _listed_range(relation: s.Relation, letter: s.Node) -> Ends | None:
     r"""Of `k \ge 1`, `0 \le k \le n`, `k = 0, 1, \dots` or `k \in \{1, \dots, n\}`."""
     items = getattr(relation.sides[-1], "items", ())
-    if relation.sides[0] == letter and relation.signs in (("=",), ("in",)) and items and is_numeral(items[0]):
-        if has_dots(items) or _are_consecutive(items):
-            return Ends(items[0], None if has_dots(items[-1:]) or infinity(items[-1]) else items[-1])
+    is_listed = relation.sides[0] == letter and relation.signs in (("=",), ("in",)) and items and is_numeral(items[0])
+    if is_listed and (has_dots(items) or _are_consecutive(items)):
+        return Ends(items[0], None if has_dots(items[-1:]) or infinity(items[-1]) else items[-1])
     ends = ends_of([letter], list(orders_in(relation))) if set(relation.signs) <= {"<=", ">="} else None
     return ends[0] if ends and ends[0].low else None
 

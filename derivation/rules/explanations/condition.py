@@ -20,7 +20,7 @@ def explain(failure: Failure) -> Explanation | None:
     link, claim = failure.link, failure.claim
     is_marked, is_joint = link.is_stipulated and link.is_alone, _is_joint_property(link)
     is_marked = is_marked and not forms.works_out(claim, t.Derivative)
-    if link.is_implied or failure.is_solution or failure.is_law:
+    if link.is_implied or failure.is_solution or failure.is_law or failure.is_determined:
         return None
     if not (is_marked or is_joint or has_the_form(link, claim)):
         return None

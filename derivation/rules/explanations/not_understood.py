@@ -31,7 +31,7 @@ def explain(failure: Failure) -> Explanation:
         and not t.holds_any(goal, t.Density),
         "its shapes fit only under an unlikely reading": failure.reading.strains,
         "it is inline, and words follow the definition that it uses": failure.has_moved_on
-        and not failure.link.formula.display,
+        and not (failure.link.formula.display or failure.is_determined),
         "it uses a definition from far back": failure.rests_on_the_past,
         "it works out a derivative that is zero as read": _is_idle_derivative(failure),
     }

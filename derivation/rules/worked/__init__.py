@@ -4,11 +4,13 @@ from derivation.meaning.scope import Scope
 from derivation.rules.decisions import Decision
 from derivation.rules.links import Link
 from derivation.rules.options import Options
-from derivation.rules.worked import eigenpairs, limits, numbers, recurrences, systems
+from derivation.rules.worked import eigenpairs, limits, numbers, recurrences, slopes, systems
 
 _KINDS = (
     numbers.as_approximation,
     numbers.as_row_reduction,
+    limits.as_truncated_series,
+    slopes.as_partial_derivative,
     limits.as_limit,
     eigenpairs.as_eigenvalue,
     eigenpairs.as_eigenvector,

@@ -9,14 +9,14 @@ from derivation.meaning.names import Name, letter_of
 from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Scope
 from derivation.rules import steps
-from derivation.rules.conclusions import weighed
+from derivation.rules.conclusions import warned_if_mended, weighed
 from derivation.rules.decisions import Decision
 from derivation.rules.failure import Failure
 from derivation.rules.judging import Effort, judge_step
 from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Result
-from derivation.rules.worked.values import bracketed
+from derivation.rules.worked.values import bracketed, unknowns_in
 from derivation.syntax.latex import parse_expression
 from derivation.syntax.latex import syntax as s
 
@@ -52,3 +52,18 @@ def as_limit(link: Link, scope: Scope, options: Options) -> Decision | None:
     claimed = replace(link, statement=own, left=replace(link.left, node=limit))
     decision = weighed(Failure(claimed, scope, outcome, options.seed), options)
     return replace(decision, scope=scope) if decision.is_remark or decision.warning else None
+
+
+def as_truncated_series(link: Link, scope: Scope, options: Options) -> Decision | None:
+    r"""`e^x \approx 1 + x` passes if it is a Taylor polynomial, and is accused only if a small edit makes it one."""
+    statement, shown = link.statement, link.statement.rhs
+    if statement.sign != "approx" or not (isinstance(shown, s.Sum) and shown.terms[1:] and unknowns_in(shown, scope)):
+        return None
+    dotted = replace(shown, terms=(*shown.terms, s.Dots()), signs=(*shown.signs, "+"))
+    own = replace(link, statement=replace(statement, sign="=", rhs=dotted), right=replace(link.right, node=dotted))
+    outcome = judge_step(Goal(own.statement), scope, seed=options.seed, effort=Effort.BRIEF)
+    if outcome.passed:
+        return Decision(steps.passed(link, outcome, options), scope, outcome)
+    if outcome.result is not Result.FAILED or not outcome.reading or outcome.reading.doubts:
+        return None
+    return warned_if_mended(Failure(own, scope, outcome, options.seed), scope)

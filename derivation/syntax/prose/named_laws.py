@@ -54,6 +54,8 @@ _SAID = (
     re.compile(rf"{_HAS}(?P<law>)(?P<values>◆)(?! ?[a-z]*-)"),
     re.compile(rf"(?P<subjects>◆)服从参数为(?P<values>◆(?:[,，、和]◆)?)的{_LAW}分布"),
 )
+_STANDARD = re.compile(rf"{_HAS}standard (?:normal|gaussian)(?! (?:vector|matri|densit|cdf|pdf|cumul|distribution f))")
+_INDEPENDENT = re.compile(rf"(?<!not )(?<!ly )(?<!wise )independent (?:[a-z]+ ){{1,2}}(?P<subjects>{LIST})")
 _NAME_OF_A_LAW = re.compile(r"\s*(?:\\[a-z]+\s*\{?\s*)?[A-Z][A-Za-z]*\s*\}?\s*(?:\\left)?[(\[]")
 _DENSITY = re.compile(
     r"(?:densit(?:y|ies)|pdf|密度)[^.◆]{0,40}◆|(?<=◆ )(?:is|be) (?:the|a) [a-z ]{0,20}(?:density|pdf)"
@@ -65,8 +67,15 @@ def distributions(sentence: Sentence, blocks: Sequence[Block]) -> Iterator[Sayin
     for phrase in _DENSITY.finditer(sentence.text):
         at = phrase.end() - 1 if phrase[0].endswith(FORMULA) else phrase.start() - 2
         yield Saying(sentence.formulas[at], Attribute(Quality.DENSITY), phrase.start())
+    for phrase in _STANDARD.finditer(sentence.text):
+        attribute = Attribute(Quality.DISTRIBUTED, law="normal")
+        yield from (Saying(each, attribute, phrase.end()) for each in _subjects(sentence, phrase))
+    for phrase in _INDEPENDENT.finditer(sentence.text):
+        listed = _formulas(sentence, phrase, "subjects")
+        if listed[1:] and all("\\sim" in getattr(blocks[each], "text", "") for each in listed):
+            yield Saying(listed[-1], Attribute(Quality.INDEPENDENT, among=tuple(listed)), phrase.start())
     for phrase in (phrase for pattern in _SAID for phrase in pattern.finditer(sentence.text)):
-        values = [sentence.formulas[at] for at in range(*phrase.span("values")) if sentence.text[at] == FORMULA]
+        values = _formulas(sentence, phrase, "values")
         if not (phrase["law"] or _NAME_OF_A_LAW.match(getattr(blocks[values[0]], "text", ""))):
             continue
         if "bracketed" in phrase.groupdict() and not getattr(blocks[values[0]], "text", "").startswith(("(", "[")):
@@ -75,9 +84,16 @@ def distributions(sentence: Sentence, blocks: Sequence[Block]) -> Iterator[Sayin
         if "variance" in phrase[0] and law != "normal":
             continue
         attribute = Attribute(Quality.DISTRIBUTED, law=law, among=tuple(values))
-        subjects = [sentence.formulas[at] for at in range(*phrase.span("subjects")) if sentence.text[at] == FORMULA]
-        is_plural = re.match(r" (?:be|are|have|follow) ", sentence.text[phrase.end("subjects") :])
-        yield from (Saying(each, attribute, phrase.start("law")) for each in subjects[0 if is_plural else -1 :])
+        yield from (Saying(each, attribute, phrase.start("law")) for each in _subjects(sentence, phrase))
+
+
+def _formulas(sentence: Sentence, phrase: re.Match[str], group: str) -> list[int]:
+    return [sentence.formulas[at] for at in range(*phrase.span(group)) if sentence.text[at] == FORMULA]
+
+
+def _subjects(sentence: Sentence, phrase: re.Match[str]) -> list[int]:
+    is_plural = re.match(r" (?:be|are|have|follow) ", sentence.text[phrase.end("subjects") :])
+    return _formulas(sentence, phrase, "subjects")[0 if is_plural else -1 :]
 
 
 def laws_named(text: str) -> list[str]:

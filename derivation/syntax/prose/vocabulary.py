@@ -233,7 +233,8 @@ ROLES = {
     r"(?:set|sets|setting|equat(?:e|ing)|put(?:ting)?|mak(?:e|ing))\b[^.;]{0,80}? (?:to|equals?) (?:zero|0)"
     r"|(?:derivative|gradient)s?\b[^.;]{0,40}? (?:vanish(?:es)?|(?:is|be|are|equals?|to) (?:zero|0))"
     r"|(?:first[- ]order|optimality|stationarity|kkt|necessary) conditions?|(?:stationary|critical) points?"
-    r"|(?:vanishes|is zero|(?:min|max)imi[sz]ed) (?:(?:only |exactly )?(?:at|by|when|for|iff?))(?=:? ◆)|(?:(?:min|max)imi[sz]er|mode)(?: is|(?= ◆))"
+    r"|(?:vanishes|is zero|(?:min|max)imi[sz]ed) (?:(?:only |exactly )?(?:at|by|when|for|iff?))(?=:? ◆)"
+    r"|(?:(?:min|max)imi[sz]er|mode)(?: is|(?= ◆))"
     r"|normal equations?|at (?:the|an?) (?:optimum|minimum|maximum)|eigen(?:value|vector)? (?:equation|problem)"
     r"|(?:[令让置]|使(?!用))[^。；]{0,40}?(?:为|等于) ?(?:零|0)|(?:导数?|梯度)(?:为|等于) ?(?:零|0)|置零"
     r"|正规方程|驻点|极值点": Role.CONDITION,

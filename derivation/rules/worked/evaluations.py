@@ -1,0 +1,105 @@
+r"""`\det A = 4` or `f(2, 1) = 3`, where the notes have given every symbol a number, is a calculation and no condition.
+
+A step that was set aside gets a second look with those numbers put in. It passes if it then holds, and else earns a
+warning, unless it has the form of an equation that is yet to be solved.
+"""
+
+from dataclasses import replace
+from functools import reduce
+
+from derivation.meaning.analysis.approximations import exact_value
+from derivation.meaning.learning import definition_for, head_of
+from derivation.meaning.names import UNIT, ZERO, Name, is_numeral
+from derivation.meaning.readings import Goal
+from derivation.meaning.reasons import Gravity
+from derivation.meaning.scope import Definition, Place, Scope, Statement
+from derivation.rules import steps, stipulations
+from derivation.rules.catalogue import Rule
+from derivation.rules.decisions import Decision, accused
+from derivation.rules.explanations.rounding import is_rounding
+from derivation.rules.judging import judge_step
+from derivation.rules.links import Link
+from derivation.rules.options import Options
+from derivation.rules.outcomes import Outcome, Result
+from derivation.rules.passing import spared
+from derivation.rules.sides import unknowns
+from derivation.rules.worked.values import has_decimals, unknowns_in
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Role
+
+_ASSERTING = (None, Role.CLAIM, Role.CONSEQUENCE, Role.EXAMPLE, Role.APPROXIMATION)
+_LONGEST_EXAMPLE = 16  # paragraphs
+_CONSTANTS = frozenset((Name("pi"), Name("e")))
+
+
+def _values(scope: Scope, names: frozenset[Name]) -> list[Definition]:
+    """The latest number of each name, unless its paragraph gives another too, as it does for two roots."""
+    found: dict[object, list[Definition]] = {}
+    for said in stipulations.equations(scope):
+        equation = said.content
+        assert isinstance(equation, Statement)
+        head = head_of(equation.lhs, scope)
+        if head and head.name in names and head.parameters is None and exact_value(equation.rhs) is not None:
+            found.setdefault(head, []).append(Definition(*head, equation.rhs, said.text, said.place))
+    return [own[-1] for own in found.values() if len(own) < 2 or own[-2].place.paragraph != own[-1].place.paragraph]
+
+
+def _is_a_calculation(link: Link, scope: Scope, values: list[Definition]) -> bool:
+    """A name is being evaluated, and not defined anew, only where its inputs have just been given."""
+    left, right = link.statement.lhs, link.statement.rhs
+    if not scope.survey.names(right) <= _CONSTANTS or is_numeral(left):
+        return False
+    if link.statement.sign == "approx" or not link.is_first:
+        return True
+    if (head := head_of(left, scope)) and head.parameters is None:
+        said = definition_for(head, scope)
+        is_just_given = any(scope.place.paragraph - each.place.paragraph <= 1 for each in values)
+        return said is not None and exact_value(said.body) is None and is_just_given
+    if scope.survey.names(left) <= _CONSTANTS:
+        return has_decimals(left) or has_decimals(right)
+    is_equation = right in (ZERO, UNIT) or (isinstance(left, s.Sum) and link.role is None)
+    return not is_equation
+
+
+def _is_in_view(place: Place, scope: Scope) -> bool:
+    """A worked example is longer than most passages, since each of its displays is a paragraph."""
+    is_near = place.section == scope.place.section and scope.place.paragraph - place.paragraph <= _LONGEST_EXAMPLE
+    return not scope.is_stale(place) or (is_near and not place.is_supposed)
+
+
+def _is_surely_false(link: Link, scope: Scope, outcome: Outcome, seed: int) -> bool:
+    reading, claim = outcome.reading, outcome.claim
+    if outcome.result is not Result.FAILED or not (reading and claim) or unknowns(claim.goal) or outcome.is_partial:
+        return False
+    is_doubtful = reading.strains or any(each.gravity > Gravity.SLIGHT for each in reading.doubts)
+    if is_doubtful or any(not _is_in_view(each.place, scope) for each in reading.definitions):
+        return False
+    written = (link.left.node, link.right.node, *(each.body for each in reading.definitions))
+    return not is_rounding(claim, written, seed) and spared(outcome, seed) is None
+
+
+def with_numbers_put_in(link: Link, scope: Scope, decision: Decision, options: Options) -> Decision:
+    statement, is_false = link.statement, decision.outcome and decision.outcome.result is Result.FAILED
+    if not is_false or decision.is_remark or statement.sign not in ("=", "approx") or link.order:
+        return decision
+    if link.role not in _ASSERTING or link.cues.hedged or link.is_questioned:
+        return decision
+    goal = Goal(statement)
+    values = _values(scope, scope.closure(goal.names(scope)))
+    lasting = tuple(each for each in scope.assumptions if each.quality or each.shapes_only)
+    valued = reduce(Scope.defining, values, replace(scope, assumptions=lasting))
+    bound = {
+        name for own in scope.definitions.values() for x in own[0].parameters or () for name in scope.survey.names(x)
+    }
+    if unknowns_in(statement.lhs, valued) - (bound - goal.names(scope)) or not _is_a_calculation(link, scope, values):
+        return decision
+    outcome = judge_step(goal, valued, seed=options.seed)
+    if outcome.passed:
+        return Decision(steps.passed(link, outcome, options), scope, outcome)
+    if not _is_surely_false(link, scope, outcome, options.seed):
+        return decision
+    if not (witness := accused(link, scope, outcome, None, options.seed).step.witness):
+        return decision
+    warning = link.warning(Rule.WORKED_EXAMPLE, f"with the numbers that are given, its left side is {witness.lhs}")
+    after = stipulations.provisional(scope, decision.scope)
+    return replace(decision, step=replace(decision.step, set_aside=False), scope=after, warning=warning)
