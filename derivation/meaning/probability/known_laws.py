@@ -30,14 +30,19 @@ _POINT = t.Var("{u}")
 Events = Callable[[], list[t.Relation]]
 
 
-def _plan(reader: Reader, nodes: Sequence[s.Node], conditions: Sequence[s.Node] = ()) -> Plan | None:
-    """A small letter that the step writes is a parameter, although it has a law of its own."""
-    scope = reader.scope
+def _plan_in(
+    scope: Scope, sides: Sequence[s.Node], nodes: Sequence[s.Node], conditions: Sequence[s.Node]
+) -> Plan | None:
+    """A small letter that the sides write is a parameter, although it has a law of its own."""
     if not given.given_laws(scope):
         return None
-    written = (each for side in reader.progress.probability.sides for each in given.mentioned(scope, side))
+    written = (each for side in sides for each in given.mentioned(scope, side))
     fixed = frozenset(each for each in written if isinstance(each, s.Symbol) and each.letter.islower())
     return plan_for(scope, tuple(nodes), tuple(conditions), fixed)
+
+
+def _plan(reader: Reader, nodes: Sequence[s.Node], conditions: Sequence[s.Node] = ()) -> Plan | None:
+    return _plan_in(reader.scope, reader.progress.probability.sides, nodes, conditions)
 
 
 def _relations(node: s.Node) -> list[s.Node] | None:
@@ -205,10 +210,9 @@ def is_known(scope: Scope, node: s.Node) -> bool:
         return False
     named = scope.survey.mention(head)
     if found := _characteristic(head, fence):
-        return plan_for(scope, (found[1],), tuple(found[2])) is not None
+        return _plan_in(scope, [node], [found[1]], found[2]) is not None
     if moment_name(node):
-        operands, conditions = parted(fence)
-        plan = plan_for(scope, tuple(operands), tuple(conditions))
+        plan = _plan_in(scope, [node], *parted(fence))
         return plan is not None and not plan.is_plainly_named and plan.parts[0].law.form is not Form.UNKNOWN
     events = _events_in(fence) if named and named.name.letter in ONE_LAW else None
-    return events is not None and plan_for(scope, tuple(events[0]), tuple(events[1])) is not None
+    return events is not None and _plan_in(scope, [node], *events) is not None

@@ -68,7 +68,7 @@ def _are_apart(scope: Scope, parts: Sequence[Part]) -> bool:
 
 @remembered
 def plan_for(
-    scope: Scope, nodes: tuple[s.Node, ...], conditions: tuple[s.Node, ...] = (), fixed: frozenset[s.Node] = frozenset()
+    scope: Scope, nodes: tuple[s.Node, ...], conditions: tuple[s.Node, ...], fixed: frozenset[s.Node]
 ) -> Plan | None:
     """For the operands of a moment, or the events of a probability. The `fixed` parents are taken as parameters."""
     plans = (_plan(scope, nodes, conditions, fixed, each) for each in (True, False) if given.given_laws(scope))

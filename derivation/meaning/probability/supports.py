@@ -145,7 +145,7 @@ def counted_values(head: s.Node, ranges: Sequence[s.Relation]) -> Ends | None:
 
 def _listed_range(relation: s.Relation, letter: s.Node) -> Ends | None:
     r"""Of `k \ge 1`, `0 \le k \le n`, `k = 0, 1, \dots` or `k \in \{1, \dots, n\}`."""
-    items = getattr(relation.sides[-1], "items", ())
+    items: Sequence[s.Node] = getattr(relation.sides[-1], "items", ())
     is_listed = relation.sides[0] == letter and relation.signs in (("=",), ("in",)) and items and is_numeral(items[0])
     if is_listed and (has_dots(items) or _are_consecutive(items)):
         return Ends(items[0], None if has_dots(items[-1:]) or infinity(items[-1]) else items[-1])
