@@ -14,6 +14,7 @@ from derivation.syntax.notes.document import Block, Directive, Source
 from derivation.syntax.prose.cues import Convention, Cues, Quality
 
 _FRESH_PARAGRAPHS = 8  # after so many, a symbol may have been reused without a word
+_EXAMPLE_PARAGRAPHS = 20
 _FLEETING = (
     "old ",
     "definition",
@@ -341,6 +342,11 @@ class Scope:
             place.section != self.place.section
             or self.place.paragraph - place.paragraph > (1 if place.is_supposed else _FRESH_PARAGRAPHS)
         )
+
+    def is_in_view(self, place: Place) -> bool:
+        """Whether a worked example may still be about what was given there. Each of its displays is a paragraph."""
+        is_near = place.section == self.place.section and self.place.paragraph - place.paragraph <= _EXAMPLE_PARAGRAPHS
+        return not self.is_stale(place) or (is_near and not place.is_supposed)
 
     def leads_to(self, node: s.Node, name: Name) -> bool:
         """Whether the expression mentions the name once its definitions are written out."""

@@ -170,7 +170,10 @@ class Failure:
             x.name for x in outside_averages(self.claim.goal)
         }
         is_given = is_named or self.reading.answers.get(Question("densities")) == "as defined"
-        if not is_given or self.link.statement.sign not in _EQUAL or self.link.is_stipulated or self.rests_on_the_past:
+        if not is_given or self.link.statement.sign not in _EQUAL or self.link.is_stipulated:
+            return False
+        said = (each for each in self.scope.assumptions if any(each.text == fact.text for fact in self.claim.facts))
+        if not all(self.scope.is_in_view(each.place) for each in (*self.reading.definitions, *said)):
             return False
         parameters = self.left.union(*(unknowns(each) for each in laws if unknowns(each.args[0]) <= random)) - random
         written = {name.latex for name in self.scope.survey.names(self.link.left.node)} & parameters

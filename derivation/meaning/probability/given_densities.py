@@ -129,6 +129,8 @@ def _by_other_events(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | No
     if not (found := determined(reader.scope, head, fence)) or not is_by_formulas(reader):
         return None
     value, premises = found
+    if not all(reader.scope.is_in_view(each.place) for each in premises):
+        reader.doubt("the probabilities that were given before may have lapsed", Gap.LAW, Gravity.GRAVE)
     reader.progress.definitions.update(dict.fromkeys(premises))
     return constant(sympy.Rational(value.numerator, value.denominator))
 

@@ -175,8 +175,16 @@ def given_laws(scope: Scope) -> list[GivenLaw]:
         *_tables(scope, densities),
         *(GivenLaw(Form.EXTREME, (each.head,), (each,)) for each in newest if each.head and _is_extreme(scope, each)),
     ]
+    found = [each for each in found if not _is_superseded(scope, each)]
     of_numbers = (each for each in found if not each.named or _is_of_a_number(scope, each, each.named))
     return [*sorted(of_numbers, key=_age, reverse=True), *_by_custom(scope, found)]
+
+
+def _is_superseded(scope: Scope, law: GivenLaw) -> bool:
+    """Whether a later paragraph brings its variable in anew, as "for a random variable X" does."""
+    later = (each for each in scope.assumptions if each.place.paragraph > law.said[0].place.paragraph)
+    anew = (node for each in later if each.quality == Quality.RANDOM for node in each.nodes)
+    return any(each in law.variables for node in anew for each in mentioned(scope, node))
 
 
 def _by_custom(scope: Scope, stated: Sequence[GivenLaw]) -> Iterator[GivenLaw]:

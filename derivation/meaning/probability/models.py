@@ -252,6 +252,8 @@ def setting_of(reader: Reader, plan: Plan) -> Setting:
     of_laws = with_values(inner, _unwritten_parameters(reader))
     builds = []
     for part in plan.parts:
+        if part.law.said and not reader.scope.is_in_view(place := part.law.said[0].place) and place.line:
+            reader.doubt(f"the law of {unparse(part.variables[0])} may have lapsed", Gap.LAW, Gravity.GRAVE, place=place)
         own = [values[each] for each in part.variables]
         builds.append(_READ[part.law.form](_in_its_letters(of_laws, part, own), part, own))
     is_divided = any(is_scaled(each.law) for each in plan.parts)

@@ -32,7 +32,7 @@ def explain(failure: Failure) -> Explanation:
         "its shapes fit only under an unlikely reading": failure.reading.strains,
         "it is inline, and words follow the definition that it uses": failure.has_moved_on
         and not (failure.link.formula.display or failure.is_determined),
-        "it uses a definition from far back": failure.rests_on_the_past,
+        "it uses a definition from far back": failure.rests_on_the_past and not failure.is_determined,
         "it works out a derivative that is zero as read": _is_idle_derivative(failure),
     }
     reason, directive = _advice(failure)

@@ -12,7 +12,7 @@ from derivation.meaning.learning import definition_for, head_of
 from derivation.meaning.names import UNIT, ZERO, Name, is_numeral
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
-from derivation.meaning.scope import Definition, Place, Scope, Statement
+from derivation.meaning.scope import Definition, Scope, Statement
 from derivation.rules import steps, stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.decisions import Decision, accused
@@ -28,7 +28,6 @@ from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Role
 
 _ASSERTING = (None, Role.CLAIM, Role.CONSEQUENCE, Role.EXAMPLE, Role.APPROXIMATION)
-_LONGEST_EXAMPLE = 16  # paragraphs
 _CONSTANTS = frozenset((Name("pi"), Name("e")))
 
 
@@ -61,18 +60,12 @@ def _is_a_calculation(link: Link, scope: Scope, values: list[Definition]) -> boo
     return not is_equation
 
 
-def _is_in_view(place: Place, scope: Scope) -> bool:
-    """A worked example is longer than most passages, since each of its displays is a paragraph."""
-    is_near = place.section == scope.place.section and scope.place.paragraph - place.paragraph <= _LONGEST_EXAMPLE
-    return not scope.is_stale(place) or (is_near and not place.is_supposed)
-
-
 def _is_surely_false(link: Link, scope: Scope, outcome: Outcome, seed: int) -> bool:
     reading, claim = outcome.reading, outcome.claim
     if outcome.result is not Result.FAILED or not (reading and claim) or unknowns(claim.goal) or outcome.is_partial:
         return False
     is_doubtful = reading.strains or any(each.gravity > Gravity.SLIGHT for each in reading.doubts)
-    if is_doubtful or any(not _is_in_view(each.place, scope) for each in reading.definitions):
+    if is_doubtful or any(not scope.is_in_view(each.place) for each in reading.definitions):
         return False
     written = (link.left.node, link.right.node, *(each.body for each in reading.definitions))
     return not is_rounding(claim, written, seed) and spared(outcome, seed) is None
