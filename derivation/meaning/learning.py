@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from derivation.meaning import customs, densities
+from derivation.meaning.analysis.approximations import exact_value
 from derivation.meaning.analysis.cases import restricts
 from derivation.meaning.chains import Chain
 from derivation.meaning.choices import PLAUSIBLE, Question
@@ -173,7 +174,9 @@ def define(scope: Scope, head: Head, statement: Statement, text: str) -> Scope:
     general = bool(letters) and counts and is_used and len(set(letters)) == len(letters)
     constraints = statement.constraints if split_optimum(body) else None
     defined = Definition(*head, body, text, scope.place, general, constraints, statement.sign == "propto")
-    return scope.defining(replace(defined, head=statement.lhs, ranges=statement.qualifiers))
+    earlier = definition_for(head, scope)
+    is_revised = earlier is not None and exact_value(earlier.body) not in (None, exact_value(body))
+    return scope.defining(replace(defined, head=statement.lhs, is_revised=is_revised, ranges=statement.qualifiers))
 
 
 def is_arrangement(head: Head, body: s.Node, scope: Scope) -> bool:

@@ -10,7 +10,7 @@ from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.learning import is_density
 from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, UNIT, bare, items_of, without_superscript
-from derivation.meaning.probability.laws import is_of_a_number, law_in, said_law
+from derivation.meaning.probability.laws import has_scalar_spread, is_of_a_number, law_in, said_law
 from derivation.meaning.probability.worked_moments import moment_name
 from derivation.meaning.qualities import CAVEATS, MOMENTS, OF_SQUARE, PROBABILISTIC, PROPOSITIONAL
 from derivation.meaning.scope import Assumption, Attribution, Scope, Statement
@@ -113,7 +113,8 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
         return traits.said(scope, node, Quality.RECTANGULAR, is_certain=False)
     if quality is Quality.DISTRIBUTED:
         scope = said_law(scope, node, attribute.law, [subject(at) for at in attribute.among])
-        return learning.expect(scope, node, "scalar") if _is_of_numbers(scope, node, attribute) else scope
+        is_number = attribute.law not in ("", "normal") or _is_of_numbers(scope, node)
+        return learning.expect(scope, node, "scalar") if is_number else scope
     if law_in(node) or (quality is Quality.COVARIANCE and moment_name(node)):
         return scope  # "the Gaussian N(m, S)" and "the covariance Cov(x, y)" only name what is written
     if quality is Quality.DEFINED:
@@ -137,10 +138,12 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
     return scope.obscuring(names) if quality in _UNMODELLED else scope
 
 
-def _is_of_numbers(scope: Scope, subject: s.Node, law: Attribute) -> bool:
-    """A standard normal is a number, unless it is written as more."""
+def _is_of_numbers(scope: Scope, subject: s.Node) -> bool:
+    """Whether the law that it was just given is one of numbers, and it is not written as more."""
+    said = scope.assumptions[-1].nodes[-1] if scope.assumptions and scope.assumptions[-1].place == scope.place else None
+    law = law_in(said, is_sure=True) if said else None
     is_plain = not any(each.is_bold or "array" in scope.survey.uses[each] for each in scope.survey.names(subject))
-    return bool(law.law) if law.law != "normal" else is_plain and not law.among
+    return is_plain and law is not None and has_scalar_spread(law)
 
 
 def _defined_in_words(scope: Scope, node: s.Node, body: s.Node | None) -> Scope:

@@ -18,6 +18,7 @@ from derivation.meaning.indices import grant_wishes, identify_sizes
 from derivation.meaning.limits import MOST_ATTEMPTS, MOST_NODES_IN_ALL
 from derivation.meaning.names import Name
 from derivation.meaning.probability.doubts import doubt_densities
+from derivation.meaning.probability.laws import CONVENTIONS
 from derivation.meaning.randomness import guessed_randomness
 from derivation.meaning.reasons import Doubt, Gap, Gravity, Loss, Weakening
 from derivation.meaning.relevance import has_averages
@@ -185,7 +186,7 @@ class Readings(Generic[T]):
                 if isinstance(fault, Mismatch):
                     suspects += fault.suspects or chooser.log[own:]
                     cost += PLAUSIBLE * (assumption.shapes_only or not self.scope.is_stale(assumption.place))
-        suspects += [question for question in chooser.log[own:] if question.topic == "examples"]
+        suspects += [question for question in chooser.log[own:] if question.topic in _OF_ASSUMPTIONS]
         unknown = (
             each for each in progress.doubts if each.gravity is Gravity.GRAVE and (self.strict or each.gap is Gap.LAW)
         )
@@ -235,6 +236,7 @@ def _failures(scope: Scope, *all_that_they_depend_on: Hashable) -> dict[Hashable
     return {}
 
 
+_OF_ASSUMPTIONS = ("examples", *CONVENTIONS)  # their answers are varied too
 _SHAPING = frozenset(
     ("kind", "old declarations", "definition")
 )  # changed to make shapes fit, never to make a step hold

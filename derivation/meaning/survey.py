@@ -257,7 +257,9 @@ def _counted_bounds(nodes: list[s.Node]) -> set[str]:
     """The n of P(X > n) or of P(X + Y = n) is whole, in notes that have a law of whole numbers."""
     products = (node.items for node in nodes if isinstance(node, s.Juxtaposition))
     calls = [(head, fence) for items in products for head, fence in pairwise(items) if isinstance(fence, s.Fence)]
-    items = (each for head, fence in calls if unparse(head).endswith(("P", "Pr", "P}", "Pr}")) for each in fence.items)
+    items = (
+        each for head, fence in calls if unparse(head).rstrip("}").endswith(("P", "Pr", "E")) for each in fence.items
+    )
     events = [each for each in items if isinstance(each, s.Relation)]
     masses = [each for each in events if each.signs == ("=",) and letter_of(each.sides[0])]
     if not (masses or any(counts(head) for head, _ in calls)):

@@ -75,6 +75,8 @@ def warned_if_mended(failure: Failure, scope: Scope) -> Decision | None:
     """A warning, for what is no claim on its face, but is one small edit of its right side from being a true one."""
     if failure.outcome.result is not Result.FAILED or failure.doubts(Gravity.GRAVE) or failure.unrelated:
         return None
+    if not failure.right:  # some edit makes any number right
+        return None
     repair = failure.repair(budget=hints.ONE_SLIP)
     if not (repair and not repair.edits_left and forms.keeps_its_parts(failure.claim, repair.claim)):
         return None

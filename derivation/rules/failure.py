@@ -166,11 +166,14 @@ class Failure:
         stated = (each for fact in self.claim.facts for each in t.subterms(fact.proposition))
         laws = [each for each in stated if isinstance(each, t.Normal | t.Distributed)]
         random = frozenset().union(*(unknowns(each.args[0]) for each in laws)) & self.left
-        is_named = bool(random) and random_names(self.claim) & self.left <= random - {
-            x.name for x in outside_averages(self.claim.goal)
-        }
+        are_apart = len(random) < 2 or any(t.holds_any(each.proposition, t.Independent) for each in self.claim.facts)
+        is_named = (
+            are_apart
+            and bool(random)
+            and random_names(self.claim) & self.left <= random - {x.name for x in outside_averages(self.claim.goal)}
+        )
         is_given = is_named or self.reading.answers.get(Question("densities")) == "as defined"
-        if not is_given or self.link.statement.sign not in _EQUAL or self.link.is_stipulated:
+        if not is_given or self.link.statement.sign not in _EQUAL or self.link.is_stipulated or self.definition:
             return False
         said = (each for each in self.scope.assumptions if any(each.text == fact.text for fact in self.claim.facts))
         if not all(self.scope.is_in_view(each.place) for each in (*self.reading.definitions, *said)):
@@ -180,6 +183,14 @@ class Failure:
         is_closed = written <= self.right <= parameters and bool(self.right) == bool(parameters)
         is_understood = not any(each.gravity > Gravity.SLIGHT for each in self.reading.doubts)
         return is_closed and is_understood and not t.holds_any(self.claim.goal, *_UNKNOWN)
+
+    @property
+    def is_offhand_value(self) -> bool:
+        """Whether words lead to a number for a moment or a probability, and so may have changed the law unseen."""
+        if self.link.formula.display or self.right or self.link.order:
+            return False
+        is_by_laws = self.reading.answers.get(Question("densities")) == "as defined"
+        return is_by_laws or any(map(_gives_a_law, self.claim.facts))
 
     @cached_property
     def alone(self) -> "Failure | None":

@@ -48,7 +48,7 @@ def rule_on(failure: Failure) -> Ruling:
         excuses += [found for explain in rules.costly.values() if (found := explain(failure))]
     margin = _best_score(accusations) + weights.of_assertion(signs) - _best_score(excuses)
     level = Level(sum(margin >= each for each in (least, weights.FINDING)))
-    if failure.doubts(Gravity.GRAVE):
+    if failure.doubts(Gravity.GRAVE) or (is_false and failure.is_offhand_value):
         level = min(level, Level.WARNING)
     cured = [each for each in accusations if each.repair] or accusations
     accusation = max(cured, key=_score, default=None)

@@ -113,5 +113,7 @@ def stationary(symbol: s.Node, unknown: Name, scope: Scope) -> Scope | None:
 
 
 def supposing_zero(slope: s.Node, scope: Scope) -> Scope:
+    """Of the conditions, only those stay that are drawn along with it."""
     condition = Assumption(Statement(slope, "=", ZERO), f"{unparse(slope)} = 0", scope.place, passing=True)
-    return replace(scope, assumptions=(*(each for each in scope.assumptions if not each.passing), condition))
+    kept = (each for each in scope.assumptions if not each.passing or each.place.paragraph == scope.place.paragraph)
+    return replace(scope, assumptions=(*kept, condition))

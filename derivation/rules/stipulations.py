@@ -157,7 +157,11 @@ def of_each_listed(link: Link, scope: Scope) -> Scope | None:
 def _is_special_case(link: Link, scope: Scope) -> bool:
     """Whether a passing remark gives another value to a name that is defined, as in "with no noise, x = y"."""
     head = left_head(link, scope)
-    definition = learning.definition_for(head, scope) if head and not link.formula.display else None
+    definition = (
+        learning.definition_for(head, scope)
+        if head and head.name.font != "density" and not link.formula.display
+        else None
+    )
     is_meant = link.role is Role.DEFINITION or link.sign.name in DEFINING or link.order
     return definition is not None and not (is_meant or link.cues.hedged or scope.is_stale(definition.place))
 

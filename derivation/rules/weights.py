@@ -34,7 +34,6 @@ ASSERTION = {
     "it takes for additive a function that the notes call nonlinear": 2.5,
     "it works out a moment": 2.0,
     "it is a law of probability": 3.5,
-    "the laws that the notes give determine it": 5.5,
     "it works out a sum, an integral or a matrix function": 1.0,
     "it opens brackets": 1.0,
     "it rewrites a formula of numbers that nothing constrains": 3.5,
@@ -81,6 +80,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         BASE: -4.5,
         "it is plain arithmetic": 0.5,
         "it is about a density or a law": -3.5,
+        "the laws that the notes give determine it": 2.0,
         "it is about numbers alone": 1.5,
         "it uses no definition": 0.5,
         "something that it rests on was left out": -2.0,
@@ -161,6 +161,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
     Rule.RIVAL_READING: {
         BASE: 9.0,
         "its unknowns were all declared nearby": -4.0,
+        "the rival is another convention for a named law": 20.0,
         "the rival takes a matrix for a number": -3.0,
         "the rival holds fixed what was just defined": -5.0,
         "its symbols are all new": -2.0,

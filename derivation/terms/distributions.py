@@ -224,6 +224,14 @@ LAWS = {
         lambda p: Div(minus(_1, p), Power(p, _2)),
         lambda p: Support(_1, is_whole=True),
     ),
+    "failures": Law(
+        r"\operatorname{Geometric}_0",
+        (_P.PROBABILITY,),
+        lambda k, p: Mul(p, Power(minus(_1, p), k)),
+        lambda p: Div(minus(_1, p), p),
+        lambda p: Div(minus(_1, p), Power(p, _2)),
+        lambda p: Support(_0, is_whole=True),
+    ),
     "equally-likely": Law(
         r"\operatorname{DiscreteUniform}",
         (_P.NUMBER, _P.NUMBER),

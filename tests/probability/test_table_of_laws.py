@@ -26,6 +26,7 @@ CASES = [
     ("multinomial", (6, SHARES), [1, 2, 3], stats.multinomial(6, SHARES)),
     ("poisson", (2.5,), 4, stats.poisson(2.5)),
     ("geometric", (0.25,), 3, stats.geom(0.25)),
+    ("failures", (0.25,), 3, stats.nbinom(1, 0.25)),
     ("equally-likely", (2, 7), 3, stats.randint(2, 8)),
     ("uniform", (-1, 2.5), 0.5, stats.uniform(-1, 3.5)),
     ("exponential", (4,), 0.75, stats.expon(scale=0.25)),

@@ -111,6 +111,10 @@ def is_bound(term: Term) -> bool:
     return any(name.startswith(STAND_IN) for name in t.unknown_names(term))
 
 
+def _is_near(term: Term, value: Term) -> t.Relation:
+    return t.Relation("<", t.Power(t.minus(term, value), _2), _NEGLIGIBLE)
+
+
 def _indicator(event: t.Relation) -> Term:
     return t.Cases([_1, _0], [event])
 
@@ -137,6 +141,7 @@ class Model:
 
     laws: Sequence[Law]
     is_divided: bool = False  # their formulas hold only up to a factor
+    shared: set[str] = field(default_factory=set)  # the unknowns in which the other side of the step is a formula
     inside: list[t.Relation] = field(default_factory=list)  # the bounds that are formulas were taken to be in range
     signed: list[Term] = field(default_factory=list)  # the factors whose signs decide which way an event points
 
@@ -146,9 +151,12 @@ class Model:
         return t.Div(self.scaled(above), self.scaled(self.total(_1, given))) if given else self.scaled(above)
 
     def probability(self, events: Sequence[t.Relation], given: Sequence[t.Relation] = ()) -> Term:
-        """A distribution function gives it even where its formula covers only a part of the support."""
-        self.laws = [replace(each, is_normalised=True) if getattr(each, "below", None) else each for each in self.laws]
-        return self.mean(_1, events, given)
+        """A distribution function gives it even where its formula is one piece, unless the law starts with an atom."""
+        said = [x for x in self.laws if isinstance(x, Density) and x.below is not None and not x.is_normalised]
+        self.laws = [replace(each, is_normalised=True) if each in said else each for each in self.laws]
+        starts = [_is_near(each.total(_1, [each.low]), _0) for each in said if each.low is not None]
+        value = self.mean(_1, events, given)
+        return t.Cases([value], starts[:1]) if starts else value
 
     def scaled(self, term: Term) -> Term:
         """A formula that does not sum to 1 is wrong, or is one piece of a law, and nothing has a value under it."""
@@ -156,7 +164,7 @@ class Model:
             return term
         if self.is_divided:
             return t.Div(term, self.total(_1))
-        return t.Cases([term], [t.Relation("<", t.Power(t.minus(self.total(_1), _1), _2), _NEGLIGIBLE)])
+        return t.Cases([term], [_is_near(self.total(_1), _1)])
 
     def total(self, body: Term, events: Sequence[t.Relation] = ()) -> Term:
         def over(piece: _Piece) -> Term:
@@ -251,9 +259,10 @@ class Model:
         return [*_scaled(t.Apply("sign", factor), pieces), _Piece(_indicator(t.Relation("<", factor, _0)))]
 
     def in_range(self, law: Density, bound: Term, is_main: bool = True) -> Term:
-        """A bound with an unknown is taken to lie in the support, as the t of P(T > t) is. Others are moved into it."""
+        """The t of P(T > t) = exp(-t) is taken to lie in the support. Other bounds are moved into it."""
         ends = [(end, sign) for end, sign in ((law.low, ">"), (law.high, "<")) if end is not None]
         is_free = not any(self._runs(each) for each in (bound, *(end for end, _ in ends)))
+        is_free &= not t.unknown_names(bound) or not self.shared.isdisjoint(t.unknown_names(bound))
         moves = []  # as a sum, so that each kink of it is at the zero of one linear function
         for end, sign in ends:
             if is_main and is_free and t.unknown_names(t.minus(bound, end)):

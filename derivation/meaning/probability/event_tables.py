@@ -62,7 +62,7 @@ def _is_mixed(fence: s.Fence) -> bool:
 
 @remembered
 def _given(scope: Scope) -> list[_Given]:
-    """Those of the last section that has any, since an earlier problem may have used the same letters."""
+    """Those of the last section that has any, and since one was last revised: a new problem may reuse the letters."""
     found = [
         _Given(chance, value, said)
         for name, definitions in scope.definitions.items()
@@ -72,7 +72,8 @@ def _given(scope: Scope) -> list[_Given]:
         and (chance := _chance(scope, *call))
     ]
     last = max((each.said.place.section for each in found), default=0)
-    return [each for each in found if each.said.place.section == last]
+    start = max((each.said.place.paragraph for each in found if each.said.is_revised), default=0)
+    return [each for each in found if each.said.place.section == last and each.said.place.paragraph >= start]
 
 
 def _alternatives(given: Sequence[_Given], simple: Sequence[s.Node]) -> Iterator[tuple[list[s.Node], bool]]:

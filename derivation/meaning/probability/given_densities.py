@@ -18,6 +18,7 @@ from derivation.meaning.probability.arguments import (
 from derivation.meaning.probability.calls import ONE_LAW, applied, calls_in, densities_in, is_density
 from derivation.meaning.probability.event_tables import determined
 from derivation.meaning.probability.spellings import WrittenLaw, is_divergence
+from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.remembering import remembered
 from derivation.meaning.scope import Assumption, Scope, Statement
 from derivation.syntax.latex import syntax as s

@@ -134,6 +134,7 @@ def _density(reader: Reader, variable: s.Node, point: s.Node, conditions: Sequen
 
     def slope(model: Model) -> t.Term:
         u = t.Var(f"{model.laws[0].x.name}'") if is_bound(at.term) else _POINT  # type: ignore[union-attr]
+        model.shared.add(u.name)
         below = model.probability([t.Relation("<=", value.term, u)])
         model.inside = [t.substitute(each, {u: at.term}) for each in model.inside]
         return t.At(t.Derivative(below, u), u, at.term)

@@ -6,7 +6,7 @@ from functools import partial
 
 from derivation import terms as t
 from derivation.meaning import customs, operations
-from derivation.meaning.choices import NATURAL, PLAUSIBLE
+from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.context import Draft, Reader, constant, scalar
 from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
@@ -16,9 +16,11 @@ from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.scope import Assumption, Definition, Scope, Statement
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
+from derivation.syntax.prose.cues import Convention
 from derivation.terms import ONE
 from derivation.terms.distributions import LAWS, Parameter
 
+CONVENTIONS = ("spread", "rate or scale", "geometric law")  # the topics on which books differ
 _WITH_A_RATE = ("exponential", "gamma")
 
 
@@ -84,6 +86,9 @@ def said_law(scope: Scope, subject: s.Node, key: str, values: Sequence[s.Node | 
 def _variance(reader: Reader, spread: Draft) -> Draft:
     """The last argument of a Gaussian. A bare sigma is more often the standard deviation."""
     named = reader.scope.survey.mention(spread.node) if spread.node else None
+    if isinstance(spread.node, s.Number) and spread.number != 1 and Convention.DEVIATIONS in reader.scope.conventions:
+        is_root = reader.ask("spread", "a number", {"variance": NATURAL}, {"deviation": STRAINED}) == "deviation"
+        return operations.multiplied(reader, (spread, spread)) if is_root else spread
     if not named or named.powers or named.name.plain != named.name or named.name.letter != "sigma":
         return spread
     if not reader.is_scalar(spread):
@@ -95,10 +100,13 @@ def _variance(reader: Reader, spread: Draft) -> Draft:
 def _rate(reader: Reader, key: str, last: Draft) -> Draft:
     """The last parameter of an exponential or a gamma law, which some books take for the reciprocal of the rate."""
     letters = {each.letter for each in s.walk(last.node or s.Empty()) if isinstance(each, s.Symbol)}
-    if letters & customs.RATE.set:
+    if letters & customs.RATE.set or (not letters and Convention.RATES in reader.scope.conventions):
         return last
     usual = PLAUSIBLE if letters & customs.SCALE.set and key == "gamma" else NATURAL
-    if reader.ask("rate or scale", key, {"rate": usual}, {"scale": PLAUSIBLE - usual}) == "rate":
+    if (
+        reader.ask("rate or scale", key, {"rate": usual}, {"scale": PLAUSIBLE - usual if letters else STRAINED})
+        == "rate"
+    ):
         return last
     reader.remark(f"the last parameter of the {key} law is read as its scale")
     return operations.divided(reader, constant(ONE), last)
@@ -132,8 +140,6 @@ def parameters(reader: Reader, written: WrittenLaw, point: Draft) -> list[Draft]
         values[-1] = _variance(reader, values[-1])
     elif written.key in _WITH_A_RATE:
         values[-1] = _rate(reader, written.key, values[-1])
-    elif written.key == "geometric":
-        reader.doubt("a geometric law is read as counting trials, from 1", Gap.LAW)
     if written.key == "wishart":
         operations.square(reader, point, "Wishart law")
     else:
@@ -145,7 +151,15 @@ def parameters(reader: Reader, written: WrittenLaw, point: Draft) -> list[Draft]
     return [_fitted(reader, kind, value, point) for kind, value in zip(law.parameters, values, strict=True)]
 
 
+def as_meant(reader: Reader, written: WrittenLaw) -> WrittenLaw:
+    """Some books count the failures before the first success, and not the trials."""
+    if written.key != "geometric" or Convention.TRIALS in reader.scope.conventions:
+        return written
+    return written._replace(key=reader.ask("geometric law", None, {"geometric": NATURAL}, {"failures": STRAINED}))
+
+
 def density(reader: Reader, written: WrittenLaw, point: Draft) -> Draft:
+    written = as_meant(reader, written)
     values = parameters(reader, written, point)
     return scalar(lambda: LAWS[written.key].at(point.term, *(each.term for each in values)))
 
@@ -164,6 +178,7 @@ def _term(draft: Draft) -> t.Term:
 
 def moment(reader: Reader, written: WrittenLaw, point: Draft, *, is_mean: bool) -> Draft | None:
     """The mean or the covariance, from the table of laws."""
+    written = as_meant(reader, written)
     rule, values = (
         LAWS[written.key].mean if is_mean else LAWS[written.key].covariance,
         parameters(reader, written, point),
@@ -186,6 +201,7 @@ def distributed(reader: Reader, subject: Draft, law: s.Node, *, is_claim: bool) 
     if written is None or is_number or is_on_whole_numbers(written, law):
         reader.doubt(f"the distribution {unparse(law)} is not known", Gap.LAW, Gravity.GRAVE)
         return lambda: t.Random(random_variable(subject))
+    written = as_meant(reader, written)
     values = parameters(reader, written, subject)
 
     def build() -> t.Proposition:

@@ -28,6 +28,7 @@ from derivation.meaning.scope import Definition, Scope
 from derivation.meaning.sizes import Unknown
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
+from derivation.syntax.prose.cues import Convention
 from derivation.terms import ONE
 from derivation.terms.distributions import LAWS
 from derivation.terms.typeset import latex
@@ -82,6 +83,7 @@ def _definition(law: GivenLaw) -> Definition:
 def _named(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
     written, (x,) = part.law.named, values
     assert written
+    written = laws.as_meant(reader, written)
     laws.rely_on(reader, part.law.said[0], written)
     law, drafts = LAWS[written.key], laws.parameters(reader, written, x)
 
@@ -238,6 +240,11 @@ def _stand_in(reader: Reader, law: GivenLaw) -> tuple[Reader, Draft]:
     return reader.binding({f"{_COUNTER} {k}": k}), constant(k)
 
 
+def _may_be_approximated(reader: Reader) -> bool:
+    goal = reader.progress.probability.goal
+    return goal is not None and goal.sign == "approx" and Convention.LIMIT_LAWS in reader.scope.conventions
+
+
 def setting_of(reader: Reader, plan: Plan) -> Setting:
     held = {
         spelt: reader.read(each.sides[-1] if isinstance(each, s.Relation) else each)
@@ -252,18 +259,25 @@ def setting_of(reader: Reader, plan: Plan) -> Setting:
     of_laws = with_values(inner, _unwritten_parameters(reader))
     builds = []
     for part in plan.parts:
+        if part.law.is_discrete and _may_be_approximated(reader):
+            reader.doubt("another law may stand in for the exact one", Gap.LAW, Gravity.GRAVE)
         if part.law.said and not reader.scope.is_in_view(place := part.law.said[0].place) and place.line:
-            reader.doubt(f"the law of {unparse(part.variables[0])} may have lapsed", Gap.LAW, Gravity.GRAVE, place=place)
+            reader.doubt(
+                f"the law of {unparse(part.variables[0])} may have lapsed", Gap.LAW, Gravity.GRAVE, place=place
+            )
         own = [values[each] for each in part.variables]
         builds.append(_READ[part.law.form](_in_its_letters(of_laws, part, own), part, own))
     is_divided = any(is_scaled(each.law) for each in plan.parts)
-    return Setting(inner, partial(_model, builds, list(held.values()), is_divided))
+    return Setting(inner, partial(_model, reader, builds, list(held.values()), is_divided))
 
 
-def _model(builds: Sequence[Build], held: Sequence[Draft], is_divided: bool) -> Model:
+def _model(reader: Reader, builds: Sequence[Build], held: Sequence[Draft], is_divided: bool) -> Model:
     found = [law for build in builds for law in build()]
     sliced = [each for each in found if isinstance(each, Density) and any(each.x is value.term for value in held)]
     model = Model([each for each in found if each not in sliced], is_divided or bool(sliced))
+    model.shared |= {each.latex for each in reader.progress.on_both_sides} | {
+        each.x.name for each in sliced if isinstance(each.x, t.Var)
+    }
     for law in sliced:
         model.in_range(law, law.x)
     return model

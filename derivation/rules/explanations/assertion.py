@@ -52,7 +52,6 @@ def evidence(failure: Failure) -> Evidence:
         "it takes for additive a function that the notes call nonlinear": _takes_for_additive(failure),
         "it works out a moment": forms.works_out(claim, t.Expectation, t.Covariance),
         "it is a law of probability": _is_law(failure),
-        "the laws that the notes give determine it": failure.is_determined,
         "it works out a sum, an integral or a matrix function": forms.works_out(claim, *_OPERATORS),
         "it opens brackets": forms.opens_brackets(claim),
         "it rewrites a formula of numbers that nothing constrains": rewrites,
@@ -71,6 +70,7 @@ def _is_law(failure: Failure) -> bool:
     """Whether both sides are made of densities, or one is a named law, and all of it was understood."""
     relates = (
         failure.is_law
+        or failure.is_determined
         or _is_moment_of_a_law(failure)
         or all(t.holds_any(side, t.Density) for side in sides_of(failure.claim))
     )

@@ -7,9 +7,11 @@ from derivation.rules.failure import Explanation, Failure
 
 
 def explain(failure: Failure) -> Explanation:
+    is_of_a_law = failure.is_law or t.holds_any(failure.claim.goal, t.Density)
     evidence = {
         "it is plain arithmetic": forms.is_arithmetic(failure.claim),
-        "it is about a density or a law": failure.is_law or t.holds_any(failure.claim.goal, t.Density),
+        "it is about a density or a law": is_of_a_law and not failure.is_determined,
+        "the laws that the notes give determine it": failure.is_determined,
         "it is about numbers alone": not (failure.left | failure.right or t.free_symbols(failure.claim.goal)),
         "it uses no definition": not failure.reading.definitions,
         "the prose says much of a symbol": failure.link.has_discussed_symbols,

@@ -8,6 +8,7 @@ from sympy import Rational
 from derivation import terms as t
 from derivation.judges import plausible
 from derivation.meaning.names import unsigned
+from derivation.meaning.randomness import random_names
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 from derivation.rules.sides import sides_of, unknowns
@@ -31,7 +32,7 @@ def is_rounding(claim: Claim, written: Sequence[s.Node], seed: int) -> bool:
     """`written` are its two sides, and the definitions that they use."""
     numbers = (part for node in written for part in s.walk(node) if isinstance(part, s.Number))
     units = {each.value: Fraction(1, 10**each.places) for each in numbers if each.value.denominator > 1}
-    if not isinstance(claim.goal, t.Relation) or unknowns(claim.goal) or not units:
+    if not isinstance(claim.goal, t.Relation) or unknowns(claim.goal) - random_names(claim) or not units:
         return False
     left, right = sides_of(claim)
     gap = t.Inner(t.minus(left, right), t.minus(left, right))

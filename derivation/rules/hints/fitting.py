@@ -61,7 +61,7 @@ def _recomputed(rhs: Node, example: Counterexample | None) -> Iterator[Candidate
     if len(values) == len(cells):
         numerals = iter([rescaled(ONE, value) for value in values])
         rows = [tuple(next(numerals) for _ in row) for row in rhs.rows] if isinstance(rhs, Matrix) else []
-        yield _edit("value", Matrix(tuple(rows)) if rows else next(numerals), "the value is {new}")
+        yield _edit("value", Matrix(tuple(rows)) if rows else next(numerals), "write the value, {new}")
 
 
 def _rescalings(sides: Sides, read: ReadStep, known: Vocabulary, seed: int) -> Iterator[Candidate]:

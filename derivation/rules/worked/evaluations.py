@@ -7,12 +7,14 @@ warning, unless it has the form of an equation that is yet to be solved.
 from dataclasses import replace
 from functools import reduce
 
+from derivation import terms as t
 from derivation.meaning.analysis.approximations import exact_value
 from derivation.meaning.learning import definition_for, head_of
 from derivation.meaning.names import UNIT, ZERO, Name, is_numeral
+from derivation.meaning.probability.worked_moments import moment_name
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
-from derivation.meaning.scope import Definition, Scope, Statement
+from derivation.meaning.scope import Assumption, Definition, Scope, Statement
 from derivation.rules import steps, stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.decisions import Decision, accused
@@ -43,6 +45,17 @@ def _values(scope: Scope, names: frozenset[Name]) -> list[Definition]:
     return [own[-1] for own in found.values() if len(own) < 2 or own[-2].place.paragraph != own[-1].place.paragraph]
 
 
+def _is_a_law(said: Assumption) -> bool:
+    return getattr(said.content, "sign", "") == "sim"
+
+
+def _is_closed(side: s.Node, scope: Scope, has_values: bool) -> bool:
+    """Whether it may be a number: it has no unknowns but the parameters of its functions, or is a moment."""
+    parameters = (each for own in scope.definitions.values() for each in own[0].parameters or ())
+    bound = frozenset().union(*map(scope.survey.names, parameters)) - scope.survey.names(side)
+    return unknowns_in(side, scope) <= bound or (has_values and moment_name(side) is not None)
+
+
 def _is_a_calculation(link: Link, scope: Scope, values: list[Definition]) -> bool:
     """A name is being evaluated, and not defined anew, only where its inputs have just been given."""
     left, right = link.statement.lhs, link.statement.rhs
@@ -62,7 +75,10 @@ def _is_a_calculation(link: Link, scope: Scope, values: list[Definition]) -> boo
 
 def _is_surely_false(link: Link, scope: Scope, outcome: Outcome, seed: int) -> bool:
     reading, claim = outcome.reading, outcome.claim
-    if outcome.result is not Result.FAILED or not (reading and claim) or unknowns(claim.goal) or outcome.is_partial:
+    if outcome.result is not Result.FAILED or not (reading and claim) or outcome.is_partial:
+        return False
+    laws = [x for fact in claim.facts for x in t.subterms(fact.proposition) if isinstance(x, t.Normal | t.Distributed)]
+    if unknowns(claim.goal).union(*map(unknowns, laws)) - frozenset().union(*(unknowns(x.args[0]) for x in laws[:1])):
         return False
     is_doubtful = reading.strains or any(each.gravity > Gravity.SLIGHT for each in reading.doubts)
     if is_doubtful or any(not scope.is_in_view(each.place) for each in reading.definitions):
@@ -79,20 +95,18 @@ def with_numbers_put_in(link: Link, scope: Scope, decision: Decision, options: O
         return decision
     goal = Goal(statement)
     values = _values(scope, scope.closure(goal.names(scope)))
-    lasting = tuple(each for each in scope.assumptions if each.quality or each.shapes_only)
+    lasting = tuple(each for each in scope.assumptions if each.quality or each.shapes_only or _is_a_law(each))
     valued = reduce(Scope.defining, values, replace(scope, assumptions=lasting))
-    bound = {
-        name for own in scope.definitions.values() for x in own[0].parameters or () for name in scope.survey.names(x)
-    }
-    if unknowns_in(statement.lhs, valued) - (bound - goal.names(scope)) or not _is_a_calculation(link, scope, values):
+    if not (_is_closed(statement.lhs, valued, bool(values)) and _is_a_calculation(link, scope, values)):
         return decision
     outcome = judge_step(goal, valued, seed=options.seed)
     if outcome.passed:
         return Decision(steps.passed(link, outcome, options), scope, outcome)
     if not _is_surely_false(link, scope, outcome, options.seed):
         return decision
-    if not (witness := accused(link, scope, outcome, None, options.seed).step.witness):
+    if not (step := accused(link, scope, outcome, None, options.seed).step).verdict.is_finding:
         return decision
-    warning = link.warning(Rule.WORKED_EXAMPLE, f"with the numbers that are given, its left side is {witness.lhs}")
+    shown = f"its left side is {step.witness.lhs}" if step.witness else "it is false"
+    warning = link.warning(Rule.WORKED_EXAMPLE, f"with the numbers that are given, {shown}")
     after = stipulations.provisional(scope, decision.scope)
     return replace(decision, step=replace(decision.step, set_aside=False), scope=after, warning=warning)

@@ -105,6 +105,10 @@ class Convention(StrEnum):
     SUMMATION = "summation"  # over repeated indices
     BITS = "bits"  # some logarithms may be to base 2
     BASE_TWO = "base 2"  # all are
+    RATES = "rates"  # the number of an exponential law is its rate
+    DEVIATIONS = "deviations"  # that of a Gaussian may be its standard deviation
+    TRIALS = "trials"  # a geometric law counts them, and not the failures
+    LIMIT_LAWS = "limit laws"  # a probability may be approximated under another law
 
 
 class Introduction(StrEnum):

@@ -321,4 +321,8 @@ CONVENTIONS = {
     r"|repeated ind(?:ex|ices) (?:is|are) (?:\w+ )?summed|爱因斯坦求和|求和约定": Convention.SUMMATION,
     r"broadcast(?:s|ed|ing)?|广播": Convention.BROADCASTING,
     r"in bits|base[- ](?:2|two)|比特|以 ?2 ?为底": Convention.BITS,
+    r"(?<!learning )(?<![a-z])rates?(?![a-z])|速率": Convention.RATES,
+    r"(?:number of|counts the) (?:trials|tosses|flips|rolls|attempts|draws)|up to and including": Convention.TRIALS,
+    r"standard deviation|标准差": Convention.DEVIATIONS,
+    r"(?:normal|gaussian|poisson) approximation|central limit|clt|continuity correction|中心极限": Convention.LIMIT_LAWS,
 }
