@@ -14,7 +14,8 @@ from derivation.meaning.names import (
 )
 from derivation.syntax.latex import syntax as s
 
-_E = s.Symbol("e")
+_E, _NABLA = s.Symbol("e"), s.Operator("nabla")
+_LOGS_OF_E, _PI_E = ((s.Word("ln"), _E), (s.Word("log"), _E)), (s.Symbol("pi"), _E)
 _OF_ANALYSIS = frozenset((s.Word("lim"), s.Operator("int"), s.Symbol("infty")))  # beside which e is Euler's number
 _OF_MATRICES = frozenset(("tr", "trace", "det", "rank", "vec"))
 _OF_SQUARES = _OF_MATRICES - {"vec"}
@@ -37,12 +38,14 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
             found.append((named.name, use))
 
     note(node, "seen")
+    if not s.children(node):
+        return found
     for subject, use in _placings(node, mention_in):
         note(subject, use)
     is_analytic = isinstance(node, s.Relation) and ("approx" in node.signs or not _OF_ANALYSIS.isdisjoint(s.walk(node)))
-    if (is_analytic and _E in s.walk(node)) or items_of(node)[-2:] in ((s.Word("ln"), _E), (s.Word("log"), _E)):
+    if (is_analytic and _E in s.walk(node)) or items_of(node)[-2:] in _LOGS_OF_E:
         note(_E, "exponential")
-    if (s.Symbol("pi"), _E) in itertools.pairwise(items_of(node)):  # as in the entropy of a Gaussian
+    if _PI_E in itertools.pairwise(items_of(node)):  # as in the entropy of a Gaussian
         note(_E, "exponential")
     match node:
         case s.Script(s.Operator("nabla") | s.Word("min" | "max" | "argmin" | "argmax"), s.Node() as variable, _):
@@ -124,7 +127,7 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
                 is_e = isinstance(item, s.Symbol) and item.letter == "E" and isinstance(following, s.Fence)
                 if is_e and (getattr(following, "open", "") == "[" or not all(map(mention_in, s.children(following)))):
                     note(item, "average")
-                if item == s.Operator("nabla") or (isinstance(item, s.Script) and item.base == s.Operator("nabla")):
+                if (item.base if isinstance(item, s.Script) else item) == _NABLA:
                     note(following, "differentiated")
     return found
 

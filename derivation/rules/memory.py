@@ -9,7 +9,7 @@ it stands. Dataclasses are compared field by field, so a new field counts by its
 """
 
 import re
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
@@ -38,7 +38,7 @@ class Memory:
 
     def __init__(self, earlier: "Memory | None" = None) -> None:
         self._formulas: dict[str, tuple[Macros, int, tuple[s.Statement, ...]]] = {}
-        self._decisions: dict[tuple[str, int], deque[tuple[_Inputs, Decision]]] = defaultdict(deque)
+        self._decisions: dict[tuple[str, int], list[tuple[_Inputs, Decision]]] = defaultdict(list)
         self._old_formulas = earlier._formulas if earlier else {}
         self._old_decisions = earlier._decisions if earlier else {}
         self._moves = _Moves()
@@ -67,7 +67,7 @@ class Memory:
     def _recalled(self, inputs: _Inputs) -> Decision | None:
         if not (alike := self._old_decisions.get(_key(inputs[0]))):
             return None
-        old, decision = alike.popleft()
+        old, decision = alike.pop(0)
         if not self._moves.match(old, inputs):
             return None
         self._moves.formulas = (old[0].formula, inputs[0].formula), (old[0].left.formula, inputs[0].left.formula)

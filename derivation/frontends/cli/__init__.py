@@ -16,7 +16,8 @@ __all__ = ["main", "run"]
 
 _OWN_MODULES = ("check", "prove", "review", "lsp", "mcp")  # the other commands write handouts
 _BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-_COLLECTIONS = (50_000, 20, 20)  # imports and terms make many objects that last, and a reading makes a few cycles
+_FIRST_OBJECTS = 300_000  # more than the imports make
+_COLLECTIONS = (50_000, 20, 20)  # terms make many objects that last, and few cycles
 
 
 def main(argv: Sequence[str]) -> int:
@@ -38,11 +39,19 @@ def main(argv: Sequence[str]) -> int:
         return BUG if is_internal(error) else UNUSABLE
 
 
+def _spare_the_imports(*_: object) -> None:
+    """Before the first collection of garbage. What has been made so far is there to stay, and is never looked at."""
+    gc.freeze()
+    gc.set_threshold(*_COLLECTIONS)
+    gc.callbacks.remove(_spare_the_imports)
+
+
 def run() -> None:
     """`main` as a whole process, set up for many small matrices and a short life."""
     for name in _BLAS_THREADS:
         os.environ[name] = "1"  # a pool of threads only delays matrices this small, and is unsafe to fork
-    gc.set_threshold(*_COLLECTIONS)
+    gc.set_threshold(_FIRST_OBJECTS)
+    gc.callbacks.append(_spare_the_imports)
     try:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):

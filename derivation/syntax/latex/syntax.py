@@ -296,6 +296,9 @@ class Statement:
         return bool(self.signs) and isinstance(self.sides[0], Empty)
 
 
+_PLACED = (Node, Sign, Statement)
+
+
 def children(node: Node) -> tuple[Node, ...]:
     """The nodes directly under a node, in reading order."""
     try:
@@ -324,9 +327,12 @@ def shifted(statements: tuple[Statement, ...], distance: int) -> tuple[Statement
             return tuple(map(shift, value))
         if type(value) is Span:
             return value if value is NOWHERE else Span(value.start + distance, value.end + distance)
-        if isinstance(value, Node | Sign | Statement):
-            return type(value)(**{name: shift(part) for name, part in vars(value).items()})
-        return value
+        if not isinstance(value, _PLACED):
+            return value
+        moved = type(value)(**{name: shift(part) for name, part in vars(value).items()})
+        if key := getattr(value, "_key", None):
+            object.__setattr__(moved, "_key", key)
+        return moved
 
     return tuple(map(shift, statements)) if distance else statements
 
