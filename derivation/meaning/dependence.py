@@ -40,10 +40,10 @@ def occurs(variable: t.Var | t.Named, term: Term) -> bool:
 def with_dependence(reader: Reader, propositions: Sequence[Proposition]) -> list[Proposition]:
     """The goal and its facts, with a meaning for each such derivative."""
     goal, found = propositions[0], dict[t.Var, _Variables]()
-    for name, variable, argument in (each for proposition in propositions for each in _unknown(proposition, {})):
+    for name, variable, argument in (each for proposition in propositions for each in _unknown(proposition)):
         if not _is_constant(reader, name, goal):
             found.setdefault(name, {})[variable] = argument
-    moving = [each for each in _held(goal, {}) if _moves(reader, *each[:2], found, is_differentiated=each[3])]
+    moving = [each for each in _held(goal) if _moves(reader, *each[:2], found, is_differentiated=each[3])]
     for name, variable, argument, _ in moving:
         found.setdefault(name, {})[variable] = argument
     if not found:
@@ -75,24 +75,28 @@ def _is_constant(reader: Reader, variable: t.Var, goal: Proposition) -> bool:
     return isinstance(goal, t.Relation) and _is_unknown(goal.lhs) and not t.variables(goal.rhs)
 
 
-def _held(node: Node, binders: _Binders) -> Iterator[tuple[t.Var, Term, Term, bool]]:
+def _derivatives(root: Node) -> Iterator[tuple[t.Derivative, _Binders]]:
+    """Parents first, each once for the binders round it, however many definitions share it."""
+    seen: set[tuple[Node, ...]] = set()
+    waiting: list[tuple[Node, _Binders]] = [(root, {})]
+    while waiting:
+        node, binders = waiting.pop()
+        if (key := (node, *binders.values())) not in seen and t.holds_any(node, t.Derivative):
+            seen.add(key)
+            if isinstance(node, t.Derivative):
+                yield node, binders
+            inner = {**binders, node.index: node} if isinstance(node, t.Binder) else binders
+            waiting += [(child, inner) for child in t.children(node)[::-1]]
+
+
+def _held(root: Node) -> Iterator[tuple[t.Var, Term, Term, bool]]:
     """As `_unknown`, each other variable in what is differentiated, and whether it is differentiated in there too."""
-    if (
-        isinstance(node, t.Derivative)
-        and not _is_unknown(node)
-        and isinstance(by := core(node.variable), t.Var | t.Named)
-    ):
-        inner = {
-            core(part.operand)
-            for part in t.subterms(node.operand)
-            if isinstance(part, t.Derivative) and _is_unknown(part)
-        }
-        for each in t.variables(node.operand):
-            if each.name != by.name and not occurs(each, by):
-                yield each, by, _gathered(by, binders), each in inner
-    if any(isinstance(part, t.Derivative) for part in t.subterms(node)):
-        for child in t.children(node):
-            yield from _held(child, {**binders, node.index: node} if isinstance(node, t.Binder) else binders)
+    for node, binders in _derivatives(root):
+        if not _is_unknown(node) and isinstance(by := core(node.variable), t.Var | t.Named):
+            inner = {core(part.operand) for part in t.subterms(node.operand) if _is_unknown(part)}
+            for each in t.variables(node.operand):
+                if each.name != by.name and not occurs(each, by):
+                    yield each, by, _gathered(by, binders), each in inner
 
 
 def _moves(
@@ -126,7 +130,7 @@ def _is_paired(reader: Reader, name: Name, by: Term, found: Mapping[t.Var, _Vari
 
 def _has_other_path(goal: Proposition, scope: Scope) -> bool:
     """Whether a recent definition that the step does not use is made from a variable that it differentiates by."""
-    variables = [variable for _, variable, _ in _unknown(goal, {})]
+    variables = [variable for _, variable, _ in _unknown(goal)]
     inner = {each.name for each in variables if isinstance(each, t.Var | t.Named) and _is_inner(each, variables)}
     used = {part.name for part in t.subterms(goal) if isinstance(part, t.Var | t.Named)}
     stems = {name.stem for name in scope.definitions if name.latex in used}
@@ -155,16 +159,13 @@ def _is_unknown(node: Node) -> bool:
     return isinstance(of, t.Var) and isinstance(by, t.Var | t.Named) and not occurs(by, of)
 
 
-def _unknown(node: Node, binders: _Binders) -> Iterator[tuple[t.Var, Term, Term]]:
+def _unknown(root: Node) -> Iterator[tuple[t.Var, Term, Term]]:
     """Each undefined name that is differentiated, with the variable, and that variable as an argument."""
-    if isinstance(node, t.Derivative) and _is_unknown(node):
-        of, by = core(node.operand), core(node.variable)
-        assert isinstance(of, t.Var)
-        yield of, by, _gathered(by, binders)
-    if any(map(_is_unknown, t.subterms(node))):
-        inner = {**binders, node.index: node} if isinstance(node, t.Binder) else binders
-        for child in t.children(node):
-            yield from _unknown(child, inner)
+    for node, binders in _derivatives(root):
+        if _is_unknown(node):
+            of, by = core(node.operand), core(node.variable)
+            assert isinstance(of, t.Var)
+            yield of, by, _gathered(by, binders)
 
 
 def _gathered(member: Term, binders: _Binders) -> Term:
@@ -212,9 +213,12 @@ def _put(node: N, models: Mapping[Term, Term]) -> N:
 
 def _as_symbols(node: N, names: set[str]) -> N:
     """With a symbol for each derivative that is still unknown, so that the algebra round it is judged."""
-    if isinstance(node, t.Derivative) and _is_unknown(node) and core(node.operand).name in names:
-        return symbol(core(node.operand).name, node)
-    return t.rebuild(node, lambda child: _as_symbols(child, names)) if any(map(_is_unknown, t.subterms(node))) else node
+
+    def named(each: t.Derivative) -> Term:
+        return symbol(core(each.operand).name, each) if _is_unknown(each) and core(each.operand).name in names else each
+
+    changed: N = t.rewriting(t.Derivative, named)(node)
+    return changed
 
 
 def symbol(label: str, derivative: t.Derivative) -> t.Var:

@@ -13,6 +13,7 @@ from derivation.meaning.names import Name
 from derivation.meaning.reasons import Loss
 from derivation.meaning.sources import dependence_on, held_fixed
 from derivation.terms import Claim, Fact, Node
+from derivation.terms.traversal import subterms_outside
 
 _AVERAGES = (t.Expectation, t.Covariance, t.ConditionalExpectation)
 
@@ -127,9 +128,5 @@ def _declared(node: Node) -> tuple[t.Var, ...]:
     return (node.variable,) if isinstance(node, t.Random | t.Normal) else ()
 
 
-def outside_averages(node: Node) -> Iterator[t.Var]:
-    if isinstance(node, t.Var):
-        yield node
-    elif not isinstance(node, _AVERAGES):
-        for child in t.children(node):
-            yield from outside_averages(child)
+def outside_averages(node: Node) -> list[t.Var]:
+    return [each for each in subterms_outside(node, *_AVERAGES) if isinstance(each, t.Var)]

@@ -1,10 +1,13 @@
 """The degree of a term that is written as a polynomial in one variable."""
 
+from functools import lru_cache
+
 from derivation import terms as t
 
 _KEEP_DEGREE = (t.Add, t.Neg, t.Transpose, t.Trace, t.Sum)
 
 
+@lru_cache(maxsize=1024)
 def degree(term: t.Node, variable: t.Var) -> int | None:
     """As it is written, so that it may be too high. None if the term is not written as a polynomial."""
     if term == variable or variable not in t.variables(term):

@@ -5,6 +5,7 @@ expectation of one variable, or of independent ones, is an integral against thei
 """
 
 from collections.abc import Iterator
+from functools import cache
 from math import inf
 
 from derivation import terms as t
@@ -47,6 +48,7 @@ def _outside_averages(node: Node) -> Iterator[t.Var]:
 
 class _Laws:
     def __init__(self, claim: Claim) -> None:
+        self._integrated = cache(self._integrate)  # definitions share their parts
         self.claim = claim
         stated = [node for fact in claim.facts for node in t.subterms(fact.proposition)]
         self.named = [named for node in stated if (named := _as_named(node))]
@@ -84,7 +86,7 @@ class _Laws:
         over = t.Outcome(t.Quantity(x.name), x)
         return self._mean(t.Mean(body, [over], LAWS[last.law].at(x, *last.parameters)))
 
-    def _integrated(self, node: Node) -> Node:
+    def _integrate(self, node: Node) -> Node:
         if fact := _as_named(node):
             return t.And(*LAWS[fact.law].conditions(*fact.parameters), *_on_support(fact))
         if isinstance(node, t.ConditionalExpectation):

@@ -7,7 +7,7 @@ more digits than floats have, so there it is NaN, which passes the point on to p
 import operator
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import pairwise
 
 import numpy as np
@@ -84,6 +84,7 @@ def _breaks(env: Environment, node: t.Integral) -> Iterator[Matrix]:
         yield start * reciprocal(start - end)
 
 
+@lru_cache(maxsize=1024)
 def _is_affine(term: t.Node, variable: t.Var) -> bool:
     moving = [child for child in t.children(term) if variable in t.variables(child)]
     if isinstance(term, t.Mul | t.Div):

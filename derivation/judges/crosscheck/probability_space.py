@@ -6,6 +6,7 @@ on each other. Blind spots: Gaussians are jointly Gaussian, and other variables 
 independent jointly, unless there are just three or four. The rule of the Gaussians is exact only for polynomials.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -133,13 +134,14 @@ class _Model:
                     break
         return key in self.laws
 
-    def sources(self, key: Key) -> Iterator[Key]:
+    def sources(self, key: Key) -> set[Key]:
         """The variables with randomness of their own that this one is made from."""
-        law = self.laws[key]
-        if law.mean is None or law.covariance is not None:
-            yield key
-        for parent in self.parents.get(key, ()):
-            yield from self.sources(parent)
+        found, waiting = {key}, [key]
+        while waiting:
+            new = set(self.parents.get(waiting.pop(), ())) - found
+            found |= new
+            waiting += new
+        return {each for each in found if self.laws[each].mean is None or self.laws[each].covariance is not None}
 
     def define(self, atom: Atom) -> None:
         """Take an equation with a random variable alone on one side as that variable's definition, if it can be."""
@@ -163,9 +165,12 @@ class _Model:
     def conflicts(self) -> set[tuple[Key, Key]]:
         """The pairs of sources that must be independent. A Gaussian's noise is independent of its parameters."""
         gaussians = (key for key, law in self.laws.items() if law.covariance is not None)
-        pairs = {(key, source) for key in gaussians for source in self.sources(key) if source != key}
+        sources, apart = {key: self.sources(key) for key in self.laws}, defaultdict[Key, set[Key]](set)
+        pairs = {(key, source) for key in gaussians for source in sources[key] if source != key}
         for a, b in chain.from_iterable(map(self._rivals, self.independent)):
-            pairs.update(product(self.sources(a), self.sources(b)))
+            apart[a] |= sources[b]
+        for a, others in apart.items():
+            pairs.update(product(sources[a], others))
         if any(a == b for a, b in pairs):
             raise Unsupported("independent variables that are defined from a common one")
         return pairs

@@ -17,5 +17,6 @@ COFACTORS = 4  # the largest fixed size at which a determinant or an inverse is 
 EXPONENT = 64  # the largest constant power that is multiplied out
 DIGITS = 20_000  # bits in the power of a number, or of a coefficient
 DIFFERENTIATED = 5_000  # distinct subterms in what is differentiated
+ANALYSED = 20_000  # nodes, with definitions written out, of a claim for the rules of analysis or of probability
 WRITTEN_OUT = 500  # nodes in a defined name that a tactic takes apart
 PARTIALS = 6  # the highest order of a partial derivative of an unknown function

@@ -18,6 +18,7 @@ from derivation.judges.proof.kernel.meter import Meter
 from derivation.judges.proof.kernel.sequents import sequents
 from derivation.judges.proof.provenance import all_sources, leaner
 from derivation.terms import Claim, Fact, Node
+from derivation.terms.traversal import written_size
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +70,8 @@ def prove(claim: Claim, *, briefly: bool = False) -> Proof | None:
     work = limits.BRIEF if briefly else limits.WORK
     if not probability.is_of_probability(claim):
         return _prove_ordinary(claim, work)
+    if written_size(claim.whole) > limits.ANALYSED:
+        return None
     try:
         ordinary, origins = probability.lowered(claim)
     except Unsupported:
@@ -80,7 +83,8 @@ def prove(claim: Claim, *, briefly: bool = False) -> Proof | None:
 def _prove_ordinary(claim: Claim, work: float) -> Proof | None:
     if (found := _settled(claim, Meter(work))) is not None:
         return Proof(claim, found)
-    return _by_analysis(claim, Meter(work)) if strategy.applies(claim) else None
+    is_analytic = strategy.applies(claim) and written_size(claim.whole) <= limits.ANALYSED
+    return _by_analysis(claim, Meter(work)) if is_analytic else None
 
 
 def _settled(claim: Claim, meter: Meter) -> tuple[Success, ...] | None:

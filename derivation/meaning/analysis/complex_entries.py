@@ -156,8 +156,7 @@ def _complex_names(reader: Reader, marked: list[t.Node]) -> set[str]:
 
 def _with_adjoints(node: Any) -> Any:
     """Of complex matrices, the words for symmetric and orthogonal mean Hermitian and unitary."""
-    node = t.rebuild(node, _with_adjoints)
-    return t.Apply("conj", node) if isinstance(node, t.Transpose) else node
+    return t.rewriting(t.Transpose, lambda each: t.Apply("conj", each))(node)
 
 
 def in_parts(reader: Reader, meaning: Any, facts: tuple[t.Fact, ...]) -> tuple[Any, tuple[t.Fact, ...]]:

@@ -6,6 +6,7 @@ An integral with no limits is an antiderivative where its variable also stands o
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 from derivation import terms as t
 from derivation.meaning import customs, densities, operations, symbols
@@ -242,6 +243,7 @@ def antiderivatives(reader: Reader, statement: Statement) -> Callable[[], t.Prop
     return build
 
 
+@lru_cache(maxsize=1024)
 def _is_summed_plainly(term: t.Node, variable: t.Var) -> bool:
     """Whether the constants of its antiderivatives add up to a constant."""
     holders = [part for part in t.children(term) if any(isinstance(each, t.Integral) for each in t.subterms(part))]

@@ -5,7 +5,7 @@ An event is solved for its innermost variable, which makes its indicator a signe
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 import sympy
@@ -279,6 +279,7 @@ class Model:
         return (each for each in self.inside if t.variables(each) and not self._runs(t.minus(each.lhs, each.rhs)))
 
 
+@lru_cache(maxsize=1024)
 def whole_number(term: Term) -> sympy.Expr:
     if isinstance(term, t.Named):
         return whole_number(term.body)
