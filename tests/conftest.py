@@ -1,6 +1,7 @@
 """Settings and fixtures for all the tests."""
 
 import os
+import signal
 import subprocess
 import sys
 from collections import namedtuple
@@ -50,6 +51,7 @@ def process():
 
     def start(*argv, **options):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # in a background job it is ignored, and inherited so
         started.append(subprocess.Popen([sys.executable, "-m", "derivation", *argv], **pipes | options))
         return started[-1]
 

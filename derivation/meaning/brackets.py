@@ -24,6 +24,8 @@ def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
         return known
     if reader.ask("call", *_options(reader, head._replace(name=name), fence)) == "call":
         return True
+    if isinstance(fence.items[0], s.Number) and not (head.powers or scope.is_bound(name)):
+        reader.doubt(f"{name.latex} before a number in brackets may be a function", Gap.NOTATION, Gravity.GRAVE)
     if name in reader.progress.written and not scope.is_bound(name) and name.letter not in scope.survey.sizes:
         _note_product(reader, name)
     return False
@@ -83,6 +85,8 @@ def _options(reader: Reader, head: Mention, fence: s.Fence) -> tuple[object, dic
             either if is_lone or not is_sum or name.letter in customs.SURE_FUNCTION else rather_not,
             {},
         )
+    if isinstance(fence.items[0], s.Number) and not head.powers:  # a number is not bracketed after a letter
+        return (name, "of a number"), either, {}
     is_open = _is_like_a_call(reader, name) and "factor" not in scope.survey.uses[name]
     if is_open:
         return (name, False), {"product": NATURAL, "call": NATURAL if reader.progress.strict else PLAUSIBLE}, {}

@@ -147,6 +147,8 @@ def _sized_constant(reader: Reader, base: s.Node, sub: s.Node) -> Draft | None:
     parts = sub.operands if isinstance(sub, s.Infix) else (sub,) if isinstance(sub, s.Number) else subscripts(sub)
     if is_identity and any(letter_of(part) in (*customs.INDEX.letters, *reader.indices) for part in parts):
         return None
+    if is_identity and list(parts) == [UNIT]:
+        return None  # the first of a family, such as of indicators
     if is_identity and len(parts) == 2 and UNIT in parts and parts[0] != parts[1]:
         base, is_identity = UNIT, False  # a row or a column of ones
     elif is_identity and len(parts) == 2 and parts[0] != parts[1]:

@@ -13,8 +13,8 @@ from derivation.meaning.learning import Head
 from derivation.meaning.randomness import outside_averages, random_names
 from derivation.meaning.readings import Goal, Reading
 from derivation.meaning.reasons import Doubt, Gravity
-from derivation.meaning.scope import Definition, Scope, Statement
-from derivation.rules import forms, hints, repairing, stipulations, weights
+from derivation.meaning.scope import Assumption, Definition, Scope, Statement
+from derivation.rules import forms, hints, rearrangement, repairing, stipulations, weights
 from derivation.rules.catalogue import Rule
 from derivation.rules.judging import Effort, judge_step
 from derivation.rules.links import Link
@@ -205,10 +205,25 @@ class Failure:
         is_new = outcome.result is Result.FAILED and outcome.claim != self.claim
         return replace(self, scope=scope, outcome=outcome) if is_new else None
 
+    @cached_property
+    def rearranged(self) -> "Failure | None":
+        """The same failure with nothing but the equation that it rearranges, where more than that stood behind it."""
+        if self.source is None:
+            return None
+        scope = rearrangement.with_only(self.source, self.scope)
+        outcome = judge_step(self.goal, scope, seed=self.seed, effort=Effort.BRIEF)
+        is_new = outcome.result is Result.FAILED and outcome.claim != self.claim
+        return replace(self, scope=scope, outcome=outcome) if is_new else None
+
+    @cached_property
+    def source(self) -> Definition | Assumption | None:
+        """An earlier equation of which it may be a rearrangement."""
+        return rearrangement.source_of(self.link, self.scope)
+
     @property
     def versions(self) -> "Iterator[Failure]":
         """Those that an edit could mend, the one that rests on least first."""
-        yield from (each for each in (self.alone, self) if each and each._is_mendable)
+        yield from (each for each in (self.alone, self.rearranged, self) if each and each._is_mendable)
 
     @property
     def _is_mendable(self) -> bool:

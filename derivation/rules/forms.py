@@ -6,6 +6,7 @@ from derivation.terms import Claim
 
 SHORT = 4  # symbols, as in A B = B A
 _ARITHMETIC = (t.Var, t.Named, t.Constant, t.Zeros, t.Identity, t.Add, t.Neg, t.Mul, t.Div, t.Power, t.Transpose)
+_UNKNOWN = (t.Opaque, t.Activation, t.Density, t.Expectation, t.ConditionalExpectation, t.Covariance)
 _OF_A_COMPOUND = (t.Transpose, t.Inverse, t.Power, t.Det, t.Trace, t.Norm, t.Apply)
 
 
@@ -17,6 +18,11 @@ def length(node: t.Node) -> int:
 def calls(node: t.Node) -> int:
     """How many functions it applies, such as a logarithm or an absolute value."""
     return sum(isinstance(part, t.Apply | t.Activation | t.Opaque) for part in t.subterms(node))
+
+
+def unknown_terms(node: t.Node) -> set[t.Node]:
+    """Its calls of unknown functions, and its densities and moments."""
+    return {part for part in t.subterms(node) if isinstance(part, _UNKNOWN)}
 
 
 def is_short(proposition: t.Proposition) -> bool:

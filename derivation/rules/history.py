@@ -9,6 +9,7 @@ from derivation.meaning.scope import Scope
 _NEW_PARAGRAPHS = 3
 _DISCUSSED = 6  # inline formulas
 _UNDECIDED_PARAGRAPHS = 12
+_MANY_UNDECIDED = 4  # steps
 
 
 class History:
@@ -16,6 +17,7 @@ class History:
         self._first: dict[Name, int] = {}  # paragraphs, by the stem of the name
         self._undecided: dict[Name, int] = {}
         self._inline: Counter[str] = Counter()  # by the letter
+        self._undecided_steps = 0
 
     def note_written(self, names: Iterable[Name], scope: Scope, *, is_inline: bool) -> None:
         stems = _stems(names, scope)
@@ -25,10 +27,17 @@ class History:
 
     def note_undecided(self, names: Iterable[Name], scope: Scope) -> None:
         self._undecided |= dict.fromkeys(_stems(names, scope), scope.place.paragraph)
+        self._undecided_steps += 1
+
+    @property
+    def has_many_undecided(self) -> bool:
+        return self._undecided_steps >= _MANY_UNDECIDED
 
     def are_new(self, names: Iterable[Name], scope: Scope) -> bool:
-        now = scope.place.paragraph
-        return all(now - self._first.get(stem, now) <= _NEW_PARAGRAPHS for stem in _stems(names, scope))
+        """Never once many steps are undecided: such notes lean on a setting that was not read, for any symbol."""
+        now, stems = scope.place.paragraph, _stems(names, scope)
+        are_recent = all(now - self._first.get(stem, now) <= _NEW_PARAGRAPHS for stem in stems)
+        return are_recent and not self.has_many_undecided
 
     def any_discussed(self, names: Iterable[Name], scope: Scope) -> bool:
         return any(self._inline[stem.letter] >= _DISCUSSED for stem in _stems(names, scope))

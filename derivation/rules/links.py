@@ -38,6 +38,7 @@ class Link:
     has_new_symbols: bool = False  # none of them was written before the last few paragraphs
     has_discussed_symbols: bool = False  # one of them stands in many formulas among the words
     has_undecided_symbols: bool = False  # one of them stands in a recent step that is unread or was set aside
+    follows_many_undecided: bool = False  # several earlier steps of the notes are unread
 
     @property
     def formula(self) -> Formula:

@@ -29,6 +29,9 @@ something said in words. So each rule that could explain a failure gives its evi
 | {weights.EARLY_WARNING:g} or more | The same, if the step's symbols are all new | The same |
 | Less | None. The step is *set aside*, and the last line counts it. | The same |
 
+Where four earlier steps are unread, the notes probably have a setting that was missed. From there on no symbol counts
+as new, and a typo whose repair leans on the notes needs a margin of {weights.LATE_FINDING:g} to be a finding.
+
 The judges confirm the failure behind each remark, and pass each edit that is offered. What is remarked on is not
 assumed afterwards. In `prove`, and after the directive `claim`, nothing is weighed: any failure is a finding.
 

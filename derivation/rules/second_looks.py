@@ -11,6 +11,8 @@ from derivation.meaning.names import Name, items_of
 from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Assumption, Attribution, Scope, Statement
 from derivation.results import Verdict
+from derivation.rules import rearrangement
+from derivation.rules.arrays import shows_arrays
 from derivation.rules.catalogue import Rule
 from derivation.rules.judging import Effort, judge_step
 from derivation.rules.links import Link
@@ -80,6 +82,8 @@ def _explained(record: Record, slip: Record, options: Options) -> str | None:
         return f"it repeats {where}"
     if _culprits(record) or _culprits(slip) or wrong.statement.sign != "=":
         return None
+    if rearrangement.starts_from(wrong.right.node, link, record.before):
+        return f"it rearranges an equation that has {where}"
     if link.is_first and link.statement.lhs == wrong.statement.subject:
         follows = _holds(replace(link.statement, lhs=wrong.statement.rhs), record.before, link, options)
     else:
@@ -142,7 +146,7 @@ def with_conventions(records: Sequence[Record]) -> list[Record]:
     counts = Counter(rival for rivals in needs for rival in rivals)
     reviewed = []
     for record, rivals in zip(records, needs, strict=True):
-        if (lone := [rival for rival in rivals if counts[rival] == 1]) and not _is_chain_rule(record):
+        if (lone := [rival for rival in rivals if counts[rival] == 1]) and _needs_a_convention(record):
             step = replace(
                 record.link.step(Verdict.CONDITIONAL, f"true only if {lone[0]}, which the notes do not say"),
                 rule=Rule.CONVENTION,
@@ -176,10 +180,11 @@ def _habit(record: Record) -> tuple[object, ...] | None:
     return (scope.place.section, letters) if letters and not (reading and reading.declarations) else None
 
 
-def _is_chain_rule(record: Record) -> bool:
-    """Books of either convention write a product of derivatives with the outermost first."""
+def _needs_a_convention(record: Record) -> bool:
+    """Not if it may be about numbers. Books of either convention write a chain rule with the outermost factor first."""
     factors = [item for node in s.children(record.link.right.node) for item in items_of(node)]
-    return len(factors) > 1 and all(map(leibniz, factors))
+    is_chain_rule = len(factors) > 1 and all(map(leibniz, factors))
+    return not is_chain_rule and (record.link.has_new_symbols or shows_arrays(record.link, record.before))
 
 
 def _rivals(record: Record) -> tuple[str, ...]:

@@ -24,7 +24,7 @@ from derivation.rules.memory import Memory
 from derivation.rules.options import Cancelled, Options
 from derivation.rules.orders import Orders
 from derivation.rules.parsing import statements_of
-from derivation.rules.proofreading import Notes, Written, proofread
+from derivation.rules.proofreading import Notes, Written, proofread, without_repeats
 from derivation.rules.records import ARROWS, Record, remarked_spans
 from derivation.rules.roles import decide
 from derivation.rules.second_looks import both_ways, once, with_conventions, without_habits
@@ -106,10 +106,12 @@ class Walk:
                 self._review(len(self.records))
         self.records = with_conventions(without_habits(self.records))
         notes, remarked = Notes(self.blocks, self.written), remarked_spans(self.records)
+        suspected: list[tuple[Source, Caution]] = []
         for each in self.written.values():
             with self._guarded(each.formula):
                 found = proofread(each, notes, remarked.get(each.formula.source, ()))
-                self.warnings += [(each.formula.source, warning) for warning in found]
+                suspected += [(each.formula.source, warning) for warning in found]
+        self.warnings += without_repeats(suspected)
 
     @contextmanager
     def _guarded(self, block: Block) -> Iterator[None]:
@@ -348,6 +350,7 @@ class Walk:
                 has_new_symbols=self.history.are_new(names, self.scope),
                 has_discussed_symbols=self.history.any_discussed(names, self.scope),
                 has_undecided_symbols=self.history.any_undecided(names, self.scope),
+                follows_many_undecided=self.history.has_many_undecided,
             )
             premise = tail.link if tail and is_first and statement.join in ARROWS and sign.name != "in" else None
             if link.order != "skip":

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from derivation.rules.catalogue import Rule
 
 FINDING = 2.0  # the least margin of a finding
+LATE_FINDING = 3.5  # of a typo that leans on the notes before it, where many of their steps are unread
 WARNING = 1.5
 EARLY_WARNING = 0.5  # where the symbols are all new, so that little can have been said of them and not read
 BASE = "always"
@@ -55,6 +56,8 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "something that it rests on was left out": -1.0,
         "the edit is of an index": -2.0,
         "the edit makes it an identity": 1.5,
+        "it rearranges an earlier equation": 1.5,
+        "the edit makes or removes a zero among unknowns": -3.0,
         "it gives an unknown a number": -1.5,
         "the edit is a rare one": -3.0,
         "the edit is of the left side": 0.0,
@@ -93,6 +96,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "it is a definition or an assumption": -1.0,
         "the link before it passed": 1.0,
         "the clash is inside one side": 2.5,
+        "nothing in it is written or declared as an array": -3.0,
         "two named sizes clash": 0.0,
         "the clashing symbols were declared nearby": 1.5,
         "one was declared in the same formula": 2.5,

@@ -87,3 +87,56 @@ def test_the_condition_of_an_indicator_is_no_side_condition(event):
 )
 def test_a_habit_of_notation_is_no_finding(text):
     assert not any(step.verdict.is_finding for step in check(text).steps)
+
+
+UNREAD = "".join(f"$$\\mystery{{{n}}} + 1 = \\enigma + 2$$\n\n" for n in range(4))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$\operatorname{sign}(u) = \begin{cases} 1 & u \ge 0 \\ -1 & u < 0 \end{cases}$$",
+        r"$$\sum_i (a_i R_i - b_i R_i) = \sum_i (a_i R_i(1) - b_i R_i(0))$$",
+        r"Let $I_j$ be an indicator. $$E(S) = 7 E(I_1) = 7 (\frac{6}{7})^n$$",
+        "$k > d$: too many\n\n$k < d$: too few",
+        UNREAD + r"$$c = 2 (v^T y) (v^T y) = \frac{2 (v^T y)^2}{v^T v}$$",
+        UNREAD + r"$$D = |\rho a - \rho b| = \rho |a - b|$$",
+        "Let $Z \\in \\mathbb{R}^{n \\times d}$.\n\n# Tails\n\n$Z$\n\n" + UNREAD + r"$$Z + 1 \le \frac{Z + 2}{c}$$",
+    ],
+)
+def test_what_an_unread_setting_or_a_convention_explains_is_no_finding(text):
+    assert not any(step.verdict.is_finding for step in check(text).steps)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$c = 2 (v^T y) (v^T y) = \frac{2 (v^T y)^2}{v^T v}$$",
+        UNREAD + r"$$c = (u + v)^2 = u^2 - 2 u v + v^2$$",
+        UNREAD + r"Let $z = \sqrt{k} (u - v)$. Hence $$u = z / \sqrt{k} - v$$",
+        UNREAD + r"$$c = 2 (h(u) + a b v) + w = 2 h(u) + 3 a b v + w$$",
+    ],
+)
+def test_a_slip_that_needs_no_setting_is_a_finding(text):
+    assert check(text).steps[-1].verdict.is_finding
+
+
+def test_a_typo_inside_an_unknown_function_is_only_a_warning():
+    report = check(r"$$c = a b \, g(u - v) + 2 w = b a \, g(u + v) + 2 w$$")
+    assert not any(step.verdict.is_finding for step in report.steps)
+    assert [each.rule for each in report.warnings] == ["typo"]
+
+
+def test_a_binomial_coefficient_may_be_set_as_an_array():
+    text = r"$$S = \sum_{k=0}^n k$$ $$\begin{pmatrix} n \\ k \end{pmatrix} k! = \frac{n!}{(n - k)!}$$"
+    assert check(text).steps[-1].verdict.is_pass
+
+
+def test_an_integrand_may_have_a_power_that_holds_a_size():
+    text = r"Let $v \in \mathbb{R}^d$. $$\frac{d}{da} \int_0^1 a (1 + u)^{d/2} du = \int_0^1 (1 + u)^{d/2} du$$"
+    assert not check(text).steps[-1].internal_error
+
+
+def test_a_rearrangement_that_mends_a_slip_is_no_second_finding():
+    text = r"$$\frac{d}{du} (a u^2 + b u) = 3 a u + b = 0$$ Hence $$2 a u = -b$$"
+    assert [step.verdict.is_finding for step in check(text).steps] == [True, False, False]

@@ -72,6 +72,10 @@ def test_a_slip_is_warned_of_and_its_correction_is_not(rule, marked, correction)
         r"\hat y_{ij} = \mu + a_i",
         r"v = 2 a + -1 b",
         r"x_{max} = \max_x x",
+        r"E_{in} = \frac{1}{N} \sum_{n=1}^N e_n",
+        r"s = \sum_{i=1}^n \sum_{i \neq j} a_i a_j",
+        r"$$N = \sum_{i=1}^m r_i$$ $$c = \frac{1}{N} \sum_{i=1}^m r_i u_i$$",
+        r"q = u^{k} (1 - u)^{n - k} u^{a - 1} (1 - u)^{b - 1}",
     ],
 )
 def test_usual_notation_draws_no_warning(text):
@@ -92,3 +96,8 @@ def test_a_slip_that_the_judges_report_is_not_told_twice():
     report = check_text(r"$$\sum_{i=1}^n (a_i + b_i)^2 = \sum_{i=1}^n (a_i^2 + 2 a_i b_j + b_i^2)$$", options=Options())
     assert [step.verdict.is_finding for step in report.steps] == [True]
     assert not report.warnings
+
+
+def test_a_habit_is_warned_of_once():
+    (warning,) = warnings("\n\n".join(rf"$$\hat w = \min_w L_{n}(w)$$" for n in range(5)))
+    assert (warning.line, warning.message.partition("; ")[2]) == (1, "likewise in 4 more places")

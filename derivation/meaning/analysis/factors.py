@@ -40,7 +40,7 @@ _FACTORS = (
 )
 _NODES: dict[Callable[[Reader, s.Node], Draft | None], tuple[type, ...]] = {  # with the nodes that each may take
     repeated_indices.summed: (s.Node,),
-    marks.marked_number: (s.Script, s.Fence, s.Root),
+    marks.marked_number: (s.Script, s.Fence, s.Root, s.Matrix),
     integrals.between_ends: (s.Script,),
     complex_entries.complex_symbol: (s.Symbol, s.Script, s.Accent),
     complex_entries.conjugated: (s.Script,),

@@ -7,7 +7,7 @@ from derivation.meaning import customs, entries, matrices, operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, constant, scalar
 from derivation.meaning.indices import integer
-from derivation.meaning.names import letter_of, without_superscript
+from derivation.meaning.names import letter_of, letters_in, without_superscript
 from derivation.meaning.sizes import Unknown
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -28,6 +28,12 @@ def _odd_root(term: t.Term, degree: int) -> t.Term:
 def _is_count(node: s.Node) -> bool:
     """Whether it may stand in a binomial coefficient, as the entries of a small column seldom could."""
     return all(not isinstance(each, s.Symbol) or not (each.font or each.accents) for each in s.walk(node))
+
+
+def _counts_choices(reader: Reader, *entries: s.Node) -> bool:
+    """Whether a column of two has only sizes and indices in it, as a binomial coefficient set as an array has."""
+    survey, letters = reader.scope.survey, {letter for each in entries for letter in letters_in(each)}
+    return all(map(_is_count, entries)) and bool(letters) and letters <= survey.sizes | survey.indices
 
 
 def _is_shifted(node: s.Node) -> bool:
@@ -58,6 +64,9 @@ def marked_number(reader: Reader, node: s.Node) -> Draft | None:
             if reader.ask("binom", node, {"coefficient": usual, "column": PLAUSIBLE - usual}) == "column":
                 return matrices.down(reader, node.items)
             return _of_numbers(reader, "binomial", top, bottom)
+        case s.Matrix(((top,), (bottom,))) if _counts_choices(reader, top, bottom):
+            if reader.ask("stacked pair", None, {"column": NATURAL}, {"coefficient": PLAUSIBLE}) == "coefficient":
+                return _of_numbers(reader, "binomial", top, bottom)
         case s.Fence("floor" | "ceil" as name, _, (item,)):
             return operations.mapped(lambda term: t.scalar_function(name, term), reader.read(item))
         case s.Root(body, s.Number(degree)) if degree.denominator == 1 and degree % 2 and degree > 1:

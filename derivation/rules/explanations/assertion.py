@@ -26,6 +26,7 @@ def evidence(failure: Failure) -> Evidence:
     link, claim = failure.link, failure.claim
     sides = (link.left.node, link.right.node)
     has_unknowns = bool(failure.left | failure.right)
+    is_numeric = not (has_unknowns or t.free_symbols(claim.goal))
     solves, rewrites = _solves_for_zero(failure), _rewrites_numbers(failure)
     return {
         "it is inline": not link.formula.display,
@@ -39,10 +40,9 @@ def evidence(failure: Failure) -> Evidence:
         "words say that it makes a known derivative zero": solves,
         "it solves a recent definition for one of its symbols": _rearranges(failure),
         "it is an inequality": link.statement.sign not in ("=", "propto"),
-        "it has no unknown": not has_unknowns,
-        "its numbers are all given in this passage": not (
-            has_unknowns or failure.has_moved_on or failure.rests_on_the_past
-        ),
+        "it has no unknown": not has_unknowns and (is_numeric or not link.is_alone),
+        "its numbers are all given in this passage": is_numeric
+        and not (failure.has_moved_on or failure.rests_on_the_past),
         "its sides have the same unknowns": has_unknowns and failure.left == failure.right,
         "neither side is a name or a number": not any(
             is_numeral(side) or learning.head_of(side, failure.scope) for side in sides
@@ -187,12 +187,19 @@ def _seems_to_hold(failure: Failure, goal: t.Proposition) -> bool:
 
 
 def _is_bridged(failure: Failure) -> bool:
-    """Whether it is the A = B of a chain A = B = C in which A = C holds, and B is more than a name."""
+    """Whether it is the A = B of a chain A = B = C in which A = C holds, and B is more than a name.
+
+    It says nothing that A = C holds because the notes announced it as the result to be shown.
+    """
     link = failure.link
     if link.next_side is None or link.statement.sign != "=" or isinstance(link.right.node, s.Symbol | s.Number):
         return False
     bridge = Goal(replace(link.statement, rhs=link.next_side))
-    return judge_step(bridge, failure.scope, seed=failure.seed, effort=Effort.BRIEF).passed
+    outcome = judge_step(bridge, failure.scope, seed=failure.seed, effort=Effort.BRIEF)
+    supposed = {each.text for each in stipulations.equations(failure.scope) if not each.is_stated}
+    return (
+        outcome.passed and outcome.judgement is not None and supposed.isdisjoint(x.text for x in outcome.judgement.uses)
+    )
 
 
 def _is_offhand(failure: Failure) -> bool:

@@ -1,6 +1,7 @@
 """The step seems to hold with what its letters say by custom: Σ symmetric, Λ diagonal, ε independent noise.
 
-So too if the numbers under its roots are positive.
+So too if the numbers under its roots, between its bars or in an inequality are positive, or if sign(0) is the only
+trouble.
 
 No step passes on such grounds, but none is accused for leaving them unsaid.
 """
@@ -14,6 +15,7 @@ from derivation.meaning import customs
 from derivation.meaning.randomness import random_names
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
+from derivation.rules.hints.goals import is_inequality
 from derivation.syntax.prose.cues import Quality
 from derivation.terms import Claim, Fact
 from derivation.terms.typeset import latex
@@ -21,7 +23,7 @@ from derivation.terms.typeset import latex
 
 def explain(failure: Failure) -> Explanation | None:
     claim = failure.claim
-    facts = tuple(dict.fromkeys((*_suggested(claim, _made_of_noise(failure)), *_positive(failure))))
+    facts = tuple(dict.fromkeys((*_suggested(claim, _made_of_noise(failure)), *_positive(failure), *_nonzero(claim))))
     if not (facts and plausible(Claim(claim.goal, (*claim.facts, *facts)), seed=failure.seed)):
         return None
     words = " and ".join(dict.fromkeys(fact.text for fact in facts))
@@ -63,11 +65,23 @@ def _suggested(claim: Claim, dependent: set[str]) -> Iterator[Fact]:
 
 
 def _positive(failure: Failure) -> Iterator[Fact]:
-    """That the numbers under a root are positive, unless they were introduced just now with no such word."""
-    roots = (each for each in t.subterms(failure.claim.goal) if isinstance(each, t.Apply) and each.function == "sqrt")
-    for variable in (each for root in roots for each in t.variables(root) if not failure.link.has_new_symbols):
+    """That those numbers are positive, unless they were introduced just now with no such word."""
+    goal = failure.claim.goal
+    parts = [goal] if is_inequality(failure.claim) else _calls(goal, "sqrt", "abs")
+    for variable in (each for part in parts for each in t.variables(part) if not failure.link.has_new_symbols):
         if variable.shape == t.SCALAR and not variable.indices:
             yield Fact(t.Relation(">", variable, t.Constant(0)), f"{variable.name} is positive")
+
+
+def _nonzero(claim: Claim) -> Iterator[Fact]:
+    """Authors give sign(0) the value that suits them."""
+    arguments = (t.children(each)[0] for each in _calls(claim.goal, "sign"))
+    for variable in (each for each in arguments if isinstance(each, t.Var) and each.shape == t.SCALAR):
+        yield Fact(t.Relation("!=", variable, t.Constant(0)), f"{variable.name} is not zero")
+
+
+def _calls(goal: t.Proposition, *functions: str) -> list[t.Apply]:
+    return [each for each in t.subterms(goal) if isinstance(each, t.Apply) and each.function in functions]
 
 
 def _of_all(member: t.Var, claim: Claim, proposition: t.Proposition) -> t.Proposition:

@@ -1,7 +1,8 @@
 """The step rests on something that was not understood: an unknown function, an unread description, an unsaid relation.
 
 Where an unknown function, operator or law had to be given arbitrary values, the counterexample refutes nothing, and
-the step earns at most a warning, whatever the weights say.
+the step earns at most a warning, whatever the weights say. The exception is a long step with a typo outside all that
+is unknown, which then stands as a mere symbol.
 """
 
 from derivation import terms as t

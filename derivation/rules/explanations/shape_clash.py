@@ -1,6 +1,7 @@
 """No plausible reading makes the shapes fit, as in `X X` for an n×d matrix X."""
 
 from derivation.meaning.faults import Mismatch
+from derivation.rules.arrays import shows_arrays
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 from derivation.syntax.latex import syntax as s
@@ -23,6 +24,7 @@ def explain(failure: Failure) -> Explanation:
         "it is a definition or an assumption": not failure.is_claim,
         "the link before it passed": link.left_is_sound,
         "the clash is inside one side": len(culprits) > 1 and any(_holds(side, culprits) for side in sides),
+        "nothing in it is written or declared as an array": not (link.has_new_symbols or shows_arrays(link, scope)),
         "two named sizes clash": fault.rigid,
         "the clashing symbols were declared nearby": any(not scope.is_stale(place) for place in places),
         "one was declared in the same formula": any(place.span == scope.place.span for place in places),

@@ -23,8 +23,15 @@ def explain(failure: Failure) -> Explanation | None:
     return next((_weighed(each, repair) for each in hopeful if (repair := _repair(each))), None)
 
 
+def leans_on_the_notes(typo: Explanation) -> bool:
+    """Whether the mended step needs more than algebra and the one equation that it rearranges."""
+    return not (typo.evidence["the edit makes it an identity"] or typo.evidence["it rearranges an earlier equation"])
+
+
 def _repair(failure: Failure) -> hints.Repair | None:
     known = {**failure.grounds, "it gives an unknown a number": bool(failure.left) != bool(failure.right)}
+    if failure.source is None:
+        known["it rearranges an earlier equation"] = False
     if t.holds_any(failure.claim.goal, t.Named):
         known["the edit makes it an identity"] = False
     if not failure.could_matter(Rule.TYPO, known):
@@ -43,10 +50,14 @@ def _signs_of(change: hints.Change) -> Evidence:
 
 
 def _weighed(failure: Failure, repair: hints.Repair) -> Explanation:
+    is_identity = not (repair.claim.facts or t.holds_any(repair.claim.goal, t.Named))
+    is_about_zero = repair.edit is not None and "0" in (repair.edit.old, repair.edit.new)
     evidence = {
         **failure.grounds,
         **_signs_of(repair),
-        "the edit makes it an identity": not (repair.claim.facts or t.holds_any(repair.claim.goal, t.Named)),
+        "the edit makes it an identity": is_identity,
+        "it rearranges an earlier equation": failure.source and not is_identity,
+        "the edit makes or removes a zero among unknowns": is_about_zero and bool(failure.left | failure.right),
         "it gives an unknown a number": bool(failure.left) != bool(failure.right),
     }
     return Explanation(Rule.TYPO, evidence=evidence, repair=repair)

@@ -27,7 +27,8 @@ def _summed_away(name: s.Node, other: s.Node, written: Written) -> Iterator[Susp
     indices = [use for use in written.uses_in(other) if use.place is not Place.LIMIT] if own else []
     free = {use.letter for use in indices if use.is_free}
     free |= {use.letter for use in written.uses_in(other) if use.place is Place.LIMIT and use.is_free}
-    for use in indices:
+    is_label = not own <= {use.letter for use in indices}  # as the "in" of E_{in} is
+    for use in () if is_label else indices:
         if use.letter in own - free and use.binder and (index := index_of(use.binder)):
             message = f"{unparse(name)} has the index {use.letter}, but the other side sums over {use.letter}"
             yield Suspicion(index, message)

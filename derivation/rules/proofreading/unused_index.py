@@ -23,10 +23,16 @@ def unused_indices(written: Written, _: Notes) -> Iterator[Suspicion]:
 
 def _bound_twice(product: s.Juxtaposition) -> Iterator[Suspicion]:
     for outer, inner in pairwise(product.items):
-        if (index := index_of(inner)) and index == index_of(outer):
+        if (index := index_of(inner)) and index == index_of(outer) and not _relates_two(inner):
             yield Suspicion(
                 inner, f"two {_NOUNS[operator_of(inner) or '']}s in a row run over the same index {index.letter}"
             )
+
+
+def _relates_two(head: s.Node) -> bool:
+    r"""The inner sum of `\sum_i \sum_{i \neq j}` runs over j."""
+    under = getattr(head, "sub", None)
+    return isinstance(under, s.Relation) and getattr(head, "sup", None) is None and under.signs != ("in",)
 
 
 def _never_used(statement: s.Statement, written: Written) -> Iterator[Suspicion]:

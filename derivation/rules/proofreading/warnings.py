@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from derivation.results import Caution, Edit, Mark
 from derivation.rules.catalogue import Rule
@@ -19,6 +20,7 @@ from derivation.rules.proofreading.wrong_limit import wrong_limits
 from derivation.rules.proofreading.wrong_variable import wrong_variables
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
+from derivation.syntax.notes.document import Source
 
 RULES: Mapping[Rule, Callable[[Written, Notes], Iterator[Suspicion]]] = {
     Rule.UNUSED_INDEX: unused_indices,
@@ -32,6 +34,7 @@ RULES: Mapping[Rule, Callable[[Written, Notes], Iterator[Suspicion]]] = {
     Rule.MISSING_ARG: missing_args,
     Rule.MISQUOTED_FORMULA: misquoted_formulas,
 }
+_HABIT = 4  # places
 _ONE_TOKEN = re.compile(r"\w|\\[A-Za-z]+")
 
 
@@ -44,6 +47,19 @@ def proofread(written: Written, notes: Notes, remarked: Sequence[s.Span] = ()) -
                 warning = _warning(rule, each, written)
                 found.setdefault(warning.line, warning)
     return list(found.values())
+
+
+def without_repeats(warnings: Sequence[tuple[Source, Caution]]) -> list[tuple[Source, Caution]]:
+    """A warning that recurs often is about a habit of the author's, and is given at the first place alone."""
+    alike: dict[tuple[str, str], list[tuple[Source, Caution]]] = {}
+    for source, each in warnings:
+        alike.setdefault((each.rule, each.message), []).append((source, each))
+    kept = []
+    for found in alike.values():
+        (source, first), *others = found
+        told = replace(first, message=f"{first.message}; likewise in {len(others)} more places")
+        kept += [(source, told)] if len(found) >= _HABIT else found
+    return kept
 
 
 def _warning(rule: Rule, suspicion: Suspicion, written: Written) -> Caution:

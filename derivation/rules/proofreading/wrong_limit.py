@@ -19,12 +19,12 @@ def wrong_limits(written: Written, notes: Notes) -> Iterator[Suspicion]:
             yield Suspicion(node.sup, f"{unparse(node.sup)} is both the index and its last value")
         if isinstance(node, s.Juxtaposition):
             for weight, head, after in zip(node.items, node.items[1:], node.items[2:], strict=False):
-                yield from _of_a_mean(weight, head, after, written)
+                yield from _of_a_mean(weight, head, after, written, notes)
     yield from _in_the_other_case(written, notes)
 
 
-def _of_a_mean(weight: s.Node, head: s.Node, after: s.Node, written: Written) -> Iterator[Suspicion]:
-    """A double sum may run over groups, and be divided by the number of their members."""
+def _of_a_mean(weight: s.Node, head: s.Node, after: s.Node, written: Written, notes: Notes) -> Iterator[Suspicion]:
+    """A double sum may be divided by the number of members of its groups, and a weighted one by its total weight."""
     sizes = _SAMPLE_SIZES if is_sum(after) else _COUNTS
     if not (isinstance(weight, s.Fraction) and isinstance(head, s.Script) and head.sup and is_sum(head)):
         return
@@ -34,7 +34,9 @@ def _of_a_mean(weight: s.Node, head: s.Node, after: s.Node, written: Written) ->
         return
     uses = written.letters.get(counts[0], [])
     has_one_role = all(use.place is Place.OPERAND for use in uses) or len(written.letters[last or ""]) == 1
-    if has_one_role and not any(use.place is Place.SUBSCRIPT for use in uses):
+    equations = (each for other in notes.around(written, _NEARBY, 0) if other.has_sums for each in other.equations)
+    is_total = any(letter_of(each.sides[0]) == counts[0] for each in equations)
+    if has_one_role and not (is_total or any(use.place is Place.SUBSCRIPT for use in uses)):
         message = f"the sum has {last} terms, but it is divided by {unparse(weight.denominator)}"
         yield Suspicion(head.sup, message, s.Symbol(counts[0]))
 

@@ -303,7 +303,8 @@ def _may_break(node: t.Node) -> Term | None:
         case t.Add() | t.Neg() | t.Mul() | t.Transpose() | t.Opaque() | t.Apply("exp" | "sin" | "cos"):
             return None
         case t.Power(base, exponent):
-            return None if isinstance(exponent, t.Constant) and exponent.value in sympy.S.Naturals else base
+            is_whole = isinstance(exponent, t.Constant) and exponent.value.is_integer and exponent.value.is_positive
+            return None if is_whole else base
         case t.Div(_, denominator):
             return denominator
     return node if isinstance(node, Term) else None

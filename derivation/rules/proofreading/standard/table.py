@@ -83,6 +83,7 @@ _CHOICES = {
 }
 TERM, FACTOR, POWER = Change.TERM, Change.FACTOR, Change.POWER
 
+_BETA_KERNEL = ("z^{a - 1} (1 - z)^{b - 1}",)
 _DROPPED = (TERM, FACTOR, Change.FUNCTION)
 
 _PARAMETER = r"(?:hat)?(?:theta|Theta|[wWxb]|beta|phi)(?:[_^'][^(]*|\^\(.*\)|_\w\^\(.*\))?$"
@@ -235,8 +236,8 @@ TERMS = (
 # These are known by their build, wherever they stand. Their words are a pattern for the source of the whole formula.
 PARTS = (
     _row("a Bernoulli log-likelihood", r"(?:log|ln)\W*(?:left|[bB]ig+l?)?\W*1\s*-", "", r"y \log z + (1 - y) \log(1 - z)", r"-y \log z - (1 - y) \log(1 - z)", allows=_DROPPED),
-    _row("a Bernoulli probability", r"\^\s*\{\W*1\s*[-+]", "", "z^{y} (1 - z)^{1 - y}", allows=_DROPPED),
-    _row("a binomial probability", r"\^\s*\{\W*[nNm]\s*[-+]\s*[kxyij]", "", "p^{y} (1 - p)^{n - y}", allows=_DROPPED),
+    _row("a Bernoulli probability", r"\^\s*\{\W*1\s*[-+]", "", "z^{y} (1 - z)^{1 - y}", others=_BETA_KERNEL, allows=_DROPPED),
+    _row("a binomial probability", r"\^\s*\{\W*[nNm]\s*[-+]\s*[kxyij]", "", "p^{y} (1 - p)^{n - y}", others=_BETA_KERNEL, allows=_DROPPED),
     _row("a Poisson probability", "(?<!\\\\)!", "", r"\frac{z^{y} e^{-z}}{y!}", others=(r"\frac{z^{y} e^{z}}{y!}",), allows=_DROPPED),
     _row("a Gaussian density", r"2\W*pi|2 ?π", "", r"\frac{1}{\sqrt{2 \pi} \sigma} \exp(-\frac{(x - y)^2}{2 \sigma^2})", r"\frac{1}{\sqrt{2 \pi}} \exp(-\frac{x^2}{2})", others=(r"\frac{1}{\sqrt{2 \pi}} \exp(-\frac{x}{2})", r"\sqrt{2 \pi} \exp(\frac{x^2}{2})", r"\frac{1}{\sqrt{2 \pi} \sigma} \exp(-\frac{(x + y)^2}{2 \sigma^2})"), allows=_DROPPED),
     _row("the objective of a GAN", r"D.{0,25}\(\W*G", "", r"E[\log D] + E[\log(1 - D_0)]", r"\log D + \log(1 - D_0)", others=(r"E[\log D] - E[\log(1 - D_0)]", r"-E[\log D] - E[\log(1 - D_0)]", r"-\log D - \log(1 - D_0)"), allows=_DROPPED[:2]),
