@@ -20,10 +20,11 @@ def source_of(link: Link, scope: Scope) -> Definition | Assumption | None:
     own = _stems(scope, link.left.node, link.right.node)
     if link.statement.sign != "=" or len(own) < _FEWEST_SYMBOLS:
         return None
-    definitions = (each for family in scope.definitions.values() for each in family[:1])
+    equations: list[Definition | Assumption] = [each for family in scope.definitions.values() for each in family[:1]]
+    equations += stipulations.equations(scope)
     found = [
         each
-        for each in (*definitions, *stipulations.equations(scope))
+        for each in equations
         if (each.place.section == scope.place.section or scope.place.paragraph - each.place.paragraph <= _NEAR)
         and (sides := _sides(each))
         and sides[0] != link.left.node

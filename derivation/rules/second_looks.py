@@ -9,6 +9,7 @@ from derivation.meaning.derivatives import RIVAL_LAYOUT, leibniz
 from derivation.meaning.faults import Mismatch
 from derivation.meaning.names import Name, items_of
 from derivation.meaning.readings import Goal
+from derivation.meaning.reasons import Gravity
 from derivation.meaning.scope import Assumption, Attribution, Scope, Statement
 from derivation.results import Verdict
 from derivation.rules import rearrangement
@@ -184,7 +185,10 @@ def _needs_a_convention(record: Record) -> bool:
     """Not if it may be about numbers. Books of either convention write a chain rule with the outermost factor first."""
     factors = [item for node in s.children(record.link.right.node) for item in items_of(node)]
     is_chain_rule = len(factors) > 1 and all(map(leibniz, factors))
-    return not is_chain_rule and (record.link.has_new_symbols or shows_arrays(record.link, record.before))
+    reading = record.decision.outcome and record.decision.outcome.reading
+    is_understood = not (reading and any(each.gravity is Gravity.GRAVE for each in reading.doubts))
+    is_of_arrays = shows_arrays(record.link, record.before) or (record.link.has_new_symbols and is_understood)
+    return is_of_arrays and not is_chain_rule
 
 
 def _rivals(record: Record) -> tuple[str, ...]:

@@ -34,9 +34,9 @@ def _of_a_mean(weight: s.Node, head: s.Node, after: s.Node, written: Written, no
         return
     uses = written.letters.get(counts[0], [])
     has_one_role = all(use.place is Place.OPERAND for use in uses) or len(written.letters[last or ""]) == 1
-    equations = (each for other in notes.around(written, _NEARBY, 0) if other.has_sums for each in other.equations)
-    is_total = any(letter_of(each.sides[0]) == counts[0] for each in equations)
-    if has_one_role and not (is_total or any(use.place is Place.SUBSCRIPT for use in uses)):
+    equations = (each for other in notes.formulas.values() if other.has_sums for each in other.equations)
+    is_count = has_one_role and not any(use.place is Place.SUBSCRIPT for use in uses)
+    if is_count and not any(letter_of(each.sides[0]) == counts[0] for each in equations):
         message = f"the sum has {last} terms, but it is divided by {unparse(weight.denominator)}"
         yield Suspicion(head.sup, message, s.Symbol(counts[0]))
 
