@@ -176,7 +176,8 @@ class Failure:
         if not is_given or self.link.statement.sign not in _EQUAL or self.link.is_stipulated or self.definition:
             return False
         said = (each for each in self.scope.assumptions if any(each.text == fact.text for fact in self.claim.facts))
-        if not all(self.scope.is_in_view(each.place) for each in (*self.reading.definitions, *said)):
+        places = [each.place for each in self.reading.definitions] + [each.place for each in said]
+        if not all(map(self.scope.is_in_view, places)):
             return False
         parameters = self.left.union(*(unknowns(each) for each in laws if unknowns(each.args[0]) <= random)) - random
         written = {name.latex for name in self.scope.survey.names(self.link.left.node)} & parameters

@@ -21,6 +21,10 @@ def explain(failure: Failure) -> Explanation | None:
         "the name was defined some paragraphs back": failure.is_defined_far_back,
         "the name is that of an estimate or an optimum": head and head.name != head.name.unmarked,
         "it stands alone": link.is_alone,
+        "words lead on from the old definition, and none calls this a consequence": link.is_alone
+        and link.role is None
+        and failure.has_moved_on
+        and earlier.paragraph >= here.paragraph - 1,
         "the right side is a number": is_numeral(link.right.node),
         "the right side has no unknown": not failure.right,
         "an unknown stands on one side only": failure.unrelated,
