@@ -14,7 +14,7 @@ from derivation.judges.crosscheck.cases import Case
 from derivation.judges.crosscheck.evaluate import environment_at
 from derivation.judges.crosscheck.groups import linked
 from derivation.judges.crosscheck.integers import Integers, symbols_in
-from derivation.judges.crosscheck.limits import POINT_WORK, SOLVER_WORK, Meter, OutOfWork
+from derivation.judges.crosscheck.limits import POINT_WORK, SOLVER_WORK, Meter, OutOfWork, TooHeavy
 from derivation.judges.crosscheck.points import Key, Point
 from derivation.judges.crosscheck.probability_space import random_setting
 from derivation.judges.crosscheck.solving import System
@@ -55,7 +55,7 @@ def _groups(facts: tuple[Proposition, ...]) -> list[Group]:
 @lru_cache(maxsize=2048)
 def _system(group: Group, sizes: tuple[int, ...]) -> System:
     blank = Point(dict(zip(group.symbols, sizes, strict=True)), Draw(0, TYPICAL))
-    env = environment_at(blank, precise, Meter(POINT_WORK))
+    env = environment_at(blank, precise, Meter(POINT_WORK, TooHeavy))
     return System([atom for fact in group.facts for atom in ground(fact, env)], blank)
 
 
@@ -66,7 +66,7 @@ class _Solution:
         self.system, self.draw = system, draw
         self.values: dict[Key, Array] | None = None
         self.work, self.is_finished = 0.0, False
-        self.refusal: tuple[str, ...] = ()
+        self.refusal: tuple[type[LimitExceeded], tuple[str, ...]] | None = None  # with no frames to keep alive
 
     def within(self, meter: Meter, patience: float) -> dict[Key, Array]:
         allowance = min(patience, meter.allowance - meter.spent)
@@ -75,13 +75,13 @@ class _Solution:
             try:
                 self.values = self.system.solve(self.draw, own)
             except LimitExceeded as limit:
-                self.refusal = limit.args if own.spent <= allowance else ()
+                self.refusal = (type(limit), limit.args) if own.spent <= allowance else None
             self.work, self.is_finished = own.spent, own.spent <= allowance
         meter.spend(self.work if self.work <= allowance else allowance + 1)
         if self.work > allowance:
             raise OutOfWork("the numeric judge's limit on the work to meet the assumptions")
         if self.refusal:
-            raise LimitExceeded(*self.refusal)
+            raise self.refusal[0](*self.refusal[1])
         if self.values is None:
             raise Unmet
         return self.values
@@ -100,7 +100,7 @@ class Drawn:
 @lru_cache(maxsize=256)
 def _random_system(case: Case, sizes: tuple[int, ...], draw: Draw) -> tuple[System, float]:
     """The facts about random variables, on a space that suits the whole case, and the work of making it."""
-    integers, meter = dict(zip(case.symbols, sizes, strict=True)), Meter(POINT_WORK)
+    integers, meter = dict(zip(case.symbols, sizes, strict=True)), Meter(POINT_WORK, TooHeavy)
     facts = [fact for group in _groups(case.facts) if group.is_random for fact in group.facts]
     space, atoms = random_setting(case, facts, integers, draw, meter)
     return System(atoms, Point(integers, Draw(0, TYPICAL), space=space)), meter.spent

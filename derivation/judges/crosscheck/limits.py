@@ -57,18 +57,22 @@ class OutOfWork(LimitExceeded):
     """The work ran out, which says less about a claim than any other obstacle."""
 
 
+class TooHeavy(LimitExceeded):
+    """The facts could not even be set up at these sizes. That work is charged to no check, since many share it."""
+
+
 class Meter:
     """Counts work against an allowance."""
 
-    __slots__ = ("allowance", "spent")
+    __slots__ = ("allowance", "error", "spent")
 
-    def __init__(self, allowance: float) -> None:
-        self.allowance, self.spent = allowance, 0.0
+    def __init__(self, allowance: float, error: type[LimitExceeded] = OutOfWork) -> None:
+        self.allowance, self.error, self.spent = allowance, error, 0.0
 
     def spend(self, work: float) -> None:
         self.spent += work
         if self.spent > self.allowance:
-            raise OutOfWork("the numeric judge's limit on the work for one step")
+            raise self.error("the numeric judge's limit on the work for one step")
 
 
 def at_most(count: int, limit: int, what: str) -> int:

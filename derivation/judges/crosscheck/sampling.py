@@ -27,6 +27,7 @@ from derivation.judges.crosscheck.limits import (
     SOLVER_WORK,
     Meter,
     OutOfWork,
+    TooHeavy,
 )
 from derivation.judges.crosscheck.outcomes import Agreement, Undecided
 from derivation.judges.crosscheck.plans import keys_in
@@ -94,9 +95,10 @@ class Sampler:
             yield case.in_domain, draw._replace(positive_functions=True)
 
     def _note(self, obstacle: Exception, sizes: Integers, style: Style, work: float) -> None:
+        is_heavy = type(obstacle) is TooHeavy
         if not style.extreme:
-            self.obstacles.setdefault(type(obstacle), obstacle)
-        if style is TYPICAL and isinstance(obstacle, LimitExceeded) and work > SOLVER_WORK:
+            self.obstacles.setdefault(LimitExceeded if is_heavy else type(obstacle), obstacle)
+        if style is TYPICAL and (is_heavy or (isinstance(obstacle, LimitExceeded) and work > SOLVER_WORK)):
             self.too_heavy = min(self.too_heavy, sum(sizes.values()))
 
     def _try(

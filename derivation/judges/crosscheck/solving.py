@@ -17,7 +17,7 @@ from derivation.judges.crosscheck.atoms import VANISHING, Atom
 from derivation.judges.crosscheck.contradictions import are_contradictory
 from derivation.judges.crosscheck.environment import Environment
 from derivation.judges.crosscheck.evaluate import environment_at
-from derivation.judges.crosscheck.limits import FIXED_SIZE_WORK, MAX_UNKNOWNS, POINT_WORK, Meter, at_most
+from derivation.judges.crosscheck.limits import FIXED_SIZE_WORK, MAX_UNKNOWNS, POINT_WORK, Meter, TooHeavy, at_most
 from derivation.judges.crosscheck.plans import Equation, Plan, Stage
 from derivation.judges.crosscheck.points import Key, Layout, Point
 from derivation.judges.crosscheck.structure import recognise
@@ -40,7 +40,7 @@ class System:
 
     def __init__(self, atoms: Sequence[Atom], blank: Point) -> None:
         self.blank = blank
-        self.preparation = Meter(POINT_WORK if blank.sizes else FIXED_SIZE_WORK)
+        self.preparation = Meter(POINT_WORK if blank.sizes else FIXED_SIZE_WORK, TooHeavy)
         self.structure = recognise(atoms, environment_at(blank, precise, self.preparation))
         self.atoms = sorted(atoms, key=self.structure.built_in.__contains__)  # the likeliest to fail come first
         self.rigid = self.structure.rigid
