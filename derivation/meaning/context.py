@@ -225,18 +225,19 @@ class Reader:
             is_literal = [getattr(self.sizes.find(size), "is_Integer", False) for size in (first, second)]
             if rigid and is_literal[0] != is_literal[1] and not self.progress.strict:
                 raise Unreadable("a size that has a name is given a value here, as in an example")
-            fault = self.mismatch(complaint, *culprits, rigid=rigid, doubtful=doubtful)
-            if rigid and not all(isinstance(self.sizes.find(size), sympy.Symbol) for size in (first, second)):
-                fault.is_near = not is_literal[0]
-            raise fault
+            are_letters = all(isinstance(self.sizes.find(size), sympy.Symbol) for size in (first, second))
+            near = rigid and not (are_letters or is_literal[0])
+            raise self.mismatch(complaint, *culprits, rigid=rigid, doubtful=doubtful, near=near)
 
-    def mismatch(self, complaint: str, *culprits: Draft, rigid: bool = False, doubtful: bool = False) -> Mismatch:
+    def mismatch(
+        self, complaint: str, *culprits: Draft, rigid: bool = False, doubtful: bool = False, near: bool = False
+    ) -> Mismatch:
         mark = self.sizes.mark()
         shapes = [self._describe(culprit) for culprit in culprits]
         self.sizes.undo(mark)
         nodes = [culprit.node for culprit in culprits]
         fault = Mismatch(complaint.format(*shapes), tuple(zip(nodes, shapes, strict=True)), rigid)
-        fault.is_doubtful = doubtful
+        fault.is_doubtful, fault.is_near = doubtful, near
         return fault
 
     def _describe(self, draft: Draft) -> str:

@@ -1,7 +1,6 @@
 """Which definition of a name is in force, and its body written out."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 
 from derivation import terms as t
 from derivation.errors import LimitExceeded
@@ -164,25 +163,22 @@ def expand(
         {} if _is_observed(reader, definition) else {**reader.arguments, **(arguments or {})},
         reader.expanding | {definition},
     )
-    with blaming(reader, definition, and_all_else=bool(arguments)):  # the reading of an argument may be to blame
+    try:
         body = inner.read_once(definition)
+    except Misreading as fault:
+        blame(reader, fault, definition, and_all_else=bool(arguments))  # the reading of an argument may be to blame
+        raise
     shown = tuple((arguments or {}).values())
 
     label = definition.name.latex
     return Draft(body.rows, body.cols, lambda: t.Named(label, body.term, indices, [each.term for each in shown]))
 
 
-@contextmanager
-def blaming(reader: Reader, definition: Definition, *, and_all_else: bool = False) -> Iterator[None]:
-    """Makes the definition a suspect for any fault within."""
-    log = reader.progress.chooser.log
-    try:
-        yield
-    except Misreading as fault:
-        others = [each for each in log if each.topic != "definition"]
-        own = [each for each in log if each == Question("definition", definition.name)]
-        fault.suspects = (*(fault.suspects or ()), *(others if and_all_else or fault.suspects is None else ()), *own)
-        raise
+def blame(reader: Reader, fault: Misreading, definition: Definition, *, and_all_else: bool = False) -> None:
+    """Makes the definition a suspect for the fault."""
+    log, own_question = reader.progress.chooser.log, Question("definition", definition.name)
+    others = [each for each in log if each.topic != "definition"] if and_all_else or fault.suspects is None else []
+    fault.suspects = (*(fault.suspects or ()), *others, *[own_question] * (own_question in log))
 
 
 def _is_global(reader: Reader, definition: Definition, letter: str) -> bool:

@@ -6,9 +6,10 @@ from derivation import terms as t
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.constants import well_known
 from derivation.meaning.context import Draft, Reader, constant
-from derivation.meaning.definitions import blaming, definition_of, expand
+from derivation.meaning.definitions import blame, definition_of, expand
 from derivation.meaning.derivatives import derivative
 from derivation.meaning.entries import Indices
+from derivation.meaning.faults import Misreading
 from derivation.meaning.indices import extent, runs_over, symbol_for
 from derivation.meaning.kinds import declared, shape_of
 from derivation.meaning.names import UPPER_INDEX, Name, letter_of, letters_in
@@ -53,8 +54,11 @@ def meaning(reader: Reader, name: Name, indices: Indices = ()) -> Draft:
         return constant(sympy.pi)
     if found := definition_of(reader, name, indices):
         value = expand(reader, found, indices)
-        with blaming(reader, found):
+        try:
             return declared(reader, name, indices, value)
+        except Misreading as fault:
+            blame(reader, fault, found)
+            raise
     if slope := _slope(reader, name, indices):
         return slope
     if special := well_known(reader, name, indices):

@@ -2,7 +2,7 @@
 
 from tests.accuracy.documents import Address, fetched, table
 
-LONG_CHAPTERS = ("gov7", "pk3", "pp2", "pp4")  # those that have been the slowest
+LONG_CHAPTERS = ("pk3", "pp2", "pp3", "pp4")  # those that have been the slowest
 BOOK_BYTES = 800_000
 
 

@@ -96,6 +96,7 @@ class Sampler:
 
     def _note(self, obstacle: Exception, sizes: Integers, style: Style, work: float) -> None:
         is_heavy = type(obstacle) is TooHeavy
+        obstacle.__traceback__ = obstacle.__context__ = None  # their frames hold all that led here
         if not style.extreme:
             self.obstacles.setdefault(LimitExceeded if is_heavy else type(obstacle), obstacle)
         if style is TYPICAL and (is_heavy or (isinstance(obstacle, LimitExceeded) and work > SOLVER_WORK)):
