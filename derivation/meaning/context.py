@@ -8,7 +8,7 @@ import sympy
 from derivation.errors import LimitExceeded
 from derivation.meaning import customs
 from derivation.meaning.choices import Chooser, Question
-from derivation.meaning.faults import Mismatch, Misreading, Unreadable
+from derivation.meaning.faults import SCALAR, Mismatch, Misreading, Unreadable
 from derivation.meaning.limits import MOST_NODES
 from derivation.meaning.names import Name
 from derivation.meaning.probability.state import Gathered
@@ -242,5 +242,5 @@ class Reader:
 
     def _describe(self, draft: Draft) -> str:
         if self.is_scalar(draft):
-            return "a scalar"
+            return SCALAR
         return str(Shape(self.sizes.value(draft.rows), self.sizes.value(draft.cols)))

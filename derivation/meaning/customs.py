@@ -126,7 +126,7 @@ EIGENVALUES = _row("D Lambda", "The middle factor of an eigendecomposition")
 SINGULAR_FACTORS = _row("U Sigma V", "In this order, a singular value decomposition, even where none is named")
 
 # What spares a step that fails, and passes none
-SYMMETRIC = _row("Lambda Sigma", "A step that needs it symmetric is spared")
+SYMMETRIC = _row("Lambda Omega Sigma", "A step that needs it symmetric is spared")
 DIAGONAL = _row("Lambda", "A step that needs it diagonal is spared")
 POSITIVE = _row("alpha beta lambda sigma tau", "A step between optimisation problems that needs it positive is spared")
 INDEPENDENT_NOISE = _row("epsilon varepsilon", "A step that needs it independent and of mean zero is spared")

@@ -4,6 +4,8 @@ from derivation.errors import DerivationError
 from derivation.meaning.choices import Question
 from derivation.syntax.latex.syntax import NOWHERE, Node, Span
 
+SCALAR = "a scalar"  # the shape of a number, in words
+
 
 class Misreading(DerivationError):
     """`suspects` are the questions whose other answers might avoid the failure."""

@@ -30,7 +30,8 @@ something said in words. So each rule that could explain a failure gives its evi
 | Less | None. The step is *set aside*, and the last line counts it. | The same |
 
 Where four earlier steps are unread, the notes probably have a setting that was missed. From there on no symbol counts
-as new, and a typo whose repair leans on the notes needs a margin of {weights.LATE_FINDING:g} to be a finding.
+as new; a short slip, or a typo whose repair leans on the notes, needs a margin of {weights.LATE_FINDING:g} to be a
+finding; and a number that is added to an array, or a lone step in another convention, earns only a warning.
 
 The judges confirm the failure behind each remark, and pass each edit that is offered. What is remarked on is not
 assumed afterwards. In `prove`, and after the directive `claim`, nothing is weighed: any failure is a finding.

@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from math import inf
 
-from derivation.meaning.reasons import Gravity
-from derivation.rules import forms, weights
-from derivation.rules.catalogue import Rule
-from derivation.rules.explanations import IF_FALSE, IF_ILL_SHAPED, assertion, typo
+from derivation.rules import weights
+from derivation.rules.explanations import IF_FALSE, IF_ILL_SHAPED, assertion
 from derivation.rules.failure import Evidence, Explanation, Failure
 from derivation.rules.outcomes import Result
+from derivation.rules.thresholds import least_for_a_finding
 
 
 class Level(IntEnum):
@@ -50,28 +49,8 @@ def rule_on(failure: Failure) -> Ruling:
     margin = _best_score(accusations) + weights.of_assertion(signs) - _best_score(excuses)
     cured = [each for each in accusations if each.repair] or accusations
     accusation = max(cured, key=_score, default=None)
-    level = Level(sum(margin >= each for each in (least, _least_for_a_finding(accusation, failure))))
-    is_unknown = failure.doubts(Gravity.GRAVE) and not (accusation and _is_beside_the_unknown(accusation, failure))
-    if is_unknown or (is_false and failure.is_offhand_value):
-        level = min(level, Level.WARNING)
+    level = Level(sum(margin >= each for each in (least, least_for_a_finding(accusation, failure))))
     return Ruling(level, max(excuses, key=_score), accusation, signs, (*accusations, *excuses))
-
-
-def _least_for_a_finding(accusation: Explanation | None, failure: Failure) -> float:
-    leans = accusation and accusation.rule is Rule.TYPO and typo.leans_on_the_notes(accusation)
-    return weights.LATE_FINDING if leans and failure.link.follows_many_undecided else weights.FINDING
-
-
-def _is_beside_the_unknown(accusation: Explanation, failure: Failure) -> bool:
-    """Whether it is a typo in a long step that holds once it is mended, whatever values the same unknown terms have.
-
-    Those terms are then mere symbols, as f(x) is in `2 (f(x) + a) = 2 f(x) + 3 a`.
-    """
-    repair, is_long = accusation.repair, all(failure.length.values())
-    if not (accusation.rule is Rule.TYPO and repair and is_long):
-        return False
-    unknown = forms.unknown_terms(failure.claim.goal)
-    return bool(unknown) and unknown == forms.unknown_terms(repair.claim.goal)
 
 
 def _score(explanation: Explanation) -> float:

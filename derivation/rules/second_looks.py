@@ -155,7 +155,11 @@ def with_conventions(records: Sequence[Record]) -> list[Record]:
                 directive="layout rows" if lone[0] == RIVAL_LAYOUT else None,
                 reading=record.decision.step.reading,
             )
-            record = replace(record, decision=replace(record.decision, step=step))
+            if record.link.follows_many_undecided:
+                decision = replace(record.decision, warning=record.link.warning(Rule.CONVENTION, step.reason))
+            else:
+                decision = replace(record.decision, step=step)
+            record = replace(record, decision=decision)
         reviewed.append(record)
     return reviewed
 

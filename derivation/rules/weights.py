@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from derivation.rules.catalogue import Rule
 
 FINDING = 2.0  # the least margin of a finding
-LATE_FINDING = 3.5  # of a typo that leans on the notes before it, where many of their steps are unread
+LATE_FINDING = 3.5  # of a repair that leans on the notes before it, where many of their steps are unread
 WARNING = 1.5
 EARLY_WARNING = 0.5  # where the symbols are all new, so that little can have been said of them and not read
 BASE = "always"
@@ -26,6 +26,7 @@ ASSERTION = {
     "words say that it makes a known derivative zero": 6.0,
     "it solves a recent definition for one of its symbols": 4.0,
     "it is an inequality": -1.0,
+    "it stands alone, and its sides differ in one sign only": -12.0,
     "it has no unknown": 1.0,
     "its numbers are all given in this passage": 2.0,
     "its sides have the same unknowns": 1.5,
@@ -97,6 +98,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "the link before it passed": 1.0,
         "the clash is inside one side": 2.5,
         "nothing in it is written or declared as an array": -3.0,
+        "it adds a number to an array": 0.0,
         "two named sizes clash": 0.0,
         "the clashing symbols were declared nearby": 1.5,
         "one was declared in the same formula": 2.5,

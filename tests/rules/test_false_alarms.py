@@ -98,6 +98,10 @@ UNREAD = "".join(f"$$\\mystery{{{n}}} + 1 = \\enigma + 2$$\n\n" for n in range(4
         r"$$\operatorname{sign}(u) = \begin{cases} 1 & u \ge 0 \\ -1 & u < 0 \end{cases}$$",
         r"$$\sum_i (a_i R_i - b_i R_i) = \sum_i (a_i R_i(1) - b_i R_i(0))$$",
         r"Let $I_j$ be an indicator. $$E(S) = 7 E(I_1) = 7 (\frac{6}{7})^n$$",
+        r"The diagonals are equal: $$\|\mathbf{p} + \mathbf{q}\| = \|\mathbf{p} - \mathbf{q}\|$$",
+        r"$$g = \int_0^{1 - u^2} 3 \, dv = 3 (1 - u^2) \quad -1 \le u \le 1$$",
+        UNREAD + r"$$g = \int_0^\infty u e^{-u (v + 1)} dv = e^{-u}$$",
+        UNREAD + r"Let $G \in \mathbb{R}^{d \times d}$ and $c \in \mathbb{R}$. $$H = G G^T + c$$",
         "$k > d$: too many\n\n$k < d$: too few",
         UNREAD + r"$$c = 2 (v^T y) (v^T y) = \frac{2 (v^T y)^2}{v^T v}$$",
         UNREAD + r"$$D = |\rho a - \rho b| = \rho |a - b|$$",
@@ -140,3 +144,9 @@ def test_an_integrand_may_have_a_power_that_holds_a_size():
 def test_a_rearrangement_that_mends_a_slip_is_no_second_finding():
     text = r"$$\frac{d}{du} (a u^2 + b u) = 3 a u + b = 0$$ Hence $$2 a u = -b$$"
     assert [step.verdict.is_finding for step in check(text).steps] == [True, False, False]
+
+
+@pytest.mark.parametrize(("sign", "passes"), [("-", True), ("+", False)])
+def test_an_i_under_a_conjugate_is_the_imaginary_unit(sign, passes):
+    for text in (rf"\overline{{u + v i}} = u {sign} v i", rf"u {sign} v i = \overline{{u + v i}}"):
+        assert check(f"$${text}$$").steps[-1].verdict.is_pass == passes

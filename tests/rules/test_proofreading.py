@@ -72,6 +72,7 @@ def test_a_slip_is_warned_of_and_its_correction_is_not(rule, marked, correction)
         r"\hat y_{ij} = \mu + a_i",
         r"v = 2 a + -1 b",
         r"x_{max} = \max_x x",
+        r"\sum_{n=1}^N k(x, x_n) = 1",
         r"E_{in} = \frac{1}{N} \sum_{n=1}^N e_n",
         r"s = \sum_{i=1}^n \sum_{i \neq j} a_i a_j",
         r"$$N = \sum_{i=1}^m r_i$$ $$c = \frac{1}{N} \sum_{i=1}^m r_i u_i$$",

@@ -47,18 +47,22 @@ def _is_complex(reader: Reader, node: s.Node) -> bool:
     )
 
 
-def _imaginary_unit(reader: Reader, letter: str) -> Draft | None:
+def _imaginary_unit(reader: Reader, letter: str, *, is_conjugated: bool = False) -> Draft | None:
     progress, name = reader.progress, Name(letter)
     if letter in reader.indices or letter in progress.free or reader.scope.is_bound(name) or name in reader.arguments:
         return None
     is_indexing = any(each.arity for each in progress.written) and letter in reader.scope.survey.indices
-    if not is_indexing and (progress.present & _WITH_THE_UNIT or _declared(reader.scope)):
+    if is_conjugated:
+        options = {"imaginary": NATURAL}
+    elif not is_indexing and (progress.present & _WITH_THE_UNIT or _declared(reader.scope)):
         options = {"imaginary": NATURAL, "real": STRAINED}
     elif progress.strict and not is_indexing:
         options = {"imaginary": NATURAL, "real": NATURAL}
     else:
         options = {"real": NATURAL, "imaginary": STRAINED if is_indexing else NATURAL}
     if reader.ask("imaginary unit", letter, options) == "real":
+        if is_conjugated:
+            raise Unreadable(f"{letter} is conjugated here, and a real number elsewhere in the step")
         return None
     reader.remark(f"{letter} is read as the imaginary unit")
     return constant(sympy.I)
@@ -80,6 +84,14 @@ def complex_symbol(reader: Reader, node: s.Node) -> Draft | None:
     named = reader.scope.survey.mention(node)
     if (named and reader.scope.is_bound(named.name)) or not _is_complex(reader, under):
         return None
+    return _conjugate(reader, under)
+
+
+def _conjugate(reader: Reader, under: s.Node) -> Draft:
+    """An i in what is conjugated is the imaginary unit. As a real number, it would leave the mark nothing to do."""
+    scope = reader.scope
+    if Name("i") in scope.closure(scope.survey.names(under)):
+        _imaginary_unit(reader, "i", is_conjugated=True)
     return operations.apply("conj", reader.read(under))
 
 
@@ -109,7 +121,7 @@ def conjugated(reader: Reader, node: s.Node) -> Draft | None:
         return None
     if (meant := reader.ask("complex mark", mark, options)) == "other":
         return None
-    value = operations.apply("conj", reader.read(under))
+    value = _conjugate(reader, under)
     if is_inverse:
         value = operations.mapped(t.Inverse, operations.square(reader, value, "inverse"))
     return operations.transposed(value) if meant == "adjoint" and not reader.is_scalar(value) else value

@@ -15,6 +15,7 @@ from derivation.rules.judging import Effort, judge_step
 from derivation.rules.sides import sides_of, unknowns
 from derivation.rules.stationarity import is_constrained, written_derivative
 from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Quality, Role
 
 _IMPLICIT = (t.Opaque, t.Activation, t.Density, t.Expectation, t.Covariance, t.Derivative, t.Optimum, t.UpToConstant)
@@ -40,6 +41,7 @@ def evidence(failure: Failure) -> Evidence:
         "words say that it makes a known derivative zero": solves,
         "it solves a recent definition for one of its symbols": _rearranges(failure),
         "it is an inequality": link.statement.sign not in ("=", "propto"),
+        "it stands alone, and its sides differ in one sign only": link.is_alone and _differ_in_a_sign(*sides),
         "it has no unknown": not has_unknowns and (is_numeric or not link.is_alone),
         "its numbers are all given in this passage": is_numeric
         and not (failure.has_moved_on or failure.rests_on_the_past),
@@ -64,6 +66,13 @@ def evidence(failure: Failure) -> Evidence:
         "its symbols are all new": link.has_new_symbols and not (failure.has_moved_on and _is_offhand(failure)),
         "a symbol of it stands in an undecided step": link.has_undecided_symbols and not (solves or rewrites),
     }
+
+
+def _differ_in_a_sign(left: s.Node, right: s.Node) -> bool:
+    """Nobody sets out to write X = X, so the likes of |u + v| = |u - v| is a condition."""
+    one, other = unparse(left), unparse(right)
+    changed = [{a, b} for a, b in zip(one, other, strict=False) if a != b]
+    return len(one) == len(other) and changed == [{"+", "-"}]
 
 
 def _is_law(failure: Failure) -> bool:

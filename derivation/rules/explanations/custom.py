@@ -1,7 +1,7 @@
 """The step seems to hold with what its letters say by custom: Σ symmetric, Λ diagonal, ε independent noise.
 
-So too if the numbers under its roots, between its bars or in an inequality are positive, or if sign(0) is the only
-trouble.
+So too if the numbers under its roots, between its bars, in an integral or in an inequality are positive, or if sign(0)
+is the only trouble.
 
 No step passes on such grounds, but none is accused for leaving them unsaid.
 """
@@ -67,7 +67,7 @@ def _suggested(claim: Claim, dependent: set[str]) -> Iterator[Fact]:
 def _positive(failure: Failure) -> Iterator[Fact]:
     """That those numbers are positive, unless they were introduced just now with no such word."""
     goal = failure.claim.goal
-    parts = [goal] if is_inequality(failure.claim) else _calls(goal, "sqrt", "abs")
+    parts = [goal] if is_inequality(failure.claim) else [*_calls(goal, "sqrt", "abs"), *_limits(goal)]
     for variable in (each for part in parts for each in t.variables(part) if not failure.link.has_new_symbols):
         if variable.shape == t.SCALAR and not variable.indices:
             yield Fact(t.Relation(">", variable, t.Constant(0)), f"{variable.name} is positive")
@@ -78,6 +78,10 @@ def _nonzero(claim: Claim) -> Iterator[Fact]:
     arguments = (t.children(each)[0] for each in _calls(claim.goal, "sign"))
     for variable in (each for each in arguments if isinstance(each, t.Var) and each.shape == t.SCALAR):
         yield Fact(t.Relation("!=", variable, t.Constant(0)), f"{variable.name} is not zero")
+
+
+def _limits(goal: t.Proposition) -> list[t.Node]:
+    return [each for each in t.subterms(goal) if isinstance(each, t.Integral | t.Series | t.Limit)]
 
 
 def _calls(goal: t.Proposition, *functions: str) -> list[t.Apply]:

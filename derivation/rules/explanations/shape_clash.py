@@ -1,6 +1,6 @@
 """No plausible reading makes the shapes fit, as in `X X` for an n×d matrix X."""
 
-from derivation.meaning.faults import Mismatch
+from derivation.meaning.faults import SCALAR, Mismatch
 from derivation.rules.arrays import shows_arrays
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
@@ -18,12 +18,14 @@ def explain(failure: Failure) -> Explanation:
     names = scope.closure(frozenset().union(*map(scope.survey.names, culprits)))
     places = [scope.declarations[name].place for name in names if name in scope.declarations]
     places += [scope.definitions[name][0].place for name in names if name in scope.definitions]
+    is_inside = len(culprits) > 1 and any(_holds(side, culprits) for side in sides)
     evidence = {
         "a small edit makes it pass": repair,
         "it is inline": not link.formula.display,
         "it is a definition or an assumption": not failure.is_claim,
         "the link before it passed": link.left_is_sound,
-        "the clash is inside one side": len(culprits) > 1 and any(_holds(side, culprits) for side in sides),
+        "the clash is inside one side": is_inside,
+        "it adds a number to an array": is_inside and any(shape == SCALAR for _, shape in fault.culprits),
         "nothing in it is written or declared as an array": not (link.has_new_symbols or shows_arrays(link, scope)),
         "two named sizes clash": fault.rigid,
         "the clashing symbols were declared nearby": any(not scope.is_stale(place) for place in places),

@@ -23,11 +23,6 @@ def explain(failure: Failure) -> Explanation | None:
     return next((_weighed(each, repair) for each in hopeful if (repair := _repair(each))), None)
 
 
-def leans_on_the_notes(typo: Explanation) -> bool:
-    """Whether the mended step needs more than algebra and the one equation that it rearranges."""
-    return not (typo.evidence["the edit makes it an identity"] or typo.evidence["it rearranges an earlier equation"])
-
-
 def _repair(failure: Failure) -> hints.Repair | None:
     known = {**failure.grounds, "it gives an unknown a number": bool(failure.left) != bool(failure.right)}
     if failure.source is None:

@@ -26,11 +26,18 @@ def _under_a_sum(equation: s.Statement, written: Written) -> Iterator[Suspicion]
         index = numbered.get(use.symbol)
         if not (index and index.owner and any(index.letter in letters_under(each) for each in use.sums)):
             continue
-        if use.letter in _NUMBERED and sum(map(_is_bare, written.letters[use.letter])) == 1:
+        is_alone = sum(map(_is_bare, written.letters[use.letter])) == 1
+        if use.letter in _NUMBERED and is_alone and not _are_compared(use.symbol, index.owner, written):
             message = (
                 f"{unparse(use.symbol)} has no index here, although it is {unparse(index.owner)} elsewhere in the sum"
             )
             yield Suspicion(use.symbol, message)
+
+
+def _are_compared(bare: s.Node, member: s.Node, written: Written) -> bool:
+    """Whether they stand side by side, as a new point and a known one do in k(x, x_i) and |x - x_i|."""
+    parts = (s.children(node) for node in written.nodes if isinstance(node, s.Fence | s.Sum | s.Sequence))
+    return any(bare in each and member in each for each in parts)
 
 
 def _is_bare(use: Use) -> bool:

@@ -99,7 +99,7 @@ class _Layout:
             elif atom.kind is Kind.TEXT and self._is_remark(row, at):
                 self._remark(atom, ends_row=all(item.kind is Kind.COLUMN for item in row[at + 1 : at + 4]))
             elif not (atom.kind is Kind.FENCE and self._aside(row, at)):
-                if atom.kind in OPERANDS and self._stands_apart(row, at):
+                if (atom.kind in OPERANDS or _starts_bounds(row, at)) and self._stands_apart(row, at):
                     self._end(Join.COMMA)
                 self._chain().sides[-1].append(atom)
 
@@ -373,6 +373,13 @@ def _is_range(atoms: Sequence[Atom]) -> bool:
     kinds = [atom.kind for atom in atoms]
     starts = kinds[:3] == [Kind.LETTER, Kind.RELATION, Kind.NUMBER] and atoms[1].text == "="
     return starts and Kind.DOTS in kinds and Kind.BAR not in kinds and Kind.SCRIPT not in kinds
+
+
+def _starts_bounds(row: list[Atom], at: int) -> bool:
+    """Whether a sign after a wide space is that of the first bound in `-1 < x < 1`."""
+    kinds = [atom.kind for atom in row[at : at + 5]]
+    is_wide = row[at].space >= spellings.WIDE_SPACE
+    return is_wide and kinds[:1] == [Kind.SIGN] and kinds[2:] == [Kind.RELATION, Kind.LETTER, Kind.RELATION]
 
 
 def _is_inside_a_side(chain: Chain, separator: Atom, rest: list[Atom]) -> bool:

@@ -1,0 +1,41 @@
+"""The margin that an accusation needs to be a finding. Some can only ever be warnings."""
+
+from math import inf
+
+from derivation.meaning.reasons import Gravity
+from derivation.rules import forms, weights
+from derivation.rules.catalogue import Rule
+from derivation.rules.failure import Explanation, Failure
+from derivation.rules.outcomes import Result
+
+
+def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> float:
+    if accusation is None or (failure.outcome.result is Result.FAILED and failure.is_offhand_value):
+        return inf
+    if failure.doubts(Gravity.GRAVE) and not _is_beside_the_unknown(accusation, failure):
+        return inf
+    if not failure.link.follows_many_undecided:
+        return weights.FINDING
+    if accusation.evidence.get("it adds a number to an array"):
+        return inf
+    return weights.LATE_FINDING if _leans_on_the_notes(accusation, failure) else weights.FINDING
+
+
+def _leans_on_the_notes(accusation: Explanation, failure: Failure) -> bool:
+    """A typo does if the mended step needs more than the one equation that it rearranges, and any short slip does."""
+    holds = accusation.evidence.get
+    if accusation.rule is Rule.TYPO:
+        return not (holds("the edit makes it an identity") or holds("it rearranges an earlier equation"))
+    return accusation.rule is Rule.SLIP and bool(failure.left | failure.right) and not any(failure.length.values())
+
+
+def _is_beside_the_unknown(accusation: Explanation, failure: Failure) -> bool:
+    """Whether it is a typo in a long step that holds once it is mended, whatever values the same unknown terms have.
+
+    Those terms are then mere symbols, as f(x) is in `2 (f(x) + a) = 2 f(x) + 3 a`.
+    """
+    repair, is_long = accusation.repair, all(failure.length.values())
+    if not (accusation.rule is Rule.TYPO and repair and is_long):
+        return False
+    unknown = forms.unknown_terms(failure.claim.goal)
+    return bool(unknown) and unknown == forms.unknown_terms(repair.claim.goal)
