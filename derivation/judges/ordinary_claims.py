@@ -24,7 +24,23 @@ from derivation.judges.judgement import Judgement, unread
 from derivation.judges.proof import Proof, prove
 from derivation.judges.relevance import relevant, sharing_sizes
 from derivation.results import Verdict
-from derivation.terms import LOEWNER_ORDERS, ORDERS, Claim, Constant, Fact, Relation, equal, subterms
+from derivation.terms import (
+    INFINITY,
+    LOEWNER_ORDERS,
+    MINUS_INFINITY,
+    ORDERS,
+    Claim,
+    Constant,
+    Fact,
+    Integral,
+    Relation,
+    Term,
+    Var,
+    equal,
+    holds_any,
+    substitute,
+    subterms,
+)
 
 _TRUTH = equal(Constant(1), Constant(1))
 _VACUOUS = Judgement(Verdict.UNREAD, "no point was found that meets all the assumptions", vacuous=True)
@@ -49,7 +65,39 @@ def glance(claim: Claim, *, seed: int) -> Judgement:
     return _LOOKS[look]
 
 
+def _runs_upwards(low: Term, high: Term) -> bool:
+    are_numbers = (
+        isinstance(low, Constant) and isinstance(high, Constant) and (high.value - low.value).is_extended_positive
+    )
+    return bool(are_numbers) or low == MINUS_INFINITY or high == INFINITY
+
+
+def _inner_integral(claim: Claim) -> Claim | None:
+    """That the integrands are equal, where a double integral over an infinite range is reduced to a single one."""
+    match claim.goal:
+        case Relation("=", Integral(body, x, low, high), Integral() as other) if (low, high) == (other.low, other.high):
+            ends = {end for each in subterms(claim.goal) if isinstance(each, Integral) for end in (each.low, each.high)}
+        case _:
+            return None
+    infinities = {INFINITY, MINUS_INFINITY}
+    if ends.isdisjoint(infinities) or not holds_any(body, Integral) or not _runs_upwards(low, high):
+        return None
+    free = Var(f"{x.name}'")
+    inside = [
+        Fact(Relation(sign, free, end), "it is in range")
+        for sign, end in ((">", low), ("<", high))
+        if end not in infinities
+    ]
+    sides = substitute(body, {x: free}), substitute(other.body, {other.variable: free})
+    return Claim(equal(*sides), (*claim.facts, *inside))
+
+
 def judge_ordinary(claim: Claim, *, seed: int, audit: bool, cited: bool) -> Judgement:
+    if (inner := _inner_integral(claim)) and (
+        peeled := judge_ordinary(inner, seed=seed, audit=audit, cited=cited)
+    ).passed:
+        reason = "the numeric judge agreed that the inner integral is right, and there is no proof"
+        return Judgement(Verdict.TESTED, reason, tuple(each for each in peeled.uses if each in claim.facts))
     narrow = relevant(claim)
     judgement = _judge(narrow, seed, audit, cited)
     if judgement.failed and (wide := sharing_sizes(claim)) != narrow and screen(wide, seed=seed):

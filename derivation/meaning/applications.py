@@ -5,7 +5,7 @@ from dataclasses import replace
 import sympy
 
 from derivation import terms as t
-from derivation.meaning import matrices, operations, scripts, sums
+from derivation.meaning import customs, matrices, operations, scripts, sums
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.context import Draft, Reader, constant
 from derivation.meaning.ellipsis import has_dots
@@ -48,6 +48,11 @@ def function_at(reader: Reader, head: s.Node, following: Token) -> str | None:
 
 def _takes_no_brackets(scope: Scope, following: s.Node) -> bool:
     """Whether a plain E before this is a mean, as in `E X^2`."""
+    if isinstance(following, s.Fence) and following.open == "|":
+        is_random = any(each.letter in customs.RANDOM_VARIABLE for each in scope.survey.names(following))
+        return (
+            is_random and scope.survey.uses[Name("E")].isdisjoint(("last", "array")) and not scope.is_bound(Name("E"))
+        )
     named = scope.survey.mention(following)
     return named is not None and "after a bare E" in scope.survey.uses[named.name] and not scope.is_bound(Name("E"))
 

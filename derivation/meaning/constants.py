@@ -43,6 +43,7 @@ def well_known(reader: Reader, name: Name, indices: Indices) -> Draft | None:
         return operations.identity(reader, Unknown(proper=False))
     if name in (Name("pi"), Name("e")) and not scope.is_bound(name) and scope.survey.uses[name].isdisjoint(_ARRAYS):
         is_pi = name.letter == "pi" and name._replace(arity=1) not in reader.progress.present
+        is_pi &= "probability" not in scope.survey.uses[name]
         usual = is_pi or "exponential" in scope.survey.uses[name]
         options = {"number": NATURAL if usual else PLAUSIBLE, "variable": STRAINED if usual else NATURAL}
         is_described = any(each.quality and name in scope.names_in(each) for each in scope.assumptions)

@@ -52,6 +52,7 @@ FACTOR = _row("alpha eta lambda omega rho sigma tau", "A number, even after a ma
 DISCOUNT = _row("gamma lambda rho", "With a superscript T that is a size, a power")
 DIAGONAL_ENTRY = _row("d lambda sigma", "With an index, a diagonal entry of its capital")
 DEVIATION = _row("sigma tau", "Squared, a variance")
+SQUARED = _row("s R S sigma tau", "Squared and given a number, the name of that number, with a positive root")
 CONSTANT_TERM = _row("c k C K", "Added to a logarithm and found nowhere else, a constant term")
 
 # Functions

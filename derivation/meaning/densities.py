@@ -4,7 +4,7 @@ from derivation.meaning import customs
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.definitions import definition_of, expand
 from derivation.meaning.indices import integer
-from derivation.meaning.names import Mention, Name, letter_of
+from derivation.meaning.names import Mention, Name, is_numeral, letter_of
 from derivation.meaning.remembering import remembered
 from derivation.meaning.scope import Definition, Scope
 from derivation.syntax.latex import syntax as s
@@ -30,7 +30,8 @@ def is_density(scope: Scope, name: Name, fence: s.Fence) -> bool:
     if name.letter == "pi":  # a policy
         return (name.sub.lstrip("\\") in customs.INDEXING_PARAMETER or _is_prior(scope, name, fence)) and all(named)
     is_of_events = name.letter not in ("p", "q") and all(map(_may_be_event, fence.items))
-    return name.letter in customs.DENSITY and (all(named) or is_of_events)
+    is_cell = len(fence.items) == 2 and all(map(is_numeral, fence.items))  # of a table
+    return name.letter in customs.DENSITY and (all(named) or is_of_events or is_cell)
 
 
 def is_of_variables(scope: Scope, name: Name, fence: s.Fence) -> bool:

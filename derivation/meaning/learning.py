@@ -16,7 +16,7 @@ from derivation.meaning.names import TWO, UNIT, Mention, Name, bare, items_of, j
 from derivation.meaning.optima import split_optimum
 from derivation.meaning.probability.calls import ONE_LAW
 from derivation.meaning.probability.spellings import written_law
-from derivation.meaning.probability.supports import counted_values
+from derivation.meaning.probability.supports import counted_values, without_indicator
 from derivation.meaning.readings import Goal, is_trivial, readings_of
 from derivation.meaning.scope import Assumption, Attribution, Declaration, Definition, Scope, Statement, numbers_in
 from derivation.meaning.tokens import fence_of
@@ -160,7 +160,7 @@ def is_circular(head: Head, body: s.Node, scope: Scope) -> bool:
 
 def define(scope: Scope, head: Head, statement: Statement, text: str) -> Scope:
     """`statement` has the head on its left."""
-    body = statement.rhs
+    body, indicated = without_indicator(statement.lhs, statement.rhs)
     if gathered := _as_arrangement(scope, head, statement, text):
         return gathered
     letters = [letter_of(index) for index in head.indices]
@@ -176,7 +176,9 @@ def define(scope: Scope, head: Head, statement: Statement, text: str) -> Scope:
     defined = Definition(*head, body, text, scope.place, general, constraints, statement.sign == "propto")
     earlier = definition_for(head, scope)
     is_revised = earlier is not None and exact_value(earlier.body) not in (None, exact_value(body))
-    return scope.defining(replace(defined, head=statement.lhs, is_revised=is_revised, ranges=statement.qualifiers))
+    return scope.defining(
+        replace(defined, head=statement.lhs, is_revised=is_revised, ranges=statement.qualifiers + indicated)
+    )
 
 
 def is_arrangement(head: Head, body: s.Node, scope: Scope) -> bool:

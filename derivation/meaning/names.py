@@ -133,6 +133,9 @@ class Habits(Protocol):
     def is_numbered_above(self, name: Name) -> bool:
         """As w is, where there is a w^1 or a w^{t+1}."""
 
+    def is_always_squared(self, name: Name) -> bool:
+        """As S is, where S^2 is given a formula and S never stands alone."""
+
     def has_minus(self, name: Name) -> bool:
         """As P has, where there is a P^-."""
 
@@ -272,6 +275,8 @@ def _with_superscript(found: Mention, sup: s.Node, habits: Habits) -> Mention:
         is_last = parts[1:] in ([], [TRANSPOSE])
         if isinstance(head, s.Label) and not _is_operation(head, name, habits.primes_transpose):
             name = name._replace(sup=name.sup + (head.mark if head.mark.startswith("'") else unparse(head)))
+        elif head == TWO and not name.sup and habits.is_always_squared(name):
+            name = name._replace(sup="2")
         elif isinstance(head, s.Word) or (is_bracketed and _is_a_word(bare(head))):
             name = name._replace(sup=name.sup + unparse(head))
         elif is_bracketed and isinstance(head, s.Fence) and _numbers_it(head, name):

@@ -6,6 +6,7 @@ from derivation import terms as t
 from derivation.meaning import customs, operations, optima
 from derivation.meaning.analysis import relations
 from derivation.meaning.analysis.approximations import NOT_JUDGED
+from derivation.meaning.analysis.either_sign import with_both_signs
 from derivation.meaning.chains import COMPARISONS, is_about_indices
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Range, Reader
@@ -96,7 +97,7 @@ def _links(reader: Reader, chain: s.Relation) -> Build:
 
 
 def _relation(reader: Reader, statement: Statement) -> Build:
-    sign = statement.sign
+    sign, statement = statement.sign, with_both_signs(statement)
     if special := relations.relation(reader, statement):
         return special
     if sign not in COMPARISONS:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial, reduce
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from derivation.meaning import customs, learning, retractions, traits
 from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.learning import is_density
-from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, UNIT, bare, items_of, without_superscript
+from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, UNIT, ZERO, bare, items_of, without_superscript
 from derivation.meaning.probability.laws import has_scalar_spread, is_of_a_number, law_in, said_law
 from derivation.meaning.probability.worked_moments import moment_name
 from derivation.meaning.qualities import CAVEATS, MOMENTS, OF_SQUARE, PROBABILISTIC, PROPOSITIONAL
@@ -125,6 +125,10 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
         scope = _independent_of_the_rest(scope, node)
     if quality in (Quality.IDENTITY, Quality.ONES) and len(items_of(node)) > 1:
         return scope  # it is said of a product, and not of its first factor
+    if quality is Quality.EXCLUSIVE:
+        return scope if attribute.hedged else _exclusive(scope, [subject(at) for at in attribute.among])
+    if quality is Quality.DENSITY and isinstance(of, s.Fence):
+        scope = _supported(scope, node, of)
     if quality in _GUIDING:
         head = scope.survey.mention(items_of(node)[0])
         return scope.marking([head.name] if head else names, quality)
@@ -136,6 +140,25 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
         words += f" {unparse(of)}" if of and quality in MOMENTS else ""
         return scope.assuming(Assumption(said, words, scope.place, passing=attribute.hedged))
     return scope.obscuring(names) if quality in _UNMODELLED else scope
+
+
+def _supported(scope: Scope, density: s.Node, interval: s.Fence) -> Scope:
+    """After "the density f(x) = ... on [0, 1]"."""
+    head, fence = learning.head_of(density, scope), items_of(density)[-1]
+    said = learning.definition_for(head, scope) if head else None
+    if not (said and isinstance(fence, s.Fence) and len(fence.items) == 1):
+        return scope
+    return scope.defining(replace(said, ranges=(*said.ranges, s.Relation((fence.items[0], interval), ("in",)))))
+
+
+def _exclusive(scope: Scope, subjects: Sequence[s.Node | None]) -> Scope:
+    """No two of these events happen together."""
+    events = [x for each in subjects if each for x in (each.items if isinstance(each, s.Sequence) else (each,))]
+    for pair in combinations(events, 2) if all(map(scope.survey.mention, events)) else ():
+        both = s.Juxtaposition((s.Symbol("P"), s.Fence("(", ")", (s.Infix(pair, ("cap",)),))))
+        if head := learning.head_of(both, scope):
+            scope = learning.define(scope, head, Statement(both, "=", ZERO), f"{unparse(both)} = 0")
+    return scope
 
 
 def _is_of_numbers(scope: Scope, subject: s.Node) -> bool:

@@ -11,7 +11,7 @@ from derivation.syntax.prose.cues import Quality
 
 _MOST_CONDITIONS = 4
 _IDENTITY, _VARIANCE = Name("I"), Name("V")
-_AVERAGES = (("E", ""), ("E", "blackboard"), ("E", "word"), ("E", "bold"), ("V", "blackboard"))
+_AVERAGES = (("E", ""), ("E", "blackboard"), ("E", "word"), ("E", "bold"), ("E", "sans"), ("V", "blackboard"))
 
 
 @remembered

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from derivation.meaning import customs
 from derivation.meaning.names import (
     TRANSPOSE,
+    TWO,
     UNIT,
     ZERO,
     Mention,
@@ -52,6 +53,7 @@ class Survey:
     limits: dict[str, tuple[s.Node, s.Node]] = field(default_factory=dict)  # the first range of each index letter
     numbered_above: set[str] = field(default_factory=set)
     with_minus: set[str] = field(default_factory=set)
+    squared: set[str] = field(default_factory=set)
     primes_transpose: bool = False
     bars_are_doubled: bool = False  # as in p(x \| y), where Markdown's escape of a bar was left in
     _mentions: dict[tuple[s.Node, s.Span], Mention | None] = field(default_factory=dict)
@@ -76,6 +78,9 @@ class Survey:
 
     def is_numbered_above(self, name: Name) -> bool:
         return name.letter in self.numbered_above
+
+    def is_always_squared(self, name: Name) -> bool:
+        return name.letter in self.squared and not name.font
 
     def has_minus(self, name: Name) -> bool:
         return name.letter in self.with_minus
@@ -191,6 +196,7 @@ def survey(*sections: Iterable[s.Statement]) -> Survey:
     found.sizes |= _counted_bounds(distinct) - found.indices
     found.indices |= (unrolled := _unrolled_letters(distinct))
     found.sizes -= customs.INDEX.set | unrolled
+    found.squared = _always_squared(nodes)
     found.primes_transpose = _primes_transpose(nodes)
     found.bars_are_doubled = any(isinstance(node, s.Fence) and node.separators == ("||",) for node in distinct)
     for node in distinct:
@@ -332,6 +338,15 @@ def _note_letters(node: s.Node, found: Survey) -> None:
             found.sizes.update(_size_letters(subscripts(script.sub or script)[-1]))
             if named := mention(script.base, found):
                 found.families.add(named.name.stem)
+
+
+def _always_squared(nodes: list[s.Node]) -> set[str]:
+    """The S of a sample variance S^2 = ..., or the R of R^2 = ..., if it never stands without its square."""
+    letters = customs.SQUARED.set - customs.DEVIATION.set
+    squares = [x for x in nodes if isinstance(x, s.Script) and x.sup == TWO and letter_of(x.base) in letters]
+    sides = (each.sides[0] for each in nodes if squares and isinstance(each, s.Relation) and each.signs[:1] == ("=",))
+    defined = {each.base for each in sides if isinstance(each, s.Script) and each in squares}
+    return {letter_of(x) or "" for x in defined if nodes.count(x) == sum(each.base == x for each in squares)}
 
 
 def _unrolled_letters(nodes: list[s.Node]) -> set[str]:

@@ -71,6 +71,8 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
                 TRANSPOSE in items_of(power) or power == s.Label("'") for power in powers
             ):
                 note(node if named else base, "array")
+        case s.Sum((s.Number(1), s.Symbol("pi") as share), ("+", "-")):
+            note(share, "probability")
         case s.Sum(terms, signs) if "-" in signs and any(isinstance(term, s.Juxtaposition) for term in terms):
             for term in terms:
                 note(term, "compared")

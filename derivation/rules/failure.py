@@ -29,7 +29,7 @@ Evidence = Mapping[str, object]  # whether each sign holds, by its words in the 
 _RECENT_PARAGRAPHS = 2
 _MOST_UNRELATED = 1  # with more unknowns on one side only, no small edit mends a step
 _MOST_READINGS = 3  # under which a typo is searched for
-_EQUAL = ("=", "approx")
+_EQUAL = ("=", "approx", "sim")
 _UNKNOWN = (t.Density, t.Opaque, t.Activation, t.UpToConstant, t.ConditionalExpectation)
 _LENGTHS = (6, 12)
 

@@ -45,15 +45,18 @@ def as_law(link: Link, scope: Scope, options: Options) -> Decision | None:
     relates |= link.statement.sign == "propto" and is_posterior(scope, lhs)
     if not (is_measured or is_modelled or (is_density and (relates or is_determined(scope, lhs)))):
         return None
+    decision = judged_as_law(link, scope, options, relates=relates)
+    tells = not is_measured and (not is_density if is_modelled else relates)
+    if decision and decision.step.verdict.is_pass and tells and head and stipulations.is_fresh(head, scope):
+        return replace(decision, scope=stipulations.stipulate(link, scope).scope)
+    return decision
+
+
+def judged_as_law(link: Link, scope: Scope, options: Options, *, relates: bool = False) -> Decision | None:
+    """A pass or a remark. Unless it `relates` densities to each other, what words stipulate is not accused."""
     outcome = judge_step(Goal(link.statement), scope, seed=options.seed)
     if outcome.passed:
-        tells = not is_measured and (not is_density if is_modelled else relates)
-        after = (
-            stipulations.stipulate(link, scope).scope
-            if head and tells and stipulations.is_fresh(head, scope)
-            else scope
-        )
-        return Decision(steps.passed(link, outcome, options), after, outcome)
+        return Decision(steps.passed(link, outcome, options), scope, outcome)
     failure = Failure(link, scope, outcome, options.seed, is_law=True)
     if outcome.result is not Result.FAILED or failure.doubts(Gravity.GRAVE) or link.role is Role.UPDATE:
         return None
@@ -63,25 +66,6 @@ def as_law(link: Link, scope: Scope, options: Options) -> Decision | None:
         return None
     decision = weighed(failure, options)
     return decision if decision.is_remark or decision.warning or decision.step.verdict.is_pass else None
-
-
-def as_derived_law(link: Link, scope: Scope, options: Options) -> Decision | None:
-    """After W = exp(Z), a new F(w), or an f(w) that words call a density, is that of W."""
-    match link.statement.lhs:
-        case s.Juxtaposition((s.Symbol("f" | "F", "") as letter, s.Fence("(", ")", (s.Symbol(point, ""),)) as fence)):
-            side = s.Juxtaposition((s.Script(letter, s.Symbol(point.upper())), fence), span=link.statement.lhs.span)
-        case _:
-            return None
-    is_derived = (
-        link.is_first and Name(point.upper()) in scope.definitions and Name(letter.letter) not in scope.definitions
-    )
-    if not (is_derived and is_known(scope, side)):
-        return None
-    own = replace(link, statement=replace(link.statement, lhs=side), left=replace(link.left, node=side))
-    decision = as_law(own, scope, options)
-    if decision and decision.step.verdict.is_pass:
-        return replace(decision, scope=stipulations.stipulate(link, scope).scope)
-    return decision if any(each.quality is Quality.DENSITY for each in link.cues.attributes) else None
 
 
 def as_bare_law(link: Link, scope: Scope) -> Decision | None:

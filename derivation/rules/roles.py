@@ -16,6 +16,7 @@ from derivation.meaning.relevance import has_event
 from derivation.meaning.scope import Assumption, Scope, Statement
 from derivation.rules import probability, repairing, solutions, stationarity, steps, stipulations
 from derivation.rules.catalogue import Rule
+from derivation.rules.characteristics import as_characteristic
 from derivation.rules.conclusions import stipulated, upheld, weighed
 from derivation.rules.decisions import Decision, accused, given, undecided
 from derivation.rules.explanations import condition
@@ -171,7 +172,7 @@ def _inferred(link: Link, scope: Scope, options: Options) -> Decision:
         return drawn
     if head and (quoted := as_quoted_density(link, scope, options)):
         return quoted
-    if law := probability.as_law(link, scope, options) or probability.as_derived_law(link, scope, options):
+    if law := probability.as_law(link, scope, options) or as_characteristic(link, scope, options):
         return law
     if head and (learning.is_arrangement(head, link.statement.rhs, scope) or _is_new(head, link, scope)):
         return stipulated(link, scope, options)

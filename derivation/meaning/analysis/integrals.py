@@ -7,6 +7,7 @@ An integral with no limits is an antiderivative where its variable also stands o
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
 from derivation import terms as t
 from derivation.meaning import customs, densities, operations, symbols
@@ -158,9 +159,30 @@ def _is_one_number(reader: Reader, variable: s.Node) -> bool:
     return "array" not in reader.scope.survey.uses[named.name] and (not declaration or declaration.rows == UNIT)
 
 
+def _over_a_box(head: object) -> list[s.Node]:
+    """The single signs of a double integral over [a, b]^2 or [a, b] x [c, d], whose first side is the inner one."""
+    match head:
+        case s.Script(s.Operator("iint"), s.Script(side, None, s.Number(2)), None):
+            sides: tuple[s.Node, ...] = (side, side)
+        case s.Script(s.Operator("iint"), s.Infix((first, second), ("times",)), None):
+            sides = (second, first)
+        case _:
+            return []
+    ends = [each.items for each in sides if isinstance(each, s.Fence) and len(each.items) == 2]
+    return [s.Script(s.Operator("int"), *each) for each in ends] if len(ends) == 2 else []
+
+
+def _is_in_order(tokens: Tokens) -> bool:
+    """Whether the differentials are those of dx dy, and not of dy dx."""
+    letters = [letter_of(after) or "" for d, after in pairwise(tokens) if _is_d(d) and isinstance(after, s.Node)]
+    return len(letters) == 2 and letters[0] < letters[1]
+
+
 def integral(reader: Reader, tokens: Tokens, readers: Readers) -> Taken | None:
     """An integral of an unknown function over an infinite range has no value to work out, and is not taken here."""
     head = tokens[0]
+    if (signs := _over_a_box(head)) and (signs[0] == signs[1] or _is_in_order(tokens)):
+        return integral(reader, [*signs, *tokens[1:]], readers)
     if not isinstance(head, s.Node) or operator_of(head) != "int" or not (parts := _parts(tokens[1:])):
         return None
     (body, variable, rest), ends = parts, _ends(head)
@@ -200,6 +222,16 @@ def _open_integrals(node: s.Node, found: list[s.Node], outside: list[s.Node]) ->
             _open_integrals(head, found, outside)
 
 
+def _underlying(reader: Reader, letters: list[s.Node], outside: list[s.Node]) -> s.Node | None:
+    """The one variable of some antiderivatives: after u = x^2 it is x, unless the step has no x."""
+    scope = reader.scope
+    defined = [each for each in letters if not scope.survey.names(each).isdisjoint(scope.definitions)]
+    behind = scope.closure(frozenset().union(*map(scope.survey.names, defined))) - scope.definitions.keys()
+    shown = {each for each in outside if letter_of(each) in customs.INTEGRATED and scope.survey.names(each) <= behind}
+    found = ({*letters} - {*defined}) or shown or {*defined}
+    return found.pop() if len(found) == 1 else None
+
+
 def antiderivatives(reader: Reader, statement: Statement) -> Callable[[], t.Proposition] | None:
     """An equation between antiderivatives says that the two sides have one derivative."""
     sides, outside = (statement.lhs, statement.rhs), list[s.Node]()
@@ -210,26 +242,33 @@ def antiderivatives(reader: Reader, statement: Statement) -> Callable[[], t.Prop
     left, right = found = list[s.Node](), list[s.Node]()
     for side, variables in zip(sides, found, strict=True):
         _open_integrals(side, variables, outside)
-    if len({*left, *right}) != 1 or not _is_one_number(reader, letter := (*left, *right)[0]):
+    if len({*left}) > 1 or len({*right}) > 1 or not (left or right):
         return None
-    if letter not in outside:
+    letter = _underlying(reader, [*left, *right], outside)
+    if letter is None or not _is_one_number(reader, letter):
+        return None
+    if {letter, *left, *right}.isdisjoint(outside):
         options = {"antiderivative": NATURAL, "whole": PLAUSIBLE}
         if not (left and right) or reader.ask("integral", letter, options) == "whole":
             return None
         reader.doubt("integrals with no limits are read as antiderivatives")
     named = reader.scope.survey.mention(letter)
     assert named
+    if named.name in reader.scope.definitions:  # nothing in the step is written in what it was made from
+        reader = replace(reader, arguments={**reader.arguments, named.name: symbols.variable(reader, named.name, ())})
     variable = operations.as_scalar(reader, reader.read(letter), "the variable of an antiderivative")
 
-    def from_the_start(node: s.Node) -> s.Node:
+    def from_the_start(node: s.Node, ends: list[s.Node]) -> s.Node:
         if node == _INTEGRAL:
-            return s.Script(node, _START, letter, span=node.span)
-        return node if operator_of(node) == "int" else rebuilt(node, from_the_start)
+            return s.Script(node, _START, ends[0], span=node.span)
+        return node if operator_of(node) == "int" else rebuilt(node, lambda child: from_the_start(child, ends))
 
     start = Name(_START.letter, _START.font, _START.accents)
     inner = replace(reader, arguments={**reader.arguments, start: symbols.variable(reader, Name("x", sub="0"), ())})
     lhs, rhs = operations.alike(
-        reader, [inner.read(from_the_start(side)) for side in sides], "the left side is {} but the right side is {}"
+        reader,
+        [inner.read(from_the_start(*each)) for each in zip(sides, found, strict=True)],
+        "the left side is {} but the right side is {}",
     )
 
     def build() -> t.Proposition:

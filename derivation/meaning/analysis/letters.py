@@ -1,13 +1,14 @@
-r"""Letters that name a function before brackets, unless the notes use them otherwise: Γ, B, Φ, ψ, κ and ρ."""
+r"""Letters that name a function before brackets, unless the notes use them otherwise: Γ, B, C, Φ, ψ, κ and ρ."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from derivation import terms as t
-from derivation.meaning import operations, scripts
+from derivation.meaning import customs, operations, scripts
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Reader, scalar
-from derivation.meaning.names import Name
+from derivation.meaning.faults import Unreadable
+from derivation.meaning.names import MINUS_ONE, Name, letter_of
 from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.scope import Scope
 from derivation.meaning.tokens import Readers, Taken, Tokens, fence_of, with_scripts
@@ -23,6 +24,7 @@ class Letter:
     arity: int = 1
     of_matrix: bool = False
     is_sure: bool = False  # hardly any notes mean another function by it
+    counts: bool = False  # it is meant only of numbers, and of letters such as n and k
     beside: str = ""  # a letter without which it is seldom meant
 
 
@@ -47,6 +49,7 @@ def _spectral_radius(matrix: t.Term) -> t.Term:
 LETTERS = {
     "Gamma": Letter("the gamma function", _of_numbers("gamma"), is_sure=True),
     "B": Letter("the beta function", _of_numbers("beta"), arity=2),
+    "C": Letter("a binomial coefficient", _of_numbers("binomial"), arity=2, counts=True),
     "Phi": Letter("the standard normal distribution function", _of_numbers("Phi")),
     "phi": Letter("the standard normal density", _standard_normal, beside="Phi"),
     "varphi": Letter("the standard normal density", _standard_normal, beside="Phi"),
@@ -80,6 +83,10 @@ def lettered_function(reader: Reader, tokens: Tokens, _: Readers) -> Taken | Non
     if len(fence.items) != letter.arity or set(fence.separators) - {","} or _is_taken(reader, name):
         return None
     if letter.beside and not has_its_companion(reader.scope, name.letter):
+        return None
+    if named.powers == (MINUS_ONE,) and name.letter == "Phi":
+        raise Unreadable("an inverse function is not supported", at=fence.span)
+    if letter.counts and not all(isinstance(x, s.Number) or letter_of(x) in customs.EXPONENT for x in fence.items):
         return None
     is_array = any(each.is_capital or each.is_bold for each in survey.names(fence))
     is_sum = isinstance(fence.items[0], s.Sum) and len(fence.items[0].terms) > 1

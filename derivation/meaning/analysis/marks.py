@@ -7,7 +7,8 @@ from derivation.meaning import customs, entries, matrices, operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, constant, scalar
 from derivation.meaning.indices import integer
-from derivation.meaning.names import letter_of, letters_in, without_superscript
+from derivation.meaning.names import Name, letter_of, letters_in, without_superscript
+from derivation.meaning.reasons import Gravity
 from derivation.meaning.sizes import Unknown
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -67,6 +68,11 @@ def marked_number(reader: Reader, node: s.Node) -> Draft | None:
         case s.Matrix(((top,), (bottom,))) if _counts_choices(reader, top, bottom):
             if reader.ask("stacked pair", None, {"column": NATURAL}, {"coefficient": PLAUSIBLE}) == "coefficient":
                 return _of_numbers(reader, "binomial", top, bottom)
+        case s.Script(s.Symbol("C", "" | "roman", ()), s.Number(top) as sub, s.Number(bottom) as sup) if bottom < top:
+            is_taken = reader.scope.is_bound(Name("C", arity=1)) or Name("C", arity=1) in reader.scope.survey.running
+            if not is_taken and reader.ask("C", None, {"binomial": NATURAL, "power": PLAUSIBLE}) == "binomial":
+                reader.doubt(f"{unparse(node)} may not be a binomial coefficient", gravity=Gravity.SLIGHT)
+                return _of_numbers(reader, "binomial", sub, sup)
         case s.Fence("floor" | "ceil" as name, _, (item,)):
             return operations.mapped(lambda term: t.scalar_function(name, term), reader.read(item))
         case s.Root(body, s.Number(degree)) if degree.denominator == 1 and degree % 2 and degree > 1:

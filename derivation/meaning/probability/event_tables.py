@@ -131,11 +131,15 @@ class _System:
         return ratio if is_multiple and any(self._reduced(self._row(()))) else None
 
 
+def _listed(node: s.Node) -> Sequence[s.Node]:
+    return node.items if isinstance(node, s.Sequence) else (node,)
+
+
 def _independent(scope: Scope, system: _System, simple: Sequence[s.Node]) -> None:
     """Each event of such a list has its own probability, whatever is true of those before it."""
     for said in (each for each in scope.assumptions if each.quality == Quality.INDEPENDENT):
-        members = [each for node in said.nodes for each in getattr(node, "items", (node,))]
-        for at, member in enumerate(members if {*members} <= {*simple} else ()):
+        members = [each for node in said.nodes for each in _listed(node) if each in simple]
+        for at, member in enumerate(members):
             if (value := system.value(_Chance((event_of(member),), ()))) is not None:
                 for truths in product((True, False), repeat=at):
                     before = dict(zip(members, truths, strict=False))
@@ -145,10 +149,10 @@ def _independent(scope: Scope, system: _System, simple: Sequence[s.Node]) -> Non
 
 @remembered
 def determined(scope: Scope, head: s.Node, fence: s.Fence) -> tuple[Fraction, list[Definition]] | None:
-    """The value of a probability, with what it follows from."""
+    """The value of a probability that was not given itself, with what it follows from."""
     given = _given(scope)
     wanted = _chance(scope, head, fence) if given else None
-    if not wanted:
+    if not wanted or any(items_of(each.said.head or fence)[-1] == fence for each in given):
         return None
     simple = list(
         dict.fromkeys(x for each in (*(y.chance for y in given), wanted) for x in sorted(each.simple, key=repr))

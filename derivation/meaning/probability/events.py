@@ -34,6 +34,8 @@ class Event:
 def _complemented(node: s.Node) -> s.Node | None:
     """The A of its complement."""
     match node:
+        case s.Word(text) if text.startswith(("not ", "no ")):
+            return s.Word(text.partition(" ")[2])
         case s.Label("-"):
             return POSITIVE
         case s.Script(_, _, sup) if sup in _COMPLEMENTS:

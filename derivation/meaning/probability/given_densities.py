@@ -85,9 +85,9 @@ def is_determined(scope: Scope, node: s.Node) -> bool:
     def is_given(head: s.Node, fence: s.Fence) -> bool:
         named = scope.survey.mention(head)
         assert named
-        found = determined(scope, head, fence)
-        follows = found and not any(each.head and items_of(each.head)[-1] == fence for each in found[1])
-        return bool(follows or _density_law(scope, named, fence) or _complement(scope, named, fence))
+        return bool(
+            determined(scope, head, fence) or _density_law(scope, named, fence) or _complement(scope, named, fence)
+        )
 
     return any(is_given(*call) for call in densities_in(scope, [node]))
 
@@ -225,5 +225,10 @@ def _by_bayes(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
 def given_value(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
     named = reader.scope.survey.mention(head)
     assert named
-    known = by_formula(reader, named, fence) or _by_model(reader, named, fence) or _by_complement(reader, named, fence)
-    return known or _by_other_events(reader, head, fence) or _by_bayes(reader, head, fence)
+    known = (
+        _by_other_events(reader, head, fence)
+        or by_formula(reader, named, fence)
+        or _by_model(reader, named, fence)
+        or _by_complement(reader, named, fence)
+    )
+    return known or _by_bayes(reader, head, fence)

@@ -20,10 +20,12 @@ from derivation.meaning.remembering import remembered
 from derivation.meaning.scope import Assumption, Definition, Place, Scope, Statement
 from derivation.meaning.sums import operator_of
 from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Quality
 from derivation.terms.distributions import LAWS
 
 _MOST_VARIABLES = 2  # of a density's formula
+_PAIR = s.Symbol("X"), s.Symbol("Y")  # of which p(0, 1) is the law
 _PARAMETERS = customs.LAW_PARAMETER.set | customs.HYPERPARAMETER.set  # conditions that a moment need not write
 
 
@@ -90,14 +92,17 @@ def _by_formula(scope: Scope, said: Definition) -> GivenLaw | None:
     is_said = capitals or named.name.letter == "p" or scope.trait(named.name, Quality.DENSITY)
     are_plain = all(isinstance(each, s.Symbol) and not each.font and each.letter.islower() for each in subjects)
     variables: tuple[s.Node, ...] = capitals[: len(subjects)] or tuple(map(_capital, subjects))
+    if len(variables) == 1 and not capitals and letter_of(subjects[0]) in customs.USUAL_INDEX:
+        is_written = any(scope.survey.uses.get(each) for each in scope.survey.names(variables[0]))
+        variables = variables if is_written else _PAIR[:1]  # p(k) is of X, in notes with no K
     if not (is_said and are_plain and len(variables) == len(subjects) <= _MOST_VARIABLES) or named.name.sup:
         return None
     is_counted = bool(said.head and counted_values(said.head, said.ranges)) or any(
         letter_of(each) in scope.survey.indices for each in subjects
     )
     form = Form.BELOW if named.name.letter == "F" else Form.MASSES if is_counted else Form.DENSITY
-    is_single = len(subjects) == 1 and not (is_counted and form is Form.BELOW)
-    return GivenLaw(form, variables, (said,), subjects, conditions) if is_single or form is Form.DENSITY else None
+    is_usable = form is not Form.BELOW or (len(subjects) == 1 and not is_counted)
+    return GivenLaw(form, variables, (said,), subjects, conditions) if is_usable else None
 
 
 def row_of(said: Definition) -> tuple[tuple[s.Node, ...], tuple[s.Node, ...]] | None:
@@ -106,7 +111,10 @@ def row_of(said: Definition) -> tuple[tuple[s.Node, ...], tuple[s.Node, ...]] | 
     if len(rest) != 1 or not isinstance(fence := rest[0], s.Fence) or set(fence.separators) - {","}:
         return None
     if isinstance(head, s.Script) and head.sub and letter_of(head.base) in ONE_LAW:
-        variables, values = subscripts(head.sub), fence.items
+        variables: tuple[s.Node, ...] = subscripts(head.sub)
+        values = fence.items
+    elif head == s.Symbol("p") and len(fence.items) == len(_PAIR) and all(map(is_numeral, fence.items)):
+        variables, values = _PAIR, fence.items
     else:
         equations = [each.sides for each in fence.items if isinstance(each, s.Relation) and each.signs == ("=",)]
         variables, values = tuple(each[0] for each in equations), tuple(each[1] for each in equations)
@@ -175,9 +183,26 @@ def given_laws(scope: Scope) -> list[GivenLaw]:
         *_tables(scope, densities),
         *(GivenLaw(Form.EXTREME, (each.head,), (each,)) for each in newest if each.head and _is_extreme(scope, each)),
     ]
+    found += [each for law in found for each in _order_statistics(scope, law)]
     found = [each for each in found if not _is_superseded(scope, each)]
     of_numbers = (each for each in found if not each.named or _is_of_a_number(scope, each, each.named))
     return [*sorted(of_numbers, key=_age, reverse=True), *_by_custom(scope, found)]
+
+
+def _order_statistics(scope: Scope, law: GivenLaw) -> Iterator[GivenLaw]:
+    """X_(1) and X_(n) are the least and the largest of a sample X_i."""
+    match law.variables[0]:
+        case s.Script(s.Symbol() as letter, s.Symbol() as index, None) as member if "n" in scope.survey.sizes:
+            for word, rank in (("min", UNIT), ("max", s.Symbol("n"))):
+                head = s.Script(letter, s.Fence("(", ")", (rank,)))
+                body = s.Juxtaposition((s.Script(s.Word(word), index), member))
+                text, named = f"{unparse(head)} = {unparse(body)}", scope.survey.mention(head)
+                if (
+                    named
+                    and named.name in scope.survey.uses
+                    and _is_extreme(scope, said := Definition(named.name, (), None, body, text, law.said[0].place))
+                ):
+                    yield GivenLaw(Form.EXTREME, (head,), (said,))
 
 
 def _is_superseded(scope: Scope, law: GivenLaw) -> bool:

@@ -1,13 +1,17 @@
 """Entropy, cross-entropy, divergence and mutual information, each as the expectation that it is."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import partial
+
+import sympy
 
 from derivation import terms as t
 from derivation.meaning import customs, densities, operations
+from derivation.meaning.analysis.approximations import exact_value
 from derivation.meaning.applications import in_its_base
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
-from derivation.meaning.context import Draft, Reader
+from derivation.meaning.context import Draft, Reader, constant
 from derivation.meaning.definitions import expand
 from derivation.meaning.names import Name, items_of, letter_of
 from derivation.meaning.probability import known_laws, laws, unknown_laws
@@ -16,6 +20,7 @@ from derivation.meaning.probability.calls import behind_step, calls_in, densitie
 from derivation.meaning.probability.expectations import Distribution, distribution, is_law, mean
 from derivation.meaning.probability.spellings import is_divergence
 from derivation.meaning.reasons import Gap, Gravity
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
@@ -110,6 +115,39 @@ def _has_own_meaning(reader: Reader, head: s.Node, fence: s.Fence) -> bool:
     return bool(bodies)
 
 
+def _shares(scope: Scope, nodes: Sequence[s.Node]) -> list[Fraction] | None:
+    """The numbers of (1/2, 1/4, 1/4), or of a name that was defined so, if they sum to 1."""
+    named = scope.survey.mention(nodes[0]) if len(nodes) == 1 else None
+    body = next((each.body for each in scope.definitions.get(named.name, ())), nodes[0]) if named else nodes[0]
+    values = list(map(exact_value, body.items if isinstance(body, s.Fence) and len(nodes) == 1 else nodes))
+    return [each or Fraction(0) for each in values] if None not in values and sum(filter(None, values)) == 1 else None
+
+
+def _of_lists(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
+    """An entropy, a cross-entropy or a divergence of probabilities that are listed."""
+    scope, is_relative = reader.scope, is_divergence(head, fence)
+    if not (fence.items and (is_relative or head == s.Symbol("H"))) or _has_own_meaning(reader, head, fence):
+        return None
+    alone = None if is_relative else _shares(scope, fence.items)
+    first, last = (
+        (alone, alone) if alone else (_shares(scope, fence.items[:1]), _shares(scope, fence.items[1:] or fence.items))
+    )
+    if not (first and last and len(first) == len(last) > 1) or any(
+        a and not b for a, b in zip(first, last, strict=True)
+    ):
+        return None
+
+    def term(share: Fraction, other: Fraction) -> Draft:
+        ratio = (share if is_relative else 1) / other
+        return operations.multiplied(reader, [_number(share), _log(reader, _number(ratio))])
+
+    return operations.added(reader, [term(*each) for each in zip(first, last, strict=True) if each[0]])
+
+
+def _number(value: Fraction) -> Draft:
+    return constant(sympy.Rational(value.numerator, value.denominator))
+
+
 def _as_worked_out(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
     """The value that the notes have given to H(X). Between two measures, the definitions are likelier meant."""
     scope, sides = reader.scope, reader.progress.probability.sides
@@ -124,7 +162,7 @@ def _as_worked_out(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None
 
 
 def measure(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
-    if value := _as_worked_out(reader, head, fence):
+    if value := _as_worked_out(reader, head, fence) or _of_lists(reader, head, fence):
         return value
     if is_divergence(head, fence) and all(is_law(reader, each) or items_of(each)[2:] for each in fence.items):
         return None if _has_own_meaning(reader, head, fence) else _of_laws(reader, fence.items, True, None)

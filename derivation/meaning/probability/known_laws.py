@@ -51,6 +51,9 @@ def _relations(node: s.Node) -> list[s.Node] | None:
     if isinstance(node, s.Infix) and set(node.operators) <= {"cap", "wedge"}:
         parts = list(map(_relations, node.operands))
         return [each for part in parts for each in part or ()] if all(parts) else None
+    match node:
+        case s.Relation((x, s.Fence("(" | "[" as opening, closing, (low, high))), ("in",)):
+            return [s.Relation((low, x, high), tuple("<=" if each in "[]" else "<" for each in (opening, closing)))]
     return [node] if isinstance(node, s.Relation) and _SIGNS.issuperset(node.signs) else None
 
 
@@ -60,6 +63,21 @@ def _events_in(fence: s.Fence) -> tuple[list[s.Node], list[s.Node]] | None:
         return None
     own, others = ([each for node in nodes for each in _relations(node) or [node]] for nodes in (subjects, conditions))
     return own, others
+
+
+def _alternatives(fence: s.Fence) -> list[s.Fence] | None:
+    """For a union of two events, or a set of two values: each alone, and both."""
+    match bare(fence.items[0]) if fence.items and fence.separators[:1] != (",",) else None:
+        case s.Infix((first, second), ("cup" | "vee",)):
+            pass
+        case s.Relation((x, s.Juxtaposition((a, s.Word("or"), y)), b), (sign, other)):
+            first, second = s.Relation((x, a), (sign,)), s.Relation((y, b), (other,))
+        case s.Relation((x, s.Fence("{", _, (a, b))), ("in",)):
+            first, second = s.Relation((x, a), ("=",)), s.Relation((x, b), ("=",))
+        case _:
+            return None
+    events = (first, second, s.Infix((first, second), ("cap",)))
+    return [replace(fence, items=(each, *fence.items[1:])) for each in events]
 
 
 def _events(outer: Reader, setting: Setting, nodes: Sequence[s.Node]) -> Events:
@@ -101,6 +119,10 @@ def _chance(reader: Reader, subjects: Sequence[s.Node], plan: Plan) -> tuple[Set
 
 def probability(reader: Reader, fence: s.Fence) -> Draft | None:
     """P(X > a), P(a < X^2 < b), P(X + Y = n) or P(T > s + t | T > s)."""
+    if either := _alternatives(fence):
+        parts = [probability(reader, each) for each in either]
+        found = [each for each in parts if each]
+        return operations.added(reader, [*found[:2], operations.negated(found[2])]) if all(parts) else None
     events = _events_in(fence)
     plan = _plan(reader, *events) if events else None
     if not (events and plan and is_by_formulas(reader)):
@@ -204,6 +226,11 @@ def entropy(
     return setting.draft(in_base, take)
 
 
+def has_laws(scope: Scope, nodes: Sequence[s.Node]) -> bool:
+    plan = _plan_in(scope, nodes, nodes, ())
+    return plan is not None and plan.parts[0].law.form is not Form.UNKNOWN
+
+
 def is_known(scope: Scope, node: s.Node) -> bool:
     """Whether the whole expression is such a quantity, of variables whose laws the notes give."""
     head, *rest = items_of(node := bracketed_moment(scope, node))
@@ -215,5 +242,6 @@ def is_known(scope: Scope, node: s.Node) -> bool:
     if moment_name(node):
         plan = _plan_in(scope, [node], *parted(fence))
         return plan is not None and not plan.is_plainly_named and plan.parts[0].law.form is not Form.UNKNOWN
+    fence = (_alternatives(fence) or [fence])[-1]
     events = _events_in(fence) if named and named.name.letter in ONE_LAW else None
     return events is not None and _plan_in(scope, [node], *events) is not None

@@ -61,10 +61,17 @@ def _in_its_letters(reader: Reader, part: Part, values: Sequence[Draft]) -> Read
     return _binding(reader, bound)
 
 
-def _formula(reader: Reader, said: Definition, body: s.Node) -> Draft:
+def _formula(reader: Reader, law: GivenLaw, body: s.Node) -> Draft:
+    said = _definition(law)
     if any(each.text == said.text for each in reader.expanding):
         raise Unreadable("a law is given in terms of itself")
     kernel = items_of(body)[-1] if said.up_to_a_factor else body
+    if (
+        is_scaled(law)
+        and (factor := _normaliser(said))
+        and reader.scope.survey.names(factor).isdisjoint(reader.scope.definitions)
+    ):
+        reader = _binding(reader, [(factor, constant(ONE))])
     own = said if kernel is said.body else replace(said, body=kernel)
     return operations.as_scalar(reader, expand(reader, own, ()), "a density")
 
@@ -112,6 +119,13 @@ def _range(scope: Scope, law: GivenLaw, order: Sequence[int]) -> tuple[s.Node, l
     return body, [both[not is_inner]] if both else ends
 
 
+def _may_die_away(formula: s.Node) -> bool:
+    """Whether it has an exponential, or a sum in a denominator, and so may hold on the whole line."""
+    nodes = s.walk(formula)
+    below = (x for each in nodes if isinstance(each, s.Fraction) for x in s.walk(each.denominator))
+    return s.Word("exp") in nodes or s.Symbol("e") in nodes or any(isinstance(each, s.Sum) for each in below)
+
+
 def _density(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
     """The variable that a condition holds is the outer one, and is left out."""
     said, held = _definition(part.law), [each.node is not None for each in values]
@@ -120,11 +134,11 @@ def _density(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
         body, ends = _range(reader.scope, part.law, order)
         if ends:
             break
-    if not ends or (Ends(None, None) in ends and {s.Word("exp"), s.Symbol("e")}.isdisjoint(s.walk(body))):
+    if not ends or (Ends(None, None) in ends and not _may_die_away(body)):
         raise Unreadable("it is not said where the formula of the density holds")
     if Ends(None, None) in ends and is_scaled(part.law):
         reader.doubt("it is not said where the formula of the density holds", Gap.LAW, Gravity.GRAVE)
-    weight, limits = _formula(reader, said, body), [_ends(reader, each) for each in ends]
+    weight, limits = _formula(reader, part.law, body), [_ends(reader, each) for each in ends]
     return lambda: [
         Density(values[at].term, weight.term if at == order[0] else _1, *own(), is_normalised=False)
         for at, own in zip(order, limits, strict=True)
@@ -134,7 +148,7 @@ def _density(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
 def _cumulative(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
     said, (x,) = _definition(part.law), values
     body, ends = range_of(reader.scope, said, part.law.letters)
-    formula, limits = _formula(reader, said, body), _ends(reader, ends[0] if ends else Ends(None, None))
+    formula, limits = _formula(reader, part.law, body), _ends(reader, ends[0] if ends else Ends(None, None))
 
     def build() -> list[Law]:
         below = formula.term if part.law.form is Form.BELOW else t.minus(_1, formula.term)
@@ -144,12 +158,16 @@ def _cumulative(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
 
 
 def _masses(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
-    said, (k,) = _definition(part.law), values
-    if (ends := counted_range(said, part.law.letters[0])) is None:
-        raise Unreadable("it is not said which values the formula of the probabilities is for")
-    low, high = (None if each is None else integer(reader, each, is_size=True) for each in ends)
-    weight = _formula(reader, said, said.body)
-    return lambda: [Masses(k.number, weight.term, low, high, is_normalised=False)]
+    said, limits = _definition(part.law), []
+    for letter in part.law.letters:
+        if (ends := counted_range(said, letter)) is None:
+            raise Unreadable("it is not said which values the formula of the probabilities is for")
+        limits.append([None if each is None else integer(reader, each, is_size=True) for each in ends])
+    weight = _formula(reader, part.law, said.body)
+    return lambda: [
+        Masses(k.number, _1 if at else weight.term, low, high, is_normalised=False)
+        for at, (k, (low, high)) in enumerate(zip(values, limits, strict=True))
+    ]
 
 
 def _table(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
@@ -198,13 +216,19 @@ _READ: dict[Form, Callable[[Reader, Part, Sequence[Draft]], Build]] = {
 }
 
 
+def _normaliser(said: Definition) -> s.Node | None:
+    """The c of c x^2."""
+    first = said.body
+    while isinstance(first, s.Juxtaposition | s.Infix | s.Fraction | s.Cases):
+        first = s.children(first)[0]
+    is_once = s.walk(said.body).count(first) == 1 and first not in s.walk(said.head or said.body)
+    return first if letter_of(first) in customs.CONSTANT_TERM and is_once else None
+
+
 def is_scaled(law: GivenLaw) -> bool:
-    """Whether its formula has an unknown factor, as c x^2 has."""
-    said = law.said[0] if law.said else None
-    if not isinstance(said, Definition):
-        return False
-    first = next(each for each in s.walk(said.body) if not s.children(each))
-    return said.up_to_a_factor or (letter_of(first) in customs.CONSTANT_TERM and first not in law.letters)
+    """Whether its formula holds only up to a factor."""
+    said = law.said[0] if law.said and law.form in (Form.DENSITY, Form.MASSES) else None
+    return isinstance(said, Definition) and (said.up_to_a_factor or _normaliser(said) is not None)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from derivation import terms as t
@@ -10,7 +10,7 @@ from derivation.meaning import customs
 from derivation.meaning.analysis.bound import function_of, infinity, point
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.ellipsis import distance, has_dots
-from derivation.meaning.names import UNIT, ZERO, Name, bare, is_numeral, items_of
+from derivation.meaning.names import UNIT, ZERO, Name, bare, is_numeral, is_unit, items_of, joined
 from derivation.meaning.scope import Assumption, Definition, Scope, Statement
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
@@ -62,6 +62,23 @@ def _hull(cases: s.Cases, variable: s.Node) -> list[Order]:
     ]
     lows, highs = ([order[side] for order in orders if order[1 - side] == variable] for side in (0, 1))
     return [(each, variable) for each in lows if each not in highs] + [(variable, x) for x in highs if x not in lows]
+
+
+def without_indicator(head: s.Node, body: s.Node) -> tuple[s.Node, tuple[s.Relation, ...]]:
+    """The formula of a density and its range, where the last factor is the likes of 1_{[0, 1]}(x) or 1{x > 0}."""
+    items, (letter, *arguments) = items_of(body), items_of(head)
+    at = next((at for at, each in enumerate(items) if at and is_unit(getattr(each, "base", each))), 0)
+    mark, *rest = items[at:]
+    inside = mark.sub if isinstance(mark, s.Script) else rest[0] if rest else None
+    if not (at and arguments and _is_a_law(letter)) or rest[1:] or inside is None:
+        return body, ()
+    ranges = tuple(each for each in (inside, *s.children(inside)) if isinstance(each, s.Relation))
+    ranges = ranges or (s.Relation((s.children(arguments[0])[0], inside), ("in",)),)
+    return (joined(items[:at]), ranges) if all(any(orders_in(each)) for each in ranges) else (body, ())
+
+
+def _is_a_law(head: s.Node) -> bool:
+    return getattr(getattr(head, "base", head), "letter", "") in customs.QUOTED_DENSITY
 
 
 def _shared(variables: Sequence[s.Node], orders: list[Order]) -> list[Order]:
@@ -118,7 +135,7 @@ def range_of(scope: Scope, density: Definition, variables: Sequence[s.Node]) -> 
 
 def counted_range(masses: Definition, letter: s.Node) -> Ends | None:
     """The values of the k of P(X = k): as they were said, or as a factorial or a power in the formula shows them."""
-    if masses.head and (said := counted_values(masses.head, masses.ranges)):
+    if masses.head and (said := counted_values(masses.head, masses.ranges, letter)):
         return said
     nodes = s.walk(masses.body)
     tops = [x.items[0] for x in nodes if isinstance(x, s.Fence) and x.open == "binom" and x.items[1] == letter]
@@ -130,17 +147,17 @@ def counted_range(masses: Definition, letter: s.Node) -> Ends | None:
     return Ends(UNIT, None) if any(isinstance(each, s.Script) and each.sup == before for each in nodes) else None
 
 
-def counted_values(head: s.Node, ranges: Sequence[s.Relation]) -> Ends | None:
-    """The whole numbers that one of these ranges gives to the k of P(X = k), or lists for that of p(k)."""
+def counted_values(head: s.Node, ranges: Sequence[s.Relation], only: s.Node | None = None) -> Ends | None:
+    """The whole numbers that a range gives to the k of P(X = k), or lists for a letter of p(j, k), or `only` one."""
     letter, *rest = items_of(head)
     if not (len(rest) == 1 and isinstance(rest[0], s.Fence) and rest[0].items):
         return None
-    argument = rest[0].items[0]
-    is_equation = isinstance(argument, s.Relation) and argument.signs == ("=",)
-    is_law = is_equation or getattr(getattr(letter, "base", letter), "letter", "") in customs.QUOTED_DENSITY
+    arguments = [each for each in rest[0].items[:2] if only in (None, each, *s.children(each))]
+    is_equation = isinstance(argument := arguments[0], s.Relation) and argument.signs == ("=",)
+    is_law = is_equation or _is_a_law(letter)
     listed = (each for each in ranges if is_equation or each.signs == ("=",) or has_dots(s.walk(each)))
-    value = argument.sides[1] if isinstance(argument, s.Relation) else argument
-    return next(filter(None, (_listed_range(each, value) for each in listed)), None) if is_law else None
+    values = [each.sides[1] if isinstance(each, s.Relation) else each for each in arguments]
+    return next(filter(None, (_listed_range(*each) for each in product(listed, values))), None) if is_law else None
 
 
 def _listed_range(relation: s.Relation, letter: s.Node) -> Ends | None:
@@ -154,7 +171,7 @@ def _listed_range(relation: s.Relation, letter: s.Node) -> Ends | None:
 
 
 def _are_consecutive(items: Sequence[s.Node]) -> bool:
-    return len(items) > 2 and all(distance(*pair) == 1 for pair in pairwise(items))
+    return len(items) > 1 and all(distance(*pair) == 1 for pair in pairwise(items))
 
 
 def _end(reader: Reader, node: s.Node | None, far: t.Term) -> Draft:

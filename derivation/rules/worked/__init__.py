@@ -9,6 +9,7 @@ from derivation.rules.worked import eigenpairs, limits, numbers, recurrences, sl
 _KINDS = (
     numbers.as_approximation,
     numbers.as_row_reduction,
+    numbers.as_named_square,
     limits.as_truncated_series,
     slopes.as_partial_derivative,
     limits.as_limit,

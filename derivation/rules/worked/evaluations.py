@@ -10,11 +10,12 @@ from functools import reduce
 from derivation import terms as t
 from derivation.meaning.analysis.approximations import exact_value
 from derivation.meaning.learning import definition_for, head_of
-from derivation.meaning.names import UNIT, ZERO, Name, is_numeral
+from derivation.meaning.names import UNIT, ZERO, Name, bare, is_numeral, items_of
+from derivation.meaning.probability.known_laws import has_laws
 from derivation.meaning.probability.worked_moments import moment_name
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
-from derivation.meaning.scope import Assumption, Definition, Scope, Statement
+from derivation.meaning.scope import Assumption, Definition, Scope
 from derivation.rules import steps, stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.decisions import Decision, accused
@@ -25,7 +26,7 @@ from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.passing import spared
 from derivation.rules.sides import unknowns
-from derivation.rules.worked.values import has_decimals, unknowns_in
+from derivation.rules.worked.values import given_values, has_decimals, unknowns_in
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Role
 
@@ -33,27 +34,17 @@ _ASSERTING = (None, Role.CLAIM, Role.CONSEQUENCE, Role.EXAMPLE, Role.APPROXIMATI
 _CONSTANTS = frozenset((Name("pi"), Name("e")))
 
 
-def _values(scope: Scope, names: frozenset[Name]) -> list[Definition]:
-    """The latest number of each name, unless its paragraph gives another too, as it does for two roots."""
-    found: dict[object, list[Definition]] = {}
-    for said in stipulations.equations(scope):
-        equation = said.content
-        assert isinstance(equation, Statement)
-        head = head_of(equation.lhs, scope)
-        if head and head.name in names and head.parameters is None and exact_value(equation.rhs) is not None:
-            found.setdefault(head, []).append(Definition(*head, equation.rhs, said.text, said.place))
-    return [own[-1] for own in found.values() if len(own) < 2 or own[-2].place.paragraph != own[-1].place.paragraph]
-
-
 def _is_a_law(said: Assumption) -> bool:
     return getattr(said.content, "sign", "") == "sim"
 
 
-def _is_closed(side: s.Node, scope: Scope, has_values: bool) -> bool:
+def _is_closed(side: s.Node, scope: Scope) -> bool:
     """Whether it may be a number: it has no unknowns but the parameters of its functions, or is a moment."""
     parameters = (each for own in scope.definitions.values() for each in own[0].parameters or ())
     bound = frozenset().union(*map(scope.survey.names, parameters)) - scope.survey.names(side)
-    return unknowns_in(side, scope) <= bound or (has_values and moment_name(side) is not None)
+    return unknowns_in(side, scope) <= bound or (
+        moment_name(side) is not None and has_laws(scope, [items_of(bare(side))[-1]])
+    )
 
 
 def _is_a_calculation(link: Link, scope: Scope, values: list[Definition]) -> bool:
@@ -91,13 +82,15 @@ def with_numbers_put_in(link: Link, scope: Scope, decision: Decision, options: O
     statement, is_false = link.statement, decision.outcome and decision.outcome.result is Result.FAILED
     if not is_false or decision.is_remark or statement.sign not in ("=", "approx") or link.order:
         return decision
-    if link.role not in _ASSERTING or link.cues.hedged or link.is_questioned:
+    is_arithmetic = statement.sign == "approx" and scope.survey.names(statement.lhs).isdisjoint(scope.definitions)
+    is_arithmetic = is_arithmetic and not unknowns_in(statement.lhs, scope)
+    if ((link.role not in _ASSERTING or link.cues.hedged) and not is_arithmetic) or link.is_questioned:
         return decision
     goal = Goal(statement)
-    values = _values(scope, scope.closure(goal.names(scope)))
+    values = given_values(scope, goal.names(scope))
     lasting = tuple(each for each in scope.assumptions if each.quality or each.shapes_only or _is_a_law(each))
     valued = reduce(Scope.defining, values, replace(scope, assumptions=lasting))
-    if not (_is_closed(statement.lhs, valued, bool(values)) and _is_a_calculation(link, scope, values)):
+    if not (_is_closed(statement.lhs, valued) and _is_a_calculation(link, scope, values)):
         return decision
     outcome = judge_step(goal, valued, seed=options.seed)
     if outcome.passed:

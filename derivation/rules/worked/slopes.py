@@ -1,11 +1,11 @@
-"""`f_x = 2 x y`, after a definition of f in x and y, claims to be a partial derivative."""
+"""`f_x = 2 x y`, after a definition of f in x and y, claims to be a partial derivative, and `H = ...` its Hessian."""
 
 from dataclasses import replace
 
 from derivation.meaning import customs
-from derivation.meaning.names import Name, items_of, subscripts
+from derivation.meaning.names import TWO, Name, items_of, subscripts
 from derivation.meaning.readings import Goal
-from derivation.meaning.scope import Scope
+from derivation.meaning.scope import Scope, Statement
 from derivation.rules import steps, stipulations
 from derivation.rules.conclusions import warned_if_mended
 from derivation.rules.decisions import Decision
@@ -16,7 +16,7 @@ from derivation.rules.options import Options
 from derivation.rules.worked.values import bracketed, is_near
 from derivation.syntax.latex import syntax as s
 
-_PARTIAL = s.Operator("partial")
+_PARTIAL, _SECOND = s.Operator("partial"), s.Script(s.Operator("nabla"), None, TWO)
 
 
 def _derivative(side: s.Node, scope: Scope) -> s.Node | None:
@@ -40,8 +40,23 @@ def _derivative(side: s.Node, scope: Scope) -> s.Node | None:
     return found
 
 
+def _hessian(statement: Statement, scope: Scope) -> s.Node | None:
+    """For an H that is laid out as a matrix, just after a function of as many numbers."""
+    head = items_of(statement.lhs)[0]
+    if getattr(head, "base", head) != s.Symbol("H") or not isinstance(statement.rhs, s.Matrix):
+        return None
+    near = (found[0] for found in scope.definitions.values() if found[0].head and is_near(found[0].place, scope))
+    function = next((each.head for each in near if len(each.parameters or ()) == len(statement.rhs.rows) > 1), None)
+    is_general = scope.survey.names(statement.rhs) and function
+    return s.Juxtaposition((_SECOND, *items_of(function)), span=statement.lhs.span) if function and is_general else None
+
+
 def as_partial_derivative(link: Link, scope: Scope, options: Options) -> Decision | None:
-    if not (link.is_first and link.statement.sign == "=" and (side := _derivative(link.statement.lhs, scope))):
+    if not (
+        link.is_first
+        and link.statement.sign == "="
+        and (side := _derivative(link.statement.lhs, scope) or _hessian(link.statement, scope))
+    ):
         return None
     own = replace(link, statement=replace(link.statement, lhs=side), left=replace(link.left, node=side))
     outcome = judge_step(Goal(own.statement), scope, seed=options.seed, effort=Effort.SECOND_LOOK)

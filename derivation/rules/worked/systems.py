@@ -6,6 +6,7 @@ It is accused where the equations show that x is never 1. Where they give x that
 from dataclasses import replace
 
 from derivation.meaning.learning import head_of
+from derivation.meaning.relevance import has_averages
 from derivation.meaning.scope import Assumption, Scope, Statement
 from derivation.rules import stipulations
 from derivation.rules.decisions import Decision
@@ -25,6 +26,7 @@ def _is_of_a_system(said: Assumption, scope: Scope) -> bool:
     if not isinstance(equation, Statement) or equation.qualifiers or not is_near(said.place, scope):
         return False
     is_combination = isinstance(equation.lhs, s.Sum | s.Juxtaposition) and head_of(equation.lhs, scope) is None
+    is_combination &= not has_averages(scope, scope.survey.names(equation.lhs))
     return is_combination and is_numeric(equation.rhs, scope) and not has_decimals(equation.rhs)
 
 

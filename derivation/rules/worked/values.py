@@ -1,13 +1,16 @@
 """What the claims about a value share: reading the value, asking the judges about it, and the step that results."""
 
 from dataclasses import replace
+from functools import reduce
 
 from derivation import terms as t
 from derivation.judges import Judgement, judge
+from derivation.meaning.analysis.approximations import exact_value
 from derivation.meaning.choices import NATURAL
+from derivation.meaning.learning import head_of
 from derivation.meaning.names import Name
 from derivation.meaning.readings import Goal, claim_of, readings_of
-from derivation.meaning.scope import Assumption, Place, Scope, Statement
+from derivation.meaning.scope import Assumption, Definition, Place, Scope, Statement
 from derivation.results import Verdict
 from derivation.rules import stipulations
 from derivation.rules.catalogue import Rule
@@ -16,7 +19,7 @@ from derivation.rules.links import Link
 from derivation.syntax.latex import syntax as s
 
 _NEAR = 4  # paragraphs
-_NUMBERS = frozenset((Name("i"), Name("pi"), Name("e"), Name("I")))
+_NUMBERS = frozenset((Name("i"), Name("pi"), Name("e"), Name("I"), Name("Phi"), Name("Gamma")))
 _MOST_READINGS = 3
 
 
@@ -27,12 +30,32 @@ def is_near(place: Place, scope: Scope) -> bool:
 def unknowns_in(node: s.Node, scope: Scope) -> frozenset[Name]:
     """The names that stand for no number, once the definitions are written out."""
     names = scope.closure(scope.survey.names(node))
-    return frozenset(name for name in names - _NUMBERS if name not in scope.definitions and name.font != "word")
+    known = (name for name in names if name._replace(sup=name.sup.rstrip("'")) in scope.definitions)
+    return frozenset(
+        name for name in names - _NUMBERS - {*known} if name.font != "word" and name not in scope.definitions
+    )
 
 
 def is_numeric(node: s.Node, scope: Scope) -> bool:
     has_gap = any(isinstance(each, s.Dots | s.Broken | s.Empty) for each in s.walk(node))
     return not has_gap and not unknowns_in(node, scope)
+
+
+def given_values(scope: Scope, names: frozenset[Name]) -> list[Definition]:
+    """The latest number of each name behind these, unless its paragraph gives another too, as it does for two roots."""
+    names = scope.closure(names)
+    found: dict[object, list[Definition]] = {}
+    for said in stipulations.equations(scope):
+        equation = said.content
+        assert isinstance(equation, Statement)
+        head = head_of(equation.lhs, scope)
+        if head and head.name in names and head.parameters is None and exact_value(equation.rhs) is not None:
+            found.setdefault(head, []).append(Definition(*head, equation.rhs, said.text, said.place))
+    return [own[-1] for own in found.values() if len(own) < 2 or own[-2].place.paragraph != own[-1].place.paragraph]
+
+
+def with_given_values(scope: Scope, names: frozenset[Name]) -> Scope:
+    return reduce(Scope.defining, given_values(scope, names), scope)
 
 
 def has_decimals(node: s.Node) -> bool:

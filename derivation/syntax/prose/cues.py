@@ -83,6 +83,7 @@ class Quality(StrEnum):
     SOFTMAX = "softmax"
     ELEMENTWISE = "elementwise"
     FUNCTION = "function"
+    EXCLUSIVE = "mutually exclusive"
     DENSITY = "density"
     NONLINEAR = "nonlinear"
     FIXED = "held fixed"  # under derivatives and expectations, even where it has a definition

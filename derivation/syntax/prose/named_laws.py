@@ -56,6 +56,8 @@ _SAID = (
 )
 _STANDARD = re.compile(rf"{_HAS}standard (?:normal|gaussian)(?! (?:vector|matri|densit|cdf|pdf|cumul|distribution f))")
 _INDEPENDENT = re.compile(rf"(?<!not )(?<!ly )(?<!wise )independent (?:[a-z]+ ){{1,2}}(?P<subjects>{LIST})")
+_INTERVAL = re.compile(r" (?:on|over)(?: the interval)? ◆")
+_EXCLUSIVE = re.compile(rf"(?P<subjects>{LIST})(?: (?:are|be) (?:mutually exclusive|disjoint)|互斥|互不相容)")
 _NAME_OF_A_LAW = re.compile(r"\s*(?:\\[a-z]+\s*\{?\s*)?[A-Z][A-Za-z]*\s*\}?\s*(?:\\left)?[(\[]")
 _DENSITY = re.compile(
     r"(?:densit(?:y|ies)|pdf|密度)[^.◆]{0,40}◆|(?<=◆ )(?:is|be) (?:the|a) [a-z ]{0,20}(?:density|pdf)"
@@ -66,7 +68,14 @@ def distributions(sentence: Sentence, blocks: Sequence[Block]) -> Iterator[Sayin
     """What "X is Poisson with rate a" says of X, and "has the density f(x) = ..." of f."""
     for phrase in _DENSITY.finditer(sentence.text):
         at = phrase.end() - 1 if phrase[0].endswith(FORMULA) else phrase.start() - 2
-        yield Saying(sentence.formulas[at], Attribute(Quality.DENSITY), phrase.start())
+        interval = _INTERVAL.search(sentence.text, phrase.start())
+        support = sentence.formulas[interval.end() - 1] if interval else None
+        if interval and interval.end() - 1 == at and (later := sentence.text.find(FORMULA, at + 1)) > 0:
+            at = later  # "the density on [0, 1] is ..."
+        yield Saying(sentence.formulas[at], Attribute(Quality.DENSITY, of=support), phrase.start())
+    for phrase in _EXCLUSIVE.finditer(sentence.text):
+        listed = _formulas(sentence, phrase, "subjects")
+        yield Saying(listed[-1], Attribute(Quality.EXCLUSIVE, among=tuple(listed)), phrase.end())
     for phrase in _STANDARD.finditer(sentence.text):
         attribute = Attribute(Quality.DISTRIBUTED, law="normal")
         yield from (Saying(each, attribute, phrase.end()) for each in _subjects(sentence, phrase))

@@ -324,5 +324,6 @@ CONVENTIONS = {
     r"(?<!learning )(?<![a-z])rates?(?![a-z])|速率": Convention.RATES,
     r"(?:number of|counts the) (?:trials|tosses|flips|rolls|attempts|draws)|up to and including": Convention.TRIALS,
     r"standard deviation|标准差": Convention.DEVIATIONS,
-    r"(?:normal|gaussian|poisson) approximation|central limit|clt|continuity correction|中心极限": Convention.LIMIT_LAWS,
+    r"(?:normal|gaussian|poisson) approximation|central limit|clt|continuity correction"
+    r"|中心极限": Convention.LIMIT_LAWS,
 }
