@@ -36,6 +36,7 @@ bench: .venv/.test ## Measure the table in docs/speed.md, or some of it: ROWS="c
 soundness: .venv/.test ## Judge random claims whose truth is known, as terms and as notes
 	$(BIN)/python -m tests.soundness.run
 	$(BIN)/python -m tests.soundness.probability
+	$(BIN)/python -m tests.soundness.given_laws
 	$(BIN)/python -m tests.soundness.analysis
 	$(BIN)/python -m tests.soundness.text.run
 

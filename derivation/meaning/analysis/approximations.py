@@ -108,7 +108,9 @@ def _inherited(node: s.Node) -> Fraction:
     """The relative error that the rounded decimals in a calculation may carry into its result."""
     if isinstance(unsigned(node), s.Number):
         return Fraction(0)
-    decimals = [own for each in s.walk(node) if isinstance(each, s.Number) and each.places and (own := _shown(each))]
+    exact = {x for each in s.walk(node) if isinstance(each, s.Relation) for x in s.walk(each)}  # the bounds of events
+    numbers = (each for each in s.walk(node) if each not in exact)
+    decimals = [own for each in numbers if isinstance(each, s.Number) and each.places and (own := _shown(each))]
     return sum((each.unit / 2 / each.value for each in decimals if each.digits >= _ROUNDED_INPUT), Fraction(0))
 
 

@@ -33,9 +33,9 @@ def _tending(head: object) -> tuple[s.Node, s.Node] | None:
     return None
 
 
-def _as_powers(written: s.Node, letter: str) -> s.Node:
+def as_powers(written: s.Node, letter: str) -> s.Node:
     """With the i of r^i marked as an exponent, where it could be taken for the number of an example."""
-    node = rebuilt(written, lambda child: _as_powers(child, letter))
+    node = rebuilt(written, lambda child: as_powers(child, letter))
     if isinstance(node, s.Script) and (sup := node.sup) and letter_of(sup) == letter and not operator_of(node):
         return replace(node, sup=s.Sum((sup,), ("+",), span=sup.span))
     return node
@@ -43,7 +43,7 @@ def _as_powers(written: s.Node, letter: str) -> s.Node:
 
 def _members(reader: Reader, letter: str, low: Index, tokens: Tokens, readers: Readers) -> tuple[Draft, sympy.Symbol]:
     index = new_range(reader, letter, low, Unknown()).symbol
-    body = [token if isinstance(token, str) else _as_powers(token, letter) for token in tokens]
+    body = [token if isinstance(token, str) else as_powers(token, letter) for token in tokens]
     return readers.chain(reader.binding({letter: index}), body), index
 
 

@@ -193,12 +193,12 @@ class Model:
         sides = [whole_number(event.lhs), whole_number(event.rhs)]
         gap = sympy.expand(sides[0] - sides[1])
         slope = gap.diff(law.k)
-        if slope not in (1, -1):
+        if not (slope in (1, -1) or (slope.is_nonzero and gap.free_symbols == {law.k})):
             raise Unreadable("this event could not be solved for its variable")
-        sign, end = event.sign if slope == 1 else _TURNED[event.sign], sympy.expand(law.k - gap * slope)
+        sign, end = event.sign if slope > 0 else _TURNED[event.sign], sympy.expand(law.k - gap / slope)
         counts = [each.k for each in self.laws if isinstance(each, Masses)]
         farthest = end.subs({each: 0 for each in counts if end.diff(each) == -1})
-        cut = t.Constant(sympy.floor(farthest) if farthest.is_number else farthest)
+        cut = t.Constant(max(sympy.floor(farthest), law.low) if farthest.is_number else farthest)
         own = {">": "<=", ">=": "<", "!=": "="}.get(sign, sign)
         piece = [_Piece(_indicator(t.Relation(own, t.Constant(law.k), t.Constant(end))), ((law, cut),))]
         return piece if own == sign else _opposite(piece)
@@ -211,6 +211,9 @@ class Model:
 
         def within(inner: Term, radius: Term) -> list[_Piece]:
             return then(inner, radius) + _negated(self._at_most(law, inner, t.Neg(radius), False))
+
+        def size() -> Term:
+            return self.in_range(Density(law.x, _1, _0), bound)
 
         moving = [each for each in side.args if isinstance(each, Term) and law.holds(each)]
         others = [each for each in side.args if isinstance(each, Term) and not law.holds(each)]
@@ -235,18 +238,15 @@ class Model:
             case t.Div() if side.numerator in moving:
                 return self._by_sign(side.denominator, then(side.numerator, t.Mul(bound, side.denominator)))
             case t.Div() if is_positive:
-                self.inside.append(t.Relation(">", t.Div(side.numerator, bound), _0))
                 return self._by_sign(bound, _opposite(then(law.x, t.Div(side.numerator, bound))))
             case t.Apply("abs"):
-                self.inside.append(t.Relation(">", bound, _0))
-                return within(moving[0], bound)
+                return within(moving[0], size())
             case t.Apply("sqrt"):
-                self.inside.append(t.Relation(">", bound, _0))
-                return then(moving[0], t.Power(bound, _2))
+                return then(moving[0], t.Power(size(), _2))
             case t.Apply(function) if function in _INVERSES:
                 return then(moving[0], t.scalar_function(_INVERSES[function], bound))
             case t.Power(base, exponent) if base in moving and exponent == _2:
-                return within(base, t.Apply("sqrt", bound))
+                return within(base, t.Apply("sqrt", size()))
             case t.Power(base, exponent) if base in moving and is_positive:
                 return self._by_sign(exponent, then(base, t.Power(bound, t.Div(_1, exponent))))
         raise Unreadable("this event could not be solved for its variable")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from itertools import permutations
 
 import sympy
@@ -11,6 +11,7 @@ from derivation import terms as t
 from derivation.meaning import customs, operations
 from derivation.meaning.analysis.approximations import with_values
 from derivation.meaning.analysis.bound import infinity
+from derivation.meaning.analysis.sequences import as_powers
 from derivation.meaning.context import Draft, Reader, constant
 from derivation.meaning.definitions import expand
 from derivation.meaning.derivatives import stand_in
@@ -72,7 +73,7 @@ def _formula(reader: Reader, law: GivenLaw, body: s.Node) -> Draft:
         and reader.scope.survey.names(factor).isdisjoint(reader.scope.definitions)
     ):
         reader = _binding(reader, [(factor, constant(ONE))])
-    own = said if kernel is said.body else replace(said, body=kernel)
+    own = said if kernel == said.body else replace(said, body=kernel)
     return operations.as_scalar(reader, expand(reader, own, ()), "a density")
 
 
@@ -128,7 +129,7 @@ def _may_die_away(formula: s.Node) -> bool:
 
 def _density(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
     """The variable that a condition holds is the outer one, and is left out."""
-    said, held = _definition(part.law), [each.node is not None for each in values]
+    held = [each.node is not None for each in values]  # it was read from a condition
     orders = sorted(permutations(range(len(values))), key=lambda order: held[order[0]])
     for order in orders[:1] if any(held) else orders:
         body, ends = _range(reader.scope, part.law, order)
@@ -163,7 +164,7 @@ def _masses(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
         if (ends := counted_range(said, letter)) is None:
             raise Unreadable("it is not said which values the formula of the probabilities is for")
         limits.append([None if each is None else integer(reader, each, is_size=True) for each in ends])
-    weight = _formula(reader, part.law, said.body)
+    weight = _formula(reader, part.law, reduce(as_powers, map(unparse, part.law.letters), said.body))
     return lambda: [
         Masses(k.number, _1 if at else weight.term, low, high, is_normalised=False)
         for at, (k, (low, high)) in enumerate(zip(values, limits, strict=True))
