@@ -146,7 +146,8 @@ def test_a_rearrangement_that_mends_a_slip_is_no_second_finding():
     assert [step.verdict.is_finding for step in check(text).steps] == [True, False, False]
 
 
+@pytest.mark.parametrize("opening", ["", "We need the special number $i$.", r"Let $i = \sqrt{-1}$."])
 @pytest.mark.parametrize(("sign", "passes"), [("-", True), ("+", False)])
-def test_an_i_under_a_conjugate_is_the_imaginary_unit(sign, passes):
+def test_an_i_under_a_conjugate_is_the_imaginary_unit(opening, sign, passes):
     for text in (rf"\overline{{u + v i}} = u {sign} v i", rf"u {sign} v i = \overline{{u + v i}}"):
-        assert check(f"$${text}$$").steps[-1].verdict.is_pass == passes
+        assert check(f"{opening} $${text}$$").steps[-1].verdict.is_pass == passes

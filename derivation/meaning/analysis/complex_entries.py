@@ -14,7 +14,7 @@ from derivation.meaning import customs, operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.context import Draft, Reader, constant
 from derivation.meaning.faults import Unreadable
-from derivation.meaning.names import Name, bare, without_superscript
+from derivation.meaning.names import UNIT, Name, bare, without_superscript
 from derivation.meaning.reasons import Gravity
 from derivation.meaning.scope import Scope
 from derivation.meaning.tokens import Readers, Taken, Tokens
@@ -25,6 +25,7 @@ from derivation.terms.complex_numbers import NotReal, Splitting, is_imaginary, i
 _PARTS: dict[s.Node, str] = {kind(part): part for part in ("Re", "Im") for kind in (s.Symbol, s.Word)}
 _WITH_THE_UNIT = frozenset((Name("e"), *(Name(word, "word") for word in ("exp", "sin", "cos", "Re", "Im"))))
 _NOT_ANALYTIC = (t.Norm, t.PseudoInverse, t.Rank, t.Inner, t.Spectrum)
+_ROOT_OF_MINUS_ONE = s.Root(s.Sum((UNIT,), ("-",)), None)
 _STARS = (s.Label("*"), s.Label("dagger"))
 
 
@@ -49,10 +50,13 @@ def _is_complex(reader: Reader, node: s.Node) -> bool:
 
 def _imaginary_unit(reader: Reader, letter: str, *, is_conjugated: bool = False) -> Draft | None:
     progress, name = reader.progress, Name(letter)
-    if letter in reader.indices or letter in progress.free or reader.scope.is_bound(name) or name in reader.arguments:
+    definitions, declaration = reader.scope.definitions.get(name, ()), reader.scope.declarations.get(name)
+    is_root = any(each.body == _ROOT_OF_MINUS_ONE for each in definitions)
+    is_bound = not is_root and (definitions or (declaration and not declaration.in_prose))
+    if letter in reader.indices or letter in progress.free or is_bound or name in reader.arguments:
         return None
     is_indexing = any(each.arity for each in progress.written) and letter in reader.scope.survey.indices
-    if is_conjugated:
+    if is_conjugated or is_root:
         options = {"imaginary": NATURAL}
     elif not is_indexing and (progress.present & _WITH_THE_UNIT or _declared(reader.scope)):
         options = {"imaginary": NATURAL, "real": STRAINED}
