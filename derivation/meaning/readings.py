@@ -343,12 +343,17 @@ class Goal:
 
     def read(self, reader: Reader) -> propositions.Build:
         scope, sides = reader.scope, (self.conclusion.lhs, self.conclusion.rhs)
-        reader.progress.looks_ahead = frozenset().union(*map(scope.survey.shifts, sides)) == {"+"}
-        reader.progress.varies |= any(map(scope.survey.varies, sides))
-        reader.progress.probability.goal = self.conclusion
         premises = (self.premise.lhs, self.premise.rhs) if self.premise else ()
         reader.progress.uses = scope.survey.uses_under(*sides, *premises)
         reader.progress.on_both_sides = _letters(sides[0], scope) & _letters(sides[1], scope)
+        return self.draft(reader)
+
+    def draft(self, reader: Reader) -> propositions.Build:
+        """As `read`, where the progress already knows how the step uses its letters."""
+        survey, sides = reader.scope.survey, (self.conclusion.lhs, self.conclusion.rhs)
+        reader.progress.looks_ahead = frozenset().union(*map(survey.shifts, sides)) == {"+"}
+        reader.progress.varies |= any(map(survey.varies, sides))
+        reader.progress.probability.goal = self.conclusion
         conclusion = propositions.relation(reader, self.conclusion)
         if self.premise is None:
             return propositions.quantified(reader, conclusion)

@@ -5,9 +5,9 @@ serves to reject an edit, and never to accept one.
 """
 
 from collections.abc import Hashable
-from copy import copy
 from dataclasses import fields, replace
 from functools import cached_property
+from operator import attrgetter
 
 from derivation import terms as t
 from derivation.errors import DerivationError
@@ -20,6 +20,9 @@ from derivation.meaning.propositions import Build
 from derivation.meaning.readings import Goal, Reading, Readings
 from derivation.meaning.scope import Assumption, Scope
 from derivation.syntax.latex import syntax as s
+
+_PARTS = attrgetter(*(each.name for each in fields(Progress)))
+_TABLES = frozenset((dict, list, set))
 
 
 class Rereading(Readings[t.Proposition]):
@@ -82,7 +85,7 @@ class Rereading(Readings[t.Proposition]):
         progress.probability, progress.wishes, progress.nodes_read = Gathered(), [], 0
         reader, mark = Reader(progress), progress.sizes.mark()
         try:
-            build = goal.read(reader)
+            build = goal.draft(reader)
             grant_wishes(reader)
             return with_dependence(reader, [build()])[0] if progress.sizes.is_consistent() else None
         except DerivationError:
@@ -104,8 +107,5 @@ def _key(reader: Reader, node: s.Node) -> Hashable:
 
 def _copied(progress: Progress) -> Progress:
     """With tables of its own, but the same sizes."""
-    copied = copy(progress)
-    for each in fields(progress):
-        if isinstance(own := getattr(progress, each.name), dict | list | set):
-            setattr(copied, each.name, copy(own))
-    return copied
+    parts = _PARTS(progress)
+    return Progress(*[part.copy() if type(part) in _TABLES else part for part in parts])
