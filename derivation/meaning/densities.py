@@ -20,7 +20,8 @@ def is_density(scope: Scope, name: Name, fence: s.Fence) -> bool:
         return False
     if name.letter in customs.DENSITY and "||" in fence.separators:
         return True
-    if "|" in fence.separators or any(isinstance(item, s.Relation) for item in fence.items):
+    relations = (item for item in fence.items if isinstance(item, s.Relation))
+    if "|" in fence.separators or any(not isinstance(each.sides[0], s.Empty) for each in relations):
         return True
     if name.is_bold or scope.is_bound(name) or "array" in scope.survey.uses[name]:
         return False

@@ -31,7 +31,8 @@ something said in words. So each rule that could explain a failure gives its evi
 
 Where four earlier steps are unread, the notes probably have a setting that was missed. From there on no symbol counts
 as new; a short slip, or a typo whose repair leans on the notes, needs a margin of {weights.LATE_FINDING:g} to be a
-finding; and a number that is added to an array, or a lone step in another convention, earns only a warning.
+finding; and a number that is added to an array, or a lone step in another convention, earns only a warning. A repair
+that needs a definition from far back is held to the same margin.
 
 The judges confirm the failure behind each remark, and pass each edit that is offered. What is remarked on is not
 assumed afterwards. In `prove`, and after the directive `claim`, nothing is weighed: any failure is a finding.

@@ -14,11 +14,11 @@ def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> flo
         return inf
     if failure.doubts(Gravity.GRAVE) and not _is_beside_the_unknown(accusation, failure):
         return inf
-    if not failure.link.follows_many_undecided:
-        return weights.FINDING
-    if accusation.evidence.get("it adds a number to an array"):
+    is_late, holds = failure.link.follows_many_undecided, accusation.evidence.get
+    if is_late and holds("it adds a number to an array"):
         return inf
-    return weights.LATE_FINDING if _leans_on_the_notes(accusation, failure) else weights.FINDING
+    is_unsure = is_late or holds("it needs a definition from far back")
+    return weights.LATE_FINDING if is_unsure and _leans_on_the_notes(accusation, failure) else weights.FINDING
 
 
 def _leans_on_the_notes(accusation: Explanation, failure: Failure) -> bool:

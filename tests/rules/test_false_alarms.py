@@ -151,3 +151,21 @@ def test_a_rearrangement_that_mends_a_slip_is_no_second_finding():
 def test_an_i_under_a_conjugate_is_the_imaginary_unit(opening, sign, passes):
     for text in (rf"\overline{{u + v i}} = u {sign} v i", rf"u {sign} v i = \overline{{u + v i}}"):
         assert check(f"{opening} $${text}$$").steps[-1].verdict.is_pass == passes
+
+
+def test_an_arrow_before_a_letter_makes_no_event():
+    assert check("$$g(→u) > 0$$").steps[-1].verdict in ("given", "unread")
+
+
+def test_a_space_after_the_point_does_not_end_a_decimal():
+    assert check("$$0. 75 - 0.25 = 0.5$$").steps[-1].verdict.is_pass
+
+
+def test_a_usual_acronym_is_one_name():
+    text = r"$$SSR(b) = \sum_i (y_i - b)^2$$ $$\frac{\partial SSR(b)}{\partial b} = 2 \sum_i (y_i - b)$$"
+    assert check(text).steps[-1].verdict.is_finding
+
+
+def test_a_minimum_is_not_the_maximum_of_the_negative():
+    text = UNREAD + r"Let $u^T u = 1$. $$\min_u -u^T C^T C u = \max_u u^T C^T C u$$"
+    assert check(text).steps[-1].verdict.is_finding

@@ -58,6 +58,7 @@ def evidence(failure: Failure) -> Evidence:
         "it opens brackets": forms.opens_brackets(claim),
         "it rewrites a formula of numbers that nothing constrains": rewrites,
         "it compares two optima": all(isinstance(side, t.Optimum) for side in sides_of(claim)),
+        "one is a minimum and one a maximum, over the same variable": _turns_an_optimum(failure),
         "it evaluates definitions that were just given": failure.is_worked,
         "its unknowns were all declared nearby": failure.is_declared,
         "a symbol of it is called arbitrary": any(
@@ -73,6 +74,14 @@ def _differ_in_a_sign(left: s.Node, right: s.Node) -> bool:
     one, other = unparse(left), unparse(right)
     changed = [{a, b} for a, b in zip(one, other, strict=False) if a != b]
     return len(one) == len(other) and changed == [{"+", "-"}]
+
+
+def _turns_an_optimum(failure: Failure) -> bool:
+    """Duality sets a minimum equal to a maximum too, but over other variables."""
+    match sides_of(failure.claim):
+        case t.Optimum() as one, t.Optimum() as other:
+            return {one.kind, other.kind} == {"min", "max"} and one.variables == other.variables
+    return False
 
 
 def _is_law(failure: Failure) -> bool:

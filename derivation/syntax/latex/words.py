@@ -109,7 +109,8 @@ def _end_of_number(atoms: list[Atom], at: int) -> int:
     while stop < len(atoms) and not atoms[stop].space:
         atom = atoms[stop]
         if atom.kind is Kind.NUMBER and atom.detail == atoms[at].detail and atom.extent.last - atom.extent.first == 1:
-            if not atoms[stop - 1].touches(atom):
+            is_spaced_decimal = [each.text for each in atoms[at:stop]] == ["0", "."]
+            if not (atoms[stop - 1].touches(atom) or is_spaced_decimal):
                 break
         elif atom.text == "." and not has_point and stop + 1 < len(atoms) and atoms[stop + 1].kind is Kind.NUMBER:
             has_point = True
