@@ -94,8 +94,10 @@ def applied(reader: Reader, key: str, head: s.Node, tokens: Tokens, factor: Take
         operand, rest = _unbracketed(reader, key, tokens, factor)
         arguments = [operand]
         value = function(reader, arguments)
-    if (head.base if isinstance(head, s.Script) else head) == s.Word("log"):
+    if (word := head.base if isinstance(head, s.Script) else head) == s.Word("log"):
         value = in_its_base(reader, value, arguments[0])
+    elif word == s.Word("lg"):
+        value = _in_base(reader, value, reader.ask("base of lg", None, {"2": NATURAL, "10": NATURAL}))
     return (scripts.raised(reader, value, head.sup) if isinstance(head, s.Script) and head.sup else value), rest
 
 
@@ -116,6 +118,10 @@ def in_its_base(reader: Reader, natural: Draft, operand: Draft) -> Draft:
         base = reader.ask("base", None, {"e": NATURAL}, {"2": STRAINED, "10": STRAINED})
     else:
         return natural
+    return _in_base(reader, natural, base)
+
+
+def _in_base(reader: Reader, natural: Draft, base: str) -> Draft:
     if base == "e":
         return natural
     reader.remark(f"log is read in base {base}")

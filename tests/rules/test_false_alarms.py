@@ -169,3 +169,18 @@ def test_a_usual_acronym_is_one_name():
 def test_a_minimum_is_not_the_maximum_of_the_negative():
     text = UNREAD + r"Let $u^T u = 1$. $$\min_u -u^T C^T C u = \max_u u^T C^T C u$$"
     assert check(text).steps[-1].verdict.is_finding
+
+
+@pytest.mark.parametrize("aside", ["At $u = c$ it is largest.", "It peaks there: $u = c$."])
+def test_a_point_that_was_named_in_passing_passes_no_step_that_it_empties(aside):
+    text = (
+        rf"Let $h(u) = e^{{-a (u - c)^2}}$. {aside}"
+        + "\n\nNext,\n\n"
+        + r"$$\frac{\partial h}{\partial a} = (u - c)^2 h$$"
+    )
+    assert not check(text).steps[-1].verdict.is_pass
+
+
+@pytest.mark.parametrize(("claim", "passes"), [(r"\lg 8 = 3", True), (r"\lg 100 = 2", True), (r"\lg 8 = 2", False)])
+def test_lg_is_in_base_two_or_ten(claim, passes):
+    assert check(f"$${claim}$$").steps[-1].verdict.is_pass == passes

@@ -222,7 +222,7 @@ FUNCTION_WORDS = {
 SINGULAR_VERBS = r"is|has|denotes|represents|forms|remains"
 HEDGES = (
     r"if|when|whenever|unless|provided|whether|in case|as long as|is (?:called|said)|如果|若(?!干)"
-    r"|当(?![然前作])|假如|只要|是否"
+    r"|^\W*at(?= ◆)|当(?![然前作])|假如|只要|是否"
 )
 HEDGE_ENDS = r"then|则|那么|时"
 
