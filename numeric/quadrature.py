@@ -24,6 +24,7 @@ _NODES = 20  # in a panel
 _TOLERANCE: dict[Numbers, float] = {precise: 1e-23, floats: 1e-10}
 _TAIL: dict[Numbers, float] = {precise: 1e-22, floats: 1e-8}
 _RADIUS = 1e-21
+_MASS_TOLERANCE = 1 / 8  # the two sides of a pole in the middle of a panel cancel, but their masses do not settle
 
 _GUARD = 1 / 16  # the width of a panel at an end
 _MOST_PANELS = 60
@@ -70,6 +71,7 @@ class _Panel(NamedTuple):
     value: Matrix
     mass: Matrix  # the integral of the absolute value
     error: Matrix = None  # of the panel that it is a half of
+    mass_error: Matrix = None
 
 
 @lru_cache(maxsize=1)
@@ -128,10 +130,13 @@ def _adaptive(function: Integrand, change: _Change, numbers: Numbers, axes: int)
         spans = [half for (a, b), *_ in waiting for half in ((a, (a + b) / 2), ((a + b) / 2, b))]
         halves = _panels(function, change, spans, numbers, axes)
         for whole, left, right in zip(waiting, halves[::2], halves[1::2], strict=True):
-            error = whole.value - left.value - right.value
-            settled += (left._replace(error=error), right._replace(error=error))
+            error, mass_error = whole.value - left.value - right.value, whole.mass - left.mass - right.mass
+            settled += (half._replace(error=error, mass_error=mass_error) for half in (left, right))
         mass = sum(panel.mass for panel in settled)
-        are_good = [_is_small(panel.error, mass, _TOLERANCE[numbers]) for panel in settled]
+        are_good = [
+            _is_small(panel.error, mass, _TOLERANCE[numbers]) and _is_small(panel.mass_error, mass, _MASS_TOLERANCE)
+            for panel in settled
+        ]
         waiting = [panel for panel, is_good in zip(settled, are_good, strict=True) if not is_good]
         settled = [panel for panel, is_good in zip(settled, are_good, strict=True) if is_good]
         if not waiting:

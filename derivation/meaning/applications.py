@@ -11,15 +11,16 @@ from derivation.meaning.context import Draft, Reader, constant
 from derivation.meaning.ellipsis import has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.functions import FUNCTIONS, function_named
-from derivation.meaning.names import MINUS_ONE, Name, items_of
+from derivation.meaning.names import MINUS_ONE, Name, bare, items_of
 from derivation.meaning.scope import Scope
 from derivation.meaning.tokens import TIMES, Take, Taken, Token, Tokens, fence_of, syntax_of, with_scripts
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
-from derivation.syntax.prose.cues import Convention
+from derivation.syntax.prose.cues import Convention, Topic
 
 _OF_NUMBERS = frozenset((*t.SCALAR_FUNCTIONS, "softmax"))
 _INVERSES = {name: function.inverse for name, function in t.SCALAR_FUNCTIONS.items()}
+_BASES = {Topic.BASE_TWO: "2", Topic.BASE_TEN: "10"}
 _MOMENTS = ("e", "var", "cov")
 
 
@@ -110,7 +111,9 @@ def _base(reader: Reader, sub: s.Node) -> Draft:
 def in_its_base(reader: Reader, natural: Draft, operand: Draft) -> Draft:
     """A log with no base is natural, unless the notes speak of bits. That of a number may be in any usual base."""
     conventions = reader.scope.conventions
-    if Convention.BASE_TWO in conventions:
+    if said := next((base for topic, base in _BASES.items() if reader.speaks_of(topic)), None):
+        base = reader.ask("base", None, {said: NATURAL}, {"e": STRAINED})
+    elif Convention.BASE_TWO in conventions:
         base = reader.ask("base", None, {"2": NATURAL}, {"e": STRAINED})
     elif Convention.BITS in conventions:
         base = reader.ask("base", None, {"e": NATURAL}, {"2": PLAUSIBLE})
@@ -146,9 +149,9 @@ def _reaches_on(reader: Reader, key: str, tokens: Tokens) -> bool:
     first = tokens[0]
     goes_on = len(tokens) > 1 and isinstance(tokens[1], s.Node) and not _is_operator(reader, tokens[1])
     if isinstance(first, s.Script) and first.sup is not None and key != "softmax":
-        return (
-            reader.ask("power after a function", (key, first), {"outside": NATURAL}, {"inside": PLAUSIBLE}) == "inside"
-        )
+        is_lone = reader.scope.survey.mention(bare(first.base)) is not None  # which needs no brackets to be raised
+        costs = {"outside": NATURAL, "inside": STRAINED if is_lone else PLAUSIBLE}
+        return reader.ask("power after a function", (key, first), costs) == "inside"
     return goes_on and reader.ask("argument", (key, first), {"brackets": NATURAL}, {"more": STRAINED}) == "more"
 
 

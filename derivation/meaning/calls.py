@@ -20,7 +20,7 @@ from derivation.meaning.scope import Definition, Scope
 from derivation.meaning.unknown_functions import unknown_function
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
-from derivation.syntax.prose.cues import Quality
+from derivation.syntax.prose.cues import Quality, Topic
 from derivation.terms import ONE, Index
 
 
@@ -189,6 +189,7 @@ def _known(reader: Reader, name: Name, indices: tuple[Index, ...], argument: Dra
         name.plain == Name("sigma")
         and reader.ask("sigma", None, {"sigmoid": NATURAL}, {"unknown": PLAUSIBLE}) == "sigmoid"
     ):
+        reader.weaken_under(Topic.OTHER_SIGMA, "σ is the sigmoid")
         return FUNCTIONS["sigmoid"](reader, [argument])
     extreme = next((end for end in ("max", "min") if end in name.sub), None)
     if name.letter in customs.SPECTRUM and (len(indices) == 1 or extreme):

@@ -11,10 +11,11 @@ from derivation.meaning.faults import Unreadable
 from derivation.meaning.kinds import declared
 from derivation.meaning.names import Name
 from derivation.meaning.sizes import Unknown
-from derivation.syntax.prose.cues import Quality
+from derivation.syntax.prose.cues import Quality, Topic
 from derivation.terms import ONE
 
 _LETTERS = frozenset(("I", "pi", "e", "delta"))
+_OTHER_MEANINGS = {"pi": Topic.OTHER_PI, "e": Topic.OTHER_E}
 _REALS = Name("R", "blackboard")
 _ARRAYS = frozenset(("array", "measured", "applied", "stationary"))
 
@@ -40,6 +41,7 @@ def well_known(reader: Reader, name: Name, indices: Indices) -> Draft | None:
         answer = reader.ask("I", None, {"identity": NATURAL}, loose)
         if answer != "identity":
             return operations.filled(reader, t.Ones, Unknown(), ONE) if answer == "ones" else None
+        reader.weaken_under(Topic.OTHER_I, "I is the identity")
         return operations.identity(reader, Unknown(proper=False))
     if name in (Name("pi"), Name("e")) and not scope.is_bound(name) and scope.survey.uses[name].isdisjoint(_ARRAYS):
         is_pi = name.letter == "pi" and name._replace(arity=1) not in reader.progress.present
@@ -48,6 +50,7 @@ def well_known(reader: Reader, name: Name, indices: Indices) -> Draft | None:
         options = {"number": NATURAL if usual else PLAUSIBLE, "variable": STRAINED if usual else NATURAL}
         is_described = any(each.quality and name in scope.names_in(each) for each in scope.assumptions)
         if (usual or not (is_described or qualities)) and reader.ask("constant", name, options) == "number":
+            reader.weaken_under(_OTHER_MEANINGS[name.letter], f"{name.latex} is the well-known number")
             return constant(sympy.pi) if name.letter == "pi" else operations.apply("exp", constant(ONE))
     if (
         name == Name("delta", arity=2)

@@ -16,6 +16,7 @@ from derivation.meaning.reasons import Doubt, Gap, Gravity, Loss, Weakening
 from derivation.meaning.scope import Declaration, Definition, Place, Scope
 from derivation.meaning.sizes import Dimension, Sizes, Unknown
 from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Topic
 from derivation.terms import ONE, Constant, Index, Proposition, Shape, Size, Term
 
 
@@ -192,6 +193,14 @@ class Reader:
     ) -> None:
         """Note that the claim is read as weaker than it may be meant, so that it cannot pass."""
         self.progress.weakenings[Weakening(only_if, loss, symbol, place.line if place else None, directive)] = None
+
+    def speaks_of(self, topic: Topic) -> bool:
+        return topic in self.scope.place.topics
+
+    def weaken_under(self, topic: Topic, only_if: str) -> None:
+        """Note that this reading of some notation is not the one that words on this topic would mean."""
+        if self.speaks_of(topic):
+            self.weaken(f"{only_if}, although the notes speak of {topic}", Loss.NOTATION)
 
     def remark(self, what: str) -> None:
         self.progress.remarks[what] = None

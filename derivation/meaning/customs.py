@@ -95,6 +95,7 @@ PAIRED = (
     _row("A B", "Where a step differentiates one, the other may depend on the same variable"),
 )
 ARGUMENT = _row("x", "The variable of a prime on brackets")
+ABSCISSA = _row("t x", "What a function that is written with no argument may depend on")
 DATA = _row("x y", "What a sum with no index runs over")
 TARGET = _row("t y Y", "Observed data, which a derivative holds fixed although it has a model")
 NOISE = _row("e epsilon eta varepsilon xi", "Added to a model, noise")

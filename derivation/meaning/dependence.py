@@ -16,8 +16,8 @@ from derivation.meaning import customs
 from derivation.meaning.context import Reader
 from derivation.meaning.names import Name
 from derivation.meaning.reasons import Gap, Gravity, Loss
-from derivation.meaning.scope import Scope
-from derivation.meaning.sources import held_fixed, moves_with
+from derivation.meaning.scope import Scope, Trait
+from derivation.meaning.sources import held_fixed, moves_with, tying
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
 from derivation.terms import Node, Proposition, Term
@@ -114,10 +114,28 @@ def _moves(
     if name and not link and _is_paired(reader, name, by, found):
         only_if = f"{held.name} does not depend on {by.name}, as its neighbour does"
         reader.weaken(only_if, Loss.DEPENDENCE, symbol=held.name, directive=f"fixed {held.name}")
+    if name and variable and not link and _is_made_of(reader, held, by):
+        reader.weaken(f"{held.name} is not made of {by.name}", Loss.DEPENDENCE, symbol=held.name)
+    if name and variable and not link and (tie := tying(reader.scope, name, variable, _is_total(reader))):
+        link = Trait(Quality.DEPENDENT, tie.place, is_certain=False)
     if link:
         only_if = f"{held.name} does not depend on {by.name}, as the notes suggest that it does{link.place}"
         reader.weaken(only_if, Loss.DEPENDENCE, symbol=held.name, place=link.place, directive=f"fixed {held.name}")
     return False
+
+
+def _is_made_of(reader: Reader, held: t.Var, by: Term) -> bool:
+    """As the vector x is of the number x_1, and the mean with a bar is of x_i."""
+    whole, part = (reader.progress.names[each.name] for each in (held, by))
+    if whole.arity or not part.arity or whole.letter != part.letter:
+        return False
+    is_entry = whole.plain == part.whole.plain and by.shape == t.SCALAR != held.shape
+    return is_entry or (whole.accents == ("bar",) and not part.accents)
+
+
+def _is_total(reader: Reader) -> bool:
+    """Whether the step writes its derivatives with a straight d."""
+    return any(name.letter == "d" for name in reader.progress.written)
 
 
 def _is_paired(reader: Reader, name: Name, by: Term, found: Mapping[t.Var, _Variables]) -> bool:

@@ -21,11 +21,13 @@ from derivation.meaning.reasons import Loss
 from derivation.meaning.sizes import Dimension, Unknown
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
+from derivation.syntax.prose.cues import Topic
 from derivation.terms import ONE
 
 _TRANSPOSES = (TRANSPOSE, s.Label("'"))
 _ZERO_MATRICES = frozenset((s.Symbol("O", "blackboard"), s.Symbol("O", "bold")))
 _ARRAYS = frozenset("IXYW")  # blackboard letters that name no set
+_PARTS_OF_A_NUMBER = {"[": Topic.INTEGER_PART, "{": Topic.FRACTIONAL_PART}
 _RESERVED = frozenset(("const", "constant", "lim", "sup", "inf", "span", "dim", "range", "null", "ker", "adj"))
 
 
@@ -216,11 +218,14 @@ def _fence(reader: Reader, node: s.Fence) -> Draft:
             raise reader.mismatch("cannot take the inner product of {} and {}", left, right, doubtful=True)
         if reader.is_scalar(left) and not reader.progress.strict:
             reader.weaken(f"{unparse(node)} is a product of numbers", Loss.MATRIX)
+        reader.weaken_under(Topic.OTHER_INNER_PRODUCT, "the inner product is the usual one")
         return operations.inner(reader, left, right)
     if node.open not in ("(", "[", "{", ".") or not node.items:
         raise Unreadable(f"the brackets of {unparse(node)} are not supported", at=node.span)
     if len(node.items) == 1 and (items := items_of(node.items[0])) and s.Dots() in items and node.open == "[":
         return matrices.across(reader, items)
+    if len(node.items) == 1 and node.open in _PARTS_OF_A_NUMBER:
+        reader.weaken_under(_PARTS_OF_A_NUMBER[node.open], "its brackets only group")
     return reader.read(node.items[0]) if len(node.items) == 1 else matrices.listed(reader, node)
 
 
@@ -252,6 +257,7 @@ def _root(reader: Reader, node: s.Root) -> Draft:
         return operations.apply("sqrt", body)
     degree = constant(sympy.Integer(2)) if node.degree is None else reader.read(node.degree)
     if reader.is_matrix(body) and reader.ask("root", None, {"entrywise": NATURAL}, {"power": PLAUSIBLE}) == "entrywise":
+        reader.weaken_under(Topic.MATRIX_FUNCTION, "the root is taken of each entry")
         return operations.mapped(lambda term: t.Apply("pow", term, t.Div(t.Constant(1), degree.term)), body)
     return scripts.powered(reader, body, operations.divided(reader, constant(ONE), degree))
 

@@ -10,8 +10,14 @@ from derivation.meaning.reasons import Loss
 from derivation.meaning.sizes import Dimension, Unknown, total
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
-from derivation.syntax.prose.cues import Convention
+from derivation.syntax.prose.cues import Convention, Topic
 from derivation.terms import ONE, Term
+
+_PRODUCTS = {  # what else a multiplication sign may stand for
+    "cdot": (Topic.VECTORS,),
+    "times": (Topic.VECTORS, Topic.CROSS_PRODUCT),
+    "*": (Topic.CONVOLUTION,),
+}
 
 
 def mapped(operation: Callable[[Term], Term], operand: Draft) -> Draft:
@@ -227,12 +233,30 @@ def dotted(reader: Reader, left: Draft, right: Draft, operator: str) -> Draft:
             reader.weaken("× multiplies the entries of two vectors, and is no cross product", Loss.NOTATION)
         options = {"dot": NATURAL} if operator == "cdot" else {"entrywise": NATURAL}
         answer = reader.ask("sign between vectors", operator, options, {"entrywise": PLAUSIBLE, **options})
+        if answer == "entrywise" and operator == "cdot":
+            reader.weaken_under(Topic.VECTORS, "the dot multiplies entry by entry")
         return inner(reader, left, right) if answer == "dot" else hadamard(reader, left, right)
     if reader.is_matrix(left) and reader.is_matrix(right):
         cost = PLAUSIBLE if operator == "*" else UNLIKELY
         if reader.ask("sign between matrices", operator, {"product": NATURAL}, {"entrywise": cost}) == "entrywise":
             return hadamard(reader, left, right)
+    if all(each.number is None for each in (left, right)):
+        is_of_guesses = all(_is_a_guessed_number(reader, each) for each in (left, right))
+        for topic in _PRODUCTS.get(operator, ()) if is_of_guesses or operator == "*" else ():
+            reader.weaken_under(topic, "the sign is that of an ordinary product")
     return multiplied(reader, (left, right))
+
+
+def _is_a_guessed_number(reader: Reader, operand: Draft) -> bool:
+    return operand.node is not None and reader.is_scalar(operand) and "array" not in _kinds(reader, operand.node)
+
+
+def circled(reader: Reader, left: Draft, right: Draft) -> Draft:
+    """A ring between arrays multiplies their entries. Between other things it more likely composes functions."""
+    if all(_is_a_guessed_number(reader, each) for each in (left, right)):
+        reader.weaken("∘ multiplies two numbers, and is no composition", Loss.NOTATION)
+    reader.weaken_under(Topic.COMPOSITION, "∘ multiplies entries")
+    return hadamard(reader, left, right)
 
 
 def _cross(reader: Reader, left: Draft, right: Draft) -> Draft:

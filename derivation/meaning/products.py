@@ -26,7 +26,7 @@ from derivation.syntax.latex import unparse
 
 _BINARY: dict[str, Callable[[Reader, Draft, Draft], Draft]] = {
     "odot": operations.hadamard,
-    "circ": operations.hadamard,
+    "circ": operations.circled,
     "otimes": lambda _, left, right: operations.kronecker(left, right),
     "oslash": operations.divided,
     "/": operations.divided,

@@ -40,8 +40,24 @@ def guessed_randomness(reader: Reader, claim: Claim) -> tuple[Fact, ...]:
     written = {each.name for average in _averages(claim.goal) for each in t.variables(average)}
     if constants := sorted(label for label in written - random if label in names):
         reader.remark(f"{', '.join(constants)} {'is' if len(constants) == 1 else 'are'} read as not random")
+    for label in constants:
+        _weaken_if_variate(reader, inside[label], is_fixed=label in fixed)
     guessed = (variable for label, variable in inside.items() if label in random - declared)
     return tuple(Fact(any_member_random(variable), f"{variable.name} is random") for variable in guessed)
+
+
+def _weaken_if_variate(reader: Reader, constant: t.Var, *, is_fixed: bool) -> None:
+    """A number with a capital such as X is a random variable by custom, even where the step takes it out."""
+    name = reader.progress.names[constant.name]
+    is_variate = name.is_bare and name.letter in customs.VECTOR and constant.shape == t.SCALAR
+    is_given = any(name.letter.lower() == each.letter.lower() for each in _conditions(reader))
+    if is_variate and not (is_fixed or is_given or reader.progress.strict):
+        label = constant.name
+        reader.weaken(f"{label} is not random", Loss.RANDOMNESS, symbol=label, directive=f"fixed {label}")
+
+
+def _conditions(reader: Reader) -> Iterator[Name]:
+    return (name for node in reader.progress.law or () for name in reader.scope.survey.names(node))
 
 
 def _by_use(reader: Reader, claim: Claim, averages: list[Node], declared: set[str]) -> set[str]:

@@ -16,6 +16,7 @@ from derivation.syntax.prose.cues import Attribute, Cues, Ending, Introduction, 
 
 Q = Quality
 
+_WELL_KNOWN = ("I", "e", "pi")
 _NOUNS = frozenset((Q.SCALAR, Q.VECTOR, Q.ROW_VECTOR, Q.MATRIX, Q.SQUARE))
 _POSITIVE = (Q.DEFINITE, Q.SEMIDEFINITE, Q.COVARIANCE)
 _NEGATIVE = (Q.NEGATIVE_DEFINITE, Q.NEGATIVE_SEMIDEFINITE)
@@ -58,6 +59,8 @@ def introduced(scope: Scope, subject: s.Node, cues: Cues, *, is_declaration: boo
         scope = _ended(scope, subject, is_replaced, surely=is_only)
     if cues.introduction is Introduction.GENERAL and not has_noun:
         scope = _ended(scope, subject, lambda each: each.place.passage < scope.place.passage, surely=False)
+    if cues.introduction is Introduction.GENERAL:
+        scope = _without(scope, _conditions_on(scope, subject), surely=False)
     if cues.introduction is None or not (has_noun or cues.attributes):
         return scope
     is_general = has_noun and cues.introduction is Introduction.GENERAL
@@ -71,6 +74,18 @@ def introduced(scope: Scope, subject: s.Node, cues: Cues, *, is_declaration: boo
         if any(scope.is_stale(each.place) and not scope.survey.names(each.body) for each in definition):
             scope = scope.undefining(name)  # the numbers of an earlier example
     return _ended(scope, subject, is_earlier, surely=is_general)
+
+
+def _conditions_on(scope: Scope, subject: s.Node) -> list[Assumption]:
+    """The earlier equations that tie it to other names, such as A x = 0, which "for every x" does not obey."""
+    names = {named.name for named in learning.subjects_of(subject, scope)}
+    return [
+        each
+        for each in scope.assumptions
+        if _is_condition(each)
+        and not (each.place.by_directive or each.shapes_only or names.isdisjoint(scope.names_in(each)))
+        and each.place.passage < scope.place.passage
+    ]
 
 
 def _without_old_traits(scope: Scope, name: Name) -> Scope:
@@ -112,12 +127,21 @@ def _after_ending(scope: Scope, ending: Ending) -> Scope:
         Reach.ALL: said,
         Reach.RECENT: [each for each in said if not scope.is_stale(each.place)],
         Reach.LATEST: [each for each in stated if each.place.line == stated[-1].place.line],
+        Reach.CONDITIONS: [each for each in said if _is_condition(each) and _is_near(each, scope)],
         Reach.SUPPOSED: [each for each in said if each.place.is_supposed or (each.place.is_example and each in stated)],
         Reach.LAST_SECTION: [each for each in said if each.place.section == scope.place.section - 1],
     }[ending.reach]
     if ending.reach in (Reach.LATEST, Reach.SUPPOSED):
         scope = reduce(Scope.undefining, _special_values(scope, ending.reach), scope)
     return _without(scope, ended, surely=ending.surely)
+
+
+def _is_condition(assumption: Assumption) -> bool:
+    return isinstance(assumption.content, Statement) and assumption.content.sign == "="
+
+
+def _is_near(assumption: Assumption, scope: Scope) -> bool:
+    return scope.place.paragraph - assumption.place.paragraph <= 1
 
 
 def _special_values(scope: Scope, reach: Reach) -> list[Name]:
@@ -141,6 +165,7 @@ def _is_property(assumption: Assumption, scope: Scope) -> bool:
 def _without(scope: Scope, ended: Sequence[Assumption], *, surely: bool) -> Scope:
     if not ended:
         return scope
+    ended = scope.with_consequences(ended)
     kept = tuple(each for each in scope.assumptions if each not in ended)
     return replace(scope, assumptions=kept, lapsed=scope.lapsed if surely else (*scope.lapsed, *ended))
 
@@ -198,7 +223,7 @@ def _ended(scope: Scope, subject: s.Node, ends: Callable[[Assumption], bool], *,
             not (each.place.by_directive or each.shapes_only) and ends(each) and _describes(each, subject, names, scope)
         )
 
-    ended = tuple(filter(is_ended, scope.assumptions))
+    ended = scope.with_consequences(filter(is_ended, scope.assumptions))
     lapsed = tuple(each for each in scope.lapsed if not is_ended(each)) if surely else (*scope.lapsed, *ended)
     if not ended and lapsed == scope.lapsed:
         return scope
@@ -210,7 +235,7 @@ def _describes(assumption: Assumption, subject: s.Node, names: set[Name], scope:
     if isinstance(assumption.content, Attribution):
         subjects = {named.name for node in assumption.nodes for named in learning.subjects_of(node, scope)}
         return subject in assumption.nodes or not names.isdisjoint(subjects)
-    own = {name for name in scope.names_in(assumption) if name.letter != "I"}
+    own = {name for name in scope.names_in(assumption) if name in names or name.letter not in _WELL_KNOWN}
     return assumption.content.sign != "sim" and bool(own) and own <= names
 
 

@@ -11,7 +11,7 @@ from derivation.meaning.remembering import remembered
 from derivation.meaning.survey import Survey
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Block, Directive, Source
-from derivation.syntax.prose.cues import Convention, Cues, Quality
+from derivation.syntax.prose.cues import Convention, Cues, Quality, Topic
 
 _FRESH_PARAGRAPHS = 8  # after so many, a symbol may have been reused without a word
 _EXAMPLE_PARAGRAPHS = 20
@@ -39,6 +39,7 @@ class Place:
     by_directive: bool = False
     is_supposed: bool = False  # in an "if" clause, which seldom speaks for later paragraphs
     is_example: bool = False  # a value that is given here is only one case, or a start
+    topics: frozenset[Topic] = frozenset()
     proposed: bool = False  # by a reviewer's directive
     span: s.Span = field(default=s.NOWHERE, compare=False)  # of the formula or the directive
     source: Source | None = field(default=None, compare=False, repr=False)
@@ -128,8 +129,12 @@ class Assumption:
     place: Place
     passing: bool = False  # a condition or a supposition, which lapses with its section
     is_stated: bool = False  # a word such as "assume" or "where" introduced it
-    is_derived: bool = False  # it was shown to follow from the conditions before it
+    premises: frozenset[str] = frozenset()  # the texts of the assumptions from which it was shown to follow
     shapes_only: bool = False  # it only says how symbols fit together, as X = [x_1, ..., x_m] does
+
+    @property
+    def is_derived(self) -> bool:
+        return bool(self.premises)
 
     @property
     def quality(self) -> str | None:
@@ -190,6 +195,7 @@ class Scope:
             by_directive=isinstance(block, Directive),
             is_supposed=cues is not None and (cues.hedged or any(each.hedged for each in cues.attributes)),
             is_example=cues is not None and (cues.hedged or cues.is_example),
+            topics=cues.topics if cues else frozenset(),
             proposed=isinstance(block, Directive) and block.proposed,
             span=s.Span(block.start, block.end),
             source=block.source,
@@ -251,8 +257,18 @@ class Scope:
         """What a directive has assumed stays in force when the notes go on to say it themselves."""
         if any(other.place.by_directive and other.content == assumption.content for other in self.assumptions):
             return self
-        kept = tuple(other for other in self.assumptions if not _is_replaced(other, assumption))
+        replaced = [other for other in self.assumptions if _is_replaced(other, assumption)]
+        ended = self.with_consequences([other for other in replaced if other.content != assumption.content])
+        kept = (other for other in self.assumptions if other not in replaced and other not in ended)
         return replace(self, assumptions=(*kept, assumption))
+
+    def with_consequences(self, assumptions: Iterable[Assumption]) -> list[Assumption]:
+        """These, and what was drawn from them, which ends when they do."""
+        found = list(assumptions)
+        for each in self.assumptions if found else ():
+            if each.premises and each not in found and any(other.text in each.premises for other in found):
+                found.append(each)
+        return found
 
     def settling(self, answers: Answers) -> "Scope":
         new = {

@@ -11,7 +11,7 @@ from derivation.meaning.reasons import Loss
 from derivation.meaning.sizes import Dimension
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
-from derivation.syntax.prose.cues import Convention
+from derivation.syntax.prose.cues import Convention, Topic
 from derivation.terms import ONE, Index, length
 
 _RIVAL_EXPONENTIAL = "exp of a matrix means the matrix exponential"
@@ -105,6 +105,8 @@ def exponential(reader: Reader, operand: Draft, *, is_power: bool = False) -> Dr
             if not declared:
                 reader.progress.rivals[_RIVAL_EXPONENTIAL] = None
             return operations.mapped(t.MatrixExp, operations.square(reader, operand, "exponential"))
+        if declared:
+            reader.weaken("exp acts on each entry, although the notes speak of the matrix exponential", Loss.NOTATION)
         if reader.sizes.find(operand.rows) is reader.sizes.find(operand.cols):
             reader.doubt("the exponential of a square matrix is taken entry by entry")
     return operations.apply("exp", operand)
@@ -165,6 +167,7 @@ def _sliced(reader: Reader, whole: Draft, sub: s.Node) -> Draft:
 
 
 _NORMS = {"1": "1", "2": "2", "F": "F", "Fro": "F", "fro": "F", "infty": "inf", "*": "nuclear", "op": "spectral"}
+_MATRIX_NORMS = {"F": Topic.FROBENIUS_NORM, "2": Topic.SPECTRAL_NORM}
 _RIVAL_NORM = r"\|A\|_2 means the Frobenius norm"
 
 
@@ -186,6 +189,8 @@ def norm(reader: Reader, operand: Draft, sub: s.Node | None) -> Draft:
         return _other_norm(reader, operand, sub)
     if sub is None and reader.scope.survey.bars_are_doubled and reader.is_matrix(operand):
         return barred(reader, operand)
+    if sub is None:
+        reader.weaken_under(Topic.OTHER_NORM, "the norm is the usual one")
     if kind == "2" and reader.is_matrix(operand):
         kind = _matrix_norm(reader, is_marked=sub is not None)
     if kind == "1" and reader.is_matrix(operand):
@@ -197,6 +202,9 @@ def _matrix_norm(reader: Reader, is_marked: bool) -> str:
     declared = Convention.FROBENIUS in reader.scope.conventions
     options = {"F": NATURAL, "2": PLAUSIBLE} if not is_marked else {"2": NATURAL}
     kind = reader.ask("matrix norm", is_marked, options, {"F": PLAUSIBLE, **options})
+    if not ((is_marked and kind == "2") or reader.speaks_of(_MATRIX_NORMS[kind])):
+        for topic in _MATRIX_NORMS.values():
+            reader.weaken_under(topic, f"{_MATRIX_NORMS[kind]} is meant")
     if kind == "F" and is_marked and not declared:
         reader.progress.rivals[_RIVAL_NORM] = None
     return kind

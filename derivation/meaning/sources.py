@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from derivation.meaning import customs
 from derivation.meaning.names import Name
-from derivation.meaning.scope import Place, Scope, Trait
+from derivation.meaning.scope import Assumption, Place, Scope, Statement, Trait
 from derivation.syntax.latex import syntax as s
-from derivation.syntax.prose.cues import Quality
+from derivation.syntax.prose.cues import Quality, Topic
 
 
 def held_fixed(scope: Scope, name: Name, *, or_constant: bool = False) -> Trait | None:
@@ -40,9 +40,36 @@ def moves_with(scope: Scope, name: Name, variable: Name) -> Trait | None:
         return said
     if (said := scope.recent_trait(name, Quality.NORMALISING)) and variable.letter not in customs.POINT:
         return replace(said, is_certain=False)
-    if (name, variable) in scope.survey.links_in(scope.place.section) and not held_fixed(scope, name, or_constant=True):
+    is_linked = (name, variable) in scope.survey.links_in(scope.place.section) or _goes_along(scope, name, variable)
+    if is_linked and not held_fixed(scope, name, or_constant=True):
         return Trait(Quality.DEPENDENT, Place(), (s.Symbol(variable.letter),), is_certain=False)
     return None
+
+
+def tying(scope: Scope, name: Name, variable: Name, is_total: bool) -> Assumption | None:
+    """A recent equation that gives u in terms of x or, for a total derivative by x, holds both."""
+    if variable.letter not in customs.ABSCISSA or name.letter not in customs.POINT or held_fixed(scope, name):
+        return None
+    return next(
+        (
+            each
+            for each in scope.assumptions
+            if isinstance(said := each.content, Statement)
+            and said.sign == "="
+            and not (each.place.by_directive or each.shapes_only or scope.is_stale(each.place))
+            and {name, variable} <= scope.names_in(each)
+            and (is_total or said.lhs == s.Symbol(name.letter))
+        ),
+        None,
+    )
+
+
+def _goes_along(scope: Scope, name: Name, variable: Name) -> bool:
+    """As a name does with x that is called a function and has no argument, and y does in implicit differentiation."""
+    if variable.letter not in customs.ABSCISSA or variable.is_bold or variable.arity:
+        return False
+    is_implicit = Topic.TOTAL_DERIVATIVE in scope.place.topics and name.letter in customs.POINT
+    return is_implicit or scope.recent_trait(name, Quality.FUNCTION) is not None
 
 
 def _dependence(scope: Scope, name: Name) -> Trait | None:

@@ -3,9 +3,9 @@
 The judges take entries to be real, and what is written to exist. The notes may have said otherwise.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 from derivation import terms as t
 from derivation.judges import Judgement, plausible, satisfiable
@@ -13,10 +13,14 @@ from derivation.meaning.reasons import Loss, Weakening
 from derivation.meaning.scope import Assumption, Place, Scope
 from derivation.results import Verdict
 from derivation.rules.sides import sides_of, unknowns
-from derivation.syntax.prose.cues import Quality
+from derivation.syntax.prose.cues import Quality, Topic
 from derivation.terms import Claim, Fact
 
 _OF_REALS = (t.Norm, t.Inner, t.Optimum, t.Rank, t.Expectation, t.Covariance)  # over C, they hide a conjugate
+_HALF_LINES = (("<", 0), (">", 1))  # outside the domains of logarithms and roots, and of power series
+_OPPOSITES = {"<": ">", ">": "<"}
+_CIRCULAR = ("sin", "cos", "tan")
+_CALCULUS = (t.Derivative, t.Integral, t.Limit)
 _ANALYTIC = ("exp", "sin", "cos")
 
 
@@ -45,11 +49,37 @@ def objection(claim: Claim, judgement: Judgement, scope: Scope, seed: int) -> Ob
             reason = f"it is stated for any {name}{free.place}, but one side does not exist where that is singular"
             cure = rf"assume {name} \text{{ is invertible}}"
             return Objection(reason, Weakening(f"{name} is invertible", Loss.DOMAIN, name, free.place.line, cure))
-    if found := _only_where_positive(claim, scope, seed):
-        name, place = found
-        reason = f"it is stated for any real {name}{place}, but something in it does not exist where {name} < 0"
-        return Objection(reason, Weakening(f"{name} > 0", Loss.DOMAIN, name, place.line, f"assume {name} > 0"))
+    if found := _gap_in_the_reals(claim, scope, seed):
+        name, place, sign, end = found
+        reason = (
+            f"it is stated for any real {name}{place}, but something in it does not exist where {name} {sign} {end}"
+        )
+        rest = f"{name} {_OPPOSITES[sign]} {end}"
+        return Objection(reason, Weakening(rest, Loss.DOMAIN, name, place.line, f"assume {rest}"))
     return None
+
+
+def _multiplies_numbers_alone(goal: t.Proposition) -> bool:
+    variables = t.variables(goal)
+    return len(variables) > 1 and all(each.shape == t.SCALAR for each in variables) and t.holds_any(goal, t.Mul)
+
+
+def _has_angles(goal: t.Proposition) -> bool:
+    return any(isinstance(node, t.Apply) and node.function in _CIRCULAR for node in t.subterms(goal))
+
+
+_ARITHMETICS: dict[Topic, tuple[Callable[[t.Proposition], bool], str]] = {  # each with the steps that it would change
+    Topic.NONCOMMUTING: (_multiplies_numbers_alone, "its symbols are numbers"),
+    Topic.FLOATING_POINT: (lambda goal: t.holds_any(goal, t.Add, t.Mul, t.Div), "the arithmetic is exact"),
+    Topic.DEGREES: (lambda goal: _has_angles(goal) and t.holds_any(goal, *_CALCULUS), "angles are in radians"),
+}
+
+
+def other_arithmetic(claim: Claim, scope: Scope) -> Iterator[Weakening]:
+    """The judges work with exact real numbers. The words round a step may speak of something else."""
+    for topic, (is_affected, only_if) in _ARITHMETICS.items():
+        if topic in scope.place.topics and is_affected(claim.goal):
+            yield Weakening(f"{only_if}, although the notes speak of {topic}", Loss.NOTATION)
 
 
 def unstated_independence(claim: Claim, judgement: Judgement) -> Iterator[Weakening]:
@@ -97,8 +127,8 @@ def _inverts_on_one_side(claim: Claim, label: str) -> bool:
     return is_matrix and not all(inverted) and not any(isinstance(node, t.Div) for node in t.subterms(claim.goal))
 
 
-def _only_where_positive(claim: Claim, scope: Scope, seed: int) -> tuple[str, Place] | None:
-    """A number that is said to be any real, or only not zero, at whose negative values the step has no value."""
+def _gap_in_the_reals(claim: Claim, scope: Scope, seed: int) -> tuple[str, Place, str, int] | None:
+    """A number that is said to be any real, or only not zero, with a half-line on which the step has no value."""
     if not any(isinstance(node, t.Power | t.Apply) for node in t.subterms(claim.goal)):
         return None
     free = {name.latex: said.place for name in scope.traits if (said := scope.recent_trait(name, Quality.ARBITRARY))}
@@ -106,12 +136,13 @@ def _only_where_positive(claim: Claim, scope: Scope, seed: int) -> tuple[str, Pl
         match fact.proposition:
             case t.Relation("!=", t.Var(name=label), t.Constant(0)):
                 free[label] = Place(fact.line)
-    for variable in (each for each in t.variables(claim.goal) if each.name in free and each.shape == t.SCALAR):
-        facts = (*claim.facts, Fact(t.Relation("<", variable, t.Constant(0))))
+    numbers = (each for each in t.variables(claim.goal) if each.name in free and each.shape == t.SCALAR)
+    for variable, (sign, end) in product(numbers, _HALF_LINES):
+        facts = (*claim.facts, Fact(t.Relation(sign, variable, t.Constant(end))))
         if variable.indices or plausible(Claim(claim.goal, facts), seed=seed) is not None:
             continue
         if satisfiable(facts, seed=seed) and plausible(claim, seed=seed):
-            return variable.name, free[variable.name]
+            return variable.name, free[variable.name], sign, end
     return None
 
 
@@ -153,5 +184,7 @@ def _outside_the_domain(claim: Claim, judgement: Judgement, seed: int) -> Fact |
 def _may_exclude(proposition: t.Proposition) -> bool:
     match proposition:
         case t.Relation("<" | "<=", t.Var(), t.Constant(0)) | t.Relation("=", t.Det(), t.Constant(0)):
+            return True
+        case t.Relation(">" | ">=", t.Var() | t.Apply("abs"), t.Constant(1)):
             return True
     return False

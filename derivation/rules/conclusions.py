@@ -32,8 +32,8 @@ def upheld(link: Link, scope: Scope, outcome: Outcome, options: Options) -> Deci
     conditions = {each.text for each in scope.assumptions if each.passing and isinstance(each.content, Statement)}
     if head and split_optimum(link.statement.rhs):
         scope = learning.define(scope, head, link.statement, link.text)
-    elif link.is_alone and conditions & {fact.text for fact in outcome.judgement.uses}:
-        scope = scope.assuming(Assumption(link.statement, link.text, scope.place, passing=True, is_derived=True))
+    elif link.is_alone and conditions & (used := frozenset(fact.text for fact in outcome.judgement.uses)):
+        scope = scope.assuming(Assumption(link.statement, link.text, scope.place, passing=True, premises=used))
     return Decision(steps.passed(link, outcome, options), scope, outcome)
 
 

@@ -16,7 +16,7 @@ from derivation.meaning.reasons import Loss, Weakening
 from derivation.meaning.scope import Scope
 from derivation.results import Verdict
 from derivation.rules.abstraction import abstracted
-from derivation.rules.caveats import objection, unstated_independence
+from derivation.rules.caveats import objection, other_arithmetic, unstated_independence
 from derivation.rules.hints.goals import core, is_inequality, vanishing
 from derivation.rules.outcomes import Outcome, Result, doubting
 from derivation.rules.sides import sides_of
@@ -70,9 +70,16 @@ def _weakenings(
     for question, answer in reading.answers.items():
         if answer.startswith(TRANSPOSED_ENTRY) and answer != first.answers.get(question):
             yield Weakening(f"its two indices are swapped, to give {answer}", Loss.NOTATION)
+    if _is_tautology(reading.meaning) and not _is_tautology(first.meaning):
+        yield Weakening("its two sides are two spellings of one thing", Loss.NOTATION)
     if _splits_a_declaration(reading, judgement, scope):
         yield Weakening("a symbol has another shape than was declared for it", Loss.DECLARATION)
     yield from unstated_independence(claim, judgement)
+    yield from other_arithmetic(claim, scope)
+
+
+def _is_tautology(proposition: Proposition) -> bool:
+    return isinstance(proposition, t.Relation) and proposition.lhs == proposition.rhs
 
 
 def _splits_a_declaration(reading: Reading[Proposition], judgement: Judgement, scope: Scope) -> bool:

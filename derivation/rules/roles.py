@@ -38,6 +38,8 @@ _CONDITIONS = (Role.CONDITION, Role.CONSTRAINT)
 
 def decide(link: Link, scope: Scope, options: Options, premise: Statement | None = None) -> Decision:
     decision = with_numbers_put_in(link, scope, _decided(link, scope, options, premise), options)
+    if link.cues.is_mentioned and not link.order:
+        decision = replace(decision, scope=stipulations.unassumed(scope, decision.scope))
     outcome = decision.outcome and replace(decision.outcome, readings=None)  # the search is over, and it is large
     decision = replace(decision, scope=stationarity.with_derivative(link, decision.scope), outcome=outcome)
     valued = probability.with_worked_moment(link, decision.scope, decision)

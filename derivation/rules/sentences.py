@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
+from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Block, Break, Formula, Prose
 from derivation.syntax.prose.sentences import FULL_STOP
 
 _LONGEST_LEAD = 8  # blocks
 _LONGEST_SENTENCE = 40  # blocks that are looked at, which keeps a sentence of thousands of formulas linear
+_RANGING = re.compile(r"\W*(for( all| every| each| any)?|if|when(ever)?)\W*")
 _EXPLAINING = re.compile(r"\W*(where|here|as\W*$|with|in which|for|其中|这里|式中|上式中|此处)", re.IGNORECASE)
 
 
@@ -29,6 +31,13 @@ def trailing(blocks: Sequence[Block], position: int) -> list[int]:
         elif is_open or not isinstance(block, Break):
             break
     return found
+
+
+def is_range_of(blocks: Sequence[Block], position: int, following: s.Relation) -> bool:
+    """Whether the next formula limits this one, as in "x_i = 0 for i > k"."""
+    words = blocks[position + 1]
+    is_bound = len(following.signs) == 1 and following.signs[0] in ("<", ">", "<=", ">=")
+    return is_bound and isinstance(words, Prose) and _RANGING.fullmatch(words.text) is not None
 
 
 def follows_words(blocks: Sequence[Block], position: int) -> bool:

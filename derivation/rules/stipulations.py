@@ -338,6 +338,11 @@ def obscured(link: Link, scope: Scope) -> Scope:
     return scope.obscuring(names) if link.is_alone and len(names) <= 3 else scope
 
 
+def unassumed(before: Scope, after: Scope) -> Scope:
+    """After a relation that is only mentioned, as in "unless x = 0": it may spare a later step, but passes none."""
+    return provisional(before, replace(after, definitions=before.definitions))
+
+
 def provisional(before: Scope, after: Scope) -> Scope:
     """After a stipulation that may hold a slip: its condition passes no step, and an older definition is kept."""
     suspected = tuple(each for each in after.assumptions if each not in before.assumptions)

@@ -8,8 +8,9 @@ from derivation.meaning import operations
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.derivatives import STAND_IN
 from derivation.meaning.faults import Unreadable
-from derivation.meaning.names import bare
-from derivation.meaning.reasons import Gap
+from derivation.meaning.names import Name, bare
+from derivation.meaning.reasons import Gap, Loss
+from derivation.meaning.sources import moves_with
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
@@ -48,6 +49,13 @@ class Function:
         return Draft(self.value.rows, self.value.cols, lambda: build(*self.bound()))
 
 
+def _weaken_if_moving(reader: Reader, label: str, variable: Name) -> None:
+    name = reader.progress.names.get(label)
+    if name and name != variable and (link := moves_with(reader.scope, name, variable)) and link.on:
+        only_if = f"{label} does not depend on {variable.latex}, as the notes suggest that it does{link.place}"
+        reader.weaken(only_if, Loss.DEPENDENCE, symbol=label, place=link.place, directive=f"fixed {label}")
+
+
 def function_of(reader: Reader, letter: s.Node, read: Callable[[Reader], Draft]) -> Function:
     """Within the expression, and the definitions that it uses, the letter is a real number of its own."""
     named = reader.scope.survey.mention(letter)
@@ -61,6 +69,8 @@ def function_of(reader: Reader, letter: s.Node, read: Callable[[Reader], Draft])
     def checked() -> t.Term:
         if variable not in t.variables(value.term) and t.unknown_names(value.term):
             reader.doubt(f"nothing says what depends on {unparse(letter)}", Gap.DEPENDENCE)
+        for held in t.variables(value.term):
+            _weaken_if_moving(reader, held.name, name)
         return value.term
 
     return Function(Draft(value.rows, value.cols, checked), variable, unparse(letter))

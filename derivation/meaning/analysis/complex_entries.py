@@ -19,7 +19,7 @@ from derivation.meaning.reasons import Gravity
 from derivation.meaning.scope import Scope
 from derivation.meaning.tokens import Readers, Taken, Tokens
 from derivation.syntax.latex import syntax as s
-from derivation.syntax.prose.cues import Quality
+from derivation.syntax.prose.cues import Quality, Topic
 from derivation.terms.complex_numbers import NotReal, Splitting, is_imaginary, is_part
 
 _PARTS: dict[s.Node, str] = {kind(part): part for part in ("Re", "Im") for kind in (s.Symbol, s.Word)}
@@ -48,6 +48,10 @@ def _is_complex(reader: Reader, node: s.Node) -> bool:
     )
 
 
+def _is_about_complex_numbers(reader: Reader) -> bool:
+    return reader.speaks_of(Topic.COMPLEX_NUMBERS) or bool(_declared(reader.scope))
+
+
 def _imaginary_unit(reader: Reader, letter: str, *, is_conjugated: bool = False) -> Draft | None:
     progress, name = reader.progress, Name(letter)
     definitions, declaration = reader.scope.definitions.get(name, ()), reader.scope.declarations.get(name)
@@ -58,7 +62,7 @@ def _imaginary_unit(reader: Reader, letter: str, *, is_conjugated: bool = False)
     is_indexing = any(each.arity for each in progress.written) and letter in reader.scope.survey.indices
     if is_conjugated or is_root:
         options = {"imaginary": NATURAL}
-    elif not is_indexing and (progress.present & _WITH_THE_UNIT or _declared(reader.scope)):
+    elif not is_indexing and (progress.present & _WITH_THE_UNIT or _is_about_complex_numbers(reader)):
         options = {"imaginary": NATURAL, "real": STRAINED}
     elif progress.strict and not is_indexing:
         options = {"imaginary": NATURAL, "real": NATURAL}
@@ -125,6 +129,8 @@ def conjugated(reader: Reader, node: s.Node) -> Draft | None:
         return None
     if (meant := reader.ask("complex mark", mark, options)) == "other":
         return None
+    if sup == s.Label("*"):
+        reader.weaken_under(Topic.ADJUGATE, "the star conjugates")
     value = _conjugate(reader, under)
     if is_inverse:
         value = operations.mapped(t.Inverse, operations.square(reader, value, "inverse"))

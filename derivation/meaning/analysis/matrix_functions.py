@@ -10,6 +10,7 @@ from derivation.meaning.choices import NATURAL
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.indices import is_summed
 from derivation.meaning.names import Name
+from derivation.syntax.prose.cues import Topic
 from derivation.terms.complex_numbers import eigenvalue
 
 
@@ -32,10 +33,10 @@ def of_the_whole_matrix(reader: Reader, name: str, operand: Draft) -> Draft | No
     """None where the function acts on each entry, which is tried first unless the step has an infinite sum."""
     if name not in _FUNCTIONS or not reader.is_matrix(operand):
         return None
-    if reader.sizes.find(operand.rows) != reader.sizes.find(operand.cols):
-        return None
+    is_square = reader.sizes.find(operand.rows) == reader.sizes.find(operand.cols)
     order = ("series", "entrywise") if Name("infty") in reader.progress.written else ("entrywise", "series")
-    if reader.ask("function of a matrix", None, dict.fromkeys(order, NATURAL)) == "entrywise":
+    if not is_square or reader.ask("function of a matrix", None, dict.fromkeys(order, NATURAL)) == "entrywise":
+        reader.weaken_under(Topic.MATRIX_FUNCTION, f"{name} acts on each entry")
         return None
     reader.remark(f"{name} of a square matrix is read as its power series")
     return operations.mapped(_FUNCTIONS[name], operand)

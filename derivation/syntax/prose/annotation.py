@@ -14,10 +14,13 @@ from derivation.syntax.prose.questions import questioned
 from derivation.syntax.prose.relations import relations
 from derivation.syntax.prose.roles import hedged_stretches, roles
 from derivation.syntax.prose.sentences import FORMULA, Sentence, any_of, sentences
+from derivation.syntax.prose.topics import topics
 
 _CONVENTION, _CONVENTIONS = any_of(vocabulary.CONVENTIONS), list(vocabulary.CONVENTIONS.values())
 _UNASSERTING, _ONE_CASE = any_of([phrases.UNASSERTING]), any_of([phrases.ONE_CASE])
 _LOOSENING, _LIMITING = re.compile(phrases.LOOSENING), re.compile(phrases.LIMITING)
+_MENTIONING, _MENTIONED = re.compile(phrases.MENTIONING), re.compile(phrases.MENTIONED)
+_A_VALUE, _NUMBER_GIVEN = re.compile(phrases.A_VALUE), re.compile(r"\s*\\?[A-Za-z]+\s*=\s*-?\d+[\s,.]*")
 _CONDITIONING = re.compile(phrases.CONDITIONING)
 _OF_NO_PROPERTY = (
     Quality.SCALAR,
@@ -70,8 +73,10 @@ def annotate(blocks: Sequence[Block]) -> tuple[Cues, ...]:
             cues[index] = _of_words(block.text.lower(), opens=index == 0 or not isinstance(blocks[index - 1], Formula))
     for index in questioned(blocks):
         cues[index] = Cues(is_questioned=True)
-    previous = Sentence("", {}, None)
-    for sentence in sentences(blocks):
+    previous, all_sentences = Sentence("", {}, None), list(sentences(blocks))
+    for index, found in topics(blocks, all_sentences):
+        cues[index] = replace(cues[index], topics=found)
+    for sentence in all_sentences:
         hedges = hedged_stretches(sentence.text)
         for at, given in roles(sentence, _lead_in(previous, sentence, blocks)).items():
             index = sentence.formulas[at]
@@ -112,8 +117,18 @@ def _add_words(
         is_qualified = not cues[index].attributes and _QUALIFYING.match(sentence.text, at + 1) is not None
         if introduced or reason or is_qualified:
             cues[index] = replace(cues[index], introduction=introduced, loose_reason=reason, is_qualified=is_qualified)
-        if is_example:
+        if is_example or _is_one_value(sentence.text, at, blocks[index]):
             cues[index] = replace(cues[index], is_example=True)
+        if _is_mentioned(sentence.text, at) and not getattr(blocks[index], "display", False):
+            cues[index] = replace(cues[index], is_mentioned=True)
+
+
+def _is_one_value(text: str, at: int, block: Block) -> bool:
+    return bool(_NUMBER_GIVEN.fullmatch(getattr(block, "text", "")) and _A_VALUE.search(text, 0, at))
+
+
+def _is_mentioned(text: str, at: int) -> bool:
+    return bool(_MENTIONING.search(text, max(0, at - _LONGEST_CONNECTION), at) or _MENTIONED.match(text, at + 1))
 
 
 def _as_meant(saying: Saying, sentence: Sentence, blocks: Sequence[Block], hedges: list[range]) -> Attribute | None:

@@ -112,6 +112,34 @@ class Convention(StrEnum):
     LIMIT_LAWS = "limit laws"  # a probability may be approximated under another law
 
 
+class Topic(StrEnum):
+    """What the words near a formula speak of, where that tells what its notation means."""
+
+    VECTORS = "vectors"
+    CROSS_PRODUCT = "a cross product"
+    COMPOSITION = "a composition"
+    CONVOLUTION = "a convolution"
+    MATRIX_FUNCTION = "a function of a whole matrix"
+    SPECTRAL_NORM = "the spectral norm"
+    FROBENIUS_NORM = "the Frobenius norm"
+    OTHER_NORM = "another norm"
+    TOTAL_DERIVATIVE = "a total derivative"
+    COMPLEX_NUMBERS = "complex numbers"
+    ADJUGATE = "the adjugate"
+    OTHER_INNER_PRODUCT = "another inner product"
+    NONCOMMUTING = "things that need not commute"
+    FLOATING_POINT = "floating-point arithmetic"
+    DEGREES = "angles in degrees"
+    BASE_TWO = "logarithms to base 2"
+    BASE_TEN = "logarithms to base 10"
+    INTEGER_PART = "an integer part"
+    FRACTIONAL_PART = "a fractional part"
+    OTHER_SIGMA = "another activation"
+    OTHER_E = "another e"
+    OTHER_PI = "another π"
+    OTHER_I = "another I"
+
+
 class Introduction(StrEnum):
     PARTICULAR = "particular"  # let A be a matrix
     GENERAL = "general"  # for any matrix A
@@ -125,6 +153,7 @@ class Reach(StrEnum):
     ALL = "all"
     RECENT = "recent"
     LATEST = "latest"
+    CONDITIONS = "conditions"  # the equations of this paragraph and the last
     SUPPOSED = "supposed"  # under an "if", or for one case
     LAST_SECTION = "last section"
 
@@ -163,6 +192,7 @@ class Cues:
     roles: tuple[Role, ...] = ()  # of a Formula: the nearest cue first, each once
     attributes: tuple[Attribute, ...] = ()
     conventions: tuple[Convention, ...] = ()  # of Prose or a Heading
+    topics: frozenset[Topic] = frozenset()  # of a Formula
     hedged: bool = False  # the Formula stands in an "if" or "when" clause
     is_example: bool = False  # it follows words such as "for example" or "initialise"
     introduction: Introduction | None = None  # the words bring in the Formula's symbols as if they were new
@@ -172,6 +202,7 @@ class Cues:
     is_connecting: bool = False  # of Prose: it says no more than "then" or "its determinant is"
     starts_task: bool = False  # of Prose: "Problem 2."
     loose_reason: str | None = None  # a word such as "symmetry" before the Formula, which is said of no formula
+    is_mentioned: bool = False  # it is named and not assumed, as after "unless" or "either"
     is_questioned: bool = False  # the author does not vouch for the Formula, as in a quiz
     varies: bool = False  # the Formula is what an expression is seen as a function of
     is_size: bool = False  # the Formula only gives a size, as in "an $n \times d$ matrix"

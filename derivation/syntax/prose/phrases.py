@@ -26,7 +26,7 @@ AFTER_A_SUBJECT: dict[str, tuple[Quality, bool]] = {
     r"|(?:var(?:y|ies|ying)|chang(?:es?|ing)) with"
     r"|(?:computed|calculated|obtained|derived|produced|determined|built|estimated|learned|learnt) (?:from|by)"
     r"|paramet(?:e?ri[sz]ed) by|依赖于?|取决于": (Q.DEPENDENT, True),
-    r"var(?:y|ies)(?! with)|(?:changes?|evolves?|moves?) (?:over|in) time|time[- ](?:varying|dependent)"
+    r"var(?:y|ies)(?! with)|(?:changes?|moves?) (?:over|in) time|evolves?|time[- ](?:varying|dependent)"
     r"|at (?:time|step|iteration)(?= ◆)|(?:都|也|会)变化": (Q.DEPENDENT, False),
     rf"(?:held|kept|treated|regarded|viewed|considered|remains?|stays?) {_CONSTANT}|(?:保持|固定)不变|保持固定"
     r"|(?:视|看|当)[为作成做]常[数量]": (Q.FIXED, True),
@@ -72,7 +72,7 @@ WHOLE_PHRASES: dict[str, tuple[Quality, bool]] = {
     rf"(?P<subject>◆) {_IS} the (?:(?!{_PREPOSITION} |distribution |set |space |interval |event |law )[a-z-]+ ){{1,2}}"
     r"(?P<of>◆)(?= ?(?:$|,|and |where ))": (Q.DEFINED, True),
     rf"(?:any|every|all|arbitrary) (?:real(?: numbers?)?|reals|{_PLAIN}{_THING}) {_SUBJECT}": (Q.ARBITRARY, True),
-    r"(?P<ranging>any|every|all) (?P<subject>◆)": (Q.ARBITRARY, True),  # where the formula ends "in R"
+    r"(?P<ranging>any|every|all) (?P<subject>◆)": (Q.ARBITRARY, True),  # where the formula ends "in R" or "≠ 0"
     rf"任意的?(?:实数|函数){_SUBJECT}": (Q.ARBITRARY, True),
     rf"{_SUBJECT} (?:is|are|be) (?:any|an arbitrary|arbitrary) real": (Q.ARBITRARY, True),
     rf"{_SUBJECT} be (?:an? |any )?(?:arbitrary )?{_PLAIN}{_THING}(?= ?$| ?,| and| of ◆| that depends?)": (
@@ -100,6 +100,15 @@ UNASSERTING = (
     r"|(?:might|may) (?:think|expect|hope|guess)|rather than|instead of|nor|◆ or ◆|for ◆ to be"
     r"|不假设|不要求|不必|无需|是否|除非|不能保证"
 )
+# What keeps a relation from being assumed: words before it in its clause, or straight after it.
+MENTIONING = (
+    r"(?<![a-z])(?:whether|unless|except (?:when|if|where|at|for)|either(?: ◆ or)?|null hypothesis(?: is)?"
+    r"|(?:not|n't|cannot|never|without|no longer) (?:assum|suppos|requir|know|guarantee)[a-z]*"
+    r"|equality(?: holds| holding| is attained)?(?: only| exactly| precisely)? (?:if and only if|iff?|when|at))"
+    r"(?: that)? $|(?:是否有?|除非|不(?:假设|假定|要求|能保证)|等号成立当且仅当|原假设[为是]?)$"
+)
+MENTIONED = r" for (?:some|at least one) ◆|时取?等号|时，?等号成立"
+A_VALUE = r"^\W*(?:for|at) $|base case\W*$"  # before the likes of n = 1, which is then one case
 LOOSENING = (  # the word just before the adjective
     r"(?:(?<![a-z])(?!(?:mutual|joint|strict|clear|simp|necessari|respective|linear|normal|on|mere|statistical"
     r"|obvious|additional|actual|evident|total|complete|ful|random|independent|identical|arbitrari)ly)[a-z]+ly "
@@ -162,6 +171,8 @@ GENERALISING: dict[str, tuple[Ending, ...]] = {
     r"|this (?:fails|no longer holds|does not hold)|^\W*(?:for|in|with) other|并非如此|不再成立": (
         Ending(Reach.LATEST),
     ),
+    r"without (?:this|that|it)(?=,| assum| condition)|in (?:all|both) cases|at any other|inductive step"
+    r"|under the alternative|其他点": (Ending(Reach.SUPPOSED), Ending(Reach.CONDITIONS)),
     r"uncent(?:e?red)|raw data|未中心化": (Ending(Reach.ALL, (Q.CENTRED, Q.ZERO_MEAN)),),
     r"general case|^\W*(?:but|however,) in general|in general, however|in full generality|一般情[况形]": (
         Ending(Reach.SUPPOSED, surely=True),

@@ -15,7 +15,7 @@ _LAST_LIST = re.compile(rf"({phrases.LIST})([^◆]{{0,80}})$")
 _DENIAL, _NEW_CLAUSE = any_of([phrases.DENIAL]), re.compile(phrases.NEW_CLAUSE)
 _OBJECT, _PRONOUN = re.compile(phrases.BEFORE_AN_OBJECT), re.compile(phrases.PRONOUN)
 _END_OF_SOURCES = re.compile(phrases.END_OF_SOURCES)
-_ALL_REALS = re.compile(r"\\in\s*\\(?:mathbb\s*)?\{?R\}?[\s,.]*$")
+_ALL_REALS = re.compile(r"(?:\\in\s*\\(?:mathbb\s*)?\{?R\}?|\\neq?\s*0)[\s,.]*$")
 _NO_EXPRESSION = re.compile(r"[=<>∈]|\\(?:in|to|times|sim|mathbb|[lg]eq?|[lc]?dots|\{)(?![A-Za-z])")
 
 

@@ -1,0 +1,95 @@
+r"""Words that say what notation means and name no symbol: "for the spectral norm", "by implicit differentiation".
+
+The patterns see inline formulas too, between dollar signs and without spaces, as in "let $\|\cdot\|$ be any norm".
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from derivation.syntax.notes.document import Block, Formula, Heading
+from derivation.syntax.prose.cues import Topic
+from derivation.syntax.prose.sentences import FORMULA, Sentence, any_of
+
+_NOT_EUCLIDEAN = r"(?:\$?(?:\\ell|[lL])?[_^]?\{?(?:1|p|\\infty)\}?\$?|one|max(?:imum)?|infinity|sup|manhattan)"
+_ANY = r"(?:any|every|all|(?:an )?arbitrary|(?:a )?general)"
+_IS = r"\$ ?(?:be|is|denotes?|means|表示|[是为]) ?"  # after a formula
+_IN_THE_CLAUSE = r"[^,，$]{0,30}?"
+
+
+def _called_otherwise(letter: str, usual: str) -> str:
+    """As in "let e be the error", unless one of the usual words follows."""
+    return rf"\${letter}{_IS}(?:the |an? |(?=[\u4e00-\u9fff]))(?![^,，]{{0,60}}(?:{usual}))\w+"
+
+
+# Each speaks for its own sentence and the next, or for all that stands under its heading.
+_PASSING = {
+    r"cross[- ]products?|叉[积乘]|向量积": Topic.CROSS_PRODUCT,
+    rf"for (?:{_ANY} )?(?:two |three )?vectors(?=,| in | \$)|(?:dot|scalar) products?|点[积乘]|数量积": Topic.VECTORS,
+    r"composition|composite|复合": Topic.COMPOSITION,
+    r"convolutions?|卷积": Topic.CONVOLUTION,
+    r"matrix (?:square root|logarithm|sine|cosine)|(?:square root|logarithm) of (?:a|the) matrix"
+    r"|矩阵的?(?:平方根|对数)": Topic.MATRIX_FUNCTION,
+    r"(?:spectral|operator|induced) (?:2-)?norm|谱范数|算子范数": Topic.SPECTRAL_NORM,
+    r"frobenius|f ?-?范数": Topic.FROBENIUS_NORM,
+    rf"(?:for|in) (?:{_ANY} (?:vector |matrix )?|the {_NOT_EUCLIDEAN} ?-? ?)norms?(?=[,:])|任意范数": Topic.OTHER_NORM,
+    r"implicit(?:ly)? differentiat[a-z]+|differentiat[a-z]+ implicitly|total derivative"
+    r"|隐函数求导|全导数": Topic.TOTAL_DERIVATIVE,
+    rf"non-?commutative|(?:elements? of|in) (?:a|any|the) (?:group|ring)(?= ?(?:[,$]|$))|(?:be|are|for) permutations"
+    rf"|(?:linear|momentum|hermitian) operators|for (?:{_ANY} )?(?:two |square )*matrices(?=,)|(?:be|are) the blocks"
+    r"|非交换|线性算子|群中|群的元素": Topic.NONCOMMUTING,
+    r"(?:in|with) floating[- ]point|浮点(?:数?运算|算术)": Topic.FLOATING_POINT,
+    r"in degrees(?! of)|角度制": Topic.DEGREES,
+}
+# Each speaks for the rest of its section.
+_LASTING = {
+    rf"\\cdot\\(?:\||rVert){_IS}(?:{_ANY}|an?|some|任意|(?:the )?{_NOT_EUCLIDEAN}) ?-? ?"
+    r"(?:norm|范数)": Topic.OTHER_NORM,
+    r"imaginary (?:unit|part|number)s?|complex (?:number|plane)s?|[ij]\^\{?2\}?=-1|[ij]=\\sqrt\{-1\}"
+    r"|虚数|(?<!重)复数": Topic.COMPLEX_NUMBERS,
+    r"adjugate|classical adjoint|伴随矩?阵": Topic.ADJUGATE,
+    rf"\\cdot\\rangle{_IS}(?:{_ANY}|an|some|a weighted|任意) ?(?:inner product|内积)"
+    rf"|for {_ANY} inner product": Topic.OTHER_INNER_PRODUCT,
+    rf"\\log{_IS}{_IN_THE_CLAUSE}(?:base[- ]\$?(?:2|two)|binary|以\$?2\$?为底)": Topic.BASE_TWO,
+    rf"\\log{_IS}{_IN_THE_CLAUSE}(?:base[- ]\$?(?:10|ten)|common|以\$?10\$?为底|常用对数)": Topic.BASE_TEN,
+    rf"\]{_IS}[^,，]{{0,30}}?(?:integer part|(?:greatest|largest) integer|floor"
+    r"|最大整数|整数部分|取整)": Topic.INTEGER_PART,
+    rf"\\\}}{_IS}[^,，]{{0,30}}?(?:fractional part|小数部分)": Topic.FRACTIONAL_PART,
+    rf"\\sigma{_IS}(?![^,，]*(?:sigmoid|logistic))"
+    rf"(?:{_ANY}|任意|{_IN_THE_CLAUSE}(?:relu|tanh|softplus|step))": Topic.OTHER_SIGMA,
+    _called_otherwise("e", "euler|base|natural|exponential|constant|number|自然|欧拉|常数"): Topic.OTHER_E,
+    _called_otherwise(r"\\pi", "ratio|circle|constant|number|圆周率|常数"): Topic.OTHER_PI,
+    _called_otherwise(
+        "I", r"identity|indentity|unit|ones?|1|diagonal|indicator|\\times|单位|恒等|对角|指示|示性"
+    ): Topic.OTHER_I,
+}
+_WORDS, _TOPICS = any_of([*_PASSING, *_LASTING]), [*_PASSING.values(), *_LASTING.values()]
+
+
+def topics(blocks: Sequence[Block], sentences: Sequence[Sentence]) -> Iterator[tuple[int, frozenset[Topic]]]:
+    """The formulas that stand under some topic, by the index of their block."""
+    lasting, previous, reached = frozenset[Topic](), frozenset[Topic](), 0
+    for sentence in sentences:
+        start = min(sentence.formulas.values(), default=sentence.prose or reached)
+        for heading in (block for block in blocks[reached:start] if isinstance(block, Heading)):
+            lasting, previous = frozenset().union(*_named(heading.text.lower())), frozenset()
+        reached = max(reached, start)
+        passing, more = _named(_spelled_out(sentence, blocks))
+        lasting |= more
+        if found := lasting | previous | passing:
+            yield from ((index, found) for index in sentence.formulas.values())
+        previous = passing
+
+
+def _named(text: str) -> tuple[frozenset[Topic], frozenset[Topic]]:
+    """The passing topics, and the lasting ones."""
+    rows = {(match.lastindex or 1) - 1 for match in _WORDS.finditer(text)}
+    passing = {row for row in rows if row < len(_PASSING)}
+    return frozenset(_TOPICS[row] for row in passing), frozenset(_TOPICS[row] for row in rows - passing)
+
+
+def _spelled_out(sentence: Sentence, blocks: Sequence[Block]) -> str:
+    def written(place: re.Match[str]) -> str:
+        block = blocks[sentence.formulas[place.start()]]
+        return f"${''.join(block.text.split())}$" if isinstance(block, Formula) and not block.display else FORMULA
+
+    return re.sub(FORMULA, written, sentence.text)
