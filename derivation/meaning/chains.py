@@ -10,6 +10,7 @@ from derivation.meaning.survey import Survey
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
+_IN_DISTRIBUTION = ("d", "D", r"\mathcal{D}", r"\mathrm{d}", r"\text{d}")  # over an equals sign
 COMPARISONS = frozenset(("=", "!=", "<", "<=", ">", ">=", "prec", "preceq", "succ", "succeq", "propto", "sim", "perp"))
 DEFINING = frozenset((":=", "=:"))
 
@@ -26,6 +27,8 @@ class Chain:
         sides, signs = self.statement.sides, self.statement.signs
         sign = signs[position].name
         sign = "=" if sign in DEFINING or sign == "equiv" else sign
+        if sign == "=" and signs[position].note.replace(" ", "") in _IN_DISTRIBUTION:
+            sign = "=d"
         is_iid = signs[position].note.replace(".", "").replace(" ", "").lower().startswith(("iid", "ind"))
         is_law = sign == "sim" and not isinstance(sides[position + 1], s.Matrix)
         left = sides[0] if is_law else sides[self.left_of(position)]

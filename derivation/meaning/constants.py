@@ -56,6 +56,7 @@ def well_known(reader: Reader, name: Name, indices: Indices) -> Draft | None:
         name == Name("delta", arity=2)
         and reader.ask("delta", name, {"Kronecker": NATURAL}, {"variable": STRAINED}) == "Kronecker"
     ):
+        reader.weaken_under(Topic.OTHER_DELTA, "δ is Kronecker's")
         return scalar(lambda: t.Delta(*indices))
     if (
         name.plain == Name("e", arity=1)
@@ -64,6 +65,7 @@ def well_known(reader: Reader, name: Name, indices: Indices) -> Draft | None:
         and reader.ask("unit vector", name, {"unit": NATURAL, "variable": PLAUSIBLE}) == "unit"
     ):
         reader.remark(f"{name.latex} with an index is read as a unit vector")
+        reader.weaken_under(Topic.OTHER_BASIS, f"{name.latex} with an index is a unit vector")
         reader.doubt(f"{name.latex} may not be a unit vector")
         return column(reader, operations.identity(reader, Unknown()), indices[0])
     return None

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+import sympy
+
 from derivation import terms as t
 from derivation.errors import LimitExceeded
 from derivation.meaning import customs
@@ -12,11 +14,12 @@ from derivation.meaning.faults import Misreading
 from derivation.meaning.indices import integer, is_past_example, symbol_for
 from derivation.meaning.limits import MOST_DEPTH, MOST_MEMBERS
 from derivation.meaning.names import Name, letter_of, letters_in
-from derivation.meaning.reasons import Gap, Gravity
-from derivation.meaning.scope import Definition
+from derivation.meaning.reasons import Gap, Gravity, Loss
+from derivation.meaning.scope import Definition, Statement
 from derivation.meaning.sources import held_fixed
 from derivation.meaning.sums import free_letters
 from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Quality
 
 
 def definition_of(reader: Reader, name: Name, indices: Indices) -> Definition | None:
@@ -141,12 +144,39 @@ def _recurs(reader: Reader, definition: Definition, indices: Indices) -> bool:
     return not all(letter.is_Symbol for letter in letters) or sum(shifts) != ahead
 
 
+def _weaken_if_outgrown(reader: Reader, definition: Definition, arguments: Mapping[Name, Draft]) -> None:
+    """A definition says nothing after "for any A", nor of f(-1) where it was given for x > 0."""
+    scope, label, place = reader.scope, definition.name.latex, definition.place
+    anew = scope.recent_trait(definition.name, Quality.GENERAL)
+    if anew and anew.place.passage > place.passage and not (place.by_directive or definition.indices):
+        only_if = f"{label} is still as it was defined{place}, although any is spoken of{anew.place}"
+        reader.weaken(only_if, Loss.DOMAIN, symbol=label, place=anew.place)
+    for each in scope.assumptions if arguments else ():
+        if (
+            isinstance(said := each.content, Statement)
+            and each.place.line == place.line
+            and _rules_out(said, arguments)
+        ):
+            only_if = f"the definition of {label} reaches beyond {each.text}"
+            reader.weaken(only_if, Loss.DOMAIN, symbol=label, place=each.place)
+
+
+def _rules_out(bound: Statement, arguments: Mapping[Name, Draft]) -> bool:
+    argument = arguments.get(Name(letter_of(bound.lhs) or ""))
+    if argument is None or argument.number is None or not argument.number.is_Rational:
+        return False
+    if bound.sign not in ("<", "<=", ">", ">=") or not isinstance(bound.rhs, s.Number):
+        return False
+    return not sympy.Rel(argument.number, sympy.Rational(bound.rhs.value), bound.sign)
+
+
 def expand(
     reader: Reader, definition: Definition, indices: Indices, arguments: Mapping[Name, Draft] | None = None
 ) -> Draft:
     if len(reader.expanding) >= MOST_DEPTH:
         raise LimitExceeded(f"it is past the limit of {MOST_DEPTH} definitions that rest on one another")
     reader.progress.definitions[definition] = None
+    _weaken_if_outgrown(reader, definition, arguments or {})
     reader.progress.names[definition.name.latex] = definition.name
     bound = dict(zip(map(letter_of, definition.indices), indices, strict=True)) if definition.general else {}
     if not definition.general:  # its letters are those that it was written with, whatever they stand for here

@@ -14,6 +14,7 @@ from derivation.meaning.entries import Indices, column, entry, row
 from derivation.meaning.indices import extent, symbol_for
 from derivation.meaning.names import SLOT, UNIT, UPPER_INDEX, Name
 from derivation.meaning.sizes import Unknown
+from derivation.syntax.prose.cues import Topic
 from derivation.terms import ONE
 
 _OWN = "a variable of its own"
@@ -171,6 +172,7 @@ def as_whole(reader: Reader, name: Name) -> _Options:
     options: _Options = {}
     if name.accents == ("bar",) and not reader.progress.strict:
         families = (name._replace(accents=(), sup=sup, arity=1) for sup in ("", UPPER_INDEX))
+        reader.weaken_under(Topic.OTHER_MEAN, f"{name.latex} is the plain mean")
         known = reader.progress.present | (reader.scope.samples if _is_averaged(reader) else frozenset())
         for member in [each for family in families for each in (family, family.twin) if each in known][:1]:
             options["the mean of the " + member.latex] = (NATURAL, partial(_mean, reader, member))

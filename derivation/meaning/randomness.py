@@ -12,6 +12,7 @@ from derivation.meaning.context import Reader
 from derivation.meaning.names import Name
 from derivation.meaning.reasons import Loss
 from derivation.meaning.sources import dependence_on, held_fixed
+from derivation.syntax.prose.cues import Quality
 from derivation.terms import Claim, Fact, Node
 from derivation.terms.traversal import subterms_outside
 
@@ -47,9 +48,10 @@ def guessed_randomness(reader: Reader, claim: Claim) -> tuple[Fact, ...]:
 
 
 def _weaken_if_variate(reader: Reader, constant: t.Var, *, is_fixed: bool) -> None:
-    """A number with a capital such as X is a random variable by custom, even where the step takes it out."""
-    name = reader.progress.names[constant.name]
-    is_variate = name.is_bare and name.letter in customs.VECTOR and constant.shape == t.SCALAR
+    """What is called random, or is a number such as X, stays random although the step takes it out of an average."""
+    scope, name = reader.scope, reader.progress.names[constant.name]
+    is_variate = name.letter in customs.VECTOR and not name.is_bold and constant.shape == t.SCALAR
+    is_variate |= any(each.quality == Quality.RANDOM and name in scope.names_in(each) for each in scope.assumptions)
     is_given = any(name.letter.lower() == each.letter.lower() for each in _conditions(reader))
     if is_variate and not (is_fixed or is_given or reader.progress.strict):
         label = constant.name

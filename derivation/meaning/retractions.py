@@ -61,6 +61,8 @@ def introduced(scope: Scope, subject: s.Node, cues: Cues, *, is_declaration: boo
         scope = _ended(scope, subject, lambda each: each.place.passage < scope.place.passage, surely=False)
     if cues.introduction is Introduction.GENERAL:
         scope = _without(scope, _conditions_on(scope, subject), surely=False)
+        brought_in = (named.name for named in learning.subjects_of(subject, scope))
+        scope = scope.marking((name for name in brought_in if name in scope.definitions), Q.GENERAL)
     if cues.introduction is None or not (has_noun or cues.attributes):
         return scope
     is_general = has_noun and cues.introduction is Introduction.GENERAL

@@ -4,13 +4,15 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
+from derivation.meaning.names import letter_of
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Block, Break, Formula, Prose
 from derivation.syntax.prose.sentences import FULL_STOP
 
 _LONGEST_LEAD = 8  # blocks
 _LONGEST_SENTENCE = 40  # blocks that are looked at, which keeps a sentence of thousands of formulas linear
-_RANGING = re.compile(r"\W*(for( all| every| each| any)?|if|when(ever)?)\W*")
+_BOUNDS = (("<",), (">",), ("<=",), (">=",))
+_RANGING = re.compile(r"(\bfor( all| every| each| any)?|\bif|\bwhen(ever)?|当|对于?)\s*$", re.IGNORECASE)
 _EXPLAINING = re.compile(r"\W*(where|here|as\W*$|with|in which|for|其中|这里|式中|上式中|此处)", re.IGNORECASE)
 
 
@@ -33,11 +35,11 @@ def trailing(blocks: Sequence[Block], position: int) -> list[int]:
     return found
 
 
-def is_range_of(blocks: Sequence[Block], position: int, following: s.Relation) -> bool:
-    """Whether the next formula limits this one, as in "x_i = 0 for i > k"."""
-    words = blocks[position + 1]
-    is_bound = len(following.signs) == 1 and following.signs[0] in ("<", ">", "<=", ">=")
-    return is_bound and isinstance(words, Prose) and _RANGING.fullmatch(words.text) is not None
+def is_range_of(blocks: Sequence[Block], position: int, at: int, relation: s.Relation) -> bool:
+    """Whether the relation at one place limits the formula at the other, as in "x_i = 0 for i > k"."""
+    if abs(at - position) != 2 or relation.signs not in _BOUNDS or not all(map(letter_of, relation.sides)):
+        return False
+    return at > 0 and isinstance(words := blocks[at - 1], Prose) and _RANGING.search(words.text) is not None
 
 
 def follows_words(blocks: Sequence[Block], position: int) -> bool:

@@ -340,7 +340,8 @@ def obscured(link: Link, scope: Scope) -> Scope:
 
 def unassumed(before: Scope, after: Scope) -> Scope:
     """After a relation that is only mentioned, as in "unless x = 0": it may spare a later step, but passes none."""
-    return provisional(before, replace(after, definitions=before.definitions))
+    defined = (name for name, found in after.definitions.items() if found is not before.definitions.get(name))
+    return provisional(before, replace(after, definitions=before.definitions)).obscuring(defined)
 
 
 def provisional(before: Scope, after: Scope) -> Scope:

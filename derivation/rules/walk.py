@@ -229,7 +229,7 @@ class Walk:
                 if has_arrow and is_tending(relation):
                     return (relation,)
                 is_case = relation.signs in (("=",), ("!=",)) and all(map(letter_of, relation.sides))
-                is_case |= at == position + 2 and sentences.is_range_of(self.blocks, position, relation)
+                is_case |= sentences.is_range_of(self.blocks, position, at, relation)
                 if is_case and at != position and is_about_indices(relation, self.scope.survey):
                     return (relation,)
         return ()

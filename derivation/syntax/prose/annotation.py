@@ -9,6 +9,7 @@ from derivation.syntax.prose import endings, phrases, vocabulary
 from derivation.syntax.prose.attributes import Phrases, Saying, moments
 from derivation.syntax.prose.cues import Attribute, Cues, Quality, Supposition
 from derivation.syntax.prose.introductions import introduction
+from derivation.syntax.prose.mentions import is_one_value, mentioned
 from derivation.syntax.prose.named_laws import distributions
 from derivation.syntax.prose.questions import questioned
 from derivation.syntax.prose.relations import relations
@@ -19,8 +20,7 @@ from derivation.syntax.prose.topics import topics
 _CONVENTION, _CONVENTIONS = any_of(vocabulary.CONVENTIONS), list(vocabulary.CONVENTIONS.values())
 _UNASSERTING, _ONE_CASE = any_of([phrases.UNASSERTING]), any_of([phrases.ONE_CASE])
 _LOOSENING, _LIMITING = re.compile(phrases.LOOSENING), re.compile(phrases.LIMITING)
-_MENTIONING, _MENTIONED = re.compile(phrases.MENTIONING), re.compile(phrases.MENTIONED)
-_A_VALUE, _NUMBER_GIVEN = re.compile(phrases.A_VALUE), re.compile(r"\s*\\?[A-Za-z]+\s*=\s*-?\d+[\s,.]*")
+_RESPECTIVELY, _PAIRED = re.compile(phrases.RESPECTIVELY), re.compile(phrases.ONE_OF_A_PAIR)
 _CONDITIONING = re.compile(phrases.CONDITIONING)
 _OF_NO_PROPERTY = (
     Quality.SCALAR,
@@ -117,18 +117,10 @@ def _add_words(
         is_qualified = not cues[index].attributes and _QUALIFYING.match(sentence.text, at + 1) is not None
         if introduced or reason or is_qualified:
             cues[index] = replace(cues[index], introduction=introduced, loose_reason=reason, is_qualified=is_qualified)
-        if is_example or _is_one_value(sentence.text, at, blocks[index]):
+        if is_example or is_one_value(sentence.text, at, blocks[index]):
             cues[index] = replace(cues[index], is_example=True)
-        if _is_mentioned(sentence.text, at) and not getattr(blocks[index], "display", False):
-            cues[index] = replace(cues[index], is_mentioned=True)
-
-
-def _is_one_value(text: str, at: int, block: Block) -> bool:
-    return bool(_NUMBER_GIVEN.fullmatch(getattr(block, "text", "")) and _A_VALUE.search(text, 0, at))
-
-
-def _is_mentioned(text: str, at: int) -> bool:
-    return bool(_MENTIONING.search(text, max(0, at - _LONGEST_CONNECTION), at) or _MENTIONED.match(text, at + 1))
+    for index in mentioned(sentence, blocks):
+        cues[index] = replace(cues[index], is_mentioned=True)
 
 
 def _as_meant(saying: Saying, sentence: Sentence, blocks: Sequence[Block], hedges: list[range]) -> Attribute | None:
@@ -150,6 +142,10 @@ def _is_limited(text: str, saying: Saying) -> bool:
     """As in "conditionally independent", "symmetric or skew" and "definite on the null space"."""
     if saying.attribute.quality in (Quality.INDEPENDENT, Quality.UNCORRELATED) and _CONDITIONING.search(text):
         return True
+    if _RESPECTIVELY.search(text):
+        pairs = (range(*pair.span()) for pair in _PAIRED.finditer(text))
+        if any(saying.at in pair for pair in pairs):
+            return True
     return bool(_LOOSENING.search(text, max(0, saying.at - 24), saying.at) or _LIMITING.match(text, saying.at))
 
 

@@ -94,6 +94,7 @@ class Quality(StrEnum):
     TABLE = "data matrix"  # seldom square
     DEFINED = "defined"  # as the expression `of`: "let r be the residual y - X w"
     ARBITRARY = "arbitrary"  # any real number, any function
+    GENERAL = "general"  # it was brought in anew, as by "for any matrix A"
     OBSCURE = "not understood"  # something is said of it that has no other quality here
 
 
@@ -138,6 +139,9 @@ class Topic(StrEnum):
     OTHER_E = "another e"
     OTHER_PI = "another π"
     OTHER_I = "another I"
+    OTHER_BASIS = "other vectors e"
+    OTHER_DELTA = "another δ"
+    OTHER_MEAN = "another average"
 
 
 class Introduction(StrEnum):

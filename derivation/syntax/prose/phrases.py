@@ -31,6 +31,7 @@ AFTER_A_SUBJECT: dict[str, tuple[Quality, bool]] = {
     rf"(?:held|kept|treated|regarded|viewed|considered|remains?|stays?) {_CONSTANT}|(?:保持|固定)不变|保持固定"
     r"|(?:视|看|当)[为作成做]常[数量]": (Q.FIXED, True),
     r"(?:sampled|drawn) (?:[a-z]+ly |i\.i\.d\.? )?(?:from|at random)|bernoulli|binomial|poisson|distributed"
+    r"|(?:initiali[sz]ed|chosen|picked) (?:randomly|(?:uniformly )?at random)|a stopping time"
     r"|(?:has|have) an? (?:[a-z]+ )?prior|outcomes? of|an? (?:[a-z]+ )?estimator|采样自|估计量": (Q.RANDOM, True),
     r"possibly negative|may be negative|positive or negative|(?:either|any) sign|可正可负": (Q.ARBITRARY, True),
     r"(?:over|under)-?determined|(?:smaller|larger|lower|higher|fewer)[- ](?:[a-z]+ )?(?:dimension[a-z]*"
@@ -98,21 +99,36 @@ UNASSERTING = (
     r"whether|unless|without(?! loss)|no (?:need|reason|guarantee)|(?:do|does|will|can|need)(?: not|n't)|cannot"
     r"|not (?:true|the case|clear|guaranteed|known|assumed?|required?)|false that|never|would like|wish|unlike"
     r"|(?:might|may) (?:think|expect|hope|guess)|rather than|instead of|nor|◆ or ◆|for ◆ to be"
+    r"|(?:(?<!for )some|not all|most|at least one|first (?:two|three|few|◆)) (?:(?:entries|columns|rows) )?"
+    r"(?:of (?:the )?)?◆(?= (?:is|are))"
     r"|不假设|不要求|不必|无需|是否|除非|不能保证"
 )
 # What keeps a relation from being assumed: words before it in its clause, or straight after it.
 MENTIONING = (
     r"(?<![a-z])(?:whether|unless|except (?:when|if|where|at|for)|either(?: ◆ or)?|null hypothesis(?: is)?"
+    r"|hope|wish|(?:nice|convenient) if|ideally,?|(?:probability|chance|event) that|undefined (?:at|for|when)"
+    r"|for most ◆ ?,"
     r"|(?:not|n't|cannot|never|without|no longer) (?:assum|suppos|requir|know|guarantee)[a-z]*"
     r"|equality(?: holds| holding| is attained)?(?: only| exactly| precisely)? (?:if and only if|iff?|when|at))"
     r"(?: that)? $|(?:是否有?|除非|不(?:假设|假定|要求|能保证)|等号成立当且仅当|原假设[为是]?)$"
 )
-MENTIONED = r" for (?:some|at least one) ◆|时取?等号|时，?等号成立"
+MENTIONED = (
+    r" (?:(?:has|have|admits) no (?:exact )?solutions?|(?:is|are) (?:inconsistent|unsolvable)|does not follow"
+    r"|,? ?which is impossible|is trivial|for (?:odd|even|most|one index) ◆)|时取?等号|时，?等号成立|无解|没有解"
+)
+# The same, where ◆ is an index: what holds of some member is not assumed of all.
+SOME_MEMBER_BEFORE = (
+    r"(?:there (?:is|exists) (?:an? |some )?(?:index )?|存在(?:某个)?|for some )(◆)"
+    r" ?(?:with|such that|,|[,，]?使得?) ?$"
+)
+SOME_MEMBER_AFTER = r" for (?:some|at least one) (◆)"
+RESPECTIVELY = r"respectively|分别"
+ONE_OF_A_PAIR = r"[a-z-]+(?: definite)?(?: matri[a-z]+)? and [a-z-]+|[\u4e00-\u9fff]{2,6}[和与][\u4e00-\u9fff]{2}"
 A_VALUE = r"^\W*(?:for|at) $|base case\W*$"  # before the likes of n = 1, which is then one case
 LOOSENING = (  # the word just before the adjective
     r"(?:(?<![a-z])(?!(?:mutual|joint|strict|clear|simp|necessari|respective|linear|normal|on|mere|statistical"
     r"|obvious|additional|actual|evident|total|complete|ful|random|independent|identical|arbitrari)ly)[a-z]+ly "
-    r"|(?:quasi|pseudo|semi|anti|bi|tri|sub|super|skew|◆ ?)-|条件|渐近)$"
+    r"|(?:quasi|pseudo|semi|anti|bi|tri|sub|super|skew|◆ ?)-|条件|渐近|都[与和跟]◆(?:相互)?)$"
 )
 LIMITING = (
     r"(?:positive[- ]|semi[- ]?)*[a-z.-]+ ,? ?(?:or(?! equivalently)|with respect to|w\.r\.t|up to|only"
@@ -171,7 +187,7 @@ GENERALISING: dict[str, tuple[Ending, ...]] = {
     r"|this (?:fails|no longer holds|does not hold)|^\W*(?:for|in|with) other|并非如此|不再成立": (
         Ending(Reach.LATEST),
     ),
-    r"without (?:this|that|it)(?=,| assum| condition)|in (?:all|both) cases|at any other|inductive step"
+    r"without (?:this|that|it)(?=,| assum| condition)|in (?:all|both) cases|at any other|^\W*elsewhere|inductive step"
     r"|under the alternative|其他点": (Ending(Reach.SUPPOSED), Ending(Reach.CONDITIONS)),
     r"uncent(?:e?red)|raw data|未中心化": (Ending(Reach.ALL, (Q.CENTRED, Q.ZERO_MEAN)),),
     r"general case|^\W*(?:but|however,) in general|in general, however|in full generality|一般情[况形]": (

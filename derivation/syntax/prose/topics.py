@@ -56,6 +56,13 @@ _LASTING = {
     rf"\\\}}{_IS}[^,，]{{0,30}}?(?:fractional part|小数部分)": Topic.FRACTIONAL_PART,
     rf"\\sigma{_IS}(?![^,，]*(?:sigmoid|logistic))"
     rf"(?:{_ANY}|任意|{_IN_THE_CLAUSE}(?:relu|tanh|softplus|step))": Topic.OTHER_SIGMA,
+    rf"e_\{{?\w\}}?{_IS}(?:{_ANY}|an?|some) basis|\$e_\w(?:\$ are|{_IS}) ?the (?:residual|error)s?": Topic.OTHER_BASIS,
+    _called_otherwise(
+        r"\\delta_\{\w,?\w\}", "kronecker|delta|indicator|identity|克罗内克|克氏|符号"
+    ): Topic.OTHER_DELTA,
+    rf"\\(?:bar|overline)\{{?\w\}}?{_IS}(?:the |an? )?(?:weighted|geometric|harmonic|trimmed|median|加权|中位数)": (
+        Topic.OTHER_MEAN
+    ),
     _called_otherwise("e", "euler|base|natural|exponential|constant|number|自然|欧拉|常数"): Topic.OTHER_E,
     _called_otherwise(r"\\pi", "ratio|circle|constant|number|圆周率|常数"): Topic.OTHER_PI,
     _called_otherwise(

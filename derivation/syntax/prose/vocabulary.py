@@ -14,6 +14,7 @@ ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"(?:skew|anti)[- ]?symmetric|反对称|斜对称": (Q.SKEW,),
     r"symmetric(?:al)?|self-adjoint|对称": (Q.SYMMETRIC,),
     r"hermitian": (Q.SYMMETRIC, Q.COMPLEX),
+    r"(?:positive|non-?negative|non-?zero|constant|unit|zero) diagonal(?= ?(?:,|$| and))": (Q.OBSCURE,),
     r"spd|s\.p\.d\.?": (Q.SYMMETRIC, Q.DEFINITE),
     r"negative[- ]semi[- ]?definite|半负定": (Q.NEGATIVE_SEMIDEFINITE,),
     r"negative[- ]definite|(?<!非)负定": (Q.NEGATIVE_DEFINITE,),
@@ -24,7 +25,7 @@ ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"column[- ]orthonormal|列正交": (Q.ORTHONORMAL_COLUMNS,),
     r"(?:orthogonal|unitary|perpendicular)(?! (?:projec|complement|decomposition))|正交(?!投影|补|分解|化)|垂直"
     r"|酉": (Q.ORTHOGONAL,),
-    r"(?<!unit )(?<!zero )diagonal|(?<![三准次反副])对角(?!线|元|化|占优)": (Q.DIAGONAL,),
+    r"diagonal|(?<![三准次反副])对角(?!线|元|化|占优)": (Q.DIAGONAL,),
     r"upper[- ]triangular|上三角": (Q.UPPER_TRIANGULAR,),
     r"lower[- ]triangular|下三角": (Q.LOWER_TRIANGULAR,),
     r"triangular": (Q.TRIANGULAR,),
@@ -44,7 +45,7 @@ ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"square(?! root)": (Q.SQUARE,),
     r"(?:mean[- ]|zero[- ])?cent(?:e?red)|de-?meaned|去?中心化|去均值": (Q.CENTRED,),
     r"zero[- ]mean|mean[- ](?:of )?(?:zero|0)|零均值|(?:均值|期望)[为是](?:零|0)": (Q.ZERO_MEAN,),
-    r"(?:of )?unit[- ](?:length|norm)|(?:length|norm) (?:one|1)|unit(?! (?:var|matri|covar|diagonal))"
+    r"(?:of )?unit[- ](?:length|norm)|(?:length|norm) (?:one|1)|unit(?! (?:variance|matri|covariance))"
     r"|单位(?!矩?阵)长?度?": (Q.UNIT,),
     r"non-?negative|非负": (Q.NONNEGATIVE,),
     r"negative(?= ?(?:numbers?|reals?|scalars?|constants?|integers?|◆|,|and |$))|负(?=实?数)|小于零": (Q.NEGATIVE,),
