@@ -15,7 +15,7 @@ from derivation.meaning.faults import Unreadable
 from derivation.meaning.gradients import is_of_a_product, nabla, partial, primed, slope_at
 from derivation.meaning.increments import increment
 from derivation.meaning.indices import integer
-from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, Mention, Name, items_of, letters_in
+from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, ZERO, Mention, Name, items_of, letters_in
 from derivation.meaning.probability.factors import probability_factor
 from derivation.meaning.probability.totals import over_region
 from derivation.meaning.reasons import Loss
@@ -104,6 +104,8 @@ def _run(reader: Reader, tokens: Tokens) -> tuple[list[Draft], Tokens]:
     while tokens and not isinstance(tokens[0], str):
         draft, rest = _factor(reader, tokens)
         taken = len(tokens) - len(rest)
+        if isinstance(tokens[0], s.Script) and taken == 1 and rest[:1] == [ZERO]:
+            reader.weaken(f"the 0 after {unparse(tokens[0])} is a factor, and no digit of its script", Loss.NOTATION)
         factors.append(draft if taken == 1 and draft.node is tokens[0] else reader.at(syntax_of(tokens[:taken]), draft))
         tokens = rest
     if not factors:

@@ -34,7 +34,11 @@ def objection(claim: Claim, judgement: Judgement, scope: Scope, seed: int) -> Ob
     """Why the pass of a claim does not answer what the author wrote: it holds on less than the stated domain."""
     for said in scope.assumptions:
         quality, line = said.quality, said.place.line
-        if quality is Quality.COMPLEX and (name := _complex_in(claim, said, scope)) and _needs_reals(claim, judgement):
+        if (
+            quality is Quality.COMPLEX
+            and (name := _complex_in(claim, said, scope))
+            and (judgement.uses or _is_of_reals(claim.goal))
+        ):
             reason = f"it holds for real entries, but {name} is complex{said.place}"
             return Objection(reason, Weakening(f"{name} is real", Loss.DOMAIN, name, line))
         if quality is Quality.SINGULAR and not scope.is_stale(said.place) and (name := _inverted(claim, said, scope)):
@@ -59,9 +63,19 @@ def objection(claim: Claim, judgement: Judgement, scope: Scope, seed: int) -> Ob
     return None
 
 
-def _multiplies_numbers_alone(goal: t.Proposition) -> bool:
+def _is_of_numbers(goal: t.Proposition) -> bool:
     variables = t.variables(goal)
-    return len(variables) > 1 and all(each.shape == t.SCALAR for each in variables) and t.holds_any(goal, t.Mul)
+    return len(variables) > 1 and all(each.shape == t.SCALAR for each in variables)
+
+
+def _takes_symbols_for_real(goal: t.Proposition) -> bool:
+    """Whether it needs real values, and has no real or imaginary part of a symbol in it."""
+    labels = unknowns(goal)
+    return bool(labels) and _is_of_reals(goal) and not any(each.startswith((r"\Re", r"\Im")) for each in labels)
+
+
+def _has_square_symbol(goal: t.Proposition) -> bool:
+    return any(isinstance(node, t.Det | t.Inverse) and isinstance(node.operand, t.Var) for node in t.subterms(goal))
 
 
 def _has_angles(goal: t.Proposition) -> bool:
@@ -69,7 +83,11 @@ def _has_angles(goal: t.Proposition) -> bool:
 
 
 _ARITHMETICS: dict[Topic, tuple[Callable[[t.Proposition], bool], str]] = {  # each with the steps that it would change
-    Topic.NONCOMMUTING: (_multiplies_numbers_alone, "its symbols are numbers"),
+    Topic.NONCOMMUTING: (lambda goal: _is_of_numbers(goal) and t.holds_any(goal, t.Mul), "its symbols are numbers"),
+    Topic.VECTORS: (lambda goal: _is_of_numbers(goal) and t.holds_any(goal, t.Covariance), "its symbols are numbers"),
+    Topic.COMPLEX_ENTRIES: (_takes_symbols_for_real, "its symbols are real"),
+    Topic.RECTANGLES: (_has_square_symbol, "its matrices are square"),
+    Topic.CONSTRAINT: (lambda goal: t.holds_any(goal, t.Optimum), "the optimum is over all values"),
     Topic.FLOATING_POINT: (lambda goal: t.holds_any(goal, t.Add, t.Mul, t.Div), "the arithmetic is exact"),
     Topic.DEGREES: (lambda goal: _has_angles(goal) and t.holds_any(goal, *_CALCULUS), "angles are in radians"),
 }
@@ -155,13 +173,13 @@ def _complex_in(claim: Claim, said: Assumption, scope: Scope) -> str | None:
     return None
 
 
-def _needs_reals(claim: Claim, judgement: Judgement) -> bool:
+def _is_of_reals(goal: t.Proposition) -> bool:
     """An identity between analytic functions that holds on the reals holds on the complex numbers too."""
-    return bool(judgement.uses) or any(
+    return any(
         isinstance(node, _OF_REALS)
         or (isinstance(node, t.Relation) and node.sign != "=")
         or (isinstance(node, t.Apply) and node.function not in _ANALYTIC)
-        for node in t.subterms(claim.goal)
+        for node in t.subterms(goal)
     )
 
 

@@ -28,6 +28,7 @@ _MOST_NATURAL = 5  # readings of one step that are judged in the hope of a pass
 _HOPEFUL_ATTEMPTS = 10  # to find those; a later one passes one step in a thousand
 _MOST_STRAINED = 16  # and before it is accused
 _DEAREST_PASS = 2 * UNLIKELY
+_OF_PRECEDENCE = frozenset(("power after a function", "argument", "denominator"))  # topics of questions
 _TOO_DEAR = Judgement(Verdict.UNREAD, "its assumptions could not be met in a first look")
 
 
@@ -70,7 +71,8 @@ def _weakenings(
     for question, answer in reading.answers.items():
         if answer.startswith(TRANSPOSED_ENTRY) and answer != first.answers.get(question):
             yield Weakening(f"its two indices are swapped, to give {answer}", Loss.NOTATION)
-    if _is_tautology(reading.meaning) and not _is_tautology(first.meaning):
+    changed = {question.topic for question, answer in reading.answers.items() if answer != first.answers.get(question)}
+    if changed & _OF_PRECEDENCE and _is_tautology(reading.meaning) and not _is_tautology(first.meaning):
         yield Weakening("its two sides are two spellings of one thing", Loss.NOTATION)
     if _splits_a_declaration(reading, judgement, scope):
         yield Weakening("a symbol has another shape than was declared for it", Loss.DECLARATION)

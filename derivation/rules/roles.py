@@ -200,6 +200,8 @@ def _judged(link: Link, scope: Scope, effort: Effort, options: Options) -> Decis
         outcome = _as_first_defined(goal, scope, options.seed) or outcome
     failure = Failure(link, scope, outcome, options.seed)
     match outcome.result:
+        case Result.PASSED if _is_circular(link, scope, outcome):
+            return undecided(link, scope, outcome, "it follows from what it is to imply, which is the other direction")
         case Result.PASSED:
             return upheld(link, scope, outcome, options)
         case Result.FAILED if link.statement.sign == "!=" and not (link.is_implied or link.is_questioned):
@@ -209,6 +211,14 @@ def _judged(link: Link, scope: Scope, effort: Effort, options: Options) -> Decis
         case Result.ILL_SHAPED:
             return stipulated(link, scope, options) if _may_reshape(failure) else weighed(failure, options)
     return _undecided(failure, options)
+
+
+def _is_circular(link: Link, scope: Scope, outcome: Outcome) -> bool:
+    """Whether it is the B of `A ⇐ B`, and rests on that A."""
+    if link.chain.statement.join != s.Join.IMPLIED_BY or outcome.judgement is None:
+        return False
+    beside = {each.text for each in scope.assumptions if each.place.span == scope.place.span}
+    return any(fact.text in beside for fact in outcome.judgement.uses)
 
 
 def _as_first_defined(goal: Goal, scope: Scope, seed: int) -> Outcome | None:

@@ -32,6 +32,10 @@ BY_ITS_WORDS = [
     ("I^{-1} = I", "Let $I$ be the Fisher information matrix.", "Let $I$ be the identity matrix."),
     (r"\cos \pi = -1", r"Let $\pi$ be the prior weight.", "Recall that"),
     (r"\sum_i (y_i - \bar y) = 0", r"Let $\bar y$ be the median.", r"Let $\bar y$ be the mean."),
+    ("|u|^2 = u^2", "Over the complex numbers,", "Over the real numbers,"),
+    (r"\det(M B) = \det M \det B", "For rectangular matrices,", "For square matrices,"),
+    (r"\operatorname{Cov}(u, v) = \operatorname{Cov}(v, u)", "For random vectors,", "For random variables,"),
+    (r"\min_v \|M v\|^2 = 0", "Over unit vectors,", "Over all vectors,"),
     # What moves, and what is random
     (r"\frac{d}{dx} (x y) = y", "Differentiating implicitly,", "Clearly"),
     (r"\frac{d}{dx} (x y) = y", "On the curve $x^3 + y^3 = 1$,", "Clearly"),
@@ -77,6 +81,10 @@ def test_the_words_decide_whether_a_step_passes(step, false_after, true_after):
     [
         ("E[Z]^2 = E[Z^2]", "E[Z - c]^2 = E[Z^2] - 2 c E[Z] + c^2"),
         (r"\exp(t)^2 = \exp(t^2)", r"\exp(t)^2 = \exp(2 t)"),
+        (r"2\,000 \cdot 3 = 5\,000", r"2\,500 \cdot 2 = 5000"),
+        ("2^10 = 3^10", "2^{10} = 1024"),
+        ("|p + i q|^2 = (p + i q)^2", "|p + i q|^2 = p^2 + q^2"),
+        (r"t = 3 \Leftarrow t^2 = 9", r"t^2 = 9 \Leftarrow (t - 1)^2 = t^2 - 2 t + 1"),
         (r"g \circ h = h \circ g", r"M \circ B = B \circ M"),
         (r"\frac{\partial}{\partial v_2} \|v\|^2 = 0", r"\frac{\partial}{\partial v_i} \|v\|^2 = 2 v_i"),
         (r"E[Y Z \mid Z] = Y E[Z \mid Z]", r"E[Y Z \mid Z] = Z E[Y \mid Z]"),

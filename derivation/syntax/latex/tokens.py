@@ -25,7 +25,7 @@ _TOKEN = re.compile(
       | (?P<lowered>[₀-₉₊₋ᵢⱼₖₗₘₙₜ]+)
       | (?P<accented>[^\W\d_][\u0302-\u0305\u0307\u20d7])
       | (?P<scientific>(?<=\d)[eE]-\d+(?![\w^.]))
-      | (?P<thousands>(?<=\d)(?:,(?=000)|\{,\}(?=\d{3})))
+      | (?P<thousands>(?<=\d)(?:,(?=000)|\{,\}(?=\d{3})|\\,(?=\d{3}(?!\d))))
       | (?P<entity>&(?:lt|gt|amp);)
       | \\[A-Za-z]+ | \\. | .""",
     re.VERBOSE | re.DOTALL,

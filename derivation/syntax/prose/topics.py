@@ -24,7 +24,11 @@ def _called_otherwise(letter: str, usual: str) -> str:
 # Each speaks for its own sentence and the next, or for all that stands under its heading.
 _PASSING = {
     r"cross[- ]products?|叉[积乘]|向量积": Topic.CROSS_PRODUCT,
-    rf"for (?:{_ANY} )?(?:two |three )?vectors(?=,| in | \$)|(?:dot|scalar) products?|点[积乘]|数量积": Topic.VECTORS,
+    rf"for (?:{_ANY} )?(?:two |three |random )?vectors(?=,| in | \$)|(?:dot|scalar) products?|点[积乘]|数量积": Topic.VECTORS,
+    rf"(?:for|over) (?:{_ANY} |the )?complex (?:numbers|vectors|matrices|field)(?=,)|in \$\\mathbb\{{C\}}|possibly complex"
+    r"|complex-valued|purely imaginary|roots? of unity|复数域|酉空间|纯虚数": Topic.COMPLEX_ENTRIES,
+    r"for (?:non-?square|rectangular) matrices": Topic.RECTANGLES,
+    r"over (?:all |the )?(?:unit vectors|integers|unit (?:sphere|ball)|simplex)": Topic.CONSTRAINT,
     r"composition|composite|复合": Topic.COMPOSITION,
     r"convolutions?|卷积": Topic.CONVOLUTION,
     r"matrix (?:square root|logarithm|sine|cosine)|(?:square root|logarithm) of (?:a|the) matrix"

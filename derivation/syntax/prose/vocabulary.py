@@ -113,7 +113,7 @@ NOUNS = {
     r"transition matri(?:x|ces)|转移矩阵": (Q.MATRIX, Q.SQUARE, Q.OBSCURE),
     r"degree matrix|度矩阵": (Q.MATRIX, Q.DIAGONAL, Q.OBSCURE),
     r"(?:design|data|feature) matri(?:x|ces)|(?:设计|数据|样本)矩阵": (Q.MATRIX, Q.TABLE),
-    r"matrix-valued(?: functions?| maps?)?|矩阵值?函数": (Q.MATRIX, Q.FUNCTION),
+    r"matrix-valued(?: functions?| maps?)?|matrix functions?|矩阵值?函数": (Q.MATRIX, Q.FUNCTION),
     r"vector-valued(?: functions?| maps?)?|vector fields?|向量值?函数": (Q.VECTOR, Q.FUNCTION),
     r"quaternions?|四元数": (Q.MATRIX,),  # which commute no more than matrices do
     r"non-?linear (?:map|mapping|operator|transformation|function|activation)s?|non-?linearity|activation functions?"
