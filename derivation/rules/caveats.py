@@ -9,6 +9,7 @@ from itertools import combinations, product
 
 from derivation import terms as t
 from derivation.judges import Judgement, plausible, satisfiable
+from derivation.meaning.names import Name
 from derivation.meaning.reasons import Loss, Weakening
 from derivation.meaning.scope import Assumption, Place, Scope
 from derivation.results import Verdict
@@ -78,6 +79,12 @@ def _has_square_symbol(goal: t.Proposition) -> bool:
     return any(isinstance(node, t.Det | t.Inverse) and isinstance(node.operand, t.Var) for node in t.subterms(goal))
 
 
+def _is_modulus(node: t.Node) -> bool:
+    """Whether it is the likes of |x + i y|, with that i for a real factor."""
+    is_size = isinstance(node, t.Apply) and node.function == "abs"
+    return is_size and any(isinstance(each, t.Mul) and t.Var("i") in each.factors for each in t.subterms(node))
+
+
 def _has_angles(goal: t.Proposition) -> bool:
     return any(isinstance(node, t.Apply) and node.function in _CIRCULAR for node in t.subterms(goal))
 
@@ -98,6 +105,8 @@ def other_arithmetic(claim: Claim, scope: Scope) -> Iterator[Weakening]:
     for topic, (is_affected, only_if) in _ARITHMETICS.items():
         if topic in scope.place.topics and is_affected(claim.goal):
             yield Weakening(f"{only_if}, although the notes speak of {topic}", Loss.NOTATION)
+    if not scope.is_bound(Name("i")) and any(map(_is_modulus, t.subterms(claim.goal))):
+        yield Weakening("i is a real number", Loss.DOMAIN, "i", directive=r"let i \in \mathbb{R}")
 
 
 def unstated_independence(claim: Claim, judgement: Judgement) -> Iterator[Weakening]:

@@ -15,7 +15,7 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.context import Draft, Reader, constant
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import UNIT, Name, bare, without_superscript
-from derivation.meaning.reasons import Gravity, Loss
+from derivation.meaning.reasons import Gravity
 from derivation.meaning.scope import Scope
 from derivation.meaning.tokens import Readers, Taken, Tokens
 from derivation.syntax.latex import syntax as s
@@ -152,12 +152,6 @@ def _needs_parts(node: t.Node) -> bool:
     return is_order or isinstance(node, _NOT_ANALYTIC) or (isinstance(node, t.Apply) and node.function == "abs")
 
 
-def _is_modulus(node: t.Node) -> bool:
-    """Whether it is the likes of |x + i y|, with that i for a real factor."""
-    is_size = isinstance(node, t.Apply) and node.function == "abs"
-    return is_size and any(isinstance(each, t.Mul) and t.Var("i") in each.factors for each in t.subterms(node))
-
-
 def _complex_names(reader: Reader, marked: list[t.Node]) -> set[str]:
     """Those that are said to be, and those that stand under a conjugate and are not declared to be real."""
     scope, declared = reader.scope, _declared(reader.scope)
@@ -194,8 +188,6 @@ def in_parts(reader: Reader, meaning: Any, facts: tuple[t.Fact, ...]) -> tuple[A
             raise Unreadable("complex numbers are understood only in a claim")
         return meaning, facts
     nodes = [part for root in (meaning, *(fact.proposition for fact in facts)) for part in t.subterms(root)]
-    if not reader.scope.is_bound(Name("i")) and any(map(_is_modulus, t.subterms(meaning))):
-        reader.weaken("i is a real number", Loss.DOMAIN, symbol="i", directive=r"let i \in \mathbb{R}")
     marked = [part for part in nodes if is_part(part) or is_imaginary(part)]
     if not marked and not (_declared(reader.scope) and any(map(_needs_parts, nodes))):
         return meaning, facts

@@ -21,12 +21,13 @@ def _called_otherwise(letter: str, usual: str) -> str:
     return rf"\${letter}{_IS}(?:the |an? |(?=[\u4e00-\u9fff]))(?![^,，]{{0,60}}(?:{usual}))\w+"
 
 
-# Each speaks for its own sentence and the next, or for all that stands under its heading.
+# Each speaks for its own sentence and the next or, in a heading, for the section.
 _PASSING = {
     r"cross[- ]products?|叉[积乘]|向量积": Topic.CROSS_PRODUCT,
-    rf"for (?:{_ANY} )?(?:two |three |random )?vectors(?=,| in | \$)|(?:dot|scalar) products?|点[积乘]|数量积": Topic.VECTORS,
-    rf"(?:for|over) (?:{_ANY} |the )?complex (?:numbers|vectors|matrices|field)(?=,)|in \$\\mathbb\{{C\}}|possibly complex"
-    r"|complex-valued|purely imaginary|roots? of unity|复数域|酉空间|纯虚数": Topic.COMPLEX_ENTRIES,
+    rf"for (?:{_ANY} )?(?:two |three |random )?vectors(?=,| in | \$)"
+    r"|(?:dot|scalar) products?|点[积乘]|数量积": Topic.VECTORS,
+    rf"(?:for|over) (?:{_ANY} |the )?complex (?:numbers|vectors|matrices|field)(?=,)|in \$\\mathbb\{{C\}}"
+    r"|possibly complex|complex-valued|purely imaginary|roots? of unity|复数域|酉空间|纯虚数": Topic.COMPLEX_ENTRIES,
     r"for (?:non-?square|rectangular) matrices": Topic.RECTANGLES,
     r"over (?:all |the )?(?:unit vectors|integers|unit (?:sphere|ball)|simplex)": Topic.CONSTRAINT,
     r"composition|composite|复合": Topic.COMPOSITION,
