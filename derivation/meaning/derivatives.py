@@ -271,10 +271,12 @@ def is_differential(reader: Reader, item: s.Node) -> bool:
     named = reader.scope.survey.mention(item)
     if item.font == "roman":
         return True
-    if named is None or reader.scope.is_bound(named.name) or "d" in reader.indices or "d" in reader.scope.survey.sizes:
+    if named is None or reader.scope.is_bound(named.name) or "d" in reader.indices:
         return False
     if "array" in reader.scope.survey.uses[named.name] or named.name.twin in reader.progress.present:
         return False
+    if "d" in reader.scope.survey.sizes:
+        return reader.ask("d", "a size", {"factor": NATURAL}, {"differential": PLAUSIBLE}) == "differential"
     return reader.ask("d", None, {"differential": NATURAL, "factor": STRAINED}) == "differential"
 
 

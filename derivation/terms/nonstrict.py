@@ -9,6 +9,7 @@ from typing import Any
 import sympy
 
 from derivation.terms.base import SCALAR, Shape, Term, common_shape, part, require, several, word
+from derivation.terms.claims import Relation
 from derivation.terms.nodes import Binder, Constant, Var
 from derivation.terms.traversal import substitute, unknown_names
 
@@ -91,6 +92,8 @@ class Cases(Nonstrict):
     conditions: tuple[Any, ...] = several(1)
 
     def _shape(self) -> Shape:
+        for relation in (own for each in self.conditions for own in (each, *each.args) if isinstance(own, Relation)):
+            require(relation.lhs.shape == SCALAR, "the condition of a case must compare numbers, not {}", relation.lhs)
         return common_shape(self.values, "choose between")
 
 

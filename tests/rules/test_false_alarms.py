@@ -2,6 +2,8 @@
 
 import pytest
 
+from derivation import terms as t
+from derivation.errors import DerivationError
 from derivation.rules import Options, check_text
 
 
@@ -102,6 +104,10 @@ UNREAD = "".join(f"$$\\mystery{{{n}}} + 1 = \\enigma + 2$$\n\n" for n in range(4
         r"$$g = \int_0^{1 - u^2} 3 \, dv = 3 (1 - u^2) \quad -1 \le u \le 1$$",
         UNREAD + r"$$g = \int_0^\infty u e^{-u (v + 1)} dv = e^{-u}$$",
         UNREAD + r"Let $G \in \mathbb{R}^{d \times d}$ and $c \in \mathbb{R}$. $$H = G G^T + c$$",
+        r"$$\frac{3}{20} \times 100 = 15\%$$",
+        r"$$r = \frac{c}{\sigma_1 \sigma_2} = \frac{c}{\sqrt{\sigma_1^2 \sigma_2^2}}$$",
+        r"Let $u \in \mathbb{R}^d$. For functions $F(u)$ and $G(u)$, $$d(F \cdot G) = (dF) \cdot G + F \cdot (dG)$$",
+        r"\begin{align} m &= \int_0^1 u \, du & \text{since its density is} = 1 \\ &= \frac{1}{2} \end{align}",
         "$k > d$: too many\n\n$k < d$: too few",
         UNREAD + r"$$c = 2 (v^T y) (v^T y) = \frac{2 (v^T y)^2}{v^T v}$$",
         UNREAD + r"$$D = |\rho a - \rho b| = \rho |a - b|$$",
@@ -184,3 +190,8 @@ def test_a_point_that_was_named_in_passing_passes_no_step_that_it_empties(aside)
 @pytest.mark.parametrize(("claim", "passes"), [(r"\lg 8 = 3", True), (r"\lg 100 = 2", True), (r"\lg 8 = 2", False)])
 def test_lg_is_in_base_two_or_ten(claim, passes):
     assert check(f"$${claim}$$").steps[-1].verdict.is_pass == passes
+
+
+def test_a_case_does_not_turn_on_an_equation_of_vectors():
+    with pytest.raises(DerivationError, match="must compare numbers"):
+        t.Cases([t.Constant(1), t.Constant(0)], [t.equal(t.Var("u", 3, 1), t.Var("v", 3, 1))])

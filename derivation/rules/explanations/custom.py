@@ -65,11 +65,12 @@ def _suggested(claim: Claim, dependent: set[str]) -> Iterator[Fact]:
 
 
 def _positive(failure: Failure) -> Iterator[Fact]:
-    """That those numbers are positive, unless they were introduced just now with no such word."""
+    """That those numbers are positive, unless they were introduced just now with no such word, and are no σ."""
     goal = failure.claim.goal
     parts = [goal] if is_inequality(failure.claim) else [*_calls(goal, "sqrt", "abs"), *_limits(goal)]
-    for variable in (each for part in parts for each in t.variables(part) if not failure.link.has_new_symbols):
-        if variable.shape == t.SCALAR and not variable.indices:
+    for variable in (each for part in parts for each in t.variables(part)):
+        is_open = not failure.link.has_new_symbols or _is_written(variable, customs.DEVIATION)
+        if variable.shape == t.SCALAR and not variable.indices and is_open:
             yield Fact(t.Relation(">", variable, t.Constant(0)), f"{variable.name} is positive")
 
 

@@ -1,4 +1,7 @@
-"""The step is about numbers alone, some of them decimals, and its sides agree as far as those are exact."""
+"""The step is about numbers alone, some of them decimals, and its sides agree as far as those are exact.
+
+So too if a number that is multiplied by 100 is then given a per cent sign.
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -23,9 +26,22 @@ _NEARLY_ONE = Fraction(99, 100)  # digits may be cut off as well as rounded
 def explain(failure: Failure) -> Explanation | None:
     link = failure.link
     written = (link.left.node, link.right.node, *(each.body for each in failure.reading.definitions))
+    if _is_in_per_cent(failure):
+        return Explanation(Rule.ROUNDING, "its sides agree if the per cent sign is only a label")
     if link.statement.sign != "=" or not is_rounding(failure.claim, written, failure.seed):
         return None
     return Explanation(Rule.ROUNDING, "its sides agree only if numbers are rounded")
+
+
+def _is_in_per_cent(failure: Failure) -> bool:
+    """Whether it is the likes of 0.2 × 100 = 20%."""
+    link, (left, right) = failure.link, sides_of(failure.claim)
+    is_scaled = any(isinstance(each, s.Number) and each.value == 100 for each in s.walk(link.left.node))
+    if not (is_scaled and getattr(link.right.node, "sup", None) == s.Label("%")):
+        return False
+    gap, written = t.equal(left, t.Mul(t.Constant(100), right)), (link.left.node, link.right.node)
+    claim = Claim(gap, failure.claim.facts)
+    return bool(plausible(claim, seed=failure.seed)) or is_rounding(claim, written, failure.seed)
 
 
 def is_rounding(claim: Claim, written: Sequence[s.Node], seed: int) -> bool:

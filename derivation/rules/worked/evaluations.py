@@ -57,7 +57,7 @@ def _is_a_calculation(link: Link, scope: Scope, values: list[Definition]) -> boo
     if (head := head_of(left, scope)) and head.parameters is None:
         said = definition_for(head, scope)
         is_just_given = any(scope.place.paragraph - each.place.paragraph <= 1 for each in values)
-        return said is not None and exact_value(said.body) is None and is_just_given
+        return said is not None and not said.parameters and exact_value(said.body) is None and is_just_given
     if scope.survey.names(left) <= _CONSTANTS:
         return has_decimals(left) or has_decimals(right)
     is_equation = right in (ZERO, UNIT) or (isinstance(left, s.Sum) and link.role is None)

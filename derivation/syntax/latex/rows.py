@@ -165,6 +165,8 @@ class _Layout:
             return  # `=& b =& \text{why}`: the second sign only opens the column of remarks
         if self.column > 2 and row[at - 1].kind is row[at - 2].kind is Kind.COLUMN and self.column // 2 in self.main:
             self._end(Join.COMMA)
+        if self.current is None and self.column > 1 and row[at - 1].kind is Kind.TEXT:
+            self._chain().sides[-1].append(row[at - 1])  # `& \text{since its mass} = 1` is a part of the reason
         if self.current is None and self.main:
             self.current = self.main.get(self.column // 2, self.main[0])
             self.join, self.join_span = Join.COMMA, NOWHERE
