@@ -99,13 +99,21 @@ def _denominator(reader: Reader, numerator: Draft, tokens: Tokens) -> tuple[Draf
     return operations.multiplied(reader, factors), [], rest
 
 
+def _splits_a_numeral(first: Token, second: Token) -> bool:
+    r"""As `1 500`, `2^10` and `\sqrt 16` do."""
+    if isinstance(first, s.Script):
+        return second == ZERO
+    is_numeral = isinstance(first.body if isinstance(first, s.Root) else first, s.Number)
+    return is_numeral and isinstance(second, s.Number) and not second.font
+
+
 def _run(reader: Reader, tokens: Tokens) -> tuple[list[Draft], Tokens]:
     factors = []
     while tokens and not isinstance(tokens[0], str):
         draft, rest = _factor(reader, tokens)
         taken = len(tokens) - len(rest)
-        if isinstance(tokens[0], s.Script) and taken == 1 and rest[:1] == [ZERO]:
-            reader.weaken(f"the 0 after {unparse(tokens[0])} is a factor, and no digit of its script", Loss.NOTATION)
+        if taken == 1 and rest and _splits_a_numeral(tokens[0], rest[0]):
+            reader.weaken("digits that stand side by side are two factors", Loss.NOTATION)
         factors.append(draft if taken == 1 and draft.node is tokens[0] else reader.at(syntax_of(tokens[:taken]), draft))
         tokens = rest
     if not factors:

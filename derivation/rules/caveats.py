@@ -75,6 +75,12 @@ def _takes_symbols_for_real(goal: t.Proposition) -> bool:
     return bool(labels) and _is_of_reals(goal) and not any(each.startswith((r"\Re", r"\Im")) for each in labels)
 
 
+def _subtracts_matrices(goal: t.Proposition) -> bool:
+    return (
+        t.holds_any(goal, t.Neg) and all(t.ONE not in each.shape for each in t.variables(goal)) and bool(unknowns(goal))
+    )
+
+
 def _has_square_symbol(goal: t.Proposition) -> bool:
     return any(isinstance(node, t.Det | t.Inverse) and isinstance(node.operand, t.Var) for node in t.subterms(goal))
 
@@ -93,6 +99,7 @@ _ARITHMETICS: dict[Topic, tuple[Callable[[t.Proposition], bool], str]] = {  # ea
     Topic.NONCOMMUTING: (lambda goal: _is_of_numbers(goal) and t.holds_any(goal, t.Mul), "its symbols are numbers"),
     Topic.VECTORS: (lambda goal: _is_of_numbers(goal) and t.holds_any(goal, t.Covariance), "its symbols are numbers"),
     Topic.COMPLEX_ENTRIES: (_takes_symbols_for_real, "its symbols are real"),
+    Topic.SETS: (_subtracts_matrices, "its symbols are matrices"),
     Topic.RECTANGLES: (_has_square_symbol, "its matrices are square"),
     Topic.CONSTRAINT: (lambda goal: t.holds_any(goal, t.Optimum), "the optimum is over all values"),
     Topic.FLOATING_POINT: (lambda goal: t.holds_any(goal, t.Add, t.Mul, t.Div), "the arithmetic is exact"),
@@ -107,6 +114,21 @@ def other_arithmetic(claim: Claim, scope: Scope) -> Iterator[Weakening]:
             yield Weakening(f"{only_if}, although the notes speak of {topic}", Loss.NOTATION)
     if not scope.is_bound(Name("i")) and any(map(_is_modulus, t.subterms(claim.goal))):
         yield Weakening("i is a real number", Loss.DOMAIN, "i", directive=r"let i \in \mathbb{R}")
+
+
+def past_examples(claim: Claim, judgement: Judgement, scope: Scope) -> Iterator[Weakening]:
+    """After "with b = 1" and other words, a step that keeps b on both sides is about any b."""
+    examples = {
+        each.text
+        for each in scope.assumptions
+        if each.place.is_example and not each.place.is_supposed and each.place.passage < scope.place.passage
+    }
+    for fact in (each for each in judgement.uses if each.text in examples):
+        match fact.proposition:
+            case t.Relation("=", t.Var(name=label), t.Constant()) if all(
+                label in unknowns(side) for side in sides_of(claim)
+            ):
+                yield Weakening(f"{fact.text} is still meant", Loss.DOMAIN, label, fact.line, f"assume {fact.text}")
 
 
 def unstated_independence(claim: Claim, judgement: Judgement) -> Iterator[Weakening]:

@@ -24,7 +24,7 @@ _TOKEN = re.compile(
       | (?P<raised>[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀᵏᵗʲᵐ]+)
       | (?P<lowered>[₀-₉₊₋ᵢⱼₖₗₘₙₜ]+)
       | (?P<accented>[^\W\d_][\u0302-\u0305\u0307\u20d7])
-      | (?P<scientific>(?<=\d)[eE]-\d+(?![\w^.]))
+      | (?P<scientific>(?<=\d)[eE]-?\d+(?![\w^.]))
       | (?P<thousands>(?<=\d)(?:,(?=000)|\{,\}(?=\d{3})|\\,(?=\d{3}(?!\d))))
       | (?P<entity>&(?:lt|gt|amp);)
       | \\[A-Za-z]+ | \\. | .""",

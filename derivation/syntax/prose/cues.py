@@ -129,6 +129,7 @@ class Topic(StrEnum):
     COMPLEX_ENTRIES = "complex values"
     RECTANGLES = "matrices that are not square"
     CONSTRAINT = "a constraint"
+    SETS = "sets"
     ADJUGATE = "the adjugate"
     OTHER_INNER_PRODUCT = "another inner product"
     NONCOMMUTING = "things that need not commute"

@@ -99,6 +99,7 @@ UNASSERTING = (
     r"whether|unless|without(?! loss)|no (?:need|reason|guarantee)|(?:do|does|will|can|need)(?: not|n't)|cannot"
     r"|not (?:true|the case|clear|guaranteed|known|assumed?|required?)|false that|never|would like|wish|unlike"
     r"|(?:might|may) (?:think|expect|hope|guess)|rather than|instead of|nor|◆ or ◆|for ◆ to be"
+    r"|(?:except|all [a-z]+ but) ◆"
     r"|(?:(?<!for )some|not all|most|at least one|first (?:two|three|few|◆)) (?:(?:entries|columns|rows) )?"
     r"(?:of (?:the )?)?◆(?= (?:is|are))"
     r"|不假设|不要求|不必|无需|是否|除非|不能保证"
@@ -107,14 +108,18 @@ UNASSERTING = (
 MENTIONING = (
     r"(?<![a-z])(?:whether|unless|except (?:when|if|where|at|for)|either(?: ◆ or)?|null hypothesis(?: is)?"
     r"|hope|wish|(?:nice|convenient) if|ideally,?|(?:probability|chance|event) that|undefined (?:at|for|when)"
-    r"|for most ◆ ?,"
+    r"|for most ◆ ?,|exclude|avoid|reject|impossible|there is no ◆ with|encourages?|usually|sometimes|on average"
+    r"|(?:check|determine|decide) (?:if|when)|(?:want|need|suffices|remains|enough) to (?:show|prove|check|verify)"
+    r"|^\W*(?:prove|show)"
     r"|(?:not|n't|cannot|never|without|no longer) (?:assum|suppos|requir|know|guarantee)[a-z]*"
     r"|equality(?: holds| holding| is attained)?(?: only| exactly| precisely)? (?:if and only if|iff?|when|at))"
-    r"(?: that)? $|(?:是否有?|除非|不(?:假设|假定|要求|能保证)|等号成立当且仅当|原假设[为是]?)$"
+    r"(?: that)? $|(?:是否有?|除非|不(?:假设|假定|要求|能保证)|等号成立当且仅当|原假设[为是]?"
+    r"|舍去|不可能有?|求证|[要需]证明?)$"
 )
 MENTIONED = (
     r" (?:(?:has|have|admits) no (?:exact )?solutions?|(?:is|are) (?:inconsistent|unsolvable)|does not follow"
-    r"|,? ?which is impossible|is trivial|for (?:odd|even|most|one index) ◆)|时取?等号|时，?等号成立|无解|没有解"
+    r"|,? ?which is impossible|is trivial"
+    r"|is not (?:allowed|a solution)|for (?:odd|even|most|one index) ◆)|时取?等号|时，?等号成立|无解|没有解|不是解"
 )
 # The same, where ◆ is an index: what holds of some member is not assumed of all.
 SOME_MEMBER_BEFORE = (
@@ -124,7 +129,8 @@ SOME_MEMBER_BEFORE = (
 SOME_MEMBER_AFTER = r" for (?:some|at least one) (◆)"
 RESPECTIVELY = r"respectively|分别"
 ONE_OF_A_PAIR = r"[a-z-]+(?: definite)?(?: matri[a-z]+)? and [a-z-]+|[\u4e00-\u9fff]{2,6}[和与][\u4e00-\u9fff]{2}"
-A_VALUE = r"^\W*(?:for|at) $|base case\W*$"  # before the likes of n = 1, which is then one case
+# Before the likes of n = 1, which is then one case.
+A_VALUE = r"^\W*(?:for|at|in|with|setting) (?:[a-z-]+ ){0,4}$|base case\W*$"
 LOOSENING = (  # the word just before the adjective
     r"(?:(?<![a-z])(?!(?:mutual|joint|strict|clear|simp|necessari|respective|linear|normal|on|mere|statistical"
     r"|obvious|additional|actual|evident|total|complete|ful|random|independent|identical|arbitrari)ly)[a-z]+ly "

@@ -30,6 +30,7 @@ _PASSING = {
     r"|possibly complex|complex-valued|purely imaginary|roots? of unity|复数域|酉空间|纯虚数": Topic.COMPLEX_ENTRIES,
     r"for (?:non-?square|rectangular) matrices": Topic.RECTANGLES,
     r"over (?:all |the )?(?:unit vectors|integers|unit (?:sphere|ball)|simplex)": Topic.CONSTRAINT,
+    rf"for (?:{_ANY} )?(?:two )?(?:sets|events|subspaces)(?=,| \$)|对于?(?:任意)?(?:事件|集合|子空间)": Topic.SETS,
     r"composition|composite|复合": Topic.COMPOSITION,
     r"convolutions?|卷积": Topic.CONVOLUTION,
     r"matrix (?:square root|logarithm|sine|cosine)|(?:square root|logarithm) of (?:a|the) matrix"

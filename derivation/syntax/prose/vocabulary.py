@@ -45,7 +45,8 @@ ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"square(?! root)": (Q.SQUARE,),
     r"(?:mean[- ]|zero[- ])?cent(?:e?red)|de-?meaned|去?中心化|去均值": (Q.CENTRED,),
     r"zero[- ]mean|mean[- ](?:of )?(?:zero|0)|零均值|(?:均值|期望)[为是](?:零|0)": (Q.ZERO_MEAN,),
-    r"(?:of )?unit[- ](?:length|norm)|(?:length|norm) (?:one|1)|unit(?! (?:variance|matri|covariance))"
+    r"(?:of )?unit[- ](?:length|norm)|(?:length|norm) (?:one|1)|"
+    r"unit(?! (?:variance|matri|covariance|gaussian|normal (?:variable|random|distribution)))"
     r"|单位(?!矩?阵)长?度?": (Q.UNIT,),
     r"non-?negative|非负": (Q.NONNEGATIVE,),
     r"negative(?= ?(?:numbers?|reals?|scalars?|constants?|integers?|◆|,|and |$))|负(?=实?数)|小于零": (Q.NEGATIVE,),
