@@ -41,6 +41,10 @@ def canonical(reader: Reader, name: Name) -> Name:
 
 
 def meaning(reader: Reader, name: Name, indices: Indices = ()) -> Draft:
+    if UPPER_INDEX in name.sup and not name.is_bold and reader.scope.survey.is_numbered_above(name):
+        reader.doubt(
+            f"a superscript of {name.whole.latex} is read as an index, and may be a power", gravity=Gravity.GRAVE
+        )
     letter = name.letter + name.sup
     if not (name.font or name.accents or name.sub or name.arity):
         if letter in reader.indices:

@@ -29,10 +29,12 @@ something said in words. So each rule that could explain a failure gives its evi
 | {weights.EARLY_WARNING:g} or more | The same, if the step's symbols are all new | The same |
 | Less | None. The step is *set aside*, and the last line counts it. | The same |
 
-Where four earlier steps are unread, the notes probably have a setting that was missed. From there on no symbol counts
-as new; a short slip, or a typo whose repair leans on the notes, needs a margin of {weights.LATE_FINDING:g} to be a
-finding; and a number that is added to an array, or a lone step in another convention, earns only a warning. A repair
-that needs a definition from far back is held to the same margin.
+Where four earlier steps are unread, the notes probably have a setting that was missed. From there on:
+
+- No symbol counts as new.
+- A finding needs a margin of {weights.LATE_FINDING:g} if it is a short slip, a typo whose repair leans on the notes, or
+  a clash between the shapes of two sides. So does such a repair anywhere, if it needs a definition from far back.
+- A counterexample with no repair, a number added to an array, and a lone step in another convention are only warnings.
 
 The judges confirm the failure behind each remark, and pass each edit that is offered. What is remarked on is not
 assumed afterwards. In `prove`, and after the directive `claim`, nothing is weighed: any failure is a finding.

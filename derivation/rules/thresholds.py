@@ -2,6 +2,7 @@
 
 from math import inf
 
+from derivation import terms as t
 from derivation.meaning.reasons import Gravity
 from derivation.rules import forms, weights
 from derivation.rules.catalogue import Rule
@@ -15,15 +16,25 @@ def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> flo
     if failure.doubts(Gravity.GRAVE) and not _is_beside_the_unknown(accusation, failure):
         return inf
     is_late, holds = failure.link.follows_many_undecided, accusation.evidence.get
-    if is_late and holds("it adds a number to an array"):
+    if is_late and (holds("it adds a number to an array") or _has_no_cure(accusation, failure)):
         return inf
     is_unsure = is_late or holds("it needs a definition from far back")
     return weights.LATE_FINDING if is_unsure and _leans_on_the_notes(accusation, failure) else weights.FINDING
 
 
+def _has_no_cure(accusation: Explanation, failure: Failure) -> bool:
+    """Whether a counterexample is all the evidence. A step between optima has no other kind."""
+    return accusation.rule is Rule.FALSE_IDENTITY and not t.holds_any(failure.claim.goal, t.Optimum)
+
+
 def _leans_on_the_notes(accusation: Explanation, failure: Failure) -> bool:
-    """A typo does if the mended step needs more than the one equation that it rearranges, and any short slip does."""
+    """A typo does if the mended step needs more than the one equation that it rearranges.
+
+    So does any short slip, and a clash of shapes between two sides that each fit together.
+    """
     holds = accusation.evidence.get
+    if accusation.rule is Rule.SHAPE_CLASH:
+        return not (accusation.repair or holds("the clash is inside one side"))
     if accusation.rule is Rule.TYPO:
         return not (holds("the edit makes it an identity") or holds("it rearranges an earlier equation"))
     return accusation.rule is Rule.SLIP and bool(failure.left | failure.right) and not any(failure.length.values())

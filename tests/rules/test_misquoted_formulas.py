@@ -59,6 +59,7 @@ def test_one_change_from_a_named_formula_is_warned_of(words, template, right, wr
         ("By Bayes' rule,", r"p(c | x) \propto p(x | c) p(c)"),
         ("By Bayes' rule,", r"p(c | x) = \frac{p(x, c)}{p(x)}"),
         ("So", r"D(X) = E(X^2) - E^2(X)"),
+        ("The average is", r"\bar u = \int_0^1 u(s) ds"),
         ("The mean is", r"\bar x = 1/N \sum_i x_i"),
     ],
 )

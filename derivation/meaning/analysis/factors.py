@@ -13,12 +13,14 @@ from derivation.syntax.latex import syntax as s
 
 
 def _mixed_number(reader: Reader, tokens: Tokens, _: Readers) -> Taken | None:
-    r"""`2\frac{1}{2}` is two and a half, unless more factors follow it or the 2 is there to cancel."""
+    r"""`2\frac{1}{2}` is two and a half, unless more factors follow, the fraction is not reduced or the 2 cancels."""
     match tokens[:2]:
         case [s.Number(whole) as first, s.Fraction(s.Number(top), s.Number(bottom)) as second] if top < bottom:
             if any(value.denominator != 1 for value in (whole, top, bottom)):
                 return None
             cancels = gcd(int(whole), int(bottom)) > 1
+            if gcd(int(top), int(bottom)) > 1:
+                return None
             if len(tokens) > 2 and not isinstance(tokens[2], str):
                 answer = reader.ask("mixed number", False, {"product": NATURAL}, {"sum": STRAINED})
             else:

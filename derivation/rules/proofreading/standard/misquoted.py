@@ -51,6 +51,7 @@ def misquoted_formulas(written: Written, notes: Notes) -> Iterator[Suspicion]:
         subject, *others = equation.sides
         equal = takewhile(lambda pair: pair[0].name in _SIGNS, zip(equation.signs, others, strict=True))
         sides = [side for _, side in equal if _FEWEST_NODES <= len(s.walk(side)) <= _MOST_NODES]
+        sides = [side for side in sides if s.Operator("int") not in s.walk(side)]  # a differential is no factor
         if sides and (fitting := _for_left_side(_spelt(subject))):
             words = _words_before(written, notes)
             named = [each for each in fitting if each.is_named_by(words)]
