@@ -39,6 +39,7 @@ class Link:
     has_discussed_symbols: bool = False  # one of them stands in many formulas among the words
     has_undecided_symbols: bool = False  # one of them stands in a recent step that is unread or was set aside
     follows_many_undecided: bool = False  # several earlier steps of the notes are unread
+    is_in_long_notes: bool = False  # they are a chapter, and no passage or page that states its whole setting
 
     @property
     def formula(self) -> Formula:

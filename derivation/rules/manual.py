@@ -34,7 +34,9 @@ Where four earlier steps are unread, the notes probably have a setting that was 
 - No symbol counts as new.
 - A finding needs a margin of {weights.LATE_FINDING:g} if it is a short slip, a typo whose repair leans on the notes, or
   a clash between the shapes of two sides. So does such a repair anywhere, if it needs a definition from far back.
-- A counterexample with no repair, a number added to an array, and a lone step in another convention are only warnings.
+- A number added to an array, and a lone step in another convention, are only warnings.
+- So is a step that no edit mends, unless it is between optima or is a derivative that lacks an assumption. This also
+  holds all through notes of 60 formulas or more, which seldom restate their setting.
 
 The judges confirm the failure behind each remark, and pass each edit that is offered. What is remarked on is not
 assumed afterwards. In `prove`, and after the directive `claim`, nothing is weighed: any failure is a finding.

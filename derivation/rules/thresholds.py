@@ -16,14 +16,21 @@ def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> flo
     if failure.doubts(Gravity.GRAVE) and not _is_beside_the_unknown(accusation, failure):
         return inf
     is_late, holds = failure.link.follows_many_undecided, accusation.evidence.get
-    if is_late and (holds("it adds a number to an array") or _has_no_cure(accusation, failure)):
+    if is_late and holds("it adds a number to an array"):
+        return inf
+    if (is_late or failure.link.is_in_long_notes) and _needs_the_setting(accusation, failure):
         return inf
     is_unsure = is_late or holds("it needs a definition from far back")
     return weights.LATE_FINDING if is_unsure and _leans_on_the_notes(accusation, failure) else weights.FINDING
 
 
-def _has_no_cure(accusation: Explanation, failure: Failure) -> bool:
-    """Whether a counterexample is all the evidence. A step between optima has no other kind."""
+def _needs_the_setting(accusation: Explanation, failure: Failure) -> bool:
+    """Whether no edit mends the step, so that the accusation is only as good as the reading of all that is assumed.
+
+    A step between optima has no better evidence, and a rule for a derivative should carry its own conditions.
+    """
+    if accusation.rule is Rule.MISSING_ASSUMPTION:
+        return not forms.works_out(failure.claim, t.Derivative)
     return accusation.rule is Rule.FALSE_IDENTITY and not t.holds_any(failure.claim.goal, t.Optimum)
 
 

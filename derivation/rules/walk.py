@@ -50,6 +50,7 @@ from derivation.syntax.prose.cues import Convention, Cues, Quality, Role
 
 _LAYOUTS = {"rows": Convention.ROW_GRADIENTS, "columns": Convention.COLUMN_GRADIENTS}
 _NAMING_REACH = 8  # blocks between the words "singular value decomposition" and the equation
+_LONG_NOTES = 60  # formulas
 _SHORTEST_TABLE = 5  # rows
 _SECTIONS = ("theorem", "definition", "example", "exercise")
 _EIGEN = (Quality.EIGENVECTOR, Quality.EIGENVALUE)
@@ -352,6 +353,7 @@ class Walk:
                 has_discussed_symbols=self.history.any_discussed(names, self.scope),
                 has_undecided_symbols=self.history.any_undecided(names, self.scope),
                 follows_many_undecided=self.history.has_many_undecided,
+                is_in_long_notes=len(self.parsed) >= _LONG_NOTES,
             )
             premise = tail.link if tail and is_first and statement.join in ARROWS and sign.name != "in" else None
             if link.order != "skip":

@@ -198,3 +198,13 @@ def test_lg_is_in_base_two_or_ten(claim, passes):
 def test_a_case_does_not_turn_on_an_equation_of_vectors():
     with pytest.raises(DerivationError, match="must compare numbers"):
         t.Cases([t.Constant(1), t.Constant(0)], [t.equal(t.Var("u", 3, 1), t.Var("v", 3, 1))])
+
+
+@pytest.mark.parametrize(("formulas", "is_finding"), [(0, True), (60, False)])
+def test_a_missing_assumption_is_only_a_warning_in_long_notes(formulas, is_finding):
+    report = check(r"Let $Q, D \in \mathbb{R}^{n \times n}$. $$S = Q D Q^{-1} = Q D Q^T$$" + "\n\nSee $k$." * formulas)
+    assert (report.steps[-1].verdict.is_finding, bool(report.warnings)) == (is_finding, not is_finding)
+
+
+def test_a_double_factorial_is_no_factorial_of_a_factorial():
+    assert not check("$$3!! = 720$$").steps[-1].verdict.is_pass

@@ -6,6 +6,7 @@ from derivation import terms as t
 from derivation.meaning import customs, entries, matrices, operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, constant, scalar
+from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer
 from derivation.meaning.names import Name, letter_of, letters_in, without_superscript
 from derivation.meaning.reasons import Gravity
@@ -49,6 +50,8 @@ def _is_single_entry(reader: Reader, node: s.Script) -> bool:
 
 def marked_number(reader: Reader, node: s.Node) -> Draft | None:
     match node:
+        case s.Script(s.Script(_, _, s.Label("!")), None, s.Label("!")):
+            raise Unreadable("a double factorial is not supported", at=node.span)
         case s.Script(_, _, s.Label("!")):
             return _of_numbers(reader, "factorial", without_superscript(node))
         case s.Script(s.Number() as base, None, sup) if sup in _UNITS:
