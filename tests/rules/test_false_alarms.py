@@ -208,3 +208,12 @@ def test_a_missing_assumption_is_only_a_warning_in_long_notes(formulas, is_findi
 
 def test_a_double_factorial_is_no_factorial_of_a_factorial():
     assert not check("$$3!! = 720$$").steps[-1].verdict.is_pass
+
+
+def test_the_point_of_an_empty_bracket_starts_no_decimal():
+    assert check(r"$$3 \int_0^1 u \, du = \left.3 \cdot \frac{u^2}{2}\right|_0^1$$").steps[-1].verdict.is_pass
+
+
+def test_a_system_for_the_entries_of_a_vector_does_not_solve_its_definition():
+    text = r"Let $v = (u_1, u_2)^T$. Hence $$u_1 = \frac{1}{2} u_1 + \frac{1}{2} u_2$$"
+    assert not any(step.verdict.is_finding for step in check(text).steps)

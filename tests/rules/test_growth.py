@@ -26,7 +26,7 @@ def test_a_forgotten_member_is_no_ground_for_a_finding():
     [
         ("$g_0 = u$", r"\int_0^1 g_{40} \, du = \frac{1}{2} (1 + a)^{40}", "tested"),
         ("$g_0 = u$", r"\lim_{u \to 0} g_{40} = 0", "tested"),
-        (r"$u \sim \mathcal{N}(0, 1)$ and $g_0 = u$", r"\mathbb{E}_{p(u)}[g_{40}] = \int p(u) g_{40} \, du", "tested"),
+        (r"$u \sim \mathcal{N}(0, 1)$ and $g_0 = u$", r"\mathbb{E}_{p(u)}[g_{40}] = \int p(u) g_{40} \, du", "proved"),
         (r"$u \sim \mathcal{N}(0, 1)$ and $g_0 = u$", r"g_{40} \sim \mathcal{N}(0, a)", "unread"),
         (r"$g_0 = \frac{\partial L}{\partial u}$", "g_{40} = (1 + a) g_{39}", "proved"),
     ],

@@ -228,6 +228,8 @@ def _is_offhand(failure: Failure) -> bool:
 def _rearranges(failure: Failure) -> bool:
     """Whether it is the u = (v - b) / a that a word such as "hence" draws from v = a u + b."""
     link, scope = failure.link, failure.scope
-    recent = (each for each in failure.reading.definitions if not scope.is_stale(each.place))
+    written = {name.stem for name in failure.goal.names(scope)}
+    used = (each for each in failure.reading.definitions if each.name.stem in written)
+    recent = (each for each in used if not scope.is_stale(each.place))
     is_solved = scope.survey.mention(link.left.node) and any(link.left.node in s.walk(each.body) for each in recent)
     return bool(is_solved) and link.role is Role.CONSEQUENCE and not failure.unrelated

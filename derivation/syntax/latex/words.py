@@ -100,7 +100,8 @@ def _merged(kind: Kind, atoms: list[Atom], text: str = "", detail: str = "") -> 
 
 def _starts_decimal(atoms: list[Atom], at: int, before: list[Atom]) -> bool:
     follows = at + 1 < len(atoms) and atoms[at + 1].kind is Kind.NUMBER and atoms[at].touches(atoms[at + 1])
-    return follows and (not before or before[-1].kind in _BEFORE_A_NUMBER)
+    is_point = atoms[at].kind not in (Kind.OPEN, Kind.CLOSE)  # as that of `\left.` is not
+    return is_point and follows and (not before or before[-1].kind in _BEFORE_A_NUMBER)
 
 
 def _end_of_number(atoms: list[Atom], at: int) -> int:
