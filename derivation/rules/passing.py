@@ -8,6 +8,7 @@ from derivation import terms as t
 from derivation.judges import Judgement, judge, plausible, relevant
 from derivation.meaning import customs
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Question
+from derivation.meaning.limits import FEW_ATTEMPTS
 from derivation.meaning.names import Name
 from derivation.meaning.parts import TRANSPOSED_ENTRY
 from derivation.meaning.randomness import all_random
@@ -25,7 +26,6 @@ from derivation.terms import Claim, Proposition
 from derivation.terms.laws import moved_laws
 
 _MOST_NATURAL = 5  # readings of one step that are judged in the hope of a pass
-_HOPEFUL_ATTEMPTS = 10  # to find those; a later one passes one step in a thousand
 _MOST_STRAINED = 16  # and before it is accused
 _DEAREST_PASS = 2 * UNLIKELY
 _OF_PRECEDENCE = frozenset(("power after a function", "argument", "denominator"))  # topics of questions
@@ -162,7 +162,7 @@ def passing_otherwise(outcome: Outcome, seed: int) -> Outcome | None:
 
 
 def natural_readings(readings: Readings[Proposition]) -> Iterator[Reading[Proposition]]:
-    return readings.within(PLAUSIBLE, _HOPEFUL_ATTEMPTS)
+    return readings.within(PLAUSIBLE, FEW_ATTEMPTS)
 
 
 def spared(outcome: Outcome, seed: int) -> Outcome | None:

@@ -37,11 +37,12 @@ def _needs_the_setting(accusation: Explanation, failure: Failure) -> bool:
 def _leans_on_the_notes(accusation: Explanation, failure: Failure) -> bool:
     """A typo does if the mended step needs more than the one equation that it rearranges.
 
-    So does any short slip, and a clash of shapes between two sides that each fit together.
+    So does any short slip, and a clash of shapes between two sides that each fit together and declare nothing.
     """
     holds = accusation.evidence.get
     if accusation.rule is Rule.SHAPE_CLASH:
-        return not (accusation.repair or holds("the clash is inside one side"))
+        is_local = holds("the clash is inside one side") or holds("one was declared in the same formula")
+        return not (accusation.repair or is_local)
     if accusation.rule is Rule.TYPO:
         return not (holds("the edit makes it an identity") or holds("it rearranges an earlier equation"))
     return accusation.rule is Rule.SLIP and bool(failure.left | failure.right) and not any(failure.length.values())

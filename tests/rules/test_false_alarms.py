@@ -125,6 +125,7 @@ def test_what_an_unread_setting_or_a_convention_explains_is_no_finding(text):
     "text",
     [
         r"$$c = 2 (v^T y) (v^T y) = \frac{2 (v^T y)^2}{v^T v}$$",
+        UNREAD + r"Let $u_k \in \mathbb{R}^d$. $$U \in \mathbb{R}^{m \times m} = [u_1, \dots, u_d]$$",
         UNREAD + r"$$c = (u + v)^2 = u^2 - 2 u v + v^2$$",
         UNREAD + r"Let $z = \sqrt{k} (u - v)$. Hence $$u = z / \sqrt{k} - v$$",
         UNREAD + r"$$c = 2 (h(u) + a b v) + w = 2 h(u) + 3 a b v + w$$",
