@@ -33,7 +33,7 @@ Where four earlier steps are unread, the notes probably have a setting that was 
 
 - No symbol counts as new.
 - A finding needs a margin of {weights.LATE_FINDING:g} if it is a short slip, a typo whose repair leans on the notes, or
-  a clash between two sides that declare no shape. So does such a repair anywhere, if it needs a definition from far back.
+  a clash between two sides that declare no shape. So does such a repair anywhere, if it needs an old definition.
 - A number added to an array, and a lone step in another convention, are only warnings.
 - So is a step that no edit mends, unless it is between optima or is a derivative that lacks an assumption. This also
   holds all through notes of 60 formulas or more, which seldom restate their setting.
