@@ -67,7 +67,7 @@ def as_characteristic(link: Link, scope: Scope, options: Options) -> Decision | 
     if written is None or link.statement.sign != "=" or not all(has_laws(scope, [each]) for each in variables):
         return None
     side = replace(written, span=link.statement.lhs.span)
-    own = replace(link, statement=replace(link.statement, lhs=side), left=replace(link.left, node=side))
+    own = link.with_left(side)
     decision = probability.judged_as_law(own, scope, options)
     if decision and decision.step.verdict.is_pass:
         return replace(decision, scope=stipulations.stipulate(link, scope).scope)

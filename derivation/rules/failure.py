@@ -201,17 +201,15 @@ class Failure:
         if not (left >= right and (self.claim.facts or self.reading.definitions or self.reading.doubts)):
             return None
         shaping = tuple(each for each in self.scope.assumptions if each.shapes_only)
-        scope = replace(self.scope, definitions={}, assumptions=shaping)
-        outcome = judge_step(self.goal, scope, seed=self.seed, effort=Effort.BRIEF)
-        is_new = outcome.result is Result.FAILED and outcome.claim != self.claim
-        return replace(self, scope=scope, outcome=outcome) if is_new else None
+        return self._failing_in(replace(self.scope, definitions={}, assumptions=shaping))
 
     @cached_property
     def rearranged(self) -> "Failure | None":
         """The same failure with nothing but the equation that it rearranges, where more than that stood behind it."""
-        if self.source is None:
-            return None
-        scope = rearrangement.with_only(self.source, self.scope)
+        return self._failing_in(rearrangement.with_only(self.source, self.scope)) if self.source else None
+
+    def _failing_in(self, scope: Scope) -> "Failure | None":
+        """The step's failure in a smaller scope, if it fails there as another claim."""
         outcome = judge_step(self.goal, scope, seed=self.seed, effort=Effort.BRIEF)
         is_new = outcome.result is Result.FAILED and outcome.claim != self.claim
         return replace(self, scope=scope, outcome=outcome) if is_new else None

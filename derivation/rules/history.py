@@ -34,7 +34,10 @@ class History:
         return self._undecided_steps >= _MANY_UNDECIDED
 
     def are_new(self, names: Iterable[Name], scope: Scope) -> bool:
-        """Never once many steps are undecided: such notes lean on a setting that was not read, for any symbol."""
+        """Whether all were first written in the last few paragraphs, in notes with few undecided steps.
+
+        Where many are undecided, the notes lean on a setting that was not read, and it may hold any symbol.
+        """
         now, stems = scope.place.paragraph, _stems(names, scope)
         are_recent = all(now - self._first.get(stem, now) <= _NEW_PARAGRAPHS for stem in stems)
         return are_recent and not self.has_many_undecided

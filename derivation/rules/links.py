@@ -1,6 +1,6 @@
 """A link: one relation sign in the notes, with its two sides and all that surrounds it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from derivation.meaning.chains import Chain
 from derivation.meaning.directives import spelling
@@ -80,6 +80,10 @@ class Link:
     @property
     def line(self) -> int:
         return self.formula.source.position(self.sign.span.start)[0]
+
+    def with_left(self, side: s.Node) -> "Link":
+        """The link with its left side spelt out as this. A report still shows what the author wrote."""
+        return replace(self, statement=replace(self.statement, lhs=side), left=replace(self.left, node=side))
 
     def step(self, verdict: Verdict, reason: str) -> Step:
         return step_between(self.left, spelling(self.sign.name), self.sign.span, self.right, verdict, reason)

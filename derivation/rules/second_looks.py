@@ -186,7 +186,10 @@ def _habit(record: Record) -> tuple[object, ...] | None:
 
 
 def _needs_a_convention(record: Record) -> bool:
-    """Not if it may be about numbers. Books of either convention write a chain rule with the outermost factor first."""
+    """Whether a layout of arrays matters to the step, which it does not if the step may be about numbers.
+
+    Nor does it to a chain rule, which books of either convention write with the outermost factor first.
+    """
     factors = [item for node in s.children(record.link.right.node) for item in items_of(node)]
     is_chain_rule = len(factors) > 1 and all(map(leibniz, factors))
     reading = record.decision.outcome and record.decision.outcome.reading

@@ -35,9 +35,10 @@ def _needs_the_setting(accusation: Explanation, failure: Failure) -> bool:
 
 
 def _leans_on_the_notes(accusation: Explanation, failure: Failure) -> bool:
-    """A typo does if the mended step needs more than the one equation that it rearranges.
+    """Whether the accusation depends on earlier notes having been read rightly.
 
-    So does any short slip, and a clash of shapes between two sides that each fit together and declare nothing.
+    That is so of a typo whose mended step needs more than the one equation that it rearranges, of any short slip, and
+    of a clash of shapes between two sides that each fit together and declare nothing.
     """
     holds = accusation.evidence.get
     if accusation.rule is Rule.SHAPE_CLASH:

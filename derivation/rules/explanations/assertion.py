@@ -70,14 +70,14 @@ def evidence(failure: Failure) -> Evidence:
 
 
 def _differ_in_a_sign(left: s.Node, right: s.Node) -> bool:
-    """Nobody sets out to write X = X, so the likes of |u + v| = |u - v| is a condition."""
+    """Whether one + for a - is all that parts the sides, as in the condition |u + v| = |u - v|."""
     one, other = unparse(left), unparse(right)
     changed = [{a, b} for a, b in zip(one, other, strict=False) if a != b]
     return len(one) == len(other) and changed == [{"+", "-"}]
 
 
 def _turns_an_optimum(failure: Failure) -> bool:
-    """Duality sets a minimum equal to a maximum too, but over other variables."""
+    """Whether it sets a minimum equal to a maximum over the same variables. In duality the variables differ."""
     match sides_of(failure.claim):
         case t.Optimum() as one, t.Optimum() as other:
             return {one.kind, other.kind} == {"min", "max"} and one.variables == other.variables

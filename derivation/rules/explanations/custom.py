@@ -65,7 +65,10 @@ def _suggested(claim: Claim, dependent: set[str]) -> Iterator[Fact]:
 
 
 def _positive(failure: Failure) -> Iterator[Fact]:
-    """That those numbers are positive, unless they were introduced just now with no such word, and are no σ."""
+    """That the numbers in an inequality, or else under roots, bars, integrals and limits, are positive.
+
+    One that was introduced just now with no such word is left out, unless it is written as a standard deviation.
+    """
     goal = failure.claim.goal
     parts = [goal] if is_inequality(failure.claim) else [*_calls(goal, "sqrt", "abs"), *_limits(goal)]
     for variable in (each for part in parts for each in t.variables(part)):

@@ -53,7 +53,7 @@ def as_limit(link: Link, scope: Scope, options: Options) -> Decision | None:
         return None
     claimed = replace(link, statement=own, left=replace(link.left, node=limit))
     decision = weighed(Failure(claimed, scope, outcome, options.seed), options)
-    return replace(decision, scope=scope) if decision.is_remark or decision.warning else None
+    return replace(decision, scope=scope) if decision.is_remark else None
 
 
 def as_truncated_series(link: Link, scope: Scope, options: Options) -> Decision | None:

@@ -1,7 +1,5 @@
 """`f_x = 2 x y`, after a definition of f in x and y, claims to be a partial derivative, and `H = ...` its Hessian."""
 
-from dataclasses import replace
-
 from derivation.meaning import customs
 from derivation.meaning.names import TWO, Name, items_of, subscripts
 from derivation.meaning.readings import Goal
@@ -58,7 +56,7 @@ def as_partial_derivative(link: Link, scope: Scope, options: Options) -> Decisio
         and (side := _derivative(link.statement.lhs, scope) or _hessian(link.statement, scope))
     ):
         return None
-    own = replace(link, statement=replace(link.statement, lhs=side), left=replace(link.left, node=side))
+    own = link.with_left(side)
     outcome = judge_step(Goal(own.statement), scope, seed=options.seed, effort=Effort.SECOND_LOOK)
     if outcome.passed:
         return Decision(steps.passed(link, outcome, options), stipulations.stipulate(link, scope).scope, outcome)
