@@ -201,6 +201,7 @@ class Reader:
         """Note that this reading of some notation is not the one that words on this topic would mean."""
         if self.speaks_of(topic):
             self.weaken(f"{only_if}, although the notes speak of {topic}", Loss.NOTATION)
+            self.doubt(f"it is read as if {only_if}, although the notes speak of {topic}", gravity=Gravity.GRAVE)
 
     def remark(self, what: str) -> None:
         self.progress.remarks[what] = None

@@ -16,7 +16,20 @@ from derivation.meaning.ellipsis import Run
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.functions import function_named
 from derivation.meaning.indices import integer
-from derivation.meaning.names import CONSTANTS, TRANSPOSE, UNIT, ZERO, Mention, Name, items_of, letter_of, subscripts
+from derivation.meaning.names import (
+    CONSTANTS,
+    TRANSPOSE,
+    UNIT,
+    UPPER_INDEX,
+    ZERO,
+    Mention,
+    Name,
+    items_of,
+    letter_of,
+    letters_in,
+    subscripts,
+    without_superscript,
+)
 from derivation.meaning.reasons import Loss
 from derivation.meaning.sizes import Dimension, Unknown
 from derivation.syntax.latex import syntax as s
@@ -80,10 +93,31 @@ def _script(reader: Reader, node: s.Script) -> Draft:
     elif not (scripts.is_slice(node.sub) and reader.scope.survey.mention(base)) and (
         named := reader.scope.survey.mention(node)
     ):
-        return _mentioned(reader, named, node)
+        if not _is_power(reader, named, node):
+            return _mentioned(reader, named, node)
+        value = reader.read(without_superscript(node))
     else:
         return scripts.scripted(reader, reader.read(base), node)
     return value if node.sup is None else scripts.raised(reader, value, node.sup)
+
+
+def _is_power(reader: Reader, named: Mention, node: s.Script) -> bool:
+    """Whether the x^i that could number an example is a power, as it may be where x also stands by itself."""
+    survey, name = reader.scope.survey, named.name
+    if UPPER_INDEX not in name.sup or named.powers or name.is_bold or node.sup not in named.indices:
+        return False
+    base = survey.mention(without_superscript(node))
+    beside = reader.progress.written.union(reader.arguments, *map(survey.names_behind, reader.expanding))
+    if base is None or base.name not in beside or reader.scope.is_bound(name):
+        return False
+    is_layer = not customs.LAYER.set.isdisjoint(letters_in(node.sup or node))
+    is_vector = "array" in survey.uses[base.name] and not name.is_capital
+    usual = PLAUSIBLE if is_layer or is_vector else NATURAL
+    if reader.ask("superscript", name, {"power": usual, "index": PLAUSIBLE - usual}) == "index":
+        return False
+    if survey.is_numbered_above(name):
+        reader.doubt(f"a superscript of {name.whole.latex} is read as a power, and may be an index")
+    return True
 
 
 def _mentioned(reader: Reader, named: Mention, node: s.Script) -> Draft:

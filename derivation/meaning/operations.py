@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from derivation import terms as t
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Question
 from derivation.meaning.context import Draft, Reader, constant, scalar
+from derivation.meaning.faults import Mismatch
 from derivation.meaning.names import bare, items_of
 from derivation.meaning.reasons import Loss
 from derivation.meaning.sizes import Dimension, Unknown, total
@@ -223,6 +224,21 @@ def diagonal_matrix(column: Draft) -> Draft:
 
 def dotted(reader: Reader, left: Draft, right: Draft, operator: str) -> Draft:
     """A written multiplication sign, which between two vectors may be a dot product or one entry by entry."""
+    if operator == "*" and not (reader.is_scalar(left) or reader.is_scalar(right)):
+        return _starred(reader, left, right)
+    return _times(reader, left, right, operator)
+
+
+def _starred(reader: Reader, left: Draft, right: Draft) -> Draft:
+    """A star between arrays that fit no product is more likely a convolution than a mistake."""
+    try:
+        return _times(reader, left, right, "*")
+    except Mismatch as fault:
+        fault.is_doubtful = True
+        raise
+
+
+def _times(reader: Reader, left: Draft, right: Draft, operator: str) -> Draft:
     if (reader.is_column(left) and reader.is_column(right)) or (reader.is_row(left) and reader.is_row(right)):
         length = reader.sizes.find(left.rows if reader.is_column(left) else left.cols)
         if operator == "times" and (length == 3 or isinstance(length, Unknown)):

@@ -179,6 +179,8 @@ def _factor(reader: Reader, tokens: Tokens) -> Taken:
     named = reader.scope.survey.mention(head)
     fence = fence_of(rest[0]) if rest else None
     if named and fence and _may_be_called(reader, named, fence) and is_call(reader, named, fence):
+        if _is_primed_afterwards(reader, named, rest[0]):
+            return _call(reader, named._replace(name=named.name._replace(sup="'")), fence), rest[1:]
         return with_scripts(reader, _call(reader, named, fence), rest[0]), rest[1:]
     if named and named.name.font == "word" and rest and isinstance(rest[0], s.Node):
         unknown_operator(reader, named.name)
@@ -223,6 +225,15 @@ def _may_be_called(reader: Reader, named: Mention, fence: s.Fence) -> bool:
     if named.powers == (TRANSPOSE,) and "array-valued" in reader.scope.survey.uses[named.name]:
         return True
     return not named.powers or (named.name.letter in customs.SURE_FUNCTION and named.powers == (TWO,))
+
+
+def _is_primed_afterwards(reader: Reader, named: Mention, brackets: Token) -> bool:
+    """Whether it is the g(z)' that means g'(z)."""
+    survey, name = reader.scope.survey, named.name
+    match brackets:
+        case s.Script(s.Fence("(", _, (s.Symbol(_, ""),)), None, s.Label("'")):
+            return name.letter in customs.PRIMED_FUNCTION and not (name.sup or name.font or survey.primes_transpose)
+    return False
 
 
 def _call(reader: Reader, named: Mention, fence: s.Fence) -> Draft:

@@ -50,6 +50,7 @@ class Loss(StrEnum):
     DEPENDENCE = "a dependent symbol for a constant"
     REACH = "a derivative that stops at the first factor"
     DOMAIN = "a narrower domain"
+    SUPPORT = "a part of the values of a random variable for all of them"
     DECLARATION = "a dropped declaration"
     INDEPENDENCE = "more independence than was stated"
     NOTATION = "an unlikely meaning of a sign"

@@ -67,7 +67,8 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
             powers = named.powers if named else (sup,)
             is_power = "T" in sizes and named is not None and named.name.letter in customs.DISCOUNT
             is_entry = named is not None and named.name.arity == 2 and not named.name.is_bold
-            if not (is_power or is_entry) and any(
+            is_slope = sup == s.Label("'") and isinstance(base, s.Fence) and mention_in(bare(base)) is not None
+            if not (is_power or is_entry or is_slope) and any(
                 TRANSPOSE in items_of(power) or power == s.Label("'") for power in powers
             ):
                 note(node if named else base, "array")

@@ -18,8 +18,8 @@ def _mixed_number(reader: Reader, tokens: Tokens, _: Readers) -> Taken | None:
         case [s.Number(whole) as first, s.Fraction(s.Number(top), s.Number(bottom)) as second] if top < bottom:
             if any(value.denominator != 1 for value in (whole, top, bottom)):
                 return None
-            cancels = gcd(int(whole), int(bottom)) > 1
-            if gcd(int(top), int(bottom)) > 1:
+            cancels = whole == 1 or gcd(int(whole), int(bottom)) > 1
+            if not whole or gcd(int(top), int(bottom)) > 1:
                 return None
             if len(tokens) > 2 and not isinstance(tokens[2], str):
                 answer = reader.ask("mixed number", False, {"product": NATURAL}, {"sum": STRAINED})

@@ -94,7 +94,7 @@ def slot_of(reader: Reader, node: s.Node, name: Name | None = None) -> Slot:
         name = names[0] if len(names) == 1 else Name(unparse(node), "word")
     value = slot_value(reader, written)
     indices = tuple(integer(reader, index) for index in named.indices) if named and name is None else ()
-    slot = Slot(name or (named.name if named else Name("?")), indices, lambda: value.term)
+    slot = Slot(name or (named.name if named else Name("?")), indices, lambda: value.term, is_equation=is_equation)
     own = reader.scope.survey.mention(written)
     counters = (
         [value.number] if value.number is not None else [integer(reader, i) for i in (own.indices if own else ())]

@@ -103,6 +103,8 @@ def doubt_densities(reader: Reader, goal: t.Proposition, facts: tuple[t.Fact, ..
     lawful = _with_named_laws(facts)
     for name in (each for each in gathered.moved if each not in lawful):
         reader.weaken(f"the law of {name} is held fixed", Loss.DEPENDENCE)
+    for base in gathered.merged():
+        reader.weaken(f"the variables with the letter {base} all have one law", Loss.NOTATION)
     relations = [each for each in t.subterms(goal) if isinstance(each, t.Relation | t.Proportional | t.UpToConstant)]
     for relation in [each for each in relations if _densities(each)][-1:]:
         if not reader.progress.strict:  # in a claim, an unknown law is any law

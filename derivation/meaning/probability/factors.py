@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from derivation import terms as t
-from derivation.meaning import customs, densities, scripts, sums
+from derivation.meaning import scripts, sums
 from derivation.meaning.applications import function_at
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.derivatives import order_of
-from derivation.meaning.names import UNIT, ZERO, Name, letter_of
+from derivation.meaning.names import Name, letter_of
 from derivation.meaning.probability import (
     expectations,
     formula_laws,
@@ -19,6 +19,7 @@ from derivation.meaning.probability import (
 )
 from derivation.meaning.probability.arguments import as_run, named_in, parted, variables_in, with_definitions
 from derivation.meaning.probability.calls import ONE_LAW, behind_step, calls_in, densities_in, is_density
+from derivation.meaning.probability.domains import is_everywhere, is_whole_set, weaken_unless_bounded
 from derivation.meaning.probability.given_densities import has_formula
 from derivation.meaning.probability.spellings import written_law
 from derivation.meaning.probability.worked_moments import worked_value
@@ -27,8 +28,6 @@ from derivation.meaning.tokens import Taken, Token, Tokens, fence_of, syntax_of,
 from derivation.syntax.latex import syntax as s
 
 Chain = Callable[[Reader, Tokens], Draft]
-_INFINITY = s.Symbol("infty")
-_ENDLESS = (_INFINITY, s.Sum((_INFINITY,), ("+",)))
 _INTEGRALS = {"int": 1, "iint": 2, "iiint": 3}
 
 
@@ -138,7 +137,7 @@ def _sum(reader: Reader, head: s.Node, rest: Tokens, chain: Chain) -> Taken | No
     ):
         return None
     for part in parts:
-        if isinstance(part, s.Relation) and not _is_whole_set(part.sides[-1]):
+        if isinstance(part, s.Relation) and not is_whole_set(reader, part.sides[-1], part.sides[0]):
             reader.doubt("a sum over a set is read as one over all values", Gap.OPERATOR)
             return None
     return totals.total(reader, parts, t.DISCRETE, lambda inner: chain(inner, rest), operand), ()
@@ -146,12 +145,6 @@ def _sum(reader: Reader, head: s.Node, rest: Tokens, chain: Chain) -> Taken | No
 
 def _variable(part: s.Node) -> s.Node:
     return part.sides[0] if isinstance(part, s.Relation) else part
-
-
-def _is_whole_set(node: s.Node) -> bool:
-    """A set with a script letter or a word for its name, or of numbers, holds all the values. An event A does not."""
-    first = next(each for each in s.walk(node) if isinstance(each, s.Symbol | s.Word | s.Number))
-    return not isinstance(first, s.Symbol) or bool(first.font) or first.letter in customs.SPACE
 
 
 def _signs(token: Token) -> int:
@@ -176,24 +169,6 @@ def _is_differential(pair: Tokens) -> bool:
     return len(pair) == 2 and isinstance(pair[0], s.Symbol) and order_of(pair[0]) == 1 and isinstance(pair[1], s.Node)
 
 
-def _is_everywhere(reader: Reader, head: s.Node, integrand: s.Node) -> bool:
-    """An integral of an unknown density from 0 to 1 or to infinity is taken to cover its support."""
-    low, high = (head.sub, head.sup) if isinstance(head, s.Script) else (None, None)
-    if high is None:
-        space = low.sides[-1] if isinstance(low, s.Relation) else low
-        return space is None or (
-            named_in(reader, space) is not None and (_is_whole_set(space) or space in s.walk(integrand))
-        )
-    if low == s.Sum((_INFINITY,), ("-",)) and high in _ENDLESS:
-        return True
-    calls = densities_in(reader.scope, [integrand])
-    named = ((reader.scope.survey.mention(head), fence) for head, fence in calls)
-    is_unknown = bool(calls) and not any(
-        each and densities.is_defined(reader.scope, each, fence) for each, fence in named
-    )
-    return low == ZERO and high in (UNIT, *_ENDLESS) and is_unknown and not reader.progress.strict
-
-
 def _integral(reader: Reader, tokens: Tokens, chain: Chain) -> Taken | None:
     head = syntax_of(tokens[:1])
     if not _signs(head) or not (found := _differentials(tokens)):
@@ -209,6 +184,7 @@ def _integral(reader: Reader, tokens: Tokens, chain: Chain) -> Taken | None:
     is_about_chance = (
         is_vector or arguments_of_laws(reader, [operand, *behind_step(reader)]) or any(map(as_run, variables))
     )
-    if not (is_about_chance and _is_everywhere(reader, head, operand)):
+    if not (is_about_chance and is_everywhere(reader, head, variables[0], operand)):
         return None
+    weaken_unless_bounded(reader, head, variables[0])
     return totals.total(reader, variables, t.CONTINUOUS, lambda inner: chain(inner, integrand), operand), after

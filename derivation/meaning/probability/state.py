@@ -33,6 +33,7 @@ class Slot:
     literal: int | None = None  # the 1 of y = 1 or of C_1
     is_bound: bool = False
     is_event: bool = False
+    is_equation: bool = False  # as in X_1 = x, where the name is that of the variable and not of a value
 
     @property
     def base(self) -> str:
@@ -114,6 +115,15 @@ class Gathered:
             return next((level for level in range(is_apart, 2) if not clashes(base, level)), 2)
 
         return {base: least(base, slots) for base, slots in self._by_base.items()}
+
+    def merged(self) -> list[str]:
+        """The letters under which variables such as the X_1 and X_2 of two equations were taken for one."""
+        named = {
+            base: {slot.identity(1) for slot in slots if slot.is_equation}
+            for base, slots in self._by_base.items()
+            if not self._levels[base]
+        }
+        return [base for base, variables in named.items() if len(variables) > 1]
 
     def _values(self, name: str, slots: list[Slot], level: int) -> Sequence[t.Term]:
         """All the values of a quantity, where the step shows them."""

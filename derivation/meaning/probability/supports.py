@@ -49,6 +49,17 @@ def _assumed(assumption: Assumption) -> list[Order]:
     return [(ZERO, each) for each in said.subjects if said.quality in (Quality.POSITIVE, Quality.NONNEGATIVE)]
 
 
+def stays_within(scope: Scope, variable: Name, high: s.Node | None) -> bool:
+    """Whether the notes say that a variable, or the X of an x, lies between 0 and `high`. None is infinite."""
+
+    def is_meant(node: s.Node) -> bool:
+        return (named := scope.survey.mention(node)) is not None and named.name.stem == variable.stem
+
+    orders = [order for each in scope.assumptions for order in _assumed(each)]
+    is_above = any(low == ZERO and is_meant(value) for low, value in orders)
+    return is_above and (high is None or any(is_meant(value) and top == high for value, top in orders))
+
+
 def _holds(node: s.Node, variables: Sequence[s.Node]) -> bool:
     return any(each in variables for each in s.walk(node))
 

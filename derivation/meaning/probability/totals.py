@@ -12,6 +12,7 @@ from derivation.meaning.indices import integer
 from derivation.meaning.kinds import shape_of
 from derivation.meaning.names import Name, is_numeral, letters_in
 from derivation.meaning.probability.arguments import as_run, slot_of, with_definitions
+from derivation.meaning.probability.domains import is_everywhere
 from derivation.meaning.probability.state import Slot
 from derivation.meaning.reasons import Gap, Gravity
 from derivation.syntax.latex import syntax as s
@@ -110,10 +111,10 @@ def over_region(reader: Reader, head: s.Node, variable: s.Node, body: Body, oper
     ends = [end for end in (head.sub, head.sup) if end] if isinstance(head, s.Script) else []
     if len(ends) == 2 and any(letter != "infty" for end in ends for letter in letters_in(end)):
         raise Unreadable("an integral with limits that may vary is not supported here", at=head.span)
-    region = ", ".join(
-        unparse(end.sides[-1] if isinstance(end, s.Relation) else end) for end in ends if end != variable
-    )
-    is_whole = not region or region.startswith((r"\mathbb{R}", r"-\infty"))
+    sets = (end.sides[-1] if isinstance(end, s.Relation) and end.signs == ("in",) else end for end in ends)
+    region = ", ".join(unparse(each) for each in sets if each != variable)
+    may_be_whole = region.startswith((r"\mathbb{R}", r"-\infty"))
+    is_whole = not region or (may_be_whole and is_everywhere(reader, head, variable, operand))
     indices = [reader.indices[letter] for end in ends for letter in letters_in(end) if letter in reader.indices]
     if not is_whole:
         reader.doubt(f"nothing is known of the region {region}", Gap.OPERATOR, Gravity.GRAVE)

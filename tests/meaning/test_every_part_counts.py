@@ -1,0 +1,55 @@
+"""No limit, region, index or mark that an author wrote is left out of the reading."""
+
+import pytest
+
+from derivation.rules import Options, check_text
+
+
+def last(text):
+    return check_text(text, options=Options()).steps[-1]
+
+
+# A false step, and a true one that differs from it in the part that must count.
+PAIRS = [
+    (r"$$\int_{-\infty}^0 p(u) du = 1$$", r"$$\int_{-\infty}^{\infty} p(u) du = 1$$"),
+    (r"$$\int_0^1 p(u) du = 1$$", r"Let $u \in [0, 1]$. $$\int_0^1 p(u) du = 1$$"),
+    (r"$$E[U] = \int_0^\infty u p(u) du$$", r"Let $U$ be non-negative. $$E[U] = \int_0^\infty u p(u) du$$"),
+    (r"$$\int_{u > c} c p(u) du = c$$", r"$$\int_{u} c p(u) du = c$$"),
+    (r"$$\int_{\mathbb{R}_+} p(u) du = 1$$", r"$$\int_{\mathbb{R}} p(u) du = 1$$"),
+    (r"$$\int_{\Omega_1} p(u) du = 1$$", r"$$\int_{\Omega} p(u) du = 1$$"),
+    (r"$$\sum_{u \in \mathcal{U}_1} p(u) = 1$$", r"$$\sum_{u_1 \in \mathcal{U}_1} p(u_1) = 1$$"),
+    (
+        r"$$\sum_{u \in \mathcal{A}} p(u) + \sum_{u \in \mathcal{B}} p(u) = 2$$",
+        r"$$\sum_{u \in \mathcal{A}} p(u) + \sum_{v \in \mathcal{B}} p(v) = 2$$",
+    ),
+    (r"$$2 P(Y_1 = 0) - P(Y_2 = 0) = P(Y_1 = 0)$$", r"$$2 P(Y_1 = 0) - P(Y_1 = 0) = P(Y_1 = 0)$$"),
+    (r"$$\sum_{j=0}^m q^j = \frac{1 - q^m}{1 - q}$$", r"$$\sum_{j=0}^m q^j = \frac{1 - q^{m+1}}{1 - q}$$"),
+    (
+        r"$$c_0 + c_1 t + c_2 t^2 + \dots + c_n t^n = \sum_{i=1}^n c_i t^i$$",
+        r"$$c_0 + c_1 t + c_2 t^2 + \dots + c_n t^n = \sum_{i=0}^n c_i t^i$$",
+    ),
+    (
+        r"Let $h(u) = \sum_{i=0}^2 c_i u^i$. Then $$h(3) = c_0 + 3 c_1 + 6 c_2$$",
+        r"Let $h(u) = \sum_{i=0}^2 c_i u^i$. Then $$h(3) = c_0 + 3 c_1 + 9 c_2$$",
+    ),
+    (r"$$r^1 (1 - r)^0 + r^2 = r (1 - r)$$", r"$$r^1 (1 - r)^0 + r^2 = r (1 + r)$$"),
+    (r"Let $h(u) = e^{2u}$. Then $$h(u)' = h(u)$$", r"Let $h(u) = e^{2u}$. Then $$h(u)' = 2 h(u)$$"),
+]
+
+
+@pytest.mark.parametrize(("false", "true"), PAIRS)
+def test_the_part_decides_whether_the_step_passes(false, true):
+    assert not last(false).verdict.is_pass
+    assert last(true).verdict.is_pass
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$E[g(u)] = \int_{-\infty}^0 g(u) p(u) du + \int_0^\infty g(u) p(u) du$$",
+        r"Let $K \in \mathbb{R}^{3 \times 3}$ and $M \in \mathbb{R}^{5 \times 5}$. $$N = K * M$$",
+        r"$$0 \frac{1}{5} + 1 \frac{1}{5} + 1 \frac{2}{5} = \frac{3}{5}$$",
+    ],
+)
+def test_a_right_step_in_such_notation_is_no_finding(text):
+    assert not last(text).verdict.is_finding
