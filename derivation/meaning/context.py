@@ -78,6 +78,7 @@ class Progress:
     free: dict[str, Range] = field(default_factory=dict)
     ranges: dict[sympy.Symbol, Range] = field(default_factory=dict)
     wishes: list[tuple[int, Dimension, Dimension]] = field(default_factory=list)  # sizes that a range may well fill
+    picked: list[tuple[Dimension, int]] = field(default_factory=list)  # the entries that a number picks, by their size
     declarations: dict[Declaration, None] = field(default_factory=dict)
     definitions: dict[Definition, None] = field(default_factory=dict)
     remarks: dict[str, None] = field(default_factory=dict)  # how notation was understood

@@ -30,7 +30,7 @@ from derivation.meaning.names import (
     subscripts,
     without_superscript,
 )
-from derivation.meaning.reasons import Loss
+from derivation.meaning.reasons import Gap, Gravity, Loss
 from derivation.meaning.sizes import Dimension, Unknown
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -282,7 +282,14 @@ def _fraction(reader: Reader, node: s.Fraction) -> Draft:
         return derivatives.by_all(reader, reader.read(found[0]), found[1])
     if derivatives.is_of_higher_order(node):
         raise Unreadable("a derivative of order above two is not supported", at=node.span)
+    if all(map(_is_a_variation, (node.numerator, node.denominator))):
+        reader.doubt("a quotient of two δ may be a derivative", Gap.NOTATION, Gravity.GRAVE)
     return operations.divided(reader, reader.read(node.numerator), reader.read(node.denominator))
+
+
+def _is_a_variation(node: s.Node) -> bool:
+    first, *others = items_of(node)
+    return bool(others) and letter_of(first) in customs.VARIATION
 
 
 def _root(reader: Reader, node: s.Root) -> Draft:

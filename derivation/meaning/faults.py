@@ -25,8 +25,15 @@ class Unreadable(Misreading):
 class Mismatch(Misreading):
     """The shapes do not fit. Each culprit is a piece of the formula, with its shape in words."""
 
+    kinds_differ = False  # a matrix stands against a vector or a number, so no renaming of sizes would do
+
     def __init__(self, complaint: str, culprits: tuple[tuple[Node | None, str], ...] = (), rigid: bool = False) -> None:
         super().__init__(complaint)
         self.culprits = culprits
         self.is_near = False  # the likes of p against p_0 + p_1, or d against d + 1
         self.rigid = rigid  # two named sizes clash, which an answer given anywhere in the step may have caused
+
+    @property
+    def is_with_declaration(self) -> bool:
+        """Whether one culprit is a declared shape, and no piece of the formula."""
+        return any(node is None for node, _ in self.culprits)

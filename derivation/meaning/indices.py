@@ -1,5 +1,6 @@
 """Indices and sizes as written, and the ranges over which indices run."""
 
+from collections import defaultdict
 from functools import cache
 
 import sympy
@@ -141,6 +142,9 @@ def extent(reader: Reader, key: object) -> Unknown:
 
 def runs_over(reader: Reader, index: Index, size: Dimension) -> None:
     """Note that an index picks from this many entries or members."""
+    if index.is_Integer:
+        reader.progress.picked.append((size, int(index)))
+        return
     shift, symbol = (0, index) if index.is_Symbol else index.as_coeff_Add()
     found = reader.progress.ranges.get(symbol)
     if found is None:
@@ -163,10 +167,31 @@ def grant_wishes(reader: Reader) -> None:
 
 
 def identify_sizes(reader: Reader) -> list[Question]:
+    """Offers a value for the sizes that are still unknown, and returns the questions that this asked."""
+    start = len(reader.progress.chooser.log)
+    if reader.progress.picked and not reader.progress.strict:
+        _as_written_out(reader)
+    if reader.progress.counted:
+        _as_counted(reader)
+    return reader.progress.chooser.log[start:]
+
+
+def _as_written_out(reader: Reader) -> None:
+    """In x^T x = x_1^2 + x_2^2, a vector of no stated size may have just the entries that are written."""
+    goal, written = reader.progress.probability.goal, defaultdict[Dimension, set[int]](set)
+    for size, index in reader.progress.picked:
+        written[reader.sizes.find(size)].add(index)
+    for size, indices in written.items():
+        if isinstance(size, Unknown) and len(indices) > 1 and indices == {*range(1, len(indices) + 1)}:
+            cost = NATURAL if goal and goal.sign == "=" else STRAINED
+            if reader.ask("length", None, {"any": NATURAL, "as written": cost}) == "as written":
+                reader.sizes.unify(size, sympy.Integer(len(indices)))
+                reader.remark(f"a size that is not stated is read as {len(indices)}, since so many entries are written")
+
+
+def _as_counted(reader: Reader) -> None:
     """A size that measures nothing in the step, as the n of tr I_n, may be one of those that are still unknown."""
-    progress, start = reader.progress, len(reader.progress.chooser.log)
-    if not progress.counted:
-        return []
+    progress = reader.progress
     dimensions = [size for shape in progress.shapes.values() for size in shape] + [
         each.high for each in progress.ranges.values()
     ]
@@ -180,4 +205,3 @@ def identify_sizes(reader: Reader) -> list[Question]:
             )
             if answer.isdigit() and int(answer) < len(unknown):
                 reader.sizes.unify(unknown[int(answer)], size)
-    return progress.chooser.log[start:]

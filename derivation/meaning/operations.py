@@ -112,10 +112,13 @@ def alike(reader: Reader, operands: Sequence[Draft], complaint: str, *, spreadin
         pair = (operand, model) if not fitted else (model, operand)
         broadcasts = spreading and any(map(reader.is_matrix, pair))  # as in NumPy
         is_along_rows = broadcasts and any(_fills_a_row(reader, *each) for each in (pair, pair[::-1]))
-        reader.require(operand.rows, model.rows, complaint, *pair, doubtful=is_along_rows)
-        reader.require(
-            operand.cols, model.cols, complaint, *pair, doubtful=broadcasts and any(map(reader.is_column, pair))
-        )
+        is_along_columns = broadcasts and any(map(reader.is_column, pair))
+        try:
+            reader.require(operand.rows, model.rows, complaint, *pair, doubtful=is_along_rows)
+            reader.require(operand.cols, model.cols, complaint, *pair, doubtful=is_along_columns)
+        except Mismatch as fault:
+            fault.kinds_differ = reader.is_matrix(operand) != reader.is_matrix(model)
+            raise
         fitted.append(operand)
     return fitted
 
@@ -224,15 +227,15 @@ def diagonal_matrix(column: Draft) -> Draft:
 
 def dotted(reader: Reader, left: Draft, right: Draft, operator: str) -> Draft:
     """A written multiplication sign, which between two vectors may be a dot product or one entry by entry."""
-    if operator == "*" and not (reader.is_scalar(left) or reader.is_scalar(right)):
-        return _starred(reader, left, right)
+    if operator == "*":
+        return _or_another_operation(lambda: _times(reader, left, right, operator))
     return _times(reader, left, right, operator)
 
 
-def _starred(reader: Reader, left: Draft, right: Draft) -> Draft:
-    """A star between arrays that fit no product is more likely a convolution than a mistake."""
+def _or_another_operation(multiply: Callable[[], Draft]) -> Draft:
+    """A star or a ring between arrays that do not fit is more likely a convolution or a composition than a mistake."""
     try:
-        return _times(reader, left, right, "*")
+        return multiply()
     except Mismatch as fault:
         fault.is_doubtful = True
         raise
@@ -272,7 +275,7 @@ def circled(reader: Reader, left: Draft, right: Draft) -> Draft:
     if all(_is_a_guessed_number(reader, each) for each in (left, right)):
         reader.weaken("∘ multiplies two numbers, and is no composition", Loss.NOTATION)
     reader.weaken_under(Topic.COMPOSITION, "∘ multiplies entries")
-    return hadamard(reader, left, right)
+    return _or_another_operation(lambda: hadamard(reader, left, right))
 
 
 def _cross(reader: Reader, left: Draft, right: Draft) -> Draft:
@@ -317,6 +320,15 @@ def inner(reader: Reader, left: Draft, right: Draft) -> Draft:
 def hadamard(reader: Reader, left: Draft, right: Draft) -> Draft:
     left, right = alike(reader, (left, right), "cannot multiply {} and {} entry by entry")
     return Draft(left.rows, left.cols, lambda: t.Hadamard(left.term, right.term))
+
+
+def tensor_product(reader: Reader, left: Draft, right: Draft) -> Draft:
+    """A circled cross between two columns may be their outer product."""
+    are_columns = reader.is_column(left) and reader.is_column(right)
+    if are_columns and reader.ask("otimes", None, {"Kronecker": NATURAL}, {"outer": PLAUSIBLE}) == "outer":
+        reader.remark("⊗ between two vectors is read as their outer product")
+        return multiplied(reader, (left, transposed(right)))
+    return kronecker(left, right)
 
 
 def kronecker(left: Draft, right: Draft) -> Draft:

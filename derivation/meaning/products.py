@@ -27,7 +27,7 @@ from derivation.syntax.latex import unparse
 _BINARY: dict[str, Callable[[Reader, Draft, Draft], Draft]] = {
     "odot": operations.hadamard,
     "circ": operations.circled,
-    "otimes": lambda _, left, right: operations.kronecker(left, right),
+    "otimes": operations.tensor_product,
     "oslash": operations.divided,
     "/": operations.divided,
 }

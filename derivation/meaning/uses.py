@@ -82,6 +82,8 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
                 note(item, "measured")
         case s.Relation((s.Symbol("I") as head, s.Matrix() | s.Fence() | s.Script(s.Symbol("R")), *_)):
             note(head, "reused")
+        case s.Relation((s.Symbol("I", "", ()) as head, s.Number(value)), ("=",)) if value > 1:
+            note(head, "counting")
         case s.Relation((s.Juxtaposition((vector, matrix)), same, *_), ("=", *_)) | s.Relation(
             (same, s.Juxtaposition((vector, matrix))), ("=",)
         ) if vector == same and _is_capital(mention_in(matrix)) and not _is_capital(mention_in(vector)):

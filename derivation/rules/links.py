@@ -42,6 +42,11 @@ class Link:
     is_in_long_notes: bool = False  # they are a chapter, and no passage or page that states its whole setting
 
     @property
+    def is_in_a_chapter(self) -> bool:
+        """Whether the notes are so long, or so much of them is unread, that their setting may have been missed."""
+        return self.is_in_long_notes or self.follows_many_undecided
+
+    @property
     def formula(self) -> Formula:
         return self.right.formula
 

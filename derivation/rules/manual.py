@@ -29,14 +29,17 @@ something said in words. So each rule that could explain a failure gives its evi
 | {weights.EARLY_WARNING:g} or more | The same, if the step's symbols are all new | The same |
 | Less | None. The step is *set aside*, and the last line counts it. | The same |
 
-Where four earlier steps are unread, the notes probably have a setting that was missed. From there on:
+The margin says how surely a step is meant as an identity, and not whether it was understood. In a *chapter*, much of
+the setting is in words that were not read, so a finding there needs evidence that a misreading seldom gives. Notes are
+a chapter if they have 60 formulas or more, and from their fourth unread step on. These are then only warnings:
 
-- No symbol counts as new.
-- A finding needs a margin of {weights.LATE_FINDING:g} if it is a short slip, a typo whose repair leans on the notes, or
-  a clash between two sides that declare no shape. So does such a repair anywhere, if it needs an old definition.
-- A number added to an array, and a lone step in another convention, are only warnings.
-- So is a step that no edit mends, unless it is between optima or is a derivative that lacks an assumption. This also
-  holds all through notes of 60 formulas or more, which seldom restate their setting.
+- A step that no edit mends, unless it is between optima or is a derivative that lacks an assumption.
+- An accusation with a sign that is marked *inconclusive* below, unless the step is in numerals alone.
+- A lone step in another convention.
+
+From the fourth unread step on, no symbol counts as new, and a finding needs a margin of {weights.LATE_FINDING:g} if it
+is a short slip, or a typo whose repair leans on the notes. So does such a repair anywhere, if it needs an old
+definition.
 
 The judges confirm the failure behind each remark, and pass each edit that is offered. What is remarked on is not
 assumed afterwards. In `prove`, and after the directive `claim`, nothing is weighed: any failure is a finding.
@@ -68,12 +71,17 @@ def _sections(rules: Rules) -> Iterator[str]:
     for rule, explain in rules.items():
         yield f"### {rule}\n\n{inspect.getdoc(sys.modules[explain.__module__])}\n"
         own = weights.WEIGHTS[rule]
-        yield from _table(own) if len(own) > 1 else [f"Its weight is {own[weights.BASE]:+g}.\n"]
+        yield from (
+            _table(own, weights.INCONCLUSIVE.get(rule, ()))
+            if len(own) > 1
+            else [f"Its weight is {own[weights.BASE]:+g}.\n"]
+        )
 
 
-def _table(signs: Mapping[str, float]) -> Iterator[str]:
+def _table(signs: Mapping[str, float], inconclusive: tuple[str, ...] = ()) -> Iterator[str]:
     yield "| Sign | Weight |\n|---|---|"
-    yield from (f"| {sign.capitalize()} | {weight:+g} |" for sign, weight in signs.items())
+    for sign, weight in signs.items():
+        yield f"| {sign.capitalize()} | {weight:+g}{', inconclusive' * (sign in inconclusive)} |"
     yield ""
 
 

@@ -155,7 +155,7 @@ def with_conventions(records: Sequence[Record]) -> list[Record]:
                 directive="layout rows" if lone[0] == RIVAL_LAYOUT else None,
                 reading=record.decision.step.reading,
             )
-            if record.link.follows_many_undecided:
+            if record.link.is_in_a_chapter:
                 decision = replace(record.decision, warning=record.link.warning(Rule.CONVENTION, step.reason))
             else:
                 decision = replace(record.decision, step=step)

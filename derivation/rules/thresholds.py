@@ -15,35 +15,32 @@ def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> flo
         return inf
     if failure.doubts(Gravity.GRAVE) and not _is_beside_the_unknown(accusation, failure):
         return inf
-    is_late, holds = failure.link.follows_many_undecided, accusation.evidence.get
-    if is_late and holds("it adds a number to an array"):
+    if failure.link.is_in_a_chapter and _is_inconclusive(accusation, failure):
         return inf
-    if (is_late or failure.link.is_in_long_notes) and _needs_the_setting(accusation, failure):
-        return inf
-    is_unsure = is_late or holds("it needs a definition from far back")
+    is_unsure = failure.link.follows_many_undecided or accusation.evidence.get("it needs a definition from far back")
     return weights.LATE_FINDING if is_unsure and _leans_on_the_notes(accusation, failure) else weights.FINDING
 
 
-def _needs_the_setting(accusation: Explanation, failure: Failure) -> bool:
-    """Whether no edit mends the step, so that the accusation is only as good as the reading of all that is assumed.
+def _is_inconclusive(accusation: Explanation, failure: Failure) -> bool:
+    """Whether the accusation is only as good as the reading of all that is assumed, since no telling edit mends it.
 
     A step between optima has no better evidence, and a rule for a derivative should carry its own conditions.
+    A step in numerals alone assumes nothing.
     """
     if accusation.rule is Rule.MISSING_ASSUMPTION:
         return not forms.works_out(failure.claim, t.Derivative)
-    return accusation.rule is Rule.FALSE_IDENTITY and not t.holds_any(failure.claim.goal, t.Optimum)
+    if accusation.rule is Rule.FALSE_IDENTITY:
+        return not t.holds_any(failure.claim.goal, t.Optimum)
+    is_of_numerals = failure.outcome.result is Result.FAILED and not failure.goal.names(failure.scope)
+    return not is_of_numerals and any(map(accusation.evidence.get, weights.INCONCLUSIVE[accusation.rule]))
 
 
 def _leans_on_the_notes(accusation: Explanation, failure: Failure) -> bool:
     """Whether the accusation depends on earlier notes having been read rightly.
 
-    That is so of a typo whose mended step needs more than the one equation that it rearranges, of any short slip, and
-    of a clash of shapes between two sides that each fit together and declare nothing.
+    That is so of a typo whose mended step needs more than the one equation that it rearranges, and of any short slip.
     """
     holds = accusation.evidence.get
-    if accusation.rule is Rule.SHAPE_CLASH:
-        is_local = holds("the clash is inside one side") or holds("one was declared in the same formula")
-        return not (accusation.repair or is_local)
     if accusation.rule is Rule.TYPO:
         return not (holds("the edit makes it an identity") or holds("it rearranges an earlier equation"))
     return accusation.rule is Rule.SLIP and bool(failure.left | failure.right) and not any(failure.length.values())

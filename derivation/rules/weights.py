@@ -79,6 +79,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "the edit reorders what may be numbers": -4.0,
         "the edit repeats a symbol": -1.0,
         "the edit replaces a stray letter": 0.0,
+        "the edit scales a number, as some factor always can": 0.0,
     },
     Rule.MISSING_ASSUMPTION: {BASE: -2.5, "its symbols are all new": 2.0, "the prose says much of a symbol": -3.0},
     Rule.FALSE_IDENTITY: {
@@ -100,7 +101,8 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "the clash is inside one side": 2.5,
         "nothing in it is written or declared as an array": -3.0,
         "it adds a number to an array": 0.0,
-        "two named sizes clash": 0.0,
+        "it would fit if two sizes were equal": 0.0,
+        "each side fits together, and no edit makes them agree": 0.0,
         "the clashing symbols were declared nearby": 1.5,
         "one was declared in the same formula": 2.5,
         "a clashing symbol was declared far back": -0.5,
@@ -174,6 +176,21 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "the rival holds fixed what was just defined": -5.0,
         "its symbols are all new": -2.0,
     },
+}
+
+# In a chapter, an accusation with one of these signs is more often a misreading than a mistake, whatever its margin.
+INCONCLUSIVE: Mapping[Rule, tuple[str, ...]] = {
+    Rule.TYPO: ("the edit is a rare one", "the edit is of an index"),
+    Rule.SLIP: (
+        "the edit is a rare one",
+        "the edit drops or adds a symbol or a term",
+        "the edit scales a number, as some factor always can",
+    ),
+    Rule.SHAPE_CLASH: (
+        "it adds a number to an array",
+        "it would fit if two sizes were equal",
+        "each side fits together, and no edit makes them agree",
+    ),
 }
 
 

@@ -34,6 +34,20 @@ PAIRS = [
     ),
     (r"$$r^1 (1 - r)^0 + r^2 = r (1 - r)$$", r"$$r^1 (1 - r)^0 + r^2 = r (1 + r)$$"),
     (r"Let $h(u) = e^{2u}$. Then $$h(u)' = h(u)$$", r"Let $h(u) = e^{2u}$. Then $$h(u)' = 2 h(u)$$"),
+    (r"$$\sum_{i=1}^3 v_i = v^T v$$", r"$$\sum_{i=1}^3 v_i^2 = v^T v$$"),
+    (r"Let $v \in \mathbb{R}^n$. $$\|v\|^2 = v_1^2 + v_2^2$$", r"$$\|v\|^2 = v_1^2 + v_2^2$$"),
+    (r"$$\|v\|^2 \le v_1^2 + v_2^2$$", r"$$\|v\|^2 \ge v_1^2 + v_2^2$$"),
+    (r"$$\det M = m_{11} m_{22} + m_{12} m_{21}$$", r"$$\det M = m_{11} m_{22} - m_{12} m_{21}$$"),
+    (
+        r"$$(\mathbf{a} \otimes \mathbf{b}) \mathbf{c} = (\mathbf{a} \cdot \mathbf{c}) \mathbf{b}$$",
+        r"$$(\mathbf{a} \otimes \mathbf{b}) \mathbf{c} = (\mathbf{b} \cdot \mathbf{c}) \mathbf{a}$$",
+    ),
+    (
+        r"$$\begin{bmatrix} 0 & 5 \\ 7 & 1 \end{bmatrix} \xrightarrow{\text{swap } r_1 \leftrightarrow r_2}"
+        r"\begin{bmatrix} 7 & 1 \\ 5 & 0 \end{bmatrix}$$",
+        r"$$\begin{bmatrix} 0 & 5 \\ 7 & 1 \end{bmatrix} \xrightarrow{\text{swap } r_1 \leftrightarrow r_2}"
+        r"\begin{bmatrix} 7 & 1 \\ 0 & 5 \end{bmatrix}$$",
+    ),
 ]
 
 
@@ -49,6 +63,10 @@ def test_the_part_decides_whether_the_step_passes(false, true):
         r"$$E[g(u)] = \int_{-\infty}^0 g(u) p(u) du + \int_0^\infty g(u) p(u) du$$",
         r"Let $K \in \mathbb{R}^{3 \times 3}$ and $M \in \mathbb{R}^{5 \times 5}$. $$N = K * M$$",
         r"$$0 \frac{1}{5} + 1 \frac{1}{5} + 1 \frac{2}{5} = \frac{3}{5}$$",
+        "There are $I = 7$ schools.",
+        r"Let $w = u v$. $$\frac{\delta w}{\delta t} = \frac{\delta w}{\delta u} \frac{\delta u}{\delta t}"
+        r" + \frac{\delta w}{\delta v} \frac{\delta v}{\delta t}$$",
+        r"Let $F : \mathbb{R}^n \to \mathbb{R}^m$ and $G : \mathbb{R}^m \to \mathbb{R}^p$. $$G \circ F(v) = G(F(v))$$",
     ],
 )
 def test_a_right_step_in_such_notation_is_no_finding(text):

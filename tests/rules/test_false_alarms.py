@@ -218,3 +218,30 @@ def test_the_point_of_an_empty_bracket_starts_no_decimal():
 def test_a_system_for_the_entries_of_a_vector_does_not_solve_its_definition():
     text = r"Let $v = (u_1, u_2)^T$. Hence $$u_1 = \frac{1}{2} u_1 + \frac{1}{2} u_2$$"
     assert not any(step.verdict.is_finding for step in check(text).steps)
+
+
+CHAPTER = "".join(f"Then $$k_{{{number}}} = {number}$$\n\n" for number in range(100, 160)) + "# Next\n\n"
+SHAPES = r"Let $A \in \mathbb{R}^{m \times n}$, $u \in \mathbb{R}^m$ and $v \in \mathbb{R}^n$. "
+
+
+@pytest.mark.parametrize(
+    ("text", "is_conclusive"),
+    [
+        (SHAPES + "$$w = A u$$", False),
+        (SHAPES + "$$w = v A^T A$$", True),
+        (SHAPES + "$$w = A + v$$", True),
+        (r"Hence $$(a + b)^2 + c = a^2 + 7 a b + b^2 + c$$", False),
+        (r"Hence $$(a + b)^2 + c = a^2 - 2 a b + b^2 + c$$", True),
+        (r"Hence $$3 \cdot 5 \cdot 60 = 400$$", True),
+    ],
+)
+def test_in_a_chapter_only_conclusive_evidence_makes_a_finding(text, is_conclusive):
+    assert check(text).steps[-1].verdict.is_finding
+    report = check(CHAPTER + text)
+    assert report.steps[-1].verdict.is_finding == is_conclusive
+    assert len(report.warnings) == (not is_conclusive)
+
+
+def test_in_a_chapter_a_value_solves_an_equation_only_if_a_word_says_so():
+    assert check(CHAPTER + "Take $$3 y + 1 = 7$$ Hence $y = 4$.").steps[-1].verdict.is_finding
+    assert not check(CHAPTER + "Take $$3 y + 1 = 7$$ Case two has $y = 4$.").steps[-1].verdict.is_finding

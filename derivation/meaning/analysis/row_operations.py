@@ -13,7 +13,7 @@ from derivation.meaning import customs, operations
 from derivation.meaning.choices import NATURAL
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.faults import Unreadable
-from derivation.meaning.names import Name, bare
+from derivation.meaning.names import Name, bare, items_of
 from derivation.meaning.scope import Statement
 from derivation.syntax.latex import parse_expression, unparse
 from derivation.syntax.latex import syntax as s
@@ -63,14 +63,22 @@ def _assignments(operation: s.Node, changed: list[int]) -> dict[int, s.Node]:
         return {candidates[0]: operation} if candidates else {}
     if len(operation.sides) != 2:
         return {}
-    left, right = operation.sides
+    left, right = map(_without_words, operation.sides)
     first, second = _row_number(left), _row_number(right)
     if first and second and operation.signs != ("<-",):
         return {first: right, second: left}
     return {first: right} if first else {second: left} if second else {}
 
 
+def _without_words(side: s.Node) -> s.Node:
+    """The row after a word such as "swap"."""
+    *words, row = items_of(side)
+    return row if all(isinstance(each, s.Word) for each in words) else side
+
+
 def _combined(reader: Reader, node: s.Node, rows: Rows) -> Draft:
+    if any(isinstance(each, s.Word) for each in s.walk(node)):
+        raise Unreadable(f"the row operation {unparse(node)} is not understood")
     written = {each: _row_number(each) for each in s.walk(node) if isinstance(each, s.Script) and _row_number(each)}
     values: dict[Name, Draft] = {}
     for each, number in written.items():

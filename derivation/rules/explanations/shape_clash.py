@@ -1,4 +1,7 @@
-"""No plausible reading makes the shapes fit, as in `X X` for an n×d matrix X."""
+"""No plausible reading makes the shapes fit, as in `X X` for an n×d matrix X.
+
+A clash is plain where a small edit mends it, or where a name does not have the shape that its own formula declares.
+"""
 
 from derivation.meaning.faults import SCALAR, Mismatch
 from derivation.rules.arrays import shows_arrays
@@ -19,6 +22,8 @@ def explain(failure: Failure) -> Explanation:
     places = [scope.declarations[name].place for name in names if name in scope.declarations]
     places += [scope.definitions[name][0].place for name in names if name in scope.definitions]
     is_inside = len(culprits) > 1 and any(_holds(side, culprits) for side in sides)
+    is_declared_here = any(place.span == scope.place.span for place in places)
+    is_plain = bool(repair) or (is_declared_here and fault.is_with_declaration)
     evidence = {
         "a small edit makes it pass": repair,
         "it is inline": not link.formula.display,
@@ -27,9 +32,10 @@ def explain(failure: Failure) -> Explanation:
         "the clash is inside one side": is_inside,
         "it adds a number to an array": is_inside and any(shape == SCALAR for _, shape in fault.culprits),
         "nothing in it is written or declared as an array": not (link.has_new_symbols or shows_arrays(link, scope)),
-        "two named sizes clash": fault.rigid,
+        "it would fit if two sizes were equal": fault.rigid and not (fault.kinds_differ or is_plain),
+        "each side fits together, and no edit makes them agree": not (is_inside or is_plain),
         "the clashing symbols were declared nearby": any(not scope.is_stale(place) for place in places),
-        "one was declared in the same formula": any(place.span == scope.place.span for place in places),
+        "one was declared in the same formula": is_declared_here,
         "a clashing symbol was declared far back": any(map(scope.is_stale, places)),
         "its symbols are all new": link.has_new_symbols,
     }

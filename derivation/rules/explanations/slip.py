@@ -46,6 +46,8 @@ def _weighed(failure: Failure, repair: hints.Repair) -> Explanation:
         "the edit drops or adds a function": forms.calls(claim.goal) != forms.calls(repair.claim.goal),
         "the edit repeats a symbol": keeps and forms.length(repair.claim.goal) > forms.length(claim.goal),
         "the edit replaces a stray letter": mends,
+        "the edit scales a number, as some factor always can": repair.kind == "factor"
+        and not (failure.left | failure.right or forms.is_arithmetic(claim)),
     }
     return Explanation(Rule.SLIP, evidence=evidence, repair=repair)
 

@@ -18,6 +18,7 @@ from derivation.terms import (
     Constant,
     Delta,
     Implies,
+    Integral,
     Inverse,
     Mul,
     Named,
@@ -92,9 +93,10 @@ def _evades(claim: Claim, readings: tuple[Claim, ...]) -> bool:
 
 
 def _oddities(node: Node) -> int:
-    """Products with zero, inverses of a Kronecker delta, and roots or logarithms of arrays."""
+    """Products with zero, empty integrals, inverses of a Kronecker delta, and roots or logarithms of arrays."""
     return sum(
         (isinstance(part, Mul) and any(isinstance(each, Zeros) or each == Constant(0) for each in part.factors))
+        or (isinstance(part, Integral) and part.low == part.high)
         or (isinstance(part, Inverse | Power) and isinstance(children(part)[0], Delta))
         or (isinstance(part, Apply) and part.function in ("sqrt", "log") and part.shape != SCALAR)
         for part in subterms(node)

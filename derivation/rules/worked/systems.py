@@ -36,6 +36,8 @@ def as_solution(link: Link, scope: Scope, options: Options) -> Decision | None:
         return None
     if not link.is_first or not is_numeric(statement.rhs, scope) or has_decimals(statement.rhs):
         return None
+    if link.is_in_a_chapter and not (link.is_implied or link.role is Role.CONSEQUENCE):
+        return None  # in a chapter, a value that no word or arrow leads to is more often a new case
     is_named = head_of(statement.lhs, scope) is not None or isinstance(statement.lhs, s.Matrix | s.Fence)
     wanted = {name.whole for name in unknowns_in(statement.lhs, scope)}
     equations = [each for each in stipulations.equations(scope) if _is_of_a_system(each, scope)]
