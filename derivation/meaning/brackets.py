@@ -5,6 +5,7 @@ is a function throughout that step.
 """
 
 from derivation.meaning import customs
+from derivation.meaning.calls import unwritten_parameter
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.meaning.context import Reader
 from derivation.meaning.densities import is_density
@@ -24,7 +25,10 @@ def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
         return known
     if reader.ask("call", *_options(reader, head._replace(name=name), fence)) == "call":
         return True
-    if isinstance(fence.items[0], s.Number) and not (head.powers or scope.is_bound(name)):
+    is_number = isinstance(fence.items[0], s.Number) or (
+        name.letter in customs.FUNCTION and not scope.survey.names(fence)
+    )
+    if is_number and not (head.powers or scope.is_bound(name)):
         reader.doubt(f"{name.latex} before a number in brackets may be a function", Gap.NOTATION, Gravity.GRAVE)
     if name in reader.progress.written and not scope.is_bound(name) and name.letter not in scope.survey.sizes:
         _note_product(reader, name)
@@ -56,6 +60,8 @@ def _by_form(reader: Reader, name: Name, fence: s.Fence) -> bool | None:
     if declaration := scope.declarations.get(name) or scope.declarations.get(name.twin):
         return declaration.parameters is not None
     if definitions:
+        if "called" in scope.survey.uses[name] and unwritten_parameter(scope, definitions[0], fence):
+            return name.letter in customs.SURE_FUNCTION or None
         argument = _lone(reader, fence)
         return (
             None if argument and argument.stem in {each.stem for each in scope.closure(frozenset((name,)))} else False

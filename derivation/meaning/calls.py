@@ -17,6 +17,7 @@ from derivation.meaning.indices import integer, runs_over, symbol_for
 from derivation.meaning.names import TWO, UNIT, Mention, Name, unbolded, without_superscript
 from derivation.meaning.probability.unknown_laws import of_other_function
 from derivation.meaning.scope import Definition, Scope
+from derivation.meaning.sums import operator_of
 from derivation.meaning.unknown_functions import unknown_function
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -30,9 +31,11 @@ def call(reader: Reader, head: Mention, fence: s.Fence) -> Draft:
         return of_other_function(reader, head, fence)
     name = next((each for each in (name, name.twin) if each in scope.definitions), name)
     indices = tuple(integer(reader, index) for index in head.indices)
-    if (definition := definition_of(reader, name, indices)) and (
-        definition.parameters is None or _are_parameters(definition, fence.items, reader)
-    ):
+    definition = definition_of(reader, name, indices)
+    if definition and (parameter := unwritten_parameter(scope, definition, fence)):
+        reader.remark(f"{name.latex} is read as a function of {parameter.latex}")
+        return expand(reader, definition, indices, {parameter: reader.read(fence.items[0])})
+    if definition and (definition.parameters is None or _are_parameters(definition, fence.items, reader)):
         return expand(reader, definition, indices)
     if definition and definition.parameters and len(definition.parameters) == len(fence.items):
         pairs = (_unpowered(*pair) for pair in zip(definition.parameters, fence.items, strict=True))
@@ -43,6 +46,17 @@ def call(reader: Reader, head: Mention, fence: s.Fence) -> Draft:
     if any(isinstance(item, s.Label) for item in fence.items):
         raise Unreadable("a function is named here, and not applied", at=fence.span)
     return applied(reader, name, indices, [reader.read(item) for item in fence.items])
+
+
+def unwritten_parameter(scope: Scope, definition: Definition, fence: s.Fence) -> Name | None:
+    """The x for which f(x_1) or f(x + h) puts its argument, after a definition f = x^2 that names no parameter."""
+    if definition.parameters is not None or len(fence.items) != 1:
+        return None
+    behind, argument = scope.closure(scope.survey.names(definition.body)), fence.items[0]
+    if (lone := scope.survey.mention(argument)) and not lone.powers and lone.name in behind:
+        return None
+    found = {name.whole.unmarked for name in scope.survey.names(argument)} & behind
+    return found.pop() if len(found) == 1 else None
 
 
 def _unpowered(parameter: s.Node, argument: s.Node) -> tuple[s.Node, s.Node]:
@@ -87,7 +101,8 @@ def _instance(
 ) -> Draft:
     """`arguments` are what is put for those parameters that do not stay as they are."""
     scope = reader.scope
-    mentioned = scope.closure(scope.survey.names(definition.body))
+    ends = (end for x in s.walk(definition.body) if operator_of(x) == "int" for end in s.children(x))
+    mentioned = scope.closure(scope.survey.names(definition.body).union(*map(scope.survey.names, ends)))
     bound: dict[Name, Draft] = {}
     for parameter, argument in arguments.items():
         named = scope.survey.mention(parameter)

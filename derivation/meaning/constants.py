@@ -36,7 +36,7 @@ def well_known(reader: Reader, name: Name, indices: Indices) -> Draft | None:
         return None
     if name.letter == "I" and len(indices) == 2 and not scope.is_bound(name):
         return scalar(lambda: t.Delta(*indices))
-    if name.letter == "I" and not indices and "counting" not in scope.survey.uses[name]:
+    if scope.may_be_identity(name) and not indices:
         loose = {"ones": PLAUSIBLE, "other": STRAINED} if "reused" in scope.survey.uses[name] else {"ones": UNLIKELY}
         answer = reader.ask("I", None, {"identity": NATURAL}, loose)
         if answer != "identity":

@@ -177,7 +177,9 @@ def _is_exponential(node: s.Script) -> bool:
 def _sized_constant(reader: Reader, base: s.Node, sub: s.Node) -> Draft | None:
     """An identity, zeros or ones, with the size as a subscript."""
     base = ZERO if _is_zero_matrix(reader, base) else base
-    is_identity = isinstance(base, s.Symbol) and base.letter == "I" and not base.accents
+    is_identity = isinstance(base, s.Symbol) and reader.scope.may_be_identity(
+        Name(base.letter, base.font, base.accents)
+    )
     if not (is_identity or (isinstance(base, s.Number) and base.value in (0, 1))):
         return None
     parts = sub.operands if isinstance(sub, s.Infix) else (sub,) if isinstance(sub, s.Number) else subscripts(sub)

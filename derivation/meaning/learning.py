@@ -39,8 +39,7 @@ def head_of(node: s.Node, scope: Scope) -> Head | None:
     if named is None or named.powers:
         return None
     if not rest:
-        is_identity = named.name.letter == "I" and not (named.name.sup or named.name.accents)
-        return None if is_identity else Head(named.name, named.indices)
+        return None if scope.may_be_identity(named.name) and not named.name.sup else Head(named.name, named.indices)
     fence = rest[0]
     if first == s.Symbol("E", "roman") or "average" in scope.survey.uses[named.name]:
         return None

@@ -353,6 +353,11 @@ class Scope:
         """Whether the name has been declared, or used as a variable."""
         return name in self.declarations or Question("kind", name) in self.settled
 
+    def may_be_identity(self, name: Name) -> bool:
+        """Whether it is an I, with or without a size, in a section that does not give that letter a number."""
+        uses = self.survey.uses_by_section[self.place.section]
+        return name.letter == "I" and not name.accents and bool(name.font or "quantity" not in uses[Name("I")])
+
     def is_stale(self, place: Place) -> bool:
         """Whether the author may since have reused the symbols of that place without saying so."""
         return not place.by_directive and (

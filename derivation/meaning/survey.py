@@ -68,7 +68,10 @@ class Survey:
     def is_index(self, letter: str, name: Name) -> bool:
         if letter in self.indices or letter in customs.INDEX:
             return True
-        if letter in customs.BLOCK_LABEL and len(self.written_under[name.stem] & customs.BLOCK_LABEL.set) > 1:
+        if (
+            letter in customs.BLOCK_LABEL
+            and len(self.written_under[name.stem] & customs.BLOCK_LABEL.set - self.indices) > 1
+        ):
             return False  # two blocks, or between and within
         if name.stem in self.families or (name, letter) in self.dimensions:
             is_family = letter not in customs.USUAL_INDEX and bool(self.written_under[Name(letter)])  # the h of W_{hx}

@@ -7,6 +7,7 @@ from derivation.meaning import customs
 from derivation.meaning.names import (
     MINUS_ONE,
     TRANSPOSE,
+    UNIT,
     Mention,
     Name,
     bare,
@@ -82,8 +83,8 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
                 note(item, "measured")
         case s.Relation((s.Symbol("I") as head, s.Matrix() | s.Fence() | s.Script(s.Symbol("R")), *_)):
             note(head, "reused")
-        case s.Relation((s.Symbol("I", "", ()) as head, s.Number(value)), ("=",)) if value > 1:
-            note(head, "counting")
+        case s.Relation((head, value, *_), ("=" | ":=", *_)) if _is_a_plain_i(head) and _is_a_quantity(value):
+            note(s.Symbol("I"), "quantity")
         case s.Relation((s.Juxtaposition((vector, matrix)), same, *_), ("=", *_)) | s.Relation(
             (same, s.Juxtaposition((vector, matrix))), ("=",)
         ) if vector == same and _is_capital(mention_in(matrix)) and not _is_capital(mention_in(vector)):
@@ -135,6 +136,23 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
                 if (item.base if isinstance(item, s.Script) else item) == _NABLA:
                     note(following, "differentiated")
     return found
+
+
+def _is_a_plain_i(node: s.Node) -> bool:
+    is_numbered = isinstance(node, s.Script) and node.sup is None and isinstance(node.sub, s.Symbol | s.Number)
+    return (s.children(node)[0] if is_numbered else node) == s.Symbol("I")
+
+
+def _is_a_quantity(value: s.Node) -> bool:
+    """Whether it can hardly be an identity matrix: it has an integral, or only numbers and small plain letters."""
+    nodes = s.walk(value)
+    return s.Operator("int") in nodes or not (value in (UNIT, s.Empty()) or any(map(_may_show_an_array, nodes)))
+
+
+def _may_show_an_array(node: s.Node) -> bool:
+    if isinstance(node, s.Symbol):
+        return bool(node.font or node.accents or node.letter[0].isupper())
+    return isinstance(node, s.Matrix | s.Label | s.Sequence) or (isinstance(node, s.Fence) and len(node.items) > 1)
 
 
 def _are_capital_factors(first: Mention | None, second: Mention | None, sizes: Container[str]) -> bool:
@@ -202,7 +220,7 @@ def _is_average(head: s.Node) -> bool:
 
 
 def links_in(node: s.Node, mention_in: MentionIn) -> Iterator[tuple[Name, Name]]:
-    """The pairs of a name and a variable that a node writes as x(t) or dx/dt."""
+    """The pairs of a name and a variable that a node writes as x(t), as dx/dt or as x with a dot."""
     pairs: list[tuple[s.Node, s.Node]] = []
     match node:
         case s.Fraction(
@@ -210,6 +228,8 @@ def links_in(node: s.Node, mention_in: MentionIn) -> Iterator[tuple[Name, Name]]
             s.Juxtaposition((s.Operator("partial") | s.Symbol("d"), variable)),
         ):
             pairs = [(operand, variable)]
+        case s.Symbol(letter, font, (*accents, "dot" | "ddot")):
+            pairs = [(s.Symbol(letter, font, tuple(accents)), s.Symbol("t"))]
         case s.Juxtaposition(items):
             calls = ((head, fence) for head, fence in itertools.pairwise(items) if getattr(fence, "open", "") == "(")
             pairs = [(head, argument) for head, fence in calls for argument in s.children(fence)]

@@ -110,6 +110,10 @@ def _emptied(claim: Claim, judgement: Judgement, seed: int) -> str | None:
                 name in left & right
             ):
                 return f"it holds where {name} is zero, but that may be a special case"
+            case t.Relation("=", t.Power(t.Var(name=name) as base), t.Constant(0)) if (
+                base.shape == t.SCALAR and name in left & right
+            ):
+                return f"it holds if {name} is the number zero, but only a power of it is said to vanish"
     differentiates = all(any(isinstance(each, t.Derivative) for each in t.subterms(side)) for side in sides)
     differentiates &= not t.holds_any(claim.goal, t.Density)  # a score has a mean of zero
     is_at_a_point = any(isinstance(x, t.Named) and isinstance(x.body, t.Var | t.Zeros) for x in t.subterms(claim.goal))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from derivation import prove
 from derivation.rules import Options, check_text
 
 
@@ -48,6 +49,22 @@ PAIRS = [
         r"$$\begin{bmatrix} 0 & 5 \\ 7 & 1 \end{bmatrix} \xrightarrow{\text{swap } r_1 \leftrightarrow r_2}"
         r"\begin{bmatrix} 7 & 1 \\ 0 & 5 \end{bmatrix}$$",
     ),
+    (r"Let $f = u^2$. Then $$f(u_1) = u^2$$", r"Let $f = u^2$. Then $$f(u_1) = u_1^2$$"),
+    (
+        r"Let $g = u^2$. Then $$g(u + h) - g(u) = u^2 (h - 1) + u^3$$",
+        r"Let $g = u^2$. Then $$g(u + h) - g(u) = 2 u h + h^2$$",
+    ),
+    (r"Let $I = \int_0^2 u du$. Then $$3 I = 3$$", r"Let $I = \int_0^2 u du$. Then $$3 I = 6$$"),
+    (
+        r"Let $G(u) = \int_1^{u^2} e^{t^2} dt$. Then $$G'(u) = e^{u^4}$$",
+        r"Let $G(u) = \int_1^{u^2} e^{t^2} dt$. Then $$G'(u) = 2 u e^{u^4}$$",
+    ),
+    (r"Let $\dot u = 3$. $$\frac{d}{dt} (u + t) = 1$$", r"Let $\dot u = 3$. $$\frac{d}{dt} (c + t) = 1$$"),
+    (r"Suppose $h^2 = 0$. Then $$(1 + h)^2 = 1 + h$$", r"Suppose $h^2 = 0$. Then $$(1 + h)^2 = 1 + 2 h + h^2$$"),
+    (
+        r"Let $s_a = v_a - \sum_b v_b$. $$\frac{\partial s_a}{\partial v_a} = 1$$",
+        r"Let $s_a = v_a - \sum_b v_b$. $$\frac{\partial s_a}{\partial v_a} = 0$$",
+    ),
 ]
 
 
@@ -63,6 +80,8 @@ def test_the_part_decides_whether_the_step_passes(false, true):
         r"$$E[g(u)] = \int_{-\infty}^0 g(u) p(u) du + \int_0^\infty g(u) p(u) du$$",
         r"Let $K \in \mathbb{R}^{3 \times 3}$ and $M \in \mathbb{R}^{5 \times 5}$. $$N = K * M$$",
         r"$$0 \frac{1}{5} + 1 \frac{1}{5} + 1 \frac{2}{5} = \frac{3}{5}$$",
+        "The curves $v = 2 u$ and $v = 2 u^2$ meet twice.",
+        r"Let $I_n = \int_0^1 u^n e^u du$. By parts, $$I_n = e - n I_{n-1}$$",
         "There are $I = 7$ schools.",
         r"Let $w = u v$. $$\frac{\delta w}{\delta t} = \frac{\delta w}{\delta u} \frac{\delta u}{\delta t}"
         r" + \frac{\delta w}{\delta v} \frac{\delta v}{\delta t}$$",
@@ -71,3 +90,8 @@ def test_the_part_decides_whether_the_step_passes(false, true):
 )
 def test_a_right_step_in_such_notation_is_no_finding(text):
     assert not last(text).verdict.is_finding
+
+
+def test_agreement_where_a_size_was_never_above_one_is_no_pass():
+    shapes = [r"Q \in \mathbb{R}^{n \times m}", r"R \in \mathbb{R}^{m \times m}"]
+    assert not prove("(R^T Q^T Q R)^{-1} = R^{-T} R^{-1}", let=shapes, assume=["R^T Q^T Q R = R^T R"])

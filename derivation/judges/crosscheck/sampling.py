@@ -80,6 +80,15 @@ class Sampler:
         is_large = max(point.sizes.values(), default=2) > 1 or len(self._first_sizes) == 1
         return is_large and (style is TYPICAL or not (style.is_thin or any(is_nil(point[key]) for key in drawn.keys)))
 
+    @property
+    def _stuck_at_one(self) -> list[str]:
+        """The sizes that may be larger, and that were 1 at every telling point."""
+        telling = [drawn.point.sizes for drawn in self.agreed if self._tells(drawn)]
+        shapes = (size for variable in variables(self.case.conclusion) for size in variable.shape)
+        named = {str(each) for size in shapes for each in size.free_symbols}
+        free = {each for sizes in self._first_sizes for each in named if sizes.get(each, 1) > 1}
+        return sorted(each for each in free if all(sizes.get(each) == 1 for sizes in telling))
+
     def _meter(self, most: float) -> Meter:
         return Meter(min(most, self.allowance - self.work))
 
@@ -255,6 +264,8 @@ class Sampler:
             return Undecided("it writes a number too fine for the search for a worst case, which is in floats")
         if thorough and self.agreed and self._has_free_size and not telling_sizes(self.case.conclusion)[1]:
             return Undecided("it is a bound that may first fail at sizes too large to try")
+        if thorough and self.is_telling and (stuck := self._stuck_at_one):
+            return Undecided(f"it could be tried only where {stuck[0]} is 1")
         if self.is_telling or (self.agreed and not thorough):
             return Agreement(len(self.agreed), confirmed=thorough)
         if limit := self.obstacles.get(LimitExceeded) or (

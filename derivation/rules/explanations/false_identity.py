@@ -1,9 +1,12 @@
 """The step is meant as an identity and has a counterexample, though no small edit and no usual assumption mends it."""
 
 from derivation import terms as t
+from derivation.meaning.reasons import Gap, Gravity
 from derivation.rules import forms
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
+
+_OF_NOTATION = (Gap.FUNCTION, Gap.NOTATION)
 
 
 def explain(failure: Failure) -> Explanation:
@@ -13,6 +16,7 @@ def explain(failure: Failure) -> Explanation:
         "it is about a density or a law": is_of_a_law and not failure.is_determined,
         "the laws that the notes give determine it": failure.is_determined,
         "it is about numbers alone": not (failure.left | failure.right or t.free_symbols(failure.claim.goal)),
+        "its notation is in doubt": any(each.gap in _OF_NOTATION for each in failure.doubts(Gravity.MODERATE)),
         "it uses no definition": not failure.reading.definitions,
         "the prose says much of a symbol": failure.link.has_discussed_symbols,
         "something that it rests on was left out": failure.outcome.is_partial,

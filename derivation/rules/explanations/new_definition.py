@@ -20,6 +20,11 @@ def explain(failure: Failure) -> Explanation | None:
         "the name was defined in another section": earlier.section != here.section,
         "the name was defined some paragraphs back": failure.is_defined_far_back,
         "the name is that of an estimate or an optimum": head and head.name != head.name.unmarked,
+        "one line of words lists it beside the old definition": failure.definition
+        and earlier.line == here.line
+        and not link.formula.display
+        and link.role is not Role.CONSEQUENCE
+        and link.is_alone,
         "it stands alone": link.is_alone,
         "words lead on from the old definition, and none calls this a consequence": link.is_alone
         and link.role is None
