@@ -8,6 +8,7 @@ from derivation import terms as t
 from derivation.meaning import customs, matrices, operations, scripts, sums
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.context import Draft, Reader, constant
+from derivation.meaning.derivatives import at_point
 from derivation.meaning.ellipsis import has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.functions import FUNCTIONS, function_named
@@ -70,6 +71,12 @@ def applied(reader: Reader, key: str, head: s.Node, tokens: Tokens, factor: Take
     function = FUNCTIONS[key]
     if isinstance(head, s.Script) and head.sup == MINUS_ONE and head.sub is None and (inverse := _INVERSES.get(key)):
         return applied(reader, inverse, s.Word(inverse), tokens, factor)
+    if isinstance(head, s.Script) and key in t.SCALAR_FUNCTIONS and head.sup == s.Label("'") and head.sub is None:
+        fence = fence_of(tokens[0])
+        if fence and len(fence.items) == 1 and reader.is_scalar(point := reader.read(fence.items[0])):
+            return with_scripts(reader, at_point(reader, lambda x: function(reader, [x]), point, 1), tokens[0]), tokens[
+                1:
+            ]
     if isinstance(head, s.Script) and key in _OF_NUMBERS and head.sup in (MINUS_ONE, s.Label("'")):
         raise Unreadable(f"{unparse(head)} is not supported", at=head.span)
     if isinstance(head, s.Script) and head.sub is not None:

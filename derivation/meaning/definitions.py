@@ -33,7 +33,7 @@ def definition_of(reader: Reader, name: Name, indices: Indices) -> Definition | 
                 place=definition.place,
             )
             return None
-        if _is_held_fixed(reader, name) or is_past_example(reader, definition):
+        if _is_a_draw(reader, definition) or _is_held_fixed(reader, name) or is_past_example(reader, definition):
             return None
         if (reader.progress.varies or _is_conditioned_on(reader, name)) and _is_observed(reader, definition):
             reader.remark(f"{name.latex} is read as data, which is held fixed")
@@ -64,6 +64,15 @@ def _candidates(reader: Reader, name: Name, indices: Indices) -> Sequence[Defini
         why = f"only the last {MOST_MEMBERS} members of {name.latex} that were defined are kept"
         reader.doubt(why, Gap.DEFINITION, Gravity.GRAVE, symbol=name.latex)
     return sorted(found, key=lambda each: each.general)
+
+
+def _is_a_draw(reader: Reader, definition: Definition) -> bool:
+    """Whether it gives numbers to a variable with a law, in a step that averages over that law."""
+    scope = reader.scope
+    if not reader.progress.averages or scope.survey.names(definition.body) or definition.place.by_directive:
+        return False
+    laws = (each for each in scope.assumptions if getattr(each.content, "sign", "") == "sim")
+    return any(definition.name in scope.survey.names(each.nodes[0]) for each in laws)
 
 
 def _is_held_fixed(reader: Reader, name: Name) -> bool:

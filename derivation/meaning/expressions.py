@@ -24,12 +24,14 @@ from derivation.meaning.names import (
     ZERO,
     Mention,
     Name,
+    angled,
     items_of,
     letter_of,
     letters_in,
     subscripts,
     without_superscript,
 )
+from derivation.meaning.probability.worked_moments import bracketed_moment
 from derivation.meaning.reasons import Gap, Gravity, Loss
 from derivation.meaning.sizes import Dimension, Unknown
 from derivation.syntax.latex import syntax as s
@@ -244,10 +246,9 @@ def _fence(reader: Reader, node: s.Fence) -> Draft:
         return scripts.barred(reader, _only(reader, node))
     if node.open == "binom" and not any(letter_of(item) or isinstance(item, s.Number) for item in node.items[1:]):
         return matrices.down(reader, node.items)  # a small column
-    if node.open == "<" and len(node.items) == 1:
-        reader.average_under(())
+    if angled(node):
         reader.remark("angle brackets round one thing are read as its expectation")
-        return operations.mapped(t.Expectation, _only(reader, node))
+        return reader.read(bracketed_moment(reader.scope, node))
     if node.open == "<" and len(node.items) == 2:
         left, right = (reader.read(item) for item in node.items)
         if reader.is_matrix(left) != reader.is_matrix(right) and len(reader.progress.declarations) < 2:

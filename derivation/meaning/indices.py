@@ -86,9 +86,16 @@ def _letter(reader: Reader, letter: str, is_size: bool) -> Index:
             reader.progress.definitions[definition] = None
             return integer(reader, definition.body)
     counts = letter in survey.indices or letter in customs.INDEX
+    if is_size and is_random_count(reader, Name(letter)):
+        raise Unreadable(f"the number {letter} of terms is random, which is not supported")
     if (letter in survey.sizes and (is_size or not counts)) or (is_size and not counts):
         return symbol_for(letter)
     return free_range(reader, letter).symbol
+
+
+def is_random_count(reader: Reader, name: Name) -> bool:
+    """Whether it is the N of a sum to N, in a step with an expectation and notes that take its mean."""
+    return reader.progress.averages and name.is_capital and "averaged" in reader.scope.survey.uses[name]
 
 
 def is_past_example(reader: Reader, definition: Definition) -> bool:

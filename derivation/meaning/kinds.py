@@ -7,7 +7,7 @@ from sympy import Symbol
 from derivation.meaning import customs
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Question
 from derivation.meaning.context import Draft, Reader
-from derivation.meaning.indices import integer
+from derivation.meaning.indices import integer, is_random_count
 from derivation.meaning.names import SLOT, Name, letter_of, letters_in
 from derivation.meaning.reasons import Loss
 from derivation.meaning.scope import Declaration
@@ -114,7 +114,12 @@ def _dimensions(reader: Reader, declaration: Declaration, indices: tuple[Index, 
 
 def _is_size(reader: Reader, name: Name) -> bool:
     is_letter = not (name.font or name.accents or name.sub or name.arity)
-    return is_letter and name.letter + name.sup in reader.scope.survey.sizes
+    is_period = name.letter in reader.scope.survey.periods and "in a wave" in reader.progress.uses.get(name, ())
+    return (
+        is_letter
+        and not is_random_count(reader, name)
+        and (is_period or name.letter + name.sup in reader.scope.survey.sizes)
+    )
 
 
 def _costs(reader: Reader, name: Name) -> tuple[dict[str, int], dict[str, int]]:

@@ -64,7 +64,10 @@ def head_of(node: s.Node, scope: Scope) -> Head | None:
 
 
 def _may_hold_arguments(name: Name, fence: s.Fence) -> bool:
-    return fence.open == "(" or (fence.open in ("[", "{") and name.letter in ONE_LAW - {"p"})
+    is_signal = (
+        fence.open == "[" and name.letter.islower() and letter_of(fence.items[0]) in ("n", "k") and not fence.separators
+    )
+    return fence.open == "(" or is_signal or (fence.open in ("[", "{") and name.letter in ONE_LAW - {"p"})
 
 
 def _is_array(name: Name, scope: Scope) -> bool:
@@ -106,8 +109,10 @@ def _is_known(function: Name, arguments: s.Fence) -> bool:
         return function_named(function.letter) not in (None, "softmax", "sigmoid", "relu", "softplus")
     is_average = function.letter in ("E", "V") and function.font == "blackboard"
     is_spectral = (
-        function.letter in customs.SPECTRUM
-        and bool(function.arity or function.sub)
+        (
+            (function.letter in customs.SPECTRUM and bool(function.arity or function.sub))
+            or function.letter in ("kappa", "rho")
+        )
         and len(arguments.items) == 1
         and unparse(arguments.items[0]).isupper()
     )

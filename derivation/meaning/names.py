@@ -147,6 +147,11 @@ def bare(node: s.Node) -> s.Node:
     return node
 
 
+def angled(node: s.Node) -> s.Node | None:
+    """The one thing between angle brackets, which stand for its mean."""
+    return node.items[0] if isinstance(node, s.Fence) and node.open == "<" and len(node.items) == 1 else None
+
+
 def unsigned(node: s.Node) -> s.Node:
     return node.terms[0] if isinstance(node, s.Sum) and len(node.terms) == 1 else node
 

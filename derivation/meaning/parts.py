@@ -57,12 +57,26 @@ def as_part(reader: Reader, name: Name, indices: Indices) -> _Options:
                 )
     if not options:
         return {}
+    if _is_part_of_an_argument(reader, name):
+        return options
     cheapest = min(cost for cost, _ in options.values())
     is_declared_part = any(reader.scope.is_bound(whole) for whole in _present(reader, name.whole)) and is_entry
     own = NATURAL if cheapest > NATURAL else PLAUSIBLE
     if is_declared_part and name not in reader.scope.declarations and not is_array:
         own = UNLIKELY
     return {**options, _OWN: (own, None)}
+
+
+def _is_part_of_an_argument(reader: Reader, name: Name) -> bool:
+    """Whether it is the x_1 in the formula of an f(x) that has no other x, and so must change with the argument."""
+    survey, wholes = reader.scope.survey, {name.whole.plain, name.whole.plain.twin}
+    return any(
+        not wholes.isdisjoint(reader.arguments)
+        and any(wholes & survey.names(parameter) for parameter in each.parameters or ())
+        and wholes.isdisjoint(survey.names(each.body))
+        and name in survey.names(each.body)
+        for each in reader.expanding
+    )
 
 
 def _parts_of(reader: Reader, whole: Name, name: Name, indices: Indices, entry_cost: int) -> _Options:

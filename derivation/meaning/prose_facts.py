@@ -9,7 +9,17 @@ from derivation.meaning import customs, learning, retractions, traits
 from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.learning import is_density
-from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, UNIT, ZERO, bare, items_of, without_superscript
+from derivation.meaning.names import (
+    MINUS_ONE,
+    TRANSPOSE,
+    TWO,
+    UNIT,
+    ZERO,
+    bare,
+    is_numeral,
+    items_of,
+    without_superscript,
+)
 from derivation.meaning.probability.laws import has_scalar_spread, is_of_a_number, law_in, said_law
 from derivation.meaning.probability.worked_moments import moment_name
 from derivation.meaning.qualities import CAVEATS, MOMENTS, OF_SQUARE, PROBABILISTIC, PROPOSITIONAL
@@ -73,8 +83,18 @@ def subject_of(statements: tuple[s.Statement, ...]) -> s.Node | None:
         members = tuple(side for side in sides if not isinstance(side, s.Number))  # λ_1 >= ... >= λ_n >= 0
         return s.Sequence(members, (",",) * (len(members) - 1))
     if len(statements) > 1 and not any(statement.signs for statement in statements):
-        return s.Sequence(tuple(each.sides[0] for each in statements), (",",) * (len(statements) - 1))
-    return statements[0].sides[0]
+        return _endless(s.Sequence(tuple(each.sides[0] for each in statements), (",",) * (len(statements) - 1)))
+    return _endless(statements[0].sides[0])
+
+
+def _endless(listed: s.Node) -> s.Node:
+    """The list X_1, X_2, ... that has no last member, as far as any n."""
+    match listed:
+        case s.Sequence((s.Script(base, s.Number(), None), s.Script(same, s.Number(), None), *_, s.Dots())) if (
+            base == same
+        ):
+            return s.Sequence((listed.items[0], s.Dots(), s.Script(base, s.Symbol("n"))), (",", ","), span=listed.span)
+    return listed
 
 
 def listen(scope: Scope, position: int, cues: Cues, subject: Subject, *, is_declaration: bool) -> Scope:
@@ -112,11 +132,17 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
     if quality is Quality.TABLE:
         return traits.said(scope, node, Quality.RECTANGULAR, is_certain=False)
     if quality is Quality.DISTRIBUTED:
-        scope = said_law(scope, node, attribute.law, [subject(at) for at in attribute.among])
+        is_key = not attribute.law or attribute.law.isalpha()
+        values = [subject(at) for at in attribute.among] if is_key else [parse_expression(attribute.law)]
+        scope = said_law(scope, node, attribute.law if is_key else "", values)
         is_number = attribute.law not in ("", "normal") or _is_of_numbers(scope, node)
         return learning.expect(scope, node, "scalar") if is_number else scope
     if law_in(node) or (quality is Quality.COVARIANCE and moment_name(node)):
         return scope  # "the Gaussian N(m, S)" and "the covariance Cov(x, y)" only name what is written
+    if quality is Quality.STACKED:
+        return _stacked(scope, of, [subject(at) for at in attribute.among]) if of else scope
+    if quality is Quality.LISTED:
+        return _listed_law(scope, node, [subject(at) for at in attribute.among], attribute.size)
     if quality is Quality.DEFINED:
         return _defined_in_words(scope, node, of)
     if quality is Quality.RANDOM:
@@ -127,8 +153,8 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
         return scope  # it is said of a product, and not of its first factor
     if quality is Quality.EXCLUSIVE:
         return scope if attribute.hedged else _exclusive(scope, [subject(at) for at in attribute.among])
-    if quality is Quality.DENSITY and isinstance(of, s.Fence):
-        scope = _supported(scope, node, of)
+    if quality is Quality.DENSITY and (support := parse_expression(attribute.law) if attribute.law else of):
+        scope = _supported(scope, node, support)
     if quality in _GUIDING:
         head = scope.survey.mention(items_of(node)[0])
         return scope.marking([head.name] if head else names, quality)
@@ -142,13 +168,15 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
     return scope.obscuring(names) if quality in _UNMODELLED else scope
 
 
-def _supported(scope: Scope, density: s.Node, interval: s.Fence) -> Scope:
-    """After "the density f(x) = ... on [0, 1]"."""
+def _supported(scope: Scope, density: s.Node, support: s.Node) -> Scope:
+    """After "the density f(x) = ... on [0, 1]", or on the square of an interval."""
+    interval = support.base if isinstance(support, s.Script) and support.sup == TWO else support
     head, fence = learning.head_of(density, scope), items_of(density)[-1]
     said = learning.definition_for(head, scope) if head else None
-    if not (said and isinstance(fence, s.Fence) and len(fence.items) == 1):
+    if not (said and isinstance(fence, s.Fence) and isinstance(interval, s.Fence) and set(fence.separators) <= {","}):
         return scope
-    return scope.defining(replace(said, ranges=(*said.ranges, s.Relation((fence.items[0], interval), ("in",)))))
+    ranges = (s.Relation((each, interval), ("in",)) for each in fence.items)
+    return scope.defining(replace(said, ranges=(*said.ranges, *ranges)))
 
 
 def _exclusive(scope: Scope, subjects: Sequence[s.Node | None]) -> Scope:
@@ -159,6 +187,33 @@ def _exclusive(scope: Scope, subjects: Sequence[s.Node | None]) -> Scope:
         if head := learning.head_of(both, scope):
             scope = learning.define(scope, head, Statement(both, "=", ZERO), f"{unparse(both)} = 0")
     return scope
+
+
+def _stacked(scope: Scope, matrix: s.Node, written: Sequence[s.Node | None]) -> Scope:
+    """After "A has the columns u and v", where those are defined and A is not."""
+    columns = tuple(x for each in written if each for x in (each.items if isinstance(each, s.Sequence) else (each,)))
+    head, heads = learning.head_of(matrix, scope), [learning.head_of(each, scope) for each in columns]
+    if not (head and columns[1:] and all(each and learning.definition_for(each, scope) for each in heads)):
+        return scope
+    if learning.definition_for(head, scope):
+        return scope
+    statement = Statement(matrix, "=", s.Matrix((columns,)))
+    defined = learning.define(scope, head, statement, f"{unparse(matrix)} = {unparse(statement.rhs)}")
+    return defined.unmarking((each.name for each in heads if each), Quality.OBSCURE)
+
+
+def _listed_law(scope: Scope, variable: s.Node, written: Sequence[s.Node | None], implied: Sequence[str]) -> Scope:
+    """After "X takes the values 0 and 1 with probabilities a and b": the values, and then their probabilities."""
+    listed = [x for each in written if each for x in (each.items if isinstance(each, s.Sequence) else (each,))]
+    listed += map(parse_expression, implied)
+    values, chances = listed[: len(listed) // 2], listed[len(listed) // 2 :]
+    if len(values) != len(chances) or not all(map(is_numeral, values)) or not scope.survey.mention(variable):
+        return scope
+    for value, chance in zip(values, chances, strict=True):
+        event = s.Juxtaposition((s.Symbol("P"), s.Fence("(", ")", (s.Relation((variable, value), ("=",)),))))
+        if head := learning.head_of(event, scope):
+            scope = learning.define(scope, head, Statement(event, "=", chance), f"{unparse(event)} = {unparse(chance)}")
+    return learning.expect(scope, variable, "scalar")
 
 
 def _is_of_numbers(scope: Scope, subject: s.Node) -> bool:
@@ -284,7 +339,7 @@ def _as_spread(scope: Scope, spread: s.Node) -> Scope:
         base = without_superscript(factor) if isinstance(factor, s.Script) and named.powers else factor
         if factor in matrices and named.powers in ((), (MINUS_ONE,)):
             scope = _saying(scope, base, Quality.COVARIANCE)
-        elif named.name.letter in customs.DEVIATION and named.powers == (TWO,):
+        elif named.powers == (TWO,) and (named.name.letter in customs.DEVIATION or factor == spread):
             scope = _saying(scope, base, Quality.POSITIVE)
     return scope
 

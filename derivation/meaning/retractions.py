@@ -71,7 +71,7 @@ def introduced(scope: Scope, subject: s.Node, cues: Cues, *, is_declaration: boo
         return is_general or (_is_old(each, scope) if has_noun else each.place.section < scope.place.section)
 
     for name in (named.name for named in learning.subjects_of(subject, scope) if has_noun):
-        scope = _without_old_traits(scope, name)
+        scope = _without_old_values(_without_old_traits(scope, name), name)
         definition = scope.definitions.get(name, ())[:1]
         if any(scope.is_stale(each.place) and not scope.survey.names(each.body) for each in definition):
             scope = scope.undefining(name)  # the numbers of an earlier example
@@ -88,6 +88,12 @@ def _conditions_on(scope: Scope, subject: s.Node) -> list[Assumption]:
         and not (each.place.by_directive or each.shapes_only or names.isdisjoint(scope.names_in(each)))
         and each.place.passage < scope.place.passage
     ]
+
+
+def _without_old_values(scope: Scope, name: Name) -> Scope:
+    old = (each for each in scope.values if each.head and each.place.paragraph < scope.place.paragraph)
+    ended = [each for each in old if each.head and name in scope.survey.names(each.head)]
+    return replace(scope, values=tuple(each for each in scope.values if each not in ended))
 
 
 def _without_old_traits(scope: Scope, name: Name) -> Scope:
@@ -133,6 +139,12 @@ def _after_ending(scope: Scope, ending: Ending) -> Scope:
         Reach.SUPPOSED: [each for each in said if each.place.is_supposed or (each.place.is_example and each in stated)],
         Reach.LAST_SECTION: [each for each in said if each.place.section == scope.place.section - 1],
     }[ending.reach]
+    if (
+        ending.reach is Reach.LATEST
+        and not ending.surely
+        and any(getattr(x.content, "sign", "") == "sim" for x in ended)
+    ):
+        return scope  # "this is not so" seldom takes back the law of a variable
     if ending.reach in (Reach.LATEST, Reach.SUPPOSED):
         scope = reduce(Scope.undefining, _special_values(scope, ending.reach), scope)
     return _without(scope, ended, surely=ending.surely)

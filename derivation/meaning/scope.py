@@ -184,6 +184,7 @@ class Scope:
     settled: Answers = field(default_factory=dict)
     conventions: frozenset[Convention] = frozenset()
     traits: Mapping[Name, Mapping[Quality, Trait]] = field(default_factory=dict)
+    values: tuple[Definition, ...] = ()  # the numbers that chains have ended in, which only a second look puts in
     is_nearby: bool = False  # old definitions have more likely lapsed than not
     varying: tuple[frozenset[Name], Place] | None = None  # what prose has said that an expression is a function of
 

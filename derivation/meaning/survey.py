@@ -8,12 +8,14 @@ from typing import Any, Protocol
 
 from derivation.meaning import customs
 from derivation.meaning.names import (
+    MINUS_ONE,
     TRANSPOSE,
     TWO,
     UNIT,
     ZERO,
     Mention,
     Name,
+    angled,
     as_relation,
     items_of,
     letter_of,
@@ -22,7 +24,7 @@ from derivation.meaning.names import (
     subscripts,
 )
 from derivation.meaning.probability.spellings import counts, trials
-from derivation.meaning.uses import Uses, links_in, uses_in
+from derivation.meaning.uses import WAVES, Uses, links_in, uses_in
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
@@ -53,6 +55,7 @@ class Survey:
     limits: dict[str, tuple[s.Node, s.Node]] = field(default_factory=dict)  # the first range of each index letter
     numbered_above: set[str] = field(default_factory=set)
     with_minus: set[str] = field(default_factory=set)
+    periods: set[str] = field(default_factory=set)  # the n of (-1)^n, or of sin(n x) with a coefficient a_n
     squared: set[str] = field(default_factory=set)
     primes_transpose: bool = False
     bars_are_doubled: bool = False  # as in p(x \| y), where Markdown's escape of a bar was left in
@@ -120,6 +123,7 @@ class Survey:
             ):
                 parts = (*parts, label)
             own = () if found is None or node == TRANSPOSE else (found.name,)
+            own = (Name("E", "blackboard"),) if angled(node) else own
             names = self._names[node] = self._union(own, *map(self.names, parts))
         return names
 
@@ -199,6 +203,7 @@ def survey(*sections: Iterable[s.Statement]) -> Survey:
     found.sizes |= _counted_bounds(distinct) - found.indices
     found.indices |= (unrolled := _unrolled_letters(distinct))
     found.sizes -= customs.INDEX.set | unrolled
+    found.periods = {letter for node in distinct for letter in _periods(node)} & (customs.EXPONENT.set - {"p"})
     found.squared = _always_squared(nodes)
     found.primes_transpose = _primes_transpose(nodes)
     found.bars_are_doubled = any(isinstance(node, s.Fence) and node.separators == ("||",) for node in distinct)
@@ -385,6 +390,16 @@ def _counting_letters(node: s.Node) -> set[str]:
         case s.Juxtaposition((s.Fraction(numerator, s.Number()), s.Word("log" | "ln"), *_)):
             return set(_size_letters(numerator)) & customs.SIZE.set
     return set()
+
+
+def _periods(node: s.Node) -> list[str]:
+    """The letters that must be whole for a power of -1 to exist, or that number the coefficients of a wave."""
+    match node:
+        case s.Script(s.Fence("(", ")", (base,)), None, s.Node() as power) if base == MINUS_ONE:
+            return _size_letters(power)
+        case s.Relation((s.Script(_, s.Symbol(letter), None), body, *_)) if not WAVES.isdisjoint(s.walk(body)):
+            return [letter]
+    return []
 
 
 def _trials(node: s.Node) -> list[str]:

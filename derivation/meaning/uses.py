@@ -8,6 +8,7 @@ from derivation.meaning.names import (
     MINUS_ONE,
     TRANSPOSE,
     UNIT,
+    ZERO,
     Mention,
     Name,
     bare,
@@ -18,6 +19,7 @@ from derivation.syntax.latex import syntax as s
 _E, _NABLA = s.Symbol("e"), s.Operator("nabla")
 _LOGS_OF_E, _PI_E = ((s.Word("ln"), _E), (s.Word("log"), _E)), (s.Symbol("pi"), _E)
 _OF_ANALYSIS = frozenset((s.Word("lim"), s.Operator("int"), s.Symbol("infty")))  # beside which e is Euler's number
+WAVES = frozenset(map(s.Word, ("sin", "cos")))
 _OF_MATRICES = frozenset(("tr", "trace", "det", "rank", "vec"))
 _OF_SQUARES = _OF_MATRICES - {"vec"}
 Uses = dict[Name, set[str]]
@@ -46,6 +48,8 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
     is_analytic = isinstance(node, s.Relation) and ("approx" in node.signs or not _OF_ANALYSIS.isdisjoint(s.walk(node)))
     if (is_analytic and _E in s.walk(node)) or items_of(node)[-2:] in _LOGS_OF_E:
         note(_E, "exponential")
+    if isinstance(node, s.Relation) and set(node.signs) <= {"=", "approx"} and _is_a_number(node.sides[-1]):
+        note(node.sides[0], "scalar")
     if _PI_E in itertools.pairwise(items_of(node)):  # as in the entropy of a Gaussian
         note(_E, "exponential")
     match node:
@@ -78,6 +82,8 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
         case s.Sum(terms, signs) if "-" in signs and any(isinstance(term, s.Juxtaposition) for term in terms):
             for term in terms:
                 note(term, "compared")
+        case s.Fence("<", _, (item,)):
+            note(item, "averaged")
         case s.Fence("||" | "<", _, items):
             for item in items:
                 note(item, "measured")
@@ -149,6 +155,14 @@ def _is_a_quantity(value: s.Node) -> bool:
     return s.Operator("int") in nodes or not (value in (UNIT, s.Empty()) or any(map(_may_show_an_array, nodes)))
 
 
+def _is_a_number(value: s.Node) -> bool:
+    """Whether it is made of numbers, and is not the 0 or the 1 that may stand for a matrix."""
+    nodes = s.walk(value)
+    has_letters = any(getattr(each, "letter", "e") not in ("e", "pi") or getattr(each, "font", "") for each in nodes)
+    has_gap = any(isinstance(each, s.Dots | s.Broken | s.Empty | s.Word) for each in nodes)
+    return not (has_letters or has_gap or value in (ZERO, UNIT) or any(map(_may_show_an_array, nodes)))
+
+
 def _may_show_an_array(node: s.Node) -> bool:
     if isinstance(node, s.Symbol):
         return bool(node.font or node.accents or node.letter[0].isupper())
@@ -170,6 +184,8 @@ def _placings(node: s.Node, mention_in: MentionIn) -> Iterator[tuple[s.Node, str
                 if getattr(item, "letter", getattr(item, "text", "")) in ("P", "Pr") and items[at + 1 :]:
                     events = (each for each in s.children(items[at + 1]) if isinstance(each, s.Relation))
                     yield from ((side, "compared with") for each in events for side in each.sides)
+                if getattr(item, "base", item) in WAVES:
+                    yield from ((each, "in a wave") for later in items[at + 1 :] for each in s.walk(later))
                 if _is_average(item) and isinstance(fence := items[at + 1 : at + 2] and items[at + 1], s.Fence):
                     yield from ((each, "averaged") for each in fence.items if "|" not in fence.separators)
                     yield from ((each, "variate") for inside in fence.items for each in _variates(inside, mention_in))
@@ -178,6 +194,8 @@ def _placings(node: s.Node, mention_in: MentionIn) -> Iterator[tuple[s.Node, str
                     yield from ((each, "square-valued") for each in operand if _is_capital(mention_in(each)))
         case s.Sum() | s.Infix() | s.Fraction() | s.Fence() | s.Root():
             yield from ((child, use) for child in s.children(node) for use in ("factor", "last"))
+        case s.Script(s.Fence("(", ")", (base,)), None, s.Node() as power) if base == MINUS_ONE:
+            yield from ((each, "in a wave") for each in s.walk(power))
         case s.Script(base, _, sup) if sup == MINUS_ONE:
             yield from ((each, "inverted") for each in (node, *items_of(bare(base))))
 

@@ -6,7 +6,7 @@ Each has the form of a new name. Where the law is known, the link that gives it 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from derivation.meaning.names import TWO, Name, items_of, subscripts
+from derivation.meaning.names import TWO, Name, is_numeral, items_of, rebuilt, subscripts
 from derivation.meaning.probability.known_laws import has_laws
 from derivation.meaning.scope import Scope
 from derivation.rules import probability, stipulations
@@ -35,7 +35,7 @@ def _moment(word: str, operands: Sequence[s.Node]) -> s.Node | None:
             return _variance(x)
         case "sd" | "std" | "sigma", [x]:
             return s.Root(_variance(x))
-        case "sigma", [x, y]:
+        case "sigma" | "C", [x, y]:
             return _call(s.Word("Cov"), x, y)
         case "corr" | "cor" | "rho", [x, y]:
             return s.Fraction(_call(s.Word("Cov"), x, y), s.Root(s.Juxtaposition((_variance(x), _variance(y)))))
@@ -56,9 +56,21 @@ def _written_out(side: s.Node, scope: Scope) -> tuple[s.Node | None, Sequence[s.
             return _moment(word.lower() if word != "D" else word, operands) if is_free else None, operands
         case (s.Script(s.Symbol(letter, "", ()), s.Node() as sub, power),) if power in (None, TWO):
             operands = subscripts(sub)
-            are_capitals = all(isinstance(each, s.Symbol) and each.letter.isupper() for each in operands)
+            are_capitals = all(
+                x.letter.isupper() for x in s.walk(sub) if isinstance(x, s.Symbol) and x.letter not in "abc"
+            )
+            are_capitals &= not any(map(is_numeral, operands))
             return _moment(letter + "^2" * bool(power), operands) if are_capitals and letter != "D" else None, operands
     return None, ()
+
+
+def _spelt_out(node: s.Node, scope: Scope) -> s.Node:
+    """With each short name that has no definition replaced by what it stands for."""
+    written, variables = _written_out(node, scope) if isinstance(node, s.Script) else (None, ())
+    is_free = scope.survey.names(node).isdisjoint(scope.definitions)
+    if written and is_free and all(has_laws(scope, [each]) for each in variables):
+        return s.Fence("(", ")", (written,), span=node.span)
+    return rebuilt(node, lambda child: _spelt_out(child, scope))
 
 
 def as_characteristic(link: Link, scope: Scope, options: Options) -> Decision | None:
@@ -67,7 +79,7 @@ def as_characteristic(link: Link, scope: Scope, options: Options) -> Decision | 
     if written is None or link.statement.sign != "=" or not all(has_laws(scope, [each]) for each in variables):
         return None
     side = replace(written, span=link.statement.lhs.span)
-    own = link.with_left(side)
+    own = link.with_left(side).with_right(_spelt_out(link.statement.rhs, scope))
     decision = probability.judged_as_law(own, scope, options)
     if decision and decision.step.verdict.is_pass:
         return replace(decision, scope=stipulations.stipulate(link, scope).scope)

@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 
+from derivation import terms as t
 from derivation.judges import judge
 from derivation.meaning import learning
+from derivation.meaning.faults import Mismatch
 from derivation.meaning.optima import split_optimum
 from derivation.meaning.reasons import Gravity
 from derivation.meaning.scope import Assumption, Scope, Statement
 from derivation.results import Caution, Verdict
-from derivation.rules import forms, hints, steps, stipulations
+from derivation.rules import forms, hints, steps, stipulations, weights
 from derivation.rules.catalogue import Rule
 from derivation.rules.decisions import Decision, accused, given, undecided
 from derivation.rules.explanations import condition, not_understood
@@ -17,9 +19,12 @@ from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.ruling import Level, Ruling, rule_on
+from derivation.rules.sides import sides_of
 from derivation.syntax.prose.cues import Role
 
 _STIPULATING = (Rule.CONDITION, Rule.NEW_DEFINITION)
+_WEAK_EXCUSES = (*_STIPULATING, Rule.NOT_UNDERSTOOD)
+_CALCULATIONS = (t.Derivative, t.Expectation, t.Covariance, t.Integral, t.Series, t.Sum, t.Limit)
 
 
 def upheld(link: Link, scope: Scope, outcome: Outcome, options: Options) -> Decision:
@@ -71,18 +76,71 @@ def concluded(failure: Failure, ruling: Ruling, options: Options) -> Decision:
     return decision
 
 
-def warned_if_mended(failure: Failure, scope: Scope) -> Decision | None:
+def warned_if_mended(failure: Failure, scope: Scope, *, budget: int = hints.ONE_SLIP) -> Decision | None:
     """A warning, for what is no claim on its face, but is one small edit of its right side from being a true one."""
     if failure.outcome.result is not Result.FAILED or failure.doubts(Gravity.GRAVE) or failure.unrelated:
         return None
-    if not failure.right:  # some edit makes any number right
+    if not (failure.right or t.free_symbols(sides_of(failure.claim)[1])):  # some edit makes any number right
         return None
-    repair = failure.repair(budget=hints.ONE_SLIP)
+    repair = failure.repair(budget=budget)
     if not (repair and not repair.edits_left and forms.keeps_its_parts(failure.claim, repair.claim)):
         return None
     warning = _warning(failure, Explanation(Rule.SLIP, repair=repair))
     decision = undecided(failure.link, scope, failure.outcome, warning.message)
     return replace(decision, warning=warning) if _is_confirmed(failure) else None
+
+
+def with_mended_shapes(failure: Failure, decision: Decision) -> Decision:
+    """A warning, where the natural reading has a clash of shapes, no other passes, and a small edit mends it."""
+    link, outcome = failure.link, failure.outcome
+    is_strained = outcome.readings and outcome.reading and outcome.reading.strains
+    fault = (
+        outcome.readings.faults[0] if is_strained and outcome.readings and outcome.readings.faults else outcome.fault
+    )
+    if not (isinstance(fault, Mismatch) and link.formula.display and link.statement.sign == "=") or link.is_stipulated:
+        return decision
+    if (
+        decision.is_remark
+        or decision.step.verdict.is_pass
+        or link.is_questioned
+        or link.is_in_long_notes
+        or failure.head
+    ):
+        return decision
+    clash = replace(failure, outcome=Outcome(Result.ILL_SHAPED, str(fault), fault=fault))
+    repair = clash.repair(budget=hints.ONE_SLIP)
+    if repair is None or repair.edits_left:
+        return decision
+    warning = _warning(clash, Explanation(Rule.SHAPE_CLASH, repair=repair))
+    return replace(undecided(link, failure.scope, outcome, warning.message), warning=warning)
+
+
+def with_mended_formula(failure: Failure, decision: Decision) -> Decision:
+    """A warning, for a step of a short page that was set aside, and that a small edit makes true.
+
+    There the setting is in view, so little that was not read can explain the step.
+    """
+    link, ruling = failure.link, decision.ruling
+    if decision.is_remark or ruling is None or ruling.excuse.rule not in _WEAK_EXCUSES:
+        return decision
+    if link.is_in_long_notes or link.is_questioned or link.statement.sign != "=" or link.cues.hedged:
+        return decision
+    if (
+        (link.is_stipulated and link.is_first)
+        or failure.reading.strains
+        or stipulations.can_define(link, failure.scope)
+    ):
+        return decision
+    laws = (each for each in failure.scope.assumptions if any(each.text == fact.text for fact in failure.claim.facts))
+    if weights.of_assertion(ruling.assertion) + weights.MENDED_ON_A_PAGE < weights.WARNING or not all(
+        failure.scope.is_in_view(x.place) for x in laws
+    ):
+        return decision
+    is_worked = forms.works_out(failure.claim, *_CALCULATIONS) or bool(failure.reading.definitions) or not link.is_first
+    if not (is_worked or any(failure.length.values())):
+        return decision
+    after = stipulations.provisional(failure.scope, decision.scope)
+    return warned_if_mended(failure, after, budget=hints.A_FEW_SLIPS) or decision
 
 
 def _set_aside(failure: Failure, excuse: Explanation, options: Options) -> Decision:

@@ -173,7 +173,8 @@ class Failure:
             and random_names(self.claim) & self.left <= random - {x.name for x in outside_averages(self.claim.goal)}
         )
         is_given = is_named or self.reading.answers.get(Question("densities")) == "as defined"
-        if not is_given or self.link.statement.sign not in _EQUAL or self.link.is_stipulated or self.definition:
+        is_comparable = self.link.statement.sign in _EQUAL or not (self.left | self.right)
+        if not (is_given and is_comparable) or self.link.is_stipulated or self.definition:
             return False
         said = (each for each in self.scope.assumptions if any(each.text == fact.text for fact in self.claim.facts))
         places = [each.place for each in self.reading.definitions] + [each.place for each in said]

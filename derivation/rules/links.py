@@ -39,6 +39,7 @@ class Link:
     has_discussed_symbols: bool = False  # one of them stands in many formulas among the words
     has_undecided_symbols: bool = False  # one of them stands in a recent step that is unread or was set aside
     follows_many_undecided: bool = False  # several earlier steps of the notes are unread
+    has_unit: bool = False  # one stood after a number, and was taken off
     is_in_long_notes: bool = False  # they are a chapter, and no passage or page that states its whole setting
 
     @property
@@ -89,6 +90,9 @@ class Link:
     def with_left(self, side: s.Node) -> "Link":
         """The link with its left side spelt out as this. A report still shows what the author wrote."""
         return replace(self, statement=replace(self.statement, lhs=side), left=replace(self.left, node=side))
+
+    def with_right(self, side: s.Node) -> "Link":
+        return replace(self, statement=replace(self.statement, rhs=side), right=replace(self.right, node=side))
 
     def step(self, verdict: Verdict, reason: str) -> Step:
         return step_between(self.left, spelling(self.sign.name), self.sign.span, self.right, verdict, reason)

@@ -41,6 +41,9 @@ From the fourth unread step on, no symbol counts as new, and a finding needs a m
 is a short slip, or a typo whose repair leans on the notes. So does such a repair anywhere, if it needs an old
 definition.
 
+In shorter notes, a step that would be set aside earns a warning if one small edit of its right side mends it and keeps
+its parts, unless words suppose it. So does a display whose most natural reading has a clash of shapes.
+
 The judges confirm the failure behind each remark, and pass each edit that is offered. What is remarked on is not
 assumed afterwards. In `prove`, and after the directive `claim`, nothing is weighed: any failure is a finding.
 

@@ -1,9 +1,11 @@
 """The statements in the formulas and directives of a document."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
+from derivation.meaning.names import ZERO, as_relation
 from derivation.rules.memory import Memory
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import (
@@ -13,12 +15,18 @@ from derivation.syntax.notes.document import (
     Heading,
     Prose,
 )
+from derivation.syntax.prose.sentences import FORMULA
+
+_IF = "(?:if|for|when)"
+_CASES = re.compile(rf" {_IF} ◆ [,;]? ?(?:(?:and )?(?:else|otherwise) ◆|(?:and )?◆ (?:otherwise|else|{_IF} ◆))")
+_LONGEST_CASES = 8  # blocks
 
 
 def statements_of(blocks: Sequence[Block], memory: Memory) -> dict[int, tuple[s.Statement, ...]]:
     """By the position of their block."""
     parsed = {at: found for at, block in enumerate(blocks) if (found := _parsed(block, memory)) is not None}
     _carry_signs(blocks, parsed)
+    _join_cases(blocks, parsed)
     return parsed
 
 
@@ -45,6 +53,24 @@ def _carry_signs(blocks: Sequence[Block], parsed: dict[int, tuple[s.Statement, .
             if not first.continues:
                 opening = {"sides": (s.Empty(), *first.sides), "latex": ("", *first.latex)}
                 parsed[after] = (replace(first, signs=(last.signs[-1], *first.signs), **opening), *others)  # type: ignore[arg-type]
+
+
+def _join_cases(blocks: Sequence[Block], parsed: dict[int, tuple[s.Statement, ...]]) -> None:
+    """ "`f(x) = a` if `x > 0`, else `b`" is one formula with two cases, and so is "..., and `b` for `x < 0`"."""
+    for at in [at for at, own in parsed.items() if len(own) == 1 and [each.name for each in own[0].signs] == ["="]]:
+        near = takewhile(lambda block: isinstance(block, Prose | Formula), blocks[at + 1 : at + _LONGEST_CASES])
+        words = "".join(
+            FORMULA if isinstance(each, Formula) else f" {getattr(each, 'text', '').strip()} " for each in near
+        )
+        if not (found := _CASES.match(words)) or not parsed[at]:
+            continue
+        places = [each for each in range(at + 1, at + _LONGEST_CASES) if each in parsed][: found[0].count(FORMULA)]
+        condition, value, *others = (parsed[each][0] if len(parsed[each]) == 1 else None for each in places)
+        if condition and value and condition.signs and not value.signs and all(x and x.signs for x in others):
+            (name, first), last = parsed[at][0].sides, as_relation(others[0]) if others and others[0] else s.Empty()
+            cases = s.Cases((first, value.sides[0]), (as_relation(condition), last), span=first.span)
+            if value.sides[0] != ZERO or last == s.Empty():
+                parsed.update(dict.fromkeys(places, ()) | {at: (replace(parsed[at][0], sides=(name, cases)),)})
 
 
 def _stands_apart(statement: s.Statement, between: Sequence[Block]) -> bool:

@@ -17,7 +17,7 @@ from derivation.meaning.scope import Assumption, Scope, Statement
 from derivation.rules import probability, repairing, solutions, stationarity, steps, stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.characteristics import as_characteristic
-from derivation.rules.conclusions import stipulated, upheld, weighed
+from derivation.rules.conclusions import stipulated, upheld, weighed, with_mended_formula, with_mended_shapes
 from derivation.rules.decisions import Decision, accused, given, undecided
 from derivation.rules.explanations import condition
 from derivation.rules.failure import Failure
@@ -30,6 +30,9 @@ from derivation.rules.quoted_densities import as_quoted_density
 from derivation.rules.unsupported_reading import unsupported_reading
 from derivation.rules.worked import as_worked_example
 from derivation.rules.worked.evaluations import with_numbers_put_in
+from derivation.rules.worked.known_numbers import with_number
+from derivation.rules.worked.named_results import as_named_result
+from derivation.rules.worked.units import without_units
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Role
 
@@ -37,7 +40,10 @@ _CONDITIONS = (Role.CONDITION, Role.CONSTRAINT)
 
 
 def decide(link: Link, scope: Scope, options: Options, premise: Statement | None = None) -> Decision:
+    link = without_units(link, scope)
     decision = with_numbers_put_in(link, scope, _decided(link, scope, options, premise), options)
+    decision = as_named_result(link, scope, decision, options)
+    decision = replace(decision, scope=with_number(link, scope, decision))
     if link.cues.is_mentioned and not link.order:
         decision = replace(decision, scope=stipulations.unassumed(scope, decision.scope))
     outcome = decision.outcome and replace(decision.outcome, readings=None)  # the search is over, and it is large
@@ -207,10 +213,10 @@ def _judged(link: Link, scope: Scope, effort: Effort, options: Options) -> Decis
         case Result.FAILED if link.statement.sign == "!=" and not (link.is_implied or link.is_questioned):
             return _unequal(link, scope, outcome, options)
         case Result.FAILED:
-            return weighed(failure, options)
+            return with_mended_shapes(failure, with_mended_formula(failure, weighed(failure, options)))
         case Result.ILL_SHAPED:
             return stipulated(link, scope, options) if _may_reshape(failure) else weighed(failure, options)
-    return _undecided(failure, options)
+    return with_mended_shapes(failure, _undecided(failure, options))
 
 
 def _is_circular(link: Link, scope: Scope, outcome: Outcome) -> bool:

@@ -71,7 +71,9 @@ def as_solution(head: Head, link: Link, scope: Scope, options: Options) -> Decis
     if outcome.passed:
         return _upheld(link, scope, outcome, options, is_stated=is_stated)
     failure = Failure(link, supposed, outcome, options.seed, is_solution=True)
-    if not (is_stated or is_said or (name != unknown and link.role is not Role.DEFINITION)):
+    if _has_unseen_values(failure) or not (
+        is_stated or is_said or (name != unknown and link.role is not Role.DEFINITION)
+    ):
         return None
     if not (is_stated or is_said):
         return _remarked_on(failure, scope, options)
@@ -80,6 +82,13 @@ def as_solution(head: Head, link: Link, scope: Scope, options: Options) -> Decis
         return _upheld(link, scope, put_in, options, is_stated=is_stated)
     remark = _remarked_on(failure, scope, options) or _mended(failure, scope)
     return remark if remark or is_stated else _warned_of(unknown, link, scope, put_in, options)
+
+
+def _has_unseen_values(failure: Failure) -> bool:
+    """Whether it is a number, while its equation has other unknowns, to which words may have given values."""
+    if failure.outcome.claim is None or failure.right:
+        return False
+    return any(unknowns(fact.proposition) - failure.left for fact in failure.claim.facts)
 
 
 def _upheld(link: Link, scope: Scope, outcome: Outcome, options: Options, *, is_stated: bool) -> Decision:

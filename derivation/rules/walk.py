@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from derivation.errors import DerivationError, explain, is_internal
 from derivation.judges import recorded_errors
@@ -31,7 +32,9 @@ from derivation.rules.second_looks import both_ways, once, with_conventions, wit
 from derivation.rules.stipulations import restated
 from derivation.rules.symbols import SymbolTable
 from derivation.rules.tables import probability_tables
+from derivation.rules.worked.known_numbers import with_data
 from derivation.rules.worked.limits import is_tending
+from derivation.syntax.latex import parse_expression
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import (
     Begin,
@@ -46,7 +49,7 @@ from derivation.syntax.notes.document import (
     Source,
 )
 from derivation.syntax.prose import annotate
-from derivation.syntax.prose.cues import Convention, Cues, Quality, Role
+from derivation.syntax.prose.cues import ZERO, Convention, Cues, Quality, Role
 
 _LAYOUTS = {"rows": Convention.ROW_GRADIENTS, "columns": Convention.COLUMN_GRADIENTS}
 _NAMING_REACH = 8  # blocks between the words "singular value decomposition" and the equation
@@ -157,6 +160,8 @@ class Walk:
                 self._directive(position, block)
             case Prose():
                 self.scope = retractions.after_words(self.scope, self.cues[position])
+                if listed := self.cues[position].data:
+                    self.scope = with_data(self.scope.at(block), parse_expression(", ".join(listed)))
             case Break():
                 self.scope = self.scope.in_next_paragraph()
             case Omission(reason=reason):
@@ -193,6 +198,8 @@ class Walk:
                 self._note(directive, str(error))
 
     def _subject(self, position: int) -> s.Node | None:
+        if position == ZERO:
+            return s.Number(Fraction(0))
         return prose_facts.subject_of(self.parsed.get(position, ()))
 
     def _sentence(self, position: int, formula: Formula) -> None:
@@ -279,6 +286,11 @@ class Walk:
         is_declaration = any(map(_declares, found))
         if subject := self._subject(position):
             self.scope = retractions.introduced(self.scope, subject, cues, is_declaration=is_declaration)
+            self.scope = (
+                with_data(self.scope, self.parsed[position][0].sides[-1] if found[0].statement.signs else subject)
+                if found
+                else self.scope
+            )
         explaining = [chain for chain in found[1:] if chain.statement.join == s.Join.WHERE or _declares(chain)]
         for chain in explaining:
             tail = self.tail

@@ -390,14 +390,18 @@ class Binder(Node):
     low: Index = part(2)
     high: Index = part(3)
 
+    def common_shape(self) -> Shape:
+        """That of the body, which must not change with the index."""
+        shape: Shape = self.body.shape
+        require(not any(size.has(self.index) for size in shape), "the terms of a sum cannot be {}", self.body)
+        return shape
+
 
 class Sum(Term, Binder):
     linear = True
 
     def _shape(self) -> Shape:
-        shape: Shape = self.body.shape
-        require(not any(size.has(self.index) for size in shape), "the terms of a sum cannot be {}", self.body)
-        return shape
+        return self.common_shape()
 
 
 class Product(Term, Binder):

@@ -61,9 +61,15 @@ class Limit(Nonstrict):
 class Series(Nonstrict, Binder):
     """The sum of `body` from `low` on, where that converges. `high` is sympy.oo."""
 
+    def _shape(self) -> Shape:
+        return self.common_shape()
+
 
 class SequenceLimit(Nonstrict, Binder):
     """The limit of `body` as the whole number `index` grows from `low`. `high` is sympy.oo."""
+
+    def _shape(self) -> Shape:
+        return self.common_shape()
 
 
 class Taylor(Nonstrict):

@@ -8,7 +8,7 @@ from derivation.meaning import customs, operations, scripts
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Reader, scalar
 from derivation.meaning.faults import Unreadable
-from derivation.meaning.names import MINUS_ONE, Name, letter_of
+from derivation.meaning.names import MINUS_ONE, TWO, Name, letter_of
 from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.scope import Scope
 from derivation.meaning.tokens import Readers, Taken, Tokens, fence_of, with_scripts
@@ -78,7 +78,8 @@ def lettered_function(reader: Reader, tokens: Tokens, _: Readers) -> Taken | Non
         return None
     name, survey = named.name, reader.scope.survey
     is_prime = name == Name("Gamma", sup="'")
-    if name != Name(name.letter) and not is_prime:
+    is_spectral = letter.of_matrix and named.indices == (TWO,)
+    if name != Name(name.letter) and not (is_prime or is_spectral):
         return None
     if len(fence.items) != letter.arity or set(fence.separators) - {","} or _is_taken(reader, name):
         return None

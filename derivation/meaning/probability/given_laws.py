@@ -89,7 +89,8 @@ def _by_formula(scope: Scope, said: Definition) -> GivenLaw | None:
                 return GivenLaw(form, (variable,), (said,), (letter,), conditions)
     below = subscripts(head.sub) if isinstance(head, s.Script) and head.sub else ()
     capitals = tuple(each for each in below if isinstance(each, s.Symbol) and each.letter[0].isupper())
-    is_said = capitals or named.name.letter == "p" or scope.trait(named.name, Quality.DENSITY)
+    is_of_a_family = named.name.letter == "f" and conditions and said.ranges  # f(k | p) = ..., k = 0, 1, ...
+    is_said = capitals or named.name.letter == "p" or scope.trait(named.name, Quality.DENSITY) or is_of_a_family
     are_plain = all(isinstance(each, s.Symbol) and not each.font and each.letter.islower() for each in subjects)
     variables: tuple[s.Node, ...] = capitals[: len(subjects)] or tuple(map(_capital, subjects))
     if len(variables) == 1 and not capitals and letter_of(subjects[0]) in customs.USUAL_INDEX:

@@ -70,7 +70,10 @@ def said_law(scope: Scope, subject: s.Node, key: str, values: Sequence[s.Node | 
     """
     items = [x for each in values if each for x in (each.items if isinstance(each, s.Sequence | s.Fence) else (each,))]
     items = items[: len(LAWS[key].parameters) if key and len(values) > 1 else None]  # "with rate a and M = ..."
-    items = [ZERO, UNIT] if key == "normal" and not values else items
+    is_vector = any(
+        x.is_bold or getattr(scope.declarations.get(x), "rows", UNIT) != UNIT for x in scope.survey.names(subject)
+    )
+    items = [ZERO, s.Symbol("I") if is_vector else UNIT] if key == "normal" and not values else items
     is_set = any(isinstance(each, s.Fence) and each.open == "{" for each in values)
     fence = s.Fence("{" if is_set else "(", "}" if is_set else ")", tuple(items), (",",) * (len(items) - 1))
     law = s.Juxtaposition((s.Word(key.capitalize()), fence)) if key or not items else items[0]

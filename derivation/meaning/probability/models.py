@@ -69,7 +69,7 @@ def _formula(reader: Reader, law: GivenLaw, body: s.Node) -> Draft:
     kernel = items_of(body)[-1] if said.up_to_a_factor else body
     if (
         is_scaled(law)
-        and (factor := _normaliser(said))
+        and (factor := normaliser(said))
         and reader.scope.survey.names(factor).isdisjoint(reader.scope.definitions)
     ):
         reader = _binding(reader, [(factor, constant(ONE))])
@@ -111,6 +111,9 @@ def _named(reader: Reader, part: Part, values: Sequence[Draft]) -> Build:
 def _range(scope: Scope, law: GivenLaw, order: Sequence[int]) -> tuple[s.Node, list[Ends] | None]:
     """A marginal or a conditional density takes its ends from the joint one."""
     body, ends = range_of(scope, _definition(law), [law.letters[at] for at in order])
+    if ends == [Ends(None, None)] and law.conditions and (prior := given.law_for(scope, law.letters[0], (), ())):
+        support = laws.continuous_support(prior.named) if prior.named else None
+        ends = [Ends(*support)] if support else ends
     joints = (each for each in given.given_laws(scope) if {*law.letters} < {*each.letters})
     if (joint := next(joints, None)) is None or body != _definition(law).body:
         return body, ends
@@ -217,7 +220,7 @@ _READ: dict[Form, Callable[[Reader, Part, Sequence[Draft]], Build]] = {
 }
 
 
-def _normaliser(said: Definition) -> s.Node | None:
+def normaliser(said: Definition) -> s.Node | None:
     """The c of c x^2."""
     first = said.body
     while isinstance(first, s.Juxtaposition | s.Infix | s.Fraction | s.Cases):
@@ -229,7 +232,7 @@ def _normaliser(said: Definition) -> s.Node | None:
 def is_scaled(law: GivenLaw) -> bool:
     """Whether its formula holds only up to a factor."""
     said = law.said[0] if law.said and law.form in (Form.DENSITY, Form.MASSES) else None
-    return isinstance(said, Definition) and (said.up_to_a_factor or _normaliser(said) is not None)
+    return isinstance(said, Definition) and (said.up_to_a_factor or normaliser(said) is not None)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.definitions import expand
 from derivation.meaning.functions import function_named
-from derivation.meaning.names import Name, bare, items_of, joined
+from derivation.meaning.names import Name, angled, bare, items_of, joined
 from derivation.meaning.probability.calls import behind_step
 from derivation.meaning.probability.expectations import MOMENTS
 from derivation.meaning.scope import Definition, Scope, Statement
@@ -41,12 +41,16 @@ def _name(head: s.Node, following: Token) -> Name | None:
 
 def moment_name(node: s.Node) -> Name | None:
     """The name of the moment that is all of this expression."""
+    if operand := angled(node):
+        return _name(_HEADS["e"], s.Fence("[", "]", (operand,)))
     head, *rest = items_of(bare(node))
     return _name(head, rest[0]) if len(rest) == 1 and isinstance(rest[0], s.Fence) else None
 
 
 def bracketed_moment(scope: Scope, node: s.Node) -> s.Node:
-    """Var(X) for `Var X`, and E(X^2) for `E X^2` in notes whose E is a mean."""
+    """Var(X) for `Var X`, and E(X^2) for `E X^2` in notes whose E is a mean, or for angle brackets."""
+    if operand := angled(node):
+        return s.Juxtaposition((_HEADS["e"], s.Fence("[", "]", (operand,), span=node.span)), span=node.span)
     head, *rest = items_of(node)
     if not rest or isinstance(rest[0], s.Fence) or (head == _E and "average" not in scope.survey.uses[Name("E")]):
         return node
@@ -60,7 +64,8 @@ def is_worked_moment(definition: Definition) -> bool:
 
 def _names_in(nodes: list[s.Node]) -> set[Name]:
     products = (each.items for node in nodes for each in s.walk(node) if isinstance(each, s.Juxtaposition))
-    return {name for items in products for pair in pairwise(items) if (name := _name(*pair))}
+    angles = {name for node in nodes for each in s.walk(node) if angled(each) and (name := moment_name(each))}
+    return angles | {name for items in products for pair in pairwise(items) if (name := _name(*pair))}
 
 
 def with_value(scope: Scope, moment: s.Node, value: s.Node) -> Scope:

@@ -55,7 +55,8 @@ def has_the_form(link: Link, claim: Claim) -> bool:
     is_stated = (
         link.cues.roles == (Role.CLAIM,) and link.has_new_symbols and isinstance(sides_of(claim)[0], t.Derivative)
     )
-    is_identity = rearranges or expands or is_stated or forms.works_out(claim, t.Derivative)
+    is_evaluated = forms.works_out(claim, t.Integral, t.Series, t.Limit) and left == right
+    is_identity = is_evaluated or rearranges or expands or is_stated or forms.works_out(claim, t.Derivative)
     return (link.is_alone or (link.is_last and not right)) and not is_identity
 
 

@@ -16,6 +16,7 @@ from derivation.meaning.randomness import random_names
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 from derivation.rules.hints.goals import is_inequality
+from derivation.rules.sides import unknowns
 from derivation.syntax.prose.cues import Quality
 from derivation.terms import Claim, Fact
 from derivation.terms.typeset import latex
@@ -73,7 +74,7 @@ def _positive(failure: Failure) -> Iterator[Fact]:
     parts = [goal] if is_inequality(failure.claim) else [*_calls(goal, "sqrt", "abs"), *_limits(goal)]
     for variable in (each for part in parts for each in t.variables(part)):
         is_open = not failure.link.has_new_symbols or _is_written(variable, customs.DEVIATION)
-        if variable.shape == t.SCALAR and not variable.indices and is_open:
+        if variable.shape == t.SCALAR and not variable.indices and is_open and variable.name in unknowns(goal):
             yield Fact(t.Relation(">", variable, t.Constant(0)), f"{variable.name} is positive")
 
 

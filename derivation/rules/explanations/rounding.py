@@ -1,6 +1,7 @@
 """The step is about numbers alone, some of them decimals, and its sides agree as far as those are exact.
 
-So too if a number that is multiplied by 100 is then given a per cent sign.
+So too if a number that is multiplied by 100 is then given a per cent sign, or if a unit such as minutes
+explains the factor between them.
 """
 
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ from derivation.terms import Claim
 
 _LEAST_SHARE = Fraction(1, 100)  # of a result, that rounding may always explain
 _TWO_DIGITS, _HUNDREDTH = 10, Fraction(1, 100)  # a decimal with fewer digits or places, such as 2.5, is exact
+_CONVERSIONS, _UNIT_SHARE = (8, 12, 24, 60, 100, 365, 1000, 3600, 10**6, 2**20, 10**9, 2**30), Fraction(1, 40)
 _NEARLY_ONE = Fraction(99, 100)  # digits may be cut off as well as rounded
 
 
@@ -28,6 +30,11 @@ def explain(failure: Failure) -> Explanation | None:
     written = (link.left.node, link.right.node, *(each.body for each in failure.reading.definitions))
     if _is_in_per_cent(failure):
         return Explanation(Rule.ROUNDING, "its sides agree if the per cent sign is only a label")
+    has_unit = link.has_unit or any(
+        "\\text" in each.text or "\\mathrm" in each.text for each in failure.reading.definitions
+    )
+    if has_unit and is_in_other_units(failure.claim, failure.seed):
+        return Explanation(Rule.ROUNDING, "its sides agree if they are in different units")
     if link.statement.sign != "=" or not is_rounding(failure.claim, written, failure.seed):
         return None
     return Explanation(Rule.ROUNDING, "its sides agree only if numbers are rounded")
@@ -42,6 +49,21 @@ def _is_in_per_cent(failure: Failure) -> bool:
     gap, written = t.equal(left, t.Mul(t.Constant(100), right)), (link.left.node, link.right.node)
     claim = Claim(gap, failure.claim.facts)
     return bool(plausible(claim, seed=failure.seed)) or is_rounding(claim, written, failure.seed)
+
+
+def is_in_other_units(claim: Claim, seed: int) -> bool:
+    """Whether one side is about a usual multiple of the other, as minutes are of hours."""
+    left, right = sides_of(claim)
+    left = left.args[0][-1] if isinstance(left, t.Cases) and isinstance(left.args[0][0], t.Constant) else left
+    if left.shape != t.SCALAR or unknowns(claim.goal):
+        return False
+    gaps = (
+        (t.minus(one, t.Mul(t.Constant(factor), other)), one)
+        for factor in _CONVERSIONS
+        for one, other in ((left, right), (right, left))
+    )
+    bounds = (t.Relation("<=", t.Mul(gap, gap), t.Mul(_square(_UNIT_SHARE), size, size)) for gap, size in gaps)
+    return any(plausible(Claim(each), seed=seed) for each in bounds)
 
 
 def is_rounding(claim: Claim, written: Sequence[s.Node], seed: int) -> bool:

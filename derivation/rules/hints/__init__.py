@@ -3,11 +3,12 @@
 from derivation.rules.hints.advice import advise
 from derivation.rules.hints.assumptions import missing_assumption
 from derivation.rules.hints.edits import COMMONPLACE
-from derivation.rules.hints.limits import ONE_SLIP, REPAIRS
+from derivation.rules.hints.limits import A_FEW_SLIPS, ONE_SLIP, REPAIRS
 from derivation.rules.hints.repairs import Change, Repair, repair
 from derivation.rules.hints.spelling import transpose_mark
 
 __all__ = [
+    "A_FEW_SLIPS",
     "COMMONPLACE",
     "ONE_SLIP",
     "REPAIRS",

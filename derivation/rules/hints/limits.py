@@ -13,6 +13,7 @@ REDUCED_LOOK = 2  # how many of those one step about an optimum or a proportion 
 RIVALS = 80  # edits as likely as a repair that are tried, to tell whether it is the only one
 REPAIR_WORK = 18_000  # edited steps times their nodes
 ONE_SLIP = 40  # a budget that reaches only the likeliest edits
+A_FEW_SLIPS = 120  # one that reaches most single edits of a short step
 BLIND_LOOKS = 6  # edited steps of which a first look tells nothing, before a search that has seen no other gives up
 JUDGED = 10  # candidates that pass the screen and so go before both judges
 JUDGED_BOUNDS = 3  # the same for an inequality, which many edits seem to mend; these are only tested

@@ -16,6 +16,7 @@ from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.worked.values import (
     bracketed,
+    doubted,
     has_decimals,
     is_near,
     is_numeric,
@@ -35,7 +36,7 @@ def _is_matrix(node: s.Node) -> bool:
     return isinstance(node, s.Matrix) and len(node.rows) > 1 and len(node.rows[0]) > 1
 
 
-def _matrices(scope: Scope) -> Iterator[tuple[s.Node, str]]:
+def _matrices(scope: Scope, *, however_far: bool = False) -> Iterator[tuple[s.Node, str]]:
     """The latest matrices of numbers first, each with the words for it."""
     named = [
         (each[0].place, each[0].body, each[0].name.latex)
@@ -54,7 +55,7 @@ def _matrices(scope: Scope) -> Iterator[tuple[s.Node, str]]:
             *(own.body for name in scope.closure(scope.survey.names(body)) for own in scope.definitions.get(name, ())),
         )
         if (
-            is_near(place, scope)
+            (however_far or is_near(place, scope))
             and is_numeric(body, scope)
             and any(_is_matrix(part) for own in bodies for part in s.walk(own))
         ):
@@ -87,7 +88,7 @@ def _decided(
     elif head.indices and (said := scope.trait(head.name, noun)):
         is_called = is_near(said.place, scope)
     failed = []
-    for matrix, words in _matrices(scope):
+    for matrix, words in _matrices(scope, however_far=not link.is_in_long_notes):
         judgements = test(matrix)
         if (first := judgements[0]) and all(each and each.passed for each in judgements):
             return upheld(link, scope, first, f"it is an {noun} of {words}")
@@ -97,7 +98,8 @@ def _decided(
             return None
     if not failed or not is_called or link.cues.hedged:
         return None
-    return refuted(link, scope, f"{link.right.latex} is not an {noun} of {failed[0]}")
+    reason = f"{link.right.latex} is not an {noun} of {failed[0]}"
+    return refuted(link, scope, reason) if any(_matrices(scope)) else doubted(link, scope, reason)
 
 
 def _shifted_determinant(matrix: s.Node, value: s.Node) -> s.Node:

@@ -6,9 +6,8 @@ A function of numbers that is approximated by a polynomial claims a Taylor expan
 
 from dataclasses import replace
 
-from derivation import terms as t
 from derivation.meaning.names import Name, letter_of
-from derivation.meaning.readings import Goal, readings_of
+from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Scope
 from derivation.rules import steps
 from derivation.rules.conclusions import warned_if_mended, weighed
@@ -63,11 +62,6 @@ def as_truncated_series(link: Link, scope: Scope, options: Options) -> Decision 
         return None
     dotted = replace(shown, terms=(*shown.terms, s.Dots()), signs=(*shown.signs, "+"))
     own = replace(link, statement=replace(statement, sign="=", rhs=dotted), right=replace(link.right, node=dotted))
-    reading = readings_of(Goal(own.statement), scope, ()).first
-    if reading is None or any(
-        each.shape != t.SCALAR for each in t.subterms(reading.meaning) if isinstance(each, t.Var)
-    ):
-        return None
     outcome = judge_step(Goal(own.statement), scope, seed=options.seed, effort=Effort.BRIEF)
     if outcome.passed:
         return Decision(steps.passed(link, outcome, options), scope, outcome)

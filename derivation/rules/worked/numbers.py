@@ -18,7 +18,8 @@ from derivation.rules.judging import judge_step
 from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome, Result
-from derivation.rules.worked.values import is_numeric, with_given_values
+from derivation.rules.worked.known_numbers import filled_in
+from derivation.rules.worked.values import is_numeric
 from derivation.syntax.latex import syntax as s
 
 
@@ -60,15 +61,14 @@ def as_named_square(link: Link, scope: Scope, _: Options) -> Decision | None:
     left, right = link.statement.lhs, link.statement.rhs
     if not (link.is_first and link.statement.sign == "=" and isinstance(left, s.Script) and left.sup == TWO):
         return None
-    head, valued = (
-        head_of(root := without_superscript(left), scope),
-        with_given_values(scope, scope.survey.names(right)),
-    )
+    head = head_of(root := without_superscript(left), scope)
     if not head or head.name.letter not in customs.SQUARED or link.order or link.cues.hedged or link.is_implied:
         return None
     is_stated = any(head.name in scope.names_in(each) for each in scope.assumptions if not scope.is_stale(each.place))
     is_array = "array" in scope.survey.uses[head.name] or any(isinstance(each, s.Matrix) for each in s.walk(right))
-    if is_stated or is_array or scope.is_bound(head.name) or link.is_alone or not is_numeric(right, valued):
+    if is_stated or is_array or scope.is_bound(head.name) or link.is_alone:
+        return None
+    if not is_numeric(right, filled_in(Statement(right, "=", TWO), scope).scope):
         return None
     after = define(scope, head, Statement(root, "=", s.Root(right, span=right.span)), link.text)
     return given(link, after, Rule.DEFINITION, "a definition")

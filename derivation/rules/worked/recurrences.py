@@ -1,8 +1,13 @@
 """A formula for `x_t` that goes back to `x_0`, just after a recurrence for x, claims to unroll it."""
 
 from dataclasses import replace
+from functools import reduce
 
-from derivation.meaning.names import Mention, Name
+import sympy
+
+from derivation.judges import judge
+from derivation.meaning.ellipsis import distance
+from derivation.meaning.names import Mention, Name, letter_of, letters_in
 from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Assumption, Definition, Scope, Statement
 from derivation.meaning.sums import operator_of
@@ -13,8 +18,8 @@ from derivation.rules.failure import Failure
 from derivation.rules.judging import judge_step
 from derivation.rules.links import Link
 from derivation.rules.options import Options
-from derivation.rules.outcomes import Result
-from derivation.rules.worked.values import is_near
+from derivation.rules.outcomes import Outcome, Result
+from derivation.rules.worked.values import doubted, has_decimals, is_near
 from derivation.syntax.latex import parse
 from derivation.syntax.latex import syntax as s
 
@@ -60,6 +65,56 @@ def _as_substitution(link: Link, scope: Scope, options: Options) -> Decision | N
     return None
 
 
+def _as_closed_form(member: Mention, link: Link, scope: Scope, options: Options) -> Decision | None:
+    """`a_n = 2^n - 1` passes by induction: it meets the recurrence, and gives the first members."""
+    letter, statement = letter_of(member.indices[0]), link.statement
+    if not (
+        link.is_first and letter and letter in letters_in(statement.rhs) and (found := _supposing(member.name, scope))
+    ):
+        return None
+    recurrence, known = found[1], (*scope.definitions[member.name], *scope.values)
+    starts = [each for each in known if each.name == member.name and each.numbers and each.head]
+    earlier = (each.indices[0] for each in _members(recurrence.body, scope) if each.name == member.name)
+    order = max((distance(index, recurrence.indices[0]) for index in earlier), key=str, default=sympy.S.Zero)
+    first = sorted(starts, key=lambda each: each.numbers or ())[: int(order) if order.is_Integer else 0]
+    if not (first and len(first) == order and (equation := _as_an_equation(recurrence))):
+        return None
+    solved = Definition(member.name, member.indices, None, statement.rhs, link.text, scope.place, general=True)
+    there = scope.undefining(member.name).defining(solved)
+    there = replace(there, assumptions=tuple(x for x in there.assumptions if member.name not in there.names_in(x)))
+    for test in (*(Statement(each.head, "=", each.body) for each in first if each.head), equation):
+        outcome = judge_step(Goal(test), there, seed=options.seed)
+        if not outcome.passed and (
+            others := [each for each in scope.values if each.name in _only_in(recurrence, solved, scope)]
+        ):
+            outcome = judge_step(Goal(test), reduce(Scope.defining, others, there), seed=options.seed)
+        if not outcome.passed:
+            return _not_a_solution(link, scope, outcome, recurrence, options.seed)
+    step = replace(steps.passed(link, outcome, options), reading=(f"it solves {recurrence.text}{recurrence.place}",))
+    return Decision(step, scope, outcome)
+
+
+def _only_in(recurrence: Definition, solved: Definition, scope: Scope) -> frozenset[Name]:
+    return scope.closure(scope.survey.names(recurrence.body)) - scope.survey.names(solved.body) - {solved.name}
+
+
+def _not_a_solution(link: Link, scope: Scope, outcome: Outcome, recurrence: Definition, seed: int) -> Decision | None:
+    """A warning, where the formula has no letters but those of the recurrence."""
+    others = scope.survey.names(link.statement.rhs) - scope.closure(scope.survey.names(recurrence.body))
+    is_own = {each.letter for each in others} <= {*letters_in(link.statement.lhs), "e"}
+    is_sure = (
+        outcome.result is Result.FAILED and outcome.reading and not outcome.reading.doubts and not link.is_stipulated
+    )
+    if not (is_own and is_sure and outcome.claim and is_near(recurrence.place, scope)) or has_decimals(
+        link.statement.rhs
+    ):
+        return None
+    if not judge(outcome.claim, seed=seed).failed:
+        return None
+    reason = f"this does not solve {recurrence.text}{recurrence.place} from its first members"
+    return doubted(link, scope, reason)
+
+
 def as_unrolling(link: Link, scope: Scope, options: Options) -> Decision | None:
     statement = link.statement
     if statement.sign != "=" or link.order:
@@ -69,7 +124,9 @@ def as_unrolling(link: Link, scope: Scope, options: Options) -> Decision | None:
         return _as_substitution(link, scope, options)
     members = [each for each in _members(statement.rhs, scope) if each.name == head.name]
     is_summed = any(operator_of(node) in ("sum", "prod") for node in s.walk(statement.rhs))
-    if not (members or is_summed) or not all(isinstance(each.indices[0], s.Number) for each in members):
+    if not (members or is_summed):
+        return _as_closed_form(head, link, scope, options)
+    if not all(isinstance(each.indices[0], s.Number) for each in members):
         return None
     if not (found := _supposing(head.name, scope)):
         return None

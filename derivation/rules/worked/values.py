@@ -1,16 +1,13 @@
 """What the claims about a value share: reading the value, asking the judges about it, and the step that results."""
 
 from dataclasses import replace
-from functools import reduce
 
 from derivation import terms as t
 from derivation.judges import Judgement, judge
-from derivation.meaning.analysis.approximations import exact_value
 from derivation.meaning.choices import NATURAL
-from derivation.meaning.learning import head_of
 from derivation.meaning.names import Name
 from derivation.meaning.readings import Goal, claim_of, readings_of
-from derivation.meaning.scope import Assumption, Definition, Place, Scope, Statement
+from derivation.meaning.scope import Assumption, Place, Scope, Statement
 from derivation.results import Verdict
 from derivation.rules import stipulations
 from derivation.rules.catalogue import Rule
@@ -39,23 +36,6 @@ def unknowns_in(node: s.Node, scope: Scope) -> frozenset[Name]:
 def is_numeric(node: s.Node, scope: Scope) -> bool:
     has_gap = any(isinstance(each, s.Dots | s.Broken | s.Empty) for each in s.walk(node))
     return not has_gap and not unknowns_in(node, scope)
-
-
-def given_values(scope: Scope, names: frozenset[Name]) -> list[Definition]:
-    """The latest number of each name behind these, unless its paragraph gives another too, as it does for two roots."""
-    names = scope.closure(names)
-    found: dict[object, list[Definition]] = {}
-    for said in stipulations.equations(scope):
-        equation = said.content
-        assert isinstance(equation, Statement)
-        head = head_of(equation.lhs, scope)
-        if head and head.name in names and head.parameters is None and exact_value(equation.rhs) is not None:
-            found.setdefault(head, []).append(Definition(*head, equation.rhs, said.text, said.place))
-    return [own[-1] for own in found.values() if len(own) < 2 or own[-2].place.paragraph != own[-1].place.paragraph]
-
-
-def with_given_values(scope: Scope, names: frozenset[Name]) -> Scope:
-    return reduce(Scope.defining, given_values(scope, names), scope)
 
 
 def has_decimals(node: s.Node) -> bool:
@@ -96,3 +76,9 @@ def upheld(link: Link, scope: Scope, judgement: Judgement, what: str) -> Decisio
 
 def refuted(link: Link, scope: Scope, reason: str) -> Decision:
     return Decision(replace(link.step(Verdict.REFUTED, reason), rule=Rule.WORKED_EXAMPLE, counterexample={}), scope)
+
+
+def doubted(link: Link, scope: Scope, reason: str) -> Decision:
+    """A warning."""
+    step = replace(link.step(Verdict.UNREAD, reason), rule=Rule.WORKED_EXAMPLE)
+    return Decision(step, scope, warning=link.warning(Rule.WORKED_EXAMPLE, reason))

@@ -226,7 +226,7 @@ WITH_COLUMN_ARGUMENT = frozenset("array subarray alignat alignedat IEEEeqnarray"
 FUNCTION_NAMES = frozenset(
     """tr Tr ln KL trace Trace det Det diag Diag rank Rank vec exp Exp log sin cos tan tanh sinh cosh min max arg argmin
     argmax Var var Cov cov Corr corr dist sign sgn softmax Softmax sigmoid Sigmoid relu ReLU logit span null Span dim
-    proj Proj const Bias bias MSE RMSE RSS TSS SSE SSR SST NLL ELBO Loss loss cost Cost mean std lim sup
+    proj Proj const Bias bias MSE RMSE RSS TSS SSE SSR SST SNR FLOPs NLL ELBO Loss loss cost Cost mean std lim sup
     adj erf erfc sech arcsin arccos arctan row col Ber Bern Beta Dir""".split()
 )
 SCRIPT_NAMES = frozenset(

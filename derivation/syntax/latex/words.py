@@ -72,6 +72,8 @@ def _append(joined: list[Atom], atom: Atom) -> None:
     pair = before.text + atom.text
     if before.text == "arg" and atom.text in ("min", "max") and atom.kind is Kind.WORD:
         joined[-2:] = [_merged(Kind.WORD, joined[-2:])]
+    elif before.kind is Kind.CLOSE:
+        return  # the end of angle brackets is no part of a sign
     elif pair in spellings.DIGRAPHS and (before.touches(atom) or pair == ":=") and before.text and atom.text:
         joined[-2:] = [_merged(Kind.RELATION, joined[-2:], spellings.DIGRAPHS[pair])]
     elif pair == "=>" and before.touches(atom):

@@ -11,6 +11,7 @@ from derivation.syntax.prose.cues import Attribute, Cues, Quality, Supposition
 from derivation.syntax.prose.introductions import introduction
 from derivation.syntax.prose.mentions import is_one_value, mentioned
 from derivation.syntax.prose.named_laws import distributions
+from derivation.syntax.prose.quantities import quantities
 from derivation.syntax.prose.questions import questioned
 from derivation.syntax.prose.relations import relations
 from derivation.syntax.prose.roles import hedged_stretches, roles
@@ -45,6 +46,7 @@ _CONNECTING, _REASONS = any_of([vocabulary.CONNECTING]), any_of([vocabulary.REAS
 _DENIED = re.compile(r"(?:not|n't|non|不可?)[- ]?$")
 _NUMBERED_TASK = re.compile(vocabulary.NUMBERED_TASK)
 _LONGEST_CONNECTION = 80  # characters
+_DATA = re.compile(r"(?<![\w.(])(?:-?\d+(?:\.\d+)?, ){2,40}(?:-?\d+(?:\.\d+)?,? and |and )?-?\d+(?:\.\d+)?(?![\d,]*\))")
 _LETTER = re.compile(r"\s*(?:\\[a-z]+\s*)?\{?\\?[A-Za-z]+\}?(?:_\{?\w+\}?)?[\s,.]*")
 _QUESTION = re.compile(r"[^.。!！]*[?？]")
 _QUALIFYING = re.compile(rf" ?(?!(?:{vocabulary.INTRODUCING})(?![a-z]))[a-z\u4e00-\u9fff]")
@@ -81,6 +83,8 @@ def annotate(blocks: Sequence[Block]) -> tuple[Cues, ...]:
         for at, given in roles(sentence, _lead_in(previous, sentence, blocks)).items():
             index = sentence.formulas[at]
             cues[index] = replace(cues[index], roles=given, hedged=any(at in hedge for hedge in hedges))
+        for at, (named, plain) in quantities(sentence, previous).items():
+            cues[sentence.formulas[at]] = replace(cues[sentence.formulas[at]], quantities=named, quantity=plain)
         if sentence.prose is not None:
             _add_words(cues, sentence, previous, blocks, hedges)
         previous = sentence
@@ -153,6 +157,7 @@ def _of_words(text: str, *, opens: bool) -> Cues:
     return Cues(
         supposition=next((kind for words, kind in _SUPPOSITIONS if words.search(text)), None),
         is_connecting=len(text) < _LONGEST_CONNECTION and not any(map(str.isalnum, _CONNECTING.sub("", text))),
+        data=tuple(re.findall(r"-?[\d.]+", listed[0])) if (listed := _DATA.search(text)) else (),
         starts_task=opens and _NUMBERED_TASK.match(text) is not None,
     )
 

@@ -34,7 +34,7 @@ _LEXICON: list[tuple[str, str, tuple[Quality, ...]]] = [
 ]
 _WORD = any_of(pattern for pattern, _, _ in _LEXICON)
 _TIMES = re.compile(r"\\times(?![A-Za-z])|×")
-_NOT_A_SIZE = re.compile(r"[=<>^∈]|\\(?:in|to|mathbb|mathbf)(?![A-Za-z])")
+_NOT_A_SIZE = re.compile(r"[=<>^∈]|\\(?:in|to|mathbb|mathbf|approx|[lg]eq?|simeq)(?![A-Za-z])")
 
 _RELATION = re.compile(r"[=<>∈]|\\(?:in|neq?|[lg]eq?)(?![A-Za-z])")
 _BOUND = re.compile(r"[<>]|\\(?:[lg]eq?|ll|gg)(?![A-Za-z])")
@@ -128,6 +128,10 @@ class Phrases:
             matrix, parts = self.words[match.start()], self.words[match.start("parts")]
             word = self.words[max(match.start("before"), match.start("after"))]
             yield Saying(parts.formulas[0], Attribute(word.qualities[0], of=matrix.formulas[0]), word.at)
+            listed = grammar.SUBJECTS.match(self.letters, match.start("parts"))
+            if listed and word.qualities[0] is Quality.COLUMN:
+                columns = self._formulas(*listed.span())[: listed.group().partition("&")[0].count("F") + 1]
+                yield Saying(columns[-1], Attribute(Quality.STACKED, of=matrix.formulas[0], among=columns), word.at)
 
     def _said_of_nothing(self, used: set[int]) -> Iterator[Saying]:
         for at, word in enumerate(self.words):

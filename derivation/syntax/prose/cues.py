@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+ZERO = -1  # in place of the index of a block, the number that a sentence has as a word
+
 
 class Role(StrEnum):
     DEFINITION = "definition"  # let, define, denote, where
@@ -59,6 +61,7 @@ class Quality(StrEnum):
     NONZERO = "nonzero"
     ONE_HOT = "one-hot"
     DISTRIBUTED = "distributed"  # by a named law, whose parameters are the formulas in `among`
+    LISTED = "listed"  # by its values and then their probabilities, which are the formulas in `among`, or else `size`
     RANDOM = "random"
     GAUSSIAN = "Gaussian"
     ZERO_MEAN = "zero-mean"
@@ -78,6 +81,7 @@ class Quality(StrEnum):
     SPECTRAL = "spectral decomposition"
     COLUMN = "column"  # the subject is a column of `of`, or lists its columns
     ROW = "row"
+    STACKED = "stacked"  # the formulas in `among` are the columns of `of`
     ENTRY = "entry"
     SIGMOID = "sigmoid"
     SOFTMAX = "softmax"
@@ -190,7 +194,7 @@ class Attribute:
     negated: bool = False  # "is not symmetric", "need not be"
     hedged: bool = False  # "if A is symmetric": it holds for this sentence, perhaps no further
     is_certain: bool = True  # otherwise the words only suggest it, as "h is the output for x" does a dependence
-    law: str = ""
+    law: str = ""  # the key of a named law, or in LaTeX a whole law or the support of a density
 
 
 @dataclass(frozen=True)
@@ -213,4 +217,7 @@ class Cues:
     is_mentioned: bool = False  # it is named and not assumed, as after "unless" or "either"
     is_questioned: bool = False  # the author does not vouch for the Formula, as in a quiz
     varies: bool = False  # the Formula is what an expression is seen as a function of
+    quantities: frozenset[str] = frozenset()  # such as "median", which the words before the Formula name
+    quantity: str | None = None  # the one of them that the Formula is plainly said to give
+    data: tuple[str, ...] = ()  # of Prose: the numbers that it lists
     is_size: bool = False  # the Formula only gives a size, as in "an $n \times d$ matrix"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from derivation.syntax.notes.document import Block
 from derivation.syntax.prose.attributes import Saying
-from derivation.syntax.prose.cues import Attribute, Quality
+from derivation.syntax.prose.cues import ZERO, Attribute, Quality
 from derivation.syntax.prose.phrases import LIST
 from derivation.syntax.prose.sentences import FORMULA, Sentence
 
@@ -39,7 +39,7 @@ _OF_A_VARIABLE = {
 }
 _LAW = f"(?P<law>{'|'.join(_OF_A_VARIABLE)})"
 _HAS = (
-    rf"(?P<subjects>{LIST}) (?:is|be|are|has|have|follows?) "
+    rf"(?P<subjects>{LIST}) (?:(?:is|be|are|has|have|follows?) |(?=i\.?i\.?d))"
     r"(?:(?:an?|the|two|independent(?:ly)?|i\.?i\.?d\.?|random|identically|distributed"
     r"|and|drawn|sampled|samples?|draws?|from|as) )*"
 )
@@ -54,13 +54,41 @@ _SAID = (
     re.compile(rf"{_HAS}(?P<law>)(?P<values>◆)(?! ?[a-z]*-)"),
     re.compile(rf"(?P<subjects>◆)服从参数为(?P<values>◆(?:[,，、和]◆)?)的{_LAW}分布"),
 )
+_NUMBERS = "one two three four five six seven eight nine ten"
+_COUNTS = {word: str(number) for number, word in enumerate(_NUMBERS.split(), 1)}
+_IS, _COUNT = rf"(?P<subjects>{LIST}) (?:is|be|are|denotes?|counts?) ", rf"(?P<n>◆|\d+|{'|'.join(_COUNTS)})"
+_TRIALS, _DIE = r"(?:independent )?(?:tosses|flips|throws|trials)", r"fair (?:six-sided )?di(?:e|ce)\b"
+_FACE, _FACES = r"(?:number|outcome|result|score|value|face)s?", r"\text{{Uniform}}\{{1, \dots, 6\}}"
+_STORIES = {  # each with its law in LaTeX, which has a place for each group but the subjects
+    re.compile(story): law
+    for story, law in {
+        rf"{_IS}the number of (?:heads|tails) in {_COUNT} "
+        rf"(?:{_TRIALS} of a fair coin|fair coin {_TRIALS})": r"\text{{Bin}}({}, 1/2)",
+        rf"{_IS}the number of successes in {_COUNT} (?:independent )?(?:bernoulli )?trials,? (?:each )?with "
+        r"(?:success )?probability (?P<p>◆)": r"\text{{Bin}}({}, {})",
+        rf"{_IS}(?:the|a) (?:{_FACE} (?:of|on|shown (?:by|on)) )?(?:(?:a |one )?(?:single )?(?:roll|throw) of )?"
+        rf"(?:a )?{_DIE}(?! and| plus| times)": _FACES,
+        rf"(?:roll|throw) a {_DIE},? and let {_IS}the {_FACE}(?: shown| rolled| that comes up)?$": _FACES,
+    }.items()
+}
+_UNIT, _ON_THE_UNIT = "[0, 1]", re.compile(r"◆,? (?:on|over) the unit (?:interval|square)")
+_VALUES, _WITH = r"[◆0](?:(?: ?, and| ?,| and| or) [◆0])*", r",? with (?:respective )?probabilit(?:y|ies)"
+_TAKING = re.compile(
+    rf"◆ (?:takes?(?: on)?(?: the)?(?: values?)?|equals?|is|be) (?P<values>{_VALUES}){_WITH} (?P<chances>{LIST})"
+    rf"(?:,? and (?P<other>[◆0]){_WITH} (?P<rest>◆))?(?!,? and [◆0] with| with)"
+)
+_SIGN = re.compile(r"◆ (?:is|be) an? (?:rademacher|(?:uniform(?:ly)? |fair |symmetric )?random sign)")
+_BEFORE_IT = re.compile(
+    r"(?:an?|independent) standard (?:normal|gaussian)s?(?: random)?(?: variables?| vectors?)? (?P<subjects>◆)"
+)
 _STANDARD = re.compile(rf"{_HAS}standard (?:normal|gaussian)(?! (?:vector|matri|densit|cdf|pdf|cumul|distribution f))")
 _INDEPENDENT = re.compile(rf"(?<!not )(?<!ly )(?<!wise )independent (?:[a-z]+ ){{1,2}}(?P<subjects>{LIST})")
 _INTERVAL = re.compile(r" (?:on|over)(?: the interval)? ◆")
 _EXCLUSIVE = re.compile(rf"(?P<subjects>{LIST})(?: (?:are|be) (?:mutually exclusive|disjoint)|互斥|互不相容)")
 _NAME_OF_A_LAW = re.compile(r"\s*(?:\\[a-z]+\s*\{?\s*)?[A-Z][A-Za-z]*\s*\}?\s*(?:\\left)?[(\[]")
 _DENSITY = re.compile(
-    r"(?:densit(?:y|ies)|pdf|密度)[^.◆]{0,40}◆|(?<=◆ )(?:is|be) (?:the|a) [a-z ]{0,20}(?:density|pdf)"
+    r"(?:densit(?:y|ies)|pdf|密度)[^.◆]{0,40}◆"
+    r"|(?<=◆ )(?:(?:for|on) ◆,? )?(?:is|be) (?:the|a) [a-z ]{0,20}(?:density|pdf)"
 )
 
 
@@ -68,15 +96,19 @@ def distributions(sentence: Sentence, blocks: Sequence[Block]) -> Iterator[Sayin
     """What "X is Poisson with rate a" says of X, and "has the density f(x) = ..." of f."""
     for phrase in _DENSITY.finditer(sentence.text):
         at = phrase.end() - 1 if phrase[0].endswith(FORMULA) else phrase.start() - 2
-        interval = _INTERVAL.search(sentence.text, phrase.start())
+        interval = _INTERVAL.search(sentence.text, max(phrase.start() - 1, 0))
         support = sentence.formulas[interval.end() - 1] if interval else None
         if interval and interval.end() - 1 == at and (later := sentence.text.find(FORMULA, at + 1)) > 0:
             at = later  # "the density on [0, 1] is ..."
         yield Saying(sentence.formulas[at], Attribute(Quality.DENSITY, of=support), phrase.start())
+    for phrase in _ON_THE_UNIT.finditer(sentence.text):
+        yield Saying(sentence.formulas[phrase.start()], Attribute(Quality.DENSITY, law=_UNIT), phrase.start())
+    yield from _told(sentence, blocks)
+    yield from _listed(sentence)
     for phrase in _EXCLUSIVE.finditer(sentence.text):
         listed = _formulas(sentence, phrase, "subjects")
         yield Saying(listed[-1], Attribute(Quality.EXCLUSIVE, among=tuple(listed)), phrase.end())
-    for phrase in _STANDARD.finditer(sentence.text):
+    for phrase in (*_STANDARD.finditer(sentence.text), *_BEFORE_IT.finditer(sentence.text)):
         attribute = Attribute(Quality.DISTRIBUTED, law="normal")
         yield from (Saying(each, attribute, phrase.end()) for each in _subjects(sentence, phrase))
     for phrase in _INDEPENDENT.finditer(sentence.text):
@@ -94,6 +126,32 @@ def distributions(sentence: Sentence, blocks: Sequence[Block]) -> Iterator[Sayin
             continue
         attribute = Attribute(Quality.DISTRIBUTED, law=law, among=tuple(values))
         yield from (Saying(each, attribute, phrase.start("law")) for each in _subjects(sentence, phrase))
+
+
+def _told(sentence: Sentence, blocks: Sequence[Block]) -> Iterator[Saying]:
+    """A law by its usual story."""
+    for story, law in _STORIES.items():
+        for phrase in story.finditer(sentence.text):
+            words = {phrase.start(key): word for key, word in phrase.groupdict().items() if key != "subjects"}
+            values = (
+                getattr(blocks[sentence.formulas[at]], "text", "") if word == FORMULA else _COUNTS.get(word, word)
+                for at, word in words.items()
+            )
+            attribute = Attribute(Quality.DISTRIBUTED, law=law.format(*values))
+            yield from (Saying(each, attribute, phrase.end("subjects")) for each in _subjects(sentence, phrase))
+
+
+def _listed(sentence: Sentence) -> Iterator[Saying]:
+    """A law by its values and their probabilities. A zero stands in the sentence as a word."""
+    for phrase in _TAKING.finditer(sentence.text):
+        pairs = [("values", "chances"), *[("other", "rest")] * bool(phrase["other"])]
+        spans = [phrase.span(pair[side]) for side in (0, 1) for pair in pairs]
+        among = [sentence.formulas.get(at, ZERO) for span in spans for at in range(*span) if sentence.text[at] in "◆0"]
+        yield Saying(sentence.formulas[phrase.start()], Attribute(Quality.LISTED, among=tuple(among)), phrase.start())
+    for phrase in _SIGN.finditer(sentence.text):
+        yield Saying(
+            sentence.formulas[phrase.start()], Attribute(Quality.LISTED, ("-1", "1", "1/2", "1/2")), phrase.start()
+        )
 
 
 def _formulas(sentence: Sentence, phrase: re.Match[str], group: str) -> list[int]:

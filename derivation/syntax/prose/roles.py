@@ -12,6 +12,7 @@ _SETS_TO_ZERO = next(number for number, role in enumerate(_ROLES_BEFORE, 1) if r
 _SUBORDINATE = any_of([vocabulary.SUBORDINATE])
 _HEDGE = any_of([vocabulary.HEDGES, vocabulary.HEDGE_ENDS])
 _ASIDE = any_of([vocabulary.ASIDES])
+_OF_AN_EVENT = re.compile(vocabulary.OF_AN_EVENT)
 _ANNOUNCES = any_of([vocabulary.ANNOUNCEMENTS])
 _LISTING = re.compile(r"(?:[,，、]|(?<![a-z])(?:and|with)|和|且|及|与)\s*$")
 _MERE_SHAPES = re.compile(vocabulary.MERE_SHAPES)
@@ -68,7 +69,7 @@ def hedged_stretches(text: str) -> list[range]:
 def _reaches(cue: re.Match[str], role: Role, between: str, overruled: bool) -> bool:
     """Whether a cue speaks of the formula after `between`. It is overruled if a nearer cue does."""
     if role in vocabulary.FAR_REACHING or cue.lastindex == _SETS_TO_ZERO:
-        if _ASIDE.search(between):
+        if _ASIDE.search(between) or (role is Role.NEGATED and _OF_AN_EVENT.search(cue.string, 0, cue.start())):
             return False
         return role is not Role.NEGATED or (FORMULA not in between and not _COMMA.search(between))
     if role not in _INTRODUCING:

@@ -230,7 +230,7 @@ HEDGE_ENDS = r"then|则|那么|时"
 
 ROLES = {
     r"(?:not|n't) (?:generally |always |necessarily )?(?:true|hold|have|equal|imply|mean|the case|follow|conclude)"
-    r"|false(?! (?:positive|negative))|wrong(?:ly)?|incorrect(?:ly)?|mistake|tempting"
+    r"|false(?![- ](?:positive|negative|alarm|discover))|wrong(?:ly)?|incorrect(?:ly)?|mistake|tempting"
     r"|cannot write|不能(?:得到|推出|写成)|不一定有|错误地|并非|不满足": Role.NEGATED,
     r"(?:set|sets|setting|equat(?:e|ing)|put(?:ting)?|mak(?:e|ing))\b[^.;]{0,80}? (?:to|equals?) (?:zero|0)"
     r"|(?:derivative|gradient)s?\b[^.;]{0,40}? (?:vanish(?:es)?|(?:is|be|are|equals?|to) (?:zero|0))"
@@ -267,6 +267,7 @@ ROLES = {
     r"|(?:法则|不等式|定理)(?=[,，:：]?◆)"
     r"|可知|易知|证明|性质|等于|(?<![所没具只含])有(?=[:：◆]|$)": Role.CLAIM,
 }
+OF_AN_EVENT = r"(?:probability|chances?|risk|rate|odds|number) (?:of|that) [^◆,]*$"  # "of a false alarm" denies nothing
 FAR_REACHING = (Role.NEGATED, Role.UPDATE, Role.APPROXIMATION, Role.EXAMPLE)
 QUIZZING = (
     r"true (?:or|/) ?false|true/false|prove or disprove|which of (?:the following|these)"

@@ -35,7 +35,7 @@ ATTRIBUTES = {
     "Let $P$ and $w$ have positive entries.": {"P": {"positive"}, "w": {"positive"}},
     "$v$ is a unit eigenvector of $S$.": {"v": {"unit", "eigenvector@S"}},
     "$x_i$ is the $i$-th row of $X$.": {"x_i": {"row@X"}},
-    "$X$ is a matrix with columns $x_1, x_2$.": {"X": {"matrix"}, "x_1, x_2": {"column@X", "column"}},
+    "$X$ is a matrix with columns $x_1, x_2$.": {"X": {"matrix"}, "x_1, x_2": {"column@X", "column", "stacked@X"}},
     "Put $M = X^T X$. This matrix is invertible.": {"M = X^T X": {"invertible"}},
     "$A$ is not symmetric, and $B$ need not be square.": {"A": {"!symmetric"}, "B": {"!square"}},
     "$A$ is singular.": {"A": {"singular"}},

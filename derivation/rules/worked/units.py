@@ -1,0 +1,39 @@
+r"""The unit after a number, as in `2.585\ \text{bits}`, which is no factor."""
+
+import re
+from dataclasses import replace
+
+from derivation.meaning.scope import Scope
+from derivation.rules.links import Link, Side
+from derivation.rules.worked.known_numbers import is_literal
+from derivation.syntax.latex import parse_expression
+from derivation.syntax.latex import syntax as s
+
+_SYMBOL = r"[kMGTcmun]?(?:m|s|g|Hz|W|V|A|J|N|F|L|l|Pa|B|b|bps|Wh|eV|mol)|K|C|dB[a-z]?|h|hr|min|sec|rad|deg|ft|in|lb|mph"
+_WORD = r"(?!loss|bias|cos|abs|axis|class|mass|diag|rss|sss)[a-z]{3,}s|bit|nat|hour|minute|second|day|year|USD|EUR"
+_ONE = rf"(?:{_SYMBOL}|{_WORD})(?:\^\{{?-?\d\}}?)?"
+_SPACE, _LONGEST = r"(?:\\[ ,;:!]|[~\s])*", 60  # characters
+_UNIT = re.compile(
+    rf"{_SPACE}\\(?:text|mathrm|textrm)\s*\{{[\s~]*{_ONE}(?:(?: ?/ ?| per )[A-Za-z]+(?:\^\d)?)*\s*\}}"
+    r"(?:\^\{?-?\d\}?)?$"
+)
+_AFTER = re.compile(rf"{_SPACE}\\text\s*\{{\s*([A-Za-z]+)[^{{}}]*\}}")  # words that the parser took for a remark
+
+
+def _without_unit(side: Side, scope: Scope) -> tuple[s.Node, str]:
+    (start, end), source = side.node.span, side.formula.source.text
+    if (unit := _UNIT.search(source, max(start + 1, end - _LONGEST), end)) and is_literal(
+        number := parse_expression(source[start : unit.start()], side.formula.macros, start), scope
+    ):
+        return number, "".join(filter(str.isalpha, unit[0].partition("{")[2]))
+    after = _AFTER.match(source, end, end + _LONGEST)
+    return side.node, after[1] if after and is_literal(side.node, scope) else ""
+
+
+def without_units(link: Link, scope: Scope) -> Link:
+    """A link between two different units is left as it is."""
+    (left, one), (right, other) = (_without_unit(side, scope) for side in (link.left, link.right))
+    if not (one or other):
+        return link
+    is_converted = one and other and one != other
+    return replace(link if is_converted else link.with_left(left).with_right(right), has_unit=True)
