@@ -12,7 +12,7 @@ from derivation.meaning.derivatives import at_point
 from derivation.meaning.ellipsis import has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.functions import FUNCTIONS, function_named
-from derivation.meaning.names import MINUS_ONE, Name, bare, items_of
+from derivation.meaning.names import MINUS_ONE, Name, bare, items_of, letter_of
 from derivation.meaning.scope import Scope
 from derivation.meaning.tokens import TIMES, Take, Taken, Token, Tokens, fence_of, syntax_of, with_scripts
 from derivation.syntax.latex import syntax as s
@@ -32,14 +32,15 @@ def function_at(reader: Reader, head: s.Node, following: Token) -> str | None:
         is_defined = Name(base.text, "word") in reader.scope.definitions and key not in ("log", "exp", "tr", "det")
         is_optimum = key in ("min", "max") and head is not base
         return None if is_defined or is_optimum else key
+    is_variance = letter_of(head) in customs.VARIANCE and fence_of(following) is not None
+    if is_variance and "average" in reader.scope.survey.uses[Name(unparse(head))]:
+        return "var"
     if isinstance(base, s.Symbol) and base.letter in ("E", "V") and (base.font == "blackboard" or not base.accents):
         if base.font == "blackboard":
             return "e" if base.letter == "E" else "var"
         named = reader.scope.survey.mention(head)
         if head == s.Symbol("E") and isinstance(following, s.Node) and _takes_no_brackets(reader.scope, following):
             return "e"
-        if head == s.Symbol("V") and fence_of(following) and "average" in reader.scope.survey.uses[Name("V")]:
-            return "var"
         if base.letter == "E" and (fence := fence_of(following)) and named and not reader.scope.is_bound(named.name):
             if base.font == "roman" or fence.open != "(":
                 return "e"

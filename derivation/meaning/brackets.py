@@ -42,6 +42,7 @@ def _by_form(reader: Reader, name: Name, fence: s.Fence) -> bool | None:
         (name.letter == "I" and not scope.parameters_of(name))
         or name.letter in reader.indices
         or name in reader.arguments
+        or (not scope.parameters_of(name) and scope.has_a_value(name))
     ):
         return len(fence.items) > 1
     definitions = scope.definitions.get(name) or scope.definitions.get(name.twin, ())

@@ -128,7 +128,8 @@ def is_about_indices_only(statement: s.Statement) -> bool:
 def _counts(node: s.Node) -> bool:
     if isinstance(node, s.Sequence | s.Fence | s.Sum | s.Juxtaposition):
         return all(map(_counts, s.children(node)))
-    return isinstance(node, s.Number | s.Dots) or letter_of(node) is not None
+    is_whole = isinstance(node, s.Number) and node.value.denominator == 1
+    return is_whole or isinstance(node, s.Dots) or letter_of(node) is not None
 
 
 def is_about_indices(relation: s.Relation, survey: Survey) -> bool:

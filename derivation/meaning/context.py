@@ -192,8 +192,13 @@ class Reader:
         place: Place | None = None,
         directive: str | None = None,
     ) -> None:
-        """Note that the claim is read as weaker than it may be meant, so that it cannot pass."""
+        """Note that the claim is read as weaker than it may be meant, so that it cannot pass.
+
+        A sign that may mean something else makes it another claim, which cannot be refuted either.
+        """
         self.progress.weakenings[Weakening(only_if, loss, symbol, place.line if place else None, directive)] = None
+        if loss is Loss.NOTATION:
+            self.doubt(f"it is read as if {only_if}", gravity=Gravity.GRAVE, symbol=symbol, directive=directive)
 
     def speaks_of(self, topic: Topic) -> bool:
         return topic in self.scope.place.topics
@@ -202,7 +207,6 @@ class Reader:
         """Note that this reading of some notation is not the one that words on this topic would mean."""
         if self.speaks_of(topic):
             self.weaken(f"{only_if}, although the notes speak of {topic}", Loss.NOTATION)
-            self.doubt(f"it is read as if {only_if}, although the notes speak of {topic}", gravity=Gravity.GRAVE)
 
     def remark(self, what: str) -> None:
         self.progress.remarks[what] = None

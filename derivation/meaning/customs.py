@@ -101,9 +101,10 @@ TARGET = _row("t y Y", "Observed data, which a derivative holds fixed although i
 NOISE = _row("e epsilon eta varepsilon xi", "Added to a model, noise")
 
 # Probability
+VARIANCE = _row("V D", "Before a random variable in brackets, its variance")
 DENSITY = _row("p q P Pr Prob", "Before a list of names, a density or a probability")
 LAW = _row("b f g k p q P Q T mu pi Pr Prob", "Before brackets with a bar, a density")
-BARE_LAW = _row("p q P Q pi", "Under an expectation, or in an entropy, a distribution")
+BARE_LAW = _row("p q P Q pi", "Under an expectation or a sum, or in an entropy, a distribution")
 APPROXIMATION = _row("q Q", "A distribution that may be any")
 LATENT = _row("h z", "In `Q(z)`, a hidden variable, which makes that a density")
 RANDOM_VARIABLE = _row("U V W X Y Z", "In a probability, a random variable and not an event")

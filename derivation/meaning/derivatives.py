@@ -7,7 +7,7 @@ from derivation.meaning import customs, operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.dependence import core, occurs, symbol
-from derivation.meaning.faults import Unreadable
+from derivation.meaning.faults import Shapeless, Unreadable
 from derivation.meaning.names import TRANSPOSE, TWO, bare, items_of, joined, without_superscript
 from derivation.meaning.probability.laws import law_in
 from derivation.meaning.reasons import Gap, Loss
@@ -160,7 +160,7 @@ def derivative(reader: Reader, operand: Draft, variable: Draft) -> Draft:
     elif reader.is_column(operand) and reader.is_column(variable):
         rows, cols = operand.rows, variable.rows
     else:
-        raise Unreadable("the derivative of an array by a matrix, or of a matrix by a vector, is not a matrix")
+        raise Shapeless("the derivative of an array by a matrix, or of a matrix by a vector, is not a matrix")
     return Draft(rows, cols, lambda: _build(reader, operand, variable.term))
 
 

@@ -254,7 +254,7 @@ def _fence(reader: Reader, node: s.Fence) -> Draft:
         if reader.is_matrix(left) != reader.is_matrix(right) and len(reader.progress.declarations) < 2:
             raise reader.mismatch("cannot take the inner product of {} and {}", left, right, doubtful=True)
         if reader.is_scalar(left) and not reader.progress.strict:
-            reader.weaken(f"{unparse(node)} is a product of numbers", Loss.MATRIX)
+            reader.weaken(f"{unparse(node)} is a product of numbers", Loss.NOTATION)
         reader.weaken_under(Topic.OTHER_INNER_PRODUCT, "the inner product is the usual one")
         return operations.inner(reader, left, right)
     if node.open not in ("(", "[", "{", ".") or not node.items:

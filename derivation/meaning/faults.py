@@ -22,6 +22,10 @@ class Unreadable(Misreading):
         self.cause, self.help, self.at = cause, help, at
 
 
+class Shapeless(Unreadable):
+    """A term has more than two axes. That is unknown notation only where no guess at a shape has led to it."""
+
+
 class Mismatch(Misreading):
     """The shapes do not fit. Each culprit is a piece of the formula, with its shape in words."""
 

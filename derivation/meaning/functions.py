@@ -157,6 +157,7 @@ _SYNONYMS = {
     **{word: name for name, function in t.SCALAR_FUNCTIONS.items() for word in function.spellings.split()},
     "trace": "tr",
     "sp": "tr",
+    "rk": "rank",
     "lg": "log",
     "adjugate": "adj",
 }

@@ -48,7 +48,7 @@ def as_part(reader: Reader, name: Name, indices: Indices) -> _Options:
         options |= _parts_of(reader, whole, name, indices, entry_cost)
     if len(indices) == 2:
         for member in _present(reader, name._replace(arity=1)):
-            for first, order in ((0, "second"), (1, "first")):
+            for first, order in ((0, "second"), (1, "first"))[: 1 if UPPER_INDEX in name.sup else 2]:
                 options[f"an entry of {member.latex}, numbered by the {order} index"] = (
                     NATURAL if first == 0 else PLAUSIBLE,
                     lambda member=member, first=first: entry(  # type: ignore[misc]

@@ -25,6 +25,11 @@ def guessed_randomness(reader: Reader, claim: Claim) -> tuple[Fact, ...]:
     averages = [node for each in propositions for node in _averages(each)]
     if not averages:
         return ()
+    for size in (
+        each.value for average in _averages(claim.goal) for each in t.children(average) if isinstance(each, t.Constant)
+    ):
+        if size.is_Symbol:
+            reader.weaken(f"{size} is not random, although a moment of it is written", Loss.NOTATION)
     names = reader.progress.names
     inside = {each.name: each for average in averages for each in t.variables(average)}
     fixed = {label for label in inside if label in names and held_fixed(reader.scope, names[label], or_constant=True)}

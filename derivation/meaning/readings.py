@@ -12,7 +12,7 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, A
 from derivation.meaning.context import Progress, Reader
 from derivation.meaning.dependence import with_dependence
 from derivation.meaning.expressions import RULES
-from derivation.meaning.faults import Mismatch, Misreading, Unreadable
+from derivation.meaning.faults import Mismatch, Misreading, Shapeless, Unreadable
 from derivation.meaning.guesses import guesses
 from derivation.meaning.indices import grant_wishes, identify_sizes
 from derivation.meaning.limits import MOST_ATTEMPTS, MOST_NODES_IN_ALL
@@ -118,7 +118,8 @@ class Readings(Generic[T]):
             self._attempts -= 1
             chooser, result = self._tried(overrides)
             if isinstance(result, Misreading):
-                if isinstance(result, Mismatch) or least < UNLIKELY:
+                is_of_a_guess = isinstance(result, Shapeless) and bool(overrides)
+                if isinstance(result, Mismatch) or (least < UNLIKELY and not is_of_a_guess):
                     self.faults.append(result)
                 self._agenda.branch(chooser, _blamed(result, chooser))
                 continue

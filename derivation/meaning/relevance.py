@@ -10,7 +10,7 @@ from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
 
 _MOST_CONDITIONS = 4
-_IDENTITY, _VARIANCE = Name("I"), Name("V")
+_IDENTITY, _VARIANCES = Name("I"), frozenset(map(Name, customs.VARIANCE.letters))
 _AVERAGES = (("E", ""), ("E", "blackboard"), ("E", "word"), ("E", "bold"), ("E", "sans"), ("V", "blackboard"))
 
 
@@ -25,7 +25,7 @@ def _stems(scope: Scope, names: frozenset[Name]) -> set[Name]:
 
 
 def has_averages(scope: Scope, names: frozenset[Name]) -> bool:
-    is_lettered = _VARIANCE in names and "average" in scope.survey.uses[_VARIANCE]
+    is_lettered = any("average" in scope.survey.uses[each] for each in names & _VARIANCES)
     return is_lettered or any(x.letter.lower() in ("var", "cov") or (x.letter, x.font) in _AVERAGES for x in names)
 
 

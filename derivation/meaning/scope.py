@@ -6,7 +6,7 @@ from functools import cached_property
 
 from derivation.meaning.choices import Answers, Question
 from derivation.meaning.limits import MOST_MEMBERS
-from derivation.meaning.names import Name
+from derivation.meaning.names import Name, is_numeral
 from derivation.meaning.remembering import remembered
 from derivation.meaning.survey import Survey
 from derivation.syntax.latex import syntax as s
@@ -353,6 +353,16 @@ class Scope:
     def has_met(self, name: Name) -> bool:
         """Whether the name has been declared, or used as a variable."""
         return name in self.declarations or Question("kind", name) in self.settled
+
+    @remembered
+    def has_a_value(self, name: Name) -> bool:
+        """Whether a recent equation gives the name a number, so that it is no function and no sign."""
+        newest = self.definitions.get(name, ())[:1]
+        if any(is_numeral(each.body) and not (each.parameters or self.is_stale(each.place)) for each in newest):
+            return True
+        said = (each.content for each in self.assumptions if not self.is_stale(each.place))
+        given = (each.lhs for each in said if isinstance(each, Statement) and each.sign == "=" and is_numeral(each.rhs))
+        return any((named := self.survey.mention(each)) and named.name == name and not named.powers for each in given)
 
     def may_be_identity(self, name: Name) -> bool:
         """Whether it is an I, with or without a size, in a section that does not give that letter a number."""

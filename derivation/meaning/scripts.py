@@ -25,10 +25,18 @@ def scripted(reader: Reader, value: Draft, script: s.Script) -> Draft:
     return value if script.sup is None else raised(reader, value, script.sup)
 
 
+def _takes_t_as_an_exponent(reader: Reader, base: Draft) -> bool:
+    """Whether the base is a number, in notes where T is a count or has a value."""
+    scope = reader.scope
+    named = scope.survey.mention(base.node) if base.node else None
+    is_number = reader.is_scalar(base) or (named is not None and scope.has_a_value(named.name))
+    is_count = "T" in scope.survey.sizes or scope.has_a_value(Name("T"))
+    return is_number and is_count and not isinstance(base.node, s.Fence)
+
+
 def raised(reader: Reader, base: Draft, sup: s.Node) -> Draft:
     items = items_of(sup)
-    is_count = "T" in reader.scope.survey.sizes and reader.is_scalar(base) and not isinstance(base.node, s.Fence)
-    if is_count and TRANSPOSE in s.walk(sup):
+    if TRANSPOSE in s.walk(sup) and _takes_t_as_an_exponent(reader, base):
         return powered(reader, base, reader.read(sup))
     if sup == _PRIME and reader.is_scalar(base) and not reader.scope.survey.primes_transpose:
         return _primed(reader, base, sup)

@@ -22,6 +22,7 @@ from derivation.meaning.names import (
     letters_in,
     mention,
     subscripts,
+    without_superscript,
 )
 from derivation.meaning.probability.spellings import counts, trials
 from derivation.meaning.uses import WAVES, Uses, links_in, uses_in
@@ -234,7 +235,7 @@ def survey(*sections: Iterable[s.Statement]) -> Survey:
 
 
 def _note_moments(nodes: list[s.Node], drawn: set[str | None], found: Survey) -> None:
-    """E(X) and E X are means and V(X) is a variance, where X has a law, an event or another moment."""
+    """E(X) and E X are means and V(X) or D(X) is a variance, where X has a law, an event or another moment."""
     products = (node.items for node in nodes if isinstance(node, s.Juxtaposition))
     pairs = [(head, after) for items in products for head, after in pairwise(items)]
 
@@ -247,10 +248,11 @@ def _note_moments(nodes: list[s.Node], drawn: set[str | None], found: Survey) ->
         for uses in (found.uses, *found.uses_by_section):
             uses[name].add(use)
 
-    taken = {each: operands(s.Symbol(each).__eq__) for each in "EV"}
+    taken = {each: operands(s.Symbol(each).__eq__) for each in ("E", *customs.VARIANCE.letters)}
+    in_both = taken["E"] & set().union(*(taken[each] for each in customs.VARIANCE.letters))
     random = {name for name, uses in found.uses.items() if name.letter in drawn or "compared with" in uses}
-    for letter in "EV":
-        if taken[letter] & (random | (taken["E"] & taken["V"])) and "factor" not in found.uses[Name(letter)]:
+    for letter, own in taken.items():
+        if own & (random | in_both) and "factor" not in found.uses[Name(letter)]:
             note(Name(letter), "average")
     random |= operands(_is_variance) | operands(_is_variance, are_bare=True)
     if found.uses[Name("E")].isdisjoint(("last", "array")):
@@ -427,7 +429,9 @@ def _primes_transpose(nodes: list[s.Node]) -> bool:
         (item, items[at + 1 :]) for items in products for at, item in enumerate(items) if isinstance(item, s.Script)
     ]
     signs = sum(
-        item.sup == s.Label("'") and bool(later) and (item.base in later or isinstance(item.base, s.Fence))
+        item.sup == s.Label("'")
+        and bool(later)
+        and (without_superscript(item) in later or isinstance(item.base, s.Fence))
         for item, later in primed
     )
     signs += sum(
@@ -436,6 +440,7 @@ def _primes_transpose(nodes: list[s.Node]) -> bool:
         for item, after in pairwise(items)
         if isinstance(item, s.Script) and item.sup is None
     )
+    signs += sum(map(_has_a_primed_factor, products)) * (not has_t and not _defines_a_primed_capital(nodes))
     has_slope = any(
         item.sup == s.Label("'")
         and letter_of(item.base) in customs.GENERIC_FUNCTION
@@ -444,3 +449,20 @@ def _primes_transpose(nodes: list[s.Node]) -> bool:
         for item, later in primed
     )
     return signs > (2 if has_t or has_slope else 0)
+
+
+def _primed_capital(node: s.Node) -> bool:
+    is_primed = isinstance(node, s.Script) and node.sup == s.Label("'")
+    return is_primed and getattr(s.children(node)[0], "letter", "x")[0].isupper()
+
+
+def _has_a_primed_factor(items: tuple[s.Node, ...]) -> bool:
+    """Whether it is the likes of U S V', where two capitals with no prime stand beside one that has it."""
+    bases = (each.base if isinstance(each, s.Script) else each for each in items if not _primed_capital(each))
+    return (
+        sum(getattr(each, "letter", "x")[0].isupper() for each in bases) > 1 and sum(map(_primed_capital, items)) == 1
+    )
+
+
+def _defines_a_primed_capital(nodes: list[s.Node]) -> bool:
+    return any(isinstance(node, s.Relation) and _primed_capital(node.sides[0]) for node in nodes)

@@ -181,5 +181,5 @@ def _warning(failure: Failure, accusation: Explanation) -> Caution:
     if repair:
         message += f"; it holds if you {repair.description}"
     elif accusation.rule is Rule.MISSING_ASSUMPTION and failure.assumption:
-        message += f"; it holds if {failure.assumption.text}, which was not found in the notes"
+        message += f"; it holds if {failure.assumption.fact.text}, which was not found in the notes"
     return replace(link.warning(accusation.rule, message), suggestion=step.suggestion, edit=step.edit)

@@ -98,9 +98,9 @@ class Failure:
         return any(self.scope.is_stale(each.place) for each in self.reading.definitions)
 
     @cached_property
-    def assumption(self) -> t.Fact | None:
+    def assumption(self) -> hints.Assumption | None:
         """An ordinary assumption under which the judges pass it."""
-        return hints.missing_assumption(self.claim, seed=self.seed)
+        return hints.find_assumption(self.claim, seed=self.seed, common_only=False)
 
     @cached_property
     def head(self) -> Head | None:
@@ -136,7 +136,16 @@ class Failure:
         survey = self.scope.survey
         defining = {name for each in self.reading.definitions for name in survey.names(each.body)}
         substituted = (name.latex for name in defining & self.goal.names(self.scope))  # and so may cancel
-        return (self.left ^ self.right).difference(substituted, *(unknowns(fact.proposition) for fact in ties))
+        forgotten = self.left - self.right if self.differentiates_a_formula else ()
+        return (self.left ^ self.right).difference(
+            substituted, forgotten, *(unknowns(fact.proposition) for fact in ties)
+        )
+
+    @cached_property
+    def differentiates_a_formula(self) -> bool:
+        """Whether it gives the derivative of what was just defined in full. Some unknowns may well drop out of that."""
+        is_explicit = not (self.reading.doubts or self.rests_on_the_past or forms.unknown_terms(self.claim.goal))
+        return is_explicit and bool(self.reading.definitions) and forms.works_out(self.claim, t.Derivative)
 
     @cached_property
     def is_declared(self) -> bool:

@@ -159,7 +159,7 @@ def _is_special_case(link: Link, scope: Scope) -> bool:
     head = left_head(link, scope)
     definition = (
         learning.definition_for(head, scope)
-        if head and head.name.font != "density" and not link.formula.display
+        if head and head.name.font != "density" and head.parameters is None and not link.formula.display
         else None
     )
     is_meant = link.role is Role.DEFINITION or link.sign.name in DEFINING or link.order

@@ -15,10 +15,19 @@ def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> flo
         return inf
     if failure.doubts(Gravity.GRAVE) and not _is_beside_the_unknown(accusation, failure):
         return inf
+    if failure.link.has_undecided_symbols and _is_worked_out(failure):
+        return inf
     if failure.link.is_in_a_chapter and _is_inconclusive(accusation, failure):
         return inf
     is_unsure = failure.link.follows_many_undecided or accusation.evidence.get("it needs a definition from far back")
     return weights.LATE_FINDING if is_unsure and _leans_on_the_notes(accusation, failure) else weights.FINDING
+
+
+def _is_worked_out(failure: Failure) -> bool:
+    """Whether it only compares the numbers that earlier lines give. Some edit then mends any misreading of those."""
+    if failure.outcome.result is not Result.FAILED:
+        return False
+    return bool(failure.reading.definitions) and not (failure.left | failure.right)
 
 
 def _is_inconclusive(accusation: Explanation, failure: Failure) -> bool:

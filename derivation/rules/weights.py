@@ -90,7 +90,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "it is about a density or a law": -3.5,
         "the laws that the notes give determine it": 2.0,
         "it is about numbers alone": 1.5,
-        "its notation is in doubt": -2.0,
+        "a factor may be a function": -2.0,
         "it uses no definition": 0.5,
         "something that it rests on was left out": -2.0,
         "the prose says much of a symbol": -1.0,

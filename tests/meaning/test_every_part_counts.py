@@ -65,6 +65,35 @@ PAIRS = [
         r"Let $s_a = v_a - \sum_b v_b$. $$\frac{\partial s_a}{\partial v_a} = 1$$",
         r"Let $s_a = v_a - \sum_b v_b$. $$\frac{\partial s_a}{\partial v_a} = 0$$",
     ),
+    (r"Put $\sigma = 3$. $$\sigma(1 - 1) = \frac12$$", r"Put $\sigma = 3$. $$\sigma(1 - 1) = 0$$"),
+    (r"Put $\Gamma = 5$. $$\Gamma(3) = 2$$", r"Put $\Gamma = 5$. $$\Gamma (4 - 1) = 15$$"),
+    (r"Let $T = 2$ and $c = 3$. $$c^T = 3$$", r"Let $T = 2$ and $c = 3$. $$c^T = 9$$"),
+    (
+        r"First $h(u) = u^2$. Next, $h(u) = 3 \ln u$. This time $$h'(1) = 2$$",
+        r"First $h(u) = u^2$. Next, $h(u) = 3 \ln u$. This time $$h'(1) = 3$$",
+    ),
+    (
+        r"$f(u) = 3 u^2 \mathbf{1}_{[0, 1]}(u)$. $$\int_0^2 f(u) du = 8$$",
+        r"$f(u) = 3 u^2 \mathbf{1}_{[0, 1]}(u)$. $$\int_0^1 f(u) du = 1$$",
+    ),
+    (
+        r"$$\frac{\partial}{\partial w_j} \sum_i w^T u^{(i)} = \sum_i u_i^{(j)}$$",
+        r"$$\frac{\partial}{\partial w_j} \sum_i w^T u^{(i)} = \sum_i u_j^{(i)}$$",
+    ),
+    (
+        r"Let $Z = U V$, with $U$ and $V$ orthogonal. $$(U V)^{-1} Z Z = Z V' U$$",
+        r"Let $Z = U V$, with $U$ and $V$ orthogonal. $$(U V)^{-1} Z Z = Z V' V$$",
+    ),
+    (r"Say $E(Y) = 0$. $$D(3 Y) = 3 D(Y)$$", r"Say $E(Y) = 0$. $$D(3 Y) = 9 D(Y)$$"),
+    (r"Let $M$ be an orthogonal projector. $$M^T M = I$$", r"Let $M$ be an orthogonal projector. $$M^T M = M$$"),
+    (
+        r"The columns of $G \in \mathbb{R}^{n \times k}$, $k < n$, are orthonormal. $$G G^T u = u$$",
+        r"The columns of $G \in \mathbb{R}^{n \times k}$, $k < n$, are orthonormal. $$G^T G u = u$$",
+    ),
+    (
+        r"Let $u$ be a random vector in $\mathbb{R}^n$ with covariance $S$. $$\operatorname{Cov}(2 u) = 2 S$$",
+        r"Let $u$ be a random vector in $\mathbb{R}^n$ with covariance $S$. $$\operatorname{Cov}(2 u) = 4 S$$",
+    ),
 ]
 
 
@@ -82,6 +111,9 @@ def test_the_part_decides_whether_the_step_passes(false, true):
         r"$$0 \frac{1}{5} + 1 \frac{1}{5} + 1 \frac{2}{5} = \frac{3}{5}$$",
         "The curves $v = 2 u$ and $v = 2 u^2$ meet twice.",
         r"Let $I_n = \int_0^1 u^n e^u du$. By parts, $$I_n = e - n I_{n-1}$$",
+        r"$$\sum_k q_k \log (n q_k) = \log n + \sum_k q_k \log q_k$$",
+        r"The two errors are uncorrelated with one another. Then $$\operatorname{Var}(a - b) = \operatorname{Var}(a)"
+        r" + \operatorname{Var}(b)$$",
         "There are $I = 7$ schools.",
         r"Let $w = u v$. $$\frac{\delta w}{\delta t} = \frac{\delta w}{\delta u} \frac{\delta u}{\delta t}"
         r" + \frac{\delta w}{\delta v} \frac{\delta v}{\delta t}$$",
@@ -95,3 +127,17 @@ def test_a_right_step_in_such_notation_is_no_finding(text):
 def test_agreement_where_a_size_was_never_above_one_is_no_pass():
     shapes = [r"Q \in \mathbb{R}^{n \times m}", r"R \in \mathbb{R}^{m \times m}"]
     assert not prove("(R^T Q^T Q R)^{-1} = R^{-T} R^{-1}", let=shapes, assume=["R^T Q^T Q R = R^T R"])
+
+
+def test_a_gradient_of_the_wrong_shape_is_found_although_the_loss_might_be_a_matrix():
+    setting = (
+        r"Let $U \in \mathbb{R}^{b \times m}$, $W \in \mathbb{R}^{m \times k}$, $Z = U W$ and "
+        r"$G = \partial L / \partial Z$. Then $$\frac{\partial L}{\partial U} = "
+    )
+    assert last(setting + "G W^T$$").verdict.is_pass
+    assert last(setting + "G W$$").verdict == "ill-shaped"
+
+
+def test_a_word_that_is_taken_back_spares_no_step():
+    text = "We do not assume that they commute. Expanding, $$(C + D)(C - D) = C^2 - D^2$$"
+    assert last(text).verdict.is_finding

@@ -19,7 +19,8 @@ from derivation.meaning.derivatives import order_of
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import UNIT, Name, items_of, joined, letter_of, rebuilt
 from derivation.meaning.probability.factors import arguments_of_laws
-from derivation.meaning.reasons import Gap
+from derivation.meaning.probability.supports import ends_of, orders_in
+from derivation.meaning.reasons import Gap, Loss
 from derivation.meaning.scope import Statement
 from derivation.meaning.sums import operator_of
 from derivation.meaning.tokens import TIMES, Readers, Taken, Tokens
@@ -200,7 +201,19 @@ def integral(reader: Reader, tokens: Tokens, readers: Readers) -> Taken | None:
             reader.doubt("an integral with no limits is taken over the whole line")
         return function.draft(lambda term, bound: t.Integral(term, bound, t.MINUS_INFINITY, t.INFINITY)), rest
     low, high = (point(reader, end, "the end of an integral") for end in ends)
+    _weaken_if_out_of_range(reader, _node(body), variable, low, high)
     return function.draft(lambda term, bound: t.Integral(term, bound, low.term, high.term)), rest
+
+
+def _weaken_if_out_of_range(reader: Reader, body: s.Node, variable: s.Node, low: Draft, high: Draft) -> None:
+    """A formula that was given on a range says nothing of an integral that runs past it."""
+    for name in sorted(reader.scope.survey.names(body)):
+        said = reader.scope.definitions.get(name, ())[:1]
+        ranges = ends_of([variable], [order for each in said for x in each.ranges for order in orders_in(x)])
+        first, last = (reader.read(end).number if end else None for end in (ranges[0] if ranges else (None, None)))
+        gaps = (a - b for a, b in ((first, low.number), (high.number, last)) if a is not None and b is not None)
+        if any(gap.is_positive for gap in gaps):
+            reader.weaken(f"the formula of {name.latex} holds outside the range that was given for it", Loss.NOTATION)
 
 
 def _open_integrals(node: s.Node, found: list[s.Node], outside: list[s.Node]) -> None:

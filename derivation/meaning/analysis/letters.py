@@ -68,7 +68,8 @@ def has_its_companion(scope: Scope, letter: str) -> bool:
 def _is_taken(reader: Reader, name: Name) -> bool:
     scope = reader.scope
     is_arbitrary = scope.recent_trait(name, Quality.ARBITRARY)
-    return bool(scope.is_bound(name) or name in reader.arguments or is_arbitrary or "array" in scope.survey.uses[name])
+    is_bound = scope.is_bound(name) or scope.has_a_value(name) or name in reader.arguments
+    return bool(is_bound or is_arbitrary or "array" in scope.survey.uses[name])
 
 
 def lettered_function(reader: Reader, tokens: Tokens, _: Readers) -> Taken | None:

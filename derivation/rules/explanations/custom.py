@@ -1,7 +1,7 @@
 """The step seems to hold with what its letters say by custom: Σ symmetric, Λ diagonal, ε independent noise.
 
-So too if the numbers under its roots, between its bars, in an integral or in an inequality are positive, or if sign(0)
-is the only trouble.
+So too if the numbers under its roots, between its bars, in an integral or in an inequality are positive, if
+probabilities p_k sum to 1, or if sign(0) is the only trouble.
 
 No step passes on such grounds, but none is accused for leaving them unsaid.
 """
@@ -24,7 +24,8 @@ from derivation.terms.typeset import latex
 
 def explain(failure: Failure) -> Explanation | None:
     claim = failure.claim
-    facts = tuple(dict.fromkeys((*_suggested(claim, _made_of_noise(failure)), *_positive(failure), *_nonzero(claim))))
+    suggested = _suggested(claim, _made_of_noise(failure))
+    facts = tuple(dict.fromkeys((*suggested, *_positive(failure), *_nonzero(claim), *_normalised(claim))))
     if not (facts and plausible(Claim(claim.goal, (*claim.facts, *facts)), seed=failure.seed)):
         return None
     words = " and ".join(dict.fromkeys(fact.text for fact in facts))
@@ -83,6 +84,17 @@ def _nonzero(claim: Claim) -> Iterator[Fact]:
     arguments = (t.children(each)[0] for each in _calls(claim.goal, "sign"))
     for variable in (each for each in arguments if isinstance(each, t.Var) and each.shape == t.SCALAR):
         yield Fact(t.Relation("!=", variable, t.Constant(0)), f"{variable.name} is not zero")
+
+
+def _normalised(claim: Claim) -> Iterator[Fact]:
+    """That the p_k under a sum over k add up to 1."""
+    for total in (each for each in t.subterms(claim.goal) if isinstance(each, t.Sum)):
+        for member in t.variables(total):
+            is_mass = member.shape == t.SCALAR and member.indices == (total.index,)
+            if is_mass and _is_written(member, customs.BARE_LAW):
+                whole = t.Sum(member, total.index, total.low, total.high)
+                if not t.free_symbols(whole) - t.free_symbols(claim.goal):
+                    yield Fact(t.equal(whole, t.Constant(1)), f"the {member.name} sum to 1")
 
 
 def _limits(goal: t.Proposition) -> list[t.Node]:

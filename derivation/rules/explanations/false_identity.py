@@ -6,8 +6,6 @@ from derivation.rules import forms
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 
-_OF_NOTATION = (Gap.FUNCTION, Gap.NOTATION)
-
 
 def explain(failure: Failure) -> Explanation:
     is_of_a_law = failure.is_law or t.holds_any(failure.claim.goal, t.Density)
@@ -16,7 +14,7 @@ def explain(failure: Failure) -> Explanation:
         "it is about a density or a law": is_of_a_law and not failure.is_determined,
         "the laws that the notes give determine it": failure.is_determined,
         "it is about numbers alone": not (failure.left | failure.right or t.free_symbols(failure.claim.goal)),
-        "its notation is in doubt": any(each.gap in _OF_NOTATION for each in failure.doubts(Gravity.MODERATE)),
+        "a factor may be a function": any(each.gap is Gap.FUNCTION for each in failure.doubts(Gravity.MODERATE)),
         "it uses no definition": not failure.reading.definitions,
         "the prose says much of a symbol": failure.link.has_discussed_symbols,
         "something that it rests on was left out": failure.outcome.is_partial,

@@ -43,11 +43,6 @@ class Assumption:
     words: str
 
 
-def missing_assumption(claim: Claim, *, seed: int) -> Fact | None:
-    assumption = find_assumption(claim, seed=seed, common_only=False)
-    return assumption.fact if assumption else None
-
-
 def find_assumption(claim: Claim, *, seed: int, common_only: bool) -> Assumption | None:
     with optional_work():
         return _search(claim, seed, common_only)

@@ -1,13 +1,15 @@
 """The cues of a whole stream of blocks, gathered by block."""
 
 import re
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from derivation.syntax.notes.document import Block, Formula, Heading, Prose
 from derivation.syntax.prose import endings, phrases, vocabulary
 from derivation.syntax.prose.attributes import Phrases, Saying, moments
-from derivation.syntax.prose.cues import Attribute, Cues, Quality, Supposition
+from derivation.syntax.prose.cues import Attribute, Cues, LooseWord, Quality, Supposition
 from derivation.syntax.prose.introductions import introduction
 from derivation.syntax.prose.mentions import is_one_value, mentioned
 from derivation.syntax.prose.named_laws import distributions
@@ -42,7 +44,10 @@ _OF_NO_PROPERTY = (
     Quality.ARBITRARY,
     Quality.SPECTRAL,
 )
-_CONNECTING, _REASONS = any_of([vocabulary.CONNECTING]), any_of([vocabulary.REASONS])
+_CONNECTING, _REASONS = any_of([vocabulary.CONNECTING]), any_of(vocabulary.REASONS)
+_MEANINGS = list(vocabulary.REASONS.values())
+_WISH = re.compile(r"(?<![a-z])(?:would|were)(?![a-z])")
+_REASONS_REACH = 4  # sentences
 _DENIED = re.compile(r"(?:not|n't|non|不可?)[- ]?$")
 _NUMBERED_TASK = re.compile(vocabulary.NUMBERED_TASK)
 _LONGEST_CONNECTION = 80  # characters
@@ -78,7 +83,11 @@ def annotate(blocks: Sequence[Block]) -> tuple[Cues, ...]:
     previous, all_sentences = Sentence("", {}, None), list(sentences(blocks))
     for index, found in topics(blocks, all_sentences):
         cues[index] = replace(cues[index], topics=found)
+    loose: deque[list[LooseWord]] = deque(maxlen=_REASONS_REACH)
     for sentence in all_sentences:
+        if earlier := tuple(chain.from_iterable(loose)):
+            for index in sentence.formulas.values():
+                cues[index] = replace(cues[index], loose_words=earlier)
         hedges = hedged_stretches(sentence.text)
         for at, given in roles(sentence, _lead_in(previous, sentence, blocks)).items():
             index = sentence.formulas[at]
@@ -86,7 +95,10 @@ def annotate(blocks: Sequence[Block]) -> tuple[Cues, ...]:
         for at, (named, plain) in quantities(sentence, previous).items():
             cues[sentence.formulas[at]] = replace(cues[sentence.formulas[at]], quantities=named, quantity=plain)
         if sentence.prose is not None:
-            _add_words(cues, sentence, previous, blocks, hedges)
+            sayings = _add_words(cues, sentence, previous, blocks, hedges)
+            is_denied = any(each.attribute.negated for each in sayings) or bool(cues[sentence.prose].endings)
+            is_unsaid = is_denied or any(each.search(sentence.text) for each in (_UNASSERTING, _CONDITIONING, _WISH))
+            loose.append([] if is_unsaid else _loose_words(sentence, len(sentence.text), sayings))
         previous = sentence
     for index, ending in endings.after_headings(blocks):
         cues[index] = replace(cues[index], endings=(ending, *cues[index].endings))
@@ -95,7 +107,7 @@ def annotate(blocks: Sequence[Block]) -> tuple[Cues, ...]:
 
 def _add_words(
     cues: list[Cues], sentence: Sentence, previous: Sentence, blocks: Sequence[Block], hedges: list[range]
-) -> None:
+) -> list[Saying]:
     assert sentence.prose is not None
     _add_conventions(cues, sentence.prose, sentence.text)
     words = Phrases(sentence, blocks)
@@ -117,7 +129,7 @@ def _add_words(
     has_reason = bool(sentence.formulas and _REASONS.search(sentence.text))
     for at, index in sentence.formulas.items():
         introduced = introduction(sentence.text, at)
-        reason = _loose_reason(sentence, at, sayings) if has_reason else None
+        reason = next((each.text for each in _loose_words(sentence, at, sayings)), None) if has_reason else None
         is_qualified = not cues[index].attributes and _QUALIFYING.match(sentence.text, at + 1) is not None
         if introduced or reason or is_qualified:
             cues[index] = replace(cues[index], introduction=introduced, loose_reason=reason, is_qualified=is_qualified)
@@ -125,6 +137,7 @@ def _add_words(
             cues[index] = replace(cues[index], is_example=True)
     for index in mentioned(sentence, blocks):
         cues[index] = replace(cues[index], is_mentioned=True)
+    return sayings
 
 
 def _as_meant(saying: Saying, sentence: Sentence, blocks: Sequence[Block], hedges: list[range]) -> Attribute | None:
@@ -150,7 +163,11 @@ def _is_limited(text: str, saying: Saying) -> bool:
         pairs = (range(*pair.span()) for pair in _PAIRED.finditer(text))
         if any(saying.at in pair for pair in pairs):
             return True
-    return bool(_LOOSENING.search(text, max(0, saying.at - 24), saying.at) or _LIMITING.match(text, saying.at))
+    return _is_qualified(text, saying.at)
+
+
+def _is_qualified(text: str, at: int) -> bool:
+    return bool(_LOOSENING.search(text, max(0, at - 24), at) or _LIMITING.match(text, at))
 
 
 def _of_words(text: str, *, opens: bool) -> Cues:
@@ -162,10 +179,16 @@ def _of_words(text: str, *, opens: bool) -> Cues:
     )
 
 
-def _loose_reason(sentence: Sentence, at: int, sayings: list[Saying]) -> str | None:
+def _loose_words(sentence: Sentence, end: int, sayings: list[Saying]) -> list[LooseWord]:
     attached = {saying.at for saying in sayings if saying.subject is not None or saying.attribute.negated}
-    loose = (word for word in _REASONS.finditer(sentence.text, 0, at) if word.start() not in attached)
-    return next((word.group() for word in loose if not _DENIED.search(sentence.text, 0, word.start())), None)
+    found = (word for word in _REASONS.finditer(sentence.text, 0, end) if word.start() not in attached)
+    asserted = (word for word in found if _stands_plain(sentence.text, word.start()))
+    return [LooseWord(word.group(), _MEANINGS[(word.lastindex or 1) - 1]) for word in asserted]
+
+
+def _stands_plain(text: str, at: int) -> bool:
+    """Whether the word there is neither denied, taken back nor qualified."""
+    return not (_DENIED.search(text, 0, at) or endings.is_retracted(text, at) or _is_qualified(text, at))
 
 
 def _is_unasserted(sentence: Sentence, at: int, blocks: Sequence[Block]) -> bool:

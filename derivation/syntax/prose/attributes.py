@@ -80,6 +80,12 @@ class Phrases:
             if letters == "F" and self.letters.endswith("Fh") and _BOUND.search(self._text(formulas[0])):
                 self.letters, self.words = self.letters[:-1], self.words[:-1]  # "let U with k < n have ..."
                 continue
+            if (
+                letters == "c"
+                and self.letters.endswith("F,F,")
+                and _BOUND.search(self._text(self.words[-2].formulas[0]))
+            ):
+                self.letters, self.words = self.letters[:-3], self.words[:-3]  # "the columns of U, k < n, are ..."
             self.letters += letters
             self.words.extend([_Word(start, text, qualities, formulas, size)] * len(letters))
 

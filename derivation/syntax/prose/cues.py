@@ -198,6 +198,14 @@ class Attribute:
 
 
 @dataclass(frozen=True)
+class LooseWord:
+    """A word such as "uncorrelated" that is said of no formula."""
+
+    text: str
+    meaning: str  # a pattern for the words of each assumption that it may stand for
+
+
+@dataclass(frozen=True)
 class Cues:
     """The cues for one block. Of Prose, `attributes` are those said of no formula: "the data are centred"."""
 
@@ -214,6 +222,7 @@ class Cues:
     is_connecting: bool = False  # of Prose: it says no more than "then" or "its determinant is"
     starts_task: bool = False  # of Prose: "Problem 2."
     loose_reason: str | None = None  # a word such as "symmetry" before the Formula, which is said of no formula
+    loose_words: tuple[LooseWord, ...] = ()  # such words in the last few sentences
     is_mentioned: bool = False  # it is named and not assumed, as after "unless" or "either"
     is_questioned: bool = False  # the author does not vouch for the Formula, as in a quiz
     varies: bool = False  # the Formula is what an expression is seen as a function of

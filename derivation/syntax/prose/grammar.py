@@ -36,12 +36,12 @@ PREDICATE = re.compile(
     rf"""(?P<verb>
             (?:,?i|,?&)? [cy] &? | :                # is, which is, and is
           | ,(?=t[^F]*?(?:[,k&or]|$))               # $S$, the covariance, ...
-          | (?<=[,&]F)(?=t)                         # ... and $I$ the identity
+          | (?<=[,&h]F)(?=t)                        # ... and $I$ the identity
          )
          (?P<no>x?)
          (?: t? | (?<!x) (?P<modifier>[wamnpcFS]{{1,12}}) d )
          (?P<phrase> {_NOUN_PHRASE} (?![dc]|F[wp]{{0,3}}d) | (?<!t) {_ADJECTIVES} )
-       | (?P<bare>{_ADJECTIVES}) (?=[,&kd]|$)       # 可逆""",
+       | (?P<bare>{_ADJECTIVES}) (?=[,&kdh]|$)      # 可逆""",
     re.VERBOSE,
 )
 UNKNOWN_PREDICATE = re.compile(r"cw(?=$|[,&k])")  # is nilpotent

@@ -84,6 +84,11 @@ MODIFYING_NOUNS = {  # a noun that keeps its meaning before another: a covarianc
     r"(?:variance-)?covariances?(?! (?:function|between|(?:matrix )?(?:between|of ◆ and ◆)))|(?<!互)协方差": (
         Q.COVARIANCE,
     ),
+    r"orthogonal (?:projectors?|projection (?:matrix |operator )?(?=onto))|正交投影(?=矩阵)": (
+        Q.SYMMETRIC,
+        Q.IDEMPOTENT,
+        Q.PROJECTION,
+    ),
     r"identity(?! (?:function|map))|单位(?=矩?阵)": (Q.IDENTITY,),
     r"(?:orthogonal )?(?:projection(?= matri| operator|\s*[.,]|$)|projectors?)"
     r"|(?:正交)?投影(?=矩阵|算子)": (Q.PROJECTION,),
@@ -184,7 +189,8 @@ VARYING = (
     r" ◆(?:(?:,| and|, and| or) ◆)*|[与和]◆(?:[、,，和与]◆)*[无有]关|[含关][有于]?◆(?:[、,，和与]◆)*的(?:项|函数)"
 )
 MOMENTS = (  # a subject, with its mean or its variance or both
-    r"(?P<subject>◆)(?: ?[^◆,，]{0,60}?(?:with|has|have|having) (?:an? )?(?:common )?|的)"
+    r"(?P<subject>◆)(?: ?[^◆,，]{0,60}?(?:(?:◆ ?-(?:vector|dimensional)|vector in ◆)[^◆,，]{0,20}?)?"
+    r"(?:with|has|have|having) (?:an? )?(?:common )?|的)"
     r"(?:(?:mean|expectation|expected value|均值[为是]|期望[为是])(?: vector)? ?(?:(?P<mean>◆)|0|zero)|zero[- ]mean)?"
     r"(?:(?:,? and |[,，、]|且)?(?:variance|covariance(?: matrix)?|协?方差(?:矩阵)?[为是]) ?(?P<spread>◆))?"
 )
@@ -290,10 +296,15 @@ CONNECTING = (
     r"|则|那么|所以|因此|于是|且|和|可?得到?|有|其|的|为|是|行列式|迹|逆矩阵|[一二]阶|偏?导数|梯度|计算|设|令"
 )
 NUMBERED_TASK = r"[\W_]*(?:(?:problem|exercise|example|question|例题?|习题|问题) ?\d|第.{1,3}题)"
-REASONS = (  # that may justify a step, though they are said of no formula
-    r"symmetr(?:y|ic)|diagonal|orthogonal(?:ity)?|orthonormal(?:ity)?|pythagor[a-z]+|commut[a-z]+|independen(?:t|ce)"
-    r"|uncorrelated|idempoten[a-z]+|covariance matrices|对称|对角|正交|勾股|交换|独立|幂等"
-)
+REASONS = {  # words that may justify a step though they are said of no formula, with the assumptions that each may mean
+    r"symmetr(?:y|ic)(?! part)|covariance matrices|对称": "symmetric",
+    r"diagonal|对角": "diagonal|symmetric",
+    r"orthogonal(?:ity)?|orthonormal(?:ity)?|pythagor[a-z]+|正交|勾股": "ortho|unit length",
+    r"commut[a-z]+|交换": "commute",
+    r"(?<!linear )(?<!linearly )independen(?:t|ce)|uncorrelated|(?<!线性)独立|不相关": "independent",
+    r"idempoten[a-z]+|幂等": "idempotent",
+    r"zero[- ]mean|mean[- ]zero|unbiased|零均值": "mean zero|centred",
+}
 SUPPOSING = r"suppos(?:e|ing)|assum(?:e|ing)|假设|反设|假定"
 FOR_CONTRADICTION = r"(?:for|by|towards?)(?: the sake of| way of| a)* contradiction|[ot][no] the contrary|反证|反设"
 CONTRADICTION = r"contradiction|contradict(?:s|ing)|矛盾"

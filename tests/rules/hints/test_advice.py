@@ -5,7 +5,7 @@ import pytest
 from derivation.judges import judge
 from derivation.meaning import read_claim
 from derivation.results import Step, Verdict
-from derivation.rules.hints import advise, missing_assumption
+from derivation.rules.hints import advise, find_assumption
 
 LET = (
     r"A, C \in \mathbb{R}^{n \times n}",
@@ -73,7 +73,7 @@ def test_the_missing_assumption_is_named_and_its_directive_mends_the_step(text, 
     ],
 )
 def test_no_assumption_restates_the_claim_or_empties_it(text, assume):
-    assert missing_assumption(read_claim(text, let=LET, assume=assume), seed=0) is None
+    assert find_assumption(read_claim(text, let=LET, assume=assume), seed=0, common_only=False) is None
 
 
 def test_a_repair_outranks_a_rare_assumption():
