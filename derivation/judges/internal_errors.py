@@ -19,15 +19,16 @@ def auditing() -> bool:
     return bool(os.environ.get("DERIVATION_AUDIT"))
 
 
-@contextmanager
-def recorded_errors() -> Iterator[list[str]]:
+class recorded_errors:
     """A list that gains a message for each internal error inside the block. Blocks may nest, and all get it."""
-    messages: list[str] = []
-    token = _RECORDS.set((*_RECORDS.get(), messages))
-    try:
-        yield messages
-    finally:
-        _RECORDS.reset(token)
+
+    def __enter__(self) -> list[str]:
+        messages: list[str] = []
+        self._token = _RECORDS.set((*_RECORDS.get(), messages))
+        return messages
+
+    def __exit__(self, *_: object) -> None:
+        _RECORDS.reset(self._token)
 
 
 def record(error: Exception) -> str:

@@ -1,8 +1,9 @@
 """The statements of a formula as chains of relations, each with the conditions that are written beside it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from derivation.copying import replace
 from derivation.meaning import customs
 from derivation.meaning.names import as_relation, bare, is_numeral, is_unit, items_of, joined, letter_of
 from derivation.meaning.scope import Statement
@@ -164,7 +165,7 @@ def _with_own_qualifiers(statement: s.Statement) -> Chain:
         bare_side, found = _stripped(side)
         sides.append(bare_side)
         qualifiers += found
-    return Chain(replace(statement, sides=tuple(sides)), tuple(qualifiers))
+    return Chain(replace(statement, sides=tuple(sides)), tuple(qualifiers)) if qualifiers else Chain(statement)
 
 
 def _stripped(side: s.Node) -> tuple[s.Node, list[s.Relation]]:

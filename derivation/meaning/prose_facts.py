@@ -99,7 +99,7 @@ def _endless(listed: s.Node) -> s.Node:
 
 def listen(scope: Scope, position: int, cues: Cues, subject: Subject, *, is_declaration: bool) -> Scope:
     node = subject(position)
-    if node is None or any(isinstance(part, s.Broken) for part in s.walk(node)):
+    if node is None or s.Broken in map(type, s.walk(node)):
         return scope
     if cues.varies:
         earlier = (
@@ -319,7 +319,7 @@ def gaussian_spreads(scope: Scope, statement: s.Statement) -> Scope:
     """The last argument of a Gaussian law or density is symmetric, and the s of a variance s^2 is positive."""
     for items in (node.items for side in statement.sides for node in s.walk(side) if isinstance(node, s.Juxtaposition)):
         for law, fence in pairwise(items):
-            if _is_gaussian(law) and isinstance(fence, s.Fence) and len(fence.items) > 1:
+            if isinstance(fence, s.Fence) and len(fence.items) > 1 and _is_gaussian(law):
                 spreads = fence.items[-2 if unparse(law).endswith("MN}") else -1 :]
                 scope = reduce(_as_spread, spreads, scope)
     return scope

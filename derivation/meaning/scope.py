@@ -1,9 +1,10 @@
 """What the notes have said so far. It is kept as syntax and read afresh with each step, so no guess is final."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from derivation.copying import replace
 from derivation.meaning.choices import Answers, Question
 from derivation.meaning.limits import MOST_MEMBERS
 from derivation.meaning.names import Name, is_numeral
@@ -25,6 +26,7 @@ _FLEETING = (
     "e^A",
 )  # topics of questions that are asked anew at each step
 _SECTIONS = 10
+_ERA = 30  # sections, about a chapter
 _SUPPOSED_PARAGRAPHS = 6
 
 
@@ -203,6 +205,9 @@ class Scope:
         )
         return replace(self, place=place)
 
+    def on_line(self, line: int) -> "Scope":
+        return replace(self, place=self.place if line == self.place.line else replace(self.place, line=line))
+
     def trait(self, name: Name, quality: Quality) -> Trait | None:
         return self.traits.get(name, {}).get(quality)
 
@@ -376,6 +381,10 @@ class Scope:
             or self.place.paragraph - place.paragraph > (1 if place.is_supposed else _FRESH_PARAGRAPHS)
         )
 
+    def era(self, place: Place) -> int | None:
+        """What was said in one era is kept or dropped together: a section, or all that lies a chapter back."""
+        return place.section if self.place.section - place.section <= _ERA else None
+
     def is_in_view(self, place: Place) -> bool:
         """Whether a worked example may still be about what was given there. Each of its displays is a paragraph."""
         is_near = place.section == self.place.section and self.place.paragraph - place.paragraph <= _EXAMPLE_PARAGRAPHS
@@ -400,15 +409,20 @@ class Scope:
     @remembered
     def _defining_names(self, name: Name) -> set[Name]:
         """The defined names that may stand for this one, and all that their own definitions mention."""
-        densities = (each for each in self._densities() if each.letter[0] == name.letter)
+        densities = self._densities().get(name.letter, ())
         unprimed = (name._replace(sup=""),) if name.sup.endswith("'") else ()
         relatives = (*densities, *name.relatives, name.whole.capital, *unprimed)
         defined = {each for each in relatives if self.definitions.get(each)}
         return defined.union(*(self.survey.names_behind(each) for own in defined for each in self.definitions[own]))
 
     @remembered
-    def _densities(self) -> list[Name]:
-        return [each for each in self.definitions if each.font == "density"]
+    def _densities(self) -> Mapping[str, list[Name]]:
+        """Those that are defined, by their first letter."""
+        found: dict[str, list[Name]] = {}
+        for each in self.definitions:
+            if each.font == "density":
+                found.setdefault(each.letter[0], []).append(each)
+        return found
 
     @cached_property
     def samples(self) -> frozenset[Name]:

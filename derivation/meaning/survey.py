@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from derivation.meaning import customs
 from derivation.meaning.names import (
@@ -29,6 +29,7 @@ from derivation.meaning.uses import WAVES, Uses, links_in, uses_in
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
+_MOST_KEPT = 4  # entries for each node of the notes, beyond which the caches are not handed on after an edit
 _MAY_BE_NAMES = frozenset((s.Symbol, s.Word, s.Script))
 _DS = ([s.Symbol("d")], [s.Symbol("d", "roman")])
 _VARYING = frozenset((*map(s.Operator, ("nabla", "partial")), *map(s.Word, ("min", "max", "argmin", "argmax"))))
@@ -37,6 +38,15 @@ _VARYING = frozenset((*map(s.Operator, ("nabla", "partial")), *map(s.Word, ("min
 class _Definition(Protocol):
     @property
     def body(self) -> s.Node: ...
+
+
+class _Shown(NamedTuple):
+    """What one node shows, apart from the nodes under it."""
+
+    uses: tuple[tuple[Name, str], ...]
+    links: tuple[tuple[Name, Name], ...]
+    running: tuple[Name, ...]
+    from_zero: tuple[Name, ...]
 
 
 @dataclass
@@ -67,6 +77,7 @@ class Survey:
     _leaves: dict[s.Node, frozenset[s.Node]] = field(default_factory=dict)
     _varies: dict[s.Node, bool] = field(default_factory=dict)
     _shifts: dict[s.Node, frozenset[str]] = field(default_factory=dict)
+    _shown: dict[s.Node, _Shown] = field(default_factory=dict)
     _sets: dict[frozenset[Any], frozenset[Any]] = field(default_factory=dict)
 
     def is_index(self, letter: str, name: Name) -> bool:
@@ -159,9 +170,22 @@ class Survey:
 
     def _uses_under(self, node: s.Node) -> frozenset[tuple[Name, str]]:
         if (found := self._uses.get(node)) is None:
-            own = uses_in(node, self.mention, self.sizes)
+            own = shown.uses if (shown := self._shown.get(node)) else uses_in(node, self.mention, self.sizes)
             found = self._uses[node] = self._union(own, *map(self._uses_under, s.children(node)))
         return found
+
+    def _shown_by(self, node: s.Node) -> _Shown:
+        if (shown := self._shown.get(node)) is None:
+            named, running, from_zero = self.mention(node), [], []
+            if named and any(map(letters_in, named.indices)):
+                running.append(named.name.plain)
+            elif named and named.indices == (ZERO,) and not (named.name.is_bold or named.name.sup):
+                from_zero.append(named.name.stem)
+            if isinstance(node, s.Juxtaposition):
+                from_zero += _summed_from_zero(node, self)
+            uses, links = uses_in(node, self.mention, self.sizes), links_in(node, self.mention)
+            shown = self._shown[node] = _Shown(tuple(uses), tuple(links), tuple(running), tuple(from_zero))
+        return shown
 
     def leaves(self, node: s.Node) -> frozenset[s.Node]:
         """The letters, words, numbers and operators that an expression is written with."""
@@ -183,15 +207,16 @@ class Survey:
         return replace(self, uses=self.uses_by_section[number])
 
 
-def survey(*sections: Iterable[s.Statement]) -> Survey:
+def survey(*sections: Iterable[s.Statement], earlier: Survey | None = None) -> Survey:
+    """The `earlier` one is of the same notes before an edit. It only saves work."""
     found = Survey()
-    walks = [[node for each in section for node in s.walk(as_relation(each))] for section in sections]
+    walks = [[*chain.from_iterable(map(_nodes_of, section))] for section in sections]
     nodes, by_section = list(chain.from_iterable(walks)), [dict.fromkeys(each) for each in walks]
     distinct = list(dict.fromkeys(chain.from_iterable(by_section)))
     scripts = [node for node in distinct if isinstance(node, s.Script) and isinstance(node.base, s.Symbol)]
     for script in scripts:
         _note_superscript(script, found)
-    for node in distinct:
+    for node in filter(s.children, distinct):
         _note_letters(node, found)
     found.indices -= (
         customs.POINT.set
@@ -206,7 +231,8 @@ def survey(*sections: Iterable[s.Statement]) -> Survey:
     found.sizes -= customs.INDEX.set | unrolled
     found.periods = {letter for node in distinct for letter in _periods(node)} & (customs.EXPONENT.set - {"p"})
     found.squared = _always_squared(nodes)
-    found.primes_transpose = _primes_transpose(nodes)
+    has_primes = any(each.mark == "'" for each in distinct if isinstance(each, s.Label))
+    found.primes_transpose = has_primes and _primes_transpose(nodes)
     found.bars_are_doubled = any(isinstance(node, s.Fence) and node.separators == ("||",) for node in distinct)
     for node in distinct:
         if isinstance(node, s.Script) and node.sub and (named := mention(node.base, found)):
@@ -214,24 +240,31 @@ def survey(*sections: Iterable[s.Statement]) -> Survey:
             found.written_under[named.name.stem].update(map(unparse, parts))
             if any(letter_of(part) in found.indices | customs.INDEX.set for part in parts):
                 found.families.add(named.name.stem)
-    shown = {node: uses_in(node, found.mention, found.sizes) for node in distinct}
+    if earlier and _habits(earlier) == _habits(found) and len(earlier._mentions) < _MOST_KEPT * len(nodes):
+        vars(found).update({name: cache for name, cache in vars(earlier).items() if name.startswith("_")})
     for section in by_section:
-        uses: Uses = defaultdict(set)
+        shown, uses = [*map(found._shown_by, section)], defaultdict[Name, set[str]](set)
         found.uses_by_section.append(uses)
-        found.links_by_section.append({link for node in section for link in links_in(node, found.mention)})
-        for name, use in chain.from_iterable(map(shown.__getitem__, section)):
+        found.links_by_section.append({link for each in shown for link in each.links})
+        found.running.update(name for each in shown for name in each.running)
+        found.from_zero.update(name for each in shown for name in each.from_zero)
+        for name, use in dict.fromkeys([use for each in shown for use in each.uses]):
             uses[name].add(use)
         for name, own in uses.items():
             found.uses[name] |= own
     _note_moments(distinct, drawn, found)
-    for node in distinct:
-        if (named := found.mention(node)) and any(map(letters_in, named.indices)):
-            found.running.add(named.name.plain)
-        elif named and named.indices == (ZERO,) and not (named.name.is_bold or named.name.sup):
-            found.from_zero.add(named.name.stem)
-        if isinstance(node, s.Juxtaposition):
-            found.from_zero.update(_summed_from_zero(node, found))
     return found
+
+
+def _nodes_of(statement: s.Statement) -> Iterator[s.Node]:
+    return chain([as_relation(statement)], *map(s.walk, statement.sides))
+
+
+def _habits(found: Survey) -> tuple[object, ...]:
+    """All that its caches depend on."""
+    under = {name: letters for name, letters in found.written_under.items() if letters}
+    scripts = found.numbered_above, found.with_minus, found.squared, found.primes_transpose
+    return found.indices, found.sizes, found.families, found.dimensions, under, scripts
 
 
 def _note_moments(nodes: list[s.Node], drawn: set[str | None], found: Survey) -> None:
@@ -353,8 +386,10 @@ def _note_letters(node: s.Node, found: Survey) -> None:
 def _always_squared(nodes: list[s.Node]) -> set[str]:
     """The S of a sample variance S^2 = ..., or the R of R^2 = ..., if it never stands without its square."""
     letters = customs.SQUARED.set - customs.DEVIATION.set
-    squares = [x for x in nodes if isinstance(x, s.Script) and x.sup == TWO and letter_of(x.base) in letters]
-    sides = (each.sides[0] for each in nodes if squares and isinstance(each, s.Relation) and each.signs[:1] == ("=",))
+    squares = [x for x in nodes if type(x) is s.Script and letter_of(x.base) in letters and x.sup == TWO]
+    if not squares:
+        return set()
+    sides = (each.sides[0] for each in nodes if isinstance(each, s.Relation) and each.signs[:1] == ("=",))
     defined = {each.base for each in sides if isinstance(each, s.Script) and each in squares}
     return {letter_of(x) or "" for x in defined if nodes.count(x) == sum(each.base == x for each in squares)}
 

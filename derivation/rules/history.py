@@ -1,7 +1,7 @@
 """The past of each symbol: when it was first written, how often in prose, and when last in an undecided step."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from derivation.meaning.names import Name
 from derivation.meaning.scope import Scope
@@ -19,38 +19,38 @@ class History:
         self._inline: Counter[str] = Counter()  # by the letter
         self._undecided_steps = 0
 
-    def note_written(self, names: Iterable[Name], scope: Scope, *, is_inline: bool) -> None:
-        stems = _stems(names, scope)
+    def note_written(self, stems: Set[Name], scope: Scope, *, is_inline: bool) -> None:
         for stem in stems:
             self._first.setdefault(stem, scope.place.paragraph)
-        self._inline.update({stem.letter for stem in stems if is_inline})
+        if is_inline:
+            self._inline.update({stem.letter for stem in stems})
 
-    def note_undecided(self, names: Iterable[Name], scope: Scope) -> None:
-        self._undecided |= dict.fromkeys(_stems(names, scope), scope.place.paragraph)
+    def note_undecided(self, stems: Set[Name], scope: Scope) -> None:
+        self._undecided |= dict.fromkeys(stems, scope.place.paragraph)
         self._undecided_steps += 1
 
     @property
     def has_many_undecided(self) -> bool:
         return self._undecided_steps >= _MANY_UNDECIDED
 
-    def are_new(self, names: Iterable[Name], scope: Scope) -> bool:
+    def are_new(self, stems: Set[Name], scope: Scope) -> bool:
         """Whether all were first written in the last few paragraphs, in notes with few undecided steps.
 
         Where many are undecided, the notes lean on a setting that was not read, and it may hold any symbol.
         """
-        now, stems = scope.place.paragraph, _stems(names, scope)
+        now = scope.place.paragraph
         are_recent = all(now - self._first.get(stem, now) <= _NEW_PARAGRAPHS for stem in stems)
         return are_recent and not self.has_many_undecided
 
-    def any_discussed(self, names: Iterable[Name], scope: Scope) -> bool:
-        return any(self._inline[stem.letter] >= _DISCUSSED for stem in _stems(names, scope))
+    def any_discussed(self, stems: Set[Name]) -> bool:
+        return any(self._inline.get(stem.letter, 0) >= _DISCUSSED for stem in stems)
 
-    def any_undecided(self, names: Iterable[Name], scope: Scope) -> bool:
-        paragraphs = (self._undecided[stem] for stem in _stems(names, scope) if stem in self._undecided)
+    def any_undecided(self, stems: Set[Name], scope: Scope) -> bool:
+        paragraphs = (self._undecided[stem] for stem in stems if stem in self._undecided)
         return any(scope.place.paragraph - each <= _UNDECIDED_PARAGRAPHS for each in paragraphs)
 
 
-def _stems(names: Iterable[Name], scope: Scope) -> set[Name]:
+def stems_of(names: Iterable[Name], scope: Scope) -> set[Name]:
     """Without the names of known functions, and the letters that only count."""
-    counting = scope.survey.sizes | scope.survey.indices
-    return {name.stem for name in names if name.font != "word" and name.letter not in counting}
+    sizes, indices = scope.survey.sizes, scope.survey.indices
+    return {x.stem for x in names if x.font != "word" and x.letter not in sizes and x.letter not in indices}

@@ -1,6 +1,9 @@
 """A link: one relation sign in the notes, with its two sides and all that surrounds it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 from derivation.meaning.chains import Chain
 from derivation.meaning.directives import spelling
@@ -95,7 +98,12 @@ class Link:
         return replace(self, statement=replace(self.statement, rhs=side), right=replace(self.right, node=side))
 
     def step(self, verdict: Verdict, reason: str) -> Step:
-        return step_between(self.left, spelling(self.sign.name), self.sign.span, self.right, verdict, reason)
+        return Step(verdict=verdict, reason=reason, **self.whereabouts)
+
+    @cached_property
+    def whereabouts(self) -> Mapping[str, Any]:
+        """The fields of its step that say what it is and where."""
+        return _whereabouts(self.left, spelling(self.sign.name), self.sign.span, self.right)
 
     def warning(self, rule: str, message: str) -> Caution:
         at = self.step(Verdict.UNREAD, message)
@@ -103,19 +111,21 @@ class Link:
 
 
 def step_between(left: Side, relation: str, sign: s.Span, right: Side, verdict: Verdict, reason: str) -> Step:
+    return Step(verdict=verdict, reason=reason, **_whereabouts(left, relation, sign, right))
+
+
+def _whereabouts(left: Side, relation: str, sign: s.Span, right: Side) -> dict[str, Any]:
     source = right.formula.source
     line, column = source.position(sign.start)
     start = left.node.span.start if left.formula.source is source else sign.start
-    return Step(
-        left.latex,
-        relation,
-        right.latex,
-        verdict,
-        reason,
-        source.cell,
-        line,
-        column,
-        first_line=min(line, source.position(start)[0]),
-        last_line=max(line, source.position(max(right.node.span.end - 1, 0))[0]),
-        sign=Mark(*sign),
-    )
+    return {
+        "lhs": left.latex,
+        "relation": relation,
+        "rhs": right.latex,
+        "cell": source.cell,
+        "line": line,
+        "column": column,
+        "first_line": min(line, source.position(start)[0]),
+        "last_line": max(line, source.position(max(right.node.span.end - 1, 0))[0]),
+        "sign": Mark(*sign),
+    }

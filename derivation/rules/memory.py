@@ -10,12 +10,15 @@ it stands. Dataclasses are compared field by field, so a new field counts by its
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
-from dataclasses import fields, is_dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any
 
+from derivation.copying import replace
 from derivation.judges import recorded_errors
+from derivation.meaning.names import Name
+from derivation.meaning.survey import Survey, survey
 from derivation.results import Step
 from derivation.rules import hints
 from derivation.rules.decisions import Decision
@@ -26,9 +29,11 @@ from derivation.rules.ruling import Ruling
 from derivation.syntax.latex import Macros, parse, shifted
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Formula, Source
+from derivation.syntax.prose.cues import Cues
 
-_CITED_LINE = re.compile(r"(?<=\bline )\d+")
+_CITED_LINE = re.compile(r"line (?<=\bline )(\d+)")
 _PLAIN = frozenset((str, int, bool, type(None)))
+_PLACELESS = (s.Node, Name, Cues, Options, frozenset)  # their own equality ignores positions
 _OFFSETS = ("start", "end")
 _Inputs = tuple[Any, ...]  # a link, and all else that its decision was made from
 
@@ -37,18 +42,25 @@ class Memory:
     """The work of one check. It borrows from the `earlier` one, and keeps nothing that it did not need itself."""
 
     def __init__(self, earlier: "Memory | None" = None) -> None:
-        self._formulas: dict[str, tuple[Macros, int, tuple[s.Statement, ...]]] = {}
+        self._formulas: dict[str | tuple[str, int], tuple[Macros, int, tuple[s.Statement, ...]]] = {}
         self._decisions: dict[tuple[str, int], list[tuple[_Inputs, Decision]]] = defaultdict(list)
+        self._surveys: dict[int, Survey] = {}
+        self._old_surveys = earlier._surveys if earlier else {}
         self._old_formulas = earlier._formulas if earlier else {}
         self._old_decisions = earlier._decisions if earlier else {}
         self._moves = _Moves()
 
     def parse(self, text: str, macros: Macros, offset: int) -> tuple[s.Statement, ...]:
-        known = self._old_formulas.get(text)
+        known = self._old_formulas.get((text, offset)) or self._old_formulas.get(text)
         is_known = known is not None and known[0] == macros
         statements = shifted(known[2], offset - known[1]) if known and is_known else parse(text, macros, offset)
-        self._formulas[text] = macros, offset, statements
+        self._formulas[text] = self._formulas[text, offset] = macros, offset, statements
         return statements
+
+    def survey(self, start: int, sections: Sequence[Sequence[s.Statement]]) -> Survey:
+        """Of the sections from the block at `start` on."""
+        self._surveys[start] = survey(*sections, earlier=self._old_surveys.get(start))
+        return self._surveys[start]
 
     def decision(self, decide: Callable[..., Decision], link: Link, *others: object) -> Decision:
         """What `decide(link, *others)` gives."""
@@ -79,9 +91,11 @@ class Memory:
 
     def _step(self, step: Step, old: Link, new: Link) -> Step:
         """The link itself says where its step now stands."""
-        before, after = (vars(link.step(step.verdict, "")) for link in (old, new))
-        own = {name: self._moves.moved(part, name) for name, part in vars(step).items() if part != before[name]}
-        return Step(**after | own)
+        before, after = old.whereabouts, new.whereabouts
+        if before == after and self._moves.is_still and not step.marks:
+            return step
+        own = {name: part for name, part in vars(step).items() if part and part != before.get(name)}
+        return replace(step, **{**after, **{name: self._moves.moved(part, name) for name, part in own.items()}})
 
 
 def _key(link: Link) -> tuple[str, int]:
@@ -98,6 +112,7 @@ class _Moves:
     def __init__(self) -> None:
         self.formulas: tuple[tuple[Formula, Formula], ...] = ()  # old and new, in which the offsets to be moved lie
         self._lines: dict[int, int | None] = {}  # None for one that went two ways, as in two cells of a notebook
+        self._has_moved_lines = False
         self._twins: dict[int, tuple[object, object]] = {}  # by the id of the old one, which is kept alive
 
     def match(self, old: Any, new: Any) -> bool:
@@ -114,51 +129,61 @@ class _Moves:
             return True
         if (twins := self._twins.get(id(old))) and (twins[1] is new or _names(kind)):
             return twins[1] is new
-        if is_same := self._has_same_parts(old, new):
+        if is_same := self._has_same_parts(old, new, kind):
             self._twins[id(old)] = old, new
         return is_same
 
-    def _has_same_parts(self, old: Any, new: Any) -> bool:
-        if isinstance(old, s.Node | Options):
-            return bool(old == new)
-        if isinstance(old, tuple | list):
+    def _has_same_parts(self, old: Any, new: Any, kind: type) -> bool:
+        if kind is tuple or kind is list:
             return len(old) == len(new) and all(map(self.match, old, new))
-        if isinstance(old, Source):
+        if kind is Source:
             return _essence(old) == _essence(new)
-        if names := _names(old.__class__):
+        if names := _compared(kind):
+            olds, news = vars(old), vars(new)
             for name in names:
-                before, after = getattr(old, name), getattr(new, name)
+                before, after = olds[name], news[name]
                 if name == "line" and type(before) is type(after) is int:
                     self._note_line(before, after)
-                elif name not in _OFFSETS and not self.match(before, after):
+                elif not (before is after and (before is True or not before)) and not self.match(before, after):
                     return False
             return True
+        if isinstance(old, _PLACELESS):
+            return old is new or bool(old == new)
+        if isinstance(old, tuple):
+            return self._has_same_parts(old, new, tuple)
         if isinstance(old, Mapping):
             old, new = _entries(old), _entries(new)
             has_same_keys = len(old) == len(new) and all(map(self.match, old, new))
             return has_same_keys and all(map(self.match, old.values(), new.values()))
         return bool(old == new)
 
+    @property
+    def is_still(self) -> bool:
+        """Whether all lines that were matched so far, and the formulas at hand, are where they were."""
+        return not self._has_moved_lines and all(old.start == new.start for old, new in self.formulas)
+
     def _note_line(self, old: int, new: int) -> None:
+        self._has_moved_lines |= old != new
         if self._lines.setdefault(old, new) != new:
             self._lines[old] = None
 
     def moved(self, old: Any, field: str = "") -> Any:
         """A value that was made from matched ones, as it would be made from their twins."""
+        if twins := self._twins.get(id(old)):
+            return twins[1]
         kind = type(old)
         if kind is int and field == "line":
             return self._line(old)
         if kind is int and field in _OFFSETS:
             return self._offset(old)
         if kind is str and "line " in old:
-            return _CITED_LINE.sub(lambda line: str(self._line(int(line[0]))), old)
-        if kind in _PLAIN or kind in (Outcome, Ruling) or old is s.NOWHERE:
+            return _CITED_LINE.sub(lambda cited: f"line {self._line(int(cited[1]))}", old)
+        if kind in _PLAIN or kind in (Outcome, Ruling, Name) or old is s.NOWHERE:
             return old
         if kind is s.Span:
             return s.Span(*map(self._offset, old))
-        if id(old) not in self._twins:
-            self._twins[id(old)] = old, self._rebuilt(old)
-        return self._twins[id(old)][1]
+        self._twins[id(old)] = old, (new := self._rebuilt(old))
+        return new
 
     def _line(self, old: int) -> int:
         if (new := self._lines.get(old)) is None:
@@ -178,14 +203,25 @@ class _Moves:
             return getattr(old, "_make", type(old))(map(self.moved, old))
         if isinstance(old, dict):
             return dict(zip(map(self.moved, old), map(self.moved, old.values()), strict=True))
-        parts = {name: self.moved(getattr(old, name), name) for name in _names(old.__class__)}
-        return old if all(part is getattr(old, name) for name, part in parts.items()) else replace(old, **parts)
+        changes = {}
+        for name in _names(old.__class__):
+            part = getattr(old, name)
+            if (part or name in _OFFSETS) and (new := self.moved(part, name)) is not part:
+                changes[name] = new
+        return replace(old, **changes) if changes else old
 
 
 @cache
 def _names(kind: type) -> tuple[str, ...]:
     """The fields that make up a dataclass."""
     return tuple(each.name for each in fields(kind) if not each.name.startswith("_")) if is_dataclass(kind) else ()
+
+
+@cache
+def _compared(kind: type) -> tuple[str, ...]:
+    """The fields of a dataclass that `match` has to look into."""
+    names = tuple(name for name in _names(kind) if name not in _OFFSETS)
+    return () if issubclass(kind, _PLACELESS) else names
 
 
 def _entries(mapping: Mapping[Any, Any]) -> Mapping[Any, Any]:

@@ -16,6 +16,8 @@ class Orders:
 
     def word(self, link: int | None = None) -> str | None:
         """How the link with this number, or else the whole formula, is to be taken. One for the link alone wins."""
+        if not self.directives:
+            return None
         said = {each.link: each.word for each in self.directives if each.word != "ignore"}
         return said.get(link, said.get(None))
 

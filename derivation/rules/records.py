@@ -1,8 +1,9 @@
 """A link with its decision, and the steps that a report shows for it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from derivation.copying import replace
 from derivation.meaning.chains import COMPARISONS
 from derivation.meaning.scope import Scope
 from derivation.results import Caution, Step, Verdict
@@ -47,7 +48,8 @@ def steps_of(record: Record) -> list[Step]:
     """The link's step. After an arrow, the verdict is that of the arrow."""
     step, link, premise = record.decision.step, record.link, record.premise
     statement = link.chain.statement
-    step = replace(step, dismissed=step.verdict.is_finding and step.rule in record.ignored)
+    if step.verdict.is_finding and step.rule in record.ignored:
+        step = replace(step, dismissed=True)
     if premise is None or statement.join_span == s.NOWHERE:
         return [step]
     left, right = replace(premise.left, latex=premise.text), replace(link.right, latex=link.text)

@@ -7,7 +7,7 @@ from itertools import takewhile
 from derivation.meaning.names import letter_of
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Block, Break, Formula, Prose
-from derivation.syntax.prose.sentences import FULL_STOP
+from derivation.syntax.prose.sentences import FULL_STOP, by_text
 
 _LONGEST_LEAD = 8  # blocks
 _LONGEST_SENTENCE = 40  # blocks that are looked at, which keeps a sentence of thousands of formulas linear
@@ -25,7 +25,7 @@ def trailing(blocks: Sequence[Block], position: int) -> list[int]:
         if isinstance(block, Prose):
             if not is_open and not _EXPLAINING.match(block.text):
                 break
-            if FULL_STOP.search(block.text[0 if is_open else 2 :]):
+            if _has_a_stop(block.text[0 if is_open else 2 :]):
                 break
             is_open = True
         elif isinstance(block, Formula) and not block.display and is_open:
@@ -62,10 +62,15 @@ def leading(blocks: Sequence[Block], position: int) -> list[int]:
         if isinstance(block, Formula) and not block.display:
             found.append(at)
         elif not (isinstance(block, Break) and at == position - 1) and not (
-            isinstance(block, Prose) and not FULL_STOP.search(block.text)
+            isinstance(block, Prose) and not _has_a_stop(block.text)
         ):
             break
     return found
+
+
+@by_text
+def _has_a_stop(text: str) -> bool:
+    return FULL_STOP.search(text) is not None
 
 
 def _before(position: int) -> range:

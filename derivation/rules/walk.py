@@ -1,11 +1,12 @@
 """The walk through a document, in reading order, that carries the scope from each step to the next."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
+from derivation.copying import replace
 from derivation.errors import DerivationError, explain, is_internal
 from derivation.judges import recorded_errors
 from derivation.meaning import directives, learning, prose_facts, retractions
@@ -13,13 +14,12 @@ from derivation.meaning.chains import Chain, chains, is_about_indices
 from derivation.meaning.names import as_relation, letter_of
 from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Scope
-from derivation.meaning.survey import survey
 from derivation.results import Caution, Mark, Step, Verdict
 from derivation.rules import orders, sentences
 from derivation.rules.catalogue import Rule
 from derivation.rules.decisions import Decision, crashed, given
 from derivation.rules.hindsight import reconsider
-from derivation.rules.history import History
+from derivation.rules.history import History, stems_of
 from derivation.rules.links import Link, Side
 from derivation.rules.memory import Memory
 from derivation.rules.options import Cancelled, Options
@@ -103,27 +103,26 @@ class Walk:
         for position, block in enumerate(self.blocks):
             if self.options.is_cancelled and self.options.is_cancelled():
                 raise Cancelled
-            with self._guarded(block):
-                self._visit(position, block)
+            self._guarded(block, partial(self._visit, position, block))
         for block in self.blocks[-1:]:
-            with self._guarded(block):
-                self._review(len(self.records))
+            self._guarded(block, partial(self._review, len(self.records)))
         self.records = with_conventions(without_habits(self.records))
         notes, remarked = Notes(self.blocks, self.written), remarked_spans(self.records)
         suspected: list[tuple[Source, Caution]] = []
+
+        def suspect(written: Written, source: Source) -> None:
+            suspected.extend([(source, each) for each in proofread(written, notes, remarked.get(source, ()))])
+
         for each in self.written.values():
-            with self._guarded(each.formula):
-                found = proofread(each, notes, remarked.get(each.formula.source, ()))
-                suspected += [(each.formula.source, warning) for warning in found]
+            self._guarded(each.formula, partial(suspect, each, each.formula.source))
         self.warnings += without_repeats(suspected)
 
-    @contextmanager
-    def _guarded(self, block: Block) -> Iterator[None]:
+    def _guarded(self, block: Block, work: Callable[[], None]) -> None:
         """One formula never stops a file, even by a fault of the product's own, and no such fault goes untold."""
         earlier = len(self.records)
         with recorded_errors() as errors:
             try:
-                yield
+                work()
             except Exception as error:
                 self._note(block, explain(error), Rule.INTERNAL_ERROR if is_internal(error) else Rule.UNDECIDED)
         if errors and not any(each.decision.step.internal_error for each in self.records[earlier:]):
@@ -140,7 +139,7 @@ class Walk:
         for at in range(start, end):
             sections += [[]] * self._starts_section(at)
             sections[-1] += self.parsed.get(at, ())
-        scope = Scope(survey(*sections), conventions=frozenset(conventions))
+        scope = Scope(self.memory.survey(start, sections), conventions=frozenset(conventions))
         scope = context.opening(scope) if context else scope
         return _laid_out(scope, self.options.layout) if self.options.layout else scope
 
@@ -280,7 +279,7 @@ class Walk:
         )
         cases = self._cases(position)
         found = [
-            replace(each, qualifiers=each.qualifiers or cases)
+            replace(each, qualifiers=cases) if cases and not each.qualifiers else each
             for each in chains(self.parsed[position], self.scope.survey)
         ]
         is_declaration = any(map(_declares, found))
@@ -319,7 +318,7 @@ class Walk:
     def _note_symbols(self, position: int, formula: Formula, said: Orders) -> None:
         statements, survey = self.parsed[position], self.scope.survey
         names = (name for statement in statements for side in statement.sides for name in survey.names(side))
-        self.history.note_written(names, self.scope, is_inline=not formula.display)
+        self.history.note_written(stems_of(names, self.scope), self.scope, is_inline=not formula.display)
         self.written[position] = Written(position, formula, statements, survey, said.ignored())
 
     def _chain(
@@ -345,7 +344,10 @@ class Walk:
                 each.link.right.node is relation.lhs and each.decision.step.verdict.is_pass
                 for each in self.records[-1:]
             )
-            number, names = bisect_right(setting.signs, sign.span), Goal(relation).names(self.scope)
+            number, stems = (
+                bisect_right(setting.signs, sign.span),
+                stems_of(Goal(relation).names(self.scope), self.scope),
+            )
             goes_on = [each.name for each in statement.signs[at + 1 : at + 2]] == ["="]
             link = Link(
                 sides[chain.left_of(at)],
@@ -361,9 +363,9 @@ class Walk:
                 order=setting.orders.word(number),
                 is_listed=is_listed,
                 next_side=statement.sides[at + 2] if goes_on else None,
-                has_new_symbols=self.history.are_new(names, self.scope),
-                has_discussed_symbols=self.history.any_discussed(names, self.scope),
-                has_undecided_symbols=self.history.any_undecided(names, self.scope),
+                has_new_symbols=self.history.are_new(stems, self.scope),
+                has_discussed_symbols=self.history.any_discussed(stems),
+                has_undecided_symbols=self.history.any_undecided(stems, self.scope),
                 follows_many_undecided=self.history.has_many_undecided,
                 is_in_long_notes=len(self.parsed) >= _LONG_NOTES,
             )
@@ -375,7 +377,7 @@ class Walk:
             self.displayed = self.tail if formula.display else self.displayed
 
     def _link(self, link: Link, premise: Link | None, is_premise: bool, ignored: frozenset[str]) -> None:
-        before = replace(self.scope, place=replace(self.scope.place, line=link.line))
+        before = self.scope.on_line(link.line)
         with recorded_errors() as errors:
             decision = self._decision(link, before, premise, is_premise)
             record = Record(link, before, decision, premise, ignored)
@@ -387,7 +389,7 @@ class Walk:
         if step.verdict is Verdict.UNREAD and record.decision.outcome:
             self.scope = restated(link, self.scope)
         if step.verdict is Verdict.UNREAD:
-            self.history.note_undecided(Goal(link.statement).names(before), before)
+            self.history.note_undecided(stems_of(Goal(link.statement).names(before), before), before)
 
     def _decision(self, link: Link, scope: Scope, premise: Link | None, is_premise: bool) -> Decision:
         if is_premise:

@@ -21,7 +21,8 @@ class _Slot(NamedTuple):
 
 def broken_patterns(written: Written, _: Notes) -> Iterator[Suspicion]:
     """A bound often puts the first coefficient in place of all, and a row of a matrix keeps one index."""
-    if not any(sign.name in ("<", "<=", ">", ">=") for each in written.statements for sign in each.signs):
+    signs = (sign.name for each in written.statements for sign in each.signs)
+    if s.Dots in written.kinds and {"<", "<=", ">", ">="}.isdisjoint(signs):
         lists = (node for node in written.nodes if isinstance(node, s.Sum | s.Sequence | s.Fence))
         yield from (found for each in lists for found in _round_the_dots(s.children(each)))
 

@@ -46,7 +46,7 @@ def _of_operands(written: Written) -> Iterator[Suspicion]:
     """`d_2 + d_2` or `f(x_1) - f(x_1)`, in a formula that does not go on to simplify it."""
     is_simplified = any(isinstance(each, s.Number) for each in written.sides)
     for node in () if is_simplified else written.nodes:
-        operands = s.children(node) if isinstance(node, s.Sum | s.Fraction) else ()
+        operands = s.children(node) if type(node) in (s.Sum, s.Fraction) else ()
         if len(operands) == 2 and operands[0] == operands[1] and (indices := _subscripts(operands[0])):
             is_numbered = any(isinstance(each, s.Number) for each in indices)
             if is_numbered or written.survey.mention(operands[0]):

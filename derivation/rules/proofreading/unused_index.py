@@ -14,10 +14,12 @@ _NOUNS = {"sum": "sum", "prod": "product"}
 
 
 def unused_indices(written: Written, _: Notes) -> Iterator[Suspicion]:
+    if not written.has_sums:
+        return
     for product in (node for node in written.nodes if isinstance(node, s.Juxtaposition)):
         yield from _bound_twice(product)
     for statement in written.statements:
-        if written.has_sums and not statement.continues:
+        if not statement.continues:
             yield from _never_used(statement, written)
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from derivation.meaning.survey import Survey
 from derivation.rules.proofreading.letters import Use, is_sum, uses_in
@@ -27,16 +28,21 @@ class Written:
 
     @cached_property
     def nodes(self) -> list[s.Node]:
-        return [node for side in self.sides for node in s.walk(side)]
+        return list(chain.from_iterable(map(s.walk, self.sides)))
 
     @cached_property
     def has_sums(self) -> bool:
-        return any(map(is_sum, self.nodes))
+        return s.Operator in self.kinds and any(map(is_sum, self.nodes))
+
+    @cached_property
+    def kinds(self) -> set[type]:
+        """Of its nodes. Most rules are about sums or dots, which most formulas lack."""
+        return set(map(type, self.nodes))
 
     @cached_property
     def equations(self) -> list[s.Statement]:
         """Those that start here. There are none unless all was parsed, so that what is not found is not there."""
-        if any(isinstance(node, s.Broken) for node in self.nodes):
+        if s.Broken in self.kinds:
             return []
         return [each for each in self.statements if each.signs and not each.continues and _equates(each)]
 

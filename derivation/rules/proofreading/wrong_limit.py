@@ -14,6 +14,8 @@ _COUNTS = _SAMPLE_SIZES | frozenset("BKST")
 
 
 def wrong_limits(written: Written, notes: Notes) -> Iterator[Suspicion]:
+    if not (written.has_sums or s.Dots in written.kinds):
+        return
     for node in written.nodes:
         if isinstance(node, s.Script) and node.sup and node.sup == index_of(node):
             yield Suspicion(node.sup, f"{unparse(node.sup)} is both the index and its last value")

@@ -11,7 +11,8 @@ from derivation.syntax.latex import unparse
 
 
 def wrong_variables(written: Written, _: Notes) -> Iterator[Suspicion]:
-    for left, right in (pair for equation in written.equations for pair in pairwise(equation.sides)):
+    equations = written.equations if s.Fraction in written.kinds else ()
+    for left, right in (pair for equation in equations for pair in pairwise(equation.sides)):
         factors = [each for each in _factors(right) if not is_sum(each)]
         if (own := _variable(left)) is None or not factors or _is_a_bias(own):
             continue

@@ -13,6 +13,8 @@ from enum import StrEnum
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from derivation.copying import replace
+
 
 class Span(NamedTuple):
     """Offsets into the text of a file or cell. What a macro's body yields has the span of the macro's use."""
@@ -324,12 +326,13 @@ def shifted(statements: tuple[Statement, ...], distance: int) -> tuple[Statement
 
     def shift(value: Any) -> Any:
         if type(value) is tuple:
-            return tuple(map(shift, value))
+            return tuple([part if type(part) is str else shift(part) for part in value])
         if type(value) is Span:
             return value if value is NOWHERE else Span(value.start + distance, value.end + distance)
         if not isinstance(value, _PLACED):
             return value
-        moved = type(value)(**{name: shift(part) for name, part in vars(value).items()})
+        parts = vars(value).items()
+        moved = replace(value, **{name: shift(part) for name, part in parts if part and type(part) is not str})
         if key := getattr(value, "_key", None):
             object.__setattr__(moved, "_key", key)
         return moved

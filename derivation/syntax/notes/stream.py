@@ -90,7 +90,7 @@ class Stream:
         return self._macros
 
     def define(self, text: str) -> None:
-        if any(definer in text for definer in DEFINERS):
+        if any(map(text.__contains__, DEFINERS)):
             self._definitions.append(text)
 
     def add_macros(self, macros: Macros) -> None:

@@ -3,13 +3,13 @@
 import re
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain
 
+from derivation.copying import replace
 from derivation.syntax.notes.document import Block, Formula, Heading, Prose
 from derivation.syntax.prose import endings, phrases, vocabulary
 from derivation.syntax.prose.attributes import Phrases, Saying, moments
-from derivation.syntax.prose.cues import Attribute, Cues, LooseWord, Quality, Supposition
+from derivation.syntax.prose.cues import Attribute, Cues, Ending, LooseWord, Quality, Supposition
 from derivation.syntax.prose.introductions import introduction
 from derivation.syntax.prose.mentions import is_one_value, mentioned
 from derivation.syntax.prose.named_laws import distributions
@@ -17,7 +17,7 @@ from derivation.syntax.prose.quantities import quantities
 from derivation.syntax.prose.questions import questioned
 from derivation.syntax.prose.relations import relations
 from derivation.syntax.prose.roles import hedged_stretches, roles
-from derivation.syntax.prose.sentences import FORMULA, Sentence, any_of, sentences
+from derivation.syntax.prose.sentences import FORMULA, Sentence, any_of, by_text, sentences
 from derivation.syntax.prose.topics import topics
 
 _CONVENTION, _CONVENTIONS = any_of(vocabulary.CONVENTIONS), list(vocabulary.CONVENTIONS.values())
@@ -89,7 +89,7 @@ def annotate(blocks: Sequence[Block]) -> tuple[Cues, ...]:
             for index in sentence.formulas.values():
                 cues[index] = replace(cues[index], loose_words=earlier)
         hedges = hedged_stretches(sentence.text)
-        for at, given in roles(sentence, _lead_in(previous, sentence, blocks)).items():
+        for at, given in roles(sentence.text, _lead_in(previous, sentence, blocks)).items():
             index = sentence.formulas[at]
             cues[index] = replace(cues[index], roles=given, hedged=any(at in hedge for hedge in hedges))
         for at, (named, plain) in quantities(sentence, previous).items():
@@ -117,8 +117,7 @@ def _add_words(
         for index in (sentence.formulas[at] for at in range(*phrase.span()) if at in sentence.formulas):
             cues[index] = replace(cues[index], varies=True)
     sayings = words.sayings(max(previous.formulas.values(), default=None))
-    for pattern, quality in _OF_THE_PASSAGE:
-        sayings += [Saying(None, Attribute(quality), cue.start()) for cue in pattern.finditer(sentence.text)]
+    sayings += _of_the_passage(sentence.text)
     sayings += [*moments(sentence), *distributions(sentence, blocks), *relations(sentence, previous, blocks)]
     sayings += _add_endings(cues, sentence, previous, blocks, sayings)
     for saying in sayings:
@@ -138,6 +137,12 @@ def _add_words(
     for index in mentioned(sentence, blocks):
         cues[index] = replace(cues[index], is_mentioned=True)
     return sayings
+
+
+@by_text
+def _of_the_passage(text: str) -> tuple[Saying, ...]:
+    cues = ((cue, quality) for pattern, quality in _OF_THE_PASSAGE for cue in pattern.finditer(text))
+    return tuple(Saying(None, Attribute(quality), cue.start()) for cue, quality in cues)
 
 
 def _as_meant(saying: Saying, sentence: Sentence, blocks: Sequence[Block], hedges: list[range]) -> Attribute | None:
@@ -170,6 +175,7 @@ def _is_qualified(text: str, at: int) -> bool:
     return bool(_LOOSENING.search(text, max(0, at - 24), at) or _LIMITING.match(text, at))
 
 
+@by_text
 def _of_words(text: str, *, opens: bool) -> Cues:
     return Cues(
         supposition=next((kind for words, kind in _SUPPOSITIONS if words.search(text)), None),
@@ -206,7 +212,7 @@ def _add_endings(
     """Adds what the sentence ends of any symbol, and gives what it denies of its own: "we drop the symmetry of A"."""
     assert sentence.prose is not None
     letters = [index for index in sentence.formulas.values() if _LETTER.fullmatch(getattr(blocks[index], "text", ""))]
-    if found := tuple(endings.endings(sentence.text, previous.text, names_its_subject=bool(letters))):
+    if found := _endings(sentence.text, previous.text, bool(letters)):
         cues[sentence.prose] = replace(cues[sentence.prose], endings=(*cues[sentence.prose].endings, *found))
     said = {(each.subject, each.attribute.quality) for each in sayings}
     return [
@@ -216,6 +222,11 @@ def _add_endings(
         for index in letters
         if (index, quality) not in said
     ]
+
+
+@by_text
+def _endings(text: str, previous: str, names_its_subject: bool) -> tuple[Ending, ...]:
+    return tuple(endings.endings(text, previous, names_its_subject=names_its_subject))
 
 
 def _add_conventions(cues: list[Cues], index: int, text: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from derivation.syntax.notes.document import Begin, Block, Formula, Heading, Prose
 from derivation.syntax.prose import phrases, vocabulary
 from derivation.syntax.prose.cues import Ending, Quality, Reach
-from derivation.syntax.prose.sentences import any_of
+from derivation.syntax.prose.sentences import any_of, by_text
 
 _PROPERTY, _PROPERTIES = any_of(phrases.PROPERTIES), list(phrases.PROPERTIES.values())
 _BEFORE, _AFTER = re.compile(phrases.DROPPED_BEFORE), re.compile(phrases.DROPPED_AFTER)
@@ -17,6 +17,7 @@ _TASK = re.compile(vocabulary.NUMBERED_TASK)
 _SELF_CONTAINED = ("theorem", "example", "exercise")
 
 
+@by_text
 def dropped(text: str) -> tuple[Quality, ...]:
     """The qualities that the words give up by name."""
     return tuple(

@@ -4,7 +4,7 @@ import re
 
 from derivation.syntax.prose import phrases, vocabulary
 from derivation.syntax.prose.cues import Introduction
-from derivation.syntax.prose.sentences import FORMULA, any_of
+from derivation.syntax.prose.sentences import FORMULA, any_of, by_text
 
 _BRINGING_IN, _ARBITRARY = any_of([vocabulary.BRINGING_IN]), any_of([vocabulary.ARBITRARY])
 _ATTACHING, _ADDING = any_of([vocabulary.ATTACHING]), any_of([vocabulary.ADDING])
@@ -14,6 +14,7 @@ _EARLIER_IN_LIST = re.compile(r"(?:◆ ?(?:,? and|[,，、和]) ?)+$")
 _VERB = re.compile(r"(?:(?:[,，、和]| and) ?◆| )*(?:be|is|are|是|为) ?(?:an? )?")
 
 
+@by_text
 def introduction(text: str, at: int) -> Introduction | None:
     """Of the formula that stands `at` this place in a sentence."""
     if _ONLY.match(text, at + 1):

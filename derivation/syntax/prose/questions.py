@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from derivation.syntax.notes.document import Block, Break, Formula, Heading, Prose
 from derivation.syntax.prose import vocabulary
-from derivation.syntax.prose.sentences import any_of, leads_to_a_display
+from derivation.syntax.prose.sentences import any_of, by_text, leads_to_a_display
 
 _QUIZ, _WARNING = any_of([vocabulary.QUIZZING]), any_of([vocabulary.WARNING])
 _REJECTION = re.compile(vocabulary.REJECTING)
@@ -31,5 +31,6 @@ def questioned(blocks: Sequence[Block]) -> Iterator[int]:
                 latest = None if any(map(str.isalpha, block.text)) else latest
 
 
+@by_text
 def _reach(text: str, of_a_warning: int) -> int:
     return _QUIZ_REACH if _QUIZ.search(text) else of_a_warning if _WARNING.search(text) else 0

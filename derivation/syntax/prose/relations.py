@@ -7,7 +7,7 @@ from derivation.syntax.notes.document import Block, Formula
 from derivation.syntax.prose import phrases
 from derivation.syntax.prose.attributes import Saying
 from derivation.syntax.prose.cues import Attribute, Quality
-from derivation.syntax.prose.sentences import FORMULA, Sentence, any_of
+from derivation.syntax.prose.sentences import FORMULA, Sentence, any_of, by_text
 
 _AFTER_A_SUBJECT = [(any_of([words]), quality, sure) for words, (quality, sure) in phrases.AFTER_A_SUBJECT.items()]
 _WHOLE = [(re.compile(words), quality, sure) for words, (quality, sure) in phrases.WHOLE_PHRASES.items()]
@@ -21,6 +21,8 @@ _NO_EXPRESSION = re.compile(r"[=<>∈]|\\(?:in|to|times|sim|mathbb|[lg]eq?|[lc]?
 
 def relations(sentence: Sentence, previous: Sentence, blocks: Sequence[Block]) -> Iterator[Saying]:
     text = sentence.text
+    if not _has_a_cue(text):
+        return
 
     def inline(start: int, end: int) -> list[int]:
         indices = (index for at, index in sentence.formulas.items() if start <= at < end)
@@ -45,6 +47,11 @@ def relations(sentence: Sentence, previous: Sentence, blocks: Sequence[Block]) -
                     continue
                 for source in sources or (None,):
                     yield Saying(subject, Attribute(quality, of=source, is_certain=is_certain), phrase.start())
+
+
+@by_text
+def _has_a_cue(text: str) -> bool:
+    return any(words.search(text) for words, _, _ in (*_AFTER_A_SUBJECT, *_WHOLE))
 
 
 def _subjects(sentence: Sentence, previous: Sentence, at: int, quality: Quality) -> list[tuple[int | None, bool]]:

@@ -1,10 +1,11 @@
 """The role that the words before and after a formula give it, and whether it stands in an "if" clause."""
 
 import re
+from collections.abc import Mapping
 
 from derivation.syntax.prose import vocabulary
 from derivation.syntax.prose.cues import Role
-from derivation.syntax.prose.sentences import FORMULA, Sentence, any_of
+from derivation.syntax.prose.sentences import FORMULA, any_of, by_text
 
 _BEFORE, _ROLES_BEFORE = any_of(vocabulary.ROLES), list(vocabulary.ROLES.values())
 _AFTER, _ROLES_AFTER = any_of(vocabulary.ROLES_AFTER), list(vocabulary.ROLES_AFTER.values())
@@ -24,15 +25,16 @@ _NEAR = 60  # characters between a word that introduces a formula and that formu
 _INTRODUCING = (Role.DEFINITION, Role.ASSUMPTION, Role.CONSTRAINT, Role.CONDITION)
 
 
-def roles(sentence: Sentence, lead_in: str = "") -> dict[int, tuple[Role, ...]]:
+@by_text
+def roles(sentence: str, lead_in: str = "") -> Mapping[int, tuple[Role, ...]]:
     """By place in the sentence.
 
     `lead_in` is the sentence before a display that stands alone. It can say that the display is a definition or an
     assumption only if it announces the display.
     """
-    text = lead_in + sentence.text
+    text = lead_in + sentence
     cues = list(_BEFORE.finditer(text))
-    places = [at + len(lead_in) for at in sentence.formulas]
+    places = [at for at, character in enumerate(sentence, len(lead_in)) if character == FORMULA]
     announces = bool(_ANNOUNCES.search(lead_in))
     found = {}
     for at in places:
@@ -51,6 +53,7 @@ def roles(sentence: Sentence, lead_in: str = "") -> dict[int, tuple[Role, ...]]:
     return found
 
 
+@by_text
 def hedged_stretches(text: str) -> list[range]:
     """Where the "if" and "when" clauses of a sentence are, with the clause that a trailing "if" defines."""
     stretches = []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from derivation.syntax.notes.document import Block, Break, Directive, Formula, Prose
 
@@ -18,6 +19,9 @@ _STARTS = re.compile(r"[A-Z]|(?![是为不和与且])[\u4e00-\u9fff]")
 _BETWEEN_WORDS = "(?!(?<=[a-z])[a-z])"
 _WIDE = "\u2e80-\u9fff\uff00-\uffef"
 _SPACE_IN_CHINESE = re.compile(f"(?<=[{_WIDE}]) | (?=[{_WIDE}])")
+
+by_text = lru_cache(maxsize=4096)
+"""For a search of some words: an editor has the same sentences searched after every edit."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ def _pieces(blocks: Sequence[Block]) -> Iterator[tuple[int, str | None]]:
         elif isinstance(block, Prose):
             if after_display and _STARTS.match(block.text):
                 yield index, None
-            for number, part in enumerate(_END.split(block.text.lower().replace(FORMULA, " "))):
+            for number, part in enumerate(_between_stops(block.text)):
                 if number:
                     yield index, None
                 for start in range(0, len(part), _LONGEST):
@@ -74,6 +78,11 @@ def _pieces(blocks: Sequence[Block]) -> Iterator[tuple[int, str | None]]:
             is_within = isinstance(block, Break) and (after_display or leads_to_a_display(blocks, index))
             if not is_within:
                 yield index, None
+
+
+@by_text
+def _between_stops(text: str) -> list[str]:
+    return _END.split(text.lower().replace(FORMULA, " "))
 
 
 def leads_to_a_display(blocks: Sequence[Block], index: int) -> bool:

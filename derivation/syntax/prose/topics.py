@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from derivation.syntax.notes.document import Block, Formula, Heading
 from derivation.syntax.prose.cues import Topic
-from derivation.syntax.prose.sentences import FORMULA, Sentence, any_of
+from derivation.syntax.prose.sentences import FORMULA, Sentence, any_of, by_text
 
 _NOT_EUCLIDEAN = r"(?:\$?(?:\\ell|[lL])?[_^]?\{?(?:1|p|\\infty)\}?\$?|one|max(?:imum)?|infinity|sup|manhattan)"
 _ANY = r"(?:any|every|all|(?:an )?arbitrary|(?:a )?general)"
@@ -93,6 +93,7 @@ def topics(blocks: Sequence[Block], sentences: Sequence[Sentence]) -> Iterator[t
         previous = passing
 
 
+@by_text
 def _named(text: str) -> tuple[frozenset[Topic], frozenset[Topic]]:
     """The passing topics, and the lasting ones."""
     rows = {(match.lastindex or 1) - 1 for match in _WORDS.finditer(text)}

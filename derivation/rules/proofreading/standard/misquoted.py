@@ -49,18 +49,25 @@ class _Form(NamedTuple):
 def misquoted_formulas(written: Written, notes: Notes) -> Iterator[Suspicion]:
     for equation in written.equations:
         subject, *others = equation.sides
+        if not (fitting := _for_left_side(_spelt(subject))):
+            continue
         equal = takewhile(lambda pair: pair[0].name in _SIGNS, zip(equation.signs, others, strict=True))
         sides = [side for _, side in equal if _FEWEST_NODES <= len(s.walk(side)) <= _MOST_NODES]
         sides = [side for side in sides if s.Operator("int") not in s.walk(side)]  # a differential is no factor
-        if sides and (fitting := _for_left_side(_spelt(subject))):
+        if sides:
             words = _words_before(written, notes)
             named = [each for each in fitting if each.is_named_by(words)]
             yield from (found for side in sides if named for found in _compared(side, subject, named))
     if len(written.sides) == 1 and _FEWEST_NODES <= len(written.nodes) <= _MOST_NODES:
         words = _words_before(written, notes)[-_CHARACTERS_BEFORE_A_TERM:]
         yield from _compared(written.sides[0], s.Empty(), [each for each in TERMS if each.is_named_by(words)])
-    if hinted := [each for each in PARTS if re.search(each.words, written.formula.text)]:
+    if hinted := _hinted_by(written.formula.text):
         yield from (found for part in _parts(written) for found in _compared(part, s.Empty(), hinted))
+
+
+@lru_cache(maxsize=4096)
+def _hinted_by(text: str) -> list[Standard]:
+    return [each for each in PARTS if re.search(each.words, text)]
 
 
 def _parts(written: Written) -> Iterator[s.Node]:
