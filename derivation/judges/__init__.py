@@ -5,12 +5,12 @@ from derivation.judges.judgement import Judgement
 from derivation.judges.ordinary_claims import satisfiable
 from derivation.judges.reduction import is_ordinary
 from derivation.judges.relevance import relevant
-from derivation.judges.verdict import fails_as, judge, plausible
+from derivation.judges.verdict import failing_as, judge, plausible
 
 __all__ = [
     "Judgement",
     "auditing",
-    "fails_as",
+    "failing_as",
     "is_ordinary",
     "judge",
     "optional_work",

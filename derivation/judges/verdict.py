@@ -4,8 +4,10 @@ An audit also sends refuted claims to the prover, gives proved ones the numeric 
 internal error through. Setting DERIVATION_AUDIT in the environment makes every judgement an audit.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
+from typing import Any
 
 from derivation.errors import DerivationError
 from derivation.judges.crosscheck import fails_like
@@ -41,12 +43,20 @@ def plausible(claim: Claim, *, seed: int) -> bool | None:
     return None
 
 
-def fails_as(claim: Claim, wrong: Claim, *, seed: int) -> bool:
-    """Whether the claim plainly fails at the very point where a like one does. That is cheaper than a first look."""
-    with optional_work():
-        if is_ordinary(claim.goal) and is_ordinary(wrong.goal):
-            return fails_like(_usable(claim), _usable(wrong), seed=seed)
-    return False
+def failing_as(wrong: Claim, *, seed: int) -> Callable[[Claim], bool]:
+    """A test of whether a claim plainly fails at the very point where this one does.
+
+    That is cheaper than a first look, and the parts that the claims share are evaluated once.
+    """
+    usable, known = _usable(wrong), dict[object, Any]()
+
+    def fails(claim: Claim) -> bool:
+        with optional_work():
+            if is_ordinary(claim.goal) and is_ordinary(wrong.goal):
+                return fails_like(_usable(claim), usable, known, seed=seed)
+        return False
+
+    return fails
 
 
 def _usable(claim: Claim) -> Claim:

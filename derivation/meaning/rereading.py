@@ -14,10 +14,13 @@ from derivation.errors import DerivationError
 from derivation.meaning.context import Draft, Progress, Range, Reader
 from derivation.meaning.dependence import with_dependence
 from derivation.meaning.expressions import RULES
+from derivation.meaning.faults import Mismatch
 from derivation.meaning.indices import grant_wishes, is_summed
+from derivation.meaning.names import Name
 from derivation.meaning.probability.state import Gathered
 from derivation.meaning.propositions import Build
 from derivation.meaning.readings import Goal, Reading, Readings
+from derivation.meaning.relevance import has_averages
 from derivation.meaning.scope import Assumption, Scope
 from derivation.syntax.latex import syntax as s
 
@@ -35,6 +38,7 @@ class Rereading(Readings[t.Proposition]):
         self._drafts: dict[Hashable, list[Draft]] = {}
         self._free: dict[str, Range] = {}
         self._progress: Progress
+        self.ill_shaped: set[Goal] = set()  # edits that a full reading need not be tried for
         super().__init__(scope, self._recorded, self._names, assumptions, strict=strict, attempts=attempts)
 
     def _finish(self, progress: Progress) -> None:
@@ -42,10 +46,20 @@ class Rereading(Readings[t.Proposition]):
 
     def edited(self, goal: Goal) -> Reading[t.Proposition] | None:
         """None where the edit does not fit the first reading, and has to be read in full."""
-        if self.first is None or not self._is_faithful or not goal.names(self._progress.scope) <= self._names:
+        if self.first is None or not self._is_faithful:
+            return None
+        if not all(map(self._stands_alone, goal.names(self.scope) - self._names)):
             return None
         meaning = self._meaning(goal)
         return None if meaning is None else replace(self.first, meaning=meaning)
+
+    def _stands_alone(self, name: Name) -> bool:
+        """Whether a name that an edit brings in changes the meaning of no other: a function, or a declared size."""
+        scope, alone = self.scope, frozenset([name])
+        is_size = self.strict and name == Name(name.letter) and name.letter in scope.survey.sizes
+        is_akin = any(each.stem == name.stem and each != name for each in self._present)
+        is_function = name.font == "word" and not has_averages(scope, alone)
+        return (is_function or is_size) and scope.closure(alone) == alone and not is_akin
 
     def _recorded(self, reader: Reader) -> Build:
         """Reads the step, and keeps the draft of each of its parts."""
@@ -88,6 +102,10 @@ class Rereading(Readings[t.Proposition]):
             build = goal.draft(reader)
             grant_wishes(reader)
             return with_dependence(reader, [build()])[0] if progress.sizes.is_consistent() else None
+        except Mismatch as fault:
+            if self.strict and not (fault.rigid and progress.sizes.has_unknowns):
+                self.ill_shaped.add(goal)
+            return None
         except DerivationError:
             return None
         finally:

@@ -49,6 +49,11 @@ class Sizes:
         """No unknown size is given one of these letters, which would make it equal to a size that prose has named."""
         self._taken.update(letters)
 
+    @property
+    def has_unknowns(self) -> bool:
+        """Whether any size was inferred, and so might have come out otherwise."""
+        return bool(self._bound)
+
     def find(self, size: Dimension) -> Dimension:
         while type(size) is Unknown and size in self._bound:
             size = self._bound[size]

@@ -52,6 +52,8 @@ def find(
     def reread(lhs: s.Node, rhs: s.Node) -> list[t.Claim]:
         if (edited := with_sides(lhs, rhs)) == goal:
             return claims(rereading.first)
+        if edited in rereading.ill_shaped:
+            return []
         brought_in = () if is_free else scope.closure(edited.names(scope)) - reached
         if any(name.letter not in scope.survey.sizes for name in brought_in):
             return []

@@ -19,6 +19,7 @@ from numeric.dual import Matrix, primal
 from numeric.precise import Number
 
 Rule: TypeAlias = Callable[["Environment", Any], Matrix]
+Values: TypeAlias = dict[object, Matrix]
 
 _NO_INDICES = frozenset[str]()
 _NODE_WORK = 9
@@ -54,7 +55,7 @@ def _chooser(term: Term, indices: frozenset[str]) -> Callable[[Integers], object
 class Environment:
     """It remembers each term's value. So do those within it, together, for the indices that the term uses."""
 
-    __slots__ = ("_bound", "_outer", "_values", "chance", "integers", "level", "moved", "shared")
+    __slots__ = ("_bound", "_outer", "chance", "integers", "level", "moved", "shared", "values")
 
     def __init__(
         self,
@@ -70,7 +71,7 @@ class Environment:
         self.chance = chance  # the environment in which distributions take their parameters, unless it is this one
         self._outer: Environment | None = None  # the nearest that `at` did not make
         self._bound: frozenset[str] = _NO_INDICES  # since that one
-        self._values: dict[object, Matrix] = {}
+        self.values: Values = {}
 
     def __call__(self, term: Term) -> Matrix:
         instance: object = term
@@ -78,24 +79,24 @@ class Environment:
             if (choose := _chooser(term, self._bound)) is None:
                 return self._outer(term)
             instance = term, choose, choose(self.integers)
-        if (value := self._values.get(instance)) is not None:
+        if (value := self.values.get(instance)) is not None:
             return value
         shared, kind = self.shared, type(term)
         if (rule := shared.rules.get(kind)) is None:
             raise Unsupported(f"a term of the kind {kind.__name__}")
-        value = self._values[instance] = rule(self, term)
+        value = self.values[instance] = rule(self, term)
         shared.meter.spend((_NODE_WORK + value.size * _ENTRY_WORK[shared.numbers is precise]) * _COSTLY.get(kind, 1))
         return value
 
     def once(self, key: Hashable, work: Callable[[], Matrix]) -> Matrix:
         """A value that is no term's, and that several terms need."""
-        if (value := self._values.get(instance := (key, *self.integers.items()))) is None:
-            value = self._values[instance] = work()
+        if (value := self.values.get(instance := (key, *self.integers.items()))) is None:
+            value = self.values[instance] = work()
         return value
 
     def at(self, indices: Integers) -> "Environment":
         inner = Environment(self.shared, {**self.integers, **indices}, self.moved, self.level, self.chance or self)
-        inner._outer, inner._bound, inner._values = self._outer or self, self._bound.union(indices), self._values
+        inner._outer, inner._bound, inner.values = self._outer or self, self._bound.union(indices), self.values
         return inner
 
     def moving(self, what: object, value: Matrix, level: int) -> "Environment":
@@ -126,9 +127,9 @@ class Environment:
         shared = self.shared
         if law := shared.point.space.laws.get(key):
             home = self.chance or self
-            if key not in home._values:
-                home._values[key] = home._outcomes(key, law)
-            return home._values[key]
+            if key not in home.values:
+                home.values[key] = home._outcomes(key, law)
+            return home.values[key]
         if (value := shared.seen.get(key)) is None:
             value = shared.seen[key] = shared.point.matrix(key, shared.numbers)
         return value

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from derivation.judges.crosscheck.atoms import ground, names
 from derivation.judges.crosscheck.cases import Case, cases_of
+from derivation.judges.crosscheck.environment import Values
 from derivation.judges.crosscheck.evaluate import environment_at
 from derivation.judges.crosscheck.integers import Unsupported
 from derivation.judges.crosscheck.limits import SCREEN_WORK, Meter
@@ -19,11 +20,14 @@ from derivation.terms import Claim, ConditionalExpectation
 from numeric import floats
 
 
-def fails_there_too(claim: Claim, failure: Failure) -> bool:
-    """Whether the claim plainly fails at the point of a failure. False wherever that point does not suit it."""
+def fails_there_too(claim: Claim, failure: Failure, known: Values) -> bool:
+    """Whether the claim plainly fails at the point of a failure. False wherever that point does not suit it.
+
+    `known` has the values there of the terms of earlier claims, and gains those of this one.
+    """
     with suppress(Unsupported, *OBSTACLES):
         cases = (case for model in models_of(claim) if model.may_refute for case in cases_of(model.claim))
-        return any(_suits(case, failure) and _fails(case, failure) for case in cases)
+        return any(_suits(case, failure) and _fails(case, failure, known) for case in cases)
     return False
 
 
@@ -45,14 +49,18 @@ def _suits(case: Case, failure: Failure) -> bool:
     return known.is_random and point.space.exact and is_exact
 
 
-def _fails(case: Case, failure: Failure) -> bool:
+def _fails(case: Case, failure: Failure, known: Values) -> bool:
     """A matrix that the point was not made for may be one that the facts speak of, so it must not decide."""
     point = failure.drawn.point
     env = environment_at(point, floats, Meter(SCREEN_WORK))
+    env.values.update(known)
     if not any(atom.seems_to_fail(env) for atom in ground(case.conclusion, env)):
         return False
     settled = {*failure.drawn.keys, *point.space.laws}
-    random = {key.name for key in point.space.laws}
     strangers = {key.name for key in env.shared.seen if key not in settled and key.role is Role.VARIABLE}
-    assumed = frozenset().union(*map(names, case.facts)) - names(failure.case.conclusion)
-    return strangers.isdisjoint(random | assumed)
+    if not strangers.isdisjoint(key.name for key in point.space.laws):
+        return False
+    strangers -= names(failure.case.conclusion)
+    if strangers.isdisjoint(name for fact in failure.case.facts for name in names(fact)):
+        known.update(env.values)
+    return strangers.isdisjoint(name for fact in case.facts for name in names(fact))

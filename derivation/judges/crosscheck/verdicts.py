@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from derivation.judges.crosscheck.cases import cases_of
+from derivation.judges.crosscheck.environment import Values
 from derivation.judges.crosscheck.integers import Unsupported
 from derivation.judges.crosscheck.large_sizes import EVALUATED_SIZE, at_all_sizes, is_beyond_search, small_sizes_suffice
 from derivation.judges.crosscheck.limits import FIXED_SIZE_WORK, MAX_EXPORTED, PROVED_WORK, SCREEN_WORK, THOROUGH_WORK
@@ -93,11 +94,11 @@ def screen(claim: Claim, *, seed: int) -> bool | None:
     return None if isinstance(outcome, Undecided) else isinstance(outcome, Agreement)
 
 
-def fails_like(claim: Claim, wrong: Claim, *, seed: int) -> bool:
+def fails_like(claim: Claim, wrong: Claim, known: Values, *, seed: int) -> bool:
     """Whether, in floats, the claim fails at the point at which a like one was found wrong."""
     with working_precision():
         failure = _first_failure(wrong, seed)
-        return failure is not None and fails_there_too(claim, failure)
+        return failure is not None and fails_there_too(claim, failure, known)
 
 
 @lru_cache(maxsize=64)

@@ -12,7 +12,7 @@ from heapq import merge
 from itertools import islice, takewhile
 from typing import Literal, NamedTuple
 
-from derivation.judges import fails_as, is_ordinary, judge, optional_work, plausible, relevant
+from derivation.judges import failing_as, is_ordinary, judge, optional_work, plausible, relevant
 from derivation.results import Edit
 from derivation.rules.hints import limits
 from derivation.rules.hints.edit_ranking import promising
@@ -214,15 +214,14 @@ class _Search:
         """Those that seem to hold. Where a first look tells nothing of the first few, the assumptions are to blame."""
         looks: Counter[bool | None] = Counter()
         readings, dear = self.read(self.sides), 0
-        has_point = bool(readings) and fails_as(readings[0], readings[0], seed=self.seed)
+        fails = failing_as(readings[0], seed=self.seed) if readings else lambda _: False
+        has_point = bool(readings) and fails(readings[0])
         for edit, step in steps:
             rough = self.read_roughly(step) if has_point else ()
-            if rough and all(fails_as(claim, readings[0], seed=self.seed) for claim in rough):
+            if rough and all(map(fails, rough)):
                 looks[False] += len(rough)
                 continue
-            open_claims = [
-                claim for claim in self.read(step) if not (readings and fails_as(claim, readings[0], seed=self.seed))
-            ]
+            open_claims = [claim for claim in self.read(step) if not fails(claim)]
             looks[False] += len(self.read(step)) - len(open_claims)
             dear += sum(map(_cost_of_a_look, open_claims))
             own = [plausible(claim, seed=self.seed) for claim in open_claims]

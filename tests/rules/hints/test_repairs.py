@@ -3,7 +3,7 @@
 import pytest
 
 from derivation.errors import DerivationError
-from derivation.judges import fails_as, judge, recorded_errors
+from derivation.judges import failing_as, judge, recorded_errors
 from derivation.meaning import read_claim
 from derivation.rules.hints import ONE_SLIP, repair
 from derivation.syntax.latex import NO_MACROS, define, parse, unparse
@@ -201,6 +201,8 @@ def test_one_point_rejects_the_wrong_edits_and_not_the_right_one():
         return read_claim(text, let=LET, assume=["A u = a u", r"b \sim \mathcal{N}(0, 1)"])
 
     wrong = claim("A^2 u = a^3 u")
-    assert fails_as(claim("A^2 u = -a^3 u"), wrong, seed=0)
-    assert not fails_as(claim("A^2 u = a^2 u"), wrong, seed=0)
-    assert not fails_as(claim("E[b^8] = 105"), claim("E[b^2] = 105"), seed=0)
+    fails = failing_as(wrong, seed=0)
+    assert fails(claim("A^2 u = -a^3 u"))
+    assert not fails(claim("A^2 u = a^2 u"))
+    assert fails(claim("A^2 u = 2 a^2 u"))
+    assert not failing_as(claim("E[b^2] = 105"), seed=0)(claim("E[b^8] = 105"))
