@@ -187,7 +187,7 @@ def _require_columns(values: ArrayLike, fitted: tuple[Hashable, ...] | None) -> 
 
 def _require_complete(values: Any) -> None:
     """A missing value of a data frame or a masked array need not become NaN in a plain array."""
-    if np.ma.is_masked(values):
+    if hasattr(values, "mask") and np.ma.is_masked(values):  # numpy.ma is slow to import
         raise ValueError(f"the data have missing values, first at index {np.argwhere(values.mask)[0].tolist()}")
     if hasattr(values, "isna") and (names := _columns(values)):
         has_gaps = [column.any() for column in np.atleast_2d(values.isna()).T]

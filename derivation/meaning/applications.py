@@ -23,6 +23,7 @@ _OF_NUMBERS = frozenset((*t.SCALAR_FUNCTIONS, "softmax"))
 _INVERSES = {name: function.inverse for name, function in t.SCALAR_FUNCTIONS.items()}
 _BASES = {Topic.BASE_TWO: "2", Topic.BASE_TEN: "10"}
 _MOMENTS = ("e", "var", "cov")
+_E, _LOG, _LG = s.Symbol("E"), s.Word("log"), s.Word("lg")
 
 
 def function_at(reader: Reader, head: s.Node, following: Token) -> str | None:
@@ -39,7 +40,7 @@ def function_at(reader: Reader, head: s.Node, following: Token) -> str | None:
         if base.font == "blackboard":
             return "e" if base.letter == "E" else "var"
         named = reader.scope.survey.mention(head)
-        if head == s.Symbol("E") and isinstance(following, s.Node) and _takes_no_brackets(reader.scope, following):
+        if head == _E and isinstance(following, s.Node) and _takes_no_brackets(reader.scope, following):
             return "e"
         if base.letter == "E" and (fence := fence_of(following)) and named and not reader.scope.is_bound(named.name):
             if base.font == "roman" or fence.open != "(":
@@ -103,9 +104,9 @@ def applied(reader: Reader, key: str, head: s.Node, tokens: Tokens, factor: Take
         operand, rest = _unbracketed(reader, key, tokens, factor)
         arguments = [operand]
         value = function(reader, arguments)
-    if (word := head.base if isinstance(head, s.Script) else head) == s.Word("log"):
+    if (word := head.base if isinstance(head, s.Script) else head) == _LOG:
         value = in_its_base(reader, value, arguments[0])
-    elif word == s.Word("lg"):
+    elif word == _LG:
         value = _in_base(reader, value, reader.ask("base of lg", None, {"2": NATURAL, "10": NATURAL}))
     return (scripts.raised(reader, value, head.sup) if isinstance(head, s.Script) and head.sup else value), rest
 

@@ -126,7 +126,8 @@ def is_in_force(reader: Reader, definition: Definition) -> bool:
     if not reader.scope.is_stale(definition.place):
         return True
     kept = PLAUSIBLE if reader.scope.is_nearby else NATURAL
-    if reader.ask("old definitions", definition.place.section, {"kept": kept, "dropped": PLAUSIBLE - kept}) == "kept":
+    era = reader.scope.era(definition.place)
+    if reader.ask("old definitions", era, {"kept": kept, "dropped": PLAUSIBLE - kept}) == "kept":
         return True
     reader.progress.set_aside.add(definition)
     return False

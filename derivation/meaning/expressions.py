@@ -44,6 +44,7 @@ _ZERO_MATRICES = frozenset((s.Symbol("O", "blackboard"), s.Symbol("O", "bold")))
 _ARRAYS = frozenset("IXYW")  # blackboard letters that name no set
 _PARTS_OF_A_NUMBER = {"[": Topic.INTEGER_PART, "{": Topic.FRACTIONAL_PART}
 _RESERVED = frozenset(("const", "constant", "lim", "sup", "inf", "span", "dim", "range", "null", "ker", "adj"))
+_DOTS = s.Dots()
 
 
 def _name(reader: Reader, node: s.Symbol | s.Word) -> Draft:
@@ -259,7 +260,7 @@ def _fence(reader: Reader, node: s.Fence) -> Draft:
         return operations.inner(reader, left, right)
     if node.open not in ("(", "[", "{", ".") or not node.items:
         raise Unreadable(f"the brackets of {unparse(node)} are not supported", at=node.span)
-    if len(node.items) == 1 and (items := items_of(node.items[0])) and s.Dots() in items and node.open == "[":
+    if len(node.items) == 1 and (items := items_of(node.items[0])) and _DOTS in items and node.open == "[":
         return matrices.across(reader, items)
     if len(node.items) == 1 and node.open in _PARTS_OF_A_NUMBER:
         reader.weaken_under(_PARTS_OF_A_NUMBER[node.open], "its brackets only group")

@@ -92,7 +92,7 @@ def _declaration(reader: Reader, name: Name, indices: tuple[Index, ...]) -> Decl
         return None
     if scope.is_stale(declaration.place):
         options = {"kept": NATURAL, "dropped": PLAUSIBLE}
-        if reader.ask("old declarations", (declaration.place.section, name.arity > 0), options) == "dropped":
+        if reader.ask("old declarations", (scope.era(declaration.place), name.arity > 0), options) == "dropped":
             return None
     reader.progress.declarations[declaration] = None
     return declaration

@@ -33,6 +33,11 @@ def as_part(reader: Reader, name: Name, indices: Indices) -> _Options:
     """The things in the step of which x_i or x_ij may be a part."""
     if SLOT in name.sub:
         return {}
+    wholes = _present(reader, name.whole)
+    arrays = wholes + ([] if name.is_capital else _present(reader, name.whole.capital))
+    members = _present(reader, name._replace(arity=1)) if len(indices) == 2 else []
+    if not (arrays or members):
+        return {}
     options: _Options = {}
     if name.stem in reader.scope.survey.from_zero and len(indices) == 1 and _counts_from_zero(reader, name):
         indices = (indices[0] + 1,)
@@ -44,23 +49,22 @@ def as_part(reader: Reader, name: Name, indices: Indices) -> _Options:
         not uses.isdisjoint(("array", "measured")) if declaration is None else declaration.rows != UNIT
     )
     entry_cost = NATURAL if is_entry and not is_array else STRAINED
-    for whole in _present(reader, name.whole) + ([] if name.is_capital else _present(reader, name.whole.capital)):
+    for whole in arrays:
         options |= _parts_of(reader, whole, name, indices, entry_cost)
-    if len(indices) == 2:
-        for member in _present(reader, name._replace(arity=1)):
-            for first, order in ((0, "second"), (1, "first"))[: 1 if UPPER_INDEX in name.sup else 2]:
-                options[f"an entry of {member.latex}, numbered by the {order} index"] = (
-                    NATURAL if first == 0 else PLAUSIBLE,
-                    lambda member=member, first=first: entry(  # type: ignore[misc]
-                        reader, reader.meaning(member, (indices[first],)), (indices[1 - first],)
-                    ),
-                )
+    for member in members:
+        for first, order in ((0, "second"), (1, "first"))[: 1 if UPPER_INDEX in name.sup else 2]:
+            options[f"an entry of {member.latex}, numbered by the {order} index"] = (
+                NATURAL if first == 0 else PLAUSIBLE,
+                lambda member=member, first=first: entry(  # type: ignore[misc]
+                    reader, reader.meaning(member, (indices[first],)), (indices[1 - first],)
+                ),
+            )
     if not options:
         return {}
     if _is_part_of_an_argument(reader, name):
         return options
     cheapest = min(cost for cost, _ in options.values())
-    is_declared_part = any(reader.scope.is_bound(whole) for whole in _present(reader, name.whole)) and is_entry
+    is_declared_part = any(map(reader.scope.is_bound, wholes)) and is_entry
     own = NATURAL if cheapest > NATURAL else PLAUSIBLE
     if is_declared_part and name not in reader.scope.declarations and not is_array:
         own = UNLIKELY
@@ -136,22 +140,16 @@ def _loosely(reader: Reader, answer: str, cost: int, read: Callable[[], Draft]) 
 
 def _present(reader: Reader, name: Name) -> list[Name]:
     """The weights of this name that the step has, but for one whose definition is being written out."""
-    found = [
-        each
-        for each in dict.fromkeys((name.plain.twin, name.plain))
-        if each in reader.progress.present
-        or each in reader.arguments
-        or (reader.progress.strict and each in reader.scope.declarations)
-    ]
-    if not found:
-        return []
-    expanding = {definition.name for definition in reader.expanding}
-    found = [each for each in found if each not in expanding and not _is_made_of_parts(reader, each)]
-    return [
-        each
-        for each in found
-        if each.font or each.letter not in reader.scope.survey.sizes or reader.scope.is_bound(each)
-    ][:1]
+    progress, scope = reader.progress, reader.scope
+    for each in (name.plain.twin, name.plain):
+        if (
+            (each in progress.present or each in reader.arguments or (progress.strict and each in scope.declarations))
+            and all(definition.name != each for definition in reader.expanding)
+            and not _is_made_of_parts(reader, each)
+            and (each.font or each.letter not in scope.survey.sizes or scope.is_bound(each))
+        ):
+            return [each]
+    return []
 
 
 def _is_made_of_parts(reader: Reader, name: Name) -> bool:

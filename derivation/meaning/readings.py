@@ -1,6 +1,6 @@
 """The readings of one step, cheapest first, found as they are asked for."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
@@ -15,7 +15,7 @@ from derivation.meaning.expressions import RULES
 from derivation.meaning.faults import Mismatch, Misreading, Shapeless, Unreadable
 from derivation.meaning.guesses import guesses
 from derivation.meaning.indices import grant_wishes, identify_sizes
-from derivation.meaning.limits import MOST_ATTEMPTS, MOST_NODES_IN_ALL
+from derivation.meaning.limits import MOST_ATTEMPTS, MOST_FAILURES, MOST_NODES_IN_ALL
 from derivation.meaning.names import Name
 from derivation.meaning.probability.doubts import doubt_densities
 from derivation.meaning.probability.laws import CONVENTIONS
@@ -81,15 +81,15 @@ class Readings(Generic[T]):
         self._failed = _failures(scope, subject, strict, self._present, self._varies) if subject else {}
         self._agenda = Agenda()
         self._floor = NATURAL  # what the overrides of the first reading cost
-        self._nodes_read = 0
+        self._attempts_made = self._nodes_read = 0
         self._has_guesses = False  # a capital letter was taken for a matrix on no other ground
         self._has_unknowns = False  # a reading that did not fit had an unknown function or operator
         self._found: list[Reading[T]] = []
 
     def within(self, margin: int, attempts: int = MOST_ATTEMPTS) -> Iterator[Reading[T]]:
         """The readings that are at most so much dearer than the first, and that so many more attempts find."""
-        position, saved = 0, max(self._attempts - attempts, 0)
-        while position < len(self._found) or self._advance(margin, saved):
+        position, most = 0, min(self._attempts, self._attempts_made + attempts)
+        while position < len(self._found) or self._advance(margin, most):
             yield self._found[position]
             position += 1
 
@@ -100,22 +100,28 @@ class Readings(Generic[T]):
     @property
     def is_ill_shaped(self) -> bool:
         """Whether every plausible reading was tried, and the shapes fit in none."""
-        if self.first is not None or not all(isinstance(fault, Mismatch) for fault in self.faults):
-            return False
-        if self.strict and self._has_unknowns:
-            return False
-        if not self.strict and (
-            self.faults[0].is_doubtful or any(isinstance(fault, Mismatch) and fault.is_near for fault in self.faults)
-        ):
+        if self.first is not None or not self._clashes_plainly:
             return False
         return not self._agenda or (self._agenda.least > STRAINED and not self._has_guesses)
 
-    def _advance(self, margin: int, saved: int) -> bool:
-        while self._agenda and self._attempts > saved and self._nodes_read < MOST_NODES_IN_ALL:
-            if self._found and self._agenda.least > self._floor + margin:
+    @property
+    def _clashes_plainly(self) -> bool:
+        """Whether all the faults so far are clashes of shapes that a slip explains better than a misreading."""
+        if not all(isinstance(fault, Mismatch) and (self.strict or not fault.is_near) for fault in self.faults):
+            return False
+        return not (self._has_unknowns if self.strict else self.faults[0].is_doubtful)
+
+    @property
+    def _is_hopeless(self) -> bool:
+        """Whether many readings have failed, and the rest are not needed to tell that the step is ill-shaped."""
+        return not (self._found or self.strict or self._attempts_made < MOST_FAILURES or self._clashes_plainly)
+
+    def _advance(self, margin: int, most: int) -> bool:
+        while self._agenda and self._attempts_made < most and self._nodes_read < MOST_NODES_IN_ALL:
+            if self._is_hopeless or (self._found and self._agenda.least > self._floor + margin):
                 break
             least, overrides = self._agenda.least, self._agenda.pop()
-            self._attempts -= 1
+            self._attempts_made += 1
             chooser, result = self._tried(overrides)
             if isinstance(result, Misreading):
                 is_of_a_guess = isinstance(result, Shapeless) and bool(overrides)
@@ -338,15 +344,15 @@ class Goal:
 
     def names(self, scope: Scope) -> frozenset[Name]:
         statements = (self.conclusion, *((self.premise,) if self.premise else ()))
-        nodes = (node for each in statements for node in (each.lhs, each.rhs, *each.constraints))
-        averages = [Name("E", "blackboard")] * (self.conclusion.sign == "sim")  # a law is told by its moments
+        nodes = [node for each in statements for node in (each.lhs, each.rhs, *each.constraints)]
+        averages = [Name("E", "blackboard")] if self.conclusion.sign == "sim" else []  # a law is told by its moments
         return frozenset(averages).union(*map(scope.survey.names, nodes))
 
     def read(self, reader: Reader) -> propositions.Build:
         scope, sides = reader.scope, (self.conclusion.lhs, self.conclusion.rhs)
         premises = (self.premise.lhs, self.premise.rhs) if self.premise else ()
-        reader.progress.uses = scope.survey.uses_under(*sides, *premises)
-        reader.progress.on_both_sides = _letters(sides[0], scope) & _letters(sides[1], scope)
+        reader.progress.uses = _uses(scope, *sides, *premises)
+        reader.progress.on_both_sides = _letters(scope, sides[0]) & _letters(scope, sides[1])
         return self.draft(reader)
 
     def draft(self, reader: Reader) -> propositions.Build:
@@ -369,7 +375,13 @@ class Goal:
         return propositions.quantified(reader, lambda: connective(premise(), conclusion()))
 
 
-def _letters(side: s.Node, scope: Scope) -> frozenset[Name]:
+@remembered
+def _uses(scope: Scope, *sides: s.Node) -> Mapping[Name, frozenset[str]]:
+    return scope.survey.uses_under(*sides)
+
+
+@remembered
+def _letters(scope: Scope, side: s.Node) -> frozenset[Name]:
     return frozenset([Name(node.letter, node.font) for node in scope.survey.leaves(side) if isinstance(node, s.Symbol)])
 
 

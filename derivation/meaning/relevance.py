@@ -24,6 +24,7 @@ def _stems(scope: Scope, names: frozenset[Name]) -> set[Name]:
     }
 
 
+@remembered
 def has_averages(scope: Scope, names: frozenset[Name]) -> bool:
     is_lettered = any("average" in scope.survey.uses[each] for each in names & _VARIANCES)
     return is_lettered or any(x.letter.lower() in ("var", "cov") or (x.letter, x.font) in _AVERAGES for x in names)
@@ -38,6 +39,7 @@ def _reached(scope: Scope, names: frozenset[Name]) -> frozenset[Name]:
     return scope.closure(found | means | names_behind(scope, found | means)) if is_random else found
 
 
+@remembered
 def standing(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
     """The lasting assumptions that speak of the step's own symbols and of no others."""
     reached = _reached(scope, names)
@@ -57,6 +59,8 @@ def standing(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
             return assumption.place.by_directive
         if assumption.place.by_directive or not own:
             return not scope.is_stale(assumption.place)
+        if scope.is_stale(assumption.place) and (function := _function_of(scope, assumption)):
+            return function.stem in stems
         if (
             assumption.shapes_only
             or (isinstance(content, Attribution) and not assumption.passing)
@@ -66,6 +70,15 @@ def standing(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
         return own <= stems and (isinstance(content, Attribution) or not assumption.passing)
 
     return tuple(filter(bears, scope.assumptions))
+
+
+def _function_of(scope: Scope, assumption: Assumption) -> Name | None:
+    """The H of "H(a, b) is symmetric". Far from there, that is no news about whatever is then called a or b."""
+    match assumption.content:
+        case Attribution(_, (s.Juxtaposition((head, s.Fence("(", _, arguments))),), None):
+            is_call = all(map(scope.survey.mention, arguments))
+            return named.name if is_call and (named := scope.survey.mention(head)) and not named.powers else None
+    return None
 
 
 def shaping(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:

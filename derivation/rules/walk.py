@@ -344,10 +344,8 @@ class Walk:
                 each.link.right.node is relation.lhs and each.decision.step.verdict.is_pass
                 for each in self.records[-1:]
             )
-            number, stems = (
-                bisect_right(setting.signs, sign.span),
-                stems_of(Goal(relation).names(self.scope), self.scope),
-            )
+            number = bisect_right(setting.signs, sign.span)
+            stems = stems_of(Goal(relation).names(self.scope), self.scope)
             goes_on = [each.name for each in statement.signs[at + 1 : at + 2]] == ["="]
             link = Link(
                 sides[chain.left_of(at)],

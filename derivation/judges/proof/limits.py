@@ -4,7 +4,7 @@ Putting a short monomial in normal form is about one unit of work.
 """
 
 WORK = 7_000  # for one claim in all
-BRIEF = 600  # for a first attempt at an inequality, before a counterexample is searched for
+BRIEF = 800  # for a first attempt at an inequality, before a counterexample is searched for
 SEARCH = 4_000  # of that, for one search
 FIRST_TRY = 300  # for a first search, which leaves defined names closed
 FACT, FACTS = 700, 1_500  # for reading one assumption, and all of them; those that do not fit are passed over

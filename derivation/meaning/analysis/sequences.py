@@ -121,7 +121,9 @@ def series(reader: Reader, tokens: Tokens, readers: Readers) -> Taken | None:
 def extreme(reader: Reader, tokens: Tokens, readers: Readers) -> Taken | None:
     """The largest or the least value over some indices."""
     head = tokens[0]
-    if isinstance(head, str) or len(tokens) < 2 or not (ranges := indices_under(head, syntax_of(tokens[1:]))):
+    if isinstance(head, str) or len(tokens) < 2 or not operator_of(head):
+        return None
+    if not (ranges := indices_under(head, syntax_of(tokens[1:]))):
         return None
     signed = operations.negated if operator_of(head) == "min" else lambda draft: draft
 

@@ -26,14 +26,19 @@ def as_run(node: s.Node) -> Run | None:
     """x_{1:t}, x^{(1:t)} or x_{<t}."""
     if isinstance(node, Run) or not isinstance(node, s.Script):
         return node if isinstance(node, Run) else None
-    index = s.Symbol(_RUNNING)
-    above = s.Script(node.base, node.sub, s.Fence("(", ")", (index,)))
-    for script, template in ((node.sub, s.Script(node.base, index, node.sup)), (node.sup, above)):
-        match script:
-            case s.Sequence((low, high), (":",)) | s.Fence("(", ")", (low, high), (":",)):
-                return Run(template, _RUNNING, low, high)
-            case s.Relation((s.Empty(), end), ("<" | "<=" as sign,)):
-                return Run(template, _RUNNING, UNIT, end if sign == "<=" else s.Sum((end, UNIT), ("+", "-")))
+    if ends := _ends(node.sub):
+        return Run(s.Script(node.base, s.Symbol(_RUNNING), node.sup), _RUNNING, *ends)
+    if ends := _ends(node.sup):
+        return Run(s.Script(node.base, node.sub, s.Fence("(", ")", (s.Symbol(_RUNNING),))), _RUNNING, *ends)
+    return None
+
+
+def _ends(script: s.Node | None) -> tuple[s.Node, s.Node] | None:
+    match script:
+        case s.Sequence((low, high), (":",)) | s.Fence("(", ")", (low, high), (":",)):
+            return low, high
+        case s.Relation((s.Empty(), end), ("<" | "<=" as sign,)):
+            return UNIT, end if sign == "<=" else s.Sum((end, UNIT), ("+", "-"))
     return None
 
 

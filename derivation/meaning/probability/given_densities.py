@@ -24,6 +24,8 @@ from derivation.meaning.scope import Assumption, Scope, Statement
 from derivation.syntax.latex import syntax as s
 from derivation.terms import ONE
 
+_LOGARITHMS = (s.Word("log"), s.Word("ln"))
+
 
 @remembered
 def _relates_densities(scope: Scope, sides: tuple[s.Node, ...]) -> bool:
@@ -204,7 +206,7 @@ def is_posterior(scope: Scope, node: s.Node) -> bool:
 def _is_up_to_a_factor(goal: Statement, density: s.Node) -> bool:
     """Whether the step gives the density by a proportion, or its logarithm with a constant term."""
     first, *rest = items_of(goal.lhs)
-    is_logged = first in (s.Word("log"), s.Word("ln")) and tuple(rest) == items_of(density)
+    is_logged = first in _LOGARITHMS and tuple(rest) == items_of(density)
     has_constant = any(isinstance(each, s.Word) and each.text.lower() in CONSTANTS for each in s.children(goal.rhs))
     return (goal.sign == "propto" and goal.lhs == density) or (is_logged and has_constant)
 

@@ -24,6 +24,8 @@ from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
+_H = s.Symbol("H")
+
 
 def _log(reader: Reader, value: Draft) -> Draft:
     """In the base of the step's own logarithms."""
@@ -126,7 +128,7 @@ def _shares(scope: Scope, nodes: Sequence[s.Node]) -> list[Fraction] | None:
 def _of_lists(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
     """An entropy, a cross-entropy or a divergence of probabilities that are listed."""
     scope, is_relative = reader.scope, is_divergence(head, fence)
-    if not (fence.items and (is_relative or head == s.Symbol("H"))) or _has_own_meaning(reader, head, fence):
+    if not (fence.items and (is_relative or head == _H)) or _has_own_meaning(reader, head, fence):
         return None
     alone = None if is_relative else _shares(scope, fence.items)
     first, last = (

@@ -46,7 +46,7 @@ class Slot:
     def identity(self, level: int) -> tuple[Name, tuple[t.Index, ...]]:
         """At level 0 all slots of a base are one quantity. At 1 labels and indices count, and at 2 all does."""
         name = self.name.plain.whole
-        if level < 2 and not self.is_event:
+        if level < 2 and not self.is_event and (name.letter != self.base or "'" in name.sup):
             name = name._replace(letter=self.base, sup=name.sup.replace("'", ""))
         return (name, self.indices) if level else (Name(name.letter, name.font), ())
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from derivation.meaning.relevance import with_conditions
 from derivation.meaning.scope import Statement
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
@@ -15,6 +16,8 @@ def explain(failure: Failure) -> Explanation | None:
     if not lapsed:
         return None
     restored = replace(scope, assumptions=(*lapsed, *scope.assumptions))
+    if set(lapsed).isdisjoint(with_conditions(restored, failure.goal.names(scope))):
+        return None
     outcome = judge_step(failure.goal, restored, seed=failure.seed, effort=Effort.BRIEF)
     if not (outcome.passed and outcome.judgement):
         return None
