@@ -22,6 +22,7 @@ from derivation.syntax.prose.cues import Convention, Topic
 _OF_NUMBERS = frozenset((*t.SCALAR_FUNCTIONS, "softmax"))
 _INVERSES = {name: function.inverse for name, function in t.SCALAR_FUNCTIONS.items()}
 _BASES = {Topic.BASE_TWO: "2", Topic.BASE_TEN: "10"}
+_CIRCULAR, _LEAST_DEGREES = ("sin", "cos", "tan"), 10
 _MOMENTS = ("e", "var", "cov")
 _E, _LOG, _LG = s.Symbol("E"), s.Word("log"), s.Word("lg")
 
@@ -104,11 +105,20 @@ def applied(reader: Reader, key: str, head: s.Node, tokens: Tokens, factor: Take
         operand, rest = _unbracketed(reader, key, tokens, factor)
         arguments = [operand]
         value = function(reader, arguments)
+    if key in _CIRCULAR and _may_be_in_degrees(reader, arguments[0]):
+        value = function(reader, [operations.multiplied(reader, [arguments[0], constant(sympy.pi / 180)])])
     if (word := head.base if isinstance(head, s.Script) else head) == _LOG:
         value = in_its_base(reader, value, arguments[0])
     elif word == _LG:
         value = _in_base(reader, value, reader.ask("base of lg", None, {"2": NATURAL, "10": NATURAL}))
     return (scripts.raised(reader, value, head.sup) if isinstance(head, s.Script) and head.sup else value), rest
+
+
+def _may_be_in_degrees(reader: Reader, angle: Draft) -> bool:
+    """Whether this reading takes the 30 of sin 30 for degrees."""
+    if angle.number is None or not angle.number.is_Rational or abs(angle.number) < _LEAST_DEGREES:
+        return False
+    return reader.ask("angles", None, {"radians": NATURAL}, {"degrees": STRAINED}) == "degrees"
 
 
 def _base(reader: Reader, sub: s.Node) -> Draft:

@@ -21,6 +21,8 @@ def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
     is_function = name.letter in customs.FUNCTION or scope.parameters_of(name._replace(sup=""))
     if name.sup in ("'", "''") and is_function and name not in scope.definitions:
         name = name._replace(sup="")
+    elif name not in scope.definitions and (found := scope.differentiated(name)):
+        name = found[0]
     if (known := _by_form(reader, name, fence)) is not None:
         return known
     if reader.ask("call", *_options(reader, head._replace(name=name), fence)) == "call":

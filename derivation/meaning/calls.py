@@ -30,6 +30,7 @@ def call(reader: Reader, head: Mention, fence: s.Fence) -> Draft:
     if is_density(scope, name, fence) or (is_of_variables(scope, name, fence) and not scope.is_bound(name)):
         return of_other_function(reader, head, fence)
     name = next((each for each in (name, name.twin) if each in scope.definitions), name)
+    fence = as_one_argument(reader, name, fence)
     indices = tuple(integer(reader, index) for index in head.indices)
     definition = definition_of(reader, name, indices)
     if definition and (parameter := unwritten_parameter(scope, definition, fence)):
@@ -57,6 +58,20 @@ def unwritten_parameter(scope: Scope, definition: Definition, fence: s.Fence) ->
         return None
     found = {name.whole.unmarked for name in scope.survey.names(argument)} & behind
     return found.pop() if len(found) == 1 else None
+
+
+def as_one_argument(reader: Reader, function: Name, fence: s.Fence) -> s.Fence:
+    """f(1, 2) is f at one vector, where f(x) is a formula in the entries of x."""
+    scope = reader.scope
+    parameters = scope.parameters_of(function)
+    named = scope.survey.mention(parameters[0]) if len(parameters) == 1 and {*fence.separators} == {","} else None
+    names = scope.survey.names(scope.definitions[function][0].body) if named else frozenset()
+    is_of_entries = named is not None and named.name.plain._replace(arity=1) in names and not has_dots(fence.items)
+    return (
+        s.Fence("(", ")", (s.Matrix(tuple((each,) for each in fence.items)),), span=fence.span)
+        if is_of_entries
+        else fence
+    )
 
 
 def _unpowered(parameter: s.Node, argument: s.Node) -> tuple[s.Node, s.Node]:

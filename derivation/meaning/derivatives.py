@@ -21,6 +21,7 @@ from derivation.terms.complex_numbers import is_part
 
 STAND_IN = r"\bullet"  # names a variable that occurs nowhere in the notes
 RIVAL_LAYOUT = "gradients are rows"
+_HIGHEST_ORDER = 4  # of a derivative that primes write
 _PARTIAL = s.Operator("partial")
 
 
@@ -254,7 +255,11 @@ def at_point(reader: Reader, function: Callable[[Draft], Draft], point: Draft, o
     """The derivative of a function of one argument, taken at a point that may be any expression."""
     variable = stand_in(reader, point)
     value = function(variable)
-    slope = laid_out(reader, value, variable) if order == 1 else second(reader, value, variable, variable)
+    if order > (_HIGHEST_ORDER if reader.is_scalar(point) else 2):
+        raise Unreadable("a derivative of so high an order is not supported")
+    slope = laid_out(reader, value, variable) if order == 1 else value
+    for _ in range(order if order > 1 else 0):
+        slope = derivative(reader, slope, variable)
     return operations.mapped(lambda term: t.At(term, variable.term, point.term), slope)
 
 

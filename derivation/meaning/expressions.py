@@ -243,6 +243,10 @@ def _only(reader: Reader, fence: s.Fence) -> Draft:
 def _fence(reader: Reader, node: s.Fence) -> Draft:
     if node.open == "||":
         return scripts.norm(reader, _only(reader, node), None)
+    if node.open == "|" and any(
+        getattr(each, "open", "") == "{" and each.separators for each in node.items if isinstance(each, s.Fence)
+    ):
+        raise Unreadable("the size of a set is not supported", at=node.span)
     if node.open == "|":
         return scripts.barred(reader, _only(reader, node))
     if node.open == "binom" and not any(letter_of(item) or isinstance(item, s.Number) for item in node.items[1:]):

@@ -30,6 +30,9 @@ def slope_at(
     if fence.items == parameters:
         return reader.read(head)
     if len(parameters) > 1:
+        places = list(map(parameters.index, variables)) if set(variables) <= set(parameters) else []
+        if 0 < len(places) <= 2 and (value := _of_coordinates(reader, named, parameters, fence, 0, places)):
+            return value
         raise Unreadable("a partial derivative at a point is not supported", at=fence.span)
     if set(variables) != set(parameters) or len(variables) > 2:
         return None
@@ -77,6 +80,7 @@ def nabla(reader: Reader, head: s.Node, tokens: Tokens, take: TakeOperand) -> Ta
     order = 2 if isinstance(sup, s.Number) else 1
     named = reader.scope.survey.mention(tokens[0]) if isinstance(tokens[0], s.Node) else None
     fence = fence_of(tokens[1]) if named and len(tokens) > 1 else None
+    fence = calls.as_one_argument(reader, named.name, fence) if named and fence else fence
     is_product = is_of_a_product(reader, tokens, [sub] if sub else [])
     parameters = reader.scope.parameters_of(named.name) if named and not (sub or named.powers) else ()
     if named and len(parameters) > 1 and (value := _of_coordinates(reader, named, parameters, fence, order)):
@@ -91,9 +95,13 @@ def nabla(reader: Reader, head: s.Node, tokens: Tokens, take: TakeOperand) -> Ta
         and is_call(reader, named, fence)
     ):
         argument = reader.scope.survey.mention(fence.items[0])
-        if sub is None and reader.parameters_in(named.name):
+        held = reader.parameters_in(named.name) if sub is None else []
+        if held and (held[1:] or reader.progress.strict):
             raise Unreadable("the gradient may be by the argument or by the parameter", "write the variable under ∇")
-        if (sub is None and (argument is None or argument.powers)) or _is_elsewhere(reader, named, fence, sub):
+        if held and reader.ask("gradient by", named.name, {"parameter": NATURAL, "argument": NATURAL}) == "parameter":
+            value = derivatives.laid_out(reader, reader.read(joined((syntax_of(tokens[:1]), fence))), held[0])
+            value = derivatives.derivative(reader, value, held[0]) if order == 2 else value
+        elif (sub is None and (argument is None or argument.powers)) or _is_elsewhere(reader, named, fence, sub):
             value = _at_point(reader, named, fence.items[0], order)
         else:
             value = derivatives.by_all(
@@ -125,9 +133,14 @@ def is_of_a_product(reader: Reader, tokens: Tokens, variables: Sequence[s.Node])
 
 
 def _of_coordinates(
-    reader: Reader, function: Mention, parameters: tuple[s.Node, ...], point: s.Fence | None, order: int
+    reader: Reader,
+    function: Mention,
+    parameters: tuple[s.Node, ...],
+    point: s.Fence | None,
+    order: int,
+    places: Sequence[int] = (),
 ) -> Draft | None:
-    """The gradient or the Hessian of f(x, y), a function of several numbers."""
+    """The gradient or the Hessian of f(x, y), a function of several numbers, or its derivative by those in `places`."""
     coordinates = [reader.read(each) for each in (point.items if point else parameters)]
     if function.indices or len(coordinates) != len(parameters) or not all(map(reader.is_scalar, coordinates)):
         return None
@@ -142,6 +155,8 @@ def _of_coordinates(
             term = t.At(term, variable.term, coordinate.term)
         return term
 
+    if places:
+        return Draft(t.ONE, t.ONE, lambda: slope(*(variables[at] for at in places)))
     size = sympy.Integer(len(variables))
     if order == 2:
         return Draft(size, size, lambda: t.Block(*([slope(row, col) for col in variables] for row in variables)))

@@ -38,6 +38,8 @@ def head_of(node: s.Node, scope: Scope) -> Head | None:
     named = scope.survey.mention(first)
     if named is None or named.powers:
         return None
+    if named.name not in scope.definitions and scope.differentiated(named.name) and (rest or named.name.accents):
+        return None
     if not rest:
         return None if scope.may_be_identity(named.name) and not named.name.sup else Head(named.name, named.indices)
     fence = rest[0]

@@ -239,8 +239,12 @@ def _is_primed_afterwards(reader: Reader, named: Mention, brackets: Token) -> bo
 def _call(reader: Reader, named: Mention, fence: s.Fence) -> Draft:
     name = named.name
     primes = len(name.sup) - len(name.sup.rstrip("'")) if not name.whole.sup.strip("'") else 0
-    if 0 < primes <= 2 and len(fence.items) == 1 and name not in reader.scope.definitions:
-        function, point = name._replace(sup=name.sup.rstrip("'")), reader.read(fence.items[0])
+    function, primes = reader.scope.differentiated(name) or (
+        name._replace(sup=name.sup.rstrip("'")),
+        primes * (primes <= 2),
+    )
+    if primes and len(fence.items) == 1 and name not in reader.scope.definitions:
+        point = reader.read(fence.items[0])
         indices = tuple(integer(reader, index) for index in named.indices)
         return primed(reader, function, indices, point, primes)
     if named.powers == (MINUS_ONE,) and not name.is_capital:

@@ -355,6 +355,13 @@ class Scope:
         definitions = self.definitions.get(name, ())
         return (definitions[0].parameters or ()) if definitions else ()
 
+    def differentiated(self, name: Name) -> tuple[Name, int] | None:
+        """The defined function of one variable, and the order, of a derivative that primes or dots write."""
+        order = len(name.sup) if not name.sup.strip("'") else 0
+        order = order or {"dot": 1, "ddot": 2}.get("".join(name.accents), 0) * (not name.sup)
+        function = name._replace(sup="", accents=() if not name.sup else name.accents)
+        return (function, order) if order and len(self.parameters_of(function)) == 1 else None
+
     def has_met(self, name: Name) -> bool:
         """Whether the name has been declared, or used as a variable."""
         return name in self.declarations or Question("kind", name) in self.settled
@@ -410,7 +417,7 @@ class Scope:
     def _defining_names(self, name: Name) -> set[Name]:
         """The defined names that may stand for this one, and all that their own definitions mention."""
         densities = self._densities().get(name.letter, ())
-        unprimed = (name._replace(sup=""),) if name.sup.endswith("'") else ()
+        unprimed = (name._replace(sup=""),) if name.sup.endswith("'") else (self.differentiated(name) or ())[:1]
         relatives = (*densities, *name.relatives, name.whole.capital, *unprimed)
         defined = {each for each in relatives if self.definitions.get(each)}
         return defined.union(*(self.survey.names_behind(each) for own in defined for each in self.definitions[own]))

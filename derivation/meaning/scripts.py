@@ -16,11 +16,14 @@ from derivation.terms import ONE, Index, length
 
 _RIVAL_EXPONENTIAL = "exp of a matrix means the matrix exponential"
 _PRIME = s.Label("'")
-_PSEUDO_INVERSES = (s.Label("dagger"), s.Label("+"))
+_PLUS = s.Label("+")
+_PSEUDO_INVERSES = (s.Label("dagger"), _PLUS)
 
 
 def scripted(reader: Reader, value: Draft, script: s.Script) -> Draft:
-    if script.sub is not None:
+    if script.sub == _PLUS and isinstance(script.base, s.Fence):
+        value = operations.apply("relu", value)
+    elif script.sub is not None:
         value = picked(reader, value, script.sub)
     return value if script.sup is None else raised(reader, value, script.sup)
 
@@ -44,6 +47,10 @@ def raised(reader: Reader, base: Draft, sup: s.Node) -> Draft:
         operations.expect_an_array(reader, base, "is transposed")
         reader.progress.transposes = True
         return operations.transposed(base)
+    is_difference = base.node is not None and isinstance(bare(base.node), s.Sum) and reader.is_scalar(base)
+    if sup == _PLUS and is_difference:
+        reader.remark("a plus sign over a sum of numbers is read as its positive part")
+        return operations.apply("relu", base)
     if sup in _PSEUDO_INVERSES:
         return Draft(base.cols, base.rows, lambda: t.PseudoInverse(base.term), base.node)
     if (

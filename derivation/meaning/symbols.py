@@ -1,5 +1,7 @@
 """What a name stands for: a constant, a definition, a part of something larger, or a variable of its own."""
 
+from functools import reduce
+
 import sympy
 
 from derivation import terms as t
@@ -78,6 +80,9 @@ def meaning(reader: Reader, name: Name, indices: Indices = ()) -> Draft:
 
 def _slope(reader: Reader, name: Name, indices: Indices) -> Draft | None:
     """y', or y with a dot, where the notes say of which one variable y is a function."""
+    if name.accents and not reader.scope.is_bound(name) and (found := reader.scope.differentiated(name)):
+        value, by = meaning(reader, found[0], indices), reader.read(reader.scope.parameters_of(found[0])[0])
+        return reduce(lambda slope, _: derivative(reader, slope, by), range(found[1]), value)
     if name.sup != "'" and name.accents != ("dot",):
         return None
     said = reader.scope.recent_trait(base := _unmarked(name), Quality.DEPENDENT)

@@ -89,7 +89,7 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
                 note(item, "measured")
         case s.Relation((s.Symbol("I") as head, s.Matrix() | s.Fence() | s.Script(s.Symbol("R")), *_)):
             note(head, "reused")
-        case s.Relation((head, value, *_), ("=" | ":=", *_)) if _is_a_plain_i(head) and _is_a_quantity(value):
+        case s.Relation((head, value, *_), ("=" | ":=" | "equiv", *_)) if _is_a_plain_i(head) and _is_a_quantity(value):
             note(s.Symbol("I"), "quantity")
         case s.Relation((s.Juxtaposition((vector, matrix)), same, *_), ("=", *_)) | s.Relation(
             (same, s.Juxtaposition((vector, matrix))), ("=",)
@@ -107,8 +107,12 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
             note(variable, "varied")
         case s.Fraction(s.Operator("partial") | s.Symbol("d"), s.Juxtaposition((_, variable))):
             note(variable, "varied")
-        case s.Fraction(_, denominator):
-            note(denominator, "scalar")
+        case s.Fraction(_, below) | s.Root(s.Juxtaposition() as below):
+            are_plain = all(
+                isinstance(x, s.Number | s.Root) or (isinstance(x, s.Symbol) and not x.font) for x in items_of(below)
+            )
+            for factor in items_of(below) if are_plain else (below,):
+                note(factor, "scalar")
         case s.Juxtaposition(items):
             for item, following in itertools.pairwise(items):
                 named, after = mention_in(item), mention_in(following)

@@ -56,7 +56,8 @@ def stipulated(link: Link, scope: Scope, options: Options, reason: str = "") -> 
 
 def weighed(failure: Failure, options: Options) -> Decision:
     ruling = rule_on(failure)
-    return replace(concluded(failure, ruling, options), ruling=ruling)
+    decision = replace(concluded(failure, ruling, options), ruling=ruling)
+    return _with_mended_formula(failure, decision) if failure.outcome.result is Result.FAILED else decision
 
 
 def concluded(failure: Failure, ruling: Ruling, options: Options) -> Decision:
@@ -93,9 +94,10 @@ def warned_if_mended(failure: Failure, scope: Scope, *, budget: int = hints.ONE_
 def with_mended_shapes(failure: Failure, decision: Decision) -> Decision:
     """A warning, where the natural reading has a clash of shapes, no other passes, and a small edit mends it."""
     link, outcome = failure.link, failure.outcome
-    is_strained = outcome.readings and outcome.reading and outcome.reading.strains
     fault = (
-        outcome.readings.faults[0] if is_strained and outcome.readings and outcome.readings.faults else outcome.fault
+        next(iter(outcome.readings.faults), None)
+        if outcome.readings and outcome.reading and outcome.reading.cost
+        else outcome.fault
     )
     if not (isinstance(fault, Mismatch) and link.formula.display and link.statement.sign == "=") or link.is_stipulated:
         return decision
@@ -115,21 +117,17 @@ def with_mended_shapes(failure: Failure, decision: Decision) -> Decision:
     return replace(undecided(link, failure.scope, outcome, warning.message), warning=warning)
 
 
-def with_mended_formula(failure: Failure, decision: Decision) -> Decision:
+def _with_mended_formula(failure: Failure, decision: Decision) -> Decision:
     """A warning, for a step of a short page that was set aside, and that a small edit makes true.
 
     There the setting is in view, so little that was not read can explain the step.
     """
     link, ruling = failure.link, decision.ruling
-    if decision.is_remark or ruling is None or ruling.excuse.rule not in _WEAK_EXCUSES:
+    if decision.is_remark or decision.step.verdict.is_pass or ruling is None or ruling.excuse.rule not in _WEAK_EXCUSES:
         return decision
     if link.is_in_long_notes or link.is_questioned or link.statement.sign != "=" or link.cues.hedged:
         return decision
-    if (
-        (link.is_stipulated and link.is_first)
-        or failure.reading.strains
-        or stipulations.can_define(link, failure.scope)
-    ):
+    if (link.is_stipulated and link.is_first) or failure.reading.strains:
         return decision
     laws = (each for each in failure.scope.assumptions if any(each.text == fact.text for fact in failure.claim.facts))
     if weights.of_assertion(ruling.assertion) + weights.MENDED_ON_A_PAGE < weights.WARNING or not all(

@@ -198,7 +198,7 @@ class Failure:
     @property
     def is_offhand_value(self) -> bool:
         """Whether words lead to a number for a moment or a probability, and so may have changed the law unseen."""
-        if self.link.formula.display or self.right or self.link.order:
+        if (self.link.formula.display and not self.link.cues.is_changed) or self.right or self.link.order:
             return False
         is_by_laws = self.reading.answers.get(Question("densities")) == "as defined"
         return is_by_laws or any(map(_gives_a_law, self.claim.facts))

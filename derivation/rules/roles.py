@@ -17,7 +17,7 @@ from derivation.meaning.scope import Assumption, Scope, Statement
 from derivation.rules import probability, repairing, solutions, stationarity, steps, stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.characteristics import as_characteristic
-from derivation.rules.conclusions import stipulated, upheld, weighed, with_mended_formula, with_mended_shapes
+from derivation.rules.conclusions import stipulated, upheld, weighed, with_mended_shapes
 from derivation.rules.decisions import Decision, accused, given, undecided
 from derivation.rules.explanations import condition
 from derivation.rules.failure import Failure
@@ -30,8 +30,9 @@ from derivation.rules.quoted_densities import as_quoted_density
 from derivation.rules.unsupported_reading import unsupported_reading
 from derivation.rules.worked import as_worked_example
 from derivation.rules.worked.evaluations import with_numbers_put_in
-from derivation.rules.worked.known_numbers import with_number
+from derivation.rules.worked.known_numbers import is_literal, with_number
 from derivation.rules.worked.named_results import as_named_result
+from derivation.rules.worked.systems import as_root
 from derivation.rules.worked.units import without_units
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Role
@@ -42,7 +43,7 @@ _CONDITIONS = (Role.CONDITION, Role.CONSTRAINT)
 def decide(link: Link, scope: Scope, options: Options, premise: Statement | None = None) -> Decision:
     link = without_units(link, scope)
     decision = with_numbers_put_in(link, scope, _decided(link, scope, options, premise), options)
-    decision = as_named_result(link, scope, decision, options)
+    decision = as_named_result(link, scope, as_root(link, scope, decision, options), options)
     decision = replace(decision, scope=with_number(link, scope, decision))
     if link.cues.is_mentioned and not link.order:
         decision = replace(decision, scope=stipulations.unassumed(scope, decision.scope))
@@ -90,6 +91,8 @@ def _decided(link: Link, scope: Scope, options: Options, premise: Statement | No
         return given(link, bounded, Rule.ASSUMPTION, "an assumption")
     if worked := as_worked_example(link, scope, options):
         return worked
+    if head := _updated(link, scope):
+        return given(link, scope.undefining(head.name), Rule.NO_CLAIM, "an update")
     if _is_a_range(link, scope):
         return stipulated(link, scope, options)
     if statement.sign not in COMPARISONS or (link.role is Role.NEGATED and link.is_alone and not link.order):
@@ -120,6 +123,14 @@ def _decided(link: Link, scope: Scope, options: Options, premise: Statement | No
     if link.is_implied and premise:
         return _judged(link, scope, Effort.FULL, options)
     return _inferred(link, scope, options)
+
+
+def _updated(link: Link, scope: Scope) -> Head | None:
+    """The w of `w = w + x = (2, 3)`, which had numbers and gets new ones."""
+    statement = link.statement
+    head = learning.head_of(statement.lhs, scope) if link.is_first and not (link.is_last or link.order) else None
+    said = learning.definition_for(head, scope) if head and statement.sign == "=" else None
+    return head if said and is_literal(said.body, scope) and stipulations.is_update(statement, scope) else None
 
 
 def _names_a_density(side: s.Node, scope: Scope) -> bool:
@@ -213,7 +224,7 @@ def _judged(link: Link, scope: Scope, effort: Effort, options: Options) -> Decis
         case Result.FAILED if link.statement.sign == "!=" and not (link.is_implied or link.is_questioned):
             return _unequal(link, scope, outcome, options)
         case Result.FAILED:
-            return with_mended_shapes(failure, with_mended_formula(failure, weighed(failure, options)))
+            return with_mended_shapes(failure, weighed(failure, options))
         case Result.ILL_SHAPED:
             return stipulated(link, scope, options) if _may_reshape(failure) else weighed(failure, options)
     return with_mended_shapes(failure, _undecided(failure, options))

@@ -298,7 +298,7 @@ def _assumed(link: Link, scope: Scope, reason: str) -> Stipulation:
     if readings.first is None:
         return Stipulation(obscured(link, scope), Rule.ASSUMPTION, unfit=unreadable(readings))
     is_lasting = (link.role in _LASTING and not _is_special_case(link, scope)) or sign == "sim"
-    if link.role is Role.UPDATE or _is_update(link.statement, scope) or (sign in ("!=", "propto") and not is_lasting):
+    if link.role is Role.UPDATE or is_update(link.statement, scope) or (sign in ("!=", "propto") and not is_lasting):
         return Stipulation(scope, Rule.ASSUMPTION, reason or "taken on trust")
     is_passing = link.cues.hedged or not (is_lasting or _is_property(readings.first.meaning))
     assumption = Assumption(
@@ -308,7 +308,7 @@ def _assumed(link: Link, scope: Scope, reason: str) -> Stipulation:
     return Stipulation(scope.assuming(assumption), Rule.ASSUMPTION, reason)
 
 
-def _is_update(statement: Statement, scope: Scope) -> bool:
+def is_update(statement: Statement, scope: Scope) -> bool:
     """Whether it is the likes of w = w - g, which as an equation would say that g is zero."""
     terms = statement.rhs.terms if isinstance(statement.rhs, s.Sum) else ()
     return statement.sign == "=" and scope.survey.mention(statement.lhs) is not None and statement.lhs in terms[:1]

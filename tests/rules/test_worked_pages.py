@@ -50,6 +50,14 @@ FLAGGED = {
     "an endless sample": r"Let $Y_1, Y_2, \dots$ be iid with mean $\mu$ and variance $\tau^2$. $$\operatorname{Var}(\sum_{i=1}^m Y_i) = <m|m^2> \tau^2$$",
     "a random count": r"Let $S = \sum_{i=1}^K Y_i$. $$\operatorname{Var}(K a) + E[K] = <a^2|a> \operatorname{Var}(K) + E[K]$$",
     "an eigenvalue after a heading": rf"$$B = \begin{{pmatrix}} 2 & 1 \\ 1 & 2 \end{{pmatrix}}$${NEXT}The larger eigenvalue is $\lambda_1 = <3|4>$.",
+    "a root": r"We need $$u^3 + u = 10$$ so $u = <2|3>$.",
+    "a positive part": r"$$(2 - 7)^+ + (4 - 1)_+ = <3|2>$$",
+    "a third derivative": r"Let $g(u) = u^4$. Then $$g'''(u) = <24|12> u$$",
+    "a dot": r"Let $y(t) = \cos t$. Then $$\dot y(t) = <-|+>\sin t$$",
+    "a partial derivative at a point": r"Let $g(u, v) = u^2 v$. $$\frac{\partial g}{\partial u}(1, 2) = <4|2>$$",
+    "degrees": r"$$\arctan(0.75) \approx <36.9|53.1>^\circ$$",
+    "digits that are cut off": r"$$\ln 2 = <0.6931|0.6831>\ldots$$",
+    "a sum over members": r"Let $y_1 = 1$, $y_2 = 2$, $y_3 = 6$. $$\sum_{i=1}^3 y_i^2 = <41|39>$$",
     "a median": WAIT + r"The median is $m = \frac{\ln <2|3>}{\lambda}$.",
     "a survival function": WAIT + r"The survival function is $S(t) = e^{<-|>\lambda t}$.",
     "a log-likelihood": SAMPLE + r"The log-likelihood is $$\ell(a) = n \ln a + (a <-|+> 1) \sum_{i=1}^n \ln y_i$$",
@@ -74,6 +82,16 @@ UNACCUSED = {
     "values that words gave": r"Let $L(p) = p^a (1 - p)^b$. With three heads and one tail, its mode is $\hat p = 3/4$.",
     "an equation to be solved": r"Take $u = 3$." + NEXT + r"Now solve $u^2 + u = 0$.",
     "a new problem": rf"Let $B = 2 \cdot 3$.{NEXT}Let $B$ be a matrix. Here $\det B = 5$.",
+    "one unknown of two": r"We get $$2 x_1 + 3 x_2 = 5$$ and so $$x_2 = 1$$",
+    "a modulus": r"Work modulo 7. $$3 \cdot 5 = 15 = 1$$",
+    "a whole quotient": r"With integer division, $$\frac{7}{2} = 3$$",
+    "a sine of degrees": r"$$\sin 30 = 0.5$$",
+    "an angle in degrees": r"We have $\theta = 30$ degrees, so $$\sin\theta = 0.5$$",
+    "a rate in percent": r"The rate is $r = 5$ percent, so $$1000 (1 + r) = 1050$$",
+    "a sum of waves": r"$$\sum_{k=0}^{N-1} e^{2 \pi i k / N} = 0$$",
+    "an update": r"Let $w = (1, 2)$ and $x = (1, 1)$. $$w = w + x = (2, 3)$$ and now $$w \cdot x = 5$$",
+    "a generator": r"Take $$Q = \begin{pmatrix} -2 & 2 \\ 1 & -1 \end{pmatrix}$$ The stationary distribution is $\pi = (1/3, 2/3)$.",
+    "a discrete median": r"Let $K \sim \text{Bin}(3, 0.4)$. The median is $m = 1$.",
     "a quantity of something else": WAIT + r"The median of the sample is $m = 4$.",
 }
 
@@ -108,6 +126,11 @@ def test_what_may_be_right_is_not_accused(kind):
 @pytest.mark.parametrize("kind", UNPASSED)
 def test_what_was_not_shown_does_not_pass(kind):
     assert not checked(UNPASSED[kind]).steps[-1].verdict.is_pass
+
+
+def test_a_value_after_words_of_change_is_no_finding():
+    text = r"Let $\theta \sim \text{Beta}(2, 2)$. After 7 heads and 3 tails, $$E[\theta] = \frac{9}{14}$$"
+    assert not any(step.verdict.is_finding for step in checked(text).steps)
 
 
 def test_a_named_result_is_cited_in_the_reading():

@@ -22,6 +22,7 @@ from derivation.syntax.latex import syntax as s
 NOT_JUDGED = "an approximation is judged only where it compares numbers"
 _ONE = Fraction(1)
 _TEN = s.Number(Fraction(10))
+_DEGREE = s.Script(s.Number(_ONE), None, s.Label("circ"))
 _LARGEST_EXPONENT = 400
 _ROUNDED_INPUT = 2  # a decimal with so many significant digits may itself have been rounded
 
@@ -100,8 +101,20 @@ def _shown_sides(statement: Statement) -> list[tuple[list[_Shown], s.Node]]:
     return [([own], statement.rhs)] if own and 0 < own.unit < 1 else []
 
 
+def _as_meant(statement: Statement) -> Statement:
+    """`= 0.693...` is an approximation, and one in degrees is compared in degrees."""
+    match statement.sign, statement.rhs:
+        case "=", s.Juxtaposition((s.Number() as digits, s.Dots())) if digits.places:
+            return replace(statement, sign="approx", rhs=digits)
+        case "approx", s.Script(number, None, s.Label("circ")) if _shown(number):
+            return replace(statement, lhs=s.Fraction(statement.lhs, _DEGREE), rhs=number)
+        case "approx", s.Sum((s.Script(number, None, s.Label("circ")),), signs) if _shown(number):
+            return replace(statement, lhs=s.Fraction(statement.lhs, _DEGREE), rhs=s.Sum((number,), signs))
+    return statement
+
+
 def shows_a_number(statement: Statement) -> bool:
-    return bool(_shown_sides(statement))
+    return bool(_shown_sides(_as_meant(statement)))
 
 
 def _inherited(node: s.Node) -> Fraction:
@@ -141,6 +154,7 @@ def with_values(reader: Reader, wanted: frozenset[Name]) -> Reader:
 
 
 def approximation(reader: Reader, statement: Statement) -> Callable[[], t.Proposition] | None:
+    statement = _as_meant(statement)
     if statement.sign != "approx":
         return None
     if not (sides := _shown_sides(statement)):

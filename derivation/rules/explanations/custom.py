@@ -25,7 +25,8 @@ from derivation.terms.typeset import latex
 def explain(failure: Failure) -> Explanation | None:
     claim = failure.claim
     suggested = _suggested(claim, _made_of_noise(failure))
-    facts = tuple(dict.fromkeys((*suggested, *_positive(failure), *_nonzero(claim), *_normalised(claim))))
+    ordinary = (*_positive(failure), *_nonzero(claim), *_normalised(claim), *_several(claim))
+    facts = tuple(dict.fromkeys((*suggested, *ordinary)))
     if not (facts and plausible(Claim(claim.goal, (*claim.facts, *facts)), seed=failure.seed)):
         return None
     words = " and ".join(dict.fromkeys(fact.text for fact in facts))
@@ -72,9 +73,12 @@ def _positive(failure: Failure) -> Iterator[Fact]:
     One that was introduced just now with no such word is left out, unless it is written as a standard deviation.
     """
     goal = failure.claim.goal
-    parts = [goal] if is_inequality(failure.claim) else [*_calls(goal, "sqrt", "abs"), *_limits(goal)]
+    parts = [goal] if is_inequality(failure.claim) else [*_calls(goal, "sqrt", "abs", "relu"), *_limits(goal)]
     for variable in (each for part in parts for each in t.variables(part)):
         is_open = not failure.link.has_new_symbols or _is_written(variable, customs.DEVIATION)
+        is_open |= any(variable in t.variables(each) for each in _calls(goal, "relu")) and t.holds_any(
+            goal, t.Expectation
+        )
         if variable.shape == t.SCALAR and not variable.indices and is_open and variable.name in unknowns(goal):
             yield Fact(t.Relation(">", variable, t.Constant(0)), f"{variable.name} is positive")
 
@@ -97,11 +101,18 @@ def _normalised(claim: Claim) -> Iterator[Fact]:
                     yield Fact(t.equal(whole, t.Constant(1)), f"the {member.name} sum to 1")
 
 
+def _several(claim: Claim) -> Iterator[Fact]:
+    """A sum of waves over a period vanishes only if it has more than one term."""
+    sums = (each for each in t.subterms(claim.goal) if isinstance(each, t.Sum) and _calls(each.body, "sin", "cos"))
+    for size in (size for each in sums for size in t.free_symbols(each.high) & t.free_symbols(claim.goal)):
+        yield Fact(t.Relation(">", t.Constant(size), t.Constant(2)), f"{size} is above 2")
+
+
 def _limits(goal: t.Proposition) -> list[t.Node]:
     return [each for each in t.subterms(goal) if isinstance(each, t.Integral | t.Series | t.Limit)]
 
 
-def _calls(goal: t.Proposition, *functions: str) -> list[t.Apply]:
+def _calls(goal: t.Node, *functions: str) -> list[t.Apply]:
     return [each for each in t.subterms(goal) if isinstance(each, t.Apply) and each.function in functions]
 
 

@@ -1,7 +1,8 @@
 """The step is about numbers alone, some of them decimals, and its sides agree as far as those are exact.
 
 So too if a number that is multiplied by 100 is then given a per cent sign, or if a unit such as minutes
-explains the factor between them.
+explains the factor between them. Whole numbers are spared in notes that speak of modular arithmetic or of rounding up
+or down.
 """
 
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 from derivation.rules.sides import sides_of, unknowns
 from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Convention
 from derivation.terms import Claim
 
 _LEAST_SHARE = Fraction(1, 100)  # of a result, that rounding may always explain
@@ -30,6 +32,8 @@ def explain(failure: Failure) -> Explanation | None:
     written = (link.left.node, link.right.node, *(each.body for each in failure.reading.definitions))
     if _is_in_per_cent(failure):
         return Explanation(Rule.ROUNDING, "its sides agree if the per cent sign is only a label")
+    if reason := _other_arithmetic(failure, written):
+        return Explanation(Rule.ROUNDING, reason)
     has_unit = link.has_unit or any(
         "\\text" in each.text or "\\mathrm" in each.text for each in failure.reading.definitions
     )
@@ -38,6 +42,21 @@ def explain(failure: Failure) -> Explanation | None:
     if link.statement.sign != "=" or not is_rounding(failure.claim, written, failure.seed):
         return None
     return Explanation(Rule.ROUNDING, "its sides agree only if numbers are rounded")
+
+
+def _other_arithmetic(failure: Failure, written: Sequence[s.Node]) -> str | None:
+    conventions, (left, right) = failure.scope.conventions, sides_of(failure.claim)
+    if failure.left or failure.right or failure.link.statement.sign not in ("=", "approx"):
+        return None
+    nodes = [each for node in written for each in s.walk(node)]
+    is_whole = not any(isinstance(each, s.Fraction | s.Root | s.Word) or getattr(each, "places", 0) for each in nodes)
+    if Convention.MODULAR in conventions and is_whole:
+        return "its sides are different numbers, but the notes speak of modular or binary arithmetic"
+    if Convention.WHOLE_RESULTS in conventions and getattr(failure.link.right.node, "places", None) == 0:
+        gap = t.minus(left, right)
+        if plausible(Claim(t.Relation("<", t.Inner(gap, gap), t.Constant(1)), failure.claim.facts), seed=failure.seed):
+            return "its sides agree only if they are rounded to a whole number"
+    return None
 
 
 def _is_in_per_cent(failure: Failure) -> bool:

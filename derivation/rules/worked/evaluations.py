@@ -28,7 +28,7 @@ from derivation.rules.sides import sides_of, unknowns
 from derivation.rules.worked.known_numbers import Filled, filled_in, is_literal
 from derivation.rules.worked.values import has_decimals, unknowns_in
 from derivation.syntax.latex import syntax as s
-from derivation.syntax.prose.cues import Role
+from derivation.syntax.prose.cues import Convention, Role
 
 _ASSERTING = (None, Role.CLAIM, Role.CONSEQUENCE, Role.EXAMPLE, Role.APPROXIMATION, Role.UPDATE)
 
@@ -50,6 +50,8 @@ def _is_closed(side: s.Node, scope: Scope) -> bool:
 def _is_a_calculation(link: Link, scope: Scope, filled: Filled) -> bool:
     """A name is being evaluated, and not defined anew, only where its inputs have just been given."""
     left = link.statement.lhs
+    if link.statement.sign in t.ORDERS:
+        return link.role in (Role.CLAIM, Role.CONSEQUENCE, None) and not (link.is_in_long_notes or filled.values)
     if link.statement.sign == "approx" or not link.is_first:
         return True
     if (head := head_of(left, scope)) and head.parameters is None:
@@ -95,19 +97,32 @@ def _is_surely_false(link: Link, scope: Scope, outcome: Outcome, filled: Filled,
         return False
     written = (filled.statement.lhs, link.right.node, *(each.body for each in said))
     is_excused = is_rounding(claim, written, seed) or (filled.values and is_in_other_units(claim, seed))
+    is_excused = is_excused or Convention.MODULAR in scope.conventions
     return not is_excused and spared(outcome, seed) is None
 
 
+def _is_asserted(link: Link, scope: Scope) -> bool:
+    """Whether no word supposes it. "Since" gives a reason, and a supposition ends with the first link of a chain."""
+    if not link.is_first or link.statement.sign == "approx":
+        return True
+    is_just_supposed = scope.supposing is not None and scope.supposing.assumptions == scope.assumptions
+    is_reason = link.role is Role.ASSUMPTION and not (is_just_supposed or head_of(link.statement.lhs, scope))
+    return not link.cues.hedged and (link.role in _ASSERTING or (is_reason and not link.is_in_long_notes))
+
+
 def _may_be_evaluated(link: Link, scope: Scope, decision: Decision) -> bool:
-    statement, verdict = link.statement, decision.step.verdict
-    if verdict.is_pass or decision.is_remark or link.order or link.is_questioned or is_numeral(statement.lhs):
+    statement, step = link.statement, decision.step
+    if step.verdict.is_pass or decision.is_remark or link.order or link.is_questioned or is_numeral(statement.lhs):
         return False
     if link.chain.statement.join in (s.Join.IMPLIED_BY, s.Join.IFF):
         return False
-    is_judged = decision.outcome is not None or decision.step.rule in (Rule.ASSUMPTION, Rule.DEFINITION)
-    is_arithmetic = statement.sign == "approx" and is_literal(statement.lhs, scope)
-    is_asserted = not link.is_first or (link.role in (*_ASSERTING, Role.CONDITION) and not link.cues.hedged)
-    return is_judged and statement.sign in ("=", "approx") and (is_asserted or is_arithmetic)
+    if statement.sign in t.ORDERS:  # a bound on a name that was only given a number is a condition
+        head = head_of(statement.lhs, scope)
+        said = definition_for(head, scope) if head else None
+        return _is_asserted(link, scope) and not (head and (said is None or is_numeral(said.body)))
+    is_judged = decision.outcome is not None or step.rule in (Rule.ASSUMPTION, Rule.DEFINITION)
+    is_meant = _is_asserted(link, scope) or (link.role is Role.CONDITION and not link.cues.hedged)
+    return is_judged and statement.sign in ("=", "approx") and is_meant
 
 
 def with_numbers_put_in(link: Link, scope: Scope, decision: Decision, options: Options) -> Decision:
@@ -116,7 +131,8 @@ def with_numbers_put_in(link: Link, scope: Scope, decision: Decision, options: O
     lasting = tuple(each for each in scope.assumptions if each.quality or each.shapes_only or _is_a_law(each))
     unsized = {name: each for name, each in scope.declarations.items() if name not in scope.definitions}
     filled = filled_in(link.statement, replace(scope, assumptions=lasting, declarations=unsized))
-    is_numeric = is_literal(link.statement.rhs, scope)
+    is_order = link.statement.sign in t.ORDERS
+    is_numeric = is_literal(link.statement.rhs, scope) or (is_order and not unknowns_in(link.statement.rhs, scope))
     is_iterate = any(each.indices and each.head for each in filled.values) and bool(head_of(link.statement.lhs, scope))
     if is_numeric:
         is_worth_a_look = (
@@ -125,8 +141,10 @@ def with_numbers_put_in(link: Link, scope: Scope, decision: Decision, options: O
             or _fails_in_numbers(decision, options.seed)
         )
     else:
-        is_worth_a_look = bool(filled.values) and (
-            is_iterate or not (link.is_first and unknowns_in(link.statement.rhs, scope))
+        is_worth_a_look = (
+            not is_order
+            and bool(filled.values)
+            and (is_iterate or not (link.is_first and unknowns_in(link.statement.rhs, scope)))
         )
     if not is_worth_a_look:
         return decision
@@ -139,8 +157,8 @@ def with_numbers_put_in(link: Link, scope: Scope, decision: Decision, options: O
         )
     is_meant = (
         is_numeric
-        and link.role is not Role.CONDITION
-        and not link.cues.hedged
+        and not (link.cues.is_changed and link.is_first and filled.values)
+        and _is_asserted(link, scope)
         and _is_a_calculation(link, scope, filled)
     )
     if not (is_meant and _is_surely_false(link, scope, outcome, filled, options.seed)):

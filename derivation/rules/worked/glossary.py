@@ -1,9 +1,9 @@
 r"""Results that have the form of a definition, and whose words or letters tell what they claim to be.
 
 In a test, `#` is the right side and `<v>` the argument of the left. The other names in angle brackets are those of the
-subject: a variable `X` with its density `p`, a function `f` of `x`, a matrix `A` with a vector `b`, or data `d` of
-length `n`. A left side is matched in a spelling with no fonts, backslashes, braces or spaces, and with `()` for its
-arguments.
+subject: a variable `X`, which may be `continuous`, a density `p`, a function `f` of `x`, a matrix `A` with a vector
+`b`, or data `d` of length `n`. A left side is matched in a spelling with no fonts, backslashes, braces or spaces, and
+with `()` for its arguments.
 """
 
 # ruff: noqa: E501
@@ -44,7 +44,7 @@ RESULTS = (
     _row("mean", Of.VARIABLE, r"mu|m", r"\mathbb{E}[<X>] = #", is_customary=True),
     _row("variance", Of.VARIABLE, r"sigma\^2|[vV]", r"\operatorname{Var}(<X>) = #", is_customary=True),
     _row("standard deviation", Of.VARIABLE, "sigma|[sS][dD]", r"\sqrt{\operatorname{Var}(<X>)} = #", is_customary=True),
-    _row("median", Of.VARIABLE, _NAME, r"P(<X> \le #) = \frac{1}{2}"),
+    _row("median", Of.VARIABLE, _NAME, r"P(<continuous> \le #) = \frac{1}{2}"),
     _row("entropy", Of.VARIABLE, "[Hh]", "H(<X>) = #", "h(<X>) = #"),
     _row("distribution function", Of.VARIABLE, r"[FG]\(\)", r"P(<X> \le <v>) = #", is_customary=True),
     _row("density", Of.VARIABLE, r"[fgp]\(\)", "f_{<X>}(<v>) = #"),
@@ -65,7 +65,7 @@ RESULTS = (
     _row("root", Of.FUNCTION, _NAME, "<f>(#) = 0"),
     _row("fixed point", Of.FUNCTION, _NAME, "<f>(#) = #"),
     _row("stationary point", Of.FUNCTION, _NAME, "<f>'(#) = 0"),
-    _row("stationary distribution", Of.MATRIX, r"(?:pi|mu|[pvwx])(?:\^(?:\*|star|T|top))?|pi_infty", r"\|\operatorname{vec}(#)^T <A> - \operatorname{vec}(#)^T\| + \|\operatorname{vec}(#)\|_1 = 1", r"\|<A> \operatorname{vec}(#) - \operatorname{vec}(#)\| + \|\operatorname{vec}(#)\|_1 = 1", is_customary=True),
+    _row("stationary distribution", Of.MATRIX, r"(?:pi|mu|[pvwx])(?:\^(?:\*|star|T|top))?|pi_infty", r"\|\operatorname{vec}(#)^T <A> - \operatorname{vec}(#)^T\| + \|\operatorname{vec}(#)\|_1 = 1", r"\|<A> \operatorname{vec}(#) - \operatorname{vec}(#)\| + \|\operatorname{vec}(#)\|_1 = 1", r"\|\operatorname{vec}(#)^T <A>\| + \|\operatorname{vec}(#)\|_1 = 1", is_customary=True),
     _row("entry of a power", Of.MATRIX, r"[pP]_(?P<i>[1-9]),?(?P<j>[1-9])\^\((?P<k>\w)\)", "(<A>^{<k>})_{<i><j>} = #", is_customary=True),
     _row("characteristic polynomial", Of.MATRIX, _CALL, r"\det(<A> - <v> I) = #", r"\det(<v> I - <A>) = #"),
     _row("singular value", Of.MATRIX, r"(?:sigma|s)_\w+", r"\det(<A>^T <A> - (#)^2 I) = 0"),

@@ -6,6 +6,7 @@ and ends when something that it is made of changes.
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import reduce
 
 from derivation.meaning import customs
 from derivation.meaning.ellipsis import distance
@@ -97,7 +98,7 @@ def with_number(link: Link, before: Scope, decision: Decision) -> Scope:
     scope, statement = decision.scope, link.statement
     subject, number = statement.subject or statement.lhs, statement.rhs
     signs = {each.name for each in link.chain.statement.signs if each.span <= link.sign.span}
-    is_given = signs <= {"=", ":=", "approx"} and is_literal(number, scope) and not link.is_questioned
+    is_given = signs <= {"=", ":=", "<-", "approx"} and is_literal(number, scope) and not link.is_questioned
     found = _head_and_value(subject, number, scope) if is_given else None
     earlier = next((each for each in scope.values if each.head == subject), None)
     is_same_formula = earlier is not None and not link.is_first
@@ -156,6 +157,28 @@ def _unrolled(side: s.Node, scope: Scope, values: list[Definition]) -> Scope:
     return scope
 
 
+def _columns(side: s.Node, scope: Scope) -> list[Definition]:
+    """The x of a sum over x_i: its members 1 to n if those have numbers, or else the one list of data."""
+    running = {
+        x.name for x in map(scope.survey.mention, s.walk(side)) if x and x.name.arity == 1 and not numbers_in(x.indices)
+    }
+    lists, found = [each for each in scope.values if each.name == DATA], []
+    for name in sorted(
+        each for each in running if each.whole not in scope.definitions and s.Operator("sum") in s.walk(side)
+    ):
+        members = sorted((each for each in scope.values if each.name == name), key=lambda each: each.numbers or ())
+        if members[1:] and [each.numbers for each in members] == [(at + 1,) for at in range(len(members))]:
+            entries, said = [each.body for each in members], members[0]
+        elif len(lists) == len(running) == 1 and name.letter in customs.DATA and name not in scope.definitions:
+            entries, said = list(s.children(lists[0].body)), lists[0]
+        else:
+            continue
+        column = s.Matrix(tuple((each,) for each in entries))
+        text = f"{name.whole.latex} = ({', '.join(map(unparse, entries))})"
+        found += [Definition(name.whole, (), None, column, text, said.place)] * all(map(is_numeral, entries))
+    return found
+
+
 def _with_index(node: s.Node, letter: s.Node, number: s.Node) -> s.Node:
     return number if node == letter else rebuilt(node, lambda child: _with_index(child, letter, number))
 
@@ -176,6 +199,9 @@ def filled_in(statement: Statement, scope: Scope) -> Filled:
     left = _substituted(statement.lhs, expressions, used) if expressions else statement.lhs
 
     scope = _unrolled(left, scope, usable)
+    used += (gathered := _columns(left, scope))
+    columns = {each.name for each in gathered}
+    scope = reduce(Scope.undefining, (each._replace(arity=1) for each in columns), scope)
 
     closed: dict[Definition, bool] = {}
 
@@ -194,12 +220,16 @@ def filled_in(statement: Statement, scope: Scope) -> Filled:
         said = [x for x in said if x.numbers is not None] or said or list(scope.definitions.get(name.whole, ()))
         own = [x for x in usable if x.name == name and numbers in (None, x.numbers) and name not in kept | bound]
         worked = [each.numbers for each in said if is_worked_out(each)]
-        used.extend(each for each in own if each.numbers not in worked)
+        given = {each.numbers: each.body for each in said if is_literal(each.body, scope)}
+        is_new = [each.is_revised and each.numbers in given for each in own]
+        used.extend(each for each, new in zip(own, is_new, strict=True) if new or each.numbers not in worked)
         is_known = name in _CONSTANTS | bound | {Name("I")} or name.font == "word" or node == TRANSPOSE
         return sum(not fill(power, bound) for power in named.powers) == 0 and bool(own or worked or is_known)
 
     fill(left, frozenset())
     values, valued = tuple(dict.fromkeys(used)), scope
     for each in values:
-        valued = valued if each.name == _EXPRESSION else valued.defining(each)
+        valued = (
+            valued if each.name == _EXPRESSION or each.name.whole in columns - {each.name} else valued.defining(each)
+        )
     return Filled(replace(statement, lhs=left), valued, values)

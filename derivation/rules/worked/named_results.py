@@ -14,10 +14,12 @@ from typing import NamedTuple
 from derivation.judges import judge
 from derivation.meaning.names import TWO, UNIT, items_of, rebuilt
 from derivation.meaning.probability.given_laws import Form, GivenLaw, given_laws
+from derivation.meaning.probability.known_laws import has_laws
 from derivation.meaning.probability.models import normaliser
 from derivation.meaning.probability.supports import counted_range, range_of
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
+from derivation.meaning.relevance import has_averages
 from derivation.meaning.scope import Definition, Place, Scope, Statement
 from derivation.rules import steps, stipulations
 from derivation.rules.conclusions import warned_if_mended
@@ -55,7 +57,11 @@ def _newest(scope: Scope, is_wanted: Callable[[Definition], bool]) -> list[Defin
 
 def _variables(scope: Scope) -> Iterator[_Subject]:
     for law in (each for each in given_laws(scope) if each.said and len(each.variables) == 1):
-        yield _Subject(law.said[0].place, label := unparse(law.variables[0]), {"X": label})
+        label = unparse(law.variables[0])
+        yield _Subject(law.said[0].place, label, {"X": label} | ({} if law.is_discrete else {"continuous": label}))
+    for said in _newest(scope, lambda each: each.name.is_capital and each.parameters is None):
+        if has_laws(scope, [said.body]) and not has_averages(scope, scope.survey.names(said.body)):
+            yield _Subject(said.place, label := said.name.latex, {"X": label, "continuous": label})
 
 
 def _total(scope: Scope, law: GivenLaw, said: Definition) -> str | None:
@@ -115,7 +121,15 @@ def _functions(scope: Scope) -> Iterator[_Subject]:
 
 def _arrays(scope: Scope, *, are_matrices: bool) -> list[Definition]:
     def is_one(said: Definition) -> bool:
-        grids = [each for each in s.walk(said.body) if isinstance(each, s.Matrix)]
+        behind = (
+            x.body for name in scope.closure(scope.survey.names(said.body)) for x in scope.definitions.get(name, ())
+        )
+        grids = [
+            each
+            for body in (said.body, *(behind if are_matrices else ()))
+            for each in s.walk(body)
+            if isinstance(each, s.Matrix)
+        ]
         is_matrix = any(len(each.rows) > 1 and len(each.rows[0]) > 1 for each in grids)
         is_listed = bool(grids) or any(isinstance(x, s.Fence) and len(x.items) > 1 for x in s.walk(said.body))
         return is_listed and is_matrix == are_matrices and not said.parameters and is_numeric(said.body, scope)
@@ -231,7 +245,7 @@ def _decided(
                 return Decision(replace(step, reading=(what, *step.reading)), after, outcome)
             failed.append((claim, outcome))
     is_named = result.name in link.cues.quantities or result.name not in WORDS
-    if len(subjects) != 1 or not (failed and is_named) or link.cues.hedged:
+    if len(subjects) != 1 or not (failed and is_named) or link.cues.hedged or link.cues.is_changed:
         return None
     (claim, outcome), after = failed[0], stipulations.provisional(scope, after)
     if claim.statement.rhs is link.statement.rhs and (

@@ -103,7 +103,10 @@ def _not_a_solution(link: Link, scope: Scope, outcome: Outcome, recurrence: Defi
     others = scope.survey.names(link.statement.rhs) - scope.closure(scope.survey.names(recurrence.body))
     is_own = {each.letter for each in others} <= {*letters_in(link.statement.lhs), "e"}
     is_sure = (
-        outcome.result is Result.FAILED and outcome.reading and not outcome.reading.doubts and not link.is_stipulated
+        outcome.result is Result.FAILED
+        and outcome.reading
+        and not outcome.reading.doubts
+        and not (link.is_stipulated or link.cues.is_changed)
     )
     if not (is_own and is_sure and outcome.claim and is_near(recurrence.place, scope)) or has_decimals(
         link.statement.rhs

@@ -30,7 +30,10 @@ def _derivative(side: s.Node, scope: Scope) -> s.Node | None:
     if len(letters) < len({*variables}) or letters & (scope.survey.indices | scope.survey.sizes) or len(variables) > 2:
         return None
     if rest and [s.children(each) for each in rest] != [said.parameters]:
-        return None
+        below = s.Juxtaposition(tuple(each for variable in variables for each in (_PARTIAL, variable)))
+        above = s.Juxtaposition((_PARTIAL if len(variables) == 1 else s.Script(_PARTIAL, None, TWO), head.base))
+        is_point = said.parameters and [len(s.children(each)) for each in rest] == [len(said.parameters)]
+        return s.Juxtaposition((s.Fraction(above, below), *rest), span=side.span) if is_point else None
     found: s.Node = head.base
     for variable in variables:
         slope = s.Fraction(_PARTIAL, s.Juxtaposition((_PARTIAL, variable)))

@@ -9,7 +9,7 @@ from derivation.copying import replace
 from derivation.syntax.notes.document import Block, Formula, Heading, Prose
 from derivation.syntax.prose import endings, phrases, vocabulary
 from derivation.syntax.prose.attributes import Phrases, Saying, moments
-from derivation.syntax.prose.cues import Attribute, Cues, Ending, LooseWord, Quality, Supposition
+from derivation.syntax.prose.cues import Attribute, Convention, Cues, Ending, LooseWord, Quality, Supposition
 from derivation.syntax.prose.introductions import introduction
 from derivation.syntax.prose.mentions import is_one_value, mentioned
 from derivation.syntax.prose.named_laws import distributions
@@ -51,7 +51,9 @@ _REASONS_REACH = 4  # sentences
 _DENIED = re.compile(r"(?:not|n't|non|不可?)[- ]?$")
 _NUMBERED_TASK = re.compile(vocabulary.NUMBERED_TASK)
 _LONGEST_CONNECTION = 80  # characters
+_OF_DATA = re.compile("data|sampl|observ|measure|reading|values|scores|record|数据|样本")
 _DATA = re.compile(r"(?<![\w.(])(?:-?\d+(?:\.\d+)?, ){2,40}(?:-?\d+(?:\.\d+)?,? and |and )?-?\d+(?:\.\d+)?(?![\d,]*\))")
+_CHANGING, _FINITE_FIELD = any_of([vocabulary.CHANGING]), re.compile(vocabulary.FINITE_FIELD)
 _LETTER = re.compile(r"\s*(?:\\[a-z]+\s*)?\{?\\?[A-Za-z]+\}?(?:_\{?\w+\}?)?[\s,.]*")
 _QUESTION = re.compile(r"[^.。!！]*[?？]")
 _QUALIFYING = re.compile(rf" ?(?!(?:{vocabulary.INTRODUCING})(?![a-z]))[a-z\u4e00-\u9fff]")
@@ -76,6 +78,8 @@ def annotate(blocks: Sequence[Block]) -> tuple[Cues, ...]:
     for index, block in enumerate(blocks):
         if isinstance(block, Heading):
             _add_conventions(cues, index, block.text.lower())
+        elif isinstance(block, Formula) and _FINITE_FIELD.search(block.text):
+            cues[index] = Cues(conventions=(Convention.MODULAR,))
         elif isinstance(block, Prose):
             cues[index] = _of_words(block.text.lower(), opens=index == 0 or not isinstance(blocks[index - 1], Formula))
     for index in questioned(blocks):
@@ -126,7 +130,10 @@ def _add_words(
             cues[index] = replace(cues[index], attributes=(*cues[index].attributes, attribute))
     is_example = bool(sentence.formulas and _ONE_CASE.search(sentence.text))
     has_reason = bool(sentence.formulas and _REASONS.search(sentence.text))
+    change = _CHANGING.search(sentence.text) if sentence.formulas else None
     for at, index in sentence.formulas.items():
+        if change and change.start() < at:
+            cues[index] = replace(cues[index], is_changed=True)
         introduced = introduction(sentence.text, at)
         reason = next((each.text for each in _loose_words(sentence, at, sayings)), None) if has_reason else None
         is_qualified = not cues[index].attributes and _QUALIFYING.match(sentence.text, at + 1) is not None
@@ -180,7 +187,7 @@ def _of_words(text: str, *, opens: bool) -> Cues:
     return Cues(
         supposition=next((kind for words, kind in _SUPPOSITIONS if words.search(text)), None),
         is_connecting=len(text) < _LONGEST_CONNECTION and not any(map(str.isalnum, _CONNECTING.sub("", text))),
-        data=tuple(re.findall(r"-?[\d.]+", listed[0])) if (listed := _DATA.search(text)) else (),
+        data=_listed_data(text),
         starts_task=opens and _NUMBERED_TASK.match(text) is not None,
     )
 
@@ -244,3 +251,8 @@ def _lead_in(previous: Sentence, sentence: Sentence, blocks: Sequence[Block]) ->
     ]
     adjacent = any(isinstance(block, Prose) for block in blocks[max(0, index - 2) : index])
     return previous.text + ", " if displays[0] and not any(displays[1:]) and adjacent else ""
+
+
+def _listed_data(text: str) -> tuple[str, ...]:
+    listed = _DATA.search(text) if _OF_DATA.search(text) else None
+    return tuple(re.findall(r"-?[\d.]+", listed[0])) if listed else ()

@@ -114,6 +114,8 @@ class Convention(StrEnum):
     RATES = "rates"  # the number of an exponential law is its rate
     DEVIATIONS = "deviations"  # that of a Gaussian may be its standard deviation
     TRIALS = "trials"  # a geometric law counts them, and not the failures
+    MODULAR = "modular"  # whole numbers may be reduced, or written in another base
+    WHOLE_RESULTS = "whole results"  # a quotient may be rounded to a whole number
     LIMIT_LAWS = "limit laws"  # a probability may be approximated under another law
 
 
@@ -229,4 +231,5 @@ class Cues:
     quantities: frozenset[str] = frozenset()  # such as "median", which the words before the Formula name
     quantity: str | None = None  # the one of them that the Formula is plainly said to give
     data: tuple[str, ...] = ()  # of Prose: the numbers that it lists
+    is_changed: bool = False  # words such as "after" or "the other" may have given its symbols other values or laws
     is_size: bool = False  # the Formula only gives a size, as in "an $n \times d$ matrix"

@@ -14,6 +14,7 @@ _A_VALUE, _OR = re.compile(phrases.A_VALUE), re.compile(r" ?[,，]? ?(?:or|或�
 _BOUND = re.compile(r"\s*(?P<name>\\?[A-Za-z]+)\s*(?P<sign>[=<>]|\\[lg]eq?)\s*(?P<number>-?\d+)[\s,.]*")
 _HYPOTHESIS = re.compile(r"\s*H_\{?[01aA]\}?\s*(?::|\\colon)")
 _REACH = 80  # characters
+_SCALED = re.compile(r" ?(?:per ?cent|%|degrees(?! of)|km/h|mph)")  # its number is not the one to compute with
 
 
 def mentioned(sentence: Sentence, blocks: Sequence[Block]) -> set[int]:
@@ -30,6 +31,7 @@ def mentioned(sentence: Sentence, blocks: Sequence[Block]) -> set[int]:
         or _AFTER.match(sentence.text, at + 1)
         or _is_of_some_member(sentence.text, at, inline)
         or _HYPOTHESIS.match(text)
+        or (_SCALED.match(sentence.text, at + 1) and _BOUND.fullmatch(text))
         or _is_asked(blocks, sentence.formulas[at])
     }
     bounds = {at: bound for at, text in inline.items() if (bound := _BOUND.fullmatch(text))}

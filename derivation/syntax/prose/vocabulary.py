@@ -273,6 +273,12 @@ ROLES = {
     r"|(?:法则|不等式|定理)(?=[,，:：]?◆)"
     r"|可知|易知|证明|性质|等于|(?<![所没具只含])有(?=[:：◆]|$)": Role.CLAIM,
 }
+CHANGING = (  # what was given before may not hold of the formulas after these
+    r"after|posterior|instead|alternative|other|another|different|new|twice|(?:doubl|halv|tripl|restart)(?:e|ed|es|ing)"
+    r"|second(?! (?:moment|deriv|order|term|factor|entry|row|column|step))"
+    r"|over (?:two|three|\d+)|换成|另一"
+)
+FINITE_FIELD = r"\\[pb]?mod\b|GF\}? ?\(|\\mathbb ?\{?[FZ]\}?_\{?[\dpq]"  # in a formula
 OF_AN_EVENT = r"(?:probability|chances?|risk|rate|odds|number) (?:of|that) [^◆,]*$"  # "of a false alarm" denies nothing
 FAR_REACHING = (Role.NEGATED, Role.UPDATE, Role.APPROXIMATION, Role.EXAMPLE)
 QUIZZING = (
@@ -337,6 +343,8 @@ CONVENTIONS = {
     r"in bits|base[- ](?:2|two)|比特|以 ?2 ?为底": Convention.BITS,
     r"(?<!learning )(?<![a-z])rates?(?![a-z])|速率": Convention.RATES,
     r"(?:number of|counts the) (?:trials|tosses|flips|rolls|attempts|draws)|up to and including": Convention.TRIALS,
+    r"mod|modulo|modular arithmetic|finite field|parity[- ]check|xor|in binary|同余|取模|二进制": Convention.MODULAR,
+    r"integer division|floor(?:ed|ing)|round(?:ed|ing|s)? (?:it |this )?(?:up|down)|取整": Convention.WHOLE_RESULTS,
     r"standard deviation|标准差": Convention.DEVIATIONS,
     r"(?:normal|gaussian|poisson) approximation|central limit|clt|continuity correction"
     r"|中心极限": Convention.LIMIT_LAWS,

@@ -8,7 +8,9 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from inspect import CO_GENERATOR
 from itertools import count
+from types import FrameType
 from typing import Any
 
 import sympy
@@ -44,8 +46,9 @@ class _NoGuess(BaseException):
 def _counting_calls() -> Iterator[None]:
     calls, before = count(), sys.getprofile()
 
-    def note(*_: object) -> None:
-        if next(calls) > MOST_CALLS:
+    def note(frame: FrameType, *_: object) -> None:
+        """An exception in a generator that is being closed would be printed and lost."""
+        if next(calls) > MOST_CALLS and not frame.f_code.co_flags & CO_GENERATOR:
             raise _NoGuess
 
     sys.setprofile(note)

@@ -193,6 +193,7 @@ FORMULAS = (
     # Probability
     _row("Bayes' rule", "bayes|贝叶斯", r"(?:[pP]|Pr)\(.*mid", r"\frac{P Q}{R}", r"\frac{P Q}{\sum_i P_i Q_i}", others=(r"\frac{J}{R}", r"\frac{P Q}{\sum_i J_i}", "P Q", "P Q R", r"\sum_i P_i Q_i", r"P Q \sum_i P_i Q_i")),
     _row("the probability of a union", "", r"(?:P|Pr)\(\w+cup\w+\)$", "U + W - R", allows=(TERM,)),
+    _row("the variance of a mean", "", r"(?:[vV]ar|V|D)[(\[](?:bar|overline)\w(?:_n)?[)\]]$", r"\frac{\sigma^2}{n}", r"\frac{p (1 - p)}{n}", others=(r"\frac{x}{n}",), allows=(FACTOR, TERM)),
     _row("the variance of a sum", "", r"(?:[vV]ar|V|D)[(\[]\w+\+\w+[)\]]$", "A + B + 2 C", others=("A + B",)),
     _row("the variance of a difference", "", r"(?:[vV]ar|V|D)[(\[]\w+-\w+[)\]]$", "A + B - 2 C", "A + B", allows=(TERM,)),
     _row("the distribution function of an exponential law", "exponential|指数分布", r"F(?:_\w)?\(\w\)$", r"1 - e^{-\lambda x}", r"1 - e^{-x / \lambda}", allows=(FACTOR,)),
