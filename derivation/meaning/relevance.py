@@ -60,7 +60,7 @@ def standing(scope: Scope, names: frozenset[Name]) -> tuple[Assumption, ...]:
         if assumption.place.by_directive or not own:
             return not scope.is_stale(assumption.place)
         if scope.is_stale(assumption.place) and (function := _function_of(scope, assumption)):
-            return function.stem in stems
+            return assumption.quality != Quality.RANDOM and not reached.isdisjoint(function.relatives)
         if (
             assumption.shapes_only
             or (isinstance(content, Attribution) and not assumption.passing)
