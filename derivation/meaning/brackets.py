@@ -5,12 +5,13 @@ is a function throughout that step.
 """
 
 from derivation.meaning import customs
+from derivation.meaning.array_functions import is_array_function
 from derivation.meaning.calls import unwritten_parameter
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.meaning.context import Reader
 from derivation.meaning.densities import is_density
 from derivation.meaning.ellipsis import has_dots
-from derivation.meaning.names import Mention, Name, items_of
+from derivation.meaning.names import UNIT, Mention, Name, items_of
 from derivation.meaning.reasons import Gap, Gravity, Loss
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
@@ -32,7 +33,10 @@ def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
     )
     if is_number and not (head.powers or scope.is_bound(name)):
         reader.doubt(f"{name.latex} before a number in brackets may be a function", Gap.NOTATION, Gravity.GRAVE)
-    if name in reader.progress.written and not scope.is_bound(name) and name.letter not in scope.survey.sizes:
+    is_open = not scope.is_bound(name) or (
+        name in scope.declarations and not is_number and _is_only_called(reader, name)
+    )
+    if name in reader.progress.written and is_open and name.letter not in scope.survey.sizes:
         _note_product(reader, name)
     return False
 
@@ -50,6 +54,9 @@ def _by_form(reader: Reader, name: Name, fence: s.Fence) -> bool | None:
     definitions = scope.definitions.get(name) or scope.definitions.get(name.twin, ())
     if len(fence.items) > 1 and (fence.open == "(" or name.font == "word"):
         return not has_dots(fence.items) or name.letter in customs.FUNCTION or name.font in ("calligraphic", "word")
+    is_single = fence.open != "{" and len(fence.items) == 1
+    if is_single and not definitions and is_array_function(reader, name, fence.items[0]):
+        return True
     if fence.open == "[" and len(fence.items) == 1 and _is_only_called(reader, name) and not scope.is_bound(name):
         return None
     if fence.open != "(" or len(fence.items) != 1:
@@ -61,7 +68,9 @@ def _by_form(reader: Reader, name: Name, fence: s.Fence) -> bool | None:
     if _may_be_spectral(reader, name, fence):
         return None
     if declaration := scope.declarations.get(name) or scope.declarations.get(name.twin):
-        return declaration.parameters is not None
+        is_number = (declaration.rows, declaration.cols) == (UNIT, UNIT)
+        is_open = is_number and "called" in reader.progress.uses.get(name, ()) and not definitions
+        return declaration.parameters is not None or (None if is_open else False)
     if definitions:
         if "called" in scope.survey.uses[name] and unwritten_parameter(scope, definitions[0], fence):
             return name.letter in customs.SURE_FUNCTION or None

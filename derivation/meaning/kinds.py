@@ -78,10 +78,13 @@ def declared(reader: Reader, name: Name, indices: tuple[Index, ...], draft: Draf
     return draft
 
 
-def declared_values(reader: Reader, function: Name, indices: tuple[Index, ...]) -> Dimensions | None:
-    """The shape that was declared for the values of a function, as by A(t) in R^{n x n}."""
+def declared_values(
+    reader: Reader, function: Name, indices: tuple[Index, ...], *, is_called: bool = False
+) -> Dimensions | None:
+    """The declared shape of a function's values, as by A(t) in R^{n x n}, or of an array that is called."""
     found = reader.scope.declarations.get(function.member(indices)) or reader.scope.declarations.get(function)
-    declaration = _declaration(reader, function, indices) if found and found.parameters is not None else None
+    is_of_values = found is not None and (is_called or found.parameters is not None)
+    declaration = _declaration(reader, function, indices) if is_of_values else None
     return _dimensions(reader, declaration, indices) if declaration else None
 
 

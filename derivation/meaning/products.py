@@ -7,6 +7,7 @@ from derivation import terms as t
 from derivation.meaning import calls, customs, derivatives, measures, operations, scripts, sums
 from derivation.meaning.analysis.factors import analysis_factor
 from derivation.meaning.applications import applied, function_at
+from derivation.meaning.bracketed_entries import bracketed_entry
 from derivation.meaning.brackets import is_call
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
@@ -141,6 +142,8 @@ def _is_plain(head: s.Node, rest: Tokens) -> bool:
 def _factor(reader: Reader, tokens: Tokens) -> Taken:
     head, rest = tokens[0], tokens[1:]
     assert isinstance(head, s.Node)
+    if rest and fence_of(rest[0]) and (taken := bracketed_entry(reader, head, rest)):
+        return taken
     if _is_plain(head, rest):
         return reader.read(head), rest
     if taken := probability_factor(reader, tokens, _chain):

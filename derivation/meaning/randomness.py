@@ -11,7 +11,9 @@ from derivation.meaning import customs
 from derivation.meaning.context import Reader
 from derivation.meaning.names import Name
 from derivation.meaning.reasons import Loss
+from derivation.meaning.scope import Assumption, Statement
 from derivation.meaning.sources import dependence_on, held_fixed
+from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
 from derivation.terms import Claim, Fact, Node
 from derivation.terms.traversal import subterms_outside
@@ -30,6 +32,8 @@ def guessed_randomness(reader: Reader, claim: Claim) -> tuple[Fact, ...]:
     ):
         if size.is_Symbol:
             reader.weaken(f"{size} is not random, although a moment of it is written", Loss.NOTATION)
+    for limit in _random_limits(reader, claim):
+        reader.weaken(f"the limit {limit} is not random", Loss.NOTATION)
     names = reader.progress.names
     inside = {each.name: each for average in averages for each in t.variables(average)}
     fixed = {label for label in inside if label in names and held_fixed(reader.scope, names[label], or_constant=True)}
@@ -50,6 +54,22 @@ def guessed_randomness(reader: Reader, claim: Claim) -> tuple[Fact, ...]:
         _weaken_if_variate(reader, inside[label], is_fixed=label in fixed)
     guessed = (variable for label, variable in inside.items() if label in random - declared)
     return tuple(Fact(any_member_random(variable), f"{variable.name} is random") for variable in guessed)
+
+
+def _random_limits(reader: Reader, claim: Claim) -> list[str]:
+    """The limits of sums and products under an average that the notes call random, or give a law."""
+    under = (each for average in _averages(claim.goal) for each in t.subterms(average))
+    limits = {str(each) for node in under if isinstance(node, t.Sum | t.Product) for each in node.high.free_symbols}
+    said = (each for each in reader.scope.assumptions if limits and not reader.scope.is_stale(each.place))
+    subjects = (reader.scope.survey.mention(each) for assumption in said for each in _called_random(assumption))
+    return sorted(limits & {each.name.latex for each in subjects if each})
+
+
+def _called_random(assumption: Assumption) -> tuple[s.Node, ...]:
+    said = assumption.content
+    if isinstance(said, Statement):
+        return (said.lhs,) if said.sign == "sim" else ()
+    return said.subjects if said.quality == Quality.RANDOM else ()
 
 
 def _weaken_if_variate(reader: Reader, constant: t.Var, *, is_fixed: bool) -> None:

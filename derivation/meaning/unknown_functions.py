@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from derivation import terms as t
 from derivation.meaning import customs, operations
+from derivation.meaning.array_functions import is_a_mere_label, is_a_time, is_array_function
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Question
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.faults import Unreadable
@@ -12,11 +13,14 @@ from derivation.meaning.kinds import Dimensions, declared_values
 from derivation.meaning.names import UPPER_INDEX, Name
 from derivation.meaning.reasons import Gap, Gravity, Loss
 from derivation.meaning.sizes import Unknown
+from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
 from derivation.terms import ONE, Index
 
 
 def unknown_function(reader: Reader, name: Name, indices: tuple[Index, ...], arguments: Sequence[Draft]) -> Draft:
+    if len(arguments) == 1 and (value := _array_at(reader, name, indices, arguments[0])):
+        return value
     _doubt_unless_arbitrary(reader, name)
     if shape := declared_values(reader, name, indices):
         return _opaque(reader, name, indices, arguments, shape)
@@ -35,6 +39,23 @@ def unknown_function(reader: Reader, name: Name, indices: tuple[Index, ...], arg
         cure = rf"let {name.latex}(x) \in ..."
         reader.weaken(only_if, Loss.MATRIX, symbol=name.latex, place=said.place if said else None, directive=cure)
     return value
+
+
+def _array_at(reader: Reader, name: Name, indices: tuple[Index, ...], argument: Draft) -> Draft | None:
+    """It is understood at any one time, if nothing is assumed of the array. Words may say how it changes."""
+    scope, node = reader.scope, argument.node
+    if not (node and is_array_function(reader, name, node)):
+        return None
+    if is_a_mere_label(reader, name, node):
+        return reader.meaning(name)
+    shape, is_time = declared_values(reader, name, indices, is_called=True), is_a_time(scope, node)
+    for size in (argument.rows, argument.cols) if is_time else ():
+        reader.require(size, ONE, "the time {} is no number", argument, doubtful=True)
+    (first,) = reader.progress.first_arguments.get((name, 1), (argument,))
+    is_constrained = any(name in scope.names_in(each) for each in scope.assumptions)
+    if is_constrained or not is_time or first.node != node or isinstance(node, s.Number):
+        _doubt_unless_arbitrary(reader, name)
+    return _opaque(reader, name, indices, (argument,), shape) if shape else None
 
 
 def unknown_operator(reader: Reader, word: Name) -> None:

@@ -138,6 +138,19 @@ def test_a_gradient_of_the_wrong_shape_is_found_although_the_loss_might_be_a_mat
     assert last(setting + "G W$$").verdict == "ill-shaped"
 
 
+@pytest.mark.parametrize(
+    ("setting", "passes"),
+    [
+        (r"Let $K \sim \text{Poisson}(3)$.", False),
+        ("Let $K$ be a stopping time.", False),
+        ("Let $K$ be a random count.", False),
+        ("Take $K$ random samples.", True),
+    ],
+)
+def test_an_average_moves_into_a_sum_only_if_its_limit_is_not_random(setting, passes):
+    assert last(setting + r" $$E[\sum_{j=1}^K Y_j] = \sum_{j=1}^K E[Y_j]$$").verdict.is_pass == passes
+
+
 def test_a_word_that_is_taken_back_spares_no_step():
     text = "We do not assume that they commute. Expanding, $$(C + D)(C - D) = C^2 - D^2$$"
     assert last(text).verdict.is_finding

@@ -32,6 +32,7 @@ AFTER_A_SUBJECT: dict[str, tuple[Quality, bool]] = {
     r"|(?:视|看|当)[为作成做]常[数量]": (Q.FIXED, True),
     r"(?:sampled|drawn) (?:[a-z]+ly |i\.i\.d\.? )?(?:from|at random)|bernoulli|binomial|poisson|distributed"
     r"|(?:initiali[sz]ed|chosen|picked) (?:randomly|(?:uniformly )?at random)|a stopping time"
+    r"|a random (?:count|number|integer|time|index|size|variable)"
     r"|(?:has|have) an? (?:[a-z]+ )?prior|outcomes? of|an? (?:[a-z]+ )?estimator|采样自|估计量": (Q.RANDOM, True),
     r"possibly negative|may be negative|positive or negative|(?:either|any) sign|可正可负": (Q.ARBITRARY, True),
     r"(?:over|under)-?determined|(?:smaller|larger|lower|higher|fewer)[- ](?:[a-z]+ )?(?:dimension[a-z]*"
