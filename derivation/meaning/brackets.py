@@ -5,7 +5,7 @@ is a function throughout that step.
 """
 
 from derivation.meaning import customs
-from derivation.meaning.array_functions import is_array_function
+from derivation.meaning.arguments import is_array_function, is_formula_function
 from derivation.meaning.calls import unwritten_parameter
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.meaning.context import Reader
@@ -24,18 +24,20 @@ def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
         name = name._replace(sup="")
     elif name not in scope.definitions and (found := scope.differentiated(name)):
         name = found[0]
-    if (known := _by_form(reader, name, fence)) is not None:
-        return known
-    if reader.ask("call", *_options(reader, head._replace(name=name), fence)) == "call":
+    known = _by_form(reader, name, fence)
+    if known or (known is None and reader.ask("call", *_options(reader, head._replace(name=name), fence)) == "call"):
         return True
+    if fence.open == "(" and not head.powers and is_formula_function(reader, name, fence.items[0]):
+        reader.weaken(f"{name.latex} multiplies the brackets after it, and takes no argument", Loss.NOTATION)
+    if known is not None:
+        return False
     is_number = isinstance(fence.items[0], s.Number) or (
         name.letter in customs.FUNCTION and not scope.survey.names(fence)
     )
     if is_number and not (head.powers or scope.is_bound(name)):
         reader.doubt(f"{name.latex} before a number in brackets may be a function", Gap.NOTATION, Gravity.GRAVE)
-    is_open = not scope.is_bound(name) or (
-        name in scope.declarations and not is_number and _is_only_called(reader, name)
-    )
+    is_declared_only = name in scope.declarations and not is_number and _is_only_called(reader, name)
+    is_open = is_declared_only or not scope.is_bound(name)
     if name in reader.progress.written and is_open and name.letter not in scope.survey.sizes:
         _note_product(reader, name)
     return False
@@ -72,7 +74,10 @@ def _by_form(reader: Reader, name: Name, fence: s.Fence) -> bool | None:
         is_open = is_number and "called" in reader.progress.uses.get(name, ()) and not definitions
         return declaration.parameters is not None or (None if is_open else False)
     if definitions:
-        if "called" in scope.survey.uses[name] and unwritten_parameter(scope, definitions[0], fence):
+        is_called = is_formula_function(reader, name, fence.items[0])
+        inside = {each.whole.unmarked for each in scope.survey.names(fence)}
+        is_its_own = "called" in scope.survey.uses[name] and inside & scope.closure(frozenset((name,)))
+        if (is_called or is_its_own) and unwritten_parameter(scope, definitions[0], fence):
             return name.letter in customs.SURE_FUNCTION or None
         argument = _lone(reader, fence)
         return (

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from derivation import terms as t
 from derivation.meaning import customs, operations
 from derivation.meaning.analysis.matrix_functions import any_eigenvalue
+from derivation.meaning.arguments import open_letters
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.definitions import definition_of, expand
@@ -57,6 +58,7 @@ def unwritten_parameter(scope: Scope, definition: Definition, fence: s.Fence) ->
     if (lone := scope.survey.mention(argument)) and not lone.powers and lone.name in behind:
         return None
     found = {name.whole.unmarked for name in scope.survey.names(argument)} & behind
+    found = found or set(open_letters(scope, definition))
     return found.pop() if len(found) == 1 else None
 
 

@@ -7,6 +7,7 @@ from derivation import terms as t
 from derivation.meaning import calls, customs, derivatives, measures, operations, scripts, sums
 from derivation.meaning.analysis.factors import analysis_factor
 from derivation.meaning.applications import applied, function_at
+from derivation.meaning.arguments import is_a_time, is_array_function
 from derivation.meaning.bracketed_entries import bracketed_entry
 from derivation.meaning.brackets import is_call
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
@@ -225,6 +226,9 @@ def _end_of_product(reader: Reader, head: s.Node, tokens: Tokens) -> int:
 def _may_be_called(reader: Reader, named: Mention, fence: s.Fence) -> bool:
     if len(named.powers) == 1 and reader.scope.parameters_of(named.name):
         return not (named.name.is_capital and isinstance(fence.items[0] if fence.items else None, s.Sum))
+    is_turned = named.powers in ((TRANSPOSE,), (MINUS_ONE,)) and len(fence.items) == 1
+    if is_turned and is_a_time(reader.scope, fence.items[0]) and is_array_function(reader, named.name, fence.items[0]):
+        return True
     if named.powers == (TRANSPOSE,) and "array-valued" in reader.scope.survey.uses[named.name]:
         return True
     return not named.powers or (named.name.letter in customs.SURE_FUNCTION and named.powers == (TWO,))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from derivation import terms as t
 from derivation.meaning import customs, operations
-from derivation.meaning.array_functions import is_a_mere_label, is_a_time, is_array_function
+from derivation.meaning.arguments import is_a_mere_label, is_a_time, is_array_function
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Question
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.faults import Unreadable
@@ -47,7 +47,7 @@ def _array_at(reader: Reader, name: Name, indices: tuple[Index, ...], argument: 
     if not (node and is_array_function(reader, name, node)):
         return None
     if is_a_mere_label(reader, name, node):
-        return reader.meaning(name)
+        return reader.meaning(name, indices)
     shape, is_time = declared_values(reader, name, indices, is_called=True), is_a_time(scope, node)
     for size in (argument.rows, argument.cols) if is_time else ():
         reader.require(size, ONE, "the time {} is no number", argument, doubtful=True)

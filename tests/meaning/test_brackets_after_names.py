@@ -1,4 +1,4 @@
-"""Brackets after a declared array hold an entry's place or a time, and are no factor."""
+"""Brackets after a declared or defined name may hold an argument or the place of an entry, and no factor."""
 
 import pytest
 
@@ -22,6 +22,8 @@ def last(text):
         r"\operatorname{tr} M = \sum_k M[k][k]",
         r"u(t)^T v(t) = v(t)^T u(t)",
         r"\frac{d}{dt} (M(t) K(t)) = \frac{d M(t)}{dt} K(t) + M(t) \frac{d K(t)}{dt}",
+        r"u^T(t) u(t) = \|u(t)\|^2",
+        "M^{-1}(t) M(t) = I",
         "u(v)^T v = v^T u(v)",
         "M(u + v) = M(u) + M(v)",
         "w(2) = 8",
@@ -67,6 +69,28 @@ def test_a_step_that_depends_on_what_was_not_said_is_left_open(step):
     verdict = last(f"{ARRAYS}{NUMBERS}$${step}$$").verdict
     assert not verdict.is_pass
     assert not verdict.is_finding
+
+
+ROTATION = r"Let $G = \begin{pmatrix} \cos \phi & -\sin \phi \\ \sin \phi & \cos \phi \end{pmatrix}$."
+
+
+@pytest.mark.parametrize(
+    ("setting", "step", "passes"),
+    [
+        (ROTATION, r"G(\alpha + \beta) = G(\alpha) G(\beta)", True),
+        (ROTATION, r"G(\alpha + \beta) = G(\alpha) + G(\beta)", False),
+        (ROTATION, r"G(-\phi) = G^T", True),
+        (ROTATION, "G(u + v) = G(u) + G(v)", True),
+        ("Let $v = u^3$.", "v(2) = 8", True),
+        ("Let $v = u^3$.", "v(2) = 2 u^3", False),
+        ("Let $v = u^3$.", "v(a + b) = v(a) + v(b)", False),
+        ("Let $v = u^3$.", "v(k + 1) = v k + v", True),
+        (r"Let $J = \|X w - y\|^2$.", "J(0) = 0", False),
+        ("Let $b = 1 - a$.", "2 + b (3) = 5 - 3 a", True),
+    ],
+)
+def test_a_defined_name_that_is_called_is_a_function_of_its_letter(setting, step, passes):
+    assert last(f"{setting} $${step}$$").verdict.is_pass == passes
 
 
 def test_a_declared_number_that_is_only_called_is_no_factor():

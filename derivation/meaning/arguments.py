@@ -1,4 +1,7 @@
-"""A declared array before brackets that hold an argument and no factor, as in x(0), A(t), x[k + 1] or R(theta)."""
+"""Brackets that hold an argument and no factor, after a name that was declared or defined with no parameter.
+
+So it is in x(0), A(t), x[k + 1] and R(theta). One sure argument makes the name a function throughout the step.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -6,18 +9,42 @@ from itertools import pairwise
 from derivation.meaning import customs
 from derivation.meaning.context import Reader
 from derivation.meaning.names import UNIT, Name, items_of, letter_of
-from derivation.meaning.scope import Scope
+from derivation.meaning.scope import Definition, Scope
 from derivation.meaning.tokens import fence_of
 from derivation.syntax.latex import syntax as s
 
 
 def is_array_function(reader: Reader, name: Name, argument: s.Node) -> bool:
-    """One sure argument makes it a function throughout the step."""
     scope = reader.scope
     if not _is_declared_an_array(scope, name):
         return False
-    others = (each for head, each in _bracketed(_nodes(reader)) if head == _symbol(name))
-    return any(is_a_time(scope, each) or _is_a_lone_argument(scope, name, each) for each in (argument, *others))
+    may_act = scope.declarations[name].cols != UNIT
+    arguments = (argument, *_arguments_of(scope, name, _nodes(reader)))
+    return any(is_a_time(scope, each) or _is_lone(scope, each, may_act=may_act) for each in arguments)
+
+
+def is_formula_function(reader: Reader, name: Name, argument: s.Node) -> bool:
+    """Whether it is the likes of y(a) after y = x^2. A number is sure in a side y(3), but not in p(1) + q(0)."""
+    scope = reader.scope
+    definition = next(iter(scope.definitions.get(name, ())), None)
+    if not (definition and open_letters(scope, definition)):
+        return False
+    whole_sides = [each for each in reader.progress.probability.sides if len(items_of(each)) == 2]
+    if any(isinstance(each, s.Number) for each in _arguments_of(scope, name, whole_sides)):
+        return True
+    arguments = (argument, *_arguments_of(scope, name, _nodes(reader)))
+    return any(_is_lone(scope, each, may_act=name.is_capital) for each in arguments)
+
+
+def open_letters(scope: Scope, definition: Definition) -> list[Name]:
+    """The letters behind a definition that are neither defined nor given a value."""
+    behind = scope.closure(scope.survey.names(definition.body)) - {Name("pi"), Name("e")}
+    letters = (name for name in behind if name.font != "word")
+    return [name for name in letters if not (name in scope.definitions or scope.has_a_value(name))]
+
+
+def _arguments_of(scope: Scope, name: Name, nodes: Sequence[s.Node]) -> Iterator[s.Node]:
+    return (each for head, each in _bracketed(nodes) if _is_named(scope, head, name))
 
 
 def is_a_time(scope: Scope, argument: s.Node) -> bool:
@@ -33,23 +60,28 @@ def is_a_mere_label(reader: Reader, name: Name, argument: s.Node) -> bool:
     """Whether the array always has this argument, and nothing else in the step or in the notes uses it."""
     scope, nodes = reader.scope, _nodes(reader)
     heads = [head for head, each in _bracketed(nodes) if each == argument]
+    own = sum(_is_named(scope, head, name) for head in heads)
     said = [node for each in scope.assumptions for node in each.nodes]
     said += [each.body for found in scope.definitions.values() for each in found[:1]]
     return (
         isinstance(argument, s.Symbol)
         and nodes.count(argument) == len(heads)
-        and nodes.count(_symbol(name)) == heads.count(_symbol(name)) > 0
+        and nodes.count(s.Symbol(name.letter, name.font, name.accents)) == own > 0
         and not any(map(scope.survey.varies, nodes))
         and not any(argument in scope.survey.leaves(each) for each in said)
     )
 
 
-def _is_a_lone_argument(scope: Scope, name: Name, argument: s.Node) -> bool:
-    """A matrix may act on a lone vector in brackets, as in T(v). A column cannot."""
+def _is_lone(scope: Scope, argument: s.Node, *, may_act: bool) -> bool:
+    """`may_act` says that it follows what may be a matrix, which acts on a lone vector in brackets, as in T(v)."""
     lone = argument.terms[0] if isinstance(argument, s.Sum) and len(argument.terms) == 1 else argument
-    if scope.declarations[name].cols == UNIT:
-        return (named := scope.survey.mention(lone)) is not None and not named.powers
-    return _is_one_of(scope, lone, customs.ANGLE.set)
+    if may_act:
+        return _is_one_of(scope, lone, customs.ANGLE.set | customs.TIME.set)
+    return (named := scope.survey.mention(lone)) is not None and not named.powers
+
+
+def _is_named(scope: Scope, node: s.Node, name: Name) -> bool:
+    return (named := scope.survey.mention(node)) is not None and named.name == name
 
 
 def _is_one_of(scope: Scope, node: s.Node, letters: frozenset[str]) -> bool:
@@ -60,10 +92,6 @@ def _is_one_of(scope: Scope, node: s.Node, letters: frozenset[str]) -> bool:
 def _is_declared_an_array(scope: Scope, name: Name) -> bool:
     declared = scope.declarations.get(name)
     return declared is not None and declared.parameters is None and (declared.rows, declared.cols) != (UNIT, UNIT)
-
-
-def _symbol(name: Name) -> s.Node:
-    return s.Symbol(name.letter, name.font, name.accents)
 
 
 def _nodes(reader: Reader) -> list[s.Node]:
