@@ -1,10 +1,13 @@
 """The way in for front ends: notes are checked under their companion's directives, and its proposals are judged."""
 
+from __future__ import annotations
+
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from derivation.errors import DerivationError, explain, is_internal
 from derivation.results import Caution, FileReport, Step, Verdict
@@ -12,10 +15,6 @@ from derivation.review import companion as companions
 from derivation.review.anchors import Index, excerpt
 from derivation.review.companion import Entry, companion_path
 from derivation.review.dismissals import with_dismissals
-from derivation.review.mistakes import Ruling, rule_on
-from derivation.review.proposals import Mistake, Reading, resolve
-from derivation.review.readings import Attempt, attempts
-from derivation.review.remarks import remarks
 from derivation.review.rules_adapter import Relation, Rule, relations_in
 from derivation.rules import Memory, Options
 from derivation.rules.context import Context
@@ -25,6 +24,11 @@ from derivation.syntax.notes import load, load_macros, scan
 from derivation.syntax.notes.document import Block, Document, Formula
 from derivation.syntax.notes.files import kind_of
 from derivation.syntax.notes.stream import read_directive
+
+if TYPE_CHECKING:  # only notes with a companion file pay for loading these
+    from derivation.review.mistakes import Ruling
+    from derivation.review.proposals import Mistake, Reading
+    from derivation.review.readings import Attempt
 
 Entries = Mapping[str | None, Sequence[Entry]]  # by the path of the notes that they accompany
 
@@ -112,7 +116,7 @@ class Notes:
     @staticmethod
     def checked(
         document: Document, path: str | None, entries: Entries, options: Options, memory: Memory | None = None
-    ) -> "Notes":
+    ) -> Notes:
         index = Index(document)
         return Notes(index, options, *relations_in(_with_directives(index, entries), path, options, memory))
 
@@ -127,7 +131,12 @@ class Notes:
         )
 
     def _judged_file(self, report: FileReport, entries: Sequence[Entry]) -> Judged:
-        rulings, tried, stale, faults = [], list[Attempt](), [], []
+        from derivation.review.mistakes import Ruling
+        from derivation.review.proposals import Mistake, resolve
+        from derivation.review.remarks import remarks
+
+        tried: list[Attempt] = []
+        rulings, stale, faults = [], [], []
         for entry in entries:
             is_proposal = entry.kind in ("mistake", "reading")
             proposal = resolve(entry, self.index, report.path) if is_proposal else None
@@ -160,6 +169,10 @@ class Notes:
 
     def _outcome(self, entry: Entry, path: str | None, proposal: Mistake | Reading) -> Ruling | tuple[Attempt, ...]:
         """Each proposal is judged once, however many replies and reports follow."""
+        from derivation.review.mistakes import rule_on
+        from derivation.review.proposals import Mistake
+        from derivation.review.readings import attempts
+
         if (path, entry) not in self._outcomes:
             self._outcomes[path, entry] = (
                 rule_on(proposal, self.index, self.relations, self.options)
