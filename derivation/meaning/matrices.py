@@ -9,7 +9,8 @@ from derivation.meaning.context import Draft, Reader
 from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer, new_range
-from derivation.meaning.names import ZERO
+from derivation.meaning.names import ZERO, items_of
+from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.sizes import Dimension, Unknown, total
 from derivation.syntax.latex import syntax as s
 from derivation.terms import ONE, Index, Term
@@ -117,6 +118,8 @@ def listed(reader: Reader, fence: s.Fence) -> Draft:
     if not set(fence.separators) <= {",", "|"} or ("|" in fence.separators and fence.open != "["):
         raise Unreadable("a set or a conditional is not an expression that can be judged", at=fence.span)
     draft = across(reader, fence.items)
+    if len(fence.items) == 2 and not reader.is_row(draft) and _is_a_whole_term(reader, fence):
+        reader.doubt("two arrays in brackets may be an inner product or a commutator", Gap.NOTATION, Gravity.GRAVE)
     if reader.is_row(draft):
         turned = reader.ask("list of numbers", fence, {"row": NATURAL, "column": NATURAL}) == "column"
     elif fence.open == "{":
@@ -124,6 +127,14 @@ def listed(reader: Reader, fence: s.Fence) -> Draft:
     else:
         turned = reader.ask("list of vectors", fence, {"columns": NATURAL}, {"rows": STRAINED}) == "rows"
     return Draft(draft.cols, draft.rows, lambda: transpose(draft.term)) if turned else draft
+
+
+def _is_a_whole_term(reader: Reader, fence: s.Fence) -> bool:
+    """Whether each side is made of such pairs, or of numbers."""
+    sides = reader.progress.probability.sides
+    terms = [each for side in sides for each in (side.terms if isinstance(side, s.Sum) else (side,))]
+    lasts = (items_of(each)[-1] for each in terms)
+    return fence in terms and all(isinstance(each, s.Fence | s.Number) for each in lasts)
 
 
 def bind_run(reader: Reader, run: Run) -> tuple[Reader, Index, Index, Dimension]:

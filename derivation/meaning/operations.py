@@ -256,7 +256,8 @@ def _times(reader: Reader, left: Draft, right: Draft, operator: str) -> Draft:
             reader.weaken_under(Topic.VECTORS, "the dot multiplies entry by entry")
         return inner(reader, left, right) if answer == "dot" else hadamard(reader, left, right)
     if reader.is_matrix(left) and reader.is_matrix(right):
-        cost = PLAUSIBLE if operator == "*" else UNLIKELY
+        is_square = len({reader.sizes.find(each) for each in (left.rows, left.cols, right.rows, right.cols)}) == 1
+        cost = UNLIKELY if operator != "*" else STRAINED if is_square else PLAUSIBLE
         if reader.ask("sign between matrices", operator, {"product": NATURAL}, {"entrywise": cost}) == "entrywise":
             return hadamard(reader, left, right)
     if all(each.number is None for each in (left, right)):

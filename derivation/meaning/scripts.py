@@ -9,6 +9,7 @@ from derivation.meaning.indices import integer
 from derivation.meaning.names import TRANSPOSE, TWO, UNIT, ZERO, Name, bare, items_of, joined, subscripts
 from derivation.meaning.reasons import Loss
 from derivation.meaning.sizes import Dimension
+from derivation.meaning.transposes import SMALL_T
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Convention, Topic
@@ -37,13 +38,19 @@ def _takes_t_as_an_exponent(reader: Reader, base: Draft) -> bool:
     return is_number and is_count and not isinstance(base.node, s.Fence)
 
 
+def _small_t_transposes(reader: Reader) -> bool:
+    """The other meaning spares a step, and passes none."""
+    usual, other = ("transpose", "power") if reader.scope.survey.small_t_transposes else ("power", "transpose")
+    return reader.ask("small t", None, {usual: NATURAL}, {other: STRAINED}) == "transpose"
+
+
 def raised(reader: Reader, base: Draft, sup: s.Node) -> Draft:
     items = items_of(sup)
     if TRANSPOSE in s.walk(sup) and _takes_t_as_an_exponent(reader, base):
         return powered(reader, base, reader.read(sup))
     if sup == _PRIME and reader.is_scalar(base) and not reader.scope.survey.primes_transpose:
         return _primed(reader, base, sup)
-    if sup in (TRANSPOSE, _PRIME):
+    if sup in (TRANSPOSE, _PRIME) or (sup == SMALL_T and reader.is_matrix(base) and _small_t_transposes(reader)):
         operations.expect_an_array(reader, base, "is transposed")
         reader.progress.transposes = True
         return operations.transposed(base)

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, Protocol
 
 from derivation.meaning import customs
 from derivation.meaning.names import (
-    MINUS_ONE,
     TRANSPOSE,
     TWO,
     UNIT,
@@ -17,15 +16,21 @@ from derivation.meaning.names import (
     Name,
     angled,
     as_relation,
-    items_of,
     letter_of,
     letters_in,
     mention,
     subscripts,
-    without_superscript,
 )
-from derivation.meaning.probability.spellings import counts, trials
-from derivation.meaning.uses import WAVES, Uses, links_in, uses_in
+from derivation.meaning.transposes import primes_transpose, small_t_transposes
+from derivation.meaning.uses import Uses, links_in, uses_in
+from derivation.meaning.whole_letters import (
+    counted_bounds,
+    counting_letters,
+    period_letters,
+    size_letters,
+    trial_letters,
+    unrolled_letters,
+)
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
@@ -69,6 +74,7 @@ class Survey:
     periods: set[str] = field(default_factory=set)  # the n of (-1)^n, or of sin(n x) with a coefficient a_n
     squared: set[str] = field(default_factory=set)
     primes_transpose: bool = False
+    small_t_transposes: bool = False
     bars_are_doubled: bool = False  # as in p(x \| y), where Markdown's escape of a bar was left in
     _mentions: dict[tuple[s.Node, s.Span], Mention | None] = field(default_factory=dict)
     _names: dict[s.Node, frozenset[Name]] = field(default_factory=dict)
@@ -223,16 +229,17 @@ def survey(*sections: Iterable[s.Statement], earlier: Survey | None = None) -> S
         - {letter for each in scripts if each.sub for letter in letters_in(each.sub)}
         - found.limits.keys()
     )
-    found.sizes |= {letter for node in distinct for letter in _counting_letters(node)} - found.indices
+    found.sizes |= {letter for node in distinct for letter in counting_letters(node)} - found.indices
     drawn = {letter_of(node.sides[0]) for node in distinct if isinstance(node, s.Relation) and node.signs == ("sim",)}
-    found.sizes |= {letter for node in distinct for letter in _trials(node) if letter not in drawn}
-    found.sizes |= _counted_bounds(distinct) - found.indices
-    found.indices |= (unrolled := _unrolled_letters(distinct))
+    found.sizes |= {letter for node in distinct for letter in trial_letters(node) if letter not in drawn}
+    found.sizes |= counted_bounds(distinct) - found.indices
+    found.indices |= (unrolled := unrolled_letters(distinct))
     found.sizes -= customs.INDEX.set | unrolled
-    found.periods = {letter for node in distinct for letter in _periods(node)} & (customs.EXPONENT.set - {"p"})
+    found.periods = {letter for node in distinct for letter in period_letters(node)} & (customs.EXPONENT.set - {"p"})
     found.squared = _always_squared(nodes)
     has_primes = any(each.mark == "'" for each in distinct if isinstance(each, s.Label))
-    found.primes_transpose = has_primes and _primes_transpose(nodes)
+    found.primes_transpose = has_primes and primes_transpose(nodes)
+    found.small_t_transposes = small_t_transposes(nodes)
     found.bars_are_doubled = any(isinstance(node, s.Fence) and node.separators == ("||",) for node in distinct)
     for node in distinct:
         if isinstance(node, s.Script) and node.sub and (named := mention(node.base, found)):
@@ -302,21 +309,6 @@ def _is_lone(node: s.Node) -> bool:
     return isinstance(node, s.Fence) and node.open in ("(", "[") and len(node.items) == 1
 
 
-def _counted_bounds(nodes: list[s.Node]) -> set[str]:
-    """The n of P(X > n) or of P(X + Y = n) is whole, in notes that have a law of whole numbers."""
-    products = (node.items for node in nodes if isinstance(node, s.Juxtaposition))
-    calls = [(head, fence) for items in products for head, fence in pairwise(items) if isinstance(fence, s.Fence)]
-    items = (
-        each for head, fence in calls if unparse(head).rstrip("}").endswith(("P", "Pr", "E")) for each in fence.items
-    )
-    events = [each for each in items if isinstance(each, s.Relation)]
-    masses = [each for each in events if each.signs == ("=",) and letter_of(each.sides[0])]
-    if not (masses or any(counts(head) for head, _ in calls)):
-        return set()
-    bounds = (_size_letters(each.sides[-1]) for each in events if each not in masses)
-    return {letter for letters in bounds if {*letters} <= {"k", "m", "n"} for letter in letters}
-
-
 def _summed_from_zero(product: s.Juxtaposition, found: Survey) -> Iterator[Name]:
     """The stems of the entries that a sum from 0 runs over."""
     for head in product.items:
@@ -334,7 +326,8 @@ def _note_superscript(script: s.Script, found: Survey) -> None:
         found.with_minus.add(base.letter)
     is_next = isinstance(sup, s.Sum) and sup.terms[1:] == (UNIT,) and letter_of(sup.terms[0]) in customs.TIME
     is_iterate = is_next and (base.font == "bold" or base.letter in customs.WEIGHT)
-    if (sup == UNIT or is_iterate) and base.letter.islower() and base.letter != "e":
+    is_numbered = base.letter.islower() or base.letter in customs.WEIGHT_MATRIX
+    if (sup == UNIT or is_iterate) and is_numbered and base.letter != "e":
         found.numbered_above.add(base.letter)
 
 
@@ -351,21 +344,21 @@ def _note_letters(node: s.Node, found: Survey) -> None:
                 if sup and isinstance(part, s.Relation) and part.signs == ("=",) and (letter := letter_of(counted)):
                     found.limits.setdefault(letter, (part.sides[1], sup))
                     found.sizes.update(set(letters_in(part.sides[1])) - found.indices)
-            found.sizes.update(set(_size_letters(sup)) if sup else ())
+            found.sizes.update(set(size_letters(sup)) if sup else ())
         case s.Script(s.Symbol("R", font), None, sup) if sup and font in ("blackboard", "calligraphic"):
-            found.sizes.update(_size_letters(sup))
+            found.sizes.update(size_letters(sup))
         case s.Relation((s.Infix(sizes, ("times",)),), ()) if set(map(letter_of, sizes)) <= customs.SIZE.set - {
             "p",
             "q",
         }:
-            found.sizes.update(_size_letters(node))  # as in "the N x N matrix"
+            found.sizes.update(size_letters(node))  # as in "the N x N matrix"
         case s.Script(s.Symbol("I") | s.Number(), sub, _) if sub:
-            found.sizes.update(set(_size_letters(sub)) - customs.INDEX.set)
+            found.sizes.update(set(size_letters(sub)) - customs.INDEX.set)
         case s.Relation((first, s.Sequence(items) | s.Fence(_, _, items)), _) if _has_dots(items):
             if (letter := letter_of(first)) and isinstance(items[0], s.Number):
                 found.indices.add(letter)
                 found.limits.setdefault(letter, (items[0], items[-1]))
-                found.sizes.update(_size_letters(items[-1]))
+                found.sizes.update(size_letters(items[-1]))
     if (
         isinstance(node, s.Relation)
         and node.signs == ("in",)
@@ -373,12 +366,12 @@ def _note_letters(node: s.Node, found: Survey) -> None:
         and space.sup
     ):
         names = (mention(part, found) for part in s.walk(node.sides[0]) if isinstance(part, s.Symbol))
-        found.dimensions.update((each.name, size) for each in names if each for size in _size_letters(space.sup))
+        found.dimensions.update((each.name, size) for each in names if each for size in size_letters(space.sup))
     lists = [cell for row in node.rows for cell in row] if isinstance(node, s.Matrix) else s.children(node)
     if _has_dots(lists):
         scripts = [script for script in s.walk(lists[-1]) if isinstance(script, s.Script) and script.sub]
         for script in scripts[:1]:
-            found.sizes.update(_size_letters(subscripts(script.sub or script)[-1]))
+            found.sizes.update(size_letters(subscripts(script.sub or script)[-1]))
             if named := mention(script.base, found):
                 found.families.add(named.name.stem)
 
@@ -394,110 +387,5 @@ def _always_squared(nodes: list[s.Node]) -> set[str]:
     return {letter_of(x) or "" for x in defined if nodes.count(x) == sum(each.base == x for each in squares)}
 
 
-def _unrolled_letters(nodes: list[s.Node]) -> set[str]:
-    """The k of x_{k+1} = A x_k and x_k = A^k x_0 is an index, although it stands as an exponent or a limit too."""
-    recurring, closed = set(), set()
-    for node in nodes:
-        match node:
-            case s.Relation((s.Script(base, s.Node() as sub, None), *others), ("=", *_)) if (
-                len(letters := letters_in(sub)) == 1
-            ):
-                scripts = [each for side in others for each in s.walk(side) if isinstance(each, s.Script)]
-                if any(
-                    each.base == base and each.sub not in (None, sub) and letters_in(each.sub or sub) == letters
-                    for each in scripts
-                ):
-                    recurring.add((base, letters[0]))
-                elif any(each.sup and letters[0] in letters_in(each.sup) for each in scripts):
-                    closed.add((base, letters[0]))
-    return {letter for _, letter in recurring & closed}
-
-
-def _counting_letters(node: s.Node) -> set[str]:
-    """The letter in A^k counts, and so does the one in the (2 pi)^(n/2) or (n/2) log of a Gaussian density."""
-    match node:
-        case s.Script(whole, None, s.Label("!")) | (s.Fence("binom") as whole):
-            return set(_size_letters(whole)) & {*customs.EXPONENT.letters, "N"} - {"p"}
-        case s.Script(base, _, sup) if sup and not isinstance(base, s.Operator | s.Number):
-            letters = {part.letter for part in s.walk(base) if isinstance(part, s.Symbol)}
-            if isinstance(base, s.Fence) and "pi" in letters:
-                return set(_size_letters(sup)) & customs.SIZE.set
-            if any(letter[0].isupper() for letter in letters) and not isinstance(sup, s.Fence):
-                return set(_size_letters(sup)) & customs.EXPONENT.set
-        case s.Juxtaposition((s.Fraction(numerator, s.Number()), s.Word("log" | "ln"), *_)):
-            return set(_size_letters(numerator)) & customs.SIZE.set
-    return set()
-
-
-def _periods(node: s.Node) -> list[str]:
-    """The letters that must be whole for a power of -1 to exist, or that number the coefficients of a wave."""
-    match node:
-        case s.Script(s.Fence("(", ")", (base,)), None, s.Node() as power) if base == MINUS_ONE:
-            return _size_letters(power)
-        case s.Relation((s.Script(_, s.Symbol(letter), None), body, *_)) if not WAVES.isdisjoint(s.walk(body)):
-            return [letter]
-    return []
-
-
-def _trials(node: s.Node) -> list[str]:
-    """The n of Binomial(n, p)."""
-    pairs = pairwise(node.items) if isinstance(node, s.Juxtaposition) else ()
-    counts = (trials(head, fence) for head, fence in pairs if isinstance(fence, s.Fence))
-    return [letter for count in counts if count for letter in _size_letters(count)]
-
-
 def _has_dots(nodes: Iterable[s.Node]) -> bool:
     return any(isinstance(node, s.Dots) for node in nodes)
-
-
-def _size_letters(node: s.Node) -> list[str]:
-    if letter := letter_of(node):
-        return [letter]
-    return [] if isinstance(node, s.Script) else [each for child in s.children(node) for each in _size_letters(child)]
-
-
-def _primes_transpose(nodes: list[s.Node]) -> bool:
-    """Whether the document writes the likes of X'X, x'Ax or (AB)': often, or else once and with no T anywhere."""
-    has_t = any(isinstance(node, s.Script) and node.sup and TRANSPOSE in items_of(node.sup) for node in nodes)
-    products = [node.items for node in nodes if isinstance(node, s.Juxtaposition)]
-    primed = [
-        (item, items[at + 1 :]) for items in products for at, item in enumerate(items) if isinstance(item, s.Script)
-    ]
-    signs = sum(
-        item.sup == s.Label("'")
-        and bool(later)
-        and (without_superscript(item) in later or isinstance(item.base, s.Fence))
-        for item, later in primed
-    )
-    signs += sum(
-        after == s.Script(item.base, item.sub, s.Label("'")) and (letter_of(item.base) or "").isupper()
-        for items in products
-        for item, after in pairwise(items)
-        if isinstance(item, s.Script) and item.sup is None
-    )
-    signs += sum(map(_has_a_primed_factor, products)) * (not has_t and not _defines_a_primed_capital(nodes))
-    has_slope = any(
-        item.sup == s.Label("'")
-        and letter_of(item.base) in customs.GENERIC_FUNCTION
-        and later
-        and isinstance(later[0], s.Fence)
-        for item, later in primed
-    )
-    return signs > (2 if has_t or has_slope else 0)
-
-
-def _primed_capital(node: s.Node) -> bool:
-    is_primed = isinstance(node, s.Script) and node.sup == s.Label("'")
-    return is_primed and getattr(s.children(node)[0], "letter", "x")[0].isupper()
-
-
-def _has_a_primed_factor(items: tuple[s.Node, ...]) -> bool:
-    """Whether it is the likes of U S V', where two capitals with no prime stand beside one that has it."""
-    bases = (each.base if isinstance(each, s.Script) else each for each in items if not _primed_capital(each))
-    return (
-        sum(getattr(each, "letter", "x")[0].isupper() for each in bases) > 1 and sum(map(_primed_capital, items)) == 1
-    )
-
-
-def _defines_a_primed_capital(nodes: list[s.Node]) -> bool:
-    return any(isinstance(node, s.Relation) and _primed_capital(node.sides[0]) for node in nodes)

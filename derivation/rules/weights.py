@@ -176,7 +176,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
     Rule.RIVAL_READING: {
         BASE: 9.0,
         "its unknowns were all declared nearby": -4.0,
-        "the rival is another convention for a named law": 20.0,
+        "the rival is another convention for a sign or a named law": 20.0,
         "the rival takes a matrix for a number": -3.0,
         "the rival holds fixed what was just defined": -5.0,
         "its symbols are all new": -2.0,

@@ -84,6 +84,20 @@ PAIRS = [
         r"Let $Z = U V$, with $U$ and $V$ orthogonal. $$(U V)^{-1} Z Z = Z V' U$$",
         r"Let $Z = U V$, with $U$ and $V$ orthogonal. $$(U V)^{-1} Z Z = Z V' V$$",
     ),
+    (
+        r"$M, K \in \mathbb{R}^{n \times n}$. $$M^t M = M M^t$$",
+        r"$M, K \in \mathbb{R}^{n \times n}$. $$(M K)^t = K^t M^t$$",
+    ),
+    (r"$M, K \in \mathbb{R}^{n \times n}$. $$(M K)^s = M^s K^s$$", r"$M \succ 0$. $$M^s M^s = M^{2 s}$$"),
+    (
+        r"$M, K \in \mathbb{R}^{n \times n}$. $$M * K = K * M$$",
+        r"$M, K \in \mathbb{R}^{m \times n}$. $$M * K = K * M$$",
+    ),
+    (
+        "The layers are $W^1$ and $W^2$. $$W^2 W^1 u = W^1 W^2 u$$",
+        "The layers are $W^1$ and $W^2$. $$W^2 (W^1 u) = (W^2 W^1) u$$",
+    ),
+    (r"$u, v \in \mathbb{R}^n$. $$u . u = u . v$$", r"$u, v \in \mathbb{R}^n$. $$u . v = v . u$$"),
     (r"Say $E(Y) = 0$. $$D(3 Y) = 3 D(Y)$$", r"Say $E(Y) = 0$. $$D(3 Y) = 9 D(Y)$$"),
     (r"Let $M$ be an orthogonal projector. $$M^T M = I$$", r"Let $M$ be an orthogonal projector. $$M^T M = M$$"),
     (
@@ -115,6 +129,10 @@ def test_the_part_decides_whether_the_step_passes(false, true):
         r"The two errors are uncorrelated with one another. Then $$\operatorname{Var}(a - b) = \operatorname{Var}(a)"
         r" + \operatorname{Var}(b)$$",
         "There are $I = 7$ schools.",
+        r"Let $u, v \in \mathbb{R}^n$. $$(u + v, u) = (u, u) + (v, u)$$",
+        r"Let $M, K \in \mathbb{R}^{n \times n}$. $$[M, K] = -[K, M]$$",
+        r"Let $M, K \in \mathbb{R}^{n \times n}$. $$(M * K)^T = M^T * K^T$$",
+        r"Let $V, D \in \mathbb{R}^{n \times n}$. $$(V D V^{-1})^t = V D^t V^{-1}$$",
         r"Let $w = u v$. $$\frac{\delta w}{\delta t} = \frac{\delta w}{\delta u} \frac{\delta u}{\delta t}"
         r" + \frac{\delta w}{\delta v} \frac{\delta v}{\delta t}$$",
         r"Let $F : \mathbb{R}^n \to \mathbb{R}^m$ and $G : \mathbb{R}^m \to \mathbb{R}^p$. $$G \circ F(v) = G(F(v))$$",

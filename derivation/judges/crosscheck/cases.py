@@ -85,7 +85,7 @@ class Case:
 
     @property
     def boundaries(self) -> list["Case"]:
-        """The same case on the thin sets where a strict conclusion just fails, or where a sign or a rank jumps."""
+        """The same case on the thin sets where a strict conclusion just fails, or a sign, a rank or a domain jumps."""
         edges = (*_just_failing(self.conclusion), *filter(names, _gathered(self.conclusion, _jumps)))
         return [self.assuming(edge) for edge in edges[:_MOST_BOUNDARIES]]
 
@@ -185,6 +185,8 @@ def _jumps(node: Node) -> tuple[Proposition, ...]:
     match node:
         case terms.Apply("sign", (operand,)):
             return (equal(terms.entry(operand, 1), Constant(0)),)
+        case terms.Power(operand, exponent) if operand.shape != terms.SCALAR and not _is_whole(exponent):
+            return (equal(exponent, Constant(2)),)  # any matrix has a whole power
         case terms.Rank(operand) | terms.PseudoInverse(operand):
             if operand.shape.rows == operand.shape.cols:
                 return (_singular(operand),)

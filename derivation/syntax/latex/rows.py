@@ -394,7 +394,7 @@ def _is_inside_a_side(chain: Chain, separator: Atom, rest: list[Atom]) -> bool:
     wide = rest[0].space >= spellings.WIDE_SPACE
     upto = next((at for at, atom in enumerate(rest) if atom.kind is Kind.RELATION), None)
     if separator.text == ".":
-        return not rest[0].space and separator.touches(rest[0])
+        return not rest[0].space and (separator.touches(rest[0]) or not side[-1].touches(separator))
     if separator.text == ":":
         return rest[upto].text in ("->", "mapsto") if upto is not None else bool(chain.signs) and not wide
     listed = rest[:upto]

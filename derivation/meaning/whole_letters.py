@@ -1,0 +1,83 @@
+"""The letters that a document uses as whole numbers, although no sum or shape shows it."""
+
+from itertools import pairwise
+
+from derivation.meaning import customs
+from derivation.meaning.names import MINUS_ONE, letter_of, letters_in
+from derivation.meaning.probability.spellings import counts, trials
+from derivation.meaning.uses import WAVES
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+
+
+def counting_letters(node: s.Node) -> set[str]:
+    """The letter in A^k counts, and so does the one in the (2 pi)^(n/2) or (n/2) log of a Gaussian density."""
+    match node:
+        case s.Script(whole, None, s.Label("!")) | (s.Fence("binom") as whole):
+            return set(size_letters(whole)) & {*customs.EXPONENT.letters, "N"} - {"p"}
+        case s.Script(base, _, sup) if sup and not isinstance(base, s.Operator | s.Number):
+            letters = {part.letter for part in s.walk(base) if isinstance(part, s.Symbol)}
+            if isinstance(base, s.Fence) and "pi" in letters:
+                return set(size_letters(sup)) & customs.SIZE.set
+            if any(letter[0].isupper() for letter in letters) and not isinstance(sup, s.Fence):
+                return set(size_letters(sup)) & customs.EXPONENT.set
+        case s.Juxtaposition((s.Fraction(numerator, s.Number()), s.Word("log" | "ln"), *_)):
+            return set(size_letters(numerator)) & customs.SIZE.set
+    return set()
+
+
+def counted_bounds(nodes: list[s.Node]) -> set[str]:
+    """The n of P(X > n) or of P(X + Y = n) is whole, in notes that have a law of whole numbers."""
+    products = (node.items for node in nodes if isinstance(node, s.Juxtaposition))
+    calls = [(head, fence) for items in products for head, fence in pairwise(items) if isinstance(fence, s.Fence)]
+    items = (
+        each for head, fence in calls if unparse(head).rstrip("}").endswith(("P", "Pr", "E")) for each in fence.items
+    )
+    events = [each for each in items if isinstance(each, s.Relation)]
+    masses = [each for each in events if each.signs == ("=",) and letter_of(each.sides[0])]
+    if not (masses or any(counts(head) for head, _ in calls)):
+        return set()
+    bounds = (size_letters(each.sides[-1]) for each in events if each not in masses)
+    return {letter for letters in bounds if {*letters} <= {"k", "m", "n"} for letter in letters}
+
+
+def unrolled_letters(nodes: list[s.Node]) -> set[str]:
+    """The k of x_{k+1} = A x_k and x_k = A^k x_0 is an index, although it stands as an exponent or a limit too."""
+    recurring, closed = set(), set()
+    for node in nodes:
+        match node:
+            case s.Relation((s.Script(base, s.Node() as sub, None), *others), ("=", *_)) if (
+                len(letters := letters_in(sub)) == 1
+            ):
+                scripts = [each for side in others for each in s.walk(side) if isinstance(each, s.Script)]
+                if any(
+                    each.base == base and each.sub not in (None, sub) and letters_in(each.sub or sub) == letters
+                    for each in scripts
+                ):
+                    recurring.add((base, letters[0]))
+                elif any(each.sup and letters[0] in letters_in(each.sup) for each in scripts):
+                    closed.add((base, letters[0]))
+    return {letter for _, letter in recurring & closed}
+
+
+def period_letters(node: s.Node) -> list[str]:
+    """The letters that must be whole for a power of -1 to exist, or that number the coefficients of a wave."""
+    match node:
+        case s.Script(s.Fence("(", ")", (base,)), None, s.Node() as power) if base == MINUS_ONE:
+            return size_letters(power)
+        case s.Relation((s.Script(_, s.Symbol(letter), None), body, *_)) if not WAVES.isdisjoint(s.walk(body)):
+            return [letter]
+    return []
+
+
+def trial_letters(node: s.Node) -> list[str]:
+    """The n of Binomial(n, p)."""
+    pairs = pairwise(node.items) if isinstance(node, s.Juxtaposition) else ()
+    counts = (trials(head, fence) for head, fence in pairs if isinstance(fence, s.Fence))
+    return [letter for count in counts if count for letter in size_letters(count)]
+
+
+def size_letters(node: s.Node) -> list[str]:
+    if letter := letter_of(node):
+        return [letter]
+    return [] if isinstance(node, s.Script) else [each for child in s.children(node) for each in size_letters(child)]
