@@ -139,6 +139,8 @@ def is_about_indices(relation: s.Relation, survey: Survey) -> bool:
         return False
     leading = relation.sides[1 if len(relation.sides) >= 3 else 0]
     letters = [letter_of(item) for item in (leading.items if isinstance(leading, s.Sequence) else (leading,))]
+    if relation.signs in (("<",), (">",)) and set(map(letter_of, relation.sides)) <= survey.sizes - survey.indices:
+        return False
     return all(letter in survey.indices or letter in customs.CASE_INDEX for letter in letters)
 
 

@@ -27,13 +27,14 @@ from derivation.rules.marking import marked
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.quoted_densities import as_quoted_density
+from derivation.rules.shorthands import spelled_out
 from derivation.rules.unsupported_reading import unsupported_reading
 from derivation.rules.worked import as_worked_example
 from derivation.rules.worked.evaluations import with_numbers_put_in
 from derivation.rules.worked.known_numbers import is_literal, with_number
 from derivation.rules.worked.named_results import as_named_result
 from derivation.rules.worked.systems import as_root
-from derivation.rules.worked.units import without_units
+from derivation.rules.worked.units import rival_unit, without_units
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Role
 
@@ -41,9 +42,12 @@ _CONDITIONS = (Role.CONDITION, Role.CONSTRAINT)
 
 
 def decide(link: Link, scope: Scope, options: Options, premise: Statement | None = None) -> Decision:
-    link = without_units(link, scope)
+    other_unit, link = rival_unit(link, scope), without_units(link, scope)
     decision = with_numbers_put_in(link, scope, _decided(link, scope, options, premise), options)
     decision = as_named_result(link, scope, as_root(link, scope, decision, options), options)
+    if other_unit and decision.step.verdict.is_pass and decision.outcome:
+        reason = f"its numbers agree, but an earlier one was in {other_unit}, and units are not converted"
+        decision = undecided(link, decision.scope, decision.outcome, reason)
     decision = replace(decision, scope=with_number(link, scope, decision))
     if link.cues.is_mentioned and not link.order:
         decision = replace(decision, scope=stipulations.unassumed(scope, decision.scope))
@@ -87,7 +91,7 @@ def _decided(link: Link, scope: Scope, options: Options, premise: Statement | No
         return given(link, scope, Rule.NO_CLAIM, "a reminder of shapes")
     if link.order != "claim" and (declared := stipulations.by_typical_entry(link, scope)):
         return given(link, declared, Rule.DECLARATION, "a matrix, given by a typical entry")
-    if link.order != "claim" and (bounded := stipulations.of_each_listed(link, scope)):
+    if link.order != "claim" and (bounded := spelled_out(link, scope)):
         return given(link, bounded, Rule.ASSUMPTION, "an assumption")
     if worked := as_worked_example(link, scope, options):
         return worked

@@ -9,7 +9,6 @@ from derivation.meaning.directives import spelling
 from derivation.meaning.learning import Head
 from derivation.meaning.names import ZERO, Name, is_numeral, items_of, letter_of
 from derivation.meaning.optima import split_optimum
-from derivation.meaning.probability.laws import typical_member
 from derivation.meaning.readings import Goal, Readings, readings_of
 from derivation.meaning.scope import Assumption, Scope, Statement
 from derivation.meaning.sums import free_letters
@@ -137,21 +136,6 @@ def _drops_a_condition(statement: Statement, scope: Scope) -> bool:
     return (
         head == other and s.children(fence)[0] == s.children(fewer)[0] and {*s.children(fewer)} < {*s.children(fence)}
     )
-
-
-def of_each_listed(link: Link, scope: Scope) -> Scope | None:
-    """`a, b > 0` bounds each of its names."""
-    statement, listed = link.statement, link.statement.lhs
-    if not (isinstance(listed, s.Sequence) and statement.sign in t.ORDERS and is_numeral(statement.rhs)):
-        return None
-    names = listed.items if (typical := typical_member(listed)) is listed else (typical,)
-    if link.is_questioned or not all(map(scope.survey.mention, names)) or set(listed.separators) != {","}:
-        return None
-    for name in names:
-        text = f"{unparse(name)} {spelling(statement.sign)} {link.right.latex}"
-        own = replace(statement, lhs=name, subject=name)
-        scope = scope.assuming(Assumption(own, text, scope.place, passing=link.cues.hedged))
-    return scope
 
 
 def _is_special_case(link: Link, scope: Scope) -> bool:

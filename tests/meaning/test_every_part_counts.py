@@ -98,6 +98,37 @@ PAIRS = [
         "The layers are $W^1$ and $W^2$. $$W^2 (W^1 u) = (W^2 W^1) u$$",
     ),
     (r"$u, v \in \mathbb{R}^n$. $$u . u = u . v$$", r"$u, v \in \mathbb{R}^n$. $$u . v = v . u$$"),
+    (r"$$\sqrt{u - v} = \sqrt{v - u}$$", r"$$\sqrt{4 u - 4 v} = 2 \sqrt{u - v}$$"),
+    (r"$$(u - v)^c = (v - u)^c$$", r"$$(u - v)^c (u - v) = (u - v)^{c + 1}$$"),
+    (r"$M, K \succ 0$. $$(M K)^{1/2} = M^{1/2} K^{1/2}$$", r"$M, K \succ 0$. $$((M K M)^{1/2})^2 = M K M$$"),
+    (
+        "Let $S = I$.\n\n" + "# More\n\nWords.\n\n" * 12 + "$$S S u = u$$",
+        "Let $S = I$.\n\n" + "# More\n\nWords.\n\n" * 2 + "$$S S u = u$$",
+    ),
+    (
+        r"Each takes $u = 250$ ms, and $k = 8$. $$k u = 2000 \text{ s}$$",
+        r"Each takes $u = 250$ ms, and $k = 8$. $$k u = 2000 \text{ ms}$$",
+    ),
+    (r"Let $M, K \succ 0$. $$M K = K M$$", r"Let $M, K \succ 0$. $$M + K \succ 0$$"),
+    (
+        r"Let $\|u\| = \|v\| = 1$. $$\|u + v\|^2 = 2 - 2 u^T v$$",
+        r"Let $\|u\| = \|v\| = 1$. $$\|u + v\|^2 = 2 + 2 u^T v$$",
+    ),
+    (r"Let $\|u\|, \|v\| \le 2$. $$u^T v \le 2$$", r"Let $\|u\|, \|v\| \le 1$. $$u^T v \le 1$$"),
+    (r"Let $0 < a, b < 1$. $$\sqrt{(a - 1)^2} = a - 1$$", r"Let $0 < a, b < 1$. $$\sqrt{(a - 1)^2 b^2} = (1 - a) b$$"),
+    (r"Let $y = \pm 1$. $$y^3 w = w$$", r"Let $y = \pm 1$. $$y^2 w = w$$"),
+    (
+        r"Let $k > m$ and $G \in \mathbb{R}^{m \times k}$. $$(G^T G)^{-1} G^T G = I$$",
+        r"Let $k < m$ and $G \in \mathbb{R}^{m \times k}$. $$(G^T G)^{-1} G^T G = I$$",
+    ),
+    (
+        r"Let $G \in \mathbb{R}^{m \times k}$. $$(G^T G)^{-1} G^T = G^T (G G^T)^{-1}$$",
+        r"Let $G \in \mathbb{R}^{m \times k}$. $$(G^T G + I)^{-1} G^T = G^T (G G^T + I)^{-1}$$",
+    ),
+    (
+        r"Let $u \in \mathbb{R}^n$. $$(u u^T)^{-1} u u^T = I$$",
+        r"Let $u \in \mathbb{R}^n$. $$(u^T u)^{-1} u^T u = 1$$",
+    ),
     (r"Say $E(Y) = 0$. $$D(3 Y) = 3 D(Y)$$", r"Say $E(Y) = 0$. $$D(3 Y) = 9 D(Y)$$"),
     (r"Let $M$ be an orthogonal projector. $$M^T M = I$$", r"Let $M$ be an orthogonal projector. $$M^T M = M$$"),
     (

@@ -4,6 +4,8 @@ Later steps may use it, and list it. One that works out a derivative is never ta
 rearranges its symbols at length unless a word says so.
 """
 
+from collections.abc import Sequence
+
 from derivation import terms as t
 from derivation.meaning import learning
 from derivation.meaning.names import is_numeral, items_of
@@ -12,8 +14,11 @@ from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 from derivation.rules.links import Link
 from derivation.rules.sides import sides_of, unknowns
+from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Role
 from derivation.terms import Claim
+
+_LONGEST_FORM = 8  # nodes
 
 
 def explain(failure: Failure) -> Explanation | None:
@@ -68,7 +73,17 @@ def _is_supposed_identity(failure: Failure) -> bool:
 
 
 def _is_joint_property(link: Link) -> bool:
-    """Whether it opens the likes of R R^T = R^T R = I, or A x = A y = b."""
+    """Whether it opens the likes of R R^T = R^T R = I, A x = A y = b, or |u| = |v| = |w| = 1."""
     sides = link.chain.statement.sides
+    if len(sides) > 2 and is_numeral(sides[-1]) and not (link.is_last or link.follows) and _are_alike(sides[:-1]):
+        return True
     is_short = len(sides) == 3 and [len(items_of(side)) for side in sides] == [2, 2, 1]
     return link.is_first and is_short and not link.follows
+
+
+def _are_alike(sides: Sequence[s.Node]) -> bool:
+    """Whether they are one short form in different letters."""
+    walks = [s.walk(side) for side in sides]
+    letters = [frozenset(each for each in walk if isinstance(each, s.Symbol | s.Number)) for walk in walks]
+    kinds = {tuple(map(type, walk)) for walk in walks}
+    return len(kinds) == 1 and len(walks[0]) <= _LONGEST_FORM and len(set(letters)) == len(sides)

@@ -18,6 +18,9 @@ _UNIT = re.compile(
     r"(?:\^\{?-?\d\}?)?$"
 )
 _AFTER = re.compile(rf"{_SPACE}\\text\s*\{{\s*([A-Za-z]+)[^{{}}]*\}}")  # words that the parser took for a remark
+_AFTER_A_NUMBER = re.compile(rf"\d[$ ]*{_SPACE}(?:\\(?:text|mathrm|textrm)\s*\{{[\s~]*)?([A-Za-z]+)(?![A-Za-z/])")
+_OF_TIME = re.compile(r"h|hr|min|sec|(?:hour|minute|second|day|year)s?")
+_PREFIXES, _REACH = "kMGTcmun", 400  # characters
 
 
 def _without_unit(side: Side, scope: Scope) -> tuple[s.Node, str]:
@@ -37,3 +40,18 @@ def without_units(link: Link, scope: Scope) -> Link:
         return link
     is_converted = one and other and one != other
     return replace(link if is_converted else link.with_left(left).with_right(right), has_unit=True)
+
+
+def rival_unit(link: Link, scope: Scope) -> str | None:
+    """Another unit of the same kind, such as ms for s, that a number had just before a result is worked out."""
+    units = (_without_unit(side, scope)[1] for side in (link.right, link.left))
+    unit, start = next(filter(None, units), ""), link.left.node.span.start
+    if not (unit and scope.survey.names(link.left.node)):
+        return None
+    earlier = _AFTER_A_NUMBER.findall(link.formula.source.text, max(0, start - _REACH), start)
+    return next((each for each in earlier if each != unit and _kind(each) == _kind(unit)), None)
+
+
+def _kind(unit: str) -> str:
+    base = unit[1:] if len(unit) > 1 and unit[0] in _PREFIXES and re.fullmatch(_SYMBOL, unit[1:]) else unit
+    return "s" if _OF_TIME.fullmatch(unit) else base

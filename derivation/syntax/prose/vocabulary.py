@@ -309,7 +309,8 @@ REASONS = {  # words that may justify a step though they are said of no formula,
     r"commut[a-z]+|交换": "commute",
     r"(?<!linear )(?<!linearly )independen(?:t|ce)|uncorrelated|(?<!线性)独立|不相关": "independent",
     r"idempoten[a-z]+|幂等": "idempotent",
-    r"zero[- ]mean|mean[- ]zero|unbiased|零均值": "mean zero|centred",
+    r"zero[- ]mean|mean[- ]zero|零均值": "mean zero|centred",
+    r"unbiased": "unbiased",
 }
 SUPPOSING = r"suppos(?:e|ing)|assum(?:e|ing)|假设|反设|假定"
 FOR_CONTRADICTION = r"(?:for|by|towards?)(?: the sake of| way of| a)* contradiction|[ot][no] the contrary|反证|反设"
