@@ -12,7 +12,7 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer
-from derivation.meaning.names import TRANSPOSE, TWO, Mention, Name, items_of, joined, letter_of
+from derivation.meaning.names import TRANSPOSE, TWO, Mention, Name, items_of, joined, letter_of, without_superscript
 from derivation.meaning.reasons import Gap
 from derivation.meaning.tokens import Taken, TakeOperand, Token, Tokens, fence_of, syntax_of, with_scripts
 from derivation.syntax.latex import syntax as s
@@ -80,6 +80,12 @@ def nabla(reader: Reader, head: s.Node, tokens: Tokens, take: TakeOperand) -> Ta
     order = 2 if isinstance(sup, s.Number) else 1
     named = reader.scope.survey.mention(tokens[0]) if isinstance(tokens[0], s.Node) else None
     fence = fence_of(tokens[1]) if named and len(tokens) > 1 else None
+    if named and isinstance(first := tokens[0], s.Script) and _is_a_transposed_objective(reader, named):
+        own = 2 if fence and fence.items == reader.scope.parameters_of(named.name) else 1
+        if own == 1 and fence and all(map(reader.scope.survey.mention, fence.items)):
+            raise Unreadable("a transposed gradient at another point is not supported", at=fence.span)
+        gradient, _ = nabla(reader, head, [without_superscript(first)], take)
+        return operations.transposed(gradient), tokens[own:]
     fence = calls.as_one_argument(reader, named.name, fence) if named and fence else fence
     is_product = is_of_a_product(reader, tokens, [sub] if sub else [])
     parameters = reader.scope.parameters_of(named.name) if named and not (sub or named.powers) else ()
@@ -117,6 +123,12 @@ def nabla(reader: Reader, head: s.Node, tokens: Tokens, take: TakeOperand) -> Ta
         operand, rest = take(reader, tokens, variables)
         value = derivatives.by_all(reader, operand, variables)
     return (operations.transposed(value) if sup == TRANSPOSE else value), rest
+
+
+def _is_a_transposed_objective(reader: Reader, named: Mention) -> bool:
+    """After a nabla, the T of a function whose values are numbers is that of its gradient."""
+    is_defined = named.powers == (TRANSPOSE,) and not named.indices and named.name in reader.scope.definitions
+    return is_defined and reader.is_scalar(reader.meaning(named.name))
 
 
 def is_of_a_product(reader: Reader, tokens: Tokens, variables: Sequence[s.Node]) -> bool:

@@ -129,6 +129,10 @@ PAIRS = [
         r"Let $u \in \mathbb{R}^n$. $$(u u^T)^{-1} u u^T = I$$",
         r"Let $u \in \mathbb{R}^n$. $$(u^T u)^{-1} u^T u = 1$$",
     ),
+    (
+        r"Let $J(M) = u^T M v$. $$\nabla J^T = u v^T$$",
+        r"Let $J(M) = u^T M v$. $$\nabla J^T = v u^T$$",
+    ),
     (r"Say $E(Y) = 0$. $$D(3 Y) = 3 D(Y)$$", r"Say $E(Y) = 0$. $$D(3 Y) = 9 D(Y)$$"),
     (r"Let $M$ be an orthogonal projector. $$M^T M = I$$", r"Let $M$ be an orthogonal projector. $$M^T M = M$$"),
     (

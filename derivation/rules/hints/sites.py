@@ -91,6 +91,9 @@ def _term(path: Path, node: Node, indices: tuple[Node, ...]) -> Iterator[Site]:
         for position, item in enumerate(node.items):
             before = node.items[position - 1] if position else None
             head = before if isinstance(before, syntax.Word) or (before and is_density(before, item)) else None
+            is_remainder = isinstance(item, syntax.Fence) and getattr(before, "letter", "") in ("O", "o")
+            if is_remainder:  # a lower order would mend any expansion
+                continue
             if not any(is_density(item, after) for after in node.items[position + 1 : position + 2]):
                 yield from _factor((*path, "items", position), item, indices, head)
     else:
