@@ -77,7 +77,8 @@ def _is_lone(scope: Scope, argument: s.Node, *, may_act: bool) -> bool:
     lone = argument.terms[0] if isinstance(argument, s.Sum) and len(argument.terms) == 1 else argument
     if may_act:
         return _is_one_of(scope, lone, customs.ANGLE.set | customs.TIME.set)
-    return (named := scope.survey.mention(lone)) is not None and not named.powers
+    is_raised = isinstance(lone, s.Script) and lone.sup is not None  # as in (a^l)^T, which needs its brackets
+    return scope.survey.mention(lone) is not None and not is_raised
 
 
 def _is_named(scope: Scope, node: s.Node, name: Name) -> bool:

@@ -5,7 +5,7 @@ is a function throughout that step.
 """
 
 from derivation.meaning import customs
-from derivation.meaning.arguments import is_array_function, is_formula_function
+from derivation.meaning.arguments import is_a_time, is_array_function, is_formula_function
 from derivation.meaning.calls import unwritten_parameter
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.meaning.context import Reader
@@ -27,7 +27,8 @@ def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
     known = _by_form(reader, name, fence)
     if known or (known is None and reader.ask("call", *_options(reader, head._replace(name=name), fence)) == "call"):
         return True
-    if fence.open == "(" and not head.powers and is_formula_function(reader, name, fence.items[0]):
+    is_no_factor = not head.powers and "factor" not in reader.progress.uses.get(name, ())
+    if fence.open == "(" and is_no_factor and is_formula_function(reader, name, fence.items[0]):
         reader.weaken(f"{name.latex} multiplies the brackets after it, and takes no argument", Loss.NOTATION)
     if known is not None:
         return False
@@ -58,7 +59,7 @@ def _by_form(reader: Reader, name: Name, fence: s.Fence) -> bool | None:
         return not has_dots(fence.items) or name.letter in customs.FUNCTION or name.font in ("calligraphic", "word")
     is_single = fence.open != "{" and len(fence.items) == 1
     if is_single and not definitions and is_array_function(reader, name, fence.items[0]):
-        return True
+        return is_a_time(scope, fence.items[0]) or fence.open == "[" or None
     if fence.open == "[" and len(fence.items) == 1 and _is_only_called(reader, name) and not scope.is_bound(name):
         return None
     if fence.open != "(" or len(fence.items) != 1:

@@ -24,6 +24,8 @@ def last(text):
         r"\frac{d}{dt} (M(t) K(t)) = \frac{d M(t)}{dt} K(t) + M(t) \frac{d K(t)}{dt}",
         r"u^T(t) u(t) = \|u(t)\|^2",
         "M^{-1}(t) M(t) = I",
+        "u (v^{(l)})^T = (v^{(l)} u^T)^T",
+        "u (v)^T v = (v^T v) u",
         "u(v)^T v = v^T u(v)",
         "M(u + v) = M(u) + M(v)",
         "w(2) = 8",
