@@ -182,6 +182,8 @@ def define(scope: Scope, head: Head, statement: Statement, text: str) -> Scope:
     defined = Definition(*head, body, text, scope.place, general, constraints, statement.sign == "propto")
     earlier = definition_for(head, scope)
     is_revised = earlier is not None and exact_value(earlier.body) not in (None, exact_value(body))
+    if earlier and earlier.parameters and scope.is_in_view(earlier.place):
+        is_revised |= earlier.body != body and exact_value(body) is None
     return scope.defining(
         replace(defined, head=statement.lhs, is_revised=is_revised, ranges=statement.qualifiers + indicated)
     )

@@ -87,7 +87,7 @@ class Definition:
     up_to_a_factor: bool = False
     replaces: "Definition | None" = None  # where it is only a line that could not be shown to equal that one
     head: s.Node | None = None  # as it was written
-    is_revised: bool = False  # it gives another number to what had one
+    is_revised: bool = False  # it gives another number to what had one, or another formula to a function in view
     ranges: tuple[s.Relation, ...] = ()  # that stand beside the formula of a law, such as 0 < x < 1 or k = 0, 1, ...
 
     @cached_property

@@ -83,6 +83,7 @@ UNACCUSED = {
     "an equation to be solved": r"Take $u = 3$." + NEXT + r"Now solve $u^2 + u = 0$.",
     "a new problem": rf"Let $B = 2 \cdot 3$.{NEXT}Let $B$ be a matrix. Here $\det B = 5$.",
     "one unknown of two": r"We get $$2 x_1 + 3 x_2 = 5$$ and so $$x_2 = 1$$",
+    "one case of a function": r"For small arguments $g(u) = u^2 / (2 c)$. Otherwise $$g(u) = u - c / 2$$ With $c = 2$ we have $g(1) = 1/4$.",
     "a modulus": r"Work modulo 7. $$3 \cdot 5 = 15 = 1$$",
     "a whole quotient": r"With integer division, $$\frac{7}{2} = 3$$",
     "a sine of degrees": r"$$\sin 30 = 0.5$$",

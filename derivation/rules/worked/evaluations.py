@@ -92,6 +92,8 @@ def _is_surely_false(link: Link, scope: Scope, outcome: Outcome, filled: Filled,
     said = (*reading.definitions, *filled.values)
     if not all(scope.is_in_view(each.place) or not (link.is_in_long_notes or each.is_revised) for each in said):
         return False
+    if any(each.parameters and each.is_revised for each in said):
+        return False  # of two formulas for one function, each may be one case
     averages = (each for each in t.subterms(claim.goal) if isinstance(each, t.Expectation | t.Covariance))
     if not (_is_a_number(claim, seed) and all(map(unknowns, averages))):  # one observed value has no mean
         return False
