@@ -103,7 +103,9 @@ def alike(reader: Reader, operands: Sequence[Draft], complaint: str, *, spreadin
     model = next((each for each in operands if not reader.is_scalar(each)), operands[0])
     fitted: list[Draft] = []
     for operand in operands:
-        if (
+        if spreading and operand.number == 1 and _is_the_identity_beside(reader, model):
+            operand = identity(reader, model.rows)
+        elif (
             reader.is_scalar(operand)
             and not reader.is_scalar(model)
             and (operand.number == 0 or (spreading and _spreads(reader, operand, model)))
@@ -121,6 +123,13 @@ def alike(reader: Reader, operands: Sequence[Draft], complaint: str, *, spreadin
             raise
         fitted.append(operand)
     return fitted
+
+
+def _is_the_identity_beside(reader: Reader, model: Draft) -> bool:
+    """Whether a 1 is I, as in (1 - A)(1 + A)."""
+    if not reader.is_matrix(model) or reader.sizes.find(model.rows) != reader.sizes.find(model.cols):
+        return False
+    return reader.ask("one beside a square matrix", None, {"number": NATURAL}, {"identity": STRAINED}) == "identity"
 
 
 def _fills_a_row(reader: Reader, vector: Draft, matrix: Draft) -> bool:
@@ -258,8 +267,9 @@ def _times(reader: Reader, left: Draft, right: Draft, operator: str) -> Draft:
     if reader.is_matrix(left) and reader.is_matrix(right):
         is_square = len({reader.sizes.find(each) for each in (left.rows, left.cols, right.rows, right.cols)}) == 1
         cost = UNLIKELY if operator != "*" else STRAINED if is_square else PLAUSIBLE
-        if reader.ask("sign between matrices", operator, {"product": NATURAL}, {"entrywise": cost}) == "entrywise":
-            return hadamard(reader, left, right)
+        loose = {"entrywise": cost} | ({"inner": UNLIKELY} if operator == "cdot" else {})
+        if (answer := reader.ask("sign between matrices", operator, {"product": NATURAL}, loose)) != "product":
+            return (hadamard if answer == "entrywise" else inner)(reader, left, right)
     if all(each.number is None for each in (left, right)):
         is_of_guesses = all(_is_a_guessed_number(reader, each) for each in (left, right))
         for topic in _PRODUCTS.get(operator, ()) if is_of_guesses or operator == "*" else ():

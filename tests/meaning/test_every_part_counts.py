@@ -133,6 +133,14 @@ PAIRS = [
         r"Let $J(M) = u^T M v$. $$\nabla J^T = u v^T$$",
         r"Let $J(M) = u^T M v$. $$\nabla J^T = v u^T$$",
     ),
+    (
+        r"Let $M \in \mathbb{R}^{n \times n}$. $$(1 - M)(1 + M) = 1 + M^2$$",
+        r"Let $M \in \mathbb{R}^{n \times n}$. $$(1 - M)(1 + M) = 1 - M^2$$",
+    ),
+    (
+        r"Let $M, K \in \mathbb{R}^{n \times n}$. $$M \bullet K = \operatorname{tr}(M K)$$",
+        r"Let $M, K \in \mathbb{R}^{n \times n}$. $$M \bullet K = \operatorname{tr}(M^T K)$$",
+    ),
     (r"Say $E(Y) = 0$. $$D(3 Y) = 3 D(Y)$$", r"Say $E(Y) = 0$. $$D(3 Y) = 9 D(Y)$$"),
     (r"Let $M$ be an orthogonal projector. $$M^T M = I$$", r"Let $M$ be an orthogonal projector. $$M^T M = M$$"),
     (
