@@ -15,7 +15,7 @@ def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> flo
         return inf
     if failure.doubts(Gravity.GRAVE) and not _is_beside_the_unknown(accusation, failure):
         return inf
-    if failure.link.has_undecided_symbols and _is_worked_out(failure):
+    if _is_worked_out(failure) and (failure.link.has_undecided_symbols or _may_use_another_case(failure)):
         return inf
     if failure.link.is_in_a_chapter and _is_inconclusive(accusation, failure):
         return inf
@@ -28,6 +28,11 @@ def _is_worked_out(failure: Failure) -> bool:
     if failure.outcome.result is not Result.FAILED:
         return False
     return bool(failure.reading.definitions) and not (failure.left | failure.right)
+
+
+def _may_use_another_case(failure: Failure) -> bool:
+    """Whether a function in it has two formulas in view, of which each may be one case."""
+    return any(each.parameters and each.is_revised for each in failure.reading.definitions)
 
 
 def _is_inconclusive(accusation: Explanation, failure: Failure) -> bool:

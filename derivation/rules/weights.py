@@ -106,7 +106,6 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "it adds a number to an array": 0.0,
         "it would fit if two sizes were equal": 0.0,
         "each side fits together, and no edit makes them agree": 0.0,
-        "its shapes are all inferred, and no edit mends it": 0.0,
         "the clashing symbols were declared nearby": 1.5,
         "one was declared in the same formula": 2.5,
         "a clashing symbol was declared far back": -0.5,
@@ -195,7 +194,6 @@ INCONCLUSIVE: Mapping[Rule, tuple[str, ...]] = {
         "it adds a number to an array",
         "it would fit if two sizes were equal",
         "each side fits together, and no edit makes them agree",
-        "its shapes are all inferred, and no edit mends it",
     ),
 }
 

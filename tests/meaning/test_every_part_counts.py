@@ -172,6 +172,7 @@ def test_the_part_decides_whether_the_step_passes(false, true):
         r"The two errors are uncorrelated with one another. Then $$\operatorname{Var}(a - b) = \operatorname{Var}(a)"
         r" + \operatorname{Var}(b)$$",
         "There are $I = 7$ schools.",
+        "If $u < 2$ then $h(u) = u^2$. Otherwise $h(u) = 4 u - 4$. So $$h(1) = 1$$",
         r"Let $u, v \in \mathbb{R}^n$. $$(u + v, u) = (u, u) + (v, u)$$",
         r"Let $M, K \in \mathbb{R}^{n \times n}$. $$[M, K] = -[K, M]$$",
         r"Let $M, K \in \mathbb{R}^{n \times n}$. $$(M * K)^T = M^T * K^T$$",

@@ -24,8 +24,6 @@ def explain(failure: Failure) -> Explanation:
     is_inside = len(culprits) > 1 and any(_holds(side, culprits) for side in sides)
     is_declared_here = any(place.span == scope.place.span for place in places)
     is_plain = bool(repair) or (is_declared_here and fault.is_with_declaration)
-    is_written_out = any(isinstance(node, s.Matrix) for side in sides for node in s.walk(side))
-    is_stated = is_written_out or not names.isdisjoint(scope.declarations)
     evidence = {
         "a small edit makes it pass": repair,
         "it is inline": not link.formula.display,
@@ -36,7 +34,6 @@ def explain(failure: Failure) -> Explanation:
         "nothing in it is written or declared as an array": not (link.has_new_symbols or shows_arrays(link, scope)),
         "it would fit if two sizes were equal": fault.rigid and not (fault.kinds_differ or is_plain),
         "each side fits together, and no edit makes them agree": not (is_inside or is_plain),
-        "its shapes are all inferred, and no edit mends it": not (is_plain or is_stated),
         "the clashing symbols were declared nearby": any(not scope.is_stale(place) for place in places),
         "one was declared in the same formula": is_declared_here,
         "a clashing symbol was declared far back": any(map(scope.is_stale, places)),
