@@ -36,6 +36,7 @@ UPPER_INDEX = _row("i j l L", "As a superscript, the number of an example or a l
 LAYER = _row("l L", "As a superscript such as `l + 1`, the number of a layer")
 TIME = _row("t k", "As a superscript such as `t + 1`, the number of an iterate; in brackets after an array, a time")
 ANGLE = _row("alpha beta lambda omega phi psi tau theta varphi", "Alone in brackets after a matrix, its argument")
+BIAS = _row("b", "Added to a matrix, a vector that may be added to each row")
 DURATION = _row("h s T tau", "Added to such a time, a duration")
 SIZE = _row("d k m n p q D K M N", "A size, in the exponent or the logarithm of a Gaussian density")
 EXPONENT = _row("k m n p", "A whole number, as the power of a matrix")

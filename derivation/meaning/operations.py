@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from derivation import terms as t
+from derivation.meaning import customs
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY, Question
 from derivation.meaning.context import Draft, Reader, constant, scalar
 from derivation.meaning.faults import Mismatch
@@ -133,9 +134,10 @@ def _is_the_identity_beside(reader: Reader, model: Draft) -> bool:
 
 
 def _fills_a_row(reader: Reader, vector: Draft, matrix: Draft) -> bool:
-    """A column does so only in notes that speak of broadcasting."""
+    """A column does so only if it is a bias, or in notes that speak of broadcasting."""
+    is_meant = Convention.BROADCASTING in reader.scope.conventions or getattr(vector.node, "letter", "") in customs.BIAS
     is_as_long = reader.is_column(vector) and reader.sizes.find(vector.rows) == reader.sizes.find(matrix.cols)
-    return reader.is_row(vector) or (is_as_long and Convention.BROADCASTING in reader.scope.conventions)
+    return reader.is_row(vector) or (is_as_long and is_meant)
 
 
 def _spreads(reader: Reader, value: Draft, like: Draft) -> bool:

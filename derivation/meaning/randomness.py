@@ -10,7 +10,7 @@ from derivation import terms as t
 from derivation.meaning import customs
 from derivation.meaning.context import Reader
 from derivation.meaning.names import Name
-from derivation.meaning.reasons import Loss
+from derivation.meaning.reasons import Gap, Gravity, Loss
 from derivation.meaning.scope import Assumption, Statement
 from derivation.meaning.sources import dependence_on, held_fixed
 from derivation.syntax.latex import syntax as s
@@ -52,6 +52,9 @@ def guessed_randomness(reader: Reader, claim: Claim) -> tuple[Fact, ...]:
         reader.remark(f"{', '.join(constants)} {'is' if len(constants) == 1 else 'are'} read as not random")
     for label in constants:
         _weaken_if_variate(reader, inside[label], is_fixed=label in fixed)
+    for label in sorted((random - declared) & {each.name for each in outside_averages(claim.goal)} & names.keys()):
+        if names[label].letter in customs.CONSTANT.set | customs.FACTOR.set and not reader.progress.strict:
+            reader.doubt(f"{label} may be a constant", Gap.NOTATION, Gravity.GRAVE, directive=f"fixed {label}")
     guessed = (variable for label, variable in inside.items() if label in random - declared)
     return tuple(Fact(any_member_random(variable), f"{variable.name} is random") for variable in guessed)
 

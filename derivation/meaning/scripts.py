@@ -7,7 +7,7 @@ from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer
 from derivation.meaning.names import TRANSPOSE, TWO, UNIT, ZERO, Name, bare, items_of, joined, subscripts
-from derivation.meaning.reasons import Loss
+from derivation.meaning.reasons import Gap, Gravity, Loss
 from derivation.meaning.sizes import Dimension
 from derivation.meaning.transposes import SMALL_T
 from derivation.syntax.latex import syntax as s
@@ -67,6 +67,10 @@ def raised(reader: Reader, base: Draft, sup: s.Node) -> Draft:
         and items_of(sup.terms[0])[:-1] in ((), (UNIT,))
     ):
         return operations.transposed(inverted(reader, base))
+    if any(sup == s.Sum((s.Script(UNIT, None, mark),), ("-",)) for mark in (_PRIME, TRANSPOSE)):
+        return operations.transposed(inverted(reader, base))
+    if sup == ZERO and base.node and reader.scope.survey.mention(base.node):
+        reader.doubt("a superscript 0 may be a label", Gap.NOTATION, Gravity.GRAVE)
     if len(items) > 1 and TRANSPOSE in (items[0], items[-1]):
         first, second = (items[0], joined(items[1:])) if items[0] == TRANSPOSE else (joined(items[:-1]), items[-1])
         return raised(reader, raised(reader, base, first), second)

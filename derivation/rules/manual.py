@@ -42,7 +42,8 @@ is a short slip, or a typo whose repair leans on the notes. So does such a repai
 definition.
 
 A step that only compares numbers from earlier lines is at most a warning, in any notes, if one of its symbols stands in
-an undecided step, or is a function with two formulas in view.
+an undecided step, or is a function with two formulas in view. So is a bound that an arrow draws from a relation in
+other symbols.
 
 In shorter notes, a step that would be set aside earns a warning if one small edit of its right side mends it and keeps
 its parts, unless words suppose it. So does a display whose most natural reading has a clash of shapes.

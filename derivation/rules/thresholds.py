@@ -17,6 +17,8 @@ def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> flo
         return inf
     if _is_worked_out(failure) and (failure.link.has_undecided_symbols or _may_use_another_case(failure)):
         return inf
+    if _rests_on_an_unrelated_premise(failure):
+        return inf
     if failure.link.is_in_a_chapter and _is_inconclusive(accusation, failure):
         return inf
     is_unsure = failure.link.follows_many_undecided or accusation.evidence.get("it needs a definition from far back")
@@ -28,6 +30,14 @@ def _is_worked_out(failure: Failure) -> bool:
     if failure.outcome.result is not Result.FAILED:
         return False
     return bool(failure.reading.definitions) and not (failure.left | failure.right)
+
+
+def _rests_on_an_unrelated_premise(failure: Failure) -> bool:
+    """Whether an arrow leads to a bound from a relation in other symbols, as in a table of cases. Words tie the two."""
+    link, scope = failure.link, failure.scope
+    premises = [each for each in scope.assumptions[-1:] if each.place.span == scope.place.span]
+    is_bound = link.is_implied and link.statement.sign in t.ORDERS
+    return is_bound and any(scope.names_in(each).isdisjoint(failure.goal.names(scope)) for each in premises)
 
 
 def _may_use_another_case(failure: Failure) -> bool:

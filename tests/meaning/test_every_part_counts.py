@@ -141,6 +141,7 @@ PAIRS = [
         r"Let $M, K \in \mathbb{R}^{n \times n}$. $$M \bullet K = \operatorname{tr}(M K)$$",
         r"Let $M, K \in \mathbb{R}^{n \times n}$. $$M \bullet K = \operatorname{tr}(M^T K)$$",
     ),
+    (r"$$M^{-1'} M = I$$", r"$$M^{-1'} M^T = I$$"),
     (r"Say $E(Y) = 0$. $$D(3 Y) = 3 D(Y)$$", r"Say $E(Y) = 0$. $$D(3 Y) = 9 D(Y)$$"),
     (r"Let $M$ be an orthogonal projector. $$M^T M = I$$", r"Let $M$ be an orthogonal projector. $$M^T M = M$$"),
     (
@@ -172,6 +173,11 @@ def test_the_part_decides_whether_the_step_passes(false, true):
         r"The two errors are uncorrelated with one another. Then $$\operatorname{Var}(a - b) = \operatorname{Var}(a)"
         r" + \operatorname{Var}(b)$$",
         "There are $I = 7$ schools.",
+        r"$$(M K)^2 = M^2 K^2 \quad \text{when the two commute}$$",
+        r"Hence these rules: $$\begin{aligned} E[\eta] &= \eta \\ E[\eta U] &= \eta E[U] \end{aligned}$$",
+        r"Let $U \in R^{m \times p}$, $W \in R^{p \times k}$ and $b \in R^k$. $$Z = U W + b$$",
+        r"$$\begin{aligned} c = 0 &\Rightarrow u^T v + d \ge 1 \\ c = 2 &\Rightarrow u^T v + d \le 1 \end{aligned}$$",
+        "Let $K = Q^{-1} S Q^{-1}$ and $S = Q s^2$. Then $$K = K^0 = Q^{-1} s^2$$",
         "If $u < 2$ then $h(u) = u^2$. Otherwise $h(u) = 4 u - 4$. So $$h(1) = 1$$",
         r"Let $u, v \in \mathbb{R}^n$. $$(u + v, u) = (u, u) + (v, u)$$",
         r"Let $M, K \in \mathbb{R}^{n \times n}$. $$[M, K] = -[K, M]$$",
