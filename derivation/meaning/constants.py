@@ -3,7 +3,7 @@
 import sympy
 
 from derivation import terms as t
-from derivation.meaning import operations
+from derivation.meaning import customs, operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.meaning.context import Draft, Reader, constant, scalar
 from derivation.meaning.entries import Indices, column
@@ -31,7 +31,11 @@ def well_known(reader: Reader, name: Name, indices: Indices) -> Draft | None:
     if Quality.ONES in qualities:
         return declared(reader, name, indices, operations.filled(reader, t.Ones, Unknown(), ONE))
     if Quality.IDENTITY in qualities and name.letter != "I" and not name.sup and not indices:
-        return operations.identity(reader, Unknown())
+        said = qualities[Quality.IDENTITY].place
+        if name.letter in customs.IDENTITY or not scope.is_stale(said):
+            reader.remark(f"{name.latex} is read as the identity{said}")
+            return operations.identity(reader, Unknown())
+        reader.doubt(f"{name.latex} may still be the identity{said}", symbol=name.latex)
     if name.accents or name.sub or name.sup or (scope.is_bound(name) and name.letter not in ("I", "e")):
         return None
     if name.letter == "I" and len(indices) == 2 and not scope.is_bound(name):

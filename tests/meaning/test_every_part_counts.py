@@ -142,6 +142,10 @@ PAIRS = [
         r"Let $M, K \in \mathbb{R}^{n \times n}$. $$M \bullet K = \operatorname{tr}(M^T K)$$",
     ),
     (r"$$M^{-1'} M = I$$", r"$$M^{-1'} M^T = I$$"),
+    (
+        "Take $M$ to be the identity matrix.\n\n# Any matrices\n\n$$M^T M K = K M^T M$$",
+        "Take $M$ to be the identity matrix. $$M^T M K = K M^T M$$",
+    ),
     (r"Say $E(Y) = 0$. $$D(3 Y) = 3 D(Y)$$", r"Say $E(Y) = 0$. $$D(3 Y) = 9 D(Y)$$"),
     (r"Let $M$ be an orthogonal projector. $$M^T M = I$$", r"Let $M$ be an orthogonal projector. $$M^T M = M$$"),
     (

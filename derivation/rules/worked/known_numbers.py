@@ -142,7 +142,8 @@ def _unrolled(side: s.Node, scope: Scope, values: list[Definition]) -> Scope:
     """With a definition for each member of a recurrence, from the last that has a number to the one that is written."""
     for named in filter(None, map(scope.survey.mention, s.walk(side))):
         own = scope.definitions.get(named.name, ())
-        rule = next((x for x in own if letters_in(s.Sequence(x.indices, ())) and scope.leads_to(x.body, x.name)), None)
+        lettered = (x for x in own if x.numbers is None and letters_in(s.Sequence(x.indices, ())))
+        rule = next((x for x in lettered if scope.leads_to(x.body, x.name)), None)
         wanted = numbers_in(named.indices)
         if not (rule and wanted and len(wanted) == len(letters_in(rule.indices[0])) == 1):
             continue
