@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from derivation.meaning import customs
 from derivation.meaning.context import Reader
-from derivation.meaning.names import UNIT, Name, items_of, letter_of
+from derivation.meaning.names import EULER_AND_PI, UNIT, Name, items_of, letter_of, unsigned
 from derivation.meaning.scope import Definition, Scope
 from derivation.meaning.tokens import fence_of
 from derivation.syntax.latex import syntax as s
@@ -16,7 +16,7 @@ from derivation.syntax.latex import syntax as s
 
 def is_array_function(reader: Reader, name: Name, argument: s.Node) -> bool:
     scope = reader.scope
-    if not _is_declared_an_array(scope, name):
+    if not is_declared_an_array(scope, name):
         return False
     may_act = scope.declarations[name].cols != UNIT
     arguments = (argument, *_arguments_of(scope, name, _nodes(reader)))
@@ -38,7 +38,7 @@ def is_formula_function(reader: Reader, name: Name, argument: s.Node) -> bool:
 
 def open_letters(scope: Scope, definition: Definition) -> list[Name]:
     """The letters behind a definition that are neither defined nor given a value."""
-    behind = scope.closure(scope.survey.names(definition.body)) - {Name("pi"), Name("e")}
+    behind = scope.closure(scope.survey.names(definition.body)) - EULER_AND_PI
     letters = (name for name in behind if name.font != "word")
     return [name for name in letters if not (name in scope.definitions or scope.has_a_value(name))]
 
@@ -74,7 +74,7 @@ def is_a_mere_label(reader: Reader, name: Name, argument: s.Node) -> bool:
 
 def _is_lone(scope: Scope, argument: s.Node, *, may_act: bool) -> bool:
     """`may_act` says that it follows what may be a matrix, which acts on a lone vector in brackets, as in T(v)."""
-    lone = argument.terms[0] if isinstance(argument, s.Sum) and len(argument.terms) == 1 else argument
+    lone = unsigned(argument)
     if may_act:
         return _is_one_of(scope, lone, customs.ANGLE.set | customs.TIME.set)
     is_raised = isinstance(lone, s.Script) and lone.sup is not None  # as in (a^l)^T, which needs its brackets
@@ -87,12 +87,12 @@ def _is_named(scope: Scope, node: s.Node, name: Name) -> bool:
 
 def _is_one_of(scope: Scope, node: s.Node, letters: frozenset[str]) -> bool:
     letter = letter_of(node) or ""
-    return letter in letters and not _is_declared_an_array(scope, Name(letter))
+    return letter in letters and not is_declared_an_array(scope, Name(letter))
 
 
-def _is_declared_an_array(scope: Scope, name: Name) -> bool:
+def is_declared_an_array(scope: Scope, name: Name) -> bool:
     declared = scope.declarations.get(name)
-    return declared is not None and declared.parameters is None and (declared.rows, declared.cols) != (UNIT, UNIT)
+    return declared is not None and declared.parameters is None and not declared.is_of_a_number
 
 
 def _nodes(reader: Reader) -> list[s.Node]:

@@ -1,17 +1,18 @@
 """An entry that is written as in a program: x[i], A[i, j], A[i][j] or A(i, j)."""
 
 from derivation.meaning import customs, entries
+from derivation.meaning.arguments import is_declared_an_array
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.context import Reader
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer
-from derivation.meaning.names import TRANSPOSE, UNIT, letter_of
+from derivation.meaning.names import TRANSPOSE, letter_of
 from derivation.meaning.tokens import Taken, Token, Tokens, fence_of, with_scripts
 from derivation.syntax.latex import syntax as s
 
 
 def bracketed_entry(reader: Reader, head: s.Node, rest: Tokens) -> Taken | None:
-    """It may as well be the array at a time, or a product with a list, so those readings come first."""
+    """The entry that the brackets after an array pick. A value at a time and a product are the likelier readings."""
     places, count = _places(reader, rest[0]), 1
     if len(places) == 1 and len(rest) > 1 and len(second := _places(reader, rest[1])) == 1:
         places, count = (*places, *second), 2
@@ -48,8 +49,8 @@ def _is_an_array(reader: Reader, head: s.Node) -> bool:
     scope = reader.scope
     if not (named := scope.survey.mention(head)) or named.powers or scope.parameters_of(named.name):
         return False
-    if declared := scope.declarations.get(named.name):
-        return declared.parameters is None and (declared.rows, declared.cols) != (UNIT, UNIT)
+    if named.name in scope.declarations:
+        return is_declared_an_array(scope, named.name)
     bodies = (each.body for each in scope.definitions.get(named.name, ())[:1])
     wholes = (each.base if isinstance(each, s.Script) else each for each in bodies)
     return any(isinstance(each, s.Matrix) or (isinstance(each, s.Fence) and len(each.items) > 1) for each in wholes)

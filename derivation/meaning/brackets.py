@@ -11,7 +11,7 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.meaning.context import Reader
 from derivation.meaning.densities import is_density
 from derivation.meaning.ellipsis import has_dots
-from derivation.meaning.names import UNIT, Mention, Name, items_of
+from derivation.meaning.names import Mention, Name, items_of
 from derivation.meaning.reasons import Gap, Gravity, Loss
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
@@ -71,8 +71,7 @@ def _by_form(reader: Reader, name: Name, fence: s.Fence) -> bool | None:
     if _may_be_spectral(reader, name, fence):
         return None
     if declaration := scope.declarations.get(name) or scope.declarations.get(name.twin):
-        is_number = (declaration.rows, declaration.cols) == (UNIT, UNIT)
-        is_open = is_number and "called" in reader.progress.uses.get(name, ()) and not definitions
+        is_open = declaration.is_of_a_number and "called" in reader.progress.uses.get(name, ()) and not definitions
         return declaration.parameters is not None or (None if is_open else False)
     if definitions:
         is_called = is_formula_function(reader, name, fence.items[0])

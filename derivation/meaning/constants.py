@@ -9,7 +9,7 @@ from derivation.meaning.context import Draft, Reader, constant, scalar
 from derivation.meaning.entries import Indices, column
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.kinds import declared
-from derivation.meaning.names import Name
+from derivation.meaning.names import EULER_AND_PI, Name
 from derivation.meaning.sizes import Unknown
 from derivation.syntax.prose.cues import Quality, Topic
 from derivation.terms import ONE
@@ -47,7 +47,7 @@ def well_known(reader: Reader, name: Name, indices: Indices) -> Draft | None:
             return operations.filled(reader, t.Ones, Unknown(), ONE) if answer == "ones" else None
         reader.weaken_under(Topic.OTHER_I, "I is the identity")
         return operations.identity(reader, Unknown(proper=False))
-    if name in (Name("pi"), Name("e")) and not scope.is_bound(name) and scope.survey.uses[name].isdisjoint(_ARRAYS):
+    if name in EULER_AND_PI and not scope.is_bound(name) and scope.survey.uses[name].isdisjoint(_ARRAYS):
         is_pi = name.letter == "pi" and name._replace(arity=1) not in reader.progress.present
         is_pi &= "probability" not in scope.survey.uses[name]
         usual = is_pi or "exponential" in scope.survey.uses[name]

@@ -130,7 +130,7 @@ def listed(reader: Reader, fence: s.Fence) -> Draft:
 
 
 def _is_a_whole_term(reader: Reader, fence: s.Fence) -> bool:
-    """Whether each side is made of such pairs, or of numbers."""
+    """Whether the brackets are a term of a side, in a step whose terms all end in brackets or in a number."""
     sides = reader.progress.probability.sides
     terms = [each for side in sides for each in (side.terms if isinstance(side, s.Sum) else (side,))]
     lasts = (items_of(each)[-1] for each in terms)

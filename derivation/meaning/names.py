@@ -106,6 +106,9 @@ class Name(NamedTuple):
         return self.whole.plain._replace(letter=self.letter.lower())
 
 
+EULER_AND_PI = frozenset((Name("e"), Name("pi")))
+
+
 @lru_cache(maxsize=8192)
 def _member(name: Name, indices: tuple[object, ...]) -> Name:
     spelt = (unparse(index) if isinstance(index, s.Node) else str(index) for index in indices)

@@ -7,7 +7,7 @@ from functools import cached_property
 from derivation.copying import replace
 from derivation.meaning.choices import Answers, Question
 from derivation.meaning.limits import MOST_MEMBERS
-from derivation.meaning.names import Name, is_numeral
+from derivation.meaning.names import UNIT, Name, is_numeral
 from derivation.meaning.remembering import remembered
 from derivation.meaning.survey import Survey
 from derivation.syntax.latex import syntax as s
@@ -62,6 +62,10 @@ class Declaration:
     square: bool = False
     parameters: tuple[s.Node, ...] | None = None  # where it is the shape of a function's values, as of A(t)
     in_prose: bool = False
+
+    @property
+    def is_of_a_number(self) -> bool:
+        return self.rows == self.cols == UNIT
 
 
 @dataclass(frozen=True, eq=False)

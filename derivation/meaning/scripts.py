@@ -18,6 +18,12 @@ from derivation.terms import ONE, Index, length
 _RIVAL_EXPONENTIAL = "exp of a matrix means the matrix exponential"
 _PRIME = s.Label("'")
 _PLUS = s.Label("+")
+_AFTER_A_MINUS = (  # in the superscript of a transposed inverse
+    (TRANSPOSE,),
+    (UNIT, TRANSPOSE),
+    (s.Script(UNIT, None, TRANSPOSE),),
+    (s.Script(UNIT, None, _PRIME),),
+)
 _PSEUDO_INVERSES = (s.Label("dagger"), _PLUS)
 
 
@@ -39,7 +45,7 @@ def _takes_t_as_an_exponent(reader: Reader, base: Draft) -> bool:
 
 
 def _small_t_transposes(reader: Reader) -> bool:
-    """The other meaning spares a step, and passes none."""
+    """Whether this reading takes a t over a matrix for a transpose. The less likely meaning only spares a step."""
     usual, other = ("transpose", "power") if reader.scope.survey.small_t_transposes else ("power", "transpose")
     return reader.ask("small t", None, {usual: NATURAL}, {other: STRAINED}) == "transpose"
 
@@ -60,14 +66,7 @@ def raised(reader: Reader, base: Draft, sup: s.Node) -> Draft:
         return operations.apply("relu", base)
     if sup in _PSEUDO_INVERSES:
         return Draft(base.cols, base.rows, lambda: t.PseudoInverse(base.term), base.node)
-    if (
-        isinstance(sup, s.Sum)
-        and sup.signs == ("-",)
-        and items_of(sup.terms[0])[-1] == TRANSPOSE
-        and items_of(sup.terms[0])[:-1] in ((), (UNIT,))
-    ):
-        return operations.transposed(inverted(reader, base))
-    if any(sup == s.Sum((s.Script(UNIT, None, mark),), ("-",)) for mark in (_PRIME, TRANSPOSE)):
+    if isinstance(sup, s.Sum) and sup.signs == ("-",) and items_of(sup.terms[0]) in _AFTER_A_MINUS:
         return operations.transposed(inverted(reader, base))
     if sup == ZERO and base.node and reader.scope.survey.mention(base.node):
         reader.doubt("a superscript 0 may be a label", Gap.NOTATION, Gravity.GRAVE)

@@ -42,7 +42,7 @@ def unknown_function(reader: Reader, name: Name, indices: tuple[Index, ...], arg
 
 
 def _array_at(reader: Reader, name: Name, indices: tuple[Index, ...], argument: Draft) -> Draft | None:
-    """It is understood at any one time, if nothing is assumed of the array. Words may say how it changes."""
+    """The value of a declared array at an argument. It is in doubt unless that is one time, and nothing is assumed."""
     scope, node = reader.scope, argument.node
     if not (node and is_array_function(reader, name, node)):
         return None

@@ -1,6 +1,6 @@
 """Whether a step is written as one about vectors and matrices, or was only guessed to be."""
 
-from derivation.meaning.names import TRANSPOSE, UNIT
+from derivation.meaning.names import TRANSPOSE
 from derivation.meaning.scope import Scope
 from derivation.rules.links import Link
 from derivation.syntax.latex import syntax as s
@@ -11,7 +11,7 @@ def shows_arrays(link: Link, scope: Scope) -> bool:
     sides = link.left.node, link.right.node
     names = frozenset().union(*map(scope.survey.names, sides))
     declared = (scope.declarations[name] for name in names if name in scope.declarations)
-    arrays = (each for each in declared if (each.rows, each.cols) != (UNIT, UNIT))
+    arrays = (each for each in declared if not each.is_of_a_number)
     if any(name.is_bold for name in names) or any(not scope.is_stale(each.place) for each in arrays):
         return True
     nodes = [node for side in sides for node in s.walk(side)]

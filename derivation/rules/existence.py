@@ -1,4 +1,4 @@
-"""Steps whose roots or inverses exist only in a special case, of which the judges alone would speak."""
+"""Steps whose roots or inverses exist only in a special case, which is then all that the judges try."""
 
 from itertools import combinations
 

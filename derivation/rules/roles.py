@@ -42,11 +42,11 @@ _CONDITIONS = (Role.CONDITION, Role.CONSTRAINT)
 
 
 def decide(link: Link, scope: Scope, options: Options, premise: Statement | None = None) -> Decision:
-    other_unit, link = rival_unit(link, scope), without_units(link, scope)
+    written, link = link, without_units(link, scope)
     decision = with_numbers_put_in(link, scope, _decided(link, scope, options, premise), options)
     decision = as_named_result(link, scope, as_root(link, scope, decision, options), options)
-    if other_unit and decision.step.verdict.is_pass and decision.outcome:
-        reason = f"its numbers agree, but an earlier one was in {other_unit}, and units are not converted"
+    if link.has_unit and decision.step.verdict.is_pass and decision.outcome and (unit := rival_unit(written, scope)):
+        reason = f"its numbers agree, but an earlier one was in {unit}, and units are not converted"
         decision = undecided(link, decision.scope, decision.outcome, reason)
     decision = replace(decision, scope=with_number(link, scope, decision))
     if link.cues.is_mentioned and not link.order:

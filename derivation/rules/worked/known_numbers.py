@@ -12,6 +12,7 @@ from derivation.meaning import customs
 from derivation.meaning.ellipsis import distance
 from derivation.meaning.learning import Head, head_of
 from derivation.meaning.names import (
+    EULER_AND_PI,
     TRANSPOSE,
     TWO,
     Name,
@@ -30,7 +31,6 @@ from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
 _MOST_VALUES = 48
-_CONSTANTS = frozenset((Name("pi"), Name("e")))
 _FUNCTIONS = frozenset(("ln", "log", "exp", "sin", "cos", "tan", "arctan", "tanh"))
 _EXPRESSION, DATA = Name("an expression"), Name("the data")  # in place of names
 _FEWEST_DATA, _MOST_STEPS = 3, 12
@@ -45,7 +45,7 @@ class Filled:
 
 def is_literal(node: s.Node, scope: Scope) -> bool:
     """Whether it is written with numbers alone."""
-    names = scope.survey.names(node) - _CONSTANTS
+    names = scope.survey.names(node) - EULER_AND_PI
     has_gap = any(isinstance(each, s.Dots | s.Broken | s.Empty | s.Sequence) for each in s.walk(node))
     return not has_gap and all(each.font == "word" and each.letter in _FUNCTIONS for each in names)
 
@@ -224,7 +224,7 @@ def filled_in(statement: Statement, scope: Scope) -> Filled:
         given = {each.numbers: each.body for each in said if is_literal(each.body, scope)}
         is_new = [each.is_revised and each.numbers in given for each in own]
         used.extend(each for each, new in zip(own, is_new, strict=True) if new or each.numbers not in worked)
-        is_known = name in _CONSTANTS | bound | {Name("I")} or name.font == "word" or node == TRANSPOSE
+        is_known = name in EULER_AND_PI | bound | {Name("I")} or name.font == "word" or node == TRANSPOSE
         return sum(not fill(power, bound) for power in named.powers) == 0 and bool(own or worked or is_known)
 
     fill(left, frozenset())
