@@ -146,6 +146,10 @@ PAIRS = [
         "Take $M$ to be the identity matrix.\n\n# Any matrices\n\n$$M^T M K = K M^T M$$",
         "Take $M$ to be the identity matrix. $$M^T M K = K M^T M$$",
     ),
+    (
+        r"Let $M = \begin{pmatrix} 0 & 5 \\ 2 & 0 \end{pmatrix}$. One singular value is $\sigma_1 = -5$.",
+        r"Let $M = \begin{pmatrix} 0 & 5 \\ 2 & 0 \end{pmatrix}$. One singular value is $\sigma_1 = 5$.",
+    ),
     (r"Say $E(Y) = 0$. $$D(3 Y) = 3 D(Y)$$", r"Say $E(Y) = 0$. $$D(3 Y) = 9 D(Y)$$"),
     (r"Let $M$ be an orthogonal projector. $$M^T M = I$$", r"Let $M$ be an orthogonal projector. $$M^T M = M$$"),
     (

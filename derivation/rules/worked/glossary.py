@@ -68,7 +68,7 @@ RESULTS = (
     _row("stationary distribution", Of.MATRIX, r"(?:pi|mu|[pvwx])(?:\^(?:\*|star|T|top))?|pi_infty", r"\|\operatorname{vec}(#)^T <A> - \operatorname{vec}(#)^T\| + \|\operatorname{vec}(#)\|_1 = 1", r"\|<A> \operatorname{vec}(#) - \operatorname{vec}(#)\| + \|\operatorname{vec}(#)\|_1 = 1", r"\|\operatorname{vec}(#)^T <A>\| + \|\operatorname{vec}(#)\|_1 = 1", is_customary=True),
     _row("entry of a power", Of.MATRIX, r"[pP]_(?P<i>[1-9]),?(?P<j>[1-9])\^\((?P<k>\w)\)", "(<A>^{<k>})_{<i><j>} = #", is_customary=True),
     _row("characteristic polynomial", Of.MATRIX, _CALL, r"\det(<A> - <v> I) = #", r"\det(<v> I - <A>) = #"),
-    _row("singular value", Of.MATRIX, r"(?:sigma|s)_\w+", r"\det(<A>^T <A> - (#)^2 I) = 0"),
+    _row("singular value", Of.MATRIX, r"(?:sigma|s)_\w+", r"|\det(<A>^T <A> - (#)^2 I)| + |#| - (#) = 0"),
     _row("inverse", Of.MATRIX, "[A-Z]", "<A>^{-1} = #"),
     _row("Cholesky factor", Of.MATRIX, "[LRUG]", "(#) (#)^T = <A>", "(#)^T (#) = <A>"),
     _row("triangular factor", Of.MATRIX, "R", "(#)^T (#) = <A>^T <A>"),
