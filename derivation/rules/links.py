@@ -1,7 +1,7 @@
 """A link: one relation sign in the notes, with its two sides and all that surrounds it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,10 +10,11 @@ from derivation.meaning.directives import spelling
 from derivation.meaning.scope import Statement
 from derivation.results import Caution, Mark, Step, Verdict
 from derivation.syntax.latex import syntax as s
-from derivation.syntax.notes.document import Formula
+from derivation.syntax.notes.document import Formula, Source
 from derivation.syntax.prose.cues import Cues, Role
 
 _ASSERTING = (None, Role.CLAIM, Role.CONSEQUENCE)
+_LEAD = 400  # characters
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,21 @@ class Side:
     node: s.Node
     latex: str
     formula: Formula
+
+
+class Lead:
+    """The text just before a link, which is all that a decision may read outside its own formulas.
+
+    Few decisions read it, so an edit there leaves the others standing.
+    """
+
+    def __init__(self, source: Source | None = None, end: int = 0) -> None:
+        self._source, self._end = source, end
+        self.was_read = False
+
+    def read(self) -> str:
+        self.was_read = True
+        return self._source.text[max(0, self._end - _LEAD) : self._end] if self._source else ""
 
 
 @dataclass(frozen=True)
@@ -44,6 +60,7 @@ class Link:
     follows_many_undecided: bool = False  # several earlier steps of the notes are unread
     has_unit: bool = False  # one stood after a number, and was taken off
     is_in_long_notes: bool = False  # they are a chapter, and no passage or page that states its whole setting
+    lead: Lead = field(default_factory=Lead, compare=False, repr=False)
 
     @property
     def is_in_a_chapter(self) -> bool:

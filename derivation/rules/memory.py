@@ -5,6 +5,7 @@ it stands. Dataclasses are compared field by field, so a new field counts by its
 
 - A position is a Span, or a field named "line", "start" or "end". Words cite one as "line 12".
 - A field whose name starts with "_" is a cache.
+- Outside its own formulas, a decision reads only the link's Lead and the author's transpose mark.
 - Once a decision is made, its Outcome and Ruling are asked what they say and never where: they keep old positions.
 """
 
@@ -22,7 +23,7 @@ from derivation.meaning.survey import Survey, survey
 from derivation.results import Step
 from derivation.rules import hints
 from derivation.rules.decisions import Decision
-from derivation.rules.links import Link
+from derivation.rules.links import Lead, Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome
 from derivation.rules.ruling import Ruling
@@ -127,6 +128,8 @@ class _Moves:
             return bool(old == new)
         if kind is s.Span:
             return True
+        if kind is Lead:
+            return not old.was_read or bool(old.read() == new.read())
         if (twins := self._twins.get(id(old))) and (twins[1] is new or _names(kind)):
             return twins[1] is new
         if is_same := self._has_same_parts(old, new, kind):

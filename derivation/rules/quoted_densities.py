@@ -32,7 +32,6 @@ from derivation.syntax.latex import unparse
 from derivation.syntax.prose.named_laws import laws_named
 from derivation.terms.distributions import LAWS, Parameter, law_of
 
-_NEARBY = 400  # characters before the formula, in which the law may be named
 _NOT_PARAMETERS = ("e", "pi", "Gamma", "B", "I", "T")
 _COUNTING = ("bernoulli", "binomial", "poisson", "geometric")  # which P(X = k) may be, although no word names them
 _PLAIN_WORDS = (s.Word("exp"), s.Word("det"), s.Word("Gamma"))
@@ -43,13 +42,13 @@ def as_quoted_density(link: Link, scope: Scope, options: Options) -> Decision | 
     named, body = scope.survey.mention(letter), link.statement.rhs
     if not (named and named.name.letter in customs.QUOTED_DENSITY and isinstance(fence, s.Fence) and link.is_first):
         return None
-    start, first = link.statement.lhs.span.start, fence.items[0]
+    first = fence.items[0]
     point = first.sides[-1] if isinstance(first, s.Relation) else first
     is_formula = not (densities_in(scope, [body]) or any(law_in(s.Juxtaposition(call)) for call in calls_in([body])))
     if not is_formula or any(isinstance(each, s.Word) and each not in _PLAIN_WORDS for each in s.walk(body)):
         return None
     letters, failures = _letters(body, point, scope), []
-    keys = laws_named(link.formula.source.text[max(0, start - _NEARBY) : start])[:2]
+    keys = laws_named(link.lead.read())[:2]
     is_averaged = isinstance(first, s.Relation) and any(
         "averaged" in scope.survey.uses[x] for x in scope.survey.names(first)
     )

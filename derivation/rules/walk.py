@@ -20,7 +20,7 @@ from derivation.rules.catalogue import Rule
 from derivation.rules.decisions import Decision, crashed, given
 from derivation.rules.hindsight import reconsider
 from derivation.rules.history import History, stems_of
-from derivation.rules.links import Link, Side
+from derivation.rules.links import Lead, Link, Side
 from derivation.rules.memory import Memory
 from derivation.rules.options import Cancelled, Options
 from derivation.rules.orders import Orders
@@ -366,6 +366,7 @@ class Walk:
                 has_undecided_symbols=self.history.any_undecided(stems, self.scope),
                 follows_many_undecided=self.history.has_many_undecided,
                 is_in_long_notes=len(self.parsed) >= _LONG_NOTES,
+                lead=Lead(sides[chain.left_of(at)].formula.source, relation.lhs.span.start),
             )
             premise = tail.link if tail and is_first and statement.join in ARROWS and sign.name != "in" else None
             if link.order != "skip":

@@ -4,9 +4,11 @@ import json
 import random
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import pytest
 
+import derivation
 from derivation.rules import Memory, Options, check_file, walk
 from derivation.rules.memory import _Moves
 from derivation.syntax.latex import parse, shifted
@@ -99,6 +101,30 @@ def test_what_has_only_moved_is_not_decided_again(folder, monkeypatch, old, new,
     monkeypatch.setattr(walk, "decide", lambda link, *rest: decided.append(link.text) or decide(link, *rest))
     check_file(folder("notes.md", NOTES.replace(old, new)), Options(), Memory(memory))
     assert decided == redone
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        ("A trip takes 4 s. Let $u = 4$. Then\n\n$$2 u = 8 \\text{ s}$$\n", "4 s", "4 ms"),
+        ("Its shape is {}, so the density is\n\n$$f(x) = \\lambda e^{-\\lambda x}$$\n", "{}", "the exponential law"),
+    ],
+)
+def test_words_that_a_decision_has_read_are_compared(folder, text, old, new):
+    memory = Memory()
+    (before,) = check_file(folder("notes.md", text), Options(), memory)
+    path = folder("notes.md", text.replace(old, new))
+    (fresh,) = check_file(path, Options())
+    assert fresh.steps[-1].verdict != before.steps[-1].verdict
+    assert check_file(path, Options(), Memory(memory)) == (fresh,)
+
+
+def test_decisions_reach_the_text_round_their_formulas_only_through_the_lead():
+    package = Path(derivation.__file__).parent
+    modules = [*package.glob("rules/**/*.py"), *package.glob("meaning/**/*.py")]
+    readers = {each.stem for each in modules if "source.text" in each.read_text(encoding="utf-8")}
+    outside_decisions = {"files", "memory", "scope", "tables", "warnings"}
+    assert readers - outside_decisions == {"links", "repairing"}  # a repair takes only the transpose mark
 
 
 def test_every_field_counts_but_positions_and_caches():

@@ -20,16 +20,17 @@ _UNIT = re.compile(
 _AFTER = re.compile(rf"{_SPACE}\\text\s*\{{\s*([A-Za-z]+)[^{{}}]*\}}")  # words that the parser took for a remark
 _AFTER_A_NUMBER = re.compile(rf"\d[$ ]*{_SPACE}(?:\\(?:text|mathrm|textrm)\s*\{{[\s~]*)?([A-Za-z]+)(?![A-Za-z/])")
 _OF_TIME = re.compile(r"h|hr|min|sec|(?:hour|minute|second|day|year)s?")
-_PREFIXES, _REACH = "kMGTcmun", 400  # characters
+_PREFIXES = "kMGTcmun"
 
 
 def _without_unit(side: Side, scope: Scope) -> tuple[s.Node, str]:
-    (start, end), source = side.node.span, side.formula.source.text
-    if (unit := _UNIT.search(source, max(start + 1, end - _LONGEST), end)) and is_literal(
-        number := parse_expression(source[start : unit.start()], side.formula.macros, start), scope
+    text, span = side.formula.text, side.node.span
+    start, end = span.start - side.formula.start, span.end - side.formula.start
+    if (unit := _UNIT.search(text, max(start + 1, end - _LONGEST), end)) and is_literal(
+        number := parse_expression(text[start : unit.start()], side.formula.macros, span.start), scope
     ):
         return number, "".join(filter(str.isalpha, unit[0].partition("{")[2]))
-    after = _AFTER.match(source, end, end + _LONGEST)
+    after = _AFTER.match(text, end, end + _LONGEST)
     return side.node, after[1] if after and is_literal(side.node, scope) else ""
 
 
@@ -45,10 +46,10 @@ def without_units(link: Link, scope: Scope) -> Link:
 def rival_unit(link: Link, scope: Scope) -> str | None:
     """Another unit of the same kind, such as ms for s, that a number had just before a result is worked out."""
     units = (_without_unit(side, scope)[1] for side in (link.right, link.left))
-    unit, start = next(filter(None, units), ""), link.left.node.span.start
+    unit = next(filter(None, units), "")
     if not (unit and scope.survey.names(link.left.node)):
         return None
-    earlier = _AFTER_A_NUMBER.findall(link.formula.source.text, max(0, start - _REACH), start)
+    earlier = _AFTER_A_NUMBER.findall(link.lead.read())
     return next((each for each in earlier if each != unit and _kind(each) == _kind(unit)), None)
 
 
