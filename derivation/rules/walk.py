@@ -1,8 +1,6 @@
 """The walk through a document, in reading order, that carries the scope from each step to the next."""
 
-from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
@@ -10,26 +8,21 @@ from derivation.copying import replace
 from derivation.errors import DerivationError, explain, is_internal
 from derivation.judges import recorded_errors
 from derivation.meaning import directives, learning, prose_facts, retractions
-from derivation.meaning.chains import Chain, chains, is_about_indices
+from derivation.meaning.chains import chains, is_about_indices
 from derivation.meaning.names import as_relation, letter_of
-from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Scope
 from derivation.results import Caution, Mark, Step, Verdict
 from derivation.rules import orders, sentences
 from derivation.rules.catalogue import Rule
-from derivation.rules.decisions import Decision, crashed, given
-from derivation.rules.hindsight import reconsider
-from derivation.rules.history import History, stems_of
-from derivation.rules.links import Lead, Link, Side
+from derivation.rules.history import stems_of
+from derivation.rules.linking import Linker, Setting, declares
 from derivation.rules.memory import Memory
 from derivation.rules.options import Cancelled, Options
 from derivation.rules.orders import Orders
 from derivation.rules.parsing import statements_of
 from derivation.rules.proofreading import Notes, Written, proofread, without_repeats
-from derivation.rules.records import ARROWS, Record, remarked_spans
-from derivation.rules.roles import decide
-from derivation.rules.second_looks import both_ways, once, with_conventions, without_habits
-from derivation.rules.stipulations import restated
+from derivation.rules.records import Record, remarked_spans
+from derivation.rules.second_looks import with_conventions, without_habits
 from derivation.rules.symbols import SymbolTable
 from derivation.rules.tables import probability_tables
 from derivation.rules.worked.known_numbers import with_data
@@ -54,28 +47,8 @@ from derivation.syntax.prose.cues import ZERO, Convention, Cues, Quality, Role
 _LAYOUTS = {"rows": Convention.ROW_GRADIENTS, "columns": Convention.COLUMN_GRADIENTS}
 _NAMING_REACH = 8  # blocks between the words "singular value decomposition" and the equation
 _LONG_NOTES = 60  # formulas
-_SHORTEST_TABLE = 5  # rows
 _SECTIONS = ("theorem", "definition", "example", "exercise")
 _EIGEN = (Quality.EIGENVECTOR, Quality.EIGENVALUE)
-
-
-@dataclass(frozen=True)
-class _Tail:
-    """The last chain, which the next may continue or follow from."""
-
-    side: Side
-    subject: s.Node
-    link: Link | None
-
-
-@dataclass(frozen=True)
-class _Setting:
-    """A formula, with all that the words and directives round it say."""
-
-    formula: Formula
-    cues: Cues
-    orders: Orders
-    signs: list[s.Span]  # in reading order, by which a directive counts its links
 
 
 class Walk:
@@ -86,17 +59,14 @@ class Walk:
         self.cues = annotate(document.blocks)
         self.parsed = statements_of(document.blocks, memory)
         self.tables = probability_tables(document, self.parsed)
+        self.linker = Linker(options, memory, is_in_long_notes=len(self.parsed) >= _LONG_NOTES)
         self.records: list[Record] = []
         self.notes: list[tuple[Source, Step]] = []
         self.warnings: list[tuple[Source, Caution]] = []
         self.written: dict[int, Written] = {}
         self.symbols = SymbolTable()
-        self.history = History()
         self.done: set[int] = set()
-        self.tail: _Tail | None = None
-        self.displayed: _Tail | None = None  # the tail of the last display
         self.orders = Orders()  # for the next formula
-        self.reviewed = 0
         self.scope = self._empty_scope(0)
 
     def run(self) -> None:
@@ -105,8 +75,8 @@ class Walk:
                 raise Cancelled
             self._guarded(block, partial(self._visit, position, block))
         for block in self.blocks[-1:]:
-            self._guarded(block, partial(self._review, len(self.records)))
-        self.records = with_conventions(without_habits(self.records))
+            self._guarded(block, partial(self.linker.review, self.scope))
+        self.records = with_conventions(without_habits(self.linker.records))
         notes, remarked = Notes(self.blocks, self.written), remarked_spans(self.records)
         suspected: list[tuple[Source, Caution]] = []
 
@@ -119,13 +89,13 @@ class Walk:
 
     def _guarded(self, block: Block, work: Callable[[], None]) -> None:
         """One formula never stops a file, even by a fault of the product's own, and no such fault goes untold."""
-        earlier = len(self.records)
+        earlier = len(self.linker.records)
         with recorded_errors() as errors:
             try:
                 work()
             except Exception as error:
                 self._note(block, explain(error), Rule.INTERNAL_ERROR if is_internal(error) else Rule.UNDECIDED)
-        if errors and not any(each.decision.step.internal_error for each in self.records[earlier:]):
+        if errors and not any(each.decision.step.internal_error for each in self.linker.records[earlier:]):
             self._note(block, errors[0], Rule.INTERNAL_ERROR)
 
     def _empty_scope(self, start: int) -> Scope:
@@ -145,7 +115,7 @@ class Walk:
 
     def _visit(self, position: int, block: Block) -> None:
         if self._starts_section(position):
-            self._review(len(self.records))
+            self.linker.review(self.scope)
             self.scope = self.scope.in_next_section()
         if table := self.tables.get(position):
             self.scope = table.defined_in(self.scope.at(block))
@@ -187,9 +157,9 @@ class Walk:
         elif directive.word == "layout":
             self.scope = _laid_out(self.scope, directive.argument.strip())
         elif directive.word == "reset":
-            self._review(len(self.records))
+            self.linker.review(self.scope)
             self.scope = replace(self._empty_scope(position), conventions=self.scope.conventions)
-            self.tail = self.displayed = None
+            self.linker.reset()
         else:
             try:
                 self.scope = directives.follow(self.scope, directive, self.parsed.get(position, ()))
@@ -212,16 +182,15 @@ class Walk:
             if signs <= {"in"} or (
                 formula.display and Role.DEFINITION in self.cues[at].roles[:1] and self._defines(at)
             ):
-                tail = self.tail
-                self._formula(at, Orders())
-                self.tail = tail
-        earlier = len(self.records)
+                with self.linker.aside():
+                    self._formula(at, Orders())
+        earlier = len(self.linker.records)
         self._formula(position, said)
         if any(each.quality in _EIGEN for at in (position, *following) for each in self.cues[at].attributes):
             near = [*sentences.in_paragraph(self.blocks, position), position, *following]
             self.scope = prose_facts.eigenpair(self.scope, [(at, self.cues[at]) for at in near], self._subject)
         if formula.display:
-            self._review(earlier)
+            self.linker.review(self.scope, earlier)
 
     def _cases(self, position: int) -> tuple[s.Relation, ...]:
         """An `i = j` or `i != j` in the words just before or after a formula says which case it is about.
@@ -252,17 +221,6 @@ class Walk:
         head = learning.head_of(self.parsed[position][0].sides[0], self.scope)
         return head is not None and learning.definition_for(head, self.scope) is None
 
-    def _resume(self, position: int, formula: Formula) -> None:
-        """After words, a formula that opens with a sign goes on from the last display, and not from a remark."""
-        is_open = any(each.continues for each in self.parsed[position][:1])
-        if (
-            is_open
-            and self.tail
-            and not self.tail.side.formula.display
-            and sentences.follows_words(self.blocks, position)
-        ):
-            self.tail = self.displayed if formula.display else None
-
     def _formula(self, position: int, said: Orders) -> None:
         formula, cues, order = self.blocks[position], self.cues[position], said.word()
         assert isinstance(formula, Formula)
@@ -272,17 +230,15 @@ class Walk:
         self.scope = self.scope.at(formula, cues)
         if cues.is_size:
             return
-        self._resume(position, formula)
+        if any(each.continues for each in self.parsed[position][:1]) and sentences.follows_words(self.blocks, position):
+            self.linker.resume(formula)
         self._note_symbols(position, formula, said)
-        setting = _Setting(
-            formula, cues, said, sorted(sign.span for each in self.parsed[position] for sign in each.signs)
-        )
         cases = self._cases(position)
         found = [
             replace(each, qualifiers=cases) if cases and not each.qualifiers else each
             for each in chains(self.parsed[position], self.scope.survey)
         ]
-        is_declaration = any(map(_declares, found))
+        is_declaration = any(map(declares, found))
         if subject := self._subject(position):
             self.scope = retractions.introduced(self.scope, subject, cues, is_declaration=is_declaration)
             self.scope = (
@@ -290,18 +246,8 @@ class Walk:
                 if found
                 else self.scope
             )
-        explaining = [chain for chain in found[1:] if chain.statement.join == s.Join.WHERE or _declares(chain)]
-        for chain in explaining:
-            tail = self.tail
-            self._chain(chain, setting, follows=False)
-            self.tail = tail
-        others = [chain for chain in found if not any(chain is each for each in explaining)]
-        is_listed = _is_table(others, self.scope)
-        for count, chain in enumerate(others):
-            leads = order == "claim" and any(each.statement.join in ARROWS for each in others[count + 1 : count + 2])
-            is_premise = leads and chain.statement.join not in ARROWS
-            follows = count > 0 and chain.statement.join in (s.Join.ROW, *ARROWS)
-            self._chain(chain, setting, follows=follows, is_premise=is_premise, is_listed=is_listed)
+        setting = Setting(formula, cues, said, sorted(x.span for each in self.parsed[position] for x in each.signs))
+        self.scope = self.linker.follow(found, setting, self.scope)
         self.scope = prose_facts.listen(
             self.scope.at(formula, cues), position, cues, self._subject, is_declaration=is_declaration
         )
@@ -318,92 +264,8 @@ class Walk:
     def _note_symbols(self, position: int, formula: Formula, said: Orders) -> None:
         statements, survey = self.parsed[position], self.scope.survey
         names = (name for statement in statements for side in statement.sides for name in survey.names(side))
-        self.history.note_written(stems_of(names, self.scope), self.scope, is_inline=not formula.display)
+        self.linker.history.note_written(stems_of(names, self.scope), self.scope, is_inline=not formula.display)
         self.written[position] = Written(position, formula, statements, survey, said.ignored())
-
-    def _chain(
-        self, chain: Chain, setting: _Setting, *, follows: bool, is_premise: bool = False, is_listed: bool = False
-    ) -> None:
-        statement, tail, formula = chain.statement, self.tail, setting.formula
-        sides = [Side(node, latex, formula) for node, latex in zip(statement.sides, statement.latex, strict=True)]
-        continues = statement.continues and tail is not None
-        if continues and tail:
-            sides[0] = tail.side
-            chain = replace(chain, statement=replace(statement, sides=(tail.side.node, *statement.sides[1:])))
-        subject = tail.subject if continues and tail else statement.sides[0]
-        self.scope = learning.with_labels(learning.with_reminders(self.scope, chain), chain)
-        self.scope = directives.with_words(self.scope, statement)
-        if setting.orders.word() != "claim":
-            self.scope = prose_facts.named_density(prose_facts.gaussian_spreads(self.scope, statement), statement)
-        counted = [at for at, sign in enumerate(statement.signs) if sign.name != "in"] or [0]
-        link = None
-        for at, sign in sorted(enumerate(statement.signs), key=lambda each: each[1].name != "in"):
-            is_first, is_last = at <= counted[0] and not continues, at >= counted[-1]
-            relation = replace(chain.link(at), subject=subject)
-            is_sound = any(
-                each.link.right.node is relation.lhs and each.decision.step.verdict.is_pass
-                for each in self.records[-1:]
-            )
-            number = bisect_right(setting.signs, sign.span)
-            stems = stems_of(Goal(relation).names(self.scope), self.scope)
-            goes_on = [each.name for each in statement.signs[at + 1 : at + 2]] == ["="]
-            link = Link(
-                sides[chain.left_of(at)],
-                sign,
-                sides[at + 1],
-                relation,
-                chain,
-                setting.cues,
-                is_first,
-                is_last,
-                follows,
-                is_sound,
-                order=setting.orders.word(number),
-                is_listed=is_listed,
-                next_side=statement.sides[at + 2] if goes_on else None,
-                has_new_symbols=self.history.are_new(stems, self.scope),
-                has_discussed_symbols=self.history.any_discussed(stems),
-                has_undecided_symbols=self.history.any_undecided(stems, self.scope),
-                follows_many_undecided=self.history.has_many_undecided,
-                is_in_long_notes=len(self.parsed) >= _LONG_NOTES,
-                lead=Lead(sides[chain.left_of(at)].formula.source, relation.lhs.span.start),
-            )
-            premise = tail.link if tail and is_first and statement.join in ARROWS and sign.name != "in" else None
-            if link.order != "skip":
-                self._link(link, premise, is_premise and is_last, setting.orders.ignored(number))
-        if not chain.is_aside and (formula.display or statement.signs):
-            self.tail = _Tail(sides[chain.left_of(len(statement.signs))], subject, link)
-            self.displayed = self.tail if formula.display else self.displayed
-
-    def _link(self, link: Link, premise: Link | None, is_premise: bool, ignored: frozenset[str]) -> None:
-        before = self.scope.on_line(link.line)
-        with recorded_errors() as errors:
-            decision = self._decision(link, before, premise, is_premise)
-            record = Record(link, before, decision, premise, ignored)
-            record = once(both_ways(record, self.records, self.options), self.records, self.options)
-        if errors:
-            record = replace(record, decision=crashed(link, record.decision, errors[0]))
-        self.records.append(record)
-        step, self.scope = record.decision.step, record.decision.scope
-        if step.verdict is Verdict.UNREAD and record.decision.outcome:
-            self.scope = restated(link, self.scope)
-        if step.verdict is Verdict.UNREAD:
-            self.history.note_undecided(stems_of(Goal(link.statement).names(before), before), before)
-
-    def _decision(self, link: Link, scope: Scope, premise: Link | None, is_premise: bool) -> Decision:
-        if is_premise:
-            return given(link, scope, Rule.ASSUMPTION, "the premise of an implication")
-        try:
-            return self.memory.decision(decide, link, scope, self.options, premise.statement if premise else None)
-        except (DerivationError, RecursionError) as error:
-            cause = str(error) if isinstance(error, DerivationError) else "the step is nested too deeply to read"
-            return Decision(replace(link.step(Verdict.UNREAD, cause), cause=cause, rule=Rule.UNDECIDED), scope)
-
-    def _review(self, end: int) -> None:
-        """Gives earlier steps the benefit of what the notes have explained since."""
-        for at in range(self.reviewed, end):
-            self.records[at] = reconsider(self.records[at], self.scope, self.options)
-        self.reviewed = max(self.reviewed, end)
 
 
 def _says_more(cues: Cues) -> bool:
@@ -413,20 +275,6 @@ def _says_more(cues: Cues) -> bool:
 
 def _word(block: Block) -> str | None:
     return block.word if isinstance(block, Directive) else None
-
-
-def _is_table(rows: list[Chain], scope: Scope) -> bool:
-    """Whether it has several rows, none of which defines a name or goes on from another."""
-    return len(rows) >= _SHORTEST_TABLE and all(
-        each.statement.join not in ARROWS
-        and not each.statement.continues
-        and not learning.head_of(each.statement.sides[0], scope)
-        for each in rows
-    )
-
-
-def _declares(chain: Chain) -> bool:
-    return [sign.name for sign in chain.statement.signs] == ["in"]
 
 
 def _laid_out(scope: Scope, layout: str) -> Scope:

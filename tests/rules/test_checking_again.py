@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import derivation
-from derivation.rules import Memory, Options, check_file, walk
+from derivation.rules import Memory, Options, check_file, linking
 from derivation.rules.memory import _Moves
 from derivation.syntax.latex import parse, shifted
 from derivation.syntax.latex.syntax import walk as nodes_of
@@ -96,9 +96,9 @@ def test_random_edits_give_the_report_of_a_fresh_check(folder, name, saved):
     ],
 )
 def test_what_has_only_moved_is_not_decided_again(folder, monkeypatch, old, new, redone):
-    memory, decide, decided = Memory(), walk.decide, []
+    memory, decide, decided = Memory(), linking.decide, []
     check_file(folder("notes.md", NOTES), Options(), memory)
-    monkeypatch.setattr(walk, "decide", lambda link, *rest: decided.append(link.text) or decide(link, *rest))
+    monkeypatch.setattr(linking, "decide", lambda link, *rest: decided.append(link.text) or decide(link, *rest))
     check_file(folder("notes.md", NOTES.replace(old, new)), Options(), Memory(memory))
     assert decided == redone
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from derivation.rules import Options, check_text, prove, walk
+from derivation.rules import Options, check_text, linking, prove
 
 SQUARE = r"Let $A, B \in \mathbb{R}^{n \times n}$ and $x, y \in \mathbb{R}^n$." + "\n\n"
 DATA = r"Let $X \in \mathbb{R}^{m \times n}$, $y \in \mathbb{R}^m$ and $w \in \mathbb{R}^n$." + "\n\n"
@@ -230,8 +230,8 @@ def test_an_equivalence_is_judged_both_ways_however_far_back_its_premise_is():
 
 def test_a_fault_of_the_checker_costs_one_formula(monkeypatch):
     monkeypatch.delenv("DERIVATION_DEBUG", raising=False)
-    real = walk.decide
-    monkeypatch.setattr(walk, "decide", lambda link, *rest: 1 / 0 if link.line == 1 else real(link, *rest))
+    real = linking.decide
+    monkeypatch.setattr(linking, "decide", lambda link, *rest: 1 / 0 if link.line == 1 else real(link, *rest))
     first, second = steps("$$a + b = b + a$$\n$$(AB)^T = B^T A^T$$")
     assert (first.verdict, second.verdict) == ("unread", "proved")
     assert "bug" in first.reason

@@ -9,7 +9,7 @@ from lsp_client import Client
 
 from derivation.frontends.lsp.buffers import Buffer
 from derivation.frontends.lsp.pages import Checker, Page
-from derivation.rules import walk
+from derivation.rules import linking
 
 LET = r"Let $A \in \mathbb{R}^{n \times n}$ and $B \in \mathbb{R}^{n \times n}$. Then" + "\n\n"
 RIGHT, WRONG = "$$(A B)^T = B^T A^T$$\n", "$$(A + B)^T = A^T - B^T$$\n"
@@ -146,8 +146,8 @@ def test_settings_apply_and_a_text_with_no_file_is_checked(client, uri, tmp_path
 def test_a_cancelled_check_stops_and_loses_nothing_that_was_known(monkeypatch):
     text = LET + "".join(f"$$({n} A)^T = {n} A^T$$\n\n" for n in range(2, 8))
     page, checker = Page("a", None, {None: Buffer("a", 1, "markdown", text, None)}), Checker()
-    decided, decide = [], walk.decide
-    monkeypatch.setattr(walk, "decide", lambda *inputs: decided.append(inputs[0].text) or decide(*inputs))
+    decided, decide = [], linking.decide
+    monkeypatch.setattr(linking, "decide", lambda *inputs: decided.append(inputs[0].text) or decide(*inputs))
     assert checker.check(page, lambda: len(decided) >= 4, symbols=False) is None
     assert len(decided) == 4
     whole = checker.check(page, bool, symbols=False)
