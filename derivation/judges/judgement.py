@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from derivation.frozen import frozen
 from derivation.results import Verdict
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from derivation.terms import Claim, Fact
 
 
-@dataclass(frozen=True)
+@frozen
 class Reduction:
     """A proof that rests on the kernel's proofs of several ordinary claims."""
 
@@ -30,7 +31,7 @@ class Reduction:
         return (opening, *(line for part in self.parts for line in part.explain()))
 
 
-@dataclass(frozen=True)
+@frozen
 class Judgement:
     verdict: Verdict  # proved, tested, refuted or unread
     reason: str

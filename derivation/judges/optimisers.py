@@ -5,12 +5,12 @@ other plus a constant. `argmin f = e` says that e is a minimiser, and not that i
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
 import sympy
 
+from derivation.frozen import frozen
 from derivation.judges.judgement import Judgement, together
 from derivation.judges.problems import Problem, same_domain, solved
 from derivation.judges.subclaims import Context, depends, unnamed
@@ -49,7 +49,7 @@ _SMOOTH_EVERYWHERE = ("exp", "tanh", "sigmoid", "sin", "cos")
 _COMMON_FACTORS = (1, 2, sympy.Rational(1, 2))
 
 
-@dataclass(frozen=True)
+@frozen
 class _View:
     """A term that orders the points as the objective does, or in reverse, provided that the conditions hold."""
 

@@ -5,11 +5,12 @@ taken to exist. Assumptions on the range of a problem's variables count among it
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeVar
 
 import sympy
 
+from derivation.frozen import frozen
 from derivation.judges.judgement import Judgement, together
 from derivation.judges.subclaims import Context, depends, differentiates, renamed, unnamed
 from derivation.terms import (
@@ -51,7 +52,7 @@ N = TypeVar("N", bound=Node)
 _HALF = Constant(sympy.Rational(1, 2))
 
 
-@dataclass(frozen=True)
+@frozen
 class Problem:
     least: bool  # a minimum, not a maximum
     objective: Term
@@ -94,7 +95,7 @@ class Problem:
         return self.changed(lambda node: renamed(node, names))
 
 
-@dataclass(frozen=True)
+@frozen
 class Solution:
     value: Term
     point: Term | None  # one place where the value is reached

@@ -1,12 +1,13 @@
 """The setting in which a reduction puts its ordinary claims: the facts, the quantifiers, and what judges them."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import TypeVar
 
 import sympy
 
+from derivation.frozen import frozen
 from derivation.judges.judgement import Judgement
 from derivation.terms import (
     SCALAR,
@@ -41,7 +42,7 @@ from derivation.terms import (
 N = TypeVar("N", bound=Node)
 
 
-@dataclass(frozen=True)
+@frozen
 class Copy:
     """A second, independent value for some variables. Calling it on a node gives the node at that value."""
 
@@ -59,7 +60,7 @@ class Copy:
         return tuple(replace(fact, proposition=copy) for fact, copy in copies if copy != fact.proposition)
 
 
-@dataclass(frozen=True)
+@frozen
 class Context:
     verdict_on: Callable[[Claim], Judgement]
     test_of: Callable[[Claim], Judgement]  # without the prover

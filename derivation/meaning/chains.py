@@ -1,9 +1,9 @@
 """The statements of a formula as chains of relations, each with the conditions that are written beside it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from derivation.copying import replace
+from derivation.frozen import frozen
 from derivation.meaning import customs
 from derivation.meaning.names import as_relation, bare, is_numeral, is_unit, items_of, joined, letter_of
 from derivation.meaning.scope import Statement
@@ -16,7 +16,7 @@ COMPARISONS = frozenset(("=", "!=", "<", "<=", ">", ">=", "prec", "preceq", "suc
 DEFINING = frozenset((":=", "=:"))
 
 
-@dataclass(frozen=True)
+@frozen
 class Chain:
     statement: s.Statement
     qualifiers: tuple[s.Relation, ...] = ()

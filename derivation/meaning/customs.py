@@ -4,11 +4,12 @@ A custom only ranks readings, or spares a step. Whatever the notes declare or sa
 docs/reading.md shows the table, and a test keeps the two alike.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 
+from derivation.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Custom:
     letters: tuple[str, ...]  # as in syntax.Symbol: "x", "lambda", "Sigma"
     meaning: str

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from derivation import terms as t
 from derivation.errors import DerivationError
+from derivation.frozen import frozen
 from derivation.meaning import propositions, traits
 from derivation.meaning.chains import COMPARISONS, Chain, chains
 from derivation.meaning.context import Reader
@@ -117,7 +117,7 @@ def stated(formulas: Sequence[str], let: Sequence[str] = (), assume: Sequence[st
     return scope
 
 
-@dataclass(frozen=True)
+@frozen
 class Problem:
     expression: t.Term
     unknowns: tuple[t.Term, ...]

@@ -2,13 +2,13 @@
 
 import dataclasses
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import takewhile
 
 import sympy
 
+from derivation.frozen import frozen
 from derivation.meaning import customs
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import letter_of, letters_in, rebuilt, subscripts
@@ -16,7 +16,7 @@ from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Run(s.Node):
     """The items that a template gives as its letter runs from `low` to `high`."""
 

@@ -1,10 +1,11 @@
 """The readings of one step, cheapest first, found as they are asked for."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.meaning import propositions, qualities, symbols
 from derivation.meaning.analysis.complex_entries import in_parts
 from derivation.meaning.analysis.recurrences import with_ranges
@@ -35,7 +36,7 @@ from derivation.terms import Claim, Fact
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@frozen
 class Reading(Generic[T]):
     meaning: T
     facts: tuple[Fact, ...]
@@ -334,7 +335,7 @@ def _untwisted(term: t.Term) -> t.Term:
     return term
 
 
-@dataclass(frozen=True)
+@frozen
 class Goal:
     """A relation to be judged, perhaps as a consequence of another or as equivalent to it."""
 

@@ -4,8 +4,9 @@ A `Doubt` is something that was not understood, so the step may be right althoug
 claim weaker with no support in the notes, so the step may be wrong although it holds.
 """
 
-from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+
+from derivation.frozen import frozen
 
 
 class Gap(StrEnum):
@@ -27,7 +28,7 @@ class Gravity(IntEnum):
     GRAVE = 3  # something stands with arbitrary values that it does not have, so a counterexample refutes nothing
 
 
-@dataclass(frozen=True)
+@frozen
 class Doubt:
     message: str
     gap: Gap = Gap.NOTATION
@@ -56,7 +57,7 @@ class Loss(StrEnum):
     NOTATION = "an unlikely meaning of a sign"
 
 
-@dataclass(frozen=True)
+@frozen
 class Weakening:
     """The message completes "it holds only if"."""
 

@@ -1,10 +1,11 @@
 """What the notes have said so far. It is kept as syntax and read afresh with each step, so no guess is final."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
 from derivation.copying import replace
+from derivation.frozen import frozen
 from derivation.meaning.choices import Answers, Question
 from derivation.meaning.limits import MOST_MEMBERS
 from derivation.meaning.names import UNIT, Name, is_numeral
@@ -30,7 +31,7 @@ _ERA = 30  # sections, about a chapter
 _SUPPOSED_PARAGRAPHS = 6
 
 
-@dataclass(frozen=True)
+@frozen
 class Place:
     """Where something was said."""
 
@@ -50,7 +51,7 @@ class Place:
         return "" if self.line is None else f" (line {self.line})"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Declaration:
     """A shape. A size of None is some size other than 1."""
 
@@ -68,7 +69,7 @@ class Declaration:
         return self.rows == self.cols == UNIT
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Trait:
     """A quality that guides the reading of a name and is no assumption: fixed, dependent, a function, a matrix."""
 
@@ -78,7 +79,7 @@ class Trait:
     is_certain: bool = True  # the words can mean nothing else
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Definition:
     name: Name
     indices: tuple[s.Node, ...]
@@ -105,7 +106,7 @@ def numbers_in(indices: tuple[s.Node, ...]) -> tuple[int, ...] | None:
     return tuple(map(int, values)) if len(values) == len(indices) else None
 
 
-@dataclass(frozen=True)
+@frozen
 class Statement:
     """A relation between two expressions, for the values of its free indices that meet the qualifiers."""
 
@@ -119,7 +120,7 @@ class Statement:
     note: str = ""  # what is written on its sign, such as a row operation
 
 
-@dataclass(frozen=True)
+@frozen
 class Attribution:
     """A quality that prose gives to its subjects."""
 
@@ -128,7 +129,7 @@ class Attribution:
     of: s.Node | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Assumption:
     content: Statement | Attribution
     text: str
@@ -168,7 +169,7 @@ def _is_replaced(old: Assumption, new: Assumption) -> bool:
     return is_alike and (cases[0].isdisjoint(cases[1]) or {one.sign, other.sign} == {"<=", ">="})
 
 
-@dataclass(frozen=True)
+@frozen
 class Unsupposed:
     """What stood before a supposition, and stands again once that has led to a contradiction."""
 
@@ -178,7 +179,7 @@ class Unsupposed:
     is_firm: bool  # the notes said that they suppose it for a contradiction
 
 
-@dataclass(frozen=True)
+@frozen
 class Scope:
     survey: Survey
     place: Place = field(default_factory=Place)

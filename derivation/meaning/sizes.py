@@ -1,12 +1,12 @@
 """Sizes that are not yet known, and the unification that finds the most general ones that fit."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import chain, count
 from typing import TypeAlias
 
 import sympy
 
+from derivation.frozen import frozen
 from derivation.terms import ONE, Size
 
 
@@ -19,7 +19,7 @@ class Unknown:
         self.proper = proper
 
 
-@dataclass(frozen=True)
+@frozen
 class Compound:
     """The sum of the sizes of blocks, or the product of those of Kronecker factors, kept in order."""
 

@@ -1,9 +1,9 @@
 """The symbol table: all that a scope holds of one name, with where it was said and by whom."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import StrEnum
 
+from derivation.frozen import frozen
 from derivation.meaning.choices import Question
 from derivation.meaning.names import UNIT, Name
 from derivation.meaning.qualities import PROBABILISTIC
@@ -20,7 +20,7 @@ class Standing(StrEnum):
     PROPOSED = "proposed"  # by a reviewer
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry:
     topic: str  # "kind", "shape", "definition", "assumption", "random", "fixed" or "depends"
     text: str  # with its mathematics in LaTeX

@@ -10,9 +10,9 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
+from derivation.frozen import frozen
 from derivation.syntax.notes.document import Document, Formula, Source
 
 _ANCHOR = re.compile(r"\[([0-9a-f]{8}(?:#\d{1,6})?)\]")
@@ -20,7 +20,7 @@ _EXCERPT = 70  # characters
 _SHORTEST_OWN = 12  # characters of an inline formula that is anchored by itself, and not by its line
 
 
-@dataclass(frozen=True)
+@frozen
 class Line:
     """A line of the notes. Its number runs on through the cells of a notebook and the files that are input."""
 

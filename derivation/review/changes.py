@@ -1,10 +1,11 @@
 """What an edit does to a formula: to its relations, and to the expressions that hold it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import product
 
+from derivation.frozen import frozen
 from derivation.meaning.chains import COMPARISONS
 from derivation.meaning.directives import spelling
 from derivation.meaning.names import as_relation, items_of, joined
@@ -20,7 +21,7 @@ from derivation.syntax.notes.document import Formula
 _NEIGHBOURS = 4  # terms or factors on either side of an edit that a part takes in
 
 
-@dataclass(frozen=True)
+@frozen
 class Change:
     """A relation of the notes, and what an edit makes of it."""
 
@@ -30,7 +31,7 @@ class Change:
     suggestion: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Part:
     """An expression that holds the whole edit, before and after it."""
 
@@ -39,7 +40,7 @@ class Part:
     is_whole: bool = True  # it is a node of the formula, and no mere run of its terms or factors
 
 
-@dataclass(frozen=True)
+@frozen
 class Suspicion:
     """A suspected mistake with an edit inside one formula."""
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from derivation.errors import DerivationError, explain, is_internal
+from derivation.frozen import frozen
 from derivation.results import Caution, FileReport, Step, Verdict
 from derivation.review import companion as companions
 from derivation.review.anchors import Index, excerpt
@@ -96,14 +97,14 @@ def entries_for(document: Document) -> Entries:
     return {path: companions.load(path) for path in dict.fromkeys(source.path for source in document.sources)}
 
 
-@dataclass(frozen=True)
+@frozen
 class Judged:
     reports: tuple[FileReport, ...]
     rulings: tuple[Ruling, ...] = ()
     attempts: tuple[Attempt, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Notes:
     """A document as `check` decides it under a person's directives, before any proposal is judged."""
 

@@ -6,10 +6,11 @@ An entry is a line that starts with its kind, and indented `name: value` lines u
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from derivation.errors import DerivationError, LimitExceeded
+from derivation.frozen import frozen
 from derivation.review import limits
 from derivation.saving import replace_file
 from derivation.syntax.notes.confinement import require_allowed
@@ -38,7 +39,7 @@ _VALUES = {"steps": r"\d{1,4}( \d{1,4})*", "occurrence": r"[1-9]\d{0,3}", "role"
 _HEADS = {"directive": ".*", "reviewed": r"[0-9a-f]{8} [1-9]\d{0,6} [0-9a-f]{8}"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry:
     kind: str
     head: str  # the rest of its first line: an anchor, or the digests of a part that was reviewed

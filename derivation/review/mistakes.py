@@ -5,9 +5,10 @@ the reviewer's opinion.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import SequenceMatcher
 
+from derivation.frozen import frozen
 from derivation.meaning.chains import COMPARISONS
 from derivation.meaning.names import bare
 from derivation.results import Step
@@ -28,7 +29,7 @@ _SAME_SIDES = "its edit makes both sides the same"
 _NOT_ASSERTED = "the notes do not assert it"
 
 
-@dataclass(frozen=True)
+@frozen
 class Ruling:
     mistake: Mistake
     finding: tuple[Relation, Step] | None = None

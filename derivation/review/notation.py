@@ -5,9 +5,10 @@ It may respell a formula, and never compute: each kind of piece has its own narr
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
+from derivation.frozen import frozen
 from derivation.meaning.chains import chains
 from derivation.meaning.names import items_of
 from derivation.meaning.scope import Statement
@@ -32,7 +33,7 @@ _FREE_IN_A_MACRO = frozenset(map(s.Symbol, "Td")) | {s.Symbol("d", "roman")}
 _AVERAGES = (s.Symbol("E"), s.Symbol("E", "blackboard"), s.Symbol("E", "roman"), s.Word("Var"), s.Word("Cov"))
 
 
-@dataclass(frozen=True)
+@frozen
 class Parsed:
     """The statements of a formula, and where their signs stand in the author's text."""
 
@@ -51,7 +52,7 @@ class Parsed:
         return found
 
 
-@dataclass(frozen=True)
+@frozen
 class Notation:
     said: tuple[str, ...] = ()  # the entries that are taken, as the reviewer wrote them
     refusals: tuple[str, ...] = ()

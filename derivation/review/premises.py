@@ -4,10 +4,11 @@ A premise is left out if it cannot be read, if it contradicts the notes, or if i
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from derivation.errors import DerivationError
+from derivation.frozen import frozen
 from derivation.meaning import directives, learning
 from derivation.meaning import scope as scopes
 from derivation.meaning.chains import COMPARISONS, chains
@@ -26,7 +27,7 @@ _NOWHERE = Source(None, None, "")
 _MOST_USED = 4  # equations taken from one line
 
 
-@dataclass(frozen=True)
+@frozen
 class Setting:
     """The scope of a relation with a proposal's grounds added."""
 

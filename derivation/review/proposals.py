@@ -1,9 +1,9 @@
 """The entries of a companion file as proposals about today's text of the notes."""
 
 import re
-from dataclasses import dataclass
 from itertools import takewhile
 
+from derivation.frozen import frozen
 from derivation.results import Edit, Mark
 from derivation.review.anchors import Index, Line, Place, quotations, squeezed
 from derivation.review.companion import PREMISE_WORDS, Entry
@@ -14,7 +14,7 @@ _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|\S")
 _OF_A_SHAPE = frozenset((r"\in", r"\mathbb", r"\times", "R", "1"))
 
 
-@dataclass(frozen=True)
+@frozen
 class Premise:
     """A directive in the reviewer's own LaTeX."""
 
@@ -39,7 +39,7 @@ class Premise:
         return f"{self.word} {self.text}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Grounds:
     """What a proposal asks the judges to take as known."""
 
@@ -49,7 +49,7 @@ class Grounds:
     properties: tuple[str, ...] = ()  # that a suspected formula must have
 
 
-@dataclass(frozen=True)
+@frozen
 class Mistake:
     source: Source
     quote: Mark
@@ -66,7 +66,7 @@ class Mistake:
         return text[quote.start : quote.end].strip("$ "), edited.strip("$ ")
 
 
-@dataclass(frozen=True)
+@frozen
 class Reading:
     formula: Formula
     steps: tuple[int, ...]  # which of the formula's relations it is about, from 1; all if there is none

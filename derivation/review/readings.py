@@ -1,8 +1,9 @@
 """The judges' test of a proposed reading. It can settle an unread or set-aside step, and never lift a finding."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from derivation.frozen import frozen
 from derivation.meaning import learning
 from derivation.meaning.chains import COMPARISONS
 from derivation.meaning.names import bare
@@ -20,7 +21,7 @@ from derivation.syntax.notes.document import Formula
 _APPROXIMATE = ("approx", "sim", "<<", ">>", "->")
 
 
-@dataclass(frozen=True)
+@frozen
 class Attempt:
     relation: Relation
     step: Step | None = None  # where the reading settles the relation

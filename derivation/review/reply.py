@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from derivation.errors import DerivationError, LimitExceeded
+from derivation.frozen import frozen
 from derivation.results import Mark
 from derivation.review import limits
 from derivation.review.anchors import Index, Line, excerpt, quotations
@@ -32,7 +33,7 @@ class _Item:
     fields: list[tuple[str, str]] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
+@frozen
 class Reply:
     reviewed: frozenset[int]  # the lines that it answers for; none in a second round
     entries: tuple[tuple[str | None, Entry], ...]  # each with the path of its notes

@@ -1,9 +1,10 @@
 """One review of one document, the same for a server, a chat window and an assistant's tools."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from derivation.errors import DerivationError
+from derivation.frozen import frozen
 from derivation.review import companion, limits, parts
 from derivation.review.checking import Judged, Notes, entries_for, read
 from derivation.review.companion import Entry
@@ -14,7 +15,7 @@ from derivation.review.request import first_request, second_request
 from derivation.rules import Options
 
 
-@dataclass(frozen=True)
+@frozen
 class Answered:
     """What came of a reply."""
 

@@ -1,10 +1,11 @@
 """All that a review uses of the inside of `rules`: the relations of a document, and one statement's test in a scope."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from typing import Any
 
 from derivation.errors import DerivationError
+from derivation.frozen import frozen
 from derivation.judges import judge, satisfiable
 from derivation.meaning.chains import Chain
 from derivation.meaning.faults import Mismatch
@@ -30,7 +31,7 @@ from derivation.terms import Fact
 __all__ = ["Link", "Relation", "Rule", "Trial", "first_look", "relations_in", "stand_in", "surveying", "trial"]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Relation:
     """One relation sign of the notes, whether or not a report shows it."""
 
@@ -82,7 +83,7 @@ def stand_in(formula: Formula, quote: Mark, document: Document, relations: Seque
     return Relation(link, scope, scope, link.step(Verdict.GIVEN, ""), (), None, ignored)
 
 
-@dataclass(frozen=True)
+@frozen
 class Trial:
     """How a statement fared in a scope."""
 

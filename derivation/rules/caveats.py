@@ -4,10 +4,10 @@ The judges take entries to be real, and what is written to exist. The notes may 
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import combinations, product
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.judges import Judgement, plausible, satisfiable
 from derivation.meaning.names import Name
 from derivation.meaning.reasons import Loss, Weakening
@@ -27,7 +27,7 @@ _MOST_SECTIONS = 10
 _ANALYTIC = ("exp", "sin", "cos")
 
 
-@dataclass(frozen=True)
+@frozen
 class Objection:
     reason: str
     weakening: Weakening

@@ -1,13 +1,14 @@
 """What a problem sheet or a model answer hands on to the files that are marked against it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from derivation.frozen import frozen
 from derivation.meaning.names import Name
 from derivation.meaning.scope import Definition, Scope
 from derivation.syntax.latex import syntax as s
 
 
-@dataclass(frozen=True)
+@frozen
 class Expected:
     """A name that the context defines or solves for, or a derivative of one that it works out."""
 
@@ -16,7 +17,7 @@ class Expected:
     definition: Definition | None = None  # of a name
 
 
-@dataclass(frozen=True)
+@frozen
 class Context:
     path: str
     scope: Scope  # its declarations, definitions and lasting assumptions, none of which lapses

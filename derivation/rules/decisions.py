@@ -1,7 +1,8 @@
 """A decision on a link: the step to report, a warning perhaps, and the scope that the next link sees."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from derivation.frozen import frozen
 from derivation.judges import judge
 from derivation.meaning.faults import Mismatch
 from derivation.meaning.scope import Scope
@@ -13,7 +14,7 @@ from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.ruling import Ruling
 
 
-@dataclass(frozen=True)
+@frozen
 class Decision:
     step: Step
     scope: Scope

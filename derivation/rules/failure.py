@@ -1,12 +1,13 @@
 """A step that is false or ill-shaped as it was read, and what a rule can say to explain that."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from itertools import islice
 from math import inf
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.meaning import learning
 from derivation.meaning.choices import Question
 from derivation.meaning.learning import Head
@@ -34,7 +35,7 @@ _UNKNOWN = (t.Density, t.Opaque, t.Activation, t.UpToConstant, t.ConditionalExpe
 _LENGTHS = (6, 12)
 
 
-@dataclass(frozen=True)
+@frozen
 class Explanation:
     """One rule's account of a failure."""
 
@@ -46,7 +47,7 @@ class Explanation:
     outcome: Outcome | None = None  # of the step, where the rule has judged it anew
 
 
-@dataclass(frozen=True)
+@frozen
 class Failure:
     link: Link
     scope: Scope

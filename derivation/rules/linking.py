@@ -3,10 +3,10 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 from derivation.copying import replace
 from derivation.errors import DerivationError
+from derivation.frozen import frozen
 from derivation.judges import recorded_errors
 from derivation.meaning import directives, learning, prose_facts
 from derivation.meaning.chains import Chain
@@ -32,7 +32,7 @@ from derivation.syntax.prose.cues import Cues
 _SHORTEST_TABLE = 5  # rows
 
 
-@dataclass(frozen=True)
+@frozen
 class _Tail:
     """The last chain, which the next may continue or follow from."""
 
@@ -41,7 +41,7 @@ class _Tail:
     link: Link | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Setting:
     """A formula, with all that the words and directives round it say."""
 

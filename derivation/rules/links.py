@@ -1,10 +1,11 @@
 """A link: one relation sign in the notes, with its two sides and all that surrounds it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Any
 
+from derivation.frozen import frozen
 from derivation.meaning.chains import Chain
 from derivation.meaning.directives import spelling
 from derivation.meaning.scope import Statement
@@ -17,7 +18,7 @@ _ASSERTING = (None, Role.CLAIM, Role.CONSEQUENCE)
 _LEAD = 400  # characters
 
 
-@dataclass(frozen=True)
+@frozen
 class Side:
     node: s.Node
     latex: str
@@ -39,7 +40,7 @@ class Lead:
         return self._source.text[max(0, self._end - _LEAD) : self._end] if self._source else ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Link:
     left: Side
     sign: s.Sign

@@ -1,8 +1,9 @@
 """What a caller may choose about a check. A field that is not compared changes no decision."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from derivation.frozen import frozen
 from derivation.rules.context import Context
 
 
@@ -10,7 +11,7 @@ class Cancelled(BaseException):
     """The caller no longer wants the check. It is no Exception, so that no guard takes it for a fault."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Options:
     seed: int = 0
     macros: tuple[str, ...] = ()  # files of macro definitions

@@ -1,13 +1,12 @@
 """The directives that speak of the next formula, or of one link of it: `claim`, `given`, `skip` and `ignore`."""
 
-from dataclasses import dataclass
-
+from derivation.frozen import frozen
 from derivation.syntax.notes.document import Directive
 
 WORDS = ("claim", "given", "skip", "ignore")
 
 
-@dataclass(frozen=True)
+@frozen
 class Orders:
     directives: tuple[Directive, ...] = ()
 

@@ -1,8 +1,9 @@
 """How a step fared: the reading that was heard, and what the judges said of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 
+from derivation.frozen import frozen
 from derivation.judges import Judgement
 from derivation.meaning.faults import Mismatch, Misreading, Unreadable
 from derivation.meaning.readings import Reading, Readings
@@ -17,7 +18,7 @@ class Result(Enum):
     UNDECIDED = auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class Outcome:
     result: Result
     reason: str = ""

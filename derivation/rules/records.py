@@ -1,9 +1,9 @@
 """A link with its decision, and the steps that a report shows for it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from derivation.copying import replace
+from derivation.frozen import frozen
 from derivation.meaning.chains import COMPARISONS
 from derivation.meaning.scope import Scope
 from derivation.results import Caution, Step, Verdict
@@ -17,7 +17,7 @@ from derivation.syntax.notes.document import Source
 ARROWS = {s.Join.IMPLIES: r"\Rightarrow", s.Join.IFF: r"\iff"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Record:
     link: Link
     before: Scope

@@ -1,10 +1,11 @@
 """Scores the explanations of a failure. The margin of the best accusation decides: a finding, a warning or silence."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import IntEnum
 from math import inf
 
+from derivation.frozen import frozen
 from derivation.rules import weights
 from derivation.rules.explanations import IF_FALSE, IF_ILL_SHAPED, assertion
 from derivation.rules.failure import Evidence, Explanation, Failure
@@ -18,7 +19,7 @@ class Level(IntEnum):
     FINDING = 2
 
 
-@dataclass(frozen=True)
+@frozen
 class Ruling:
     level: Level
     excuse: Explanation  # the best

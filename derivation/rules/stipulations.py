@@ -1,8 +1,9 @@
 """Links that claim nothing: declarations, definitions and conditions, and what each adds to the scope."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.meaning import customs, learning, relevance
 from derivation.meaning.chains import DEFINING
 from derivation.meaning.directives import spelling
@@ -24,7 +25,7 @@ from derivation.syntax.prose.cues import Quality, Role
 _LASTING = frozenset((Role.ASSUMPTION, Role.CONSTRAINT, Role.DEFINITION))
 
 
-@dataclass(frozen=True)
+@frozen
 class Stipulation:
     scope: Scope
     rule: Rule

@@ -4,12 +4,12 @@ import glob
 import os
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from derivation.errors import DerivationError
 from derivation.frontends.cli.arguments import LAYOUTS, MATRIX_NORMS
+from derivation.frozen import frozen
 from derivation.rules import Options
 from derivation.syntax.notes.confinement import is_allowed
 
@@ -18,7 +18,7 @@ _SWITCHES = ("deny-warnings", "rst")
 _CHOICES = {"layout": LAYOUTS, "matrix-norm": MATRIX_NORMS}
 
 
-@dataclass(frozen=True)
+@frozen
 class Settings:
     """Paths and patterns are absolute; in the file they are relative to its folder."""
 

@@ -5,18 +5,19 @@ pygls has the like, but it also ends a line at a form feed or at U+2028, where n
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
+from derivation.frozen import frozen
 from derivation.syntax.notes.stored import Stored
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
-@dataclass(frozen=True)
+@frozen
 class Buffer:
     uri: str
     version: int

@@ -1,7 +1,6 @@
 """Findings as errors, warnings as warnings, and the unread steps that the author can cure as hints."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from lsprotocol import types
 
@@ -18,6 +17,7 @@ from derivation.frontends.report.wording import (
     warning_mark,
     warning_remarks,
 )
+from derivation.frozen import frozen
 from derivation.results import Caution, Mark, Step
 from derivation.rules.catalogue import Rule
 
@@ -26,7 +26,7 @@ _IN_MESSAGE = ("bug", "review", "where", "holds if", "help", "add")  # the label
 _Severity = types.DiagnosticSeverity
 
 
-@dataclass(frozen=True)
+@frozen
 class Shown:
     """A remark, the stretch that the editor underlines for it, and its diagnostic."""
 

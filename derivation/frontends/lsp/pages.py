@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from derivation import review
 from derivation.errors import explain, is_internal
 from derivation.frontends.cli.settings import find_settings
 from derivation.frontends.lsp.buffers import Buffer
+from derivation.frozen import frozen
 from derivation.results import Edit, FileReport, Mark
 from derivation.rules import Memory
 from derivation.rules.options import Cancelled
@@ -26,7 +27,7 @@ _KIND_OF_LANGUAGE = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Page:
     """`buffers` has one for each cell of a notebook that the editor shows as cells, and else one under None."""
 
@@ -78,7 +79,7 @@ class Page:
         return cell if None in self.buffers else None
 
 
-@dataclass(frozen=True)
+@frozen
 class Checked:
     page: Page
     report: FileReport

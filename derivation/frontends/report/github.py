@@ -6,7 +6,7 @@ No text of the author's can end an annotation, start another command, or be read
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from derivation.frontends.report.snippet import printable
@@ -27,6 +27,7 @@ from derivation.frontends.report.wording import (
     warning_places,
     warning_remarks,
 )
+from derivation.frozen import frozen
 from derivation.results import Caution, FileReport, Report, Step
 
 _IN_MESSAGE = {ord("%"): "%25", ord("\r"): "%0D", ord("\n"): "%0A"}
@@ -34,7 +35,7 @@ _IN_PROPERTY = {**_IN_MESSAGE, ord(":"): "%3A", ord(","): "%2C"}
 _SUMMARY_BYTES = 900_000  # GitHub drops a summary of more than 1 MiB
 
 
-@dataclass(frozen=True)
+@frozen
 class _Annotation:
     level: str
     title: str

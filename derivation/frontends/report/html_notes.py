@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from html import escape
 
 from derivation.frontends.report import mathml
@@ -21,6 +21,7 @@ from derivation.frontends.report.wording import (
     warning_mark,
     warning_remarks,
 )
+from derivation.frozen import frozen
 from derivation.results import Caution, FileReport, Passage, Step, Verdict
 
 WARNING = "warning"
@@ -38,7 +39,7 @@ _VERBATIM = ("add", "in NumPy", "rule", "edit")  # the labels of remarks that ar
 _ROWS = {"head": "th", "row": "td"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry:
     """A step or a warning, with the name that links to it."""
 

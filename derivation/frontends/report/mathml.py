@@ -7,12 +7,13 @@ alone are left out. All text is escaped, so that no formula can carry markup int
 import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from html import escape
 
 from derivation.frontends.report import glyphs
 from derivation.frontends.report.mathml_cursor import Cursor, NotDrawable
 from derivation.frontends.report.mathml_tables import LAYOUTS, Row, table
+from derivation.frozen import frozen
 from derivation.syntax.latex import limits, spellings
 from derivation.syntax.notes.page import as_typed
 
@@ -41,7 +42,7 @@ _RULES = frozenset(r"\hline \hdashline \toprule \midrule \bottomrule".split())
 _LENGTH = re.compile(r"-?(?:\d{1,3}\.?\d*|\.\d+)(?:pt|em|ex|mm|cm|in|px)")
 
 
-@dataclass(frozen=True)
+@frozen
 class _Atom:
     markup: str  # one element
     role: str = "other"  # or "relation", "binary", "opener", "limits" (its scripts go under and over it), or "space"

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import cycle
+
+from derivation.frozen import frozen
 
 _EMPTY = "<mrow></mrow>"
 
 
-@dataclass(frozen=True)
+@frozen
 class Row:
     cells: tuple[str, ...]  # each as one MathML element
     is_ruled: bool = False  # above
 
 
-@dataclass(frozen=True)
+@frozen
 class Layout:
     columns: str = "c"  # repeated as often as needed
     opener: str = ""

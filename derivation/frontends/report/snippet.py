@@ -5,9 +5,9 @@ Blind to characters whose width depends on the terminal, such as joined emoji.
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
+from derivation.frozen import frozen
 from derivation.results import Mark
 
 _TAB = "    "
@@ -16,14 +16,14 @@ _LEAD = 40  # characters shown before the first mark of a line that is too long
 _UNSAFE = {"Cc", "Cf", "Cs", "Zl", "Zp"}  # categories that move the cursor, reorder text or cannot be written
 
 
-@dataclass(frozen=True)
+@frozen
 class Underline:
     indent: int
     width: int
     mark: Mark
 
 
-@dataclass(frozen=True)
+@frozen
 class Excerpt:
     line: int
     text: str

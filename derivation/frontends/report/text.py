@@ -4,7 +4,7 @@ Every piece of the author's text passes through `printable`, so notes cannot dri
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from derivation.frontends.report.snippet import excerpts, printable
 from derivation.frontends.report.wording import (
@@ -28,6 +28,7 @@ from derivation.frontends.report.wording import (
     warning_remarks,
     without_mathematics,
 )
+from derivation.frozen import frozen
 from derivation.results import REVIEW_CONFIRMED, REVIEW_OPINION, Mark, Report, Verdict
 
 _CAUSES_SHOWN = 12
@@ -46,7 +47,7 @@ _COLOURS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Screen:
     colour: bool = False
     width: int = 120

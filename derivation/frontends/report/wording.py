@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import PurePath
 
+from derivation.frozen import frozen
 from derivation.results import (
     REVIEW_CONFIRMED,
     REVIEW_OPINION,
@@ -36,7 +36,7 @@ _KIND_OF_SUFFIX = {".tex": "latex", ".rst": "rst"}
 _COMMENTS = {"markdown": "<!-- {} -->", "latex": "% {}", "rst": ".. {}"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Detail:
     """What to show beyond the findings."""
 
@@ -50,7 +50,7 @@ class Detail:
 FINDINGS_ONLY = Detail()
 
 
-@dataclass(frozen=True)
+@frozen
 class Remark:
     """A labelled fact about a step."""
 
@@ -59,7 +59,7 @@ class Remark:
     is_latex: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Place:
     file: FileReport
     step: Step
@@ -68,7 +68,7 @@ class Place:
         return _address(self.file, self.step)
 
 
-@dataclass(frozen=True)
+@frozen
 class WarningPlace:
     file: FileReport
     warning: Caution

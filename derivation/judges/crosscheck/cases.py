@@ -1,7 +1,7 @@
 """A claim, taken apart into cases whose conclusions are plain relations and whose premises have joined the facts."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import chain, groupby
 
@@ -9,6 +9,7 @@ import sympy
 from flint import fmpq
 
 from derivation import terms
+from derivation.frozen import frozen
 from derivation.judges.crosscheck.atoms import DISTRIBUTIONS, STRICT, names
 from derivation.judges.crosscheck.integers import Unsupported, symbols_in
 from derivation.terms import (
@@ -37,7 +38,7 @@ _FINEST_DENOMINATOR = 10**10
 _MOST_BOUNDARIES = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class Case:
     conclusion: Proposition
     facts: tuple[Proposition, ...]

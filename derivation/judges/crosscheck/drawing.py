@@ -5,10 +5,11 @@ have the same facts. A remembered solution is charged the work that it took, so 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 from derivation.errors import LimitExceeded
+from derivation.frozen import frozen
 from derivation.judges.crosscheck.atoms import DISTRIBUTIONS, Atom, ground, names
 from derivation.judges.crosscheck.cases import Case
 from derivation.judges.crosscheck.evaluate import environment_at
@@ -30,7 +31,7 @@ class Unmet(ArithmeticError):
     """No values were found that meet the facts."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Group:
     """Facts that are linked by the names in them."""
 
@@ -90,7 +91,7 @@ class _Solution:
 _solution = lru_cache(maxsize=2048)(_Solution)
 
 
-@dataclass(frozen=True)
+@frozen
 class Drawn:
     point: Point
     facts: Sequence[Atom]  # those that bear on the conclusion

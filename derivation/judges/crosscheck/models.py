@@ -3,10 +3,11 @@
 A model that has less structure than the claim assumes can only agree with it, and one that has more can only refute.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.judges.crosscheck import networks, totals
 from derivation.judges.crosscheck.named_laws import with_gaussian_sample, without_named_laws
 from derivation.terms import Claim
@@ -15,7 +16,7 @@ from derivation.terms.distributions import LAWS
 _PROBABILISTIC = (t.Density, t.Total, t.Mean, t.Distributed, t.Normal)
 
 
-@dataclass(frozen=True)
+@frozen
 class Model:
     claim: Claim
     may_agree: bool = True

@@ -6,7 +6,7 @@ but ASCII letters, digits and underscores. It works in floats and takes derivati
 
 import re
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ import sympy
 from flint import fmpq
 
 from derivation import terms
+from derivation.frozen import frozen
 from derivation.judges.crosscheck.atoms import Atom
 from derivation.judges.crosscheck.points import Key, Role
 from derivation.judges.crosscheck.trial import Failure
@@ -75,7 +76,7 @@ def _family(term: Var | Named) -> Hashable:
     return isinstance(term, Var), term.name, len(term.indices), term.arguments if isinstance(term, Named) else ()
 
 
-@dataclass(frozen=True)
+@frozen
 class _Writer:
     """Writes a scalar as a number, and any other term as a 2-D array."""
 

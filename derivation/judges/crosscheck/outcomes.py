@@ -1,10 +1,12 @@
 """What the numeric judge can say of a claim, as plain data."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, TypeAlias
 
+from derivation.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Agreement:
     """The claim held at every point tried, and there was at least one."""
 
@@ -12,13 +14,13 @@ class Agreement:
     confirmed: bool  # in exact or high-precision arithmetic too
 
 
-@dataclass(frozen=True)
+@frozen
 class Undecided:
     reason: str
     vacuous: bool = False  # no point was found that meets the facts and at which all that is written exists
 
 
-@dataclass(frozen=True)
+@frozen
 class Value:
     """A matrix, a vector or a scalar, both for programs and for people."""
 
@@ -26,7 +28,7 @@ class Value:
     text: str  # such as `[[1, 0], [1/2, 3]]`; an irrational entry is a rounded decimal
 
 
-@dataclass(frozen=True)
+@frozen
 class Counterexample:
     """A point that meets the facts and breaks the goal, confirmed in exact or high-precision arithmetic."""
 

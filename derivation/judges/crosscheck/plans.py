@@ -5,12 +5,12 @@ definitions. A wrong guess costs only time, since every draw is verified.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations_with_replacement
 
 import numpy as np
 
+from derivation.frozen import frozen
 from derivation.judges.crosscheck.atoms import Atom
 from derivation.judges.crosscheck.evaluate import environment_at
 from derivation.judges.crosscheck.limits import MAX_STACK, MAX_UNKNOWNS, Meter, at_most
@@ -38,7 +38,7 @@ from numeric import floats
 from numeric.arrays import Array
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Equation:
     atom: Atom
     size: int
@@ -50,7 +50,7 @@ class Equation:
         return not any(a in keys and b in keys for a, b in self.products)
 
 
-@dataclass(frozen=True)
+@frozen
 class Stage:
     """Equations that are linear in these matrices together. The earliest matrices move first."""
 
@@ -58,7 +58,7 @@ class Stage:
     equations: tuple[Equation, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Plan:
     core: tuple[Equation, ...]  # to be solved numerically, before the stages
     stages: tuple[Stage, ...]

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from derivation.frozen import frozen
 from derivation.judges.crosscheck.integers import Integers, dimensions, integer
 from derivation.judges.crosscheck.styles import POSITIVE, TYPICAL, Draw
 from derivation.terms import Term, Var
@@ -46,7 +47,7 @@ def key_of(variable: Var, integers: Integers) -> Key:
     return Key(variable.name, indices, *dimensions(variable.shape, integers))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Law:
     """How a random variable is made: by a definition, as a Gaussian, or from a table of outcomes."""
 
@@ -58,7 +59,7 @@ class Law:
     rows: tuple[int, ...] = ()  # of the table, for each outcome, where outcomes must share values to be conditioned on
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Space:
     """A probability space: a product of independent axes, which come just before the rows and columns of an array."""
 
@@ -114,7 +115,7 @@ class Point:
         return Point(self.sizes, self.draw, {**self.values, **values}, self.space)
 
 
-@dataclass(frozen=True)
+@frozen
 class Layout:
     """The entries of some matrices, laid end to end as the unknowns of a solver."""
 

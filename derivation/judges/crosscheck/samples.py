@@ -1,12 +1,12 @@
 """Random values at which some terms exist and some facts hold, for testing other people's code against them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import chain, islice
 
 import numpy as np
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.judges.crosscheck.cases import cases_of
 from derivation.judges.crosscheck.drawing import draw_point
 from derivation.judges.crosscheck.limits import POINT_WORK, Meter
@@ -21,7 +21,7 @@ _SMALL_SIZES, _OTHER_SIZES = 27, 6
 _STYLES = (*(style for style in PLAIN[:2] for _ in range(3)), *PLAIN[2:], TYPICAL, TYPICAL)
 
 
-@dataclass(frozen=True)
+@frozen
 class Sample:
     _point: Point
 

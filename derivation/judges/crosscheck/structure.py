@@ -13,6 +13,7 @@ import numpy as np
 from flint import fmpq
 
 from derivation import terms
+from derivation.frozen import frozen
 from derivation.judges.crosscheck.atoms import VANISHING, Atom, names
 from derivation.judges.crosscheck.derivatives import bounds
 from derivation.judges.crosscheck.environment import Environment
@@ -56,7 +57,7 @@ class Traits:
         return any(quality in self.qualities for quality in qualities)
 
 
-@dataclass(frozen=True)
+@frozen
 class Structure:
     traits: Mapping[Key, Traits]
     frames: tuple[tuple[Line, ...], ...]  # lines at right angles to each other

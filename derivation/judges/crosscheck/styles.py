@@ -1,25 +1,25 @@
 """The kinds of random values that are tried: typical ones, and the special ones at which careless claims fail."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
 from flint import fmpq
 
+from derivation.frozen import frozen
 from numeric.precise import Number
 from numeric.structured import Source
 
 _FEW = 5  # values
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Kind:
     pool: tuple[Number, ...]
     deficient: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Style:
     """Each matrix is of one of these kinds, chosen at random."""
 

@@ -1,9 +1,9 @@
 """A case at one point. Floats only nominate: a failure counts once precise numbers confirm it."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 
 from derivation.errors import LimitExceeded
+from derivation.frozen import frozen
 from derivation.judges.crosscheck.atoms import Atom, ground
 from derivation.judges.crosscheck.cases import Case
 from derivation.judges.crosscheck.drawing import Drawn, Unmet
@@ -23,7 +23,7 @@ OBSTACLES = (Misfit, Unmet, Undefined, Inexact, LimitExceeded)
 """Why a point may say nothing about a claim."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Failure:
     """An atom of the conclusion that is false, in precise numbers, at a point that meets the facts."""
 

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.judges.proof import limits
 from derivation.judges.proof.kernel.certificates import Certificate, replay
 from derivation.judges.proof.kernel.meter import Meter
@@ -17,7 +18,7 @@ from derivation.judges.proof.search.tactics import Tactics
 from derivation.judges.relevance import relevant
 
 
-@dataclass(frozen=True)
+@frozen
 class Success:
     """The kernel found the goal established in this theory, by these equations and the knowledge that it consulted."""
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cache, cached_property
 from itertools import islice
 
+from derivation.frozen import frozen
 from derivation.judges.proof import limits
 from derivation.judges.proof.analysis import strategy
 from derivation.judges.proof.analysis.premises import Premises
@@ -21,7 +22,7 @@ from derivation.terms import Claim, Fact, Node
 from derivation.terms.traversal import written_size
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Proof:
     """Each step of it has been checked by the kernel."""
 

@@ -1,9 +1,10 @@
 """The variable of an integral or a limit, and the points that it runs between or tends to."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.meaning import operations
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.derivatives import STAND_IN
@@ -33,7 +34,7 @@ def point(reader: Reader, node: s.Node, noun: str) -> Draft:
     return operations.as_scalar(reader, reader.read(node), noun)
 
 
-@dataclass(frozen=True)
+@frozen
 class Function:
     """An expression that was read with one of its letters for a bound variable."""
 

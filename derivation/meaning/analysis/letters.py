@@ -1,9 +1,9 @@
 r"""Letters that name a function before brackets, unless the notes use them otherwise: Γ, B, C, Φ, ψ, κ and ρ."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.meaning import customs, operations, scripts
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Reader, scalar
@@ -17,7 +17,7 @@ from derivation.syntax.prose.cues import Quality
 from derivation.terms.distributions import LAWS
 
 
-@dataclass(frozen=True)
+@frozen
 class Letter:
     meaning: str
     build: Callable[..., t.Term]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import sympy
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.meaning.derivatives import STAND_IN
 from derivation.meaning.faults import Unreadable
 from derivation.terms import Term
@@ -21,7 +22,7 @@ _INVERSES = {"exp": "log", "log": "exp", "sigmoid": "logit", "arctan": "tan"}  #
 _TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Density:
     """Of a real variable, between two ends of which None is infinite."""
 
@@ -44,7 +45,7 @@ class Density:
         return t.Integral(*t.bind(times(body, self.weight), self.x, "x"), self.low or t.MINUS_INFINITY, end)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Masses:
     """Of a variable that counts, as the index `k` does, from `low` to `high` or for ever."""
 
@@ -64,7 +65,7 @@ class Masses:
         return t.Series(body, self.k, self.low, sympy.oo) if end is None else t.Sum(body, self.k, self.low, end)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Table:
     """Each row has a value for each variable, and then its probability."""
 

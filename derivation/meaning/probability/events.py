@@ -1,10 +1,10 @@
 """Events, with their complements, unions and intersections, as sums over what is true of each simple event."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import product
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.meaning.context import Reader
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer
@@ -25,7 +25,7 @@ _JOINED: dict[str, Callable[[bool, bool], bool]] = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Event:
     simple: tuple[s.Node, ...]
     holds: Callable[[Mapping[s.Node, bool]], bool]

@@ -1,13 +1,14 @@
 """The laws of a plan, read as terms, with something that stands for each of their variables."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial, reduce
 from itertools import permutations
 
 import sympy
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.meaning import customs, operations
 from derivation.meaning.analysis.approximations import with_values
 from derivation.meaning.analysis.bound import infinity
@@ -235,7 +236,7 @@ def is_scaled(law: GivenLaw) -> bool:
     return isinstance(said, Definition) and (said.up_to_a_factor or normaliser(said) is not None)
 
 
-@dataclass(frozen=True)
+@frozen
 class Setting:
     """`reader` reads what is averaged, and `model` builds the laws."""
 

@@ -5,9 +5,9 @@ offered if it says the step over again, or if it leaves nothing to claim.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
 
+from derivation.frozen import frozen
 from derivation.judges import is_ordinary, judge, optional_work, plausible, relevant
 from derivation.rules.hints import limits
 from derivation.rules.hints.goals import core, vanishing, with_core
@@ -37,7 +37,7 @@ from derivation.terms import (
 from derivation.terms.typeset import latex
 
 
-@dataclass(frozen=True)
+@frozen
 class Assumption:
     fact: Fact  # its text is LaTeX
     words: str

@@ -1,10 +1,10 @@
 """The small edits of a step, likeliest first: one slip, the same slip wherever it recurs, or two slips."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
+from derivation.frozen import frozen
 from derivation.rules.hints import limits
 from derivation.rules.hints.sites import Path, Role, Sides, Site, nested, put
 from derivation.rules.hints.slips import SLIPS, Option
@@ -21,7 +21,7 @@ _RECURRING = -0.1  # what is written twice is usually copied, slip and all
 _PAIRED = 0.4
 
 
-@dataclass(frozen=True)
+@frozen
 class Remark:
     """One part of an edit, in words."""
 
@@ -38,7 +38,7 @@ class Replacement(NamedTuple):
     new: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Candidate:
     """An edit that may mend a step."""
 

@@ -1,11 +1,11 @@
 """The ordinary assumptions that authors leave out: one row for each, weakest and commonest first."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import combinations
 
 import sympy
 
+from derivation.frozen import frozen
 from derivation.terms import (
     ONE,
     SCALAR,
@@ -38,7 +38,7 @@ from derivation.terms import (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Subject:
     """A variable of the step. A family comes with the ranges over which the step runs it."""
 
@@ -64,7 +64,7 @@ class Subject:
         return proposition
 
 
-@dataclass(frozen=True)
+@frozen
 class Quality:
     words: str  # with a place for each subject
     says: Callable[..., Proposition | None]  # of as many subjects, or None where it does not apply

@@ -6,12 +6,12 @@ and may not be the one that the author meant.
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property
 from heapq import merge
 from itertools import islice, takewhile
 from typing import Literal, NamedTuple
 
+from derivation.frozen import frozen
 from derivation.judges import failing_as, is_ordinary, judge, optional_work, plausible, relevant
 from derivation.results import Edit
 from derivation.rules.hints import limits
@@ -33,7 +33,7 @@ _EDITABLE = {None: (1, 0), "left": (1,), "right": (0,)}
 _AS_LIKELY = 0.45  # the difference in cost within which two edits are rivals
 
 
-@dataclass(frozen=True)
+@frozen
 class Change:
     """What is known of an edit before the edited step is read."""
 
@@ -51,7 +51,7 @@ class Change:
         return self.cost <= USUAL + ON_THE_LEFT * self.edits_left
 
 
-@dataclass(frozen=True)
+@frozen
 class Repair(Change):
     lhs: str
     rhs: str
@@ -107,7 +107,7 @@ class _Found(NamedTuple):
     claim: Claim
 
 
-@dataclass(frozen=True)
+@frozen
 class _Search:
     sides: Sides
     source: str

@@ -1,11 +1,11 @@
 """The places in a step's syntax trees where a slip can sit, and how to put something else there."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, TypeAlias
 
 from derivation.copying import replace
+from derivation.frozen import frozen
 from derivation.rules.hints.trees import TRANSPOSE, factors, is_density, is_derivative, is_head, multiplied, signed
 from derivation.syntax.latex import syntax
 from derivation.syntax.latex.syntax import Node
@@ -24,7 +24,7 @@ class Role(Enum):
     EXPONENT = auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class Site:
     path: Path
     role: Role

@@ -6,9 +6,9 @@ exponent or of a derivative, and keep all else as it was typed.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
+from derivation.frozen import frozen
 from derivation.rules.hints.edits import Candidate, Remark, Replacement, side_cost
 from derivation.rules.hints.sites import Sides
 from derivation.rules.hints.slips import Option
@@ -30,7 +30,7 @@ _TOKENS = re.compile(r"(?P<skipped>%[^\n]*|\\(?:tag|label|[hv]space)\*?\{[^{}]*\
 _SQUARE = re.compile(r"\^\s*(?:2|\{\s*2\s*\})")
 
 
-@dataclass(frozen=True)
+@frozen
 class TokenEdit:
     """An edit of the text. Its tree is parsed only when its turn comes."""
 
@@ -62,7 +62,7 @@ class TokenEdit:
         return Candidate(self.rarity, self.kind, (((self.side,), tree),), (Remark(option, tree),), self.replacement)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Side:
     tree: Node
     source: str

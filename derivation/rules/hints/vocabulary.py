@@ -1,8 +1,8 @@
 """What an edit may draw on: the symbols, sizes and indices at hand, with their shapes where the step can be read."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+from derivation.frozen import frozen
 from derivation.rules.hints import limits
 from derivation.rules.hints.goals import core
 from derivation.rules.hints.shapes import Shapes
@@ -13,7 +13,7 @@ from derivation.syntax.latex.syntax import Node
 from derivation.terms import SCALAR, Claim, Named, Relation, Shape, Var, free_symbols, subterms
 
 
-@dataclass(frozen=True)
+@frozen
 class Vocabulary:
     symbols: tuple[Node, ...]  # likeliest first
     factors: tuple[Node, ...]  # symbols as the step writes them, with their scripts

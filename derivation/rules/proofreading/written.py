@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
+from derivation.frozen import frozen
 from derivation.meaning.survey import Survey
 from derivation.rules.proofreading.letters import Use, is_sum, uses_in
 from derivation.syntax.latex import syntax as s
@@ -14,7 +14,7 @@ from derivation.syntax.notes.document import Block, Formula
 _EQUATING = frozenset(("=", ":=", "<-", "equiv", "approx", "propto"))
 
 
-@dataclass(frozen=True)
+@frozen
 class Written:
     position: int  # among the blocks
     formula: Formula
@@ -61,7 +61,7 @@ class Written:
         return {id(side): uses_in(side) for side in self.sides}
 
 
-@dataclass(frozen=True)
+@frozen
 class Notes:
     blocks: Sequence[Block]
     formulas: Mapping[int, Written]  # by the position of their block
@@ -72,7 +72,7 @@ class Notes:
         return [self.formulas[at] for at in positions if at in self.formulas and at != written.position]
 
 
-@dataclass(frozen=True)
+@frozen
 class Suspicion:
     node: s.Node
     message: str

@@ -8,8 +8,9 @@ with `()` for its arguments.
 
 # ruff: noqa: E501
 
-from dataclasses import dataclass
 from enum import Enum, auto
+
+from derivation.frozen import frozen
 
 
 class Of(Enum):
@@ -22,7 +23,7 @@ class Of(Enum):
     DATA = auto()  # a list of numbers
 
 
-@dataclass(frozen=True)
+@frozen
 class Result:
     name: str  # by which syntax.prose.quantities has its words
     of: Of

@@ -4,10 +4,11 @@ Each is the end of a chain, whether or not its links were decided. It outlasts a
 and ends when something that it is made of changes.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
+from derivation.frozen import frozen
 from derivation.meaning import customs
 from derivation.meaning.ellipsis import distance
 from derivation.meaning.learning import Head, head_of
@@ -36,7 +37,7 @@ _EXPRESSION, DATA = Name("an expression"), Name("the data")  # in place of names
 _FEWEST_DATA, _MOST_STEPS = 3, 12
 
 
-@dataclass(frozen=True)
+@frozen
 class Filled:
     statement: Statement
     scope: Scope

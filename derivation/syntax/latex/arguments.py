@@ -1,14 +1,14 @@
 """The parameters of a macro, and the reading of its arguments from the tokens that follow it."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from derivation.frozen import frozen
 from derivation.syntax.latex.tokens import Token, tokenize, written
 
 NO_VALUE, TRUE, FALSE = "\\NoValue", "\\BooleanTrue", "\\BooleanFalse"
 
 
-@dataclass(frozen=True)
+@frozen
 class Parameter:
     """What a macro takes next.
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from derivation.frozen import frozen
 from derivation.syntax.latex import defaults, spellings
 from derivation.syntax.latex.arguments import (
     STAR,
@@ -17,7 +18,7 @@ from derivation.syntax.latex.arguments import (
 from derivation.syntax.latex.tokens import written
 
 
-@dataclass(frozen=True)
+@frozen
 class Macro:
     body: str
     parameters: tuple[Parameter, ...] = ()
@@ -111,7 +112,7 @@ def _delimiters(template: str) -> Callable[[Pending, Macros], Macro]:
     return read
 
 
-@dataclass(frozen=True)
+@frozen
 class Definer:
     read: Callable[[Pending, Macros], Macro]
     groups: int  # how many arguments it has that are not optional, the name included

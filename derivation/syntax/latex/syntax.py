@@ -8,12 +8,13 @@ From loosest to tightest: Sequence (`,` `;` `|` `:`), Relation, Sum, Infix, Juxt
 
 import fractions
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from enum import StrEnum
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from derivation.copying import replace
+from derivation.frozen import frozen
 
 
 class Span(NamedTuple):
@@ -35,7 +36,7 @@ class _Worked:
     _key: str
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Node(_Worked):
     span: Span = field(default=NOWHERE, compare=False, repr=False, kw_only=True)
 
@@ -79,7 +80,7 @@ def _key(part: object) -> str:
     return repr(part) if isinstance(part, str) else str(part)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Symbol(Node):
     r"""One letter. In a superscript, every spelling of a transpose is the plain `Symbol("T")`."""
 
@@ -88,45 +89,45 @@ class Symbol(Node):
     accents: tuple[str, ...] = ()  # innermost first: "hat", "bar", "tilde", "vec", "dot", "ddot", "check", ...
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Word(Node):
     r"""A name of several letters: `\log`, `\operatorname{tr}`, `\text{const}`, `argmin`, or `Var` typed as letters."""
 
     text: str
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Operator(Node):
     """The head of a big operator. It is an item of a Juxtaposition, under a Script if it has limits."""
 
     name: str  # "sum", "prod", "int", "nabla", "partial", "bigcup", ...
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Number(Node):
     value: fractions.Fraction  # never negative
     font: str = ""  # "bold" or "blackboard" for a vector of ones or zeros
     places: int = field(default=0, compare=False, repr=False)  # how many digits stand after the point
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Dots(Node):
     direction: str = "across"  # "across", "down" or "diagonal"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Label(Node):
     r"""A mark that stands where an operand would: `x'`, `w^*`, `P^-`, `B^\perp`, `A_{:,j}`, `f(\cdot)`, `n!`."""
 
     mark: str  # "'", "''", "*", "-", "+", "++", "dagger", "perp", "parallel", ":", "cdot", "circ", "odot", "!", "%"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Empty(Node):
     """Nothing: an empty cell, or the missing side of a statement that starts or ends with a relation."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Script(Node):
     """`x_i^2` and `x^2_i` are one Script; `{x_i}^2` and `x'^2` are a Script on a Script."""
 
@@ -135,7 +136,7 @@ class Script(Node):
     sup: Node | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Accent(Node):
     r"""An accent over more than one symbol, as in `\overline{x + y}`."""
 
@@ -143,7 +144,7 @@ class Accent(Node):
     body: Node
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Juxtaposition(Node):
     r"""Two or more things side by side: `\sum_i f(x_i) y` has the items `\sum_i`, `f`, `(x_i)` and `y`.
 
@@ -153,7 +154,7 @@ class Juxtaposition(Node):
     items: tuple[Node, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Infix(Node):
     r"""Operands with a written operator between each two, flat and all at one precedence, looser than juxtaposition.
 
@@ -164,7 +165,7 @@ class Infix(Node):
     operators: tuple[str, ...]  # "cdot", "times", "/", "odot", "circ", "otimes", "*", "oslash", "oplus", "cup", ...
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Sum(Node):
     """Terms with a sign each. `-x` is a Sum of one term."""
 
@@ -172,19 +173,19 @@ class Sum(Node):
     signs: tuple[str, ...]  # "+", "-", "pm" or "mp"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Fraction(Node):
     numerator: Node
     denominator: Node
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Root(Node):
     body: Node
     degree: Node | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Relation(Node):
     r"""A relation inside an expression: `i = 1` under a sum, `y = c` in `p(y = c | x)`."""
 
@@ -192,7 +193,7 @@ class Relation(Node):
     signs: tuple[str, ...]  # as in Sign.name
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Sequence(Node):
     r"""Separated items with no brackets: `x_{i,j}`, `x_{k|k-1}`, `x_{1:n}`, or the side `x, y` of `x, y \in V`."""
 
@@ -200,7 +201,7 @@ class Sequence(Node):
     separators: tuple[str, ...]  # one fewer than the items: ",", ";", "|", "||" or ":"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Fence(Node):
     r"""Brackets of any size. `\left. f \right|` opens with ".", and `\binom{n}{k}` with "binom"."""
 
@@ -210,21 +211,21 @@ class Fence(Node):
     separators: tuple[str, ...] = ()  # as in Sequence
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Group(Node):
     """Braces, which do not show, round several items that have neighbours or a script: `{AB}^T`, `{a + b} c`."""
 
     body: Node
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Matrix(Node):
     """A matrix or array, its round or square brackets folded in. A `vmatrix` is a Matrix in a Fence of bars."""
 
     rows: tuple[tuple[Node, ...], ...]  # short rows are not padded
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Cases(Node):
     """A value by cases. A brace round a system of equations is not Cases: each equation is a Statement."""
 
@@ -232,7 +233,7 @@ class Cases(Node):
     conditions: tuple[Node, ...]  # Empty for "otherwise"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Brace(Node):
     r"""`\underbrace{body}_{label}` or `\overbrace`. The label may be Empty, or Broken while the body is sound."""
 
@@ -240,7 +241,7 @@ class Brace(Node):
     label: Node
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Broken(Node):
     """A whole side that could not be parsed. `span` is the side's, and `at` is the offending token's."""
 
@@ -267,7 +268,7 @@ class Join(StrEnum):
     EXISTS = "exists"
 
 
-@dataclass(frozen=True)
+@frozen
 class Sign:
     r"""A relation sign.
 
@@ -280,7 +281,7 @@ class Sign:
     span: Span = field(default=NOWHERE, compare=False, repr=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Statement:
     """A chain of sides with a sign between each two, over any number of rows. A bare expression has no sign."""
 

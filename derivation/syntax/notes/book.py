@@ -7,11 +7,11 @@ book's root file, or of the site's configuration.
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from derivation.errors import DerivationError
+from derivation.frozen import frozen
 from derivation.syntax.latex import NO_MACROS, Macros, define
 from derivation.syntax.notes import files, limits, tex_source
 from derivation.syntax.notes.mathjax import configured_macros
@@ -28,7 +28,7 @@ _SHARED_MACROS = (
 _NAMED_IN_CONFIGURATION = re.compile(r"^[^#\n]*?([\w./-]{1,200}\.(?:tex|sty|jax|html|js))\b", re.MULTILINE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Book:
     folder: Path  # of the root file, from which inputs are named
     boundary: Path

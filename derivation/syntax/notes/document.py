@@ -4,13 +4,14 @@ Offsets count characters of a Source's text, which has no byte-order mark and on
 """
 
 from bisect import bisect_right
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
+from derivation.frozen import frozen
 from derivation.syntax.latex.macros import Macros
 
 
-@dataclass(frozen=True)
+@frozen
 class Source:
     """The text of one file, or of one cell of a notebook."""
 
@@ -31,14 +32,14 @@ class Source:
         return starts
 
 
-@dataclass(frozen=True)
+@frozen
 class Block:
     source: Source = field(repr=False)
     start: int
     end: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Heading(Block):
     """A title. Its mathematics stays in its text, and gives no Formula."""
 
@@ -46,19 +47,19 @@ class Heading(Block):
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Break(Block):
     """The end of a paragraph, a table cell or a notebook cell. Two never stand together."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Prose(Block):
     """The words between two other blocks, without markup or link targets, and with white space collapsed."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Formula(Block):
     """Mathematics, to be read by `latex.parse(formula.text, formula.macros, formula.start)`.
 
@@ -71,7 +72,7 @@ class Formula(Block):
     macros: Macros = field(repr=False, compare=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Directive(Block):
     """A `derivation:` comment. Its argument is read by `latex.parse(d.argument, d.macros, d.offset)`."""
 
@@ -84,26 +85,26 @@ class Directive(Block):
     proposed: bool = False  # by a reviewer, and not written by the author
 
 
-@dataclass(frozen=True)
+@frozen
 class Begin(Block):
     """The start of a theorem-like environment or of a list item. Each has its End."""
 
     kind: str  # "theorem" (lemmas and the like too), "definition", "proof", "example", "exercise", "remark" or "item"
 
 
-@dataclass(frozen=True)
+@frozen
 class End(Block):
     kind: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Omission(Block):
     """Notes that were left unread, such as an `\\input` that is missing or lies outside the book."""
 
     reason: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Layout(Block):
     """A place where a page starts a piece of a list or a table. It means nothing for the mathematics.
 
@@ -116,7 +117,7 @@ class Layout(Block):
     depth: int = 0
 
 
-@dataclass(frozen=True)
+@frozen
 class Document:
     """A file and, in their places, the files that it inputs."""
 

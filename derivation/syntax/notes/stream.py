@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from difflib import get_close_matches
 
 from derivation.errors import LimitExceeded
+from derivation.frozen import frozen
 from derivation.syntax.latex import Macros, define
 from derivation.syntax.latex.macros import DEFINERS, after_group
 from derivation.syntax.notes import limits
@@ -51,7 +51,7 @@ _ENVIRONMENT_KINDS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Input:
     """A file that the notes ask to have read in place."""
 

@@ -7,6 +7,7 @@ are read.
 import re
 from dataclasses import dataclass
 
+from derivation.frozen import frozen
 from derivation.syntax.latex.macros import DEFINERS
 from derivation.syntax.notes.stream import Input, Searcher
 
@@ -181,7 +182,7 @@ def _closed(text: str, start: int, closer: str) -> int:
     return start
 
 
-@dataclass(frozen=True)
+@frozen
 class Groups:
     closers: dict[int, int]  # from each opening brace to the place after its partner
     scopes: dict[int, int]  # from each definition or \input in a group to the place where that group ends

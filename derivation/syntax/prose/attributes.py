@@ -5,9 +5,10 @@ A phrase that fits no pattern of `grammar` gives nothing: "the inverse of A is s
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
+from derivation.frozen import frozen
 from derivation.syntax.notes.document import Block, Formula
 from derivation.syntax.prose import grammar, vocabulary
 from derivation.syntax.prose.cues import Attribute, Quality
@@ -46,7 +47,7 @@ _OWNED = (Quality.COVARIANCE, Quality.MEAN)  # `of` belongs to a phrase's last w
 _SHAPES = (Quality.MATRIX, Quality.VECTOR, Quality.ROW_VECTOR, Quality.SQUARE, Quality.IDENTITY, Quality.COVARIANCE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Saying:
     """An attribute, the block that it is said of, and the place in the sentence where it is said."""
 
@@ -55,7 +56,7 @@ class Saying:
     at: int
 
 
-@dataclass(frozen=True)
+@frozen
 class _Word:
     at: int
     text: str

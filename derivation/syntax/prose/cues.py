@@ -1,7 +1,8 @@
 """What the words round a formula say about it. A cue is evidence, never a verdict."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from derivation.frozen import frozen
 
 ZERO = -1  # in place of the index of a block, the number that a sentence has as a word
 
@@ -172,7 +173,7 @@ class Reach(StrEnum):
     LAST_SECTION = "last section"
 
 
-@dataclass(frozen=True)
+@frozen
 class Ending:
     reach: Reach
     qualities: tuple[Quality, ...] = ()  # where it ends only these, and those that imply them
@@ -185,7 +186,7 @@ class Supposition(StrEnum):
     REFUTED = "refuted"  # a contradiction
 
 
-@dataclass(frozen=True)
+@frozen
 class Attribute:
     """Something said of a formula. Other formulas are named by their index among the blocks."""
 
@@ -199,7 +200,7 @@ class Attribute:
     law: str = ""  # the key of a named law, or in LaTeX a whole law or the support of a density
 
 
-@dataclass(frozen=True)
+@frozen
 class LooseWord:
     """A word such as "uncorrelated" that is said of no formula."""
 
@@ -207,7 +208,7 @@ class LooseWord:
     meaning: str  # a pattern for the words of each assumption that it may stand for
 
 
-@dataclass(frozen=True)
+@frozen
 class Cues:
     """The cues for one block. Of Prose, `attributes` are those said of no formula: "the data are centred"."""
 

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
+from derivation.frozen import frozen
 from derivation.syntax.notes.document import Block, Break, Directive, Formula, Prose
 
 FORMULA = "◆"
@@ -24,7 +24,7 @@ by_text = lru_cache(maxsize=4096)
 """For a search of some words: an editor has the same sentences searched after every edit."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Sentence:
     text: str  # in lower case
     formulas: dict[int, int]  # from a place in the text to the index of a block

@@ -5,9 +5,10 @@ has one sign on all of it.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.terms import SCALAR, Derivative, Fact, Proposition, Term
 from derivation.terms.algebra import Algebra, single, size
 from derivation.writing.calculus import phrases
@@ -35,7 +36,7 @@ from derivation.writing.calculus.signs import POSITIVE, Signs
 from derivation.writing.handout import Assumption, Chain, Link, Piece, Scope, Text
 
 
-@dataclass(frozen=True)
+@frozen
 class Curvature:
     task: Task
     unknown: Term

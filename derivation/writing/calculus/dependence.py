@@ -1,12 +1,12 @@
 """How a term depends on a variable, which may be a Var, a defined name, or a part of either."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
 
 from derivation import terms as t
 from derivation.errors import DerivationError
+from derivation.frozen import frozen
 from derivation.terms import Node, Term
 
 N = TypeVar("N", bound=Node)
@@ -97,7 +97,7 @@ def _flattened(node: N, value: Term) -> N:
     return node if any(factor.shape.rows == 1 for factor in factors) else type(node)(*factors)
 
 
-@dataclass(frozen=True)
+@frozen
 class StandIn:
     """A plain Var in the place of a term, which keeps the simplifier from looking into that term."""
 

@@ -5,10 +5,11 @@ the point and not around it, so they wait for the last step.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from derivation import terms as t
 from derivation.errors import DerivationError
+from derivation.frozen import frozen
 from derivation.judges.proof import differential
 from derivation.terms import SCALAR, Derivative, Fact, Named, Node, Term
 from derivation.terms.algebra import Algebra, size, states_symmetry, unshadowed
@@ -40,7 +41,7 @@ def around(facts: tuple[Fact, ...], variable: Term) -> tuple[Fact, ...]:
     return tuple(fact for fact in facts if not depends(fact.proposition, variable))
 
 
-@dataclass(frozen=True)
+@frozen
 class Differentiation:
     operand: Term
     variable: Term

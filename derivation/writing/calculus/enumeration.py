@@ -4,13 +4,13 @@ A case chooses a side of each kink, or the kink itself, and the inequalities tha
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import combinations, product
 from typing import NamedTuple, TypeVar
 
 import sympy
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.terms import SCALAR, Node, Proposition, Relation, Term, Var
 from derivation.writing.calculus.kinks import Kink, kink, rough_parts
 from derivation.writing.calculus.kkt import Conditions, Constraint
@@ -25,7 +25,7 @@ _ZERO = t.Constant(0)
 _ALLOWED = {"=": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}  # signs of lhs - rhs
 
 
-@dataclass(frozen=True)
+@frozen
 class Case:
     sides: tuple[tuple[Kink, int], ...]
     active: tuple[Constraint, ...]

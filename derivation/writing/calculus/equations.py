@@ -5,13 +5,14 @@ coefficients on one side or the same on both, or linear in one power or invertib
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
 import sympy
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.terms import SCALAR, Fact, Named, Proposition, Relation, Term, equal
 from derivation.terms.algebra import (
     Algebra,
@@ -56,7 +57,7 @@ _INVERSES: dict[str, Callable[[Term], Term]] = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Solution:
     equation: Relation
     unknown: Term

@@ -1,9 +1,10 @@
 """Gradients, Jacobians and Hessians, with their steps."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.terms import Derivative, Fact, Named, Term
 from derivation.terms.algebra import simplify
 from derivation.writing.calculus import phrases
@@ -23,7 +24,7 @@ from derivation.writing.calculus.unknowns import Change, as_written
 from derivation.writing.handout import Chain, Definition, Link, Mark, Piece
 
 
-@dataclass(frozen=True)
+@frozen
 class Gradient:
     result: Term
     parts: tuple[Piece, ...]  # the steps alone, for a derivation that has its own setting

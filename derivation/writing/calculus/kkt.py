@@ -1,8 +1,9 @@
 """The Lagrangian of a problem with inequalities, and its Karush-Kuhn-Tucker conditions."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.terms import SCALAR, Named, Proposition, Relation, Term, Var, equal
 from derivation.writing.calculus import case_phrases, phrases
 from derivation.writing.calculus.conditions import closed
@@ -24,7 +25,7 @@ _MATRIX_LETTERS = (r"\Lambda", r"\Gamma", r"\Theta", r"\Omega")
 _NUMBERED_FROM = 3  # scalar inequalities, whose multipliers then share a letter
 
 
-@dataclass(frozen=True)
+@frozen
 class Constraint:
     """`moving` is at most `fixed` where `side` is 1, at least where it is -1, and equal where it is 0."""
 
@@ -84,7 +85,7 @@ def inner(weights: Term, term: Term) -> Term:
     return product if product.shape == SCALAR else t.Trace(product)
 
 
-@dataclass(frozen=True)
+@frozen
 class Conditions:
     task: Task  # whose objective is the Lagrangian, and whose facts give the signs of the multipliers
     constraints: tuple[Constraint, ...]

@@ -3,9 +3,10 @@
 A feasible point at which the Lagrangian is least over all points is a global minimum. No weaker test is tried.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.terms import SCALAR, Fact, Named, Relation, Term, Var, equal
 from derivation.terms.algebra import Algebra, simplify, size
 from derivation.writing.calculus import phrases
@@ -50,7 +51,7 @@ def _penalty(constraint: Relation, multiplier: Var) -> Term:
     return inner(multiplier, gap)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Lagrangian:
     original: Task
     task: Task  # whose objective is the Lagrangian

@@ -1,9 +1,10 @@
 """A problem of finding an extremum, and its answer, as data."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import StrEnum
 
+from derivation.frozen import frozen
 from derivation.terms import Fact, Named, Node, Optimum, Proposition, Relation, Term, Var, subterms
 from derivation.writing.calculus.dependence import depends
 from derivation.writing.calculus.setting import OBJECTIVE_LETTERS, Letters
@@ -22,7 +23,7 @@ class Outcome(StrEnum):
 SOLVED = (Outcome.GLOBAL, Outcome.LOCAL, Outcome.STATIONARY)  # with a point, from the strongest to the weakest
 
 
-@dataclass(frozen=True)
+@frozen
 class Eigenproblem:
     """matrix vectors = metric vectors values"""
 
@@ -34,7 +35,7 @@ class Eigenproblem:
     wanted: str | None = None  # "largest" or "smallest", where the objective's value shows which
 
 
-@dataclass(frozen=True)
+@frozen
 class Dual:
     """The dual problem: the objective goes the other way, over the multipliers."""
 
@@ -48,7 +49,7 @@ class Dual:
         return Optimum(self.kind, self.objective, self.multipliers, self.constraints)
 
 
-@dataclass(frozen=True)
+@frozen
 class Extremum:
     outcome: Outcome
     solutions: Mapping[Term, Term] = field(default_factory=dict)  # of those unknowns that have a closed form
@@ -82,7 +83,7 @@ class Extremum:
         return replace(self.then(words, *map(Assumption, needs)), needs=(*self.needs, *map(Fact, needs)))
 
 
-@dataclass(frozen=True)
+@frozen
 class Task:
     """An objective with what is known of its symbols."""
 
@@ -100,7 +101,7 @@ class Task:
         return words[self.direction < 0]
 
 
-@dataclass(frozen=True)
+@frozen
 class Posed:
     """A whole problem. `facts` speak of the data alone, and the three kinds of constraint speak of the unknowns."""
 

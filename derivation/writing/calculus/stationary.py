@@ -1,10 +1,11 @@
 """One unknown without constraints: differentiate, set to zero, solve, and check the second-order condition."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from derivation import terms as t
 from derivation.errors import DerivationError
+from derivation.frozen import frozen
 from derivation.terms import SCALAR, Fact, Relation, Term, equal
 from derivation.terms.algebra import Algebra
 from derivation.writing.calculus import phrases
@@ -22,7 +23,7 @@ from derivation.writing.calculus.spectral import as_factor
 from derivation.writing.handout import Assumption, Chain, Definition, Link, Piece, Prose, Scope
 
 
-@dataclass(frozen=True)
+@frozen
 class Slope:
     """The derivative of the objective by one unknown, and the condition that it is zero."""
 

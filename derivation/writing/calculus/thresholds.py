@@ -1,9 +1,10 @@
 """The subgradient of a kink, and the threshold that solves a problem in which the kink's argument falls with it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.terms import SCALAR, Fact, Named, Relation, Term, Var, equal
 from derivation.terms.algebra import Algebra, single, size
 from derivation.writing.calculus import case_phrases, phrases
@@ -21,7 +22,7 @@ _LONGEST_UNNAMED = 24
 _ZERO, _ONE = t.Constant(0), t.Constant(1)
 
 
-@dataclass(frozen=True)
+@frozen
 class Subgradient:
     kink: Term
     gap: Term

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import TypeVar
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.terms import SCALAR, Fact, Node, Term, Var
 from derivation.writing.calculus import phrases
 from derivation.writing.calculus.conditions import closed, signed
@@ -49,7 +49,7 @@ def of_covariances(objective: Term, unknowns: tuple[Term, ...], facts: tuple[Fac
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class Change:
     """New letters for an unknown such as sigma^2 or Sigma^{-1}, or for the entries of a short vector."""
 

@@ -1,9 +1,9 @@
 """The conclusion of a derivation as a claim of its own, before the two judges and a numeric optimiser."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.judges.crosscheck import optimiser
 from derivation.judges.crosscheck.optimiser import Opinion
 from derivation.terms import Fact, Term
@@ -19,7 +19,7 @@ _DOUBTS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Written:
     """The problem as the user wrote it, before any change of its letters or its objective."""
 

@@ -7,7 +7,7 @@ the formula's. All that comes from an author's text is identifiers; every templa
 import ast
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import reduce
 from typing import Any
 
@@ -15,6 +15,7 @@ import sympy
 
 from derivation import terms as t
 from derivation.errors import DerivationError
+from derivation.frozen import frozen
 from derivation.terms import SCALAR, Term
 from derivation.terms.numpy_names import NORM_ORDERS
 from derivation.terms.typeset import latex
@@ -51,7 +52,7 @@ def _joined(sign: str, parts: Sequence[Code]) -> Code:
     return reduce(lambda left, right: filled(f"{{}} {sign} {{}}", left, right), parts)
 
 
-@dataclass(frozen=True)
+@frozen
 class Translator:
     library: Library
     names: Identifiers

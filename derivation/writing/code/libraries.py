@@ -1,12 +1,12 @@
 """How NumPy and PyTorch spell each operation. Operands go in the braces, and `like` is an array among the arguments."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
+from derivation.frozen import frozen
 from derivation.terms.numpy_names import APPLIED
 
 
-@dataclass(frozen=True)
+@frozen
 class Library:
     module: str  # the name that it is imported as
     imports: str

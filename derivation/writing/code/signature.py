@@ -1,11 +1,11 @@
 """The parameters of a function that computes some terms: an array for each symbol, and how their sizes are found."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 import sympy
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.terms.numpy_names import identifier
 from derivation.terms.typeset import latex
 from derivation.writing.code.helpers import HELPERS
@@ -27,7 +27,7 @@ class Identifiers:
         return self._given[thing]
 
 
-@dataclass(frozen=True)
+@frozen
 class Parameter:
     """A scalar is a number, a row or a column has one axis, and a family has one more in front for each index."""
 
@@ -93,7 +93,7 @@ def _span(uses: list[tuple[t.Index, Bounds]]) -> tuple[int, t.Index | None]:
     return min(1, *(int(low) for low in lows if low.is_Integer), 1), last
 
 
-@dataclass(frozen=True)
+@frozen
 class Measure:
     """A size is the length of this axis of this parameter, less the rest of what that length is."""
 

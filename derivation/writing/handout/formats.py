@@ -7,10 +7,10 @@ Markdown's escape, and so eats a \\\\ in the middle of a line, as in a matrix.
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from urllib.parse import quote
 
 from derivation.errors import DerivationError
+from derivation.frozen import frozen
 from derivation.writing.handout.wording import Run
 
 _TEX_ESCAPES = str.maketrans(
@@ -87,7 +87,7 @@ def _latex_listing(source: str) -> list[str]:
     return [*opening, *source.splitlines(), r"\end{verbatim}", r"\end{minipage}"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Format:
     words: Callable[[list[Run]], str]
     math: Callable[[str], str]

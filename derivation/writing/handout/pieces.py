@@ -3,15 +3,15 @@
 Nothing here is trusted. `verification` puts every claim before the judges, and `writing` prints the same pieces.
 """
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
 import sympy
 
+from derivation.frozen import frozen
 from derivation.terms import Index, Named, Node, Proposition, Term, Var
 
 
-@dataclass(frozen=True)
+@frozen
 class Text:
     """Plain words in each language. `$name$` stands for the term, proposition or size of that name in `parts`."""
 
@@ -24,7 +24,7 @@ def text(en: str, zh: str = "", /, **parts: Node | sympy.Expr) -> Text:
     return Text(en, zh, tuple(parts.items()))
 
 
-@dataclass(frozen=True)
+@frozen
 class Range:
     """For index = low, ..., high."""
 
@@ -33,7 +33,7 @@ class Range:
     high: Index
 
 
-@dataclass(frozen=True)
+@frozen
 class Mark:
     """Sets a display apart. One with a key gets a number, which `$\\ref{key}$` in any later Text stands for."""
 
@@ -41,40 +41,40 @@ class Mark:
     boxed: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Heading:
     title: Text
     level: int = 2  # 1 is the title of the whole
 
 
-@dataclass(frozen=True)
+@frozen
 class Prose:
     """A paragraph. Its mathematics only mentions things: whatever is claimed belongs in a display."""
 
     words: Text
 
 
-@dataclass(frozen=True)
+@frozen
 class Recipe:
     """A numbered list."""
 
     items: tuple[Text, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Code:
     """A listing in Python. It is shown, and neither run nor judged."""
 
     source: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Figure:
     path: str
     caption: Text
 
 
-@dataclass(frozen=True)
+@frozen
 class Declaration:
     """Shows the shapes of these variables. One with indices stands for its family."""
 
@@ -83,7 +83,7 @@ class Declaration:
     shown: bool = True  # False where the prose has already given the shapes
 
 
-@dataclass(frozen=True)
+@frozen
 class Partition:
     """Names the "columns" of a matrix, B = [b_1, ..., b_c], or its "rows". Those slices then print by that name."""
 
@@ -93,7 +93,7 @@ class Partition:
     shown: bool = True  # False where the prose has already said it
 
 
-@dataclass(frozen=True)
+@frozen
 class Definition:
     """Shows name = body."""
 
@@ -103,7 +103,7 @@ class Definition:
     mark: Mark = Mark()
 
 
-@dataclass(frozen=True)
+@frozen
 class Assumption:
     """An assumption, or a condition to be solved. Later steps may use it, to the end of the Scope that holds it."""
 
@@ -114,14 +114,14 @@ class Assumption:
     mark: Mark = Mark()
 
 
-@dataclass(frozen=True)
+@frozen
 class Problem:
     """Shows what is to be done, such as an Optimum with its constraints. Nothing is claimed."""
 
     task: Term
 
 
-@dataclass(frozen=True)
+@frozen
 class Link:
     """One line of a Chain. The sign is that of a Relation."""
 
@@ -132,7 +132,7 @@ class Link:
     cited: bool = False  # the reason names a theorem on which the step rests, so at best it is `tested`
 
 
-@dataclass(frozen=True)
+@frozen
 class Chain:
     start: Term
     links: tuple[Link, ...]
@@ -140,7 +140,7 @@ class Chain:
     mark: Mark = Mark()
 
 
-@dataclass(frozen=True)
+@frozen
 class Inference:
     """One line of an Argument. It follows from the line above, or with `reversible` is equivalent to it."""
 
@@ -151,7 +151,7 @@ class Inference:
     cited: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Argument:
     """Stacked statements joined by arrows. The premise is neither claimed nor assumed afterwards."""
 
@@ -161,7 +161,7 @@ class Argument:
     mark: Mark = Mark()
 
 
-@dataclass(frozen=True)
+@frozen
 class Scope:
     """What is declared, defined or assumed in these pieces is forgotten after them."""
 

@@ -1,10 +1,11 @@
 """What is in force at each piece. The judges and the printed directives both take it from here."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TypeAlias
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.terms.typeset import Alias, Notation, latex
 from derivation.writing.handout.pieces import (
     Assumption,
@@ -21,7 +22,7 @@ Premise: TypeAlias = Declaration | Partition | Definition | Assumption
 _PLAIN = Notation()
 
 
-@dataclass(frozen=True)
+@frozen
 class Placed:
     piece: Piece  # never a Scope
     standing: tuple[Premise, ...]  # all that was said before it and still holds

@@ -1,10 +1,10 @@
 """Heard pieces as the lines of a page, in any Format. A step that is not proved is marked where it stands."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.results import Step, Verdict
 from derivation.terms.typeset import SIGNS, Notation, latex, text_width, width
 from derivation.writing.handout import directives, displays
@@ -44,7 +44,7 @@ class _Block(NamedTuple):
     is_marked: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Writer:
     format: Format
     language: str

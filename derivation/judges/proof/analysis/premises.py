@@ -1,9 +1,10 @@
 """The premises of the rules of analysis: who proves them, and what it takes for a function to be continuous."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from derivation import terms as t
+from derivation.frozen import frozen
 from derivation.judges.proof.kernel.errors import Unsupported
 from derivation.judges.proof.kernel.laws import constant_value
 from derivation.terms import SCALAR, Term
@@ -16,7 +17,7 @@ _POLYNOMIAL = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Premises:
     """`prove` is the kernel. It keeps each proof that it finds, and `cite` keeps the name of a rule with its result."""
 

@@ -4,8 +4,8 @@ A kind only proposes. Most of what it proposes is ill-shaped or false, and the s
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
+from derivation.frozen import frozen
 from derivation.rules.hints.sites import Role, Site
 from derivation.rules.hints.slips.densities import densities
 from derivation.rules.hints.slips.factors import (
@@ -45,7 +45,7 @@ from derivation.rules.hints.vocabulary import Vocabulary
 __all__ = ["SLIPS", "Option"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Slip:
     kind: str
     role: Role

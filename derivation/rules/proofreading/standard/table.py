@@ -8,9 +8,10 @@ other may stand for any quantity.
 # ruff: noqa: E501
 
 import re
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
+
+from derivation.frozen import frozen
 
 
 class Change(StrEnum):
@@ -25,7 +26,7 @@ class Change(StrEnum):
     BRACKET = "a bracket is out of place"
 
 
-@dataclass(frozen=True)
+@frozen
 class Standard:
     name: str
     words: str  # a pattern for the words before it, in lower case; empty where the left side is enough

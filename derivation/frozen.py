@@ -1,0 +1,41 @@
+"""`@frozen` is `@dataclass(frozen=True)` for the product's inner records, with mypy alone to refuse an assignment.
+
+The standard one compiles six methods for each class, which is a tenth of a short check, and its `__init__` takes
+three times as long. What users or the proof kernel hold keeps the standard one.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from functools import partial
+from operator import attrgetter
+from typing import Any, TypeVar, dataclass_transform, overload
+
+_Class = TypeVar("_Class", bound=type)
+
+
+@overload
+def frozen(kind: _Class, /) -> _Class: ...
+@overload
+def frozen(*, eq: bool) -> Callable[[_Class], _Class]: ...
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def frozen(kind: Any = None, /, *, eq: bool = True) -> Any:
+    """With `eq=False`, a record compares and hashes as its base class does."""
+    if kind is None:
+        return partial(frozen, eq=eq)
+    kind.__doc__ = kind.__doc__ or kind.__name__  # or else one is made from its signature, slowly
+    dataclass(kind, repr=False, eq=False)
+    parts = attrgetter("__class__", *(each.name for each in fields(kind) if each.compare))
+
+    def is_equal(record: object, other: object) -> Any:
+        return parts(record) == parts(other) if type(other) is type(record) else NotImplemented
+
+    comparing = {"__eq__": is_equal, "__hash__": lambda record: hash(parts(record))} if eq else {}
+    for name, method in {"__repr__": _shown, **comparing}.items():
+        if vars(kind).get(name) is None:
+            setattr(kind, name, method)
+    return kind
+
+
+def _shown(record: Any) -> str:
+    parts = (f"{each.name}={getattr(record, each.name)!r}" for each in fields(record) if each.repr)
+    return f"{type(record).__qualname__}({', '.join(parts)})"
