@@ -106,9 +106,9 @@ def _value_in(item: s.Node, first: s.Node, template: s.Node, letter: str) -> s.N
     return None if own != template or len(ends) > 1 else ends.pop()[1] if ends else item
 
 
-def _is_integer(node: s.Node) -> bool:
+def is_integer(node: s.Node) -> bool:
     if isinstance(node, s.Sum):
-        return all(map(_is_integer, node.terms))
+        return all(map(is_integer, node.terms))
     is_size = isinstance(node, s.Script) and node.sup is None and letter_of(node.base) in customs.LAST_OF_A_LIST
     return isinstance(node, s.Number) or letter_of(node) is not None or is_size
 
@@ -129,7 +129,7 @@ def _generalise(
     """What two items have in common, with the hole where they differ by an integer that is of no `entered` kind."""
     if first == last:
         return first
-    if _is_integer(first) and _is_integer(last) and not (type(first) is type(last) and isinstance(first, entered)):
+    if is_integer(first) and is_integer(last) and not (type(first) is type(last) and isinstance(first, entered)):
         ends.add((first, last))
         return hole
     if type(first) is not type(last):

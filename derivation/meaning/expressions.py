@@ -15,6 +15,7 @@ from derivation.meaning.context import Draft, Reader, constant, scalar
 from derivation.meaning.ellipsis import Run
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.functions import function_named
+from derivation.meaning.gradients import derivative_of
 from derivation.meaning.indices import integer
 from derivation.meaning.names import (
     CONSTANTS,
@@ -287,7 +288,7 @@ def _fraction(reader: Reader, node: s.Fraction) -> Draft:
     if found := derivatives.leibniz(node):
         if found[0] is None:
             raise Unreadable("a derivative has nothing to act on", at=node.span)
-        return derivatives.by_all(reader, reader.read(found[0]), found[1])
+        return derivative_of(reader, reader.read(found[0]), found[1])
     if derivatives.is_of_higher_order(node):
         raise Unreadable("a derivative of order above two is not supported", at=node.span)
     if all(map(_is_a_variation, (node.numerator, node.denominator))):

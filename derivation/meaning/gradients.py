@@ -12,7 +12,18 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer
-from derivation.meaning.names import TRANSPOSE, TWO, Mention, Name, items_of, joined, letter_of, without_superscript
+from derivation.meaning.names import (
+    TRANSPOSE,
+    TWO,
+    Mention,
+    Name,
+    bare,
+    is_numeral,
+    items_of,
+    joined,
+    letter_of,
+    without_superscript,
+)
 from derivation.meaning.reasons import Gap
 from derivation.meaning.tokens import Taken, TakeOperand, Token, Tokens, fence_of, syntax_of, with_scripts
 from derivation.syntax.latex import syntax as s
@@ -31,15 +42,58 @@ def slope_at(
         return reader.read(head)
     if len(parameters) > 1:
         places = list(map(parameters.index, variables)) if set(variables) <= set(parameters) else []
-        if 0 < len(places) <= 2 and (value := _of_coordinates(reader, named, parameters, fence, 0, places)):
-            return value
-        raise Unreadable("a partial derivative at a point is not supported", at=fence.span)
+        return _partial_at(reader, named, fence, places)
     if set(variables) != set(parameters) or len(variables) > 2:
         return None
     options = {"product": NATURAL, "point": PLAUSIBLE}
     if isinstance(fence.items[0], s.Sum) and reader.ask("derivative at", fence, options) == "product":
         return None
     return _at_point(reader, named, fence.items[0], len(variables))
+
+
+def derivative_of(reader: Reader, operand: Draft, variables: Sequence[s.Node]) -> Draft:
+    """dL(w_0)/dw of a defined L is its derivative at w_0, and not that of a constant."""
+    scope, call = reader.scope, items_of(bare(operand.node or s.Empty()))
+    named, fence = scope.survey.mention(call[0]), call[-1]
+    parameters = scope.parameters_of(named.name) if named and not named.powers and len(call) == 2 else ()
+    if named and isinstance(fence, s.Fence) and len(fence.items) == len(parameters) > 0:
+        places = [at for each in variables if (at := _place_of(reader, each, named.name, fence.items)) is not None]
+        if len(places) == len(variables):
+            reader.doubt(f"{unparse(fence)} may be constant, and not the point of the derivative", Gap.DEPENDENCE)
+            if len(parameters) > 1:
+                return _partial_at(reader, named, fence, places)
+            return _at_point(reader, named, fence.items[0], len(variables))
+    return derivatives.by_all(reader, operand, variables)
+
+
+def _place_of(reader: Reader, variable: s.Node, function: Name, arguments: Sequence[s.Node]) -> int | None:
+    """Which argument is a value of the variable: a number in its place, or its letter with a mark or an index."""
+    scope, parameters = reader.scope, reader.scope.parameters_of(function)
+    named = scope.survey.mention(variable)
+    if named is None or named.powers or named.indices:
+        return None
+    if variable not in parameters and named.name in scope.survey.names_behind(scope.definitions[function][0]):
+        return None
+
+    def is_value(argument: s.Node, parameter: s.Node) -> bool:
+        own = scope.survey.mention(argument)
+        if own is None or own.powers or (own.name.letter, own.name.font) != named.name[:2] or argument == variable:
+            return is_numeral(argument) and parameter == variable
+        return own.name.unmarked == named.name or not scope.leads_to(argument, named.name)
+
+    places = [at for at, pair in enumerate(zip(arguments, parameters, strict=True)) if is_value(*pair)]
+    others = (each for at, each in enumerate(arguments) if at not in places)
+    if len(places) != 1 or any(scope.leads_to(each, named.name) for each in others):
+        return None
+    is_entry = reader.is_scalar(reader.read(arguments[places[0]])) and named.name.is_bold
+    return None if is_entry else places[0]
+
+
+def _partial_at(reader: Reader, function: Mention, point: s.Fence, places: Sequence[int]) -> Draft:
+    parameters = reader.scope.parameters_of(function.name)
+    if 0 < len(places) <= 2 and (value := _of_coordinates(reader, function, parameters, point, 0, places)):
+        return value
+    raise Unreadable("a partial derivative at a point is not supported", at=point.span)
 
 
 def _at_point(reader: Reader, function: Mention, point: s.Node, order: int) -> Draft:
@@ -121,7 +175,7 @@ def nabla(reader: Reader, head: s.Node, tokens: Tokens, take: TakeOperand) -> Ta
             else [sub or _only_parameter(reader, named) or _usual_variable(reader, tokens)] * order
         )
         operand, rest = take(reader, tokens, variables)
-        value = derivatives.by_all(reader, operand, variables)
+        value = derivative_of(reader, operand, variables)
     return (operations.transposed(value) if sup == TRANSPOSE else value), rest
 
 

@@ -21,6 +21,8 @@ from derivation.terms import ONE, Index, free_symbols, fresh_index
 # How strongly a range suggests an unknown size. The lowest number is granted first.
 TAIL_RANGE, WHOLE_RANGE, SAME_LETTER, USUAL_RANGE = range(4)
 
+_VALUE_SECTIONS = 10  # after so many, a value was that of an example
+
 
 @cache
 def symbol_for(letter: str) -> sympy.Symbol:
@@ -99,14 +101,17 @@ def is_random_count(reader: Reader, name: Name) -> bool:
 
 
 def is_past_example(reader: Reader, definition: Definition) -> bool:
-    """After "take n = 1, for example" and other words, a step that keeps n on both sides is about any n."""
-    place, name = definition.place, definition.name
-    if not (place.is_example and place.passage != reader.scope.place.passage):
-        return False
-    if not (is_numeral(definition.body) or definition.body == s.Symbol("I")):
-        return False
-    is_kept = name in reader.progress.on_both_sides
-    return is_kept and reader.ask("example", name, {"past": NATURAL}, {"meant": STRAINED}) == "past"
+    """Whether it is a value, such as I or 1000, that its name had many sections back or in an example that is over.
+
+    After "take n = 1, for example" and other words, a step that keeps n on both sides is about any n.
+    """
+    scope, place, name, body = reader.scope, definition.place, definition.name, definition.body
+    if scope.place.section - place.section > _VALUE_SECTIONS and not place.by_directive:
+        is_past = all(each.letter == "I" for each in scope.survey.names_behind(definition))
+    else:
+        is_over = place.is_example and place.passage != scope.place.passage
+        is_past = is_over and (is_numeral(body) or body == s.Symbol("I")) and name in reader.progress.on_both_sides
+    return is_past and reader.ask("example", name, {"past": NATURAL}, {"meant": STRAINED}) == "past"
 
 
 def _whole_number(parameter: str, value: sympy.Expr | None) -> Index:

@@ -14,7 +14,7 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
-from derivation.meaning.gradients import is_of_a_product, nabla, partial, primed, slope_at
+from derivation.meaning.gradients import derivative_of, is_of_a_product, nabla, partial, primed, slope_at
 from derivation.meaning.increments import increment
 from derivation.meaning.indices import integer
 from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, ZERO, Mention, Name, items_of, letters_in
@@ -171,7 +171,7 @@ def _factor(reader: Reader, tokens: Tokens) -> Taken:
         return partial(reader, head.sub, rest, _differentiated)
     if (found := derivatives.leibniz(head)) and found[0] is None:
         operand_draft, rest = _differentiated(reader, rest, found[1])
-        return derivatives.by_all(reader, operand_draft, found[1]), rest
+        return derivative_of(reader, operand_draft, found[1]), rest
     if found and rest and (slope := slope_at(reader, head, *found, rest[0])):
         return with_scripts(reader, slope, rest[0]), rest[1:]
     if rest and derivatives.is_differential(reader, head):

@@ -33,6 +33,7 @@ class Rule(StrEnum):
     STRAY_INDEX = "stray-index"
     MISSING_INDEX = "missing-index"
     BROKEN_PATTERN = "broken-pattern"
+    ODD_ENTRY = "odd-entry"
     UNCHANGED_COPY = "unchanged-copy"
     WRONG_VARIABLE = "wrong-variable"
     MISPLACED_SIGN = "misplaced-sign"
@@ -78,7 +79,12 @@ UNWEIGHED = {
     Rule.MISSING_INDEX: ("a warning", "A symbol stands bare once, under a sum that numbers it elsewhere."),
     Rule.BROKEN_PATTERN: (
         "a warning",
-        r"A list with dots numbers two symbols alike, but not at its end, as in `c_1 x_1 + \dots + c_m x_n`.",
+        r"One of the members round the dots of a list is out of step with the others, in an index or a letter, as in"
+        r" `c_1 x_1 + \dots + c_m x_n` or `(x_1, y_2), \dots, (x_n, y_n)`.",
+    ),
+    Rule.ODD_ENTRY: (
+        "a warning",
+        "In a matrix of six or more entries with two indices each, just one is not numbered as its row and column are.",
     ),
     Rule.UNCHANGED_COPY: (
         "a warning",

@@ -3,7 +3,7 @@
 The judges take entries to be real, and what is written to exist. The notes may have said otherwise.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import combinations, product
 
 from derivation import terms as t
@@ -11,7 +11,7 @@ from derivation.frozen import frozen
 from derivation.judges import Judgement, plausible, satisfiable
 from derivation.meaning.names import Name
 from derivation.meaning.reasons import Loss, Weakening
-from derivation.meaning.scope import Assumption, Definition, Place, Scope
+from derivation.meaning.scope import Assumption, Place, Scope
 from derivation.results import Verdict
 from derivation.rules.existence import special_case
 from derivation.rules.sides import sides_of, unknowns
@@ -23,7 +23,6 @@ _HALF_LINES = (("<", 0), (">", 1))  # outside the domains of logarithms and root
 _OPPOSITES = {"<": ">", ">": "<"}
 _CIRCULAR = ("sin", "cos", "tan")
 _CALCULUS = (t.Derivative, t.Integral, t.Limit)
-_MOST_SECTIONS = 10
 _ANALYTIC = ("exp", "sin", "cos")
 
 
@@ -133,15 +132,6 @@ def past_examples(claim: Claim, judgement: Judgement, scope: Scope) -> Iterator[
                 label in unknowns(side) for side in sides_of(claim)
             ):
                 yield Weakening(f"{fact.text} is still meant", Loss.DOMAIN, label, fact.line, f"assume {fact.text}")
-
-
-def distant_values(definitions: Iterable[Definition], scope: Scope) -> Iterator[Weakening]:
-    """A value such as I or 1000 that a name had many sections back was that of an example."""
-    for each in definitions:
-        is_distant = scope.place.section - each.place.section > _MOST_SECTIONS and not each.place.by_directive
-        if is_distant and all(name.letter == "I" for name in scope.survey.names(each.body)):
-            cure = f"let {each.text}"
-            yield Weakening(f"{each.text} is still meant", Loss.DOMAIN, each.name.latex, each.place.line, cure)
 
 
 def unstated_independence(claim: Claim, judgement: Judgement) -> Iterator[Weakening]:

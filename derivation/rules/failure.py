@@ -8,13 +8,13 @@ from math import inf
 
 from derivation import terms as t
 from derivation.frozen import frozen
-from derivation.meaning import learning
+from derivation.meaning import customs, learning
 from derivation.meaning.choices import Question
 from derivation.meaning.learning import Head
 from derivation.meaning.randomness import outside_averages, random_names
 from derivation.meaning.readings import Goal, Reading
 from derivation.meaning.reasons import Doubt, Gravity
-from derivation.meaning.scope import Assumption, Definition, Scope, Statement
+from derivation.meaning.scope import Assumption, Attribution, Definition, Scope, Statement
 from derivation.rules import forms, hints, rearrangement, repairing, stipulations, weights
 from derivation.rules.catalogue import Rule
 from derivation.rules.judging import Effort, judge_step
@@ -23,6 +23,8 @@ from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.passing import claim_to_judge, natural_readings
 from derivation.rules.sides import sides_of, unknowns
 from derivation.syntax.latex import syntax as s
+from derivation.syntax.latex import unparse
+from derivation.syntax.prose.cues import Quality
 from derivation.terms import Claim
 
 Evidence = Mapping[str, object]  # whether each sign holds, by its words in the table of weights
@@ -215,6 +217,19 @@ class Failure:
         return self._failing_in(replace(self.scope, definitions={}, assumptions=shaping))
 
     @cached_property
+    def by_custom(self) -> "Failure | None":
+        """The same failure with nothing but the symmetry that its letters suggest, as that of Sigma."""
+        base = self.alone or self
+        square = {each.name for each in t.variables(base.claim.goal) if each.shape.rows == each.shape.cols != 1}
+        names = (name for name in sorted(self.goal.names(self.scope)) if name.latex in square and name.is_bare)
+        subjects = [s.Symbol(x.letter, x.font) for x in names if x.letter in customs.SYMMETRIC and not x.arity]
+        if not subjects or base.claim.facts:
+            return None
+        said = Attribution(Quality.SYMMETRIC, tuple(subjects))
+        text = f"{', '.join(map(unparse, subjects))} is symmetric by custom"
+        return self._failing_in(base.scope.assuming(Assumption(said, text, self.scope.place)))
+
+    @cached_property
     def rearranged(self) -> "Failure | None":
         """The same failure with nothing but the equation that it rearranges, where more than that stood behind it."""
         return self._failing_in(rearrangement.with_only(self.source, self.scope)) if self.source else None
@@ -234,6 +249,8 @@ class Failure:
     def versions(self) -> "Iterator[Failure]":
         """Those that an edit could mend, the one that rests on least first."""
         yield from (each for each in (self.alone, self.rearranged, self) if each and each._is_mendable)
+        if self.by_custom and self.by_custom._is_mendable:
+            yield self.by_custom
 
     @property
     def _is_mendable(self) -> bool:

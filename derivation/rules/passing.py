@@ -17,7 +17,7 @@ from derivation.meaning.reasons import Loss, Weakening
 from derivation.meaning.scope import Scope
 from derivation.results import Verdict
 from derivation.rules.abstraction import abstracted
-from derivation.rules.caveats import distant_values, objection, other_arithmetic, past_examples, unstated_independence
+from derivation.rules.caveats import objection, other_arithmetic, past_examples, unstated_independence
 from derivation.rules.hints.goals import core, is_inequality, vanishing
 from derivation.rules.outcomes import Outcome, Result, doubting
 from derivation.rules.sides import sides_of
@@ -77,7 +77,6 @@ def _weakenings(
     if _splits_a_declaration(reading, judgement, scope):
         yield Weakening("a symbol has another shape than was declared for it", Loss.DECLARATION)
     yield from past_examples(claim, judgement, scope)
-    yield from distant_values(reading.definitions, scope)
     yield from unstated_independence(claim, judgement)
     yield from other_arithmetic(claim, scope)
 

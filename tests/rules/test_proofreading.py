@@ -14,6 +14,17 @@ def warnings(text):
 
 SLIPS = [
     ("broken-pattern", r"v = c_1 e_1 + \dots + c_r e_«1»", "r"),
+    ("broken-pattern", r"D = (u_1, v_«2»), \dots, (u_m, v_m)", "1"),
+    ("broken-pattern", r"r = c_{31} u_«2» + c_{32} u_2 + \dots + c_{3m} u_m", "1"),
+    ("broken-pattern", r"h_s = b_1 h_«s» + \dots + b_q h_{s-q}", "{s-1}"),
+    ("broken-pattern", r"u = (u_1, «u_1», \dots, u_m)", "u_2"),
+    ("broken-pattern", r"g = c_0 + c_1 z + c_2 z^2 + \dots + «C»_m z^m", "c"),
+    ("broken-pattern", r"M = d_1 p_1 q_1^T + d_2 p_2 «p»_2^T + \dots + d_r p_r q_r^T", "q"),
+    (
+        "odd-entry",
+        r"B = \begin{pmatrix} b_{11} & b_{12} & b_{13} \\ b_{21} & «b_{12}» & b_{23} \end{pmatrix}",
+        "b_{22}",
+    ),
     ("misplaced-sign", r"\hat w = «\arg\min_w =» L(w)", r"\arg\min_w"),
     ("missing-arg", r"\hat w = «\min_w» \|X w - y\|^2", r"\arg\min_w"),
     ("missing-index", r"g = \sum_i (w^T x_i - y_i) «x»", "x_i"),
@@ -62,6 +73,10 @@ def test_a_slip_is_warned_of_and_its_correction_is_not(rule, marked, correction)
         r"w_t \leftarrow w_t - g",
         r"\lambda_1 c_1 + \dots + \lambda_n c_n \le \lambda_1 c_1 + \dots + \lambda_1 c_n",
         r"C = \begin{pmatrix} c_0 & c_1 & c_2 \\ c_2 & c_0 & c_1 \\ c_1 & c_2 & c_0 \end{pmatrix}",
+        r"C_{11} + C_{12} + \dots + C_{nn}",
+        r"F = (f_1(x_1, \dots, x_n), \dots, f_n(x_1, \dots, x_n))",
+        r"c = a_0 b_n + a_1 b_{n-1} + \dots + a_n b_0",
+        r"S = \begin{pmatrix} s_{11}&s_{12}&s_{13} \\ s_{12}&s_{22}&s_{23} \\ s_{13}&s_{23}&s_{33} \end{pmatrix}",
         r"(s_1, a_1, \dots, s_T, a_T)",
         r"x_1 = 2, \quad x_1 = 3",
         r"f(x) = \frac{1}{n} \sum_i y_i",

@@ -69,6 +69,8 @@ FLAGGED = {
     "an entry of a power": CHAIN + r"$$p_{12}^{(n)} = 0.2 <-|+> 0.2 (0.5)^n$$",
     "a characteristic polynomial": MATRIX + r"The characteristic polynomial is $q(z) = z^2 <-|+> 14 z + 36$.",
     "a Cholesky factor": MATRIX + r"The Cholesky factor is $L = \begin{pmatrix} 2 & 0 \\ 1 & <3|2> \end{pmatrix}$.",
+    "a minimiser": r"Let $g(u) = u^2 - 6 u$. The minimiser is $v = <3|6>$.",
+    "a singular value": MATRIX + r"The singular value is $\sigma_1 = 7 + \sqrt{<13|15>}$.",
     "a solution": MATRIX + r"With $b = (6, 12)^T$, the solution is $x = (1, <1|2>)^T$.",
     "a sample mean": DATA + r"The mean is $\bar y = <4|5>$.",
     "a sample variance": DATA + r"The variance is $s^2 = \frac{<8|10>}{3}$.",
@@ -100,6 +102,10 @@ UNPASSED = {
     "a number that is said again": r"We found $q(7) = 3$." + NEXT + "So $q(7) = 3$.",
     "a value whose input has changed": rf"With $a = 1$, $y = a + c = 2$.{NEXT}Take $a = 5$. Now $2 y = 4$.",
     "a function of entries": r"Let $g(v) = v_1^2 + v_2^2$. Then $g(a) = g(b)$.",
+    "a maximum for a minimiser": r"Let $g(u) = 4 u - u^2$. The minimiser is $v = 2$.",
+    "a minimum that is only local": r"Let $g(u) = 3 u^4 - 4 u^3 - 12 u^2$. The minimiser is $v = -1$.",
+    "the wrong singular value": MATRIX + r"The largest singular value is $\sigma_1 = 7 - \sqrt{13}$.",
+    "a full factor": r"Let $$M = \begin{pmatrix} 5 & 4 \\ 4 & 5 \end{pmatrix}.$$ The Cholesky factor is $L = \begin{pmatrix} 2 & 1 \\ 1 & 2 \end{pmatrix}$.",
     "a point that is denied": r"Let $g(u) = u^3$. It is not maximised at $v = 0$.",
 }
 

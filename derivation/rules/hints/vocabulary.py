@@ -6,11 +6,13 @@ from derivation.frozen import frozen
 from derivation.rules.hints import limits
 from derivation.rules.hints.goals import core
 from derivation.rules.hints.shapes import Shapes
-from derivation.rules.hints.sites import Role, Site
+from derivation.rules.hints.sites import Path, Role, Site
 from derivation.rules.hints.trees import bare, bracketed, multiplied
 from derivation.syntax.latex import parse_expression, syntax
 from derivation.syntax.latex.syntax import Node
 from derivation.terms import SCALAR, Claim, Named, Relation, Shape, Var, free_symbols, subterms
+
+_LOGARITHMS = (syntax.Word("log"), syntax.Word("ln"))
 
 
 @frozen
@@ -18,7 +20,9 @@ class Vocabulary:
     symbols: tuple[Node, ...]  # likeliest first
     factors: tuple[Node, ...]  # symbols as the step writes them, with their scripts
     calls: tuple[Node, ...]  # the determinant or trace of each symbol, where the step takes one
+    heads: tuple[Node, ...]  # the operators and functions of the step that need no brackets
     lost: frozenset[Node]  # what the left side depends on and the right does not
+    expected: frozenset[Node]  # the factors of the left side that just one term of the right side lacks
     sizes: tuple[Node, ...]
     indices: tuple[Node, ...]
     free: frozenset[Node]  # the indices that stand somewhere outside a sum over them
@@ -62,7 +66,9 @@ def vocabulary(found: list[Site], readings: tuple[Claim, ...], names: Iterable[s
         tuple(symbols[: limits.SYMBOLS]),
         tuple(factors),
         tuple(calls),
+        tuple(head for head in written(Role.HEAD) if not isinstance(bare(head), syntax.Word) or head in _LOGARITHMS),
         lost,
+        _expected(found),
         tuple(sizes),
         tuple(indices),
         free,
@@ -76,3 +82,11 @@ def _mentioned(side: int, found: list[Site], readings: tuple[Claim, ...]) -> fro
     parts = [part for goal in goals for part in subterms((goal.lhs, goal.rhs)[side]) if isinstance(part, Var)]
     written = (site.node for site in found if site.role is Role.SYMBOL and site.path[0] == side)
     return frozenset((parse_expression(part.name) for part in parts) if goals else written)
+
+
+def _expected(found: list[Site]) -> frozenset[Node]:
+    terms: dict[Path, set[Node]] = {}
+    for site in (each for each in found if each.role is Role.FACTOR):
+        is_of_a_term = site.path[:2] == (1, "terms")
+        terms.setdefault(site.path[:3] if is_of_a_term else site.path[:1], set()).add(site.node)
+    return frozenset(x for x in terms.pop((0,), ()) if sum(x not in each for each in terms.values()) == 1)

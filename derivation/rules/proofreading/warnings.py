@@ -11,6 +11,7 @@ from derivation.rules.proofreading.limits import MOST_NODES
 from derivation.rules.proofreading.misplaced_sign import misplaced_signs
 from derivation.rules.proofreading.missing_arg import missing_args
 from derivation.rules.proofreading.missing_index import missing_indices
+from derivation.rules.proofreading.odd_entry import odd_entries
 from derivation.rules.proofreading.standard import misquoted_formulas
 from derivation.rules.proofreading.stray_index import stray_indices
 from derivation.rules.proofreading.unchanged_copy import unchanged_copies
@@ -28,6 +29,7 @@ RULES: Mapping[Rule, Callable[[Written, Notes], Iterator[Suspicion]]] = {
     Rule.STRAY_INDEX: stray_indices,
     Rule.MISSING_INDEX: missing_indices,
     Rule.BROKEN_PATTERN: broken_patterns,
+    Rule.ODD_ENTRY: odd_entries,
     Rule.UNCHANGED_COPY: unchanged_copies,
     Rule.WRONG_VARIABLE: wrong_variables,
     Rule.MISPLACED_SIGN: misplaced_signs,

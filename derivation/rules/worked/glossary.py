@@ -9,6 +9,7 @@ with `()` for its arguments.
 # ruff: noqa: E501
 
 from enum import Enum, auto
+from typing import Any
 
 from derivation.frozen import frozen
 
@@ -30,16 +31,19 @@ class Result:
     left: str  # a pattern for the left side
     tests: tuple[str, ...]  # of which one must hold
     is_customary: bool = False  # the left side is enough for a pass
+    also: tuple[str, ...] = ()  # a pass needs one of these too, but a value that fails them may be meant otherwise
+    is_triangular: bool = False  # a pass needs a matrix that is written out so, with no minus on its diagonal
 
 
-def _row(name: str, of: Of, left: str, *tests: str, is_customary: bool = False) -> Result:
-    return Result(name, of, left, tests, is_customary)
+def _row(name: str, of: Of, left: str, *tests: str, **options: Any) -> Result:
+    return Result(name, of, left, tests, **options)
 
 
 _NAME, _CALL = r"(?:hat|bar|vec)?[A-Za-z]+(?:_\w+)?(?:\^(?:\*|star))?", r"[A-Za-z]+(?:_\w+)?\(\)"
 _SCORE = r"\int_{<low>}^{<high>} \frac{(\frac{\partial}{\partial <v>} (<p>))^2}{<p>} \, d<x>"
 _SQUARES = r"(<squares> - \frac{(<sum>)^2}{<n>})"
 _SLOPE = r"\frac{\partial}{\partial <v>} <f>(<v>)"
+_LEAST, _GREATEST = r"<f>(#) \le <f>(<x>)", r"<f>(#) \ge <f>(<x>)"
 
 RESULTS = (
     _row("mean", Of.VARIABLE, r"mu|m", r"\mathbb{E}[<X>] = #", is_customary=True),
@@ -65,14 +69,16 @@ RESULTS = (
     _row("Taylor polynomial", Of.FUNCTION, r"[TPp]_(?P<k>\d)\(\)", "<f>(<v>) = # + o(<v>^<k>)"),
     _row("root", Of.FUNCTION, _NAME, "<f>(#) = 0"),
     _row("fixed point", Of.FUNCTION, _NAME, "<f>(#) = #"),
-    _row("stationary point", Of.FUNCTION, _NAME, "<f>'(#) = 0"),
+    _row("minimiser", Of.FUNCTION, _NAME, "<f>'(#) = 0", also=(_LEAST,)),
+    _row("maximiser", Of.FUNCTION, _NAME, "<f>'(#) = 0", also=(_GREATEST,)),
+    _row("optimum", Of.FUNCTION, _NAME, "<f>'(#) = 0", also=(_LEAST, _GREATEST)),
     _row("stationary distribution", Of.MATRIX, r"(?:pi|mu|[pvwx])(?:\^(?:\*|star|T|top))?|pi_infty", r"\|\operatorname{vec}(#)^T <A> - \operatorname{vec}(#)^T\| + \|\operatorname{vec}(#)\|_1 = 1", r"\|<A> \operatorname{vec}(#) - \operatorname{vec}(#)\| + \|\operatorname{vec}(#)\|_1 = 1", r"\|\operatorname{vec}(#)^T <A>\| + \|\operatorname{vec}(#)\|_1 = 1", is_customary=True),
     _row("entry of a power", Of.MATRIX, r"[pP]_(?P<i>[1-9]),?(?P<j>[1-9])\^\((?P<k>\w)\)", "(<A>^{<k>})_{<i><j>} = #", is_customary=True),
     _row("characteristic polynomial", Of.MATRIX, _CALL, r"\det(<A> - <v> I) = #", r"\det(<v> I - <A>) = #"),
-    _row("singular value", Of.MATRIX, r"(?:sigma|s)_\w+", r"|\det(<A>^T <A> - (#)^2 I)| + |#| - (#) = 0"),
+    _row("singular value", Of.MATRIX, r"(?:sigma|s)_(?P<k>\d|max|min)", r"\det(<A>^T <A> - (#)^2 I) = 0", also=(r"\sigma_{<k>}(<A>) = #",)),
     _row("inverse", Of.MATRIX, "[A-Z]", "<A>^{-1} = #"),
-    _row("Cholesky factor", Of.MATRIX, "[LRUG]", "(#) (#)^T = <A>", "(#)^T (#) = <A>"),
-    _row("triangular factor", Of.MATRIX, "R", "(#)^T (#) = <A>^T <A>"),
+    _row("Cholesky factor", Of.MATRIX, "[LRUG]", "(#) (#)^T = <A>", "(#)^T (#) = <A>", is_triangular=True),
+    _row("triangular factor", Of.MATRIX, "R", "(#)^T (#) = <A>^T <A>", is_triangular=True),
     _row("solution", Of.SYSTEM, r"(?:hat|vec)?(?:[xwc]|beta|theta)(?:\^(?:\*|star))?", "<A>^T <A> (#) = <A>^T <b>"),
     _row("condition number", Of.ARGUMENT, r"(?:kappa|cond)_(?P<p>[12F])\(\)", r"\|<v>\|_<p> \|<v>^{-1}\|_<p> = #", is_customary=True),
     _row("condition number", Of.ARGUMENT, r"(?:kappa|cond)_infty\(\)", r"\|<v>\|_\infty \|<v>^{-1}\|_\infty = #", is_customary=True),

@@ -12,7 +12,7 @@ from itertools import product
 from typing import NamedTuple
 
 from derivation.judges import judge
-from derivation.meaning.names import TWO, UNIT, items_of, rebuilt
+from derivation.meaning.names import TWO, UNIT, ZERO, items_of, rebuilt
 from derivation.meaning.probability.given_laws import Form, GivenLaw, given_laws
 from derivation.meaning.probability.known_laws import has_laws
 from derivation.meaning.probability.models import normaliser
@@ -116,7 +116,9 @@ def _functions(scope: Scope) -> Iterator[_Subject]:
     for said in _newest(scope, lambda each: len(each.parameters or ()) == 1 and each.name.font != "density"):
         (variable,), names = said.parameters or (), scope.survey.names(said.body)
         if scope.survey.names(variable) <= names and not any("array" in scope.survey.uses[each] for each in names):
-            yield _Subject(said.place, label := unparse(items_of(said.head or said.body)[0]), {"f": label})
+            yield _Subject(
+                said.place, label := unparse(items_of(said.head or said.body)[0]), {"f": label, "x": unparse(variable)}
+            )
 
 
 def _arrays(scope: Scope, *, are_matrices: bool) -> list[Definition]:
@@ -174,23 +176,26 @@ def _put(node: s.Node, old: s.Node, new: s.Node) -> s.Node:
     return new if node == old else replace(rebuilt(node, lambda child: _put(child, old, new)), span=s.NOWHERE)
 
 
-def _claims(result: Result, parts: dict[str, str], link: Link) -> Iterator[tuple[Link, Statement | None]]:
+def _claims(tests: tuple[str, ...], parts: dict[str, str], link: Link) -> Iterator[tuple[Link, Statement | None]]:
     """The link as each test reads it. One that only gives the left side a meaning keeps the author's right side.
 
     Any other comes with the same test of another value, which shows whether the value matters to it.
     """
-    for test in result.tests:
+    for test in tests:
         if not set(re.findall(r"<(\w+)>", test)) <= parts.keys():
             continue
         text = re.sub(r"<(\w+)>", lambda name: f" {parts[name[1]]} ", test).replace("#", r"\mathfrak{v}")
-        left, right = s.children(parse_expression(text))
+        relation = parse_expression(text)
+        assert isinstance(relation, s.Relation)
+        (left, right), (sign,) = relation.sides, relation.signs
         if right == _HOLE and _HOLE not in s.walk(left):
             yield link.with_left(replace(_put(left, _HOLE, _HOLE), span=link.statement.lhs.span)), None
         elif link.statement.sign == "=":
             value = bracketed(link.statement.rhs)
             other = bracketed(s.Sum((s.Juxtaposition((TWO, value)), _OFFSET), ("+", "+")))
-            control = Statement(_put(left, _HOLE, other), "=", _put(right, _HOLE, other))
-            yield link.with_left(_put(left, _HOLE, value)).with_right(_put(right, _HOLE, value)), control
+            control = Statement(_put(left, _HOLE, other), sign, _put(right, _HOLE, other))
+            claim = link.with_left(_put(left, _HOLE, value)).with_right(_put(right, _HOLE, value))
+            yield replace(claim, statement=replace(claim.statement, sign=sign)), control
 
 
 def _spelt(side: s.Node) -> tuple[str, dict[str, str]]:
@@ -221,6 +226,25 @@ def _is_surely_false(link: Link, claim: Link, scope: Scope, outcome: Outcome, se
     return is_exact and is_closed and judge(outcome.claim, seed=seed).failed
 
 
+def _meets_the_rest(result: Result, parts: dict[str, str], link: Link, scope: Scope, seed: int) -> bool:
+    if result.is_triangular and not _is_triangular(link.statement.rhs):
+        return False
+    claims = (claim.statement for claim, _ in _claims(result.also, parts, link))
+    return not result.also or any(judge_step(Goal(each), scope, seed=seed).passed for each in claims)
+
+
+def _is_triangular(side: s.Node) -> bool:
+    """Whether it is written out with zeros on one side of its diagonal, and no minus on that."""
+    *scales, matrix = items_of(side)
+    if not isinstance(matrix, s.Matrix) or any(isinstance(each, s.Matrix) for each in scales):
+        return False
+    cells = {(i, j): cell for i, row in enumerate(matrix.rows) for j, cell in enumerate(row)}
+    filled = [j - i for (i, j), cell in cells.items() if cell not in (ZERO, s.Empty())]
+    diagonal = (cell for (i, j), cell in cells.items() if i == j)
+    is_positive = not any(isinstance(each, s.Sum) and each.signs[0] == "-" for each in diagonal)
+    return is_positive and min(filled, default=0) * max(filled, default=0) >= 0
+
+
 def _decided(
     result: Result, parts: dict[str, str], link: Link, scope: Scope, after: Scope, options: Options
 ) -> Decision | None:
@@ -233,9 +257,11 @@ def _decided(
         named = parts | subject.parts
         counts = {named[each] for each in "kn" if named.get(each, "").isalpha()}
         scope = replace(scope, survey=replace(scope.survey, sizes=scope.survey.sizes | counts)) if counts else scope
-        for claim, control in _claims(result, named, link):
+        for claim, control in _claims(result.tests, named, link):
             outcome = judge_step(Goal(claim.statement), scope, seed=options.seed, effort=effort)
             if outcome.passed and control and judge_step(Goal(control), scope, seed=options.seed, effort=effort).passed:
+                return None
+            if outcome.passed and not _meets_the_rest(result, named, link, scope, options.seed):
                 return None
             if outcome.passed:
                 step, what = (

@@ -89,6 +89,10 @@ def ends_with_head(atoms: Sequence[Atom]) -> bool:
     )
 
 
+def is_signed_brace(atom: Atom) -> bool:
+    return atom.kind is Kind.BRACE and any(each.kind is Kind.SIGN for each in atom.parts[0][:1])
+
+
 def fault(cause: str, extent: Extent, help: str = "") -> Atom:
     return Atom(Kind.FAULT, cause, extent, help)
 

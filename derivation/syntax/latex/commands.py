@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from derivation.syntax.latex import limits, spellings
-from derivation.syntax.latex.atoms import LAYOUT, TOO_DEEP, Atom, Extent, Kind, fault, spread
+from derivation.syntax.latex.atoms import LAYOUT, TOO_DEEP, Atom, Extent, Kind, fault, is_signed_brace, spread
 from derivation.syntax.latex.brackets import pair_brackets
 from derivation.syntax.latex.tokens import Token, written
 from derivation.syntax.latex.underscores import mark_lost_underscores
@@ -192,7 +192,7 @@ class _Reader:
         dissolves = (
             len(inside) == 1
             or (is_dressed and all(atom.kind in (Kind.LETTER, Kind.SCRIPT) for atom in inside))
-            or (loose and self._peek() not in _SCRIPTS)
+            or ((loose or is_signed_brace(inside[0])) and self._peek() not in _SCRIPTS)
             or any(atom.kind in _STRUCTURE for atom in inside)
         ) and not any(atom.kind is Kind.OVER for atom in inside)
         return [Atom(Kind.GROUP, "dissolves" if dissolves else "", self._since(first), parts=(inside,))]

@@ -6,7 +6,16 @@ Bare letters make a name only if a table lists it or it is too long and too pron
 import re
 
 from derivation.syntax.latex import spellings
-from derivation.syntax.latex.atoms import OPERANDS, Atom, Kind, spread
+from derivation.syntax.latex.atoms import (
+    OPERAND_ENDS,
+    OPERANDS,
+    Atom,
+    Extent,
+    Kind,
+    ends_with_head,
+    is_signed_brace,
+    spread,
+)
 
 _LONGEST_NAME = max(map(len, spellings.FUNCTION_NAMES))
 _PRONOUNCEABLE = re.compile(r"(?=.{5})(?!.*[^aeiouy]{4})(?!abc|.*cba|ijk|(?:d.)+$)[A-Za-z][a-z]*[aeiou][a-z]*")
@@ -26,7 +35,7 @@ def noted(sign: Atom, note: str) -> Atom:
 
 
 def join_neighbours(atoms: list[Atom]) -> list[Atom]:
-    atoms = _dissolve_groups(atoms)
+    atoms = _with_signs_of_braces(_dissolve_groups(atoms))
     joined: list[Atom] = []
     at = 0
     while at < len(atoms):
@@ -52,6 +61,17 @@ def _dissolve_groups(atoms: list[Atom]) -> list[Atom]:
             result.extend(spread(atom.parts[0], atom.extent, atom.space))
         else:
             result.append(atom)
+    return result
+
+
+def _with_signs_of_braces(atoms: list[Atom]) -> list[Atom]:
+    r"""A brace is no bracket, so `a \underbrace{- b}_c` is a difference."""
+    result: list[Atom] = []
+    for atom in atoms:
+        if is_signed_brace(atom) and result and result[-1].kind in OPERAND_ENDS and not ends_with_head(result):
+            start, first = atom.extent.start, atom.extent.first
+            result.append(Atom(Kind.SIGN, "+", Extent(start, start, first, first)))
+        result.append(atom)
     return result
 
 

@@ -21,6 +21,7 @@ _NEXT = re.compile(
 _OVERLAY = re.compile(r"<[\d+.|@:,()a-z -]{1,40}>")
 _BEFORE_BRACE = re.compile(rf"[\s%]*+(?:{_OVERLAY.pattern})?(?:\[[^\[\]]{{0,200}}\]\s*){{0,2}}\{{")
 _OPTION = re.compile(rf"(?:{_OVERLAY.pattern})?(?:\[[^\[\]$\n]{{0,200}}\])?")
+_TITLE = re.compile(r"\{[^{}$\\\n]{1,100}\}[^\S\n]*(?:\n|\\label)")
 _HEADINGS = {
     "part": 1,
     "chapter": 1,
@@ -120,9 +121,9 @@ class _Scanner:
             return named.end()
         elif start < self.body:
             pass
-        elif name in _HEADINGS:
+        elif level := _HEADINGS.get(name) or self._own_heading(name, end):
             first, end = self._argument(end)
-            self.stream.heading(self.source, start, end, _HEADINGS[name], _title(self.text[first : end - 1]))
+            self.stream.heading(self.source, start, end, level, _title(self.text[first : end - 1]))
         elif name in _UNSPOKEN:
             return self._argument(end)[1]
         elif name == "item":
@@ -133,6 +134,14 @@ class _Scanner:
         else:
             return self._macro(match)
         return end
+
+    def _own_heading(self, name: str, end: int) -> int | None:
+        """The level of an author's command with a title, if it sets a heading or is named for an exercise."""
+        if not _TITLE.match(self.text, end):
+            return None
+        if macro := self.stream.macros.get(f"\\{name}"):
+            return next((_HEADINGS[each] for each in re.findall(r"\\([a-z]+)", macro.body) if each in _HEADINGS), None)
+        return _HEADINGS["subsubsection"] if environment_kind(name) in ("example", "exercise") else None
 
     def _item(self, start: int, end: int) -> int:
         self.stream.begin(self.source, start, end, "item")

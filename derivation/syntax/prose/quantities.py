@@ -4,6 +4,7 @@ import re
 
 from derivation.syntax.prose.sentences import Sentence, any_of
 
+_AT = "(?= (?:is )?(?:attained )?(?:at|for|when) )"
 WORDS = {
     "mean": "means?|expect(?:ation|ed value)|average|均值|期望",
     "variance": "variances?|方差",
@@ -29,8 +30,9 @@ WORDS = {
     "Taylor polynomial": "(?:taylor|maclaurin)(?: polynomial)?",
     "root": "(?<!square )roots?",
     "fixed point": "fixed points?|extinction probability",
-    "stationary point": "(?:min|max|opt)imi[sz][a-z]+|mode"
-    "|(?:minimum|maximum|optimum|vertex|peak|smallest|largest|attained)(?= (?:is )?(?:at|for|when) )",
+    "minimiser": f"minimi[sz][a-z]+|(?:minimum|smallest){_AT}",
+    "maximiser": f"maximi[sz][a-z]+|mode|(?:maximum|peak|largest){_AT}",
+    "optimum": f"optimi[sz][a-z]+|(?:optimum|vertex){_AT}",
     "stationary distribution": "(?:stationary|steady[- ]state|invariant|equilibrium) (?:distribution|vector)|平稳分布",
     "characteristic polynomial": "characteristic polynomial|特征多项式",
     "singular value": "singular values?|奇异值",

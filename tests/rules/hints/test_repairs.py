@@ -53,6 +53,8 @@ def mend(source, *, let=LET, sign="=", macros=NO_MACROS, **options):
         (r"\operatorname{tr}(X^T X)", r"\|X\|_2^2", r"\|X\|_F^2"),
         (r"u^T v", r"\sum_{i=1}^{n-1} u_i v_i", r"\sum_{i=1}^{n} u_i v_i"),
         (r"(Au)_i", r"\sum_{j=1}^n A_{ij} u_i", r"\sum_{j=1}^n A_{ij} u_j"),
+        (r"\sum_{i=1}^n (u_i + v_i)", r"\sum_{i=1}^n u_i + \sum_{j=i}^n v_j", r"\sum_{i=1}^n u_i + \sum_{j=1}^n v_j"),
+        (r"\log(a^2 b^2)", r"\log a^2 + b^2", r"\log a^2 + \log b^2"),
         (r"A (u + v)", r"A u + v", r"A u + A v"),
         (r"a u - a v + w", r"w + a u - v", r"w + a (u - v)"),
         (r"(u + v)^T A u", r"u^T A u + v^T u", r"u^T A u + v^T A u"),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from derivation.rules.hints.sites import Site
+from derivation.rules.hints.sites import Role, Site
 from derivation.rules.hints.slips.options import INSTEAD, Option
 from derivation.rules.hints.trees import (
     INVERSE,
@@ -60,6 +60,15 @@ def missing_factors(site: Site, known: Vocabulary) -> Iterator[Option]:
                 )
 
 
+def missing_operators(site: Site, known: Vocabulary) -> Iterator[Option]:
+    """A gradient, a sum or a function that stands elsewhere in the step, and was not carried over to this term."""
+    items = factors(site.node)
+    starts = [i for i, item in enumerate(items) if not isinstance(item, Number | syntax.Fence)]
+    for head in () if isinstance(site.node, syntax.Infix) else known.heads:
+        for i in (i for i in starts if head not in items and not (i and is_head(items[i - 1]))):
+            yield Option(multiplied(*items[:i], head, *items[i:]), "insert {} before {}", (head, items[i]))
+
+
 def wrong_symbols(site: Site, known: Vocabulary) -> Iterator[Option]:
     own = known.shape(site.node)
     for symbol in known.sizes if site.node in known.sizes else known.symbols:
@@ -77,6 +86,8 @@ def wrong_indices(site: Site, known: Vocabulary) -> Iterator[Option]:
         for index in dict.fromkeys((*site.indices, *known.indices, *known.sizes)):
             is_stray = index not in site.indices and index not in known.free and index not in known.sizes
             yield Option(index, _INDEX, (), 1.8 * ((index in known.sizes) != (site.node in known.sizes)), is_stray)
+    if isinstance(site.node, Symbol) and site.path[-2:] == ("sides", 1):  # a letter for the 1 of a lower limit
+        yield Option(ONE, _INDEX)
     if "items" not in site.path[-2:]:
         for node in neighbours(site.node):  # who counts from one seldom meant to count from zero
             yield Option(node, _INDEX, (), 0.6 if node == ZERO else 0.4)
@@ -127,5 +138,6 @@ def _cancels(inverse: Node, neighbour: Node) -> bool:
 
 
 def _hint(factor: Node, site: Site, known: Vocabulary) -> float:
-    """How much likelier it is to be the missing symbol, for standing on the left side alone."""
-    return 1.3 * (site.path[0] == 1 and bare(factor) in known.lost)
+    """How much likelier it is to be the missing symbol, for standing on the left side and not here."""
+    is_expected = factor in known.expected and factor not in factors(site.node) and site.role is Role.PRODUCT
+    return 1.3 * (site.path[0] == 1 and (is_expected or bare(factor) in known.lost))

@@ -1,0 +1,46 @@
+"""Derivatives that name their point, braces over further terms, and values from far back."""
+
+import pytest
+
+from derivation.rules import Options, check_text
+
+CUBE = "Let $g(u) = u^3$. "
+LOSS = r"Let $$J(\mathbf v) = \|M \mathbf v - \mathbf c\|^2.$$ "
+PLANE = "Let $g(u, v) = u^2 v$. "
+
+STEPS = [
+    (CUBE + r"$$\frac{d g(u_0)}{d u} = «»$$", "3 u_0^2", "0"),
+    (CUBE + r"$$\frac{d}{d u} g(\hat u) = «»$$", r"3 \hat u^2", "0"),
+    (CUBE + r"$$\frac{d^2 g(u^*)}{d u^2} = «»$$", "6 u^*", "0"),
+    (CUBE + r"$$\frac{d g(2)}{d u} = «»$$", "12", "0"),
+    (CUBE + r"$$\frac{d g(\hat\beta)}{d \beta} = «»$$", r"3 \hat\beta^2", "0"),
+    (LOSS + r"$$\frac{\partial J(\mathbf v_t)}{\partial \mathbf v} = «»$$", r"2 M^T (M \mathbf v_t - \mathbf c)", "0"),
+    (PLANE + r"$$\frac{\partial g(u_0, v_0)}{\partial v} = «»$$", "u_0^2", "0"),
+    (CUBE + r"$$\frac{d}{d u} (g(u) - g(u_0)) = «»$$", "3 u^2", "3 u^2 - 3 u_0^2"),
+    (r"$$p \underbrace{- q}_{r} = «»$$", "p - q", "-p q"),
+    (r"$$p^2 \textcolor{red}{\overbrace{+ q - q}^{0}} = «»$$", "p p", "0"),
+    (r"$$\exp \underbrace{-q}_{r} = «»$$", "1 / e^q", "e^q"),
+]
+
+
+def last(text, kind="markdown"):
+    return check_text(text, kind=kind, options=Options()).steps[-1]
+
+
+@pytest.mark.parametrize(("text", "right", "wrong"), STEPS)
+def test_only_the_right_value_passes(text, right, wrong):
+    assert last(text.replace("«»", right)).verdict.is_pass
+    assert not last(text.replace("«»", wrong)).verdict.is_pass
+
+
+def test_a_matrix_of_numbers_from_many_sections_back_is_no_longer_meant():
+    start = r"$$C = \begin{pmatrix} 2 & 1 \\ 1 & 2 \end{pmatrix}$$" + "\n\n## More\n\nWords.\n\n" * 12
+    assert not last(start + "$$(C D)^T = D^T C$$").verdict.is_pass
+    assert last(start + "$$(C D)^T = D^T C^T$$").verdict.is_pass
+
+
+@pytest.mark.parametrize("heading", [r"\problem{Traces}", r"\newcommand{\topic}[1]{\section{#1}} \topic{Traces}"])
+def test_a_condition_ends_at_a_heading_of_the_authors_own(heading):
+    condition, step = r"If $C D = D C$, it is simple." + "\n\n", "\n\n" + r"\[ (C + D)^2 = C^2 + 2 C D + D^2 \]"
+    assert last(condition + step, "latex").verdict.is_pass
+    assert not last(condition + heading + step, "latex").verdict.is_pass
