@@ -181,6 +181,8 @@ def _build(reader: Reader, operand: Draft, variable: Term) -> Term:
     if isinstance(variable, t.Slice) and isinstance(variable.operand, t.Transpose):
         variable = t.Slice(variable.operand.operand, variable.left, variable.right, variable.top, variable.bottom)
     if not occurs(by, term) and not reader.progress.strict:
+        if label := _likely_mover(reader, term, by):
+            reader.weaken(f"{label} is constant in {by.name}", Loss.VARIABLE, symbol=label, directive=f"fixed {label}")
         reader.doubt(
             f"nothing says how {getattr(core(term), 'name', 'the expression')} depends on {by.name}", Gap.DEPENDENCE
         )
@@ -233,6 +235,22 @@ def _overlooks(reader: Reader, term: Term, variable: str) -> bool:
     ):
         return True
     return variable.lstrip("\\") in customs.INDEXING_PARAMETER and any(f"_{{{variable}}}" in name for name in held)
+
+
+def _likely_mover(reader: Reader, term: Term, variable: t.Var | t.Named) -> str | None:
+    """In a term without the variable: a part or a value of it, a prediction, or the y of a total derivative by x."""
+    names, goal = reader.progress.names, reader.progress.probability.goal
+    by = names.get(variable.name)
+    if by is None or not by.is_bare or variable.indices:
+        return None
+    is_total = goal is not None and by.letter in customs.ABSCISSA and _PARTIAL not in s.walk(goal.lhs)
+    for name in (names[each.name] for each in t.variables(term) if each.name in names):
+        is_kin = name.letter.lower() == by.letter.lower() and (name.letter == by.letter or name.arity > 0)
+        is_prediction = name.letter in customs.TARGET and "hat" in name.accents and by.letter in customs.PARAMETER
+        is_coordinate = is_total and name.is_bare and not name.arity and name.letter in customs.POINT
+        if (is_kin or is_prediction or is_coordinate) and not held_fixed(reader.scope, name, or_constant=True):
+            return name.latex
+    return None
 
 
 def _is_apart_from_its_whole(variable: t.Var | t.Named, term: Term) -> bool:

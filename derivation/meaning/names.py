@@ -279,7 +279,7 @@ def _with_superscript(found: Mention, sup: s.Node, habits: Habits) -> Mention:
     parts = _superscripts(sup, habits.has_minus(name))
     while parts and not powers:
         head = parts[0]
-        is_bracketed = isinstance(head, s.Fence) and head.open in "([" and name.letter != "e"
+        is_bracketed = isinstance(head, s.Fence) and head.open in "([<" and name.letter != "e"
         is_last = parts[1:] in ([], [TRANSPOSE])
         if isinstance(head, s.Label) and not _is_operation(head, name, habits.primes_transpose):
             name = name._replace(sup=name.sup + (head.mark if head.mark.startswith("'") else unparse(head)))

@@ -50,6 +50,8 @@ class Loss(StrEnum):
     RANDOMNESS = "a random symbol for a constant"
     DEPENDENCE = "a dependent symbol for a constant"
     REACH = "a derivative that stops at the first factor"
+    VARIABLE = "a derivative by a variable that is not written"
+    ADJOINT = "a conjugate for an adjoint"
     DOMAIN = "a narrower domain"
     SUPPORT = "a part of the values of a random variable for all of them"
     DECLARATION = "a dropped declaration"

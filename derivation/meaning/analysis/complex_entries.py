@@ -14,8 +14,8 @@ from derivation.meaning import customs, operations
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.context import Draft, Reader, constant
 from derivation.meaning.faults import Unreadable
-from derivation.meaning.names import UNIT, Name, bare, without_superscript
-from derivation.meaning.reasons import Gravity
+from derivation.meaning.names import TRANSPOSE, UNIT, Name, bare, without_superscript
+from derivation.meaning.reasons import Gravity, Loss
 from derivation.meaning.scope import Scope
 from derivation.meaning.tokens import Readers, Taken, Tokens
 from derivation.syntax.latex import syntax as s
@@ -132,9 +132,19 @@ def conjugated(reader: Reader, node: s.Node) -> Draft | None:
     if sup == s.Label("*"):
         reader.weaken_under(Topic.ADJUGATE, "the star conjugates")
     value = _conjugate(reader, under)
+    if meant == "conjugate" and reader.is_matrix(value) and not _has_another_transpose(reader):
+        reader.weaken("the star conjugates a matrix, and does not transpose it", Loss.ADJOINT)
     if is_inverse:
         value = operations.mapped(t.Inverse, operations.square(reader, value, "inverse"))
     return operations.transposed(value) if meant == "adjoint" and not reader.is_scalar(value) else value
+
+
+def _has_another_transpose(reader: Reader) -> bool:
+    """Notes in which a star only conjugates write T, H or a dagger for the rest of an adjoint."""
+    goal, uses = reader.progress.probability.goal, reader.scope.survey.uses
+    written = {node for side in ((goal.lhs, goal.rhs) if goal else ()) for node in s.walk(side)}
+    is_marked = not written.isdisjoint((TRANSPOSE, s.Label("dagger")))
+    return is_marked or any("adjoint" in uses[name] for name in reader.progress.present)
 
 
 def real_or_imaginary_part(reader: Reader, tokens: Tokens, readers: Readers) -> Taken | None:

@@ -31,7 +31,7 @@ _PASSING = {
     r"for (?:non-?square|rectangular) matrices": Topic.RECTANGLES,
     r"over (?:all |the )?(?:unit vectors|integers|unit (?:sphere|ball)|simplex)": Topic.CONSTRAINT,
     rf"for (?:{_ANY} )?(?:two )?(?:sets|events|subspaces)(?=,| \$)|对于?(?:任意)?(?:事件|集合|子空间)": Topic.SETS,
-    r"composition|composite|复合": Topic.COMPOSITION,
+    r"composition|composite|linear (?:map|transformation)s|复合|线性(?:变换|映射)": Topic.COMPOSITION,
     r"convolutions?|卷积": Topic.CONVOLUTION,
     r"matrix (?:square root|logarithm|sine|cosine)|(?:square root|logarithm) of (?:a|the) matrix"
     r"|矩阵的?(?:平方根|对数)": Topic.MATRIX_FUNCTION,

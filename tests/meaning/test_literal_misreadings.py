@@ -1,4 +1,4 @@
-"""Derivatives that name their point, braces over further terms, and values from far back."""
+"""Notation whose most literal reading is not what its author means."""
 
 import pytest
 
@@ -44,3 +44,28 @@ def test_a_condition_ends_at_a_heading_of_the_authors_own(heading):
     condition, step = r"If $C D = D C$, it is simple." + "\n\n", "\n\n" + r"\[ (C + D)^2 = C^2 + 2 C D + D^2 \]"
     assert last(condition + step, "latex").verdict.is_pass
     assert not last(condition + heading + step, "latex").verdict.is_pass
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$\frac{d}{dt} (u^2 + v^2) = 0$$",
+        r"$$\frac{\partial}{\partial \theta} (y - \hat y)^2 = 0$$",
+        r"$$\frac{\partial}{\partial \beta} (y - \hat\beta u)^2 = 0$$",
+        r"$$(C D)^* = C^* D^*$$",
+        r"For linear maps $C$ and $D$, $$C \circ D = D \circ C$$",
+        r"$$h^{\langle t \rangle} h = h^{\langle t + 1 \rangle}$$",
+    ],
+)
+def test_a_step_that_holds_only_as_it_is_not_meant_is_neither_passed_nor_accused(text):
+    report = check_text(text, options=Options())
+    assert report.steps[-1].verdict in ("given", "unread")
+    assert not report.warnings
+
+
+@pytest.mark.parametrize(
+    "text",
+    [r"$$\frac{\partial}{\partial u} v^2 = 0$$", r"$$\frac{d}{dx} c^2 = 0$$", r"$$(C D)^* = D^* C^*$$"],
+)
+def test_their_plain_neighbours_still_pass(text):
+    assert last(text).verdict.is_pass
