@@ -29,7 +29,7 @@ def is_formula_function(reader: Reader, name: Name, argument: s.Node) -> bool:
     definition = next(iter(scope.definitions.get(name, ())), None)
     if not (definition and open_letters(scope, definition)):
         return False
-    whole_sides = [each for each in reader.progress.probability.sides if len(items_of(each)) == 2]
+    whole_sides = [each for each in reader.progress.sides if len(items_of(each)) == 2]
     if any(isinstance(each, s.Number) for each in _arguments_of(scope, name, whole_sides)):
         return True
     arguments = (argument, *_arguments_of(scope, name, _nodes(reader)))
@@ -96,7 +96,7 @@ def is_declared_an_array(scope: Scope, name: Name) -> bool:
 
 
 def _nodes(reader: Reader) -> list[s.Node]:
-    return [node for side in reader.progress.probability.sides for node in s.walk(side)]
+    return [node for side in reader.progress.sides for node in s.walk(side)]
 
 
 def _bracketed(nodes: Sequence[s.Node]) -> Iterator[tuple[s.Node, s.Node]]:

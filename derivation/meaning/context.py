@@ -13,7 +13,7 @@ from derivation.meaning.limits import MOST_NODES
 from derivation.meaning.names import Name
 from derivation.meaning.probability.state import Gathered
 from derivation.meaning.reasons import Doubt, Gap, Gravity, Loss, Weakening
-from derivation.meaning.scope import Declaration, Definition, Place, Scope
+from derivation.meaning.scope import Declaration, Definition, Place, Scope, Statement
 from derivation.meaning.sizes import Dimension, Sizes, Unknown
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Topic
@@ -67,6 +67,7 @@ class Progress:
     present: frozenset[Name]  # the names in the step, its definitions and its assumptions
     written: frozenset[Name]  # those in the step itself
     strict: bool  # only the product's own conventions apply
+    goal: Statement | None = None  # the step, where a relation is being read
     uses: Mapping[Name, frozenset[str]] = field(default_factory=dict)  # as in the survey, of the step alone
     on_both_sides: frozenset[Name] = frozenset()
     names: dict[str, Name] = field(default_factory=dict)  # of the variables and defined names, by their labels
@@ -96,6 +97,10 @@ class Progress:
     looks_ahead: bool = False  # the step has an index such as l + 1
     transposes: bool = False
     nodes_read: int = 0
+
+    @property
+    def sides(self) -> tuple[s.Node, ...]:
+        return (self.goal.lhs, self.goal.rhs) if self.goal else ()
 
     def release(self) -> None:
         """Lets go of the drafts. They refer back to the progress, and so would wait for the garbage collector."""

@@ -88,7 +88,7 @@ def _is_held_fixed(reader: Reader, name: Name) -> bool:
 
 def _is_conditioned_on(reader: Reader, name: Name) -> bool:
     """Whether it is the y of a chain that starts with p(w | y), or with its logarithm."""
-    goal = reader.progress.probability.goal
+    goal = reader.progress.goal
     if not (goal and goal.subject and name.letter in customs.TARGET):
         return False
     fences = (each for each in s.walk(goal.subject) if isinstance(each, s.Fence) and "|" in each.separators)

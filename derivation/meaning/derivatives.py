@@ -239,7 +239,7 @@ def _overlooks(reader: Reader, term: Term, variable: str) -> bool:
 
 def _likely_mover(reader: Reader, term: Term, variable: t.Var | t.Named) -> str | None:
     """In a term without the variable: a part or a value of it, a prediction, or the y of a total derivative by x."""
-    names, goal = reader.progress.names, reader.progress.probability.goal
+    names, goal = reader.progress.names, reader.progress.goal
     by = names.get(variable.name)
     if by is None or not by.is_bare or variable.indices:
         return None

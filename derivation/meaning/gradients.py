@@ -187,7 +187,7 @@ def _is_a_transposed_objective(reader: Reader, named: Mention) -> bool:
 
 def is_of_a_product(reader: Reader, tokens: Tokens, variables: Sequence[s.Node]) -> bool:
     """Whether a chain starts with nothing but a gradient before f(x) g(x), and so sets out to work that out."""
-    goal = reader.progress.probability.goal
+    goal = reader.progress.goal
     left = items_of(goal.subject or goal.lhs) if goal else ()
     if (len(left), len(tokens)) != (5, 4) or getattr(tokens[0], "span", None) != left[1].span:
         return False

@@ -190,7 +190,7 @@ def identify_sizes(reader: Reader) -> list[Question]:
 
 def _as_written_out(reader: Reader) -> None:
     """In x^T x = x_1^2 + x_2^2, a vector of no stated size may have just the entries that are written."""
-    goal, written = reader.progress.probability.goal, defaultdict[Dimension, set[int]](set)
+    goal, written = reader.progress.goal, defaultdict[Dimension, set[int]](set)
     for size, index in reader.progress.picked:
         written[reader.sizes.find(size)].add(index)
     for size, indices in written.items():

@@ -60,7 +60,8 @@ def _cell(reader: Reader, node: s.Node) -> Draft:
     if isinstance(node, s.Empty):
         return operations.zeros(reader)
     draft = reader.read(node)
-    return reader.at(node, operations.zeros(reader)) if draft.number == 0 else draft
+    is_blank = draft.number == 0 and not isinstance(node, s.Sum | s.Infix | s.Juxtaposition)  # 1 - 1 is no block
+    return reader.at(node, operations.zeros(reader)) if is_blank else draft
 
 
 def _grid(reader: Reader, rows: Sequence[Sequence[s.Node]]) -> Draft:
@@ -131,7 +132,7 @@ def listed(reader: Reader, fence: s.Fence) -> Draft:
 
 def _is_a_whole_term(reader: Reader, fence: s.Fence) -> bool:
     """Whether the brackets are a term of a side, in a step whose terms all end in brackets or in a number."""
-    sides = reader.progress.probability.sides
+    sides = reader.progress.sides
     terms = [each for side in sides for each in (side.terms if isinstance(side, s.Sum) else (side,))]
     lasts = (items_of(each)[-1] for each in terms)
     return fence in terms and all(isinstance(each, s.Fence | s.Number) for each in lasts)

@@ -203,7 +203,7 @@ def as_whole(reader: Reader, name: Name) -> _Options:
 
 def _is_averaged(reader: Reader) -> bool:
     """Whether the mean of a sample matters as such: under a moment, or in a definition that a moment may use."""
-    goal = reader.progress.probability.goal
+    goal = reader.progress.goal
     return reader.progress.averages or (goal is not None and goal.lhs == goal.rhs)
 
 

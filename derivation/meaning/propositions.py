@@ -107,7 +107,7 @@ def _relation(reader: Reader, statement: Statement) -> Build:
     if sign == "sim":
         reader.average_under(())
         variable = reader.read(statement.lhs)
-        law = distributed(reader, variable, statement.rhs, is_claim=statement is reader.progress.probability.goal)
+        law = distributed(reader, variable, statement.rhs, is_claim=statement is reader.progress.goal)
         return (lambda: t.And(law(), t.Independent(random_variable(variable)))) if statement.is_iid else law
     sides = (sign == "=" and optima.like_problems(reader, statement.lhs, statement.rhs)) or (
         statement.lhs,

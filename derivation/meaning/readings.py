@@ -361,7 +361,7 @@ class Goal:
         survey, sides = reader.scope.survey, (self.conclusion.lhs, self.conclusion.rhs)
         reader.progress.looks_ahead = frozenset().union(*map(survey.shifts, sides)) == {"+"}
         reader.progress.varies |= any(map(survey.varies, sides))
-        reader.progress.probability.goal = self.conclusion
+        reader.progress.goal = self.conclusion
         conclusion = propositions.relation(reader, self.conclusion)
         if self.premise is None:
             return propositions.quantified(reader, conclusion)

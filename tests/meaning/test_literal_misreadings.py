@@ -17,6 +17,7 @@ STEPS = [
     (LOSS + r"$$\frac{\partial J(\mathbf v_t)}{\partial \mathbf v} = «»$$", r"2 M^T (M \mathbf v_t - \mathbf c)", "0"),
     (PLANE + r"$$\frac{\partial g(u_0, v_0)}{\partial v} = «»$$", "u_0^2", "0"),
     (CUBE + r"$$\frac{d}{d u} (g(u) - g(u_0)) = «»$$", "3 u^2", "3 u^2 - 3 u_0^2"),
+    (r"$$p \begin{pmatrix} 1 - 0 \\ 2 - 2 \end{pmatrix} = «»$$", "(p, 0)^T", "(p, p)^T"),
     (r"$$p \underbrace{- q}_{r} = «»$$", "p - q", "-p q"),
     (r"$$p^2 \textcolor{red}{\overbrace{+ q - q}^{0}} = «»$$", "p p", "0"),
     (r"$$\exp \underbrace{-q}_{r} = «»$$", "1 / e^q", "e^q"),

@@ -141,8 +141,8 @@ def conjugated(reader: Reader, node: s.Node) -> Draft | None:
 
 def _has_another_transpose(reader: Reader) -> bool:
     """Notes in which a star only conjugates write T, H or a dagger for the rest of an adjoint."""
-    goal, uses = reader.progress.probability.goal, reader.scope.survey.uses
-    written = {node for side in ((goal.lhs, goal.rhs) if goal else ()) for node in s.walk(side)}
+    uses = reader.scope.survey.uses
+    written = {node for side in reader.progress.sides for node in s.walk(side)}
     is_marked = not written.isdisjoint((TRANSPOSE, s.Label("dagger")))
     return is_marked or any("adjoint" in uses[name] for name in reader.progress.present)
 

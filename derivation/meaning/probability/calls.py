@@ -47,7 +47,7 @@ def densities_in(scope: Scope, nodes: Sequence[s.Node]) -> list[Call]:
 
 def behind_step(reader: Reader) -> list[s.Node]:
     """The sides of the step, and the definitions of the names in them."""
-    return with_definitions(reader.scope, reader.progress.probability.sides)
+    return with_definitions(reader.scope, reader.progress.sides)
 
 
 def applied(head: s.Node, subjects: Sequence[s.Node], conditions: Sequence[s.Node] = ()) -> Call:

@@ -33,7 +33,7 @@ def _names_the_variable(label: s.Node, variable: s.Node) -> bool:
 
 
 def _domains_of(reader: Reader, variable: s.Node) -> set[s.Node]:
-    nodes = (node for side in reader.progress.probability.sides for node in s.walk(side))
+    nodes = (node for side in reader.progress.sides for node in s.walk(side))
     limits = (node.sub for node in nodes if isinstance(node, s.Script) and isinstance(node.base, s.Operator))
     members = (each for each in limits if isinstance(each, s.Relation) and each.signs == ("in",))
     return {each.sides[1] for each in members if each.sides[0] == variable}

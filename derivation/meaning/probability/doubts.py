@@ -59,7 +59,7 @@ def _doubt_sides(reader: Reader, relation: t.Proposition) -> None:
     if is_apart or (laws[0] != laws[1] and not is_order):
         why = f"nothing that was read says how the law {max(unusual or laws[0] | laws[1])} is related to the others"
         reader.doubt(why, Gap.LAW, Gravity.GRAVE if is_apart else Gravity.SLIGHT)
-    letters = {unparse(head)[0] == "p" for head, _ in densities_in(reader.scope, reader.progress.probability.sides)}
+    letters = {unparse(head)[0] == "p" for head, _ in densities_in(reader.scope, reader.progress.sides)}
     if len(letters) > 1 and laws[0] == laws[1] == {"p"}:
         reader.doubt("p and P are read as one law", Gap.LAW, Gravity.GRAVE)
 

@@ -69,7 +69,7 @@ def _applied(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
 def _implied_point(reader: Reader, law: s.Node) -> Draft | None:
     """In p(x) = N(m, S), the law is taken at x."""
     heads = [each.head for each in reader.expanding if each.head and each.body == law]
-    sides = reader.progress.probability.sides
+    sides = reader.progress.sides
     calls = densities_in(reader.scope, heads or (sides if law in sides else ()))
     subjects = parted(calls[0][1])[0] if calls else []
     return reader.read(subjects[0]) if len(subjects) == 1 and not isinstance(subjects[0], s.Relation) else None
@@ -128,7 +128,7 @@ def _sum(reader: Reader, head: s.Node, rest: Tokens, chain: Chain) -> Taken | No
     if any(isinstance(each, s.Relation) and each.signs != ("in",) for each in parts):
         return None
     names = [named_in(reader, each) for each in parts]
-    arguments = arguments_of_laws(reader, [operand, *reader.progress.probability.sides])
+    arguments = arguments_of_laws(reader, [operand, *reader.progress.sides])
     values = (each.sides[-1] if isinstance(each, s.Relation) else each for each in arguments)
     stems = {named.name.stem for each in values if (named := named_in(reader, each))}
     counters = sums.free_letters(operand)

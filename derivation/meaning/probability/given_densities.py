@@ -41,7 +41,7 @@ def _relates_densities(scope: Scope, sides: tuple[s.Node, ...]) -> bool:
 
 def is_by_formulas(reader: Reader) -> bool:
     """Whether this reading takes densities for the formulas that the notes give, and not for any densities."""
-    usual = PLAUSIBLE if _relates_densities(reader.scope, reader.progress.probability.sides) else NATURAL
+    usual = PLAUSIBLE if _relates_densities(reader.scope, reader.progress.sides) else NATURAL
     return reader.ask("densities", None, {"as defined": usual}, {"by the laws": PLAUSIBLE - usual}) == "as defined"
 
 
@@ -213,7 +213,7 @@ def _is_up_to_a_factor(goal: Statement, density: s.Node) -> bool:
 
 def _by_bayes(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
     """In a proportion, a posterior is the likelihood times the prior."""
-    goal = reader.progress.probability.goal
+    goal = reader.progress.goal
     if not (goal and _is_up_to_a_factor(goal, s.Juxtaposition((head, fence)))):
         return None
     product = (

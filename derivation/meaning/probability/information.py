@@ -152,7 +152,7 @@ def _number(value: Fraction) -> Draft:
 
 def _as_worked_out(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
     """The value that the notes have given to H(X). Between two measures, the definitions are likelier meant."""
-    scope, sides = reader.scope, reader.progress.probability.sides
+    scope, sides = reader.scope, reader.progress.sides
     named = scope.survey.mention(head)
     is_own = named and densities.is_of_variables(scope, named.name, fence)
     said = densities.definition_for(scope, named, fence) if named and is_own else None

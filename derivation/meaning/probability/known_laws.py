@@ -42,7 +42,7 @@ def _plan_in(
 
 
 def _plan(reader: Reader, nodes: Sequence[s.Node], conditions: Sequence[s.Node] = ()) -> Plan | None:
-    return _plan_in(reader.scope, reader.progress.probability.sides, nodes, conditions)
+    return _plan_in(reader.scope, reader.progress.sides, nodes, conditions)
 
 
 def _relations(node: s.Node) -> list[s.Node] | None:

@@ -270,7 +270,7 @@ def _stand_in(reader: Reader, law: GivenLaw) -> tuple[Reader, Draft]:
 
 
 def _may_be_approximated(reader: Reader) -> bool:
-    goal = reader.progress.probability.goal
+    goal = reader.progress.goal
     return goal is not None and goal.sign == "approx" and Convention.LIMIT_LAWS in reader.scope.conventions
 
 

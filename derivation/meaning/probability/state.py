@@ -12,8 +12,7 @@ import sympy
 
 from derivation import terms as t
 from derivation.meaning.names import Name
-from derivation.meaning.scope import Assumption, Definition, Statement
-from derivation.syntax.latex import syntax as s
+from derivation.meaning.scope import Assumption, Definition
 from derivation.terms.distributions import LAWS
 
 Build = Callable[[], t.Term]
@@ -67,7 +66,6 @@ class Written:
 
 @dataclass
 class Gathered:
-    goal: Statement | None = None
     densities: list[Written] = field(default_factory=list)
     bound: list[Slot] = field(default_factory=list)
     depths: dict[Hashable, int] = field(default_factory=dict)  # of the drafts that stand for bound variables
@@ -79,10 +77,6 @@ class Gathered:
     may_guess_values: bool = False
     fixes: Callable[[Written, Slot], bool] | None = None  # whether a density may have left this condition out
     remark: Callable[[str], None] = lambda _: None
-
-    @property
-    def sides(self) -> tuple[s.Node, ...]:
-        return (self.goal.lhs, self.goal.rhs) if self.goal else ()
 
     def conditions(self) -> tuple[t.Fact, ...]:
         """That the parameters of the named laws are in their ranges, as whoever gives a variable such a law says."""

@@ -54,7 +54,7 @@ def _is_event(reader: Reader, node: s.Node, is_probability: bool) -> bool:
     named = reader.scope.survey.mention(bare(node))
     if named is None or events.is_compound(node):
         return events.is_compound(node)
-    sides = reader.progress.probability.sides
+    sides = reader.progress.sides
     is_summed = named.name.stem in _summed_stems(reader.scope, sides)
     is_plain = named.name.is_capital and not (named.indices or named.name.font or named.name in reader.arguments)
     is_usual = is_probability and is_plain and named.name.letter not in customs.RANDOM_VARIABLE and not is_summed
@@ -89,7 +89,7 @@ def _prepare(reader: Reader) -> None:
     gathered, progress = reader.progress.probability, reader.progress
     progress.guesses += 1
     gathered.remark, gathered.may_guess_values = reader.remark, not progress.strict
-    if gathered.goal and gathered.goal.sign in t.ORDERS:
+    if progress.goal and progress.goal.sign in t.ORDERS:
         gathered.default_kind = reader.ask("densities of", None, {t.CONTINUOUS: NATURAL}, {t.DISCRETE: PLAUSIBLE})
     usual = PLAUSIBLE if progress.varies else NATURAL
     if reader.ask("densities' parameters", None, {"as written": PLAUSIBLE - usual}, {"shared": usual}) == "shared":

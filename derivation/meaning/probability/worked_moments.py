@@ -90,7 +90,7 @@ def _in_force(scope: Scope, name: Name, operand: s.Node) -> Definition | None:
 
 def worked_value(reader: Reader, head: s.Node, following: Token) -> Draft | None:
     """A step that evaluates the moment anew, or has other moments too, may pass by the value but is not held to it."""
-    scope, goal = reader.scope, reader.progress.probability.goal
+    scope, goal = reader.scope, reader.progress.goal
     name = _name(head, following)
     if goal is None or name is None or reader.progress.strict or not isinstance(following, s.Node):
         return None
