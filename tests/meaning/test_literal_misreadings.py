@@ -70,3 +70,9 @@ def test_a_step_that_holds_only_as_it_is_not_meant_is_neither_passed_nor_accused
 )
 def test_their_plain_neighbours_still_pass(text):
     assert last(text).verdict.is_pass
+
+
+def test_no_expansion_is_mended_by_lowering_the_order_of_its_remainder():
+    step = last(r"$$\sqrt{1 + h} = 1 + \frac{h}{7} + O(h^2)$$")
+    assert step.verdict.is_finding
+    assert "O(h^2)" in step.suggestion

@@ -6,7 +6,16 @@ from typing import Any, TypeAlias
 
 from derivation.copying import replace
 from derivation.frozen import frozen
-from derivation.rules.hints.trees import TRANSPOSE, factors, is_density, is_derivative, is_head, multiplied, signed
+from derivation.rules.hints.trees import (
+    TRANSPOSE,
+    factors,
+    is_density,
+    is_derivative,
+    is_head,
+    is_remainder,
+    multiplied,
+    signed,
+)
 from derivation.syntax.latex import syntax
 from derivation.syntax.latex.syntax import Node
 
@@ -91,8 +100,7 @@ def _term(path: Path, node: Node, indices: tuple[Node, ...]) -> Iterator[Site]:
         for position, item in enumerate(node.items):
             before = node.items[position - 1] if position else None
             head = before if isinstance(before, syntax.Word) or (before and is_density(before, item)) else None
-            is_remainder = isinstance(item, syntax.Fence) and getattr(before, "letter", "") in ("O", "o")
-            if is_remainder:  # a lower order would mend any expansion
+            if before and is_remainder(before, item):
                 continue
             if not any(is_density(item, after) for after in node.items[position + 1 : position + 2]):
                 yield from _factor((*path, "items", position), item, indices, head)

@@ -7,12 +7,14 @@ exponent or of a derivative, and keep all else as it was typed.
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from derivation.frozen import frozen
 from derivation.rules.hints.edits import Candidate, Remark, Replacement, side_cost
 from derivation.rules.hints.sites import Sides
 from derivation.rules.hints.slips import Option
 from derivation.rules.hints.spelling import parsed
+from derivation.rules.hints.trees import is_remainder
 from derivation.syntax.latex import Macros, syntax
 from derivation.syntax.latex.syntax import Node
 
@@ -72,6 +74,11 @@ class _Side:
     def nodes(self) -> list[Node]:
         return syntax.walk(self.tree)
 
+    @cached_property
+    def remainders(self) -> list[syntax.Span]:
+        products = (node.items for node in self.nodes if isinstance(node, syntax.Juxtaposition))
+        return [item.span for items in products for head, item in pairwise(items) if is_remainder(head, item)]
+
     def replaced(self, replacement: Replacement) -> Node:
         (first, last), (start, end, new) = self.tree.span, replacement
         return parsed(self.source[first:start] + new + self.source[end:last], self.macros)
@@ -103,6 +110,7 @@ def token_edits(sides: Sides, source: str, macros: Macros, editable: tuple[int, 
             found += [
                 TokenEdit(_COSTS[slip], side_cost(side, editable), kind, side, replacement, written)
                 for slip, kind, replacement in _slips(written)
+                if not any(start <= replacement.start < end for start, end in written.remainders)
             ]
     return sorted(found, key=lambda edit: edit.rarity)
 

@@ -51,6 +51,11 @@ def is_head(node: Node) -> bool:
     return operator or isinstance(letter, syntax.Word | syntax.Operator)
 
 
+def is_remainder(head: Node, following: Node) -> bool:
+    """Whether it is the O of O(h^2). No edit is made there, since a lower order would mend any expansion."""
+    return isinstance(following, syntax.Fence) and getattr(head, "letter", "") in ("O", "o")
+
+
 def is_density(head: Node, following: Node) -> bool:
     """Whether it is the p of p(x) or of p(x | y), and not that of p (1 - p)."""
     is_law = getattr(bare(head), "letter", None) in customs.DENSITY and isinstance(following, syntax.Fence)
