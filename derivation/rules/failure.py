@@ -58,6 +58,7 @@ class Failure:
     is_claim: bool = True  # and no definition or assumption whose shapes do not fit
     is_solution: bool = False  # it was judged as the solution of the problem before it
     is_law: bool = False  # it was judged as a law of probability, which defines and assumes nothing
+    custom: str | None = None  # what it takes for granted, although the notes do not say it
     needed: float = -inf  # an accusation that scores less changes nothing, so none is searched for
 
     @property
@@ -226,8 +227,9 @@ class Failure:
         if not subjects or base.claim.facts:
             return None
         said = Attribution(Quality.SYMMETRIC, tuple(subjects))
-        text = f"{', '.join(map(unparse, subjects))} is symmetric by custom"
-        return self._failing_in(base.scope.assuming(Assumption(said, text, self.scope.place)))
+        text = f"{', '.join(map(unparse, subjects))} is symmetric"
+        failure = self._failing_in(base.scope.assuming(Assumption(said, text, self.scope.place)))
+        return failure and replace(failure, custom=text)
 
     @cached_property
     def rearranged(self) -> "Failure | None":
@@ -290,7 +292,10 @@ class Failure:
         is_wanted: Callable[[hints.Change], bool] = lambda _: True,
     ) -> hints.Repair | None:
         step = self.link, self.goal, self.scope, self.outcome, self.seed
-        return repairing.find(*step, budget=budget, tokens_only=tokens_only, is_wanted=is_wanted)
+        found = repairing.find(*step, budget=budget, tokens_only=tokens_only, is_wanted=is_wanted)
+        if found and self.custom:
+            return replace(found, description=f"{found.description}, given that {self.custom}")
+        return found
 
     def doubts(self, gravity: Gravity) -> list[Doubt]:
         return [doubt for doubt in self.reading.doubts if doubt.gravity is gravity] if self.outcome.reading else []

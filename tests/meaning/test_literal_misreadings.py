@@ -76,3 +76,10 @@ def test_no_expansion_is_mended_by_lowering_the_order_of_its_remainder():
     step = last(r"$$\sqrt{1 + h} = 1 + \frac{h}{7} + O(h^2)$$")
     assert step.verdict.is_finding
     assert "O(h^2)" in step.suggestion
+
+
+def test_a_slip_is_mended_under_the_symmetry_that_a_letter_suggests():
+    left = r"(\mathbf u - \mathbf v)^T \Omega (\mathbf u - \mathbf v)"
+    text = rf"$${left} = \mathbf u^T \Omega \mathbf u - 2 \mathbf u^T \Omega \mathbf v + \mathbf v^T «» \mathbf v$$"
+    assert last(text.replace("«»", "")).help.endswith(r"given that \Omega is symmetric")
+    assert last(text.replace("«»", r"\Omega")).verdict == "unread"
