@@ -219,6 +219,8 @@ def _as_arrangement(scope: Scope, head: Head, statement: Statement, text: str) -
 
 def with_labels(scope: Scope, chain: Chain) -> Scope:
     """A name under a brace is defined by what the brace holds."""
+    if s.Brace not in s.kinds(*chain.statement.sides):
+        return scope
     for node in (node for side in chain.statement.sides for node in s.walk(side) if isinstance(node, s.Brace)):
         label = (
             node.label.sides[-1]
@@ -258,9 +260,8 @@ def _is_a_linear_map(function: s.Node, scope: Scope) -> bool:
 
 def with_reminders(scope: Scope, chain: Chain) -> Scope:
     r"""X_{n \times p} declares X. Of several in one chain, the first counts."""
-    for node in reversed(
-        [node for side in chain.statement.sides for node in s.walk(side) if isinstance(node, s.Script)]
-    ):
+    sides = (side for side in chain.statement.sides if s.Infix in s.kinds(side))
+    for node in reversed([node for side in sides for node in s.walk(side) if isinstance(node, s.Script)]):
         is_sized = isinstance(node.sub, s.Infix) and node.sub.operators == ("times",)
         if (
             is_sized

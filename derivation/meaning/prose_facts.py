@@ -99,7 +99,7 @@ def _endless(listed: s.Node) -> s.Node:
 
 def listen(scope: Scope, position: int, cues: Cues, subject: Subject, *, is_declaration: bool) -> Scope:
     node = subject(position)
-    if node is None or s.Broken in map(type, s.walk(node)):
+    if node is None or s.Broken in s.kinds(node):
         return scope
     if cues.varies:
         earlier = (
@@ -373,19 +373,23 @@ def named_density(scope: Scope, statement: s.Statement) -> Scope:
     return learning.define(scope, head, Statement(density, "=", formula), f"{head.name.latex} = {unparse(formula)}")
 
 
+def is_factorised(statement: s.Statement, scope: Scope) -> bool:
+    """Whether it has the form of A = U S V^T."""
+    factors = items_of(statement.sides[-1])
+    if len(statement.signs) != 1 or len(factors) != 3:
+        return False
+    powers = [each.powers for each in map(scope.survey.mention, factors) if each and each.name.is_capital]
+    return powers == [(), (), (TRANSPOSE,)]
+
+
 def factorisation(scope: Scope, statement: s.Statement, named: set[Quality], described: list[s.Node | None]) -> Scope:
     """What is known of the factors of a decomposition that prose has `named`, unless `described` otherwise."""
     factors = items_of(statement.sides[-1])
-    mentions = [each for factor in factors if (each := scope.survey.mention(factor))]
-    if len(statement.signs) != 1 or not len(factors) == len(mentions) == 3 or factors[0] in described:
-        return scope
-    if [each.powers for each in mentions] != [(), (), (TRANSPOSE,)] or not all(
-        each.name.is_capital for each in mentions
-    ):
+    if factors[0] in described:
         return scope
     assert isinstance(factors[2], s.Script)
     left, middle, right = factors[0], factors[1], without_superscript(factors[2])
-    letters = [each.name.letter for each in mentions]
+    letters = [each.name.letter for each in map(scope.survey.mention, factors) if each]
     if (
         left == right
         and Quality.SPECTRAL in named

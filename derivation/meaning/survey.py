@@ -1,9 +1,11 @@
 """What a whole document shows about its letters: which count, which measure, and which are used as matrices."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import chain, pairwise
+from operator import ior
 from typing import Any, NamedTuple, Protocol
 
 from derivation.meaning import customs
@@ -21,7 +23,7 @@ from derivation.meaning.names import (
     mention,
     subscripts,
 )
-from derivation.meaning.transposes import primes_transpose, small_t_transposes
+from derivation.meaning.transposes import SMALL_T, primes_transpose, small_t_transposes
 from derivation.meaning.uses import Uses, links_in, uses_in
 from derivation.meaning.whole_letters import (
     counted_bounds,
@@ -84,6 +86,7 @@ class Survey:
     _varies: dict[s.Node, bool] = field(default_factory=dict)
     _shifts: dict[s.Node, frozenset[str]] = field(default_factory=dict)
     _shown: dict[s.Node, _Shown] = field(default_factory=dict)
+    _answers: dict[Hashable, bool] = field(default_factory=dict)
     _sets: dict[frozenset[Any], frozenset[Any]] = field(default_factory=dict)
 
     def is_index(self, letter: str, name: Name) -> bool:
@@ -200,6 +203,12 @@ class Survey:
             found = self._leaves[node] = self._union(*map(self.leaves, parts)) if parts else frozenset((node,))
         return found
 
+    def once(self, question: Hashable, answer: Callable[[], bool]) -> bool:
+        """An answer that depends only on the question and on how scripts are read, and so outlasts most edits."""
+        if (known := self._answers.get(question)) is None:
+            known = self._answers[question] = answer()
+        return known
+
     def _union(self, *parts: Iterable[Any]) -> frozenset[Any]:
         """One object for equal sets, of which a book would hold tens of thousands."""
         found = frozenset().union(*parts)
@@ -218,28 +227,29 @@ def survey(*sections: Iterable[s.Statement], earlier: Survey | None = None) -> S
     found = Survey()
     walks = [[*chain.from_iterable(map(_nodes_of, section))] for section in sections]
     nodes, by_section = list(chain.from_iterable(walks)), [dict.fromkeys(each) for each in walks]
-    distinct = list(dict.fromkeys(chain.from_iterable(by_section)))
+    distinct = reduce(ior, by_section, dict[s.Node, None]())
+    compound = [node for node in distinct if s.children(node)]
     scripts = [node for node in distinct if isinstance(node, s.Script) and isinstance(node.base, s.Symbol)]
     for script in scripts:
         _note_superscript(script, found)
-    for node in filter(s.children, distinct):
+    for node in compound:
         _note_letters(node, found)
     found.indices -= (
         customs.POINT.set
         - {letter for each in scripts if each.sub for letter in letters_in(each.sub)}
         - found.limits.keys()
     )
-    found.sizes |= {letter for node in distinct for letter in counting_letters(node)} - found.indices
+    found.sizes |= {letter for node in compound for letter in counting_letters(node)} - found.indices
     drawn = {letter_of(node.sides[0]) for node in distinct if isinstance(node, s.Relation) and node.signs == ("sim",)}
-    found.sizes |= {letter for node in distinct for letter in trial_letters(node) if letter not in drawn}
-    found.sizes |= counted_bounds(distinct) - found.indices
-    found.indices |= (unrolled := unrolled_letters(distinct))
+    found.sizes |= {letter for node in compound for letter in trial_letters(node) if letter not in drawn}
+    found.sizes |= counted_bounds(compound) - found.indices
+    found.indices |= (unrolled := unrolled_letters(compound))
     found.sizes -= customs.INDEX.set | unrolled
-    found.periods = {letter for node in distinct for letter in period_letters(node)} & (customs.EXPONENT.set - {"p"})
-    found.squared = _always_squared(nodes)
+    found.periods = {letter for node in compound for letter in period_letters(node)} & (customs.EXPONENT.set - {"p"})
+    found.squared = _always_squared(nodes) if any(map(_may_be_always_squared, scripts)) else set()
     has_primes = any(each.mark == "'" for each in distinct if isinstance(each, s.Label))
     found.primes_transpose = has_primes and primes_transpose(nodes)
-    found.small_t_transposes = small_t_transposes(nodes)
+    found.small_t_transposes = SMALL_T in distinct and small_t_transposes(nodes)
     found.bars_are_doubled = any(isinstance(node, s.Fence) and node.separators == ("||",) for node in distinct)
     for node in distinct:
         if isinstance(node, s.Script) and node.sub and (named := mention(node.base, found)):
@@ -259,7 +269,7 @@ def survey(*sections: Iterable[s.Statement], earlier: Survey | None = None) -> S
             uses[name].add(use)
         for name, own in uses.items():
             found.uses[name] |= own
-    _note_moments(distinct, drawn, found)
+    _note_moments(compound, drawn, found)
     return found
 
 
@@ -376,12 +386,14 @@ def _note_letters(node: s.Node, found: Survey) -> None:
                 found.families.add(named.name.stem)
 
 
+def _may_be_always_squared(script: s.Script) -> bool:
+    letter = letter_of(script.base)
+    return letter in customs.SQUARED and letter not in customs.DEVIATION and script.sup == TWO
+
+
 def _always_squared(nodes: list[s.Node]) -> set[str]:
     """The S of a sample variance S^2 = ..., or the R of R^2 = ..., if it never stands without its square."""
-    letters = customs.SQUARED.set - customs.DEVIATION.set
-    squares = [x for x in nodes if type(x) is s.Script and letter_of(x.base) in letters and x.sup == TWO]
-    if not squares:
-        return set()
+    squares = [x for x in nodes if type(x) is s.Script and _may_be_always_squared(x)]
     sides = (each.sides[0] for each in nodes if isinstance(each, s.Relation) and each.signs[:1] == ("=",))
     defined = {each.base for each in sides if isinstance(each, s.Script) and each in squares}
     return {letter_of(x) or "" for x in defined if nodes.count(x) == sum(each.base == x for each in squares)}

@@ -18,6 +18,7 @@ from typing import Any
 
 from derivation.copying import replace
 from derivation.judges import recorded_errors
+from derivation.meaning.chains import Chain
 from derivation.meaning.names import Name
 from derivation.meaning.survey import Survey, survey
 from derivation.results import Step
@@ -34,7 +35,7 @@ from derivation.syntax.prose.cues import Cues
 
 _CITED_LINE = re.compile(r"line (?<=\bline )(\d+)")
 _PLAIN = frozenset((str, int, bool, type(None)))
-_PLACELESS = (s.Node, Name, Cues, Options, frozenset)  # their own equality ignores positions
+_PLACELESS = (s.Node, s.Sign, Chain, Name, Cues, Options, frozenset)  # their own equality ignores positions
 _OFFSETS = ("start", "end")
 _Inputs = tuple[Any, ...]  # a link, and all else that its decision was made from
 
@@ -142,9 +143,8 @@ class _Moves:
         if kind is Source:
             return _essence(old) == _essence(new)
         if names := _compared(kind):
-            olds, news = vars(old), vars(new)
             for name in names:
-                before, after = olds[name], news[name]
+                before, after = getattr(old, name), getattr(new, name)
                 if name == "line" and type(before) is type(after) is int:
                     self._note_line(before, after)
                 elif not (before is after and (before is True or not before)) and not self.match(before, after):

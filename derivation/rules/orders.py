@@ -4,6 +4,7 @@ from derivation.frozen import frozen
 from derivation.syntax.notes.document import Directive
 
 WORDS = ("claim", "given", "skip", "ignore")
+_NONE = frozenset[str]()
 
 
 @frozen
@@ -22,6 +23,8 @@ class Orders:
 
     def ignored(self, link: int | None = None) -> frozenset[str]:
         """The names of the rules whose remarks are dismissed."""
+        if not self.directives:
+            return _NONE
         own = (each for each in self.directives if each.word == "ignore" and each.link in (None, link))
         return frozenset(name for each in own for name in rule_names(each))
 

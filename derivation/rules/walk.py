@@ -9,7 +9,7 @@ from derivation.errors import DerivationError, explain, is_internal
 from derivation.judges import recorded_errors
 from derivation.meaning import directives, learning, prose_facts, retractions
 from derivation.meaning.chains import chains, is_about_indices
-from derivation.meaning.names import as_relation, letter_of
+from derivation.meaning.names import Name, as_relation, letter_of
 from derivation.meaning.scope import Scope
 from derivation.results import Caution, Mark, Step, Verdict
 from derivation.rules import orders, sentences
@@ -251,7 +251,7 @@ class Walk:
         self.scope = prose_facts.listen(
             self.scope.at(formula, cues), position, cues, self._subject, is_declaration=is_declaration
         )
-        if found and order != "claim":
+        if found and order != "claim" and prose_facts.is_factorised(found[0].statement, self.scope):
             nearby = self.cues[max(position - _NAMING_REACH, 0) : position + _NAMING_REACH]
             named = {attribute.quality for each in nearby for attribute in each.attributes}
             described = [
@@ -263,7 +263,7 @@ class Walk:
 
     def _note_symbols(self, position: int, formula: Formula, said: Orders) -> None:
         statements, survey = self.parsed[position], self.scope.survey
-        names = (name for statement in statements for side in statement.sides for name in survey.names(side))
+        names = frozenset[Name]().union(*[survey.names(side) for statement in statements for side in statement.sides])
         self.linker.history.note_written(stems_of(names, self.scope), self.scope, is_inline=not formula.display)
         self.written[position] = Written(position, formula, statements, survey, said.ignored())
 

@@ -1,6 +1,7 @@
 r"""A side with `\pm` is the pair of its two values, beside another such side or an interval."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from derivation.meaning.names import rebuilt
 from derivation.meaning.scope import Statement
@@ -14,6 +15,7 @@ def _signed(node: s.Node, way: dict[str, str]) -> s.Node:
     return replace(node, signs=tuple(way.get(each, each) for each in node.signs)) if isinstance(node, s.Sum) else node
 
 
+@lru_cache(maxsize=1024)
 def _has_either_sign(side: s.Node) -> bool:
     return any(isinstance(each, s.Sum) and not _WAYS[0].keys().isdisjoint(each.signs) for each in s.walk(side))
 

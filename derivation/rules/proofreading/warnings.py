@@ -1,7 +1,7 @@
 """Asks each rule about a formula, and turns what they suspect into warnings."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from derivation.results import Caution, Edit, Mark
@@ -36,6 +36,8 @@ RULES: Mapping[Rule, Callable[[Written, Notes], Iterator[Suspicion]]] = {
     Rule.MISSING_ARG: missing_args,
     Rule.MISQUOTED_FORMULA: misquoted_formulas,
 }
+_LOOKING_ROUND = (Rule.WRONG_LIMIT, Rule.MISQUOTED_FORMULA)  # the others see their own formula alone
+_NO_NOTES = Notes((), {})
 _HABIT = 4  # places
 _ONE_TOKEN = re.compile(r"\w|\\[A-Za-z]+")
 
@@ -43,12 +45,21 @@ _ONE_TOKEN = re.compile(r"\w|\\[A-Za-z]+")
 def proofread(written: Written, notes: Notes, remarked: Sequence[s.Span] = ()) -> list[Caution]:
     """At most one warning for a line, and none inside the stretches that the judges have `remarked` on."""
     found: dict[int, Caution] = {}
-    for rule, suspect in RULES.items() if len(written.nodes) <= MOST_NODES else ():
-        for each in suspect(written, notes):
+    for rule in _rules_for(written) if len(written.nodes) <= MOST_NODES else ():
+        for each in RULES[rule](written, notes if rule in _LOOKING_ROUND else _NO_NOTES):
             if not any(span.start <= each.node.span.start < span.end for span in remarked):
                 warning = _warning(rule, each, written)
                 found.setdefault(warning.line, warning)
     return list(found.values())
+
+
+def _rules_for(written: Written) -> Iterable[Rule]:
+    """A formula in which nothing is suspect by itself is not searched again after an edit elsewhere."""
+
+    def is_suspect() -> bool:
+        return any(any(suspect(written, _NO_NOTES)) for rule, suspect in RULES.items() if rule not in _LOOKING_ROUND)
+
+    return RULES if written.survey.once(written.statements, is_suspect) else _LOOKING_ROUND
 
 
 def without_repeats(warnings: Sequence[tuple[Source, Caution]]) -> list[tuple[Source, Caution]]:

@@ -35,9 +35,9 @@ class Written:
         return s.Operator in self.kinds and any(map(is_sum, self.nodes))
 
     @cached_property
-    def kinds(self) -> set[type]:
+    def kinds(self) -> frozenset[type]:
         """Of its nodes. Most rules are about sums or dots, which most formulas lack."""
-        return set(map(type, self.nodes))
+        return s.kinds(*self.sides)
 
     @cached_property
     def equations(self) -> list[s.Statement]:

@@ -10,6 +10,7 @@ import fractions
 from collections.abc import Callable
 from dataclasses import field, fields
 from enum import StrEnum
+from functools import cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -30,10 +31,11 @@ NOWHERE = Span(0, 0)
 class _Worked:
     """Room for what a node works out once, apart from its fields: every search hashes and walks the same trees."""
 
-    __slots__ = ("_children", "_descendants", "_key")
+    __slots__ = ("_children", "_descendants", "_key", "_kinds")
     _children: "tuple[Node, ...]"
     _descendants: "tuple[Node, ...]"
     _key: str
+    _kinds: frozenset[type]
 
 
 @frozen(eq=False)
@@ -320,6 +322,19 @@ def walk(node: Node) -> list[Node]:
             waiting += children(part)[::-1]
         object.__setattr__(node, "_descendants", under := tuple(found))
     return [node, *under]
+
+
+def kinds(*nodes: Node) -> frozenset[type]:
+    """The classes of all that is under these nodes, which tell at once that a search for most things is in vain."""
+    found = _NO_KINDS
+    for node in nodes:
+        if (own := getattr(node, "_kinds", None)) is None:
+            object.__setattr__(node, "_kinds", own := _joined(_NO_KINDS, frozenset(map(type, walk(node)))))
+        found = _joined(found, own)
+    return found
+
+
+_NO_KINDS, _joined = frozenset[type](), cache(frozenset.union)  # so that equal sets are mostly one object
 
 
 def shifted(statements: tuple[Statement, ...], distance: int) -> tuple[Statement, ...]:
