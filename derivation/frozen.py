@@ -19,7 +19,7 @@ def frozen(kind: _Class, /) -> _Class: ...
 def frozen(*, eq: bool) -> Callable[[_Class], _Class]: ...
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def frozen(kind: Any = None, /, *, eq: bool = True) -> Any:
-    """With `eq=False`, a record compares and hashes as its base class does."""
+    """With `eq=False`, a record compares and hashes as its class or a base class says."""
     if kind is None:
         return partial(frozen, eq=eq)
     kind.__doc__ = kind.__doc__ or kind.__name__  # or else one is made from its signature, slowly
@@ -29,10 +29,10 @@ def frozen(kind: Any = None, /, *, eq: bool = True) -> Any:
     def is_equal(record: object, other: object) -> Any:
         return parts(record) == parts(other) if type(other) is type(record) else NotImplemented
 
-    comparing = {"__eq__": is_equal, "__hash__": lambda record: hash(parts(record))} if eq else {}
-    for name, method in {"__repr__": _shown, **comparing}.items():
-        if vars(kind).get(name) is None:
-            setattr(kind, name, method)
+    if eq:
+        kind.__eq__, kind.__hash__ = is_equal, lambda record: hash(parts(record))
+    if kind.__repr__ is object.__repr__:
+        kind.__repr__ = _shown
     return kind
 
 

@@ -57,6 +57,15 @@ class Chooser:
             self.log.append(question)
         return answer
 
+    def is_repeated_by(self, overrides: Answers) -> bool:
+        """Whether these overrides give the same answer to all that was asked, so that nothing else would be."""
+        for question in (*overrides, *self.overrides):
+            if costs := self.costs.get(question):
+                answer = overrides.get(question)
+                if (answer if answer in costs else min(costs, key=costs.__getitem__)) != self.answers[question]:
+                    return False
+        return True
+
     @property
     def likely_answers(self) -> Answers:
         return {key: answer for key, answer in self.answers.items() if self.costs[key][answer] < UNLIKELY}

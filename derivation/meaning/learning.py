@@ -18,6 +18,7 @@ from derivation.meaning.probability.calls import ONE_LAW
 from derivation.meaning.probability.spellings import written_law
 from derivation.meaning.probability.supports import counted_values, without_indicator
 from derivation.meaning.readings import Goal, is_trivial, readings_of
+from derivation.meaning.remembering import remembered
 from derivation.meaning.scope import Assumption, Attribution, Declaration, Definition, Scope, Statement, numbers_in
 from derivation.meaning.tokens import fence_of
 from derivation.syntax.latex import syntax as s
@@ -128,6 +129,11 @@ def definition_for(head: Head, scope: Scope) -> Definition | None:
 
 def is_circular(head: Head, body: s.Node, scope: Scope) -> bool:
     """Whether the body mentions the head or its entries. A recurrence, which mentions other members, does not."""
+    return _is_circular(scope, head, body)
+
+
+@remembered
+def _is_circular(scope: Scope, head: Head, body: s.Node) -> bool:
     entries = head.name.plain._replace(arity=head.name.arity + 1)
     if head.name.is_bold and entries in scope.survey.names(body) and not is_arrangement(head, body, scope):
         return True

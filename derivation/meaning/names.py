@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from derivation.copying import replace
 from derivation.meaning import customs
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse

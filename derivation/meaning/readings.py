@@ -1,10 +1,10 @@
 """The readings of one step, cheapest first, found as they are asked for."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
 from derivation import terms as t
+from derivation.copying import replace
 from derivation.frozen import frozen
 from derivation.meaning import propositions, qualities, symbols
 from derivation.meaning.analysis.complex_entries import in_parts
@@ -79,7 +79,7 @@ class Readings(Generic[T]):
         self._varies = any(map(scope.survey.varies, (*bodies, *(node for each in assumptions for node in each.nodes))))
         self._averages = has_averages(scope, names)
         self._taken = scope.survey.sizes | scope.survey.indices | {name.letter for name in self._present}
-        self._failed = _failures(scope, subject, strict, self._present, self._varies) if subject else {}
+        self._failed = _failures(scope, subject, strict, self._present, self._varies) if subject else []
         self._agenda = Agenda()
         self._floor = NATURAL  # what the overrides of the first reading cost
         self._attempts_made = self._nodes_read = 0
@@ -139,9 +139,10 @@ class Readings(Generic[T]):
         return False
 
     def _tried(self, overrides: Answers) -> tuple[Chooser, _Result[T] | Misreading]:
-        """One attempt. A step that fails by itself is not read again for each new set of assumptions."""
-        key = frozenset(overrides.items())
-        if (start := self._failed.get(key)) is None:
+        """One attempt. A step that has failed by itself with the same answers is not read again."""
+        if start := next((each for each in self._failed if each.chooser.is_repeated_by(overrides)), None):
+            start = start._replace(chooser=replace(start.chooser, overrides=overrides))
+        else:
             progress = Progress(
                 self.scope,
                 Chooser(overrides, self.scope.settled),
@@ -155,11 +156,12 @@ class Readings(Generic[T]):
                 averages=self._averages,
             )
             start = started(reader := Reader(progress), self._read)
+            if isinstance(start.build, Misreading):
+                self._failed.append(start)
         self._nodes_read += start.nodes_read
         self._has_guesses |= start.has_guesses
         self._has_unknowns |= start.has_unknowns
         if isinstance(start.build, Misreading):
-            self._failed[key] = start
             return start.chooser, start.build
         try:
             return start.chooser, self._attempt(reader, start.build)
@@ -240,8 +242,8 @@ class Readings(Generic[T]):
 
 
 @remembered
-def _failures(scope: Scope, *all_that_they_depend_on: Hashable) -> dict[Hashable, Start]:
-    return {}
+def _failures(scope: Scope, *all_that_they_depend_on: Hashable) -> list[Start]:
+    return []
 
 
 _OF_ASSUMPTIONS = ("examples", *CONVENTIONS)  # their answers are varied too

@@ -5,11 +5,12 @@ serves to reject an edit, and never to accept one.
 """
 
 from collections.abc import Hashable
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import cached_property
 from operator import attrgetter
 
 from derivation import terms as t
+from derivation.copying import replace
 from derivation.errors import DerivationError
 from derivation.meaning.context import Draft, Progress, Range, Reader
 from derivation.meaning.dependence import with_dependence

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import field
 from functools import cached_property
+from typing import Any
 
 from derivation.copying import replace
 from derivation.frozen import frozen
@@ -29,6 +30,7 @@ _FLEETING = (
 _SECTIONS = 10
 _ERA = 30  # sections, about a chapter
 _SUPPOSED_PARAGRAPHS = 6
+_NOTHING = frozenset[Any]()  # each empty set takes 200 bytes, and a record keeps its scopes
 
 
 @frozen
@@ -197,13 +199,15 @@ class Scope:
 
     def at(self, block: Block, cues: Cues | None = None) -> "Scope":
         """The scope in which what this formula or directive says is recorded."""
-        place = replace(
-            self.place,
+        place = Place(
+            section=self.place.section,
+            paragraph=self.place.paragraph,
+            passage=self.place.passage,
             line=block.source.position(block.start)[0] if block.source.text else None,
             by_directive=isinstance(block, Directive),
             is_supposed=cues is not None and (cues.hedged or any(each.hedged for each in cues.attributes)),
             is_example=cues is not None and (cues.hedged or cues.is_example),
-            topics=cues.topics if cues else frozenset(),
+            topics=cues.topics if cues else _NOTHING,
             proposed=isinstance(block, Directive) and block.proposed,
             span=s.Span(block.start, block.end),
             source=block.source,
@@ -211,7 +215,7 @@ class Scope:
         return replace(self, place=place)
 
     def on_line(self, line: int) -> "Scope":
-        return replace(self, place=self.place if line == self.place.line else replace(self.place, line=line))
+        return self if line == self.place.line else replace(self, place=replace(self.place, line=line))
 
     def trait(self, name: Name, quality: Quality) -> Trait | None:
         return self.traits.get(name, {}).get(quality)
@@ -442,7 +446,8 @@ class Scope:
         said = (
             x for x in self.assumptions if x.quality == Quality.INDEPENDENT or getattr(x.content, "sign", "") == "sim"
         )
-        return frozenset(name for each in said for name in self.survey.names(each.nodes[0]) if name.arity == 1)
+        found = frozenset(name for each in said for name in self.survey.names(each.nodes[0]) if name.arity == 1)
+        return found or _NOTHING
 
     @cached_property
     def families(self) -> Mapping[Name, list[Definition]]:

@@ -3,9 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import reduce
 from itertools import chain, pairwise
-from operator import ior
 from typing import Any, NamedTuple, Protocol
 
 from derivation.meaning import customs
@@ -226,8 +224,8 @@ def survey(*sections: Iterable[s.Statement], earlier: Survey | None = None) -> S
     """The `earlier` one is of the same notes before an edit. It only saves work."""
     found = Survey()
     walks = [[*chain.from_iterable(map(_nodes_of, section))] for section in sections]
-    nodes, by_section = list(chain.from_iterable(walks)), [dict.fromkeys(each) for each in walks]
-    distinct = reduce(ior, by_section, dict[s.Node, None]())
+    nodes, by_section = list(chain.from_iterable(walks)), [s.distinct(each) for each in walks]
+    distinct = s.distinct([*chain.from_iterable(by_section)])
     compound = [node for node in distinct if s.children(node)]
     scripts = [node for node in distinct if isinstance(node, s.Script) and isinstance(node.base, s.Symbol)]
     for script in scripts:

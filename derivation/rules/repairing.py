@@ -1,9 +1,9 @@
 """The search for a small edit under which a link passes, read as the link itself was and with the same assumptions."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from derivation import terms as t
+from derivation.copying import replace
 from derivation.meaning.choices import PLAUSIBLE
 from derivation.meaning.names import is_numeral
 from derivation.meaning.readings import Goal, Reading, readings_of

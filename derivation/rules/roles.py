@@ -1,8 +1,8 @@
 """What one link is for. A link that claims nothing is given; any other is judged, and a failure goes to the rules."""
 
-from dataclasses import replace
 from functools import reduce
 
+from derivation.copying import replace
 from derivation.meaning import learning
 from derivation.meaning.analysis.approximations import NOT_JUDGED
 from derivation.meaning.chains import COMPARISONS, DEFINING, is_about_indices, is_about_shapes, is_range

@@ -83,7 +83,7 @@ def _tuple(*items: sympy.Basic) -> sympy.Tuple:
 _NODES: WeakValueDictionary[tuple[object, ...], "Node"] = WeakValueDictionary()
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=16384)
 def _shared(kind: type["Node"], *parts: object) -> Any:
     """The one node with these parts. The table finds it for as long as it lives, and the cache does so faster."""
     arguments = tuple(map(_lift, parts))
@@ -149,7 +149,9 @@ class Node(sympy.Basic):
     _children = _Field(lambda arguments: tuple(_nodes_in(arguments)))
 
     def __new__(cls, *parts: object) -> Self:
-        node: Self = _shared(cls, *[tuple(own) if type(own) is list else own for own in parts])  # type: ignore[arg-type]
+        if list in map(type, parts):
+            parts = tuple([tuple(own) if type(own) is list else own for own in parts])
+        node: Self = _shared(cls, *parts)  # type: ignore[arg-type]
         return node
 
     def _settle(self) -> None:

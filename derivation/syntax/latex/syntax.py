@@ -56,6 +56,9 @@ class Node(_Worked):
         except AttributeError:
             return hash(_key(self))
 
+    def __repr__(self) -> str:
+        return _key(self)
+
     def __getstate__(self) -> dict[str, Any]:
         return vars(self)
 
@@ -71,15 +74,12 @@ class _Parts(dict[type[Node], Callable[[Any], object]]):
 _PARTS = _Parts()
 
 
-def _key(part: object) -> str:
-    """A node or one of its fields, spelt out. Two strings are compared at once, and two trees node by node."""
-    if isinstance(part, Node):
-        if not (key := getattr(part, "_key", "")):
-            object.__setattr__(part, "_key", key := _key(_PARTS[type(part)](part)))
-        return key
-    if type(part) is tuple:
-        return f"({','.join(map(_key, part))})"
-    return repr(part) if isinstance(part, str) else str(part)
+def _key(node: Node) -> str:
+    """A node, spelt out. Two strings are compared at once, and two trees node by node."""
+    if not (key := getattr(node, "_key", "")):
+        parts = _PARTS[type(node)](node)
+        object.__setattr__(node, "_key", key := f"{parts[0]}{parts[1:]}" if type(parts) is tuple else f"{parts}()")
+    return key
 
 
 @frozen(eq=False)
@@ -322,6 +322,13 @@ def walk(node: Node) -> list[Node]:
             waiting += children(part)[::-1]
         object.__setattr__(node, "_descendants", under := tuple(found))
     return [node, *under]
+
+
+def distinct(nodes: list[Node]) -> list[Node]:
+    """The first of each set of equal nodes, in order. It is several times quicker than a dict of the nodes."""
+    keys = [getattr(node, "_key", "") or _key(node) for node in nodes]
+    first = dict(zip(reversed(keys), reversed(nodes), strict=True))
+    return [first[key] for key in dict.fromkeys(keys)]
 
 
 def kinds(*nodes: Node) -> frozenset[type]:

@@ -237,8 +237,13 @@ def _endings(text: str, previous: str, names_its_subject: bool) -> tuple[Ending,
 
 
 def _add_conventions(cues: list[Cues], index: int, text: str) -> None:
-    if found := [_CONVENTIONS[(match.lastindex or 1) - 1] for match in _CONVENTION.finditer(text)]:
+    if found := _conventions(text):
         cues[index] = replace(cues[index], conventions=tuple(dict.fromkeys([*cues[index].conventions, *found])))
+
+
+@by_text
+def _conventions(text: str) -> tuple[Convention, ...]:
+    return tuple(_CONVENTIONS[(match.lastindex or 1) - 1] for match in _CONVENTION.finditer(text))
 
 
 def _lead_in(previous: Sentence, sentence: Sentence, blocks: Sequence[Block]) -> str:

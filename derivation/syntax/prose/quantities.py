@@ -2,7 +2,7 @@
 
 import re
 
-from derivation.syntax.prose.sentences import Sentence, any_of
+from derivation.syntax.prose.sentences import Sentence, any_of, by_text
 
 _AT = "(?= (?:is )?(?:attained )?(?:at|for|when) )"
 WORDS = {
@@ -50,7 +50,7 @@ _DENIED = re.compile(r"(?:\bnot|n't)\b[^,]*$")
 def quantities(sentence: Sentence, previous: Sentence) -> dict[int, tuple[frozenset[str], str | None]]:
     """For each formula, by its place: those named before it or in the last sentence, and the one that it plainly is."""
     text, found = sentence.text, {}
-    earlier, own = (list(_WORD.finditer(each.text)) if sentence.formulas else [] for each in (previous, sentence))
+    earlier, own = (_words_in(each.text) if sentence.formulas else [] for each in (previous, sentence))
     for at in sentence.formulas if earlier or own else ():
         named = [each for each in own if each.end() <= at]
         plain = [each for each in earlier if previous.text.startswith(" ◆ is", each.end()) and not named]
@@ -59,6 +59,11 @@ def quantities(sentence: Sentence, previous: Sentence) -> dict[int, tuple[frozen
         if not _DENIED.search(text, 0, at):
             found[at] = frozenset(map(_name, (*earlier, *named))), _name(plain[-1]) if plain else None
     return found
+
+
+@by_text
+def _words_in(text: str) -> list[re.Match[str]]:
+    return list(_WORD.finditer(text))
 
 
 def _name(word: re.Match[str]) -> str:
