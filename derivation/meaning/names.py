@@ -179,7 +179,7 @@ def joined(items: tuple[s.Node, ...]) -> s.Node:
 
 
 def as_relation(statement: s.Statement) -> s.Relation:
-    return s.Relation(statement.sides, tuple(sign.name for sign in statement.signs), span=statement.span)
+    return s.Relation(statement.sides, tuple([sign.name for sign in statement.signs]), span=statement.span)
 
 
 def without_superscript(script: s.Script) -> s.Node:

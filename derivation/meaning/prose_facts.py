@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from itertools import combinations, pairwise
 
 from derivation.meaning import customs, learning, retractions, traits
@@ -317,12 +317,18 @@ def _any_member(node: s.Node | None, scope: Scope) -> tuple[s.Node, tuple[s.Node
 
 def gaussian_spreads(scope: Scope, statement: s.Statement) -> Scope:
     """The last argument of a Gaussian law or density is symmetric, and the s of a variance s^2 is positive."""
-    for items in (node.items for side in statement.sides for node in s.walk(side) if isinstance(node, s.Juxtaposition)):
+    sides = filter(_has_a_gaussian, statement.sides)
+    for items in (node.items for side in sides for node in s.walk(side) if isinstance(node, s.Juxtaposition)):
         for law, fence in pairwise(items):
             if isinstance(fence, s.Fence) and len(fence.items) > 1 and _is_gaussian(law):
                 spreads = fence.items[-2 if unparse(law).endswith("MN}") else -1 :]
                 scope = reduce(_as_spread, spreads, scope)
     return scope
+
+
+@lru_cache(maxsize=1024)
+def _has_a_gaussian(side: s.Node) -> bool:
+    return any(map(_is_gaussian, s.walk(side)))
 
 
 def _is_gaussian(law: s.Node) -> bool:

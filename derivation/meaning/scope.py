@@ -214,7 +214,7 @@ class Scope:
         )
         return replace(self, place=place)
 
-    def on_line(self, line: int) -> "Scope":
+    def on_line(self, line: int | None) -> "Scope":
         return self if line == self.place.line else replace(self, place=replace(self.place, line=line))
 
     def trait(self, name: Name, quality: Quality) -> Trait | None:

@@ -124,7 +124,8 @@ class Linker:
         link = None
         for at, sign in sorted(enumerate(statement.signs), key=lambda each: each[1].name != "in"):
             is_first, is_last = at <= counted[0] and not continues, at >= counted[-1]
-            relation = replace(chain.link(at), subject=subject)
+            relation = chain.link(at)
+            relation = relation if relation.subject is subject else replace(relation, subject=subject)
             is_sound = any(
                 each.link.right.node is relation.lhs and each.decision.step.verdict.is_pass
                 for each in self.records[-1:]

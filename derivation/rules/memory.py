@@ -14,6 +14,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from functools import cache
+from operator import attrgetter
 from typing import Any
 
 from derivation.copying import replace
@@ -36,6 +37,7 @@ from derivation.syntax.prose.cues import Cues
 _CITED_LINE = re.compile(r"line (?<=\bline )(\d+)")
 _PLAIN = frozenset((str, int, bool, type(None)))
 _PLACELESS = (s.Node, s.Sign, Chain, Name, Cues, Options, frozenset)  # their own equality ignores positions
+_NO_TWINS = (None, object())
 _OFFSETS = ("start", "end")
 _Inputs = tuple[Any, ...]  # a link, and all else that its decision was made from
 
@@ -67,10 +69,12 @@ class Memory:
     def decision(self, decide: Callable[..., Decision], link: Link, *others: object) -> Decision:
         """What `decide(link, *others)` gives."""
         inputs = (link, *others)
-        with recorded_errors() as errors:
-            decision = self._recalled(inputs) or decide(*inputs)
-        if not errors:
-            self._decisions[_key(link)].append((inputs, decision))
+        if (decision := self._recalled(inputs)) is None:
+            with recorded_errors() as errors:
+                decision = decide(*inputs)
+            if errors:
+                return decision
+        self._decisions[_key(link)].append((inputs, decision))
         return decision
 
     def keep_unused(self) -> None:
@@ -115,7 +119,8 @@ class _Moves:
         self.formulas: tuple[tuple[Formula, Formula], ...] = ()  # old and new, in which the offsets to be moved lie
         self._lines: dict[int, int | None] = {}  # None for one that went two ways, as in two cells of a notebook
         self._has_moved_lines = False
-        self._twins: dict[int, tuple[object, object]] = {}  # by the id of the old one, which is kept alive
+        # By the id of the old one, which is kept alive. The commonest values are their own twins from the start.
+        self._twins: dict[int, tuple[object, object]] = {id(each): (each, each) for each in (True, False, None, "", ())}
 
     def match(self, old: Any, new: Any) -> bool:
         """Whether two values are the same but for their positions."""
@@ -124,34 +129,34 @@ class _Moves:
             return False
         if kind is str and "line " in old:
             for line in map(int, _CITED_LINE.findall(old)):
-                self._note_line(line, line)  # the author's own words, which must stay as they are
+                self._match_lines(line, line)  # the author's own words, which must stay as they are
         if kind in _PLAIN:
             return bool(old == new)
         if kind is s.Span:
             return True
-        if kind is Lead:
-            return not old.was_read or bool(old.read() == new.read())
         if (twins := self._twins.get(id(old))) and (twins[1] is new or _names(kind)):
             return twins[1] is new
-        if is_same := self._has_same_parts(old, new, kind):
+        if is_same := (old is new and isinstance(old, _PLACELESS)) or self._has_same_parts(old, new, kind):
             self._twins[id(old)] = old, new
         return is_same
 
     def _has_same_parts(self, old: Any, new: Any, kind: type) -> bool:
         if kind is tuple or kind is list:
             return len(old) == len(new) and all(map(self.match, old, new))
+        if kind is Lead:
+            return not old.was_read or bool(old.read() == new.read())
         if kind is Source:
             return _essence(old) == _essence(new)
-        if names := _compared(kind):
-            for name in names:
-                before, after = getattr(old, name), getattr(new, name)
-                if name == "line" and type(before) is type(after) is int:
-                    self._note_line(before, after)
-                elif not (before is after and (before is True or not before)) and not self.match(before, after):
+        if parts := _compared(kind):
+            if "line" in _names(kind) and not self._match_lines(old.line, new.line):
+                return False
+            twins = self._twins
+            for before, after in zip(parts(old), parts(new), strict=True):
+                if twins.get(id(before), _NO_TWINS)[1] is not after and not self.match(before, after):
                     return False
             return True
         if isinstance(old, _PLACELESS):
-            return old is new or bool(old == new)
+            return bool(old == new)
         if isinstance(old, tuple):
             return self._has_same_parts(old, new, tuple)
         if isinstance(old, Mapping):
@@ -165,10 +170,14 @@ class _Moves:
         """Whether all lines that were matched so far, and the formulas at hand, are where they were."""
         return not self._has_moved_lines and all(old.start == new.start for old, new in self.formulas)
 
-    def _note_line(self, old: int, new: int) -> None:
+    def _match_lines(self, old: int | None, new: int | None) -> bool:
+        """Any two lines match, and the one is noted to have become the other."""
+        if old is None or new is None:
+            return old is new
         self._has_moved_lines |= old != new
         if self._lines.setdefault(old, new) != new:
             self._lines[old] = None
+        return True
 
     def moved(self, old: Any, field: str = "") -> Any:
         """A value that was made from matched ones, as it would be made from their twins."""
@@ -221,10 +230,12 @@ def _names(kind: type) -> tuple[str, ...]:
 
 
 @cache
-def _compared(kind: type) -> tuple[str, ...]:
-    """The fields of a dataclass that `match` has to look into."""
-    names = tuple(name for name in _names(kind) if name not in _OFFSETS)
-    return () if issubclass(kind, _PLACELESS) else names
+def _compared(kind: type) -> Callable[[Any], tuple[object, ...]] | None:
+    """What gives the fields of a dataclass that `match` has to look into."""
+    names = [name for name in _names(kind) if name not in (*_OFFSETS, "line")]
+    if not _names(kind) or issubclass(kind, _PLACELESS):
+        return None
+    return attrgetter(*names) if len(names) > 1 else lambda record: tuple(getattr(record, name) for name in names)
 
 
 def _entries(mapping: Mapping[Any, Any]) -> Mapping[Any, Any]:

@@ -247,10 +247,8 @@ class Walk:
                 else self.scope
             )
         setting = Setting(formula, cues, said, sorted(x.span for each in self.parsed[position] for x in each.signs))
-        self.scope = self.linker.follow(found, setting, self.scope)
-        self.scope = prose_facts.listen(
-            self.scope.at(formula, cues), position, cues, self._subject, is_declaration=is_declaration
-        )
+        self.scope = self.linker.follow(found, setting, self.scope).on_line(self.scope.place.line)
+        self.scope = prose_facts.listen(self.scope, position, cues, self._subject, is_declaration=is_declaration)
         if found and order != "claim" and prose_facts.is_factorised(found[0].statement, self.scope):
             nearby = self.cues[max(position - _NAMING_REACH, 0) : position + _NAMING_REACH]
             named = {attribute.quality for each in nearby for attribute in each.attributes}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from difflib import get_close_matches
+from functools import lru_cache
 
 from derivation.errors import LimitExceeded
 from derivation.frozen import frozen
@@ -36,6 +37,7 @@ _NEEDS_ARGUMENT = {
 }
 _WORDS = (*_NEEDS_ARGUMENT, "claim", "given", "skip", "link", "reset")
 _OF_A_LINK = ("claim", "given", "skip", "ignore")
+_DEFINER = re.compile("|".join(map(re.escape, DEFINERS)))
 _LINK = re.compile(r"link\s+([1-9][0-9]{0,3})[\s,:]+(?=\w)", re.IGNORECASE)
 _ENVIRONMENT_KINDS = {
     name: kind
@@ -90,7 +92,7 @@ class Stream:
         return self._macros
 
     def define(self, text: str) -> None:
-        if any(map(text.__contains__, DEFINERS)):
+        if _DEFINER.search(text):
             self._definitions.append(text)
 
     def add_macros(self, macros: Macros) -> None:
@@ -174,6 +176,11 @@ def _problem(word: str, argument: str, link: int | None) -> str | None:
     return None
 
 
+@lru_cache(maxsize=256)
+def _literal(text: str) -> re.Pattern[str]:
+    return re.compile(re.escape(text))
+
+
 class Searcher:
     """Forward searches in one text. Each answer is kept, so that a closer that is missing is looked for only once."""
 
@@ -183,7 +190,7 @@ class Searcher:
 
     def find(self, pattern: re.Pattern[str] | str, start: int) -> re.Match[str] | None:
         """The next match of a pattern, or of a literal string."""
-        pattern = re.compile(re.escape(pattern)) if isinstance(pattern, str) else pattern
+        pattern = _literal(pattern) if isinstance(pattern, str) else pattern
         since, match = self._last.get(pattern, (len(self.text) + 1, None))
         if since > start or (match and match.start() < start):
             match = pattern.search(self.text, start)

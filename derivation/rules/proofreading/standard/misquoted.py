@@ -49,20 +49,22 @@ class _Form(NamedTuple):
 def misquoted_formulas(written: Written, notes: Notes) -> Iterator[Suspicion]:
     for equation in written.equations:
         subject, *others = equation.sides
-        if not (fitting := _for_left_side(_spelt(subject))):
+        fitting = _for_left_side(_spelt(subject))
+        if not (fitting and (named := _named(fitting, _words_before(written, notes)))):
             continue
-        equal = takewhile(lambda pair: pair[0].name in _SIGNS, zip(equation.signs, others, strict=True))
-        sides = [side for _, side in equal if _FEWEST_NODES <= len(s.walk(side)) <= _MOST_NODES]
-        sides = [side for side in sides if s.Operator("int") not in s.walk(side)]  # a differential is no factor
-        if sides:
-            words = _words_before(written, notes)
-            named = [each for each in fitting if each.is_named_by(words)]
-            yield from (found for side in sides if named for found in _compared(side, subject, named))
+        for _, side in takewhile(lambda pair: pair[0].name in _SIGNS, zip(equation.signs, others, strict=True)):
+            nodes = s.walk(side)
+            if _FEWEST_NODES <= len(nodes) <= _MOST_NODES and s.Operator("int") not in nodes:  # a dx is no factor
+                yield from _compared(side, subject, named)
     if len(written.sides) == 1 and _FEWEST_NODES <= len(written.nodes) <= _MOST_NODES:
         words = _words_before(written, notes)[-_CHARACTERS_BEFORE_A_TERM:]
-        yield from _compared(written.sides[0], s.Empty(), [each for each in TERMS if each.is_named_by(words)])
+        yield from _compared(written.sides[0], s.Empty(), _named(TERMS, words))
     if hinted := _hinted_by(written.formula.text):
         yield from (found for part in _parts(written) for found in _compared(part, s.Empty(), hinted))
+
+
+def _named(standards: Sequence[Standard], words: str) -> list[Standard]:
+    return [each for each in standards if each.is_named_by(words)]
 
 
 @lru_cache(maxsize=4096)

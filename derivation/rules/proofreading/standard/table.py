@@ -9,6 +9,7 @@ other may stand for any quantity.
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any
 
 from derivation.frozen import frozen
@@ -37,7 +38,13 @@ class Standard:
     others: tuple[str, ...] = ()  # right formulas that are one change from a form
 
     def is_named_by(self, words: str) -> bool:
-        return bool(re.search(self.words, words) and not (self.unless and re.search(self.unless, words)))
+        return _has(self.words, words) and not (self.unless and _has(self.unless, words))
+
+
+@lru_cache(maxsize=8192)
+def _has(pattern: str, words: str) -> bool:
+    """An editor has the same words searched after every edit."""
+    return re.search(pattern, words) is not None
 
 
 _SCRIPT = r"(?:[_^].*)?"
