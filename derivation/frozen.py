@@ -4,11 +4,15 @@ The standard one compiles six methods for each class, which is a tenth of a shor
 three times as long. What users or the proof kernel hold keeps the standard one.
 """
 
+import functools
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import partial
 from operator import attrgetter
-from typing import Any, TypeVar, dataclass_transform, overload
+from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform, overload
+
+__all__ = ["cached_property", "frozen"]
 
 _Class = TypeVar("_Class", bound=type)
 
@@ -34,6 +38,20 @@ def frozen(kind: Any = None, /, *, eq: bool = True) -> Any:
     if kind.__repr__ is object.__repr__:
         kind.__repr__ = _shown
     return kind
+
+
+if TYPE_CHECKING or sys.version_info >= (3, 12):
+    from functools import cached_property
+else:
+
+    class cached_property(functools.cached_property):
+        """Without the lock that Python 3.11 takes at each first reading."""
+
+        def __get__(self, record, kind=None):
+            if record is None:
+                return self
+            setattr(record, self.attrname, value := self.func(record))
+            return value
 
 
 def _shown(record: Any) -> str:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import field
-from functools import cached_property
 from typing import Any
 
 from derivation.copying import replace
-from derivation.frozen import frozen
+from derivation.frozen import cached_property, frozen
 from derivation.meaning.choices import Answers, Question
 from derivation.meaning.limits import MOST_MEMBERS
 from derivation.meaning.names import UNIT, Name, is_numeral

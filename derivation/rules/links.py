@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import field, replace
-from functools import cached_property
 from typing import Any
 
-from derivation.frozen import frozen
+from derivation.frozen import cached_property, frozen
 from derivation.meaning.chains import Chain
 from derivation.meaning.directives import spelling
 from derivation.meaning.scope import Statement

@@ -37,7 +37,6 @@ from derivation.syntax.prose.cues import Cues
 _CITED_LINE = re.compile(r"line (?<=\bline )(\d+)")
 _PLAIN = frozenset((str, int, bool, type(None)))
 _PLACELESS = (s.Node, s.Sign, Chain, Name, Cues, Options, frozenset)  # their own equality ignores positions
-_NO_TWINS = (None, object())
 _OFFSETS = ("start", "end")
 _Inputs = tuple[Any, ...]  # a link, and all else that its decision was made from
 
@@ -82,6 +81,10 @@ class Memory:
         for key, unused in self._old_decisions.items():
             self._decisions[key].extend(unused)
 
+    def release(self) -> None:
+        """After a check: lets go of the earlier one, which the next check would otherwise have to wait for."""
+        self._old_surveys, self._old_formulas, self._old_decisions, self._moves = {}, {}, {}, _Moves()
+
     def _recalled(self, inputs: _Inputs) -> Decision | None:
         if not (alike := self._old_decisions.get(_key(inputs[0]))):
             return None
@@ -90,7 +93,7 @@ class Memory:
             return None
         self._moves.formulas = (old[0].formula, inputs[0].formula), (old[0].left.formula, inputs[0].left.formula)
         try:
-            others = {name: self._moves.moved(part) for name, part in vars(decision).items() if name != "step"}
+            others = {name: part and self._moves.moved(part) for name, part in vars(decision).items() if name != "step"}
             return Decision(step=self._step(decision.step, old[0], inputs[0]), **others)
         except _Lost:
             return None
@@ -119,11 +122,12 @@ class _Moves:
         self.formulas: tuple[tuple[Formula, Formula], ...] = ()  # old and new, in which the offsets to be moved lie
         self._lines: dict[int, int | None] = {}  # None for one that went two ways, as in two cells of a notebook
         self._has_moved_lines = False
-        # By the id of the old one, which is kept alive. The commonest values are their own twins from the start.
-        self._twins: dict[int, tuple[object, object]] = {id(each): (each, each) for each in (True, False, None, "", ())}
+        self._twins: dict[int, tuple[object, object]] = {}  # by the id of the old one, which is kept alive
 
     def match(self, old: Any, new: Any) -> bool:
         """Whether two values are the same but for their positions."""
+        if (twins := self._twins.get(id(old))) and (twins[1] is new or _names(old.__class__)):
+            return twins[1] is new
         kind = old.__class__
         if kind is not type(new):
             return False
@@ -134,8 +138,6 @@ class _Moves:
             return bool(old == new)
         if kind is s.Span:
             return True
-        if (twins := self._twins.get(id(old))) and (twins[1] is new or _names(kind)):
-            return twins[1] is new
         if is_same := (old is new and isinstance(old, _PLACELESS)) or self._has_same_parts(old, new, kind):
             self._twins[id(old)] = old, new
         return is_same
@@ -150,9 +152,8 @@ class _Moves:
         if parts := _compared(kind):
             if "line" in _names(kind) and not self._match_lines(old.line, new.line):
                 return False
-            twins = self._twins
             for before, after in zip(parts(old), parts(new), strict=True):
-                if twins.get(id(before), _NO_TWINS)[1] is not after and not self.match(before, after):
+                if not (before is after and (before is True or not before)) and not self.match(before, after):
                     return False
             return True
         if isinstance(old, _PLACELESS):

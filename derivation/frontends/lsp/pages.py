@@ -102,6 +102,10 @@ class Checker:
         except Exception as error:
             return Checked(page, FileReport(page.path, error=explain(error), internal_error=is_internal(error)))
 
+    def rest(self) -> None:
+        """Does what can wait until the diagnostics are out."""
+        self._memory.release()
+
     def _checked(self, page: Page, is_stale: Callable[[], bool], symbols: bool) -> Checked:
         settings = find_settings([page.path] if page.path else [])
         if page.path and is_excluded(page.path, settings.exclude):

@@ -97,6 +97,7 @@ class Server(LanguageServer):
             self.text_document_publish_diagnostics(
                 types.PublishDiagnosticsParams(uri, found, self.buffers[uri].version)
             )
+        self._worker.submit(own.checker.rest)
         return checked
 
 

@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from itertools import chain
 
-from derivation.frozen import frozen
+from derivation.frozen import cached_property, frozen
 from derivation.meaning.survey import Survey
 from derivation.rules.proofreading.letters import Use, is_sum, uses_in
 from derivation.syntax.latex import syntax as s
