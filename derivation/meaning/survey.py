@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from derivation.meaning import customs
 from derivation.meaning.names import (
@@ -33,6 +33,8 @@ from derivation.meaning.whole_letters import (
 )
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
+
+T = TypeVar("T")
 
 _MOST_KEPT = 4  # entries for each node of the notes, beyond which the caches are not handed on after an edit
 _MAY_BE_NAMES = frozenset((s.Symbol, s.Word, s.Script))
@@ -84,7 +86,7 @@ class Survey:
     _varies: dict[s.Node, bool] = field(default_factory=dict)
     _shifts: dict[s.Node, frozenset[str]] = field(default_factory=dict)
     _shown: dict[s.Node, _Shown] = field(default_factory=dict)
-    _answers: dict[Hashable, bool] = field(default_factory=dict)
+    _answers: dict[Hashable, Any] = field(default_factory=dict)
     _sets: dict[frozenset[Any], frozenset[Any]] = field(default_factory=dict)
 
     def is_index(self, letter: str, name: Name) -> bool:
@@ -201,11 +203,11 @@ class Survey:
             found = self._leaves[node] = self._union(*map(self.leaves, parts)) if parts else frozenset((node,))
         return found
 
-    def once(self, question: Hashable, answer: Callable[[], bool]) -> bool:
+    def once(self, question: Hashable, answer: Callable[[], T]) -> T:
         """An answer that depends only on the question and on how scripts are read, and so outlasts most edits."""
         if (known := self._answers.get(question)) is None:
             known = self._answers[question] = answer()
-        return known
+        return cast(T, known)
 
     def _union(self, *parts: Iterable[Any]) -> frozenset[Any]:
         """One object for equal sets, of which a book would hold tens of thousands."""

@@ -1,7 +1,7 @@
 """The past of each symbol: when it was first written, how often in prose, and when last in an undecided step."""
 
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Set
 
 from derivation.meaning.names import Name
 from derivation.meaning.scope import Scope
@@ -50,7 +50,8 @@ class History:
         return any(scope.place.paragraph - each <= _UNDECIDED_PARAGRAPHS for each in paragraphs)
 
 
-def stems_of(names: Iterable[Name], scope: Scope) -> set[Name]:
+def stems_of(names: frozenset[Name], scope: Scope) -> frozenset[Name]:
     """Without the names of known functions, and the letters that only count."""
-    sizes, indices = scope.survey.sizes, scope.survey.indices
-    return {x.stem for x in names if x.font != "word" and x.letter not in sizes and x.letter not in indices}
+    survey = scope.survey
+    named = (x for x in names if x.font != "word" and x.letter not in survey.sizes and x.letter not in survey.indices)
+    return survey.once((stems_of, names), lambda: frozenset(each.stem for each in named))

@@ -59,7 +59,7 @@ def _rules_for(written: Written) -> Iterable[Rule]:
     def is_suspect() -> bool:
         return any(any(suspect(written, _NO_NOTES)) for rule, suspect in RULES.items() if rule not in _LOOKING_ROUND)
 
-    return RULES if written.survey.once(written.statements, is_suspect) else _LOOKING_ROUND
+    return RULES if written.survey.once((_rules_for, written.statements), is_suspect) else _LOOKING_ROUND
 
 
 def without_repeats(warnings: Sequence[tuple[Source, Caution]]) -> list[tuple[Source, Caution]]:

@@ -65,6 +65,13 @@ class Notes:
     blocks: Sequence[Block]
     formulas: Mapping[int, Written]  # by the position of their block
 
+    @cached_property
+    def cased_twice(self) -> set[str]:
+        """The letters that stand both as a capital and as a small one."""
+        leaves = {each.survey.leaves(side) for each in self.formulas.values() for side in each.sides}
+        letters = {getattr(leaf, "letter", "") for own in leaves for leaf in own}
+        return {letter for letter in letters if letter.swapcase() in letters}
+
     def around(self, written: Written, before: int, after: int) -> list[Written]:
         """The other formulas within so many blocks."""
         positions = range(written.position - before, written.position + after + 1)

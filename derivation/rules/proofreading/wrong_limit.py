@@ -45,13 +45,11 @@ def _of_a_mean(weight: s.Node, head: s.Node, after: s.Node, written: Written, no
 
 def _in_the_other_case(written: Written, notes: Notes) -> Iterator[Suspicion]:
     """An n that is nowhere else nearby, where other sums and lists end at N."""
-    ends = list(_ends(written))
+    ends = list(_ends(written)) if notes.cased_twice & _SAMPLE_SIZES else []
     for end in (each for each in ends if len(written.letters[each.letter]) == ends.count(each)):
         twin, nearby = s.Symbol(end.letter.swapcase()), notes.around(written, _NEARBY, _NEARBY)
         is_alone = not any(end.letter in each.letters for each in nearby) and twin.letter not in written.survey.indices
-        others = [
-            each for each in (written, *nearby) if is_alone and twin.letter in each.letters and twin in _ends(each)
-        ]
+        others = [each for each in (written, *nearby) if is_alone and twin in _ends(each)]
         if any(each.position <= written.position for each in others) or len(others) > 1:
             yield Suspicion(end, f"this ends at {end.letter}, and the sums and lists round it at {twin.letter}", twin)
 
