@@ -1,16 +1,20 @@
 """A quicker `dataclasses.replace`, for the frozen records that are copied at every step of a document."""
 
-from dataclasses import fields, is_dataclass
+from collections.abc import Callable
+from dataclasses import fields
 from functools import cache
-from typing import TYPE_CHECKING
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["field_names", "replace"]
+__all__ = ["replace"]
 
 
 @cache
-def field_names(kind: type) -> frozenset[str]:
-    """There are none unless it is a dataclass."""
-    return frozenset(each.name for each in fields(kind)) if is_dataclass(kind) else frozenset()
+def _layout(kind: Any) -> tuple[frozenset[str], Callable[[Any], tuple[object, ...]] | None]:
+    """The names of its fields, and what gives their values as arguments, if it is quick to make from those."""
+    names = [each.name for each in fields(kind)]
+    is_quick = len(names) > 1 and list(kind.__match_args__) == names and not kind.__dataclass_params__.frozen
+    return frozenset(names), attrgetter(*names) if is_quick else None
 
 
 if TYPE_CHECKING:
@@ -19,11 +23,16 @@ else:
 
     def replace(record, /, **changes):
         """Only for a class with no slots and no `__post_init__`. What a cached property has stored is left behind."""
-        names, parts = field_names(type(record)), vars(record) | changes
-        if len(parts) != len(names):
-            if not changes.keys() <= names:
-                raise TypeError(f"{type(record).__name__} has no field {min(changes.keys() - names)}")
+        names, arguments = _layout(kind := type(record))
+        if not names.issuperset(changes):
+            raise TypeError(f"{kind.__name__} has no field {min(changes.keys() - names)}")
+        if arguments:
+            copy = kind(*arguments(record))
+            for name, part in changes.items():
+                setattr(copy, name, part)
+            return copy
+        parts, copy = vars(record) | changes, object.__new__(kind)
+        if len(parts) > len(names):
             parts = {name: part for name, part in parts.items() if name in names}
-        copy = object.__new__(type(record))
         object.__setattr__(copy, "__dict__", parts)
         return copy
