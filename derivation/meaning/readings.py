@@ -213,7 +213,7 @@ class Readings(Generic[T]):
             weakenings = dict(progress.weakenings)
             facts = tuple(fact for assumption, make in assumed if (fact := _fact(reader, assumption, make)))
             meaning, facts = in_parts(reader, meaning, with_ranges(reader, meaning, facts))
-            obligations = tuple(obligation() for obligation in progress.obligations)
+            obligations = tuple(in_parts(reader, obligation(), ())[0] for obligation in progress.obligations)
             progress.weakenings = weakenings  # the notation of an assumption does not weaken the step
             if isinstance(meaning, t.Proposition):
                 doubt_densities(reader, meaning, facts)

@@ -83,3 +83,11 @@ def test_a_slip_is_mended_under_the_symmetry_that_a_letter_suggests():
     text = rf"$${left} = \mathbf u^T \Omega \mathbf u - 2 \mathbf u^T \Omega \mathbf v + \mathbf v^T «» \mathbf v$$"
     assert last(text.replace("«»", "")).help.endswith(r"given that \Omega is symmetric")
     assert last(text.replace("«»", r"\Omega")).verdict == "unread"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [r"$$\int u \, du = \int u^2$$", r"$$\lambda_k(C^* C + D) \le \lambda_k(C^* C + D) + \|D\|_2$$"],
+)
+def test_half_an_integral_and_the_eigenvalues_of_a_complex_matrix_are_no_internal_error(text):
+    assert not last(text).internal_error

@@ -272,7 +272,7 @@ def antiderivatives(reader: Reader, statement: Statement) -> Callable[[], t.Prop
     variable = operations.as_scalar(reader, reader.read(letter), "the variable of an antiderivative")
 
     def from_the_start(node: s.Node, ends: list[s.Node]) -> s.Node:
-        if node == _INTEGRAL:
+        if node == _INTEGRAL and ends:
             return s.Script(node, _START, ends[0], span=node.span)
         return node if operator_of(node) == "int" else rebuilt(node, lambda child: from_the_start(child, ends))
 

@@ -12,8 +12,6 @@ from derivation.syntax.latex import parse_expression, syntax
 from derivation.syntax.latex.syntax import Node
 from derivation.terms import SCALAR, Claim, Named, Relation, Shape, Var, free_symbols, subterms
 
-_LOGARITHMS = (syntax.Word("log"), syntax.Word("ln"))
-
 
 @frozen
 class Vocabulary:
@@ -66,7 +64,7 @@ def vocabulary(found: list[Site], readings: tuple[Claim, ...], names: Iterable[s
         tuple(symbols[: limits.SYMBOLS]),
         tuple(factors),
         tuple(calls),
-        tuple(head for head in written(Role.HEAD) if not isinstance(bare(head), syntax.Word) or head in _LOGARITHMS),
+        tuple(head for head in written(Role.HEAD) if _is_a_prefix(bare(head))),
         lost,
         _expected(found),
         tuple(sizes),
@@ -90,3 +88,8 @@ def _expected(found: list[Site]) -> frozenset[Node]:
         is_of_a_term = site.path[:2] == (1, "terms")
         terms.setdefault(site.path[:3] if is_of_a_term else site.path[:1], set()).add(site.node)
     return frozenset(x for x in terms.pop((0,), ()) if sum(x not in each for each in terms.values()) == 1)
+
+
+def _is_a_prefix(head: Node) -> bool:
+    """Whether it needs no brackets, and nothing after its operand as an integral does."""
+    return head.text in ("log", "ln") if isinstance(head, syntax.Word) else head != syntax.Operator("int")
