@@ -66,10 +66,18 @@ def well_known(reader: Reader, name: Name, indices: Indices) -> Draft | None:
         name.plain == Name("e", arity=1)
         and not scope.is_bound(name)
         and not scope.is_bound(name.whole)
-        and reader.ask("unit vector", name, {"unit": NATURAL, "variable": PLAUSIBLE}) == "unit"
+        and _is_a_unit_vector(reader, name)
     ):
         reader.remark(f"{name.latex} with an index is read as a unit vector")
         reader.weaken_under(Topic.OTHER_BASIS, f"{name.latex} with an index is a unit vector")
         reader.doubt(f"{name.latex} may not be a unit vector")
         return column(reader, operations.identity(reader, Unknown()), indices[0])
     return None
+
+
+def _is_a_unit_vector(reader: Reader, name: Name) -> bool:
+    """In a step from e_k to e_{k+1} that has no matrix, it is more likely an error."""
+    is_sequence = not name.is_bold and any(map(reader.scope.survey.shifts, reader.progress.sides))
+    is_sequence = is_sequence and not any(each.is_capital for each in reader.progress.written)
+    costs = {"variable": NATURAL, "unit": STRAINED} if is_sequence else {"unit": NATURAL, "variable": PLAUSIBLE}
+    return reader.ask("unit vector", (name, is_sequence), costs) == "unit"

@@ -1,9 +1,11 @@
 r"""An increment such as `\Delta t` is one symbol, unless the notes show Δ to be something of its own."""
 
+from itertools import pairwise
+
 from derivation.meaning import customs, scripts
 from derivation.meaning.context import Reader
 from derivation.meaning.indices import integer
-from derivation.meaning.names import Name
+from derivation.meaning.names import MINUS_ONE, Name, bare
 from derivation.meaning.tokens import Taken, Tokens
 from derivation.syntax.latex import syntax as s
 
@@ -14,6 +16,19 @@ def _is_prefix(reader: Reader, letter: str) -> bool:
     if letter not in customs.VARIATION:
         return letter in customs.INCREMENT
     return sum(use.startswith("before ") for use in reader.progress.uses.get(Name(letter), ())) > 1
+
+
+def is_variation(reader: Reader, head: s.Node) -> bool:
+    r"""Whether it is the δ of `\delta (A B) = \delta A \, B + A \, \delta B`, which acts as the d of a differential."""
+    if not (isinstance(head, s.Symbol) and head.letter in customs.VARIATION and head == s.Symbol(head.letter)):
+        return False
+    name, scope = Name(head.letter), reader.scope
+    is_a_number = scope.is_bound(name) or not scope.survey.uses[name].isdisjoint(("last", "array"))
+    if is_a_number or not any(use.startswith("before ") for use in reader.progress.uses.get(name, ())):
+        return False
+    products = (x.items for side in reader.progress.sides for x in s.walk(side) if isinstance(x, s.Juxtaposition))
+    operands = (bare(after) for items in products for each, after in pairwise(items) if each == head)
+    return any(isinstance(each, s.Juxtaposition) or getattr(each, "sup", None) == MINUS_ONE for each in operands)
 
 
 def increment(reader: Reader, tokens: Tokens) -> Taken | None:

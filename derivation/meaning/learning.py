@@ -137,6 +137,9 @@ def _is_circular(scope: Scope, head: Head, body: s.Node) -> bool:
     entries = head.name.plain._replace(arity=head.name.arity + 1)
     if head.name.is_bold and entries in scope.survey.names(body) and not is_arrangement(head, body, scope):
         return True
+    unstarred = head.name._replace(sup="")
+    if head.name.sup == "*" and "conjugated" in scope.survey.uses[unstarred] and unstarred in scope.survey.names(body):
+        return True  # S^* = -S says what kind of matrix S is
     kept = {name: found for name, found in scope.definitions.items() if name != head.name and name.font != "density"}
     written = [
         named.indices for node in s.walk(body) if (named := scope.survey.mention(node)) and named.name == head.name

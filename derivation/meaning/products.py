@@ -15,7 +15,7 @@ from derivation.meaning.context import Draft, Reader
 from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.gradients import derivative_of, is_of_a_product, nabla, partial, primed, slope_at
-from derivation.meaning.increments import increment
+from derivation.meaning.increments import increment, is_variation
 from derivation.meaning.indices import integer
 from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, ZERO, Mention, Name, items_of, letters_in
 from derivation.meaning.probability.factors import probability_factor
@@ -151,6 +151,8 @@ def _factor(reader: Reader, tokens: Tokens) -> Taken:
         return taken
     if taken := analysis_factor(reader, tokens, Readers(_chain, _factor)):
         return taken
+    if rest and is_variation(reader, head):
+        return _differential(reader, rest)
     if taken := increment(reader, tokens):
         return taken
     operator = sums.operator_of(head)

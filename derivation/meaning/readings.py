@@ -212,7 +212,9 @@ class Readings(Generic[T]):
             meaning = build()
             weakenings = dict(progress.weakenings)
             facts = tuple(fact for assumption, make in assumed if (fact := _fact(reader, assumption, make)))
+            asked = len(chooser.log)
             meaning, facts = in_parts(reader, meaning, with_ranges(reader, meaning, facts))
+            suspects += chooser.log[asked:]
             obligations = tuple(in_parts(reader, obligation(), ())[0] for obligation in progress.obligations)
             progress.weakenings = weakenings  # the notation of an assumption does not weaken the step
             if isinstance(meaning, t.Proposition):

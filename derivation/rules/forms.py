@@ -30,6 +30,11 @@ def is_short(proposition: t.Proposition) -> bool:
     return length(proposition) <= SHORT and not t.holds_any(proposition, t.Columns)
 
 
+def is_identity(claim: Claim) -> bool:
+    """Whether it rests on no assumption and no definition."""
+    return not (claim.facts or t.holds_any(claim.goal, t.Named))
+
+
 def is_arithmetic(claim: Claim) -> bool:
     """Whether it only adds, multiplies, divides and transposes."""
     return all(isinstance(part, _ARITHMETIC) for side in sides_of(claim) for part in t.subterms(side))

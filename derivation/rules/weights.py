@@ -10,6 +10,7 @@ from derivation.rules.catalogue import Rule
 
 FINDING = 2.0  # the least margin of a finding
 LATE_FINDING = 3.5  # of a repair that leans on the notes before it, where many of their steps are unread
+CHAPTER_SLIP = 4.0  # of a slip in a chapter: among its many edits, one mends many a misread step
 WARNING = 1.5
 EARLY_WARNING = 0.5  # where the symbols are all new, so that little can have been said of them and not read
 MENDED_ON_A_PAGE = 4.5  # for a warning alone, in place of the scores of a small edit and of a weak excuse
@@ -140,6 +141,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "a side has no unknown": 1.5,
         "it is as short as a usual property": 1.0,
         "its sides are names or numbers": 3.0,
+        "it is a recurrence of a sequence that has no definition": 4.0,
         "it opens a chain of short products": 4.0,
         "each unknown is constrained already": -1.0,
         "an unknown stands on one side only": 1.0,

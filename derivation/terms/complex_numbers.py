@@ -145,6 +145,7 @@ class Splitting:
     """`names` are those of the complex variables."""
 
     names: Container[str]
+    conjugates_first: bool = True  # of the two arguments of an inner product
     _pairs: dict[Term, Pair] = field(default_factory=dict)
 
     def is_untouched(self, node: t.Node) -> bool:
@@ -198,7 +199,8 @@ class Splitting:
             case t.Mul() | t.Hadamard() | t.Kron():
                 return reduce(lambda a, b: _product(type(term), a, b), map(self.pair, term.args))
             case t.Inner(left, right):
-                return _product(t.Inner, self.pair(left).conjugate, self.pair(right))
+                z, w = self.pair(left), self.pair(right)
+                return _product(t.Inner, *((z.conjugate, w) if self.conjugates_first else (z, w.conjugate)))
             case t.Div(top, bottom):
                 return _quotient(self.pair(top), self.pair(bottom))
             case t.Apply(function, (operand,)) if function in PARTS:

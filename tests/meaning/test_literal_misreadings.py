@@ -91,3 +91,41 @@ def test_a_slip_is_mended_under_the_symmetry_that_a_letter_suggests():
 )
 def test_half_an_integral_and_the_eigenvalues_of_a_complex_matrix_are_no_internal_error(text):
     assert not last(text).internal_error
+
+
+CHAPTER = "".join(f"Let $c_{{{n}}} > 0$.\n\n" for n in range(100, 160)) + "## Next\n\n"
+SQUARE = "(p + {0})^2 = p^2 - 2 p {0} + {0}^2"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$\delta (C^{-1}) = -C^{-1} (\delta C) C^{-1}$$",
+        r"$$\langle p + i q, u \rangle = \langle p, u \rangle + i \langle q, u \rangle$$",
+        r"$$\langle p + i q, u \rangle = \langle p, u \rangle - i \langle q, u \rangle$$",
+        r"Let $C^* = -C$. $$(C u)^* u = -u^* C u$$",
+    ],
+)
+def test_variations_and_both_conventions_of_complex_numbers_pass(text):
+    assert last(text).verdict.is_pass
+
+
+def test_a_recurrence_of_errors_is_a_condition():
+    report = check_text(r"$$|e_{k+1}| = \frac{1}{2} |e_k|$$", options=Options())
+    assert (report.steps[-1].verdict, report.warnings) == ("given", ())
+
+
+@pytest.mark.parametrize(("letters", "findings"), [("uv", 2), ("uvw", 0)])
+def test_three_findings_in_a_section_of_a_chapter_are_warnings(letters, findings):
+    text = CHAPTER + "\n\n".join(f"$${SQUARE.format(each)}$$" for each in letters)
+    report = check_text(text, options=Options())
+    assert sum(step.verdict.is_finding for step in report.steps) == findings
+    assert len(report.warnings) == len(letters) - findings
+
+
+def test_a_short_aside_in_a_chapter_is_at_most_a_warning():
+    aside = r"We have $(C D)^T = C^T D^T$."
+    assert last(aside).verdict.is_finding
+    report = check_text(CHAPTER + aside, options=Options())
+    assert not report.steps[-1].verdict.is_finding
+    assert report.warnings

@@ -205,7 +205,9 @@ def in_parts(reader: Reader, meaning: Any, facts: tuple[t.Fact, ...]) -> tuple[A
     members = {each.name for each in nodes if isinstance(each, t.Var) and each.name.rpartition("_")[0] in names}
     splitting = Splitting(names | members)
     if any(isinstance(part, t.Inner) and not splitting.is_untouched(part) for part in nodes):
-        reader.doubt("a complex inner product is taken to conjugate its first argument")
+        conjugated = reader.ask("conjugated argument", None, {"first": NATURAL, "second": NATURAL})
+        reader.remark(f"a complex inner product is read as conjugating its {conjugated} argument")
+        splitting = Splitting(names | members, conjugates_first=conjugated == "first")
     try:
         goal = splitting.proposition(meaning)
         in_words = {each.text for each in reader.scope.assumptions if each.quality}

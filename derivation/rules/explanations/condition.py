@@ -42,6 +42,7 @@ def explain(failure: Failure) -> Explanation | None:
         "its sides are names or numbers": all(
             is_numeral(each) or learning.head_of(each, failure.scope) for each in sides
         ),
+        "it is a recurrence of a sequence that has no definition": _is_a_recurrence(failure),
         "it opens a chain of short products": is_joint,
         "each unknown is constrained already": failure.left | failure.right <= failure.constrained,
         "an unknown stands on one side only": failure.unrelated,
@@ -63,6 +64,13 @@ def has_the_form(link: Link, claim: Claim) -> bool:
     is_evaluated = forms.works_out(claim, t.Integral, t.Series, t.Limit) and left == right
     is_identity = is_evaluated or rearranges or expands or is_stated or forms.works_out(claim, t.Derivative)
     return (link.is_alone or (link.is_last and not right)) and not is_identity
+
+
+def _is_a_recurrence(failure: Failure) -> bool:
+    """Whether it has no unknown but one sequence, of which its sides have different members."""
+    shifts = [failure.scope.survey.shifts(side.node) for side in (failure.link.left, failure.link.right)]
+    is_of_one = len(failure.left | failure.right) == 1 and failure.left == failure.right
+    return is_of_one and shifts[0] != shifts[1] and forms.is_identity(failure.claim)
 
 
 def _is_supposed_identity(failure: Failure) -> bool:

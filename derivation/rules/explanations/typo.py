@@ -8,7 +8,7 @@ from collections import Counter
 from itertools import chain
 
 from derivation import terms as t
-from derivation.rules import hints
+from derivation.rules import forms, hints
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Evidence, Explanation, Failure
 from derivation.rules.sides import sides_of, unknowns
@@ -45,7 +45,7 @@ def _signs_of(change: hints.Change) -> Evidence:
 
 
 def _weighed(failure: Failure, repair: hints.Repair) -> Explanation:
-    is_identity = not (repair.claim.facts or t.holds_any(repair.claim.goal, t.Named))
+    is_identity = forms.is_identity(repair.claim)
     is_about_zero = repair.edit is not None and "0" in (repair.edit.old, repair.edit.new)
     evidence = {
         **failure.grounds,

@@ -79,7 +79,8 @@ def _out_of_step(column: _Column, counter: _Column) -> Iterator[Suspicion]:
     alike = f"the list numbers {unparse(column.after.letter)} and {unparse(counter.after.letter)} alike"
     if letter_of(last) not in letters_in(end):
         is_plain = (column.after.among == 1 or column.earlier) and not isinstance(end, s.Sum)
-        if is_plain and all(own == count for own, count in pairs):
+        is_one_matrix = end == column.before.value and column.after.letter.letter.isupper()  # applied to each member
+        if is_plain and not is_one_matrix and all(own == count for own, count in pairs):
             yield Suspicion(end, f"{alike}, but not at its end", last)
     elif is_integer(end) and all(own != end and is_integer(own) for own, _ in pairs):
         for own, count in pairs:
