@@ -248,7 +248,8 @@ def _likely_mover(reader: Reader, term: Term, variable: t.Var | t.Named) -> str 
         is_kin = name.letter.lower() == by.letter.lower() and (name.letter == by.letter or name.arity > 0)
         is_prediction = name.letter in customs.TARGET and "hat" in name.accents and by.letter in customs.PARAMETER
         is_coordinate = is_total and name.is_bare and not name.arity and name.letter in customs.POINT
-        if (is_kin or is_prediction or is_coordinate) and not held_fixed(reader.scope, name, or_constant=True):
+        is_said = held_fixed(reader.scope, name, or_constant=True) or moves_with(reader.scope, name, by)
+        if (is_kin or is_prediction or is_coordinate) and not is_said:
             return name.latex
     return None
 

@@ -79,13 +79,19 @@ def _assembled(reader: Reader, grid: list[list[Draft]]) -> Draft:
             reader.require(cell.rows, row[0].rows, "{} cannot stand beside {}", row[0], cell, doubtful=len(grid) == 1)
             reader.require(cell.cols, head.cols, "{} cannot stand over {}", head, cell)
     cells = [cell for row in grid for cell in row]
-    if all(reader.is_scalar(cell) or cell.node in (ZERO, None) for cell in cells):
-        for cell in cells:
+    single = [cell for cell in cells if not (isinstance(cell.node, Run) and _is_a_line(reader, cell, grid))]
+    if all(reader.is_scalar(cell) or cell.node in (ZERO, None) for cell in single):
+        for cell in single:
             reader.sizes.unify(cell.rows, ONE)
             reader.sizes.unify(cell.cols, ONE)
     rows = total((reader.sizes.find(row[0].rows) for row in grid), is_sum=True)
     cols = total((reader.sizes.find(cell.cols) for cell in grid[0]), is_sum=True)
     return Draft(rows, cols, lambda: t.Block(*([_plain(cell.term) for cell in row] for row in grid)))
+
+
+def _is_a_line(reader: Reader, run: Draft, grid: list[list[Draft]]) -> bool:
+    """Whether it is a run of numbers along a column or a row, beside which a 0 is one more number."""
+    return reader.sizes.is_one(run.cols if len(grid) > 1 else run.rows)
 
 
 def _plain(term: Term) -> Term:

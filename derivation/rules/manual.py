@@ -35,8 +35,9 @@ a chapter if they have 60 formulas or more, and from their fourth unread step on
 
 - A step that no edit mends, unless it is between optima or is a derivative that lacks an assumption.
 - An accusation with a sign that is marked *inconclusive* below, unless the step is in numerals alone.
-- A `slip` with a margin under {weights.CHAPTER_SLIP:g}, unless a factor such as 2 or 1/n makes it an identity.
-- An inline step of fewer than 12 symbols, unless it is in numerals alone.
+- A `slip` with a margin under {weights.CHAPTER_SLIP:g}, unless a factor such as 2 or 1/n makes it an
+  identity, or it has a stray index.
+- An inline step of fewer than 12 symbols, unless it is in numerals alone or clashes with its own declaration.
 - A lone step in another convention.
 - Three or more findings in one section.
 

@@ -92,14 +92,14 @@ def refuted(link: Link, outcome: Outcome, judgement: Judgement, repair: hints.Re
     step = hints.advise(mended(link, step, repair), outcome.claim, judgement, seed=seed, repair=repair)
     if step.verdict is Verdict.CONDITIONAL:
         return replace(step, rule=Rule.MISSING_ASSUMPTION)
-    if stray := _stray_index(link, outcome.claim):
+    if stray := stray_index(link, outcome.claim):
         return replace(step, verdict=Verdict.ILL_SHAPED, reason=stray, rule=Rule.SHAPE_CLASH)
     return replace(
         step, rule=Rule.FALSE_IDENTITY if repair is None else Rule.TYPO if repair.is_one_token else Rule.SLIP
     )
 
 
-def _stray_index(link: Link, claim: t.Claim) -> str | None:
+def stray_index(link: Link, claim: t.Claim) -> str | None:
     """Names an index that is free on one side and summed over on the other, or both on one side."""
     if not isinstance(claim.goal, t.ForAll):
         return None

@@ -4,7 +4,7 @@ from math import inf
 
 from derivation import terms as t
 from derivation.meaning.reasons import Gravity
-from derivation.rules import forms, weights
+from derivation.rules import forms, steps, weights
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 from derivation.rules.outcomes import Result
@@ -19,23 +19,27 @@ def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> flo
         return inf
     if _rests_on_an_unrelated_premise(failure):
         return inf
-    if failure.link.is_in_a_chapter and (_is_inconclusive(accusation, failure) or _is_a_short_aside(failure)):
+    if failure.link.is_in_a_chapter and (
+        _is_inconclusive(accusation, failure) or _is_a_short_aside(accusation, failure)
+    ):
         return inf
-    if failure.link.is_in_a_chapter and accusation.rule is Rule.SLIP and not _has_lost_a_number(accusation):
+    if failure.link.is_in_a_chapter and accusation.rule is Rule.SLIP and not _is_telling(accusation, failure):
         return weights.CHAPTER_SLIP
     is_unsure = failure.link.follows_many_undecided or accusation.evidence.get("it needs a definition from far back")
     return weights.LATE_FINDING if is_unsure and _leans_on_the_notes(accusation, failure) else weights.FINDING
 
 
-def _is_a_short_aside(failure: Failure) -> bool:
+def _is_a_short_aside(accusation: Explanation, failure: Failure) -> bool:
     """Whether it is a few symbols in the middle of a sentence, which may well give them a meaning of its own."""
     is_short = not (failure.link.formula.display or all(failure.length.values()))
-    return is_short and bool(failure.goal.names(failure.scope))
+    is_its_own_setting = accusation.evidence.get("one was declared in the same formula")
+    return is_short and bool(failure.goal.names(failure.scope)) and not is_its_own_setting
 
 
-def _has_lost_a_number(slip: Explanation) -> bool:
-    """Whether a factor such as 2 or 1 / n makes it an identity, which a misreading seldom brings about."""
-    return slip.repair is not None and slip.repair.kind == "factor" and forms.is_identity(slip.repair.claim)
+def _is_telling(slip: Explanation, failure: Failure) -> bool:
+    """Whether a factor such as 1 / n makes it an identity, or it has a stray index. No misreading tends to do that."""
+    is_factor = slip.repair is not None and slip.repair.kind == "factor" and forms.is_identity(slip.repair.claim)
+    return is_factor or bool(steps.stray_index(failure.link, failure.claim))
 
 
 def _is_worked_out(failure: Failure) -> bool:

@@ -18,6 +18,7 @@ STEPS = [
     (PLANE + r"$$\frac{\partial g(u_0, v_0)}{\partial v} = «»$$", "u_0^2", "0"),
     (CUBE + r"$$\frac{d}{d u} (g(u) - g(u_0)) = «»$$", "3 u^2", "3 u^2 - 3 u_0^2"),
     (r"$$p \begin{pmatrix} 1 - 0 \\ 2 - 2 \end{pmatrix} = «»$$", "(p, 0)^T", "(p, p)^T"),
+    (r"$$\|(0, u_1, \dots, u_n) + (1, u_1, \dots, u_n)\|^2 = «» + 4 \sum_{i=1}^n u_i^2$$", "1", "2"),
     (r"$$p \underbrace{- q}_{r} = «»$$", "p - q", "-p q"),
     (r"$$p^2 \textcolor{red}{\overbrace{+ q - q}^{0}} = «»$$", "p p", "0"),
     (r"$$\exp \underbrace{-q}_{r} = «»$$", "1 / e^q", "e^q"),
