@@ -178,3 +178,10 @@ def test_a_claim_that_the_numeric_judge_cannot_decide_costs_no_proof_search(monk
     monkeypatch.setattr(ordinary_claims, "crosscheck", lambda *args, **options: Undecided("too large to evaluate"))
     monkeypatch.setattr(ordinary_claims, "prove", lambda claim, **_: pytest.fail("the prover was asked"))
     assert judge(TRUE, seed=0).reason == "too large to evaluate"
+
+
+def test_a_counterexample_keeps_apart_two_random_variables_of_one_name():
+    small, large = t.Var("V", 2, 2), t.Var("V", 3, 3)
+    goal = t.equal(t.Trace(t.Expectation(small)), t.Trace(t.Expectation(large)))
+    facts = tuple(t.Fact(t.Random(each), "V is random") for each in (small, large))
+    assert judge(t.Claim(goal, facts), seed=0).failed

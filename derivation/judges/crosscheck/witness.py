@@ -86,7 +86,7 @@ def counterexample(failure: Failure) -> Counterexample:
     point, case = failure.drawn.point, failure.case
     values = {key: point[key] for key in keys if key.role is Role.VARIABLE}
     for key in point.space.laws:
-        for table in (k for k in keys if k.role is Role.OUTCOMES and k[:2] == key[:2]):
+        for table in (k for k in keys if k.role is Role.OUTCOMES and k[:2] == key[:2] and k.cols == key.size):
             values[key] = point[table][point.space.laws[key].rows or slice(None), :].reshape(-1, key.rows, key.cols)
     sides = failure.atom.sides(env)
     shown = frozenset().union(
