@@ -197,6 +197,13 @@ def expand(
         for letter, index in reader.indices.items()
         if Name(letter) not in (arguments or {}) and not _is_global(reader, definition, letter)
     }
+    if (
+        not (definition.indices or arguments)
+        and outer
+        and (captured := sorted(outer.keys() & free_letters(definition.body)))
+    ):
+        why = f"the {captured[0]} in the definition of {definition.name.latex} may not be the one that is summed over"
+        reader.doubt(why, Gap.DEFINITION, Gravity.GRAVE, symbol=definition.name.latex, place=definition.place)
     inner = Reader(
         reader.progress,
         {**outer, **{letter: index for letter, index in bound.items() if letter}},

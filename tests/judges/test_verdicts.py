@@ -12,10 +12,12 @@ from derivation.terms import (
     Claim,
     Constant,
     Eigenvalue,
+    Expectation,
     Fact,
     Identity,
     Mul,
     Optimum,
+    Random,
     Relation,
     Trace,
     Transpose,
@@ -181,7 +183,7 @@ def test_a_claim_that_the_numeric_judge_cannot_decide_costs_no_proof_search(monk
 
 
 def test_a_counterexample_keeps_apart_two_random_variables_of_one_name():
-    small, large = t.Var("V", 2, 2), t.Var("V", 3, 3)
-    goal = t.equal(t.Trace(t.Expectation(small)), t.Trace(t.Expectation(large)))
-    facts = tuple(t.Fact(t.Random(each), "V is random") for each in (small, large))
-    assert judge(t.Claim(goal, facts), seed=0).failed
+    small, large = Var("V", 2, 2), Var("V", 3, 3)
+    goal = equal(Trace(Expectation(small)), Trace(Expectation(large)))
+    facts = tuple(Fact(Random(each), "V is random") for each in (small, large))
+    assert judge(Claim(goal, facts), seed=0).failed

@@ -130,3 +130,7 @@ def test_a_short_aside_in_a_chapter_is_at_most_a_warning():
     report = check_text(CHAPTER + aside, options=Options())
     assert not report.steps[-1].verdict.is_finding
     assert report.warnings
+
+
+def test_an_index_that_a_definition_leaves_free_accuses_no_sum_over_that_letter():
+    assert not last(r"Take $u = c e_j$. $$\|u\|_2^2 = \sum_{j=1}^m |u_j|^2$$").verdict.is_finding
