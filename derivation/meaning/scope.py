@@ -367,8 +367,10 @@ class Scope:
         """The defined function of one variable, and the order, of a derivative that primes or dots write."""
         order = len(name.sup) if not name.sup.strip("'") else 0
         order = order or {"dot": 1, "ddot": 2}.get("".join(name.accents), 0) * (not name.sup)
+        if not order:
+            return None
         function = name._replace(sup="", accents=() if not name.sup else name.accents)
-        return (function, order) if order and len(self.parameters_of(function)) == 1 else None
+        return (function, order) if len(self.parameters_of(function)) == 1 else None
 
     def has_met(self, name: Name) -> bool:
         """Whether the name has been declared, or used as a variable."""

@@ -12,7 +12,7 @@ from derivation.rules import Memory, Options
 
 Checked = tuple[FileReport, ...]  # a file, and the files that it inputs
 
-_SHARES_PER_JOB = 8  # enough to even the load; each share costs a round trip
+_SHARES_PER_JOB = 128  # enough to even the load; each share costs a round trip
 _BAR = 30
 _MOST_JOBS_ON_WINDOWS = 61  # a pool there can wait for no more
 
