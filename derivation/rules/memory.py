@@ -3,7 +3,8 @@
 A decision is taken over only if all that it was made from, the link and the whole scope, is the same but for where
 it stands. Dataclasses are compared field by field, so a new field counts by itself. What this relies on:
 
-- A position is a Span, or a field named "line", "start" or "end". Words cite one as "line 12".
+- A position is a Span, or a field named "line", "start" or "end", or one of a link's whereabouts.
+  Words cite one as "line 12".
 - A field whose name starts with "_" is a cache.
 - Outside its own formulas, a decision reads only the link's Lead and the author's transpose mark.
 - Once a decision is made, its Outcome and Ruling are asked what they say and never where: they keep old positions.
@@ -22,7 +23,7 @@ from derivation.judges import recorded_errors
 from derivation.meaning.chains import Chain
 from derivation.meaning.names import Name
 from derivation.meaning.survey import Survey, survey
-from derivation.results import Step
+from derivation.results import Caution, Step
 from derivation.rules import hints
 from derivation.rules.decisions import Decision
 from derivation.rules.links import Lead, Link
@@ -38,6 +39,7 @@ _CITED_LINE = re.compile(r"line (?<=\bline )(\d+)")
 _PLAIN = frozenset((str, int, bool, type(None)))
 _PLACELESS = (s.Node, s.Sign, Chain, Name, Cues, Options, frozenset)  # their own equality ignores positions
 _OFFSETS = ("start", "end")
+_OF_THE_LINK = ("column", "first_line", "last_line")  # positions that are moved only where they are the link's own
 _Inputs = tuple[Any, ...]  # a link, and all else that its decision was made from
 
 
@@ -93,18 +95,21 @@ class Memory:
             return None
         self._moves.formulas = (old[0].formula, inputs[0].formula), (old[0].left.formula, inputs[0].left.formula)
         try:
-            others = {name: part and self._moves.moved(part) for name, part in vars(decision).items() if name != "step"}
-            return Decision(step=self._step(decision.step, old[0], inputs[0]), **others)
+            parts = vars(decision).items()
+            return Decision(**{name: part and self._moved(part, old[0], inputs[0]) for name, part in parts})
         except _Lost:
             return None
 
-    def _step(self, step: Step, old: Link, new: Link) -> Step:
-        """The link itself says where its step now stands."""
-        before, after = old.whereabouts, new.whereabouts
-        if before == after and self._moves.is_still and not step.marks:
-            return step
-        own = {name: part for name, part in vars(step).items() if part and part != before.get(name)}
-        return replace(step, **{**after, **{name: self._moves.moved(part, name) for name, part in own.items()}})
+    def _moved(self, part: Any, old: Link, new: Link) -> Any:
+        """A part of a decision. The link itself says where its step and its warning now stand."""
+        if not isinstance(part, Step | Caution):
+            return self._moves.moved(part)
+        before, after, values = old.whereabouts, new.whereabouts, vars(part)
+        if before == after and self._moves.is_still and not values.get("marks"):
+            return part
+        own = {name: value for name, value in values.items() if value and value != before.get(name)}
+        moved = {name: self._moves.moved(value, name) for name, value in own.items()}
+        return replace(part, **{name: after[name] for name in after.keys() & values} | moved)
 
 
 def _key(link: Link) -> tuple[str, int]:
@@ -187,6 +192,8 @@ class _Moves:
         kind = type(old)
         if kind is int and field == "line":
             return self._line(old)
+        if kind is int and field in _OF_THE_LINK:
+            raise _Lost
         if kind is int and field in _OFFSETS:
             return self._offset(old)
         if kind is str and "line " in old:

@@ -119,6 +119,21 @@ def test_words_that_a_decision_has_read_are_compared(folder, text, old, new):
     assert check_file(path, Options(), Memory(memory)) == (fresh,)
 
 
+def test_a_warning_moves_with_its_step(folder):
+    text, memory = "Since $U$ is the basis,\n\n$$U^T U x = x$$\n", Memory()
+    check_file(folder("notes.md", text), Options(), memory)
+    path = folder("notes.md", text.replace("$$U", "\n $$U"))
+    (report,) = check_file(path, Options(), Memory(memory))
+    assert [(each.line, each.column, each.first_line, each.last_line) for each in report.warnings] == [(4, 12, 4, 4)]
+
+
+def test_a_formula_is_proofread_again_when_its_letters_are_read_otherwise(folder):
+    text, memory = "$$b = \\sum_{i=1}^n x_r$$\n", Memory()
+    assert not check_file(folder("notes.md", text), Options(), memory)[0].warnings
+    path = folder("notes.md", text + "\n$$c = \\sum_{r=1}^n y_r$$\n")
+    assert [each.rule for each in check_file(path, Options(), Memory(memory))[0].warnings] == ["unused-index"]
+
+
 def test_decisions_reach_the_text_round_their_formulas_only_through_the_lead():
     package = Path(derivation.__file__).parent
     modules = [*package.glob("rules/**/*.py"), *package.glob("meaning/**/*.py")]
