@@ -110,7 +110,7 @@ def applied(reader: Reader, key: str, head: s.Node, tokens: Tokens, factor: Take
     if (word := head.base if isinstance(head, s.Script) else head) == _LOG:
         value = in_its_base(reader, value, arguments[0])
     elif word == _LG:
-        value = _in_base(reader, value, reader.ask("base of lg", None, {"2": NATURAL, "10": NATURAL}))
+        value = _in_base(reader, value, reader.ask("base of lg", None, {"10": NATURAL, "2": NATURAL}))
     return (scripts.raised(reader, value, head.sup) if isinstance(head, s.Script) and head.sup else value), rest
 
 

@@ -55,7 +55,8 @@ def _by_form(reader: Reader, name: Name, fence: s.Fence) -> bool | None:
     ):
         return len(fence.items) > 1
     definitions = scope.definitions.get(name) or scope.definitions.get(name.twin, ())
-    if len(fence.items) > 1 and (fence.open == "(" or name.font == "word"):
+    is_function = name.font == "word" or (name.letter in customs.GENERIC_FUNCTION and name.is_bare)  # as in f[a, b]
+    if len(fence.items) > 1 and (fence.open == "(" or is_function):
         return not has_dots(fence.items) or name.letter in customs.FUNCTION or name.font in ("calligraphic", "word")
     is_single = fence.open != "{" and len(fence.items) == 1
     if is_single and not definitions and is_array_function(reader, name, fence.items[0]):

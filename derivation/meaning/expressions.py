@@ -252,6 +252,8 @@ def _fence(reader: Reader, node: s.Fence) -> Draft:
         return scripts.barred(reader, _only(reader, node))
     if node.open == "binom" and not any(letter_of(item) or isinstance(item, s.Number) for item in node.items[1:]):
         return matrices.down(reader, node.items)  # a small column
+    if node.open == "[" and _is_a_map(reader, node.items):
+        raise Unreadable(f"{unparse(node)} may be the matrix of a linear map", at=node.span)
     if angled(node):
         reader.remark("angle brackets round one thing are read as its expectation")
         return reader.read(bracketed_moment(reader.scope, node))
@@ -270,6 +272,12 @@ def _fence(reader: Reader, node: s.Fence) -> Draft:
     if len(node.items) == 1 and node.open in _PARTS_OF_A_NUMBER:
         reader.weaken_under(_PARTS_OF_A_NUMBER[node.open], "its brackets only group")
     return reader.read(node.items[0]) if len(node.items) == 1 else matrices.listed(reader, node)
+
+
+def _is_a_map(reader: Reader, items: tuple[s.Node, ...]) -> bool:
+    """Whether they are one capital, which the notes also apply to an argument."""
+    named = reader.scope.survey.mention(items[0]) if len(items) == 1 and isinstance(items[0], s.Symbol) else None
+    return named is not None and named.name.is_capital and "called" in reader.scope.survey.uses[named.name]
 
 
 def _number(reader: Reader, node: s.Number) -> Draft:

@@ -38,6 +38,7 @@ a chapter if they have 60 formulas or more, and from their fourth unread step on
 - A `slip` with a margin under {weights.CHAPTER_SLIP:g}, unless a factor such as 2 or 1/n makes it an
   identity, or it has a stray index.
 - An inline step of fewer than 12 symbols, unless it is in numerals alone or clashes with its own declaration.
+- A `slip` in a step that was judged without some of its assumptions.
 - A lone step in another convention.
 - Three or more findings in one section.
 

@@ -24,7 +24,7 @@ def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> flo
     ):
         return inf
     if failure.link.is_in_a_chapter and accusation.rule is Rule.SLIP and not _is_telling(accusation, failure):
-        return weights.CHAPTER_SLIP
+        return inf if failure.outcome.is_partial else weights.CHAPTER_SLIP
     is_unsure = failure.link.follows_many_undecided or accusation.evidence.get("it needs a definition from far back")
     return weights.LATE_FINDING if is_unsure and _leans_on_the_notes(accusation, failure) else weights.FINDING
 
@@ -96,4 +96,6 @@ def _is_beside_the_unknown(accusation: Explanation, failure: Failure) -> bool:
     if not (accusation.rule is Rule.TYPO and repair and is_long):
         return False
     unknown = forms.unknown_terms(failure.claim.goal)
+    if any(name.letter in ("o", "O") for name in failure.goal.names(failure.scope)):
+        return False  # a remainder has no sign and no factor
     return bool(unknown) and unknown == forms.unknown_terms(repair.claim.goal)

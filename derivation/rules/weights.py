@@ -142,6 +142,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "it is as short as a usual property": 1.0,
         "its sides are names or numbers": 3.0,
         "it is a recurrence of a sequence that has no definition": 4.0,
+        "it is one more row of a system": 4.0,
         "it opens a chain of short products": 4.0,
         "each unknown is constrained already": -1.0,
         "an unknown stands on one side only": 1.0,

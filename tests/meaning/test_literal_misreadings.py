@@ -134,3 +134,18 @@ def test_a_short_aside_in_a_chapter_is_at_most_a_warning():
 
 def test_an_index_that_a_definition_leaves_free_accuses_no_sum_over_that_letter():
     assert not last(r"Take $u = c e_j$. $$\|u\|_2^2 = \sum_{j=1}^m |u_j|^2$$").verdict.is_finding
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"We have $$\begin{aligned} u + 2 v &= 3 \\ 2 u + 4 v &= 7 \end{aligned}$$",
+        r"The last row reads $$0 = 4$$",
+        r"$$g[p, q, r] = \frac{g[q, r] - g[p, q]}{r - p}$$",
+        "If $c > 0$, then $\\cos\\theta = 1$.\n\nIf $c < 0$, then $\\theta = \\pi$.",
+        r"Let $u \in \mathbb R^3$ and $T \in \mathbb R^2$. $$T(u) = [T] u$$",
+        r"Let $P(h) = 1 - c h + o(h)$. $$(1 - P(h)) \frac{a}{b} = (c h + o(h)) \frac{a}{b}$$",
+    ],
+)
+def test_systems_cases_and_square_brackets_are_no_findings(text):
+    assert not any(step.verdict.is_finding for step in check_text(text, options=Options()).steps)

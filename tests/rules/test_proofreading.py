@@ -78,6 +78,8 @@ def test_a_slip_is_warned_of_and_its_correction_is_not(rule, marked, correction)
         r"c = a_0 b_n + a_1 b_{n-1} + \dots + a_n b_0",
         r"S = \begin{pmatrix} s_{11}&s_{12}&s_{13} \\ s_{12}&s_{22}&s_{23} \\ s_{13}&s_{23}&s_{33} \end{pmatrix}",
         r"w = c_1 M_1 u_1 + \dots + c_n M_1 u_n",
+        r"v = c_0 + u_1 c_1 + \dots + u_1^n c_n",
+        r"R = \sum_{i=1}^n g(x_i) \Delta x",
         r"(s_1, a_1, \dots, s_T, a_T)",
         r"x_1 = 2, \quad x_1 = 3",
         r"f(x) = \frac{1}{n} \sum_i y_i",

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from derivation import terms as t
 from derivation.meaning import learning
 from derivation.meaning.names import is_numeral, items_of
+from derivation.meaning.scope import Statement
 from derivation.rules import forms
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
@@ -43,6 +44,7 @@ def explain(failure: Failure) -> Explanation | None:
             is_numeral(each) or learning.head_of(each, failure.scope) for each in sides
         ),
         "it is a recurrence of a sequence that has no definition": _is_a_recurrence(failure),
+        "it is one more row of a system": _is_a_row_of_a_system(failure),
         "it opens a chain of short products": is_joint,
         "each unknown is constrained already": failure.left | failure.right <= failure.constrained,
         "an unknown stands on one side only": failure.unrelated,
@@ -64,6 +66,20 @@ def has_the_form(link: Link, claim: Claim) -> bool:
     is_evaluated = forms.works_out(claim, t.Integral, t.Series, t.Limit) and left == right
     is_identity = is_evaluated or rearranges or expands or is_stated or forms.works_out(claim, t.Derivative)
     return (link.is_alone or (link.is_last and not right)) and not is_identity
+
+
+def _is_a_row_of_a_system(failure: Failure) -> bool:
+    """Whether it sets a sum of several unknowns to a number, under another such row. A system may have no solution."""
+    link, scope = failure.link, failure.scope
+    above = (each.content for each in scope.assumptions if each.place.span == scope.place.span)
+    rows = [(each.lhs, each.rhs) for each in above if isinstance(each, Statement) and each.sign == "="]
+    is_row = link.chain.statement.join == s.Join.ROW and link.is_alone and bool(rows)
+    return is_row and _is_a_combination(*rows[0]) and _is_a_combination(link.left.node, link.right.node)
+
+
+def _is_a_combination(left: s.Node, right: s.Node) -> bool:
+    terms = left.terms if isinstance(left, s.Sum) else ()
+    return is_numeral(right) and len({items_of(each)[-1] for each in terms if not is_numeral(each)}) > 1
 
 
 def _is_a_recurrence(failure: Failure) -> bool:

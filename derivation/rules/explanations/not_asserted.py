@@ -1,9 +1,10 @@
 """The author does not vouch for the relation: it stands in a quiz, under "common mistake", or before "this is wrong".
 
-Or it is the likes of `0 = 1` at the end of a proof by contradiction. It is not assumed either.
+Or it is the likes of `0 = 1` at the end of a proof by contradiction, or in a system with no solution. It is not
+assumed either.
 """
 
-from derivation.meaning.names import is_numeral
+from derivation.meaning.names import ZERO, is_numeral
 from derivation.rules import stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
@@ -13,7 +14,8 @@ from derivation.syntax.prose.cues import Role
 def explain(failure: Failure) -> Explanation | None:
     link, supposed = failure.link, failure.scope.supposing
     is_absurd = all(is_numeral(side.node) for side in (link.left, link.right)) and link.is_alone
-    if link.is_implied and (is_absurd or (supposed and supposed.is_firm)):
+    is_empty_row = is_absurd and link.left.node == ZERO and link.statement.sign == "="
+    if is_empty_row or (link.is_implied and (is_absurd or (supposed and supposed.is_firm))):
         return Explanation(Rule.NOT_ASSERTED, "it is what a supposition leads to, and not asserted")
     is_setting = link.is_stipulated and link.role not in (Role.EXAMPLE, Role.NEGATED)
     if not link.is_questioned or is_setting or stipulations.can_define(link, failure.scope):

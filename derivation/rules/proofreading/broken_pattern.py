@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from derivation.meaning.ellipsis import distance, is_integer
 from derivation.meaning.names import bare, letter_of, letters_in, rebuilt, subscripts
+from derivation.rules.proofreading.trees import changed_leaves
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -60,7 +61,9 @@ def _round_the_dots(whole: s.Node) -> Iterator[Suspicion]:
         return
     own = [each for each in columns if each.after.letter == counter.after.letter]
     letters = [each.after.letter for each in columns]
-    single = (each for each in columns if each not in own and letters.count(each.after.letter) == each.after.among)
+    single = [each for each in columns if each not in own and letters.count(each.after.letter) == each.after.among]
+    if changed_leaves(before, after) is None:  # a letter that keeps its index may count by its power
+        single = [each for each in single if each.before.value != each.after.value]
     if sum(each.after.value == counter.after.value for each in own) == 1:  # or it runs over pairs
         yield from (found for each in single for found in _out_of_step(each, counter))
 

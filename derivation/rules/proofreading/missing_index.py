@@ -1,6 +1,7 @@
 r"""A symbol that has lost its index, as the last x has in `\sum_i (w^T x_i - y_i) x`."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from derivation.rules.proofreading.letters import Place, Use, letters_under
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
@@ -27,6 +28,7 @@ def _under_a_sum(equation: s.Statement, written: Written) -> Iterator[Suspicion]
         if not (index and index.owner and any(index.letter in letters_under(each) for each in use.sums)):
             continue
         is_alone = sum(map(_is_bare, written.letters[use.letter])) == 1
+        is_alone = is_alone and not _is_an_increment(use.symbol, written)
         if use.letter in _NUMBERED and is_alone and not _are_compared(use.symbol, index.owner, written):
             message = (
                 f"{unparse(use.symbol)} has no index here, although it is {unparse(index.owner)} elsewhere in the sum"
@@ -38,6 +40,12 @@ def _are_compared(bare: s.Node, member: s.Node, written: Written) -> bool:
     """Whether they stand side by side, as a new point and a known one do in k(x, x_i) and |x - x_i|."""
     parts = (s.children(node) for node in written.nodes if isinstance(node, s.Fence | s.Sum | s.Sequence))
     return any(bare in each and member in each for each in parts)
+
+
+def _is_an_increment(letter: s.Node, written: Written) -> bool:
+    r"""The `\Delta x` of a Riemann sum is the same for all its terms."""
+    products = (node.items for node in written.nodes if isinstance(node, s.Juxtaposition))
+    return any(item is letter and head == s.Symbol("Delta") for items in products for head, item in pairwise(items))
 
 
 def _is_bare(use: Use) -> bool:

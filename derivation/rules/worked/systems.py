@@ -63,6 +63,8 @@ def as_solution(link: Link, scope: Scope, options: Options) -> Decision | None:
     is_about_it = any(wanted & {name.whole for name in scope.names_in(each)} for each in latest)
     if not (is_named and is_about_it) or len(latest) > _MOST_EQUATIONS:
         return None
+    if any(each.place.is_supposed for each in scope.assumptions[scope.assumptions.index(latest[-1]) + 1 :]):
+        return None  # an "if" has opened another case
     if any(each.place.line == scope.place.line and each.place.span == scope.place.span for each in latest):
         return None  # it is one more equation of the system
     never = judged(replace(statement, sign="!="), scope, options.seed, latest)
