@@ -1,6 +1,6 @@
 """Which definition of a name is in force, and its body written out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 import sympy
 
@@ -197,13 +197,8 @@ def expand(
         for letter, index in reader.indices.items()
         if Name(letter) not in (arguments or {}) and not _is_global(reader, definition, letter)
     }
-    if (
-        not (definition.indices or arguments)
-        and outer
-        and (captured := sorted(outer.keys() & free_letters(definition.body)))
-    ):
-        why = f"the {captured[0]} in the definition of {definition.name.latex} may not be the one that is summed over"
-        reader.doubt(why, Gap.DEFINITION, Gravity.GRAVE, symbol=definition.name.latex, place=definition.place)
+    if outer and not (definition.indices or definition.name.sub or arguments):
+        _doubt_if_captured(reader, definition, outer.keys())
     inner = Reader(
         reader.progress,
         {**outer, **{letter: index for letter, index in bound.items() if letter}},
@@ -219,6 +214,13 @@ def expand(
 
     label = definition.name.latex
     return Draft(body.rows, body.cols, lambda: t.Named(label, body.term, indices, [each.term for each in shown]))
+
+
+def _doubt_if_captured(reader: Reader, definition: Definition, summed: Set[str]) -> None:
+    """After u = c e_j, a sum over j may or may not move u."""
+    for letter in sorted(summed & free_letters(definition.body)):
+        why = f"the {letter} in the definition of {definition.name.latex} may not be the one that is summed over"
+        reader.doubt(why, Gap.DEFINITION, Gravity.GRAVE, symbol=definition.name.latex, place=definition.place)
 
 
 def blame(reader: Reader, fault: Misreading, definition: Definition, *, and_all_else: bool = False) -> None:

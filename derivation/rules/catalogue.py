@@ -127,7 +127,7 @@ UNWEIGHED = {
     Rule.HABIT: (
         "`unread`",
         "Four or more steps of a section would be remarked on, all in the same undeclared letters. That is more "
-        "likely one notation misread than so many slips. Three findings in one section of a chapter become warnings.",
+        "likely one notation misread than so many slips.",
     ),
     Rule.DECLARATION: ("`given`", "The relation gives a symbol its shape or its set."),
     Rule.DEFINITION: ("`given`", "One side is a new name, or the sign is `:=`. Its shapes are still checked."),

@@ -35,12 +35,14 @@ a chapter if they have 60 formulas or more, and from their fourth unread step on
 
 - A step that no edit mends, unless it is between optima or is a derivative that lacks an assumption.
 - An accusation with a sign that is marked *inconclusive* below, unless the step is in numerals alone.
-- A `slip` with a margin under {weights.CHAPTER_SLIP:g}, unless a factor such as 2 or 1/n makes it an
-  identity, or it has a stray index.
+- A `slip` with a margin under {weights.CHAPTER_SLIP:g}, unless a factor such as 2 or 1/n makes it an identity, or it
+  has a stray index.
+- A `slip` in fewer than 12 symbols, unless its edit makes it an identity or it works out a derivative.
+- A `typo` that gives an unknown a number, unless it rearranges an earlier equation.
+- A clash of shapes in a definition, unless it is with its own declaration.
 - An inline step of fewer than 12 symbols, unless it is in numerals alone or clashes with its own declaration.
 - A `slip` in a step that was judged without some of its assumptions.
 - A lone step in another convention.
-- Three or more findings in one section.
 
 From the fourth unread step on, no symbol counts as new, and a finding needs a margin of {weights.LATE_FINDING:g} if it
 is a short slip, or a typo whose repair leans on the notes. So does such a repair anywhere, if it needs an old

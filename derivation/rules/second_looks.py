@@ -23,7 +23,6 @@ from derivation.rules.records import Record
 from derivation.syntax.latex import syntax as s
 
 _HABIT = 4  # steps that fail alike
-_CROWD = 3  # findings in one section
 _REACH = 12  # how many links back a slip may lie that explains this one
 
 
@@ -175,22 +174,6 @@ def without_habits(records: Sequence[Record]) -> list[Record]:
         else record
         for record, habit in zip(records, habits, strict=True)
     ]
-
-
-def without_crowds(records: Sequence[Record]) -> list[Record]:
-    """Several findings in one section of a chapter more likely share a misreading, and are only warnings."""
-    weighed = [each for each in records if each.is_finding and each.decision.ruling and each.link.is_in_a_chapter]
-    counts = Counter(each.before.place.section for each in weighed)
-    crowded = {id(each) for each in weighed if counts[each.before.place.section] >= _CROWD}
-    return [_as_warning(each) if id(each) in crowded else each for each in records]
-
-
-def _as_warning(record: Record) -> Record:
-    step, link = record.decision.step, record.link
-    reason = "it fails as read, but so do other steps of this section, whose notation may be misread"
-    warning = replace(link.warning(step.rule or Rule.SLIP, reason), suggestion=step.suggestion, edit=step.edit)
-    doubted = replace(link.step(Verdict.UNREAD, reason), cause=reason, rule=Rule.HABIT, reading=step.reading)
-    return replace(record, decision=replace(record.decision, step=doubted, warning=warning))
 
 
 def _habit(record: Record) -> tuple[object, ...] | None:

@@ -9,6 +9,8 @@ from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 from derivation.rules.outcomes import Result
 
+_DECLARED_HERE = "one was declared in the same formula"
+
 
 def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> float:
     if accusation is None or (failure.outcome.result is Result.FAILED and failure.is_offhand_value):
@@ -19,12 +21,10 @@ def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> flo
         return inf
     if _rests_on_an_unrelated_premise(failure):
         return inf
-    if failure.link.is_in_a_chapter and (
-        _is_inconclusive(accusation, failure) or _is_a_short_aside(accusation, failure)
-    ):
+    if failure.link.is_in_a_chapter and any(test(accusation, failure) for test in _TOO_WEAK_FOR_A_CHAPTER):
         return inf
     if failure.link.is_in_a_chapter and accusation.rule is Rule.SLIP and not _is_telling(accusation, failure):
-        return inf if failure.outcome.is_partial else weights.CHAPTER_SLIP
+        return weights.CHAPTER_SLIP
     is_unsure = failure.link.follows_many_undecided or accusation.evidence.get("it needs a definition from far back")
     return weights.LATE_FINDING if is_unsure and _leans_on_the_notes(accusation, failure) else weights.FINDING
 
@@ -32,8 +32,27 @@ def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> flo
 def _is_a_short_aside(accusation: Explanation, failure: Failure) -> bool:
     """Whether it is a few symbols in the middle of a sentence, which may well give them a meaning of its own."""
     is_short = not (failure.link.formula.display or all(failure.length.values()))
-    is_its_own_setting = accusation.evidence.get("one was declared in the same formula")
-    return is_short and bool(failure.goal.names(failure.scope)) and not is_its_own_setting
+    return is_short and bool(failure.goal.names(failure.scope)) and not accusation.evidence.get(_DECLARED_HERE)
+
+
+def _is_a_dependent_slip(accusation: Explanation, failure: Failure) -> bool:
+    """Whether it was judged without some assumptions, or is short and holds only with them once it is mended."""
+    if accusation.rule is not Rule.SLIP or not accusation.repair or _is_telling(accusation, failure):
+        return False
+    is_plain = forms.is_identity(accusation.repair.claim) or forms.works_out(failure.claim, t.Derivative)
+    return failure.outcome.is_partial or not (is_plain or all(failure.length.values()))
+
+
+def _is_a_new_value(accusation: Explanation, _: Failure) -> bool:
+    """Whether a typo gives an unknown a number, which may be that of a new case."""
+    holds = accusation.evidence.get
+    return bool(holds("it gives an unknown a number")) and not holds("it rearranges an earlier equation")
+
+
+def _is_an_unfit_definition(accusation: Explanation, _: Failure) -> bool:
+    """Whether a definition clashes with shapes from elsewhere. It often broadcasts, or reuses a letter."""
+    holds = accusation.evidence.get
+    return bool(holds("it is a definition or an assumption")) and not holds(_DECLARED_HERE)
 
 
 def _is_telling(slip: Explanation, failure: Failure) -> bool:
@@ -99,3 +118,12 @@ def _is_beside_the_unknown(accusation: Explanation, failure: Failure) -> bool:
     if any(name.letter in ("o", "O") for name in failure.goal.names(failure.scope)):
         return False  # a remainder has no sign and no factor
     return bool(unknown) and unknown == forms.unknown_terms(repair.claim.goal)
+
+
+_TOO_WEAK_FOR_A_CHAPTER = (
+    _is_inconclusive,
+    _is_a_short_aside,
+    _is_a_dependent_slip,
+    _is_a_new_value,
+    _is_an_unfit_definition,
+)

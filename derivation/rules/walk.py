@@ -22,7 +22,7 @@ from derivation.rules.orders import Orders
 from derivation.rules.parsing import statements_of
 from derivation.rules.proofreading import Notes, Written, proofread, without_repeats
 from derivation.rules.records import Record, remarked_spans
-from derivation.rules.second_looks import with_conventions, without_crowds, without_habits
+from derivation.rules.second_looks import with_conventions, without_habits
 from derivation.rules.symbols import SymbolTable
 from derivation.rules.tables import probability_tables
 from derivation.rules.worked.known_numbers import with_data
@@ -76,7 +76,7 @@ class Walk:
             self._guarded(block, partial(self._visit, position, block))
         for block in self.blocks[-1:]:
             self._guarded(block, partial(self.linker.review, self.scope))
-        self.records = with_conventions(without_crowds(without_habits(self.linker.records)))
+        self.records = with_conventions(without_habits(self.linker.records))
         notes, remarked = Notes(self.blocks, self.written), remarked_spans(self.records)
         suspected: list[tuple[Source, Caution]] = []
 

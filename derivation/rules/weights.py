@@ -83,6 +83,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "the edit repeats a symbol": -1.0,
         "the edit replaces a stray letter": 0.0,
         "the edit scales a number, as some factor always can": 0.0,
+        "the edit cancels the only unknown": -5.0,
     },
     Rule.MISSING_ASSUMPTION: {BASE: -2.5, "its symbols are all new": 2.0, "the prose says much of a symbol": -3.0},
     Rule.FALSE_IDENTITY: {
@@ -99,6 +100,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
     Rule.SHAPE_CLASH: {
         BASE: 0.0,
         "a small edit makes it pass": 2.0,
+        "the edit drops or adds a factor": 0.0,
         "it is inline": -0.5,
         "it is a definition or an assumption": -1.0,
         "the link before it passed": 1.0,
@@ -194,6 +196,7 @@ INCONCLUSIVE: Mapping[Rule, tuple[str, ...]] = {
         "the edit scales a number, as some factor always can",
     ),
     Rule.SHAPE_CLASH: (
+        "the edit drops or adds a factor",
         "it adds a number to an array",
         "it would fit if two sizes were equal",
         "each side fits together, and no edit makes them agree",

@@ -95,7 +95,6 @@ def test_half_an_integral_and_the_eigenvalues_of_a_complex_matrix_are_no_interna
 
 
 CHAPTER = "".join(f"Let $c_{{{n}}} > 0$.\n\n" for n in range(100, 160)) + "## Next\n\n"
-SQUARE = "(p + {0})^2 = p^2 - 2 p {0} + {0}^2"
 
 
 @pytest.mark.parametrize(
@@ -116,12 +115,19 @@ def test_a_recurrence_of_errors_is_a_condition():
     assert (report.steps[-1].verdict, report.warnings) == ("given", ())
 
 
-@pytest.mark.parametrize(("letters", "findings"), [("uv", 2), ("uvw", 0)])
-def test_three_findings_in_a_section_of_a_chapter_are_warnings(letters, findings):
-    text = CHAPTER + "\n\n".join(f"$${SQUARE.format(each)}$$" for each in letters)
-    report = check_text(text, options=Options())
-    assert sum(step.verdict.is_finding for step in report.steps) == findings
-    assert len(report.warnings) == len(letters) - findings
+@pytest.mark.parametrize(
+    ("text", "is_finding"),
+    [
+        (r"$$(C + D)^{-1} = C^{-1} (D^{-1} + C^{-1}) D^{-1}$$", True),
+        (r"Let $M = C D$. Hence $$M^T u = C^T D^T u$$", False),
+        (r"Let $C \in \mathbb R^{n \times p}$ and $u \in \mathbb R^p$. Let $$G = (C - u)^T (C - u)$$", False),
+    ],
+)
+def test_in_a_chapter_what_leans_on_the_notes_needs_more_evidence(text, is_finding):
+    assert last(text).verdict.is_finding
+    report = check_text(CHAPTER + text, options=Options())
+    assert report.steps[-1].verdict.is_finding == is_finding
+    assert bool(report.warnings) != is_finding
 
 
 def test_a_short_aside_in_a_chapter_is_at_most_a_warning():

@@ -26,6 +26,7 @@ def explain(failure: Failure) -> Explanation:
     is_plain = bool(repair) or (is_declared_here and fault.is_with_declaration)
     evidence = {
         "a small edit makes it pass": repair,
+        "the edit drops or adds a factor": repair and repair.kind in ("extra factor", "missing factor"),
         "it is inline": not link.formula.display,
         "it is a definition or an assumption": not failure.is_claim,
         "the link before it passed": link.left_is_sound,
