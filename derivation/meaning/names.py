@@ -20,6 +20,7 @@ CONSTANTS = frozenset(("const", "const.", "constant", "constants", "cst", "cte",
 _WORDS = frozenset(
     ("new", "old", "opt", "next", "prev", "true", "init", "ridge", "OLS", "MLE", "MAP")
 )  # as superscripts
+_BLOCK = re.compile("[UVWXYZ]{2}")  # as a superscript, which block of an inverse
 _BEST = re.compile(r"(?:text|mathrm|operatorname)?(?:MLE?|MAP|[OW]?LS|opt|lin|ridge|reg|best)", re.IGNORECASE)
 
 
@@ -304,7 +305,7 @@ def _superscripts(sup: s.Node, has_minus: bool) -> list[s.Node]:
     if has_minus and sup == s.Sum((TRANSPOSE,), ("-",)):
         return [s.Label("-"), TRANSPOSE]
     word = "".join(letter_of(item) or "?" for item in items_of(sup))
-    return [s.Word(word)] if word in _WORDS else list(items_of(sup))
+    return [s.Word(word)] if word in _WORDS or _BLOCK.fullmatch(word) else list(items_of(sup))
 
 
 def _is_a_word(node: s.Node) -> bool:

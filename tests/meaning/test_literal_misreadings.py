@@ -146,6 +146,9 @@ def test_an_index_that_a_definition_leaves_free_accuses_no_sum_over_that_letter(
     "text",
     [
         r"We have $$\begin{aligned} u + 2 v &= 3 \\ 2 u + 4 v &= 7 \end{aligned}$$",
+        r"$$u = c + d \quad \text{and} \quad u = -c - d$$",
+        r"Let $U \in \mathbb R^n$ and $V \in \mathbb R^m$. $$\Sigma^{UV} = (\Sigma^{VU})^T$$",
+        r"$$\frac{c - u}{\sqrt u} = z \quad \text{and} \quad \frac{c - u}{\sqrt u} = -z$$",
         r"The last row reads $$0 = 4$$",
         r"$$g[p, q, r] = \frac{g[q, r] - g[p, q]}{r - p}$$",
         "If $c > 0$, then $\\cos\\theta = 1$.\n\nIf $c < 0$, then $\\theta = \\pi$.",

@@ -205,7 +205,7 @@ def _unsaid_law(reader: Reader, variables: list[s.Node], given: list[s.Node]) ->
     costs = {
         unparse(s.Juxtaposition(call)): PLAUSIBLE if at else NATURAL for at, call in reversed(list(enumerate(options)))
     }
-    answer = reader.ask("densities under an expectation", (*variables, *given), costs)
+    answer = reader.ask("densities under an expectation", (*variables, *given, *costs), costs)
     head, fence = next(call for call in options if unparse(s.Juxtaposition(call)) == answer)
     return applied(head, variables, parted(fence)[1])
 

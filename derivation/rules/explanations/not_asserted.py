@@ -1,13 +1,15 @@
 """The author does not vouch for the relation: it stands in a quiz, under "common mistake", or before "this is wrong".
 
-Or it is the likes of `0 = 1` at the end of a proof by contradiction, or in a system with no solution. It is not
-assumed either.
+Or it is the likes of `0 = 1` at the end of a proof by contradiction, or in a system with no solution. Or it is the
+second case in `u = c` and `u = -c`. It is not assumed either.
 """
 
 from derivation.meaning.names import ZERO, is_numeral
+from derivation.meaning.scope import Assumption, Definition
 from derivation.rules import stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
+from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Role
 
 
@@ -17,7 +19,19 @@ def explain(failure: Failure) -> Explanation | None:
     is_empty_row = is_absurd and link.left.node == ZERO and link.statement.sign == "="
     if is_empty_row or (link.is_implied and (is_absurd or (supposed and supposed.is_firm))):
         return Explanation(Rule.NOT_ASSERTED, "it is what a supposition leads to, and not asserted")
+    if _is_an_alternative(failure):
+        return Explanation(Rule.NOT_ASSERTED, "it is one of several cases")
     is_setting = link.is_stipulated and link.role not in (Role.EXAMPLE, Role.NEGATED)
     if not link.is_questioned or is_setting or stipulations.can_define(link, failure.scope):
         return None
     return Explanation(Rule.NOT_ASSERTED, "not asserted")
+
+
+def _is_an_alternative(failure: Failure) -> bool:
+    """Whether it stands beside another equation with the same left side, as in u = c and u = -c."""
+    link, scope = failure.link, failure.scope
+    if not link.is_alone or link.chain.statement.join not in (s.Join.AND, s.Join.OR):
+        return False
+    said: list[Assumption | Definition] = [*scope.assumptions, *(own[0] for own in scope.definitions.values())]
+    beside = (each.text for each in said if each.place.span == scope.place.span)
+    return any(text.startswith(f"{link.left.latex} = ") for text in beside)
