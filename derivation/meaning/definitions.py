@@ -35,6 +35,8 @@ def definition_of(reader: Reader, name: Name, indices: Indices) -> Definition | 
             return None
         if _is_a_draw(reader, definition) or _is_held_fixed(reader, name) or is_past_example(reader, definition):
             return None
+        if _is_a_formal_parameter(reader, definition):
+            return None
         if (reader.progress.varies or _is_conditioned_on(reader, name)) and _is_observed(reader, definition):
             reader.remark(f"{name.latex} is read as data, which is held fixed")
             return None
@@ -73,6 +75,16 @@ def _is_a_draw(reader: Reader, definition: Definition) -> bool:
         return False
     laws = (each for each in scope.assumptions if getattr(each.content, "sign", "") == "sim")
     return any(definition.name in scope.survey.names(each.nodes[0]) for each in laws)
+
+
+def _is_a_formal_parameter(reader: Reader, definition: Definition) -> bool:
+    """Whether it is the x of a function that this very formula has defined, and so no longer what x was."""
+    scope, name = reader.scope, definition.name
+    if definition.place.span == scope.place.span or definition.place.by_directive or not name.is_bare:
+        return False
+    functions = (own[0] for each in reader.progress.written if (own := scope.definitions.get(each)))
+    here = (each for each in functions if each.place.span == scope.place.span and each.place.line == scope.place.line)
+    return any(s.Symbol(name.letter, name.font) in (each.parameters or ()) for each in here) and not name.arity
 
 
 def _is_held_fixed(reader: Reader, name: Name) -> bool:

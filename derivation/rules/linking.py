@@ -17,7 +17,7 @@ from derivation.rules.catalogue import Rule
 from derivation.rules.decisions import Decision, crashed, given
 from derivation.rules.hindsight import reconsider
 from derivation.rules.history import History, stems_of
-from derivation.rules.links import Lead, Link, Side
+from derivation.rules.links import Lead, Length, Link, Side
 from derivation.rules.memory import Memory
 from derivation.rules.options import Options
 from derivation.rules.orders import Orders
@@ -54,8 +54,8 @@ class Setting:
 class Linker:
     """Keeps the record of every link so far, and the chain that the next formula may continue."""
 
-    def __init__(self, options: Options, memory: Memory, *, is_in_long_notes: bool) -> None:
-        self._options, self._memory, self._is_in_long_notes = options, memory, is_in_long_notes
+    def __init__(self, options: Options, memory: Memory, length: Length) -> None:
+        self._options, self._memory, self._length = options, memory, length
         self.records: list[Record] = []
         self.history = History()
         self._tail: _Tail | None = None
@@ -151,7 +151,7 @@ class Linker:
                 has_discussed_symbols=self.history.any_discussed(stems),
                 has_undecided_symbols=self.history.any_undecided(stems, scope),
                 follows_many_undecided=self.history.has_many_undecided,
-                is_in_long_notes=self._is_in_long_notes,
+                length=self._length,
                 lead=Lead(sides[chain.left_of(at)].formula.source, relation.lhs.span.start),
             )
             premise = tail.link if tail and is_first and statement.join in ARROWS and sign.name != "in" else None

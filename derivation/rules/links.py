@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import field, replace
+from enum import IntEnum
 from typing import Any
 
 from derivation.frozen import cached_property, frozen
@@ -15,6 +16,14 @@ from derivation.syntax.prose.cues import Cues, Role
 
 _ASSERTING = (None, Role.CLAIM, Role.CONSEQUENCE)
 _LEAD = 400  # characters
+
+
+class Length(IntEnum):
+    """The fewest formulas in notes of each kind."""
+
+    PASSAGE = 0
+    PAGES = 30
+    CHAPTER = 60
 
 
 @frozen
@@ -59,8 +68,13 @@ class Link:
     has_undecided_symbols: bool = False  # one of them stands in a recent step that is unread or was set aside
     follows_many_undecided: bool = False  # several earlier steps of the notes are unread
     has_unit: bool = False  # one stood after a number, and was taken off
-    is_in_long_notes: bool = False  # they are a chapter, and no passage or page that states its whole setting
+    length: Length = Length.PASSAGE  # of the notes
     lead: Lead = field(default_factory=Lead, compare=False, repr=False)
+
+    @property
+    def is_in_long_notes(self) -> bool:
+        """Whether they are no passage or page that states its whole setting."""
+        return self.length is Length.CHAPTER
 
     @property
     def is_in_a_chapter(self) -> bool:

@@ -44,6 +44,8 @@ a chapter if they have 60 formulas or more, and from their fourth unread step on
 - A `slip` in a step that was judged without some of its assumptions.
 - A lone step in another convention.
 
+A step that no edit mends, or an inconclusive clash of shapes, is only a warning from 30 formulas on.
+
 From the fourth unread step on, no symbol counts as new, and a finding needs a margin of {weights.LATE_FINDING:g} if it
 is a short slip, or a typo whose repair leans on the notes. So does such a repair anywhere, if it needs an old
 definition.

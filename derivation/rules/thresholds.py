@@ -7,6 +7,7 @@ from derivation.meaning.reasons import Gravity
 from derivation.rules import forms, steps, weights
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
+from derivation.rules.links import Length
 from derivation.rules.outcomes import Result
 
 _DECLARED_HERE = "one was declared in the same formula"
@@ -20,6 +21,9 @@ def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> flo
     if _is_worked_out(failure) and (failure.link.has_undecided_symbols or _may_use_another_case(failure)):
         return inf
     if _rests_on_an_unrelated_premise(failure):
+        return inf
+    is_unmended = accusation.rule in (Rule.FALSE_IDENTITY, Rule.SHAPE_CLASH)
+    if failure.link.length >= Length.PAGES and is_unmended and _is_inconclusive(accusation, failure):
         return inf
     if failure.link.is_in_a_chapter and any(test(accusation, failure) for test in _TOO_WEAK_FOR_A_CHAPTER):
         return inf

@@ -16,6 +16,7 @@ from derivation.rules import orders, sentences
 from derivation.rules.catalogue import Rule
 from derivation.rules.history import stems_of
 from derivation.rules.linking import Linker, Setting, declares
+from derivation.rules.links import Length
 from derivation.rules.memory import Memory
 from derivation.rules.options import Cancelled, Options
 from derivation.rules.orders import Orders
@@ -46,7 +47,6 @@ from derivation.syntax.prose.cues import ZERO, Convention, Cues, Quality, Role
 
 _LAYOUTS = {"rows": Convention.ROW_GRADIENTS, "columns": Convention.COLUMN_GRADIENTS}
 _NAMING_REACH = 8  # blocks between the words "singular value decomposition" and the equation
-_LONG_NOTES = 60  # formulas
 _SECTIONS = ("theorem", "definition", "example", "exercise")
 _EIGEN = (Quality.EIGENVECTOR, Quality.EIGENVALUE)
 
@@ -59,7 +59,7 @@ class Walk:
         self.cues = annotate(document.blocks)
         self.parsed = statements_of(document.blocks, memory)
         self.tables = probability_tables(document, self.parsed)
-        self.linker = Linker(options, memory, is_in_long_notes=len(self.parsed) >= _LONG_NOTES)
+        self.linker = Linker(options, memory, max(each for each in Length if each <= len(self.parsed)))
         self.records: list[Record] = []
         self.notes: list[tuple[Source, Step]] = []
         self.warnings: list[tuple[Source, Caution]] = []

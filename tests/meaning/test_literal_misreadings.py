@@ -100,13 +100,14 @@ CHAPTER = "".join(f"Let $c_{{{n}}} > 0$.\n\n" for n in range(100, 160)) + "## Ne
 @pytest.mark.parametrize(
     "text",
     [
+        r"Let $u = (u_1, u_2)$. $$g(u) = \frac{1}{1 + e^{-u}}, \quad g'(u) = g(u) (1 - g(u))$$",
         r"$$\delta (C^{-1}) = -C^{-1} (\delta C) C^{-1}$$",
         r"$$\langle p + i q, u \rangle = \langle p, u \rangle + i \langle q, u \rangle$$",
         r"$$\langle p + i q, u \rangle = \langle p, u \rangle - i \langle q, u \rangle$$",
         r"Let $C^* = -C$. $$(C u)^* u = -u^* C u$$",
     ],
 )
-def test_variations_and_both_conventions_of_complex_numbers_pass(text):
+def test_parameters_variations_and_both_conventions_of_complex_numbers_pass(text):
     assert last(text).verdict.is_pass
 
 
@@ -149,6 +150,7 @@ def test_an_index_that_a_definition_leaves_free_accuses_no_sum_over_that_letter(
         r"$$u = c + d \quad \text{and} \quad u = -c - d$$",
         r"Let $U \in \mathbb R^n$ and $V \in \mathbb R^m$. $$\Sigma^{UV} = (\Sigma^{VU})^T$$",
         r"$$\frac{c - u}{\sqrt u} = z \quad \text{and} \quad \frac{c - u}{\sqrt u} = -z$$",
+        r"$$-1.67 + (-0.67) + 2.33 + (-2.67) + 0.33 + 2.33 = 0$$",
         r"The last row reads $$0 = 4$$",
         r"$$g[p, q, r] = \frac{g[q, r] - g[p, q]}{r - p}$$",
         "If $c > 0$, then $\\cos\\theta = 1$.\n\nIf $c < 0$, then $\\theta = \\pi$.",
@@ -158,3 +160,11 @@ def test_an_index_that_a_definition_leaves_free_accuses_no_sum_over_that_letter(
 )
 def test_systems_cases_and_square_brackets_are_no_findings(text):
     assert not any(step.verdict.is_finding for step in check_text(text, options=Options()).steps)
+
+
+def test_a_step_that_no_edit_mends_is_only_a_warning_after_some_pages():
+    text, pages = r"$$\frac{d}{du} \sin u = u^3 + e^u$$", "\n\n".join(CHAPTER.split("\n\n")[30:])
+    assert last(text).verdict.is_finding
+    report = check_text(pages + text, options=Options())
+    assert not report.steps[-1].verdict.is_finding
+    assert report.warnings

@@ -87,7 +87,7 @@ def is_in_other_units(claim: Claim, seed: int) -> bool:
 
 def is_rounding(claim: Claim, written: Sequence[s.Node], seed: int) -> bool:
     """`written` are its two sides, and the definitions that they use."""
-    numbers = (part for node in written for part in s.walk(node) if isinstance(part, s.Number))
+    numbers = [part for node in written for part in s.walk(node) if isinstance(part, s.Number)]
     units = {each.value: Fraction(1, 10**each.places) for each in numbers if each.value.denominator > 1}
     if not isinstance(claim.goal, t.Relation) or unknowns(claim.goal) - random_names(claim) or not units:
         return False
@@ -97,9 +97,16 @@ def is_rounding(claim: Claim, written: Sequence[s.Node], seed: int) -> bool:
     share = max(_LEAST_SHARE, sum((unit / 2 / value for value, unit in rounded.items()), Fraction(0)))
     shown = [side for side in map(unsigned, written[:2]) if isinstance(side, s.Number) and side.value in units]
     digits = (min(units[each.value], each.value / 2 / _NEARLY_ONE) for each in shown)  # 0.001 is not 0.01
-    absolute = _NEARLY_ONE * max([Fraction(0), *digits, min(rounded.values(), default=0)])
+    summed = sum(rounded.get(each.value, 0) for each in numbers) / Fraction(2)  # where terms cancel
+    absolute = _NEARLY_ONE * max([Fraction(0), *digits, min(rounded.values(), default=0), summed * _cancels(written)])
     bounds = (t.Mul(_square(share), t.Inner(right, right)), _square(absolute))
     return any(plausible(Claim(t.Relation("<=", gap, bound), claim.facts), seed=seed) for bound in bounds)
+
+
+def _cancels(written: Sequence[s.Node]) -> bool:
+    """Whether its left side has three terms or more with both signs, whose errors add up although they do not."""
+    terms = written[0].terms if isinstance(written[0], s.Sum) else ()
+    return len(terms) > 2 and any("-" in each.signs for each in s.walk(written[0]) if isinstance(each, s.Sum))
 
 
 def _square(number: Fraction) -> t.Term:
