@@ -9,7 +9,8 @@ from itertools import pairwise
 from derivation.meaning import customs
 from derivation.meaning.context import Reader
 from derivation.meaning.names import EULER_AND_PI, UNIT, Name, items_of, letter_of, unsigned
-from derivation.meaning.scope import Definition, Scope
+from derivation.meaning.records import Definition
+from derivation.meaning.scope import Scope
 from derivation.meaning.tokens import fence_of
 from derivation.syntax.latex import syntax as s
 

@@ -17,7 +17,8 @@ from derivation.meaning.functions import FUNCTIONS
 from derivation.meaning.indices import integer, runs_over, symbol_for
 from derivation.meaning.names import TWO, UNIT, Mention, Name, unbolded, without_superscript
 from derivation.meaning.probability.unknown_laws import of_other_function
-from derivation.meaning.scope import Definition, Scope
+from derivation.meaning.records import Definition
+from derivation.meaning.scope import Scope
 from derivation.meaning.sums import operator_of
 from derivation.meaning.unknown_functions import unknown_function
 from derivation.syntax.latex import syntax as s

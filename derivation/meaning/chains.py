@@ -6,7 +6,7 @@ from derivation.copying import replace
 from derivation.frozen import frozen
 from derivation.meaning import customs
 from derivation.meaning.names import as_relation, bare, is_numeral, is_unit, items_of, joined, letter_of
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 from derivation.meaning.survey import Survey
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse

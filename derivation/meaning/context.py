@@ -13,7 +13,8 @@ from derivation.meaning.limits import MOST_NODES
 from derivation.meaning.names import Name
 from derivation.meaning.probability.state import Gathered
 from derivation.meaning.reasons import Doubt, Gap, Gravity, Loss, Weakening
-from derivation.meaning.scope import Declaration, Definition, Place, Scope, Statement
+from derivation.meaning.records import Declaration, Definition, Place, Statement
+from derivation.meaning.scope import Scope
 from derivation.meaning.sizes import Dimension, Sizes, Unknown
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Topic

@@ -15,7 +15,7 @@ from derivation.meaning.indices import integer, is_past_example, symbol_for
 from derivation.meaning.limits import MOST_DEPTH, MOST_MEMBERS
 from derivation.meaning.names import Name, letter_of, letters_in
 from derivation.meaning.reasons import Gap, Gravity, Loss
-from derivation.meaning.scope import Definition, Statement
+from derivation.meaning.records import Definition, Statement
 from derivation.meaning.sources import held_fixed
 from derivation.meaning.sums import free_letters
 from derivation.syntax.latex import syntax as s

@@ -5,8 +5,9 @@ from derivation.meaning.context import Draft, Reader
 from derivation.meaning.definitions import definition_of, expand
 from derivation.meaning.indices import integer
 from derivation.meaning.names import Mention, Name, is_numeral, letter_of
+from derivation.meaning.records import Definition
 from derivation.meaning.remembering import remembered
-from derivation.meaning.scope import Definition, Scope
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 

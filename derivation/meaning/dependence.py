@@ -16,7 +16,8 @@ from derivation.meaning import customs
 from derivation.meaning.context import Reader
 from derivation.meaning.names import Name
 from derivation.meaning.reasons import Gap, Gravity, Loss
-from derivation.meaning.scope import Scope, Trait
+from derivation.meaning.records import Trait
+from derivation.meaning.scope import Scope
 from derivation.meaning.sources import held_fixed, moves_with, tying
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality

@@ -11,7 +11,7 @@ from derivation.meaning.faults import Shapeless, Unreadable
 from derivation.meaning.names import TRANSPOSE, TWO, bare, items_of, joined, without_superscript
 from derivation.meaning.probability.laws import law_in
 from derivation.meaning.reasons import Gap, Loss
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 from derivation.meaning.sources import held_fixed, moves_with
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse

@@ -12,7 +12,8 @@ from derivation.meaning.context import Reader
 from derivation.meaning.learning import define, head_of, is_circular, membership, subjects_of
 from derivation.meaning.qualities import in_words
 from derivation.meaning.readings import Goal, Reading, Readings, T, claim_of, readings_of
-from derivation.meaning.scope import Assumption, Place, Scope, Statement
+from derivation.meaning.records import Assumption, Place, Statement
+from derivation.meaning.scope import Scope
 from derivation.meaning.survey import survey
 from derivation.syntax.latex import parse
 from derivation.syntax.latex import syntax as s

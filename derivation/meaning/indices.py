@@ -12,7 +12,7 @@ from derivation.meaning.context import Range, Reader
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.limits import LARGEST_SIZE
 from derivation.meaning.names import Name, bare, is_numeral, letter_of, letters_in, subscripts
-from derivation.meaning.scope import Definition
+from derivation.meaning.records import Definition
 from derivation.meaning.sizes import Dimension, Unknown
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse

@@ -10,7 +10,7 @@ from derivation.meaning.context import Draft, Reader
 from derivation.meaning.indices import integer, is_random_count
 from derivation.meaning.names import SLOT, Name, letter_of, letters_in
 from derivation.meaning.reasons import Loss
-from derivation.meaning.scope import Declaration
+from derivation.meaning.records import Declaration
 from derivation.meaning.sizes import Dimension, Unknown
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality

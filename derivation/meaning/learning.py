@@ -18,8 +18,9 @@ from derivation.meaning.probability.calls import ONE_LAW
 from derivation.meaning.probability.spellings import written_law
 from derivation.meaning.probability.supports import counted_values, without_indicator
 from derivation.meaning.readings import Goal, is_trivial, readings_of
+from derivation.meaning.records import Assumption, Attribution, Declaration, Definition, Statement, numbers_in
 from derivation.meaning.remembering import remembered
-from derivation.meaning.scope import Assumption, Attribution, Declaration, Definition, Scope, Statement, numbers_in
+from derivation.meaning.scope import Scope
 from derivation.meaning.tokens import fence_of
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse

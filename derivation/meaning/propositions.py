@@ -17,7 +17,7 @@ from derivation.meaning.names import CONSTANTS, bare, items_of, letter_of
 from derivation.meaning.probability.laws import distributed, random_variable
 from derivation.meaning.probability.unknown_laws import stated_independence
 from derivation.meaning.reasons import Gap, Gravity
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 from derivation.meaning.sums import operator_of
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse

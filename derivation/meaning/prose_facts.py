@@ -23,7 +23,8 @@ from derivation.meaning.names import (
 from derivation.meaning.probability.laws import has_scalar_spread, is_of_a_number, law_in, said_law
 from derivation.meaning.probability.worked_moments import moment_name
 from derivation.meaning.qualities import CAVEATS, MOMENTS, OF_SQUARE, PROBABILISTIC, PROPOSITIONAL
-from derivation.meaning.scope import Assumption, Attribution, Scope, Statement
+from derivation.meaning.records import Assumption, Attribution, Statement
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import parse_expression, unparse
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Attribute, Cues, Quality

@@ -18,7 +18,7 @@ from derivation.meaning.names import letter_of
 from derivation.meaning.probability.laws import random_variable
 from derivation.meaning.probability.unknown_laws import independence
 from derivation.meaning.propositions import Build, all_of, for_all
-from derivation.meaning.scope import Attribution
+from derivation.meaning.records import Attribution
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
 from derivation.terms import Proposition, Term

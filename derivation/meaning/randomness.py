@@ -11,7 +11,7 @@ from derivation.meaning import customs
 from derivation.meaning.context import Reader
 from derivation.meaning.names import Name
 from derivation.meaning.reasons import Gap, Gravity, Loss
-from derivation.meaning.scope import Assumption, Statement
+from derivation.meaning.records import Assumption, Statement
 from derivation.meaning.sources import dependence_on, held_fixed
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality

@@ -22,9 +22,10 @@ from derivation.meaning.probability.doubts import doubt_densities
 from derivation.meaning.probability.laws import CONVENTIONS
 from derivation.meaning.randomness import guessed_randomness
 from derivation.meaning.reasons import Doubt, Gap, Gravity, Loss, Weakening
+from derivation.meaning.records import Assumption, Declaration, Definition, Statement
 from derivation.meaning.relevance import has_averages
 from derivation.meaning.remembering import remembered
-from derivation.meaning.scope import Assumption, Declaration, Definition, Scope, Statement
+from derivation.meaning.scope import Scope
 from derivation.meaning.sizes import Sizes
 from derivation.meaning.squareness import weaken_squares
 from derivation.meaning.starts import Start, detached, is_guess, started

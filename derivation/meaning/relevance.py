@@ -4,8 +4,9 @@ from derivation.meaning import customs
 from derivation.meaning.names import Name
 from derivation.meaning.probability.given_laws import names_behind
 from derivation.meaning.qualities import CAVEATS, PROBABILISTIC
+from derivation.meaning.records import Assumption, Attribution
 from derivation.meaning.remembering import remembered
-from derivation.meaning.scope import Assumption, Attribution, Scope
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
 

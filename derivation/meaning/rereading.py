@@ -21,8 +21,9 @@ from derivation.meaning.names import Name
 from derivation.meaning.probability.state import Gathered
 from derivation.meaning.propositions import Build
 from derivation.meaning.readings import Goal, Reading, Readings
+from derivation.meaning.records import Assumption
 from derivation.meaning.relevance import has_averages
-from derivation.meaning.scope import Assumption, Scope
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 
 _PARTS = attrgetter(*(each.name for each in fields(Progress)))

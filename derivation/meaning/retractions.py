@@ -10,7 +10,8 @@ from functools import reduce
 
 from derivation.meaning import learning
 from derivation.meaning.names import ZERO, Name
-from derivation.meaning.scope import Assumption, Attribution, Scope, Statement, Unsupposed
+from derivation.meaning.records import Assumption, Attribution, Statement
+from derivation.meaning.scope import Scope, Unsupposed
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Attribute, Cues, Ending, Introduction, Quality, Reach, Supposition
 

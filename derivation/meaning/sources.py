@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from derivation.meaning import customs
 from derivation.meaning.names import Name
-from derivation.meaning.scope import Assumption, Place, Scope, Statement, Trait
+from derivation.meaning.records import Assumption, Place, Statement, Trait
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality, Topic
 

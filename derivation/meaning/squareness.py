@@ -8,7 +8,7 @@ from derivation.meaning.faults import Mismatch
 from derivation.meaning.names import UNIT, Name
 from derivation.meaning.qualities import NEED_A_SQUARE
 from derivation.meaning.reasons import Loss
-from derivation.meaning.scope import Place, Trait
+from derivation.meaning.records import Place, Trait
 from derivation.syntax.prose.cues import Quality
 
 _JUST_SAID = 1  # paragraphs

@@ -8,7 +8,8 @@ from derivation.meaning.choices import Question
 from derivation.meaning.names import UNIT, Name
 from derivation.meaning.qualities import PROBABILISTIC
 from derivation.meaning.readings import declared_as
-from derivation.meaning.scope import Assumption, Declaration, Place, Scope, Statement, Trait
+from derivation.meaning.records import Assumption, Declaration, Place, Statement, Trait
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Quality
 

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from derivation.meaning.learning import subjects_of
-from derivation.meaning.scope import Assumption, Attribution, Scope
+from derivation.meaning.records import Assumption, Attribution
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Quality

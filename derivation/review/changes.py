@@ -9,7 +9,7 @@ from derivation.frozen import frozen
 from derivation.meaning.chains import COMPARISONS
 from derivation.meaning.directives import spelling
 from derivation.meaning.names import as_relation, items_of, joined
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 from derivation.results import Edit
 from derivation.review.anchors import Index
 from derivation.review.notation import Notation, Parsed, in_place_of

@@ -11,7 +11,7 @@ from fractions import Fraction
 from derivation.frozen import frozen
 from derivation.meaning.chains import chains
 from derivation.meaning.names import items_of
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 from derivation.meaning.survey import Survey
 from derivation.review import limits
 from derivation.review.anchors import squeezed

@@ -9,11 +9,11 @@ from functools import cached_property
 
 from derivation.errors import DerivationError
 from derivation.frozen import frozen
-from derivation.meaning import directives, learning
-from derivation.meaning import scope as scopes
+from derivation.meaning import directives, learning, records
 from derivation.meaning.chains import COMPARISONS, chains
 from derivation.meaning.names import UNIT, bare
-from derivation.meaning.scope import Assumption, Declaration, Scope, Statement
+from derivation.meaning.records import Assumption, Declaration, Statement
+from derivation.meaning.scope import Scope
 from derivation.review.anchors import Place, squeezed
 from derivation.review.notation import ARROW, Notation, in_place_of
 from derivation.review.proposals import Grounds, Premise
@@ -211,7 +211,7 @@ def _objection(premise: Premise, setting: Setting) -> str | None:
     _obeying(setting.scope, premise, macros)
     after = _obeying(notes, premise, macros)
 
-    def binds(place: scopes.Place) -> bool:
+    def binds(place: records.Place) -> bool:
         """Only a line that the premise cites can replace what an earlier section said."""
         return not (premise.said and notes.is_stale(place))
 

@@ -12,7 +12,8 @@ from derivation.meaning.faults import Mismatch
 from derivation.meaning.limits import MOST_ATTEMPTS
 from derivation.meaning.readings import Goal, explanation, readings_of
 from derivation.meaning.reasons import Gap, Gravity
-from derivation.meaning.scope import Scope, Statement
+from derivation.meaning.records import Statement
+from derivation.meaning.scope import Scope
 from derivation.meaning.survey import Survey, survey
 from derivation.results import Caution, FileReport, Mark, Step, Verdict
 from derivation.rules import Memory, Options, steps

@@ -11,7 +11,8 @@ from derivation.frozen import frozen
 from derivation.judges import Judgement, plausible, satisfiable
 from derivation.meaning.names import Name
 from derivation.meaning.reasons import Loss, Weakening
-from derivation.meaning.scope import Assumption, Place, Scope
+from derivation.meaning.records import Assumption, Place
+from derivation.meaning.scope import Scope
 from derivation.results import Verdict
 from derivation.rules.existence import special_case
 from derivation.rules.sides import sides_of, unknowns

@@ -8,7 +8,8 @@ from derivation.meaning import learning
 from derivation.meaning.faults import Mismatch
 from derivation.meaning.optima import split_optimum
 from derivation.meaning.reasons import Gravity
-from derivation.meaning.scope import Assumption, Scope, Statement
+from derivation.meaning.records import Assumption, Statement
+from derivation.meaning.scope import Scope
 from derivation.results import Caution, Verdict
 from derivation.rules import forms, hints, steps, stipulations, weights
 from derivation.rules.catalogue import Rule

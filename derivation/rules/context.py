@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from derivation.frozen import frozen
 from derivation.meaning.names import Name
-from derivation.meaning.scope import Definition, Scope
+from derivation.meaning.records import Definition
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 
 

@@ -14,7 +14,8 @@ from derivation.meaning.learning import Head
 from derivation.meaning.randomness import outside_averages, random_names
 from derivation.meaning.readings import Goal, Reading
 from derivation.meaning.reasons import Doubt, Gravity
-from derivation.meaning.scope import Assumption, Attribution, Definition, Scope, Statement
+from derivation.meaning.records import Assumption, Attribution, Definition, Statement
+from derivation.meaning.scope import Scope
 from derivation.rules import forms, hints, rearrangement, repairing, stipulations, weights
 from derivation.rules.catalogue import Rule
 from derivation.rules.judging import Effort, judge_step

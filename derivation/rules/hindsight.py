@@ -5,7 +5,8 @@ from dataclasses import replace
 from derivation.errors import DerivationError
 from derivation.meaning.names import Name
 from derivation.meaning.readings import Goal
-from derivation.meaning.scope import Assumption, Attribution, Scope
+from derivation.meaning.records import Assumption, Attribution
+from derivation.meaning.scope import Scope
 from derivation.rules import steps
 from derivation.rules.decisions import Decision
 from derivation.rules.judging import Effort, judge_step

@@ -10,7 +10,8 @@ from derivation.meaning.limits import FEW_ATTEMPTS, MOST_ATTEMPTS
 from derivation.meaning.optima import split_optimum
 from derivation.meaning.readings import Goal, Reading, readings_of
 from derivation.meaning.reasons import Gravity
-from derivation.meaning.scope import Assumption, Declaration, Definition, Scope, Statement
+from derivation.meaning.records import Assumption, Declaration, Definition, Statement
+from derivation.meaning.scope import Scope
 from derivation.rules.outcomes import Outcome, Result, doubting, unreadable
 from derivation.rules.passing import failing_bare, judge_reading, passing_otherwise
 from derivation.terms import Proposition

@@ -8,7 +8,7 @@ from typing import Any
 from derivation.frozen import cached_property, frozen
 from derivation.meaning.chains import Chain
 from derivation.meaning.directives import spelling
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 from derivation.results import Caution, Mark, Step, Verdict
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Formula, Source

@@ -10,7 +10,8 @@ from derivation.meaning import learning
 from derivation.meaning.names import ZERO, Name
 from derivation.meaning.optima import split_optimum
 from derivation.meaning.readings import Goal
-from derivation.meaning.scope import Assumption, Scope, Statement
+from derivation.meaning.records import Assumption, Statement
+from derivation.meaning.scope import Scope
 from derivation.results import Standing
 from derivation.rules import repairing, steps
 from derivation.rules.catalogue import Rule

@@ -7,7 +7,8 @@ from dataclasses import replace
 from derivation.meaning import learning
 from derivation.meaning.names import Name
 from derivation.meaning.optima import split_optimum
-from derivation.meaning.scope import Assumption, Attribution, Definition, Place, Scope
+from derivation.meaning.records import Assumption, Attribution, Definition, Place
+from derivation.meaning.scope import Scope
 from derivation.results import Caution, Mark, Verdict
 from derivation.rules.catalogue import Rule
 from derivation.rules.context import Context, Expected

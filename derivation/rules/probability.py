@@ -16,7 +16,8 @@ from derivation.meaning.probability.supports import counted_values, orders_in
 from derivation.meaning.probability.worked_moments import is_worked_moment, moment_name, with_value
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
-from derivation.meaning.scope import Assumption, Attribution, Scope, Statement
+from derivation.meaning.records import Assumption, Attribution, Statement
+from derivation.meaning.scope import Scope
 from derivation.results import Verdict
 from derivation.rules import steps, stipulations
 from derivation.rules.catalogue import Rule

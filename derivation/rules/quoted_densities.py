@@ -16,7 +16,8 @@ from derivation.meaning.names import MINUS_ONE, TWO, UNIT, ZERO, Name, items_of,
 from derivation.meaning.probability.calls import calls_in, densities_in
 from derivation.meaning.probability.laws import law_in, said_law
 from derivation.meaning.readings import Goal
-from derivation.meaning.scope import Assumption, Scope, Statement
+from derivation.meaning.records import Assumption, Statement
+from derivation.meaning.scope import Scope
 from derivation.rules import steps, stipulations
 from derivation.rules.conclusions import concluded
 from derivation.rules.decisions import Decision

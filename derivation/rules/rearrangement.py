@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from derivation.meaning.names import Name
-from derivation.meaning.scope import Assumption, Definition, Scope, Statement
+from derivation.meaning.records import Assumption, Definition, Statement
+from derivation.meaning.scope import Scope
 from derivation.rules import stipulations
 from derivation.rules.links import Link
 from derivation.syntax.latex import syntax as s

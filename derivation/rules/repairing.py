@@ -7,9 +7,10 @@ from derivation.copying import replace
 from derivation.meaning.choices import PLAUSIBLE
 from derivation.meaning.names import is_numeral
 from derivation.meaning.readings import Goal, Reading, readings_of
+from derivation.meaning.records import Statement
 from derivation.meaning.relevance import with_conditions
 from derivation.meaning.rereading import Rereading
-from derivation.meaning.scope import Scope, Statement
+from derivation.meaning.scope import Scope
 from derivation.rules import hints
 from derivation.rules.links import Link
 from derivation.rules.outcomes import Outcome

@@ -12,8 +12,9 @@ from derivation.meaning.learning import Head
 from derivation.meaning.names import as_relation
 from derivation.meaning.qualities import CAVEATS
 from derivation.meaning.readings import Goal
+from derivation.meaning.records import Assumption, Statement
 from derivation.meaning.relevance import has_event
-from derivation.meaning.scope import Assumption, Scope, Statement
+from derivation.meaning.scope import Scope
 from derivation.rules import probability, repairing, solutions, stationarity, steps, stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.characteristics import as_characteristic

@@ -10,7 +10,8 @@ from derivation.meaning.faults import Mismatch
 from derivation.meaning.names import Name, items_of
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
-from derivation.meaning.scope import Assumption, Attribution, Scope, Statement
+from derivation.meaning.records import Assumption, Attribution, Statement
+from derivation.meaning.scope import Scope
 from derivation.results import Verdict
 from derivation.rules import rearrangement
 from derivation.rules.arrays import shows_arrays

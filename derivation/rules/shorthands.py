@@ -7,7 +7,8 @@ from derivation.meaning import learning
 from derivation.meaning.directives import spelling
 from derivation.meaning.names import is_numeral
 from derivation.meaning.probability.laws import typical_member
-from derivation.meaning.scope import Assumption, Scope, Statement
+from derivation.meaning.records import Assumption, Statement
+from derivation.meaning.scope import Scope
 from derivation.rules.links import Link
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse

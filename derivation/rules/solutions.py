@@ -10,7 +10,8 @@ from derivation.meaning.names import TWO, Name, without_superscript
 from derivation.meaning.optima import split_optimum
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gap, Gravity
-from derivation.meaning.scope import Assumption, Definition, Scope, Statement
+from derivation.meaning.records import Assumption, Definition, Statement
+from derivation.meaning.scope import Scope
 from derivation.rules import steps, stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.conclusions import concluded, warned_if_mended

@@ -7,7 +7,8 @@ from derivation.meaning import customs
 from derivation.meaning.derivatives import leibniz
 from derivation.meaning.names import ZERO, Name, bare, items_of
 from derivation.meaning.optima import split_optimum
-from derivation.meaning.scope import Assumption, Definition, Scope, Statement
+from derivation.meaning.records import Assumption, Definition, Statement
+from derivation.meaning.scope import Scope
 from derivation.rules.links import Link
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse

@@ -11,7 +11,8 @@ from derivation.meaning.learning import Head
 from derivation.meaning.names import ZERO, Name, is_numeral, items_of, letter_of
 from derivation.meaning.optima import split_optimum
 from derivation.meaning.readings import Goal, Readings, readings_of
-from derivation.meaning.scope import Assumption, Scope, Statement
+from derivation.meaning.records import Assumption, Statement
+from derivation.meaning.scope import Scope
 from derivation.meaning.sums import free_letters
 from derivation.rules.catalogue import Rule
 from derivation.rules.forms import is_short

@@ -10,7 +10,8 @@ from derivation.meaning import learning
 from derivation.meaning.analysis.approximations import exact_value
 from derivation.meaning.names import is_numeral, items_of
 from derivation.meaning.probability.calls import ONE_LAW, applied
-from derivation.meaning.scope import Scope, Statement
+from derivation.meaning.records import Statement
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import parse_expression, unparse
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Document

@@ -5,8 +5,8 @@ import pytest
 from derivation.meaning import relevance
 from derivation.meaning.directives import stated
 from derivation.meaning.readings import Goal, readings_of
+from derivation.meaning.records import Statement
 from derivation.meaning.rereading import Rereading
-from derivation.meaning.scope import Statement
 from derivation.syntax.latex import parse_expression
 
 LET = (r"X \in \mathbb{R}^{m \times n}", r"w \in \mathbb{R}^n", r"y \in \mathbb{R}^m", "r = y - X w")

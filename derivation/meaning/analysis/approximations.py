@@ -16,7 +16,7 @@ from derivation.meaning import operations
 from derivation.meaning.context import Reader
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import TRANSPOSE, Name, bare, is_numeral, unsigned
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 from derivation.syntax.latex import syntax as s
 
 NOT_JUDGED = "an approximation is judged only where it compares numbers"

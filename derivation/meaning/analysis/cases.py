@@ -10,7 +10,7 @@ from derivation.meaning.analysis.bound import infinity
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import ZERO, bare, is_numeral
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Quality

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from derivation.meaning.names import rebuilt
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 from derivation.syntax.latex import syntax as s
 
 _WAYS = ({"pm": "-", "mp": "+"}, {"pm": "+", "mp": "-"})

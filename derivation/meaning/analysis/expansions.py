@@ -13,7 +13,7 @@ from derivation.meaning import customs, operations
 from derivation.meaning.context import Draft, Reader, constant
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import UNIT, bare, items_of, letter_of, without_superscript
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.terms import ONE

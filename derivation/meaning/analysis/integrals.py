@@ -21,7 +21,7 @@ from derivation.meaning.names import UNIT, Name, items_of, joined, letter_of, re
 from derivation.meaning.probability.factors import arguments_of_laws
 from derivation.meaning.probability.supports import ends_of, orders_in
 from derivation.meaning.reasons import Gap, Loss
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 from derivation.meaning.sums import operator_of
 from derivation.meaning.tokens import TIMES, Readers, Taken, Tokens
 from derivation.syntax.latex import syntax as s

@@ -6,7 +6,7 @@ import sympy
 
 from derivation import terms as t
 from derivation.meaning.context import Reader
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 
 
 def _offsets(fact: t.ForAll) -> dict[str, set[int]]:

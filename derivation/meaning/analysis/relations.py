@@ -5,7 +5,7 @@ from collections.abc import Callable
 from derivation import terms as t
 from derivation.meaning.analysis import approximations, cases, expansions, integrals, row_operations, sequences
 from derivation.meaning.context import Reader
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 
 _RELATIONS = (
     approximations.approximation,

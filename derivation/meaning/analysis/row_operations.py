@@ -14,7 +14,7 @@ from derivation.meaning.choices import NATURAL
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import Name, bare, items_of
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 from derivation.syntax.latex import parse_expression, unparse
 from derivation.syntax.latex import syntax as s
 from derivation.terms import ONE

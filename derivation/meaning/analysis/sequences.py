@@ -15,7 +15,7 @@ from derivation.meaning.indices import integer, new_range
 from derivation.meaning.names import UNIT, ZERO, items_of, joined, letter_of, letters_in, rebuilt
 from derivation.meaning.optima import indices_under
 from derivation.meaning.reasons import Gap, Gravity
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 from derivation.meaning.sizes import Unknown
 from derivation.meaning.sums import free_letters, operator_of
 from derivation.meaning.tokens import Readers, Taken, Tokens, syntax_of

@@ -14,8 +14,9 @@ from derivation.meaning.names import is_numeral, items_of
 from derivation.meaning.probability.arguments import parted
 from derivation.meaning.probability.calls import ONE_LAW
 from derivation.meaning.probability.events import POSITIVE, Event, event_of
+from derivation.meaning.records import Definition
 from derivation.meaning.remembering import remembered
-from derivation.meaning.scope import Definition, Scope
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
 

@@ -10,7 +10,8 @@ from derivation.meaning.names import TRANSPOSE, Name, items_of, subscripts
 from derivation.meaning.probability import expectations, laws
 from derivation.meaning.probability.arguments import named_in, parted
 from derivation.meaning.probability.given_densities import is_by_formulas
-from derivation.meaning.scope import Definition, Scope
+from derivation.meaning.records import Definition
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
 

@@ -19,8 +19,9 @@ from derivation.meaning.probability.calls import ONE_LAW, applied, calls_in, den
 from derivation.meaning.probability.event_tables import determined
 from derivation.meaning.probability.spellings import WrittenLaw, is_divergence
 from derivation.meaning.reasons import Gap, Gravity
+from derivation.meaning.records import Assumption, Statement
 from derivation.meaning.remembering import remembered
-from derivation.meaning.scope import Assumption, Scope, Statement
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.terms import ONE
 

@@ -16,8 +16,9 @@ from derivation.meaning.probability.arguments import parted
 from derivation.meaning.probability.calls import ONE_LAW, densities_in
 from derivation.meaning.probability.spellings import WrittenLaw
 from derivation.meaning.probability.supports import counted_values
+from derivation.meaning.records import Assumption, Definition, Place, Statement
 from derivation.meaning.remembering import remembered
-from derivation.meaning.scope import Assumption, Definition, Place, Scope, Statement
+from derivation.meaning.scope import Scope
 from derivation.meaning.sums import operator_of
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse

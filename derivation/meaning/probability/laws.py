@@ -13,7 +13,8 @@ from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import UNIT, ZERO, items_of, letter_of
 from derivation.meaning.probability.spellings import WrittenLaw, written_law
 from derivation.meaning.reasons import Gap, Gravity
-from derivation.meaning.scope import Assumption, Definition, Scope, Statement
+from derivation.meaning.records import Assumption, Definition, Statement
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Convention

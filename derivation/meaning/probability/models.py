@@ -26,7 +26,8 @@ from derivation.meaning.probability.given_laws import Form, GivenLaw, variable_i
 from derivation.meaning.probability.plans import Part, Plan
 from derivation.meaning.probability.supports import Ends, counted_range, range_of
 from derivation.meaning.reasons import Gap, Gravity
-from derivation.meaning.scope import Definition, Scope
+from derivation.meaning.records import Definition
+from derivation.meaning.scope import Scope
 from derivation.meaning.sizes import Unknown
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from derivation.meaning.probability import given_laws as given
 from derivation.meaning.probability.given_laws import Form, GivenLaw, variable_in
+from derivation.meaning.records import Assumption
 from derivation.meaning.remembering import remembered
-from derivation.meaning.scope import Assumption, Scope
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 
 _MOST_LAWS = 3

@@ -12,7 +12,7 @@ import sympy
 
 from derivation import terms as t
 from derivation.meaning.names import Name
-from derivation.meaning.scope import Assumption, Definition
+from derivation.meaning.records import Assumption, Definition
 from derivation.terms.distributions import LAWS
 
 Build = Callable[[], t.Term]

@@ -11,7 +11,8 @@ from derivation.meaning.analysis.bound import function_of, infinity, point
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.ellipsis import distance, has_dots
 from derivation.meaning.names import UNIT, ZERO, Name, bare, is_numeral, is_unit, items_of, joined
-from derivation.meaning.scope import Assumption, Definition, Scope, Statement
+from derivation.meaning.records import Assumption, Definition, Statement
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
 

@@ -21,8 +21,9 @@ from derivation.meaning.probability.calls import ONE_LAW, applied, behind_step, 
 from derivation.meaning.probability.given_densities import given_value
 from derivation.meaning.probability.state import Slot, Written
 from derivation.meaning.reasons import Gap, Gravity
+from derivation.meaning.records import Statement
 from derivation.meaning.remembering import remembered
-from derivation.meaning.scope import Scope, Statement
+from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 

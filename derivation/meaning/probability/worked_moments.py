@@ -13,7 +13,8 @@ from derivation.meaning.functions import function_named
 from derivation.meaning.names import Name, angled, bare, items_of, joined
 from derivation.meaning.probability.calls import behind_step
 from derivation.meaning.probability.expectations import MOMENTS
-from derivation.meaning.scope import Definition, Scope, Statement
+from derivation.meaning.records import Definition, Statement
+from derivation.meaning.scope import Scope
 from derivation.meaning.tokens import Token
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse

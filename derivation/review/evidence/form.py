@@ -11,7 +11,7 @@ from derivation.meaning import learning
 from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import as_relation, items_of, letters_in, rebuilt
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 from derivation.meaning.sums import bound_letters, free_letters, operator_of
 from derivation.results import Step, Verdict
 from derivation.review.changes import Change, Part, Suspicion

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from derivation.meaning.names import bare, items_of, joined, rebuilt
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 from derivation.meaning.sums import operator_of
 from derivation.results import Step
 from derivation.review.changes import Part, Suspicion, runs_of

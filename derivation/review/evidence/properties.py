@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from derivation.meaning.chains import COMPARISONS, chains
 from derivation.meaning.names import bare
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 from derivation.meaning.sums import operator_of
 from derivation.results import Step
 from derivation.review.anchors import excerpt

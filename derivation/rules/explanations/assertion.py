@@ -8,7 +8,8 @@ from derivation.meaning import learning
 from derivation.meaning.names import ZERO, is_numeral
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
-from derivation.meaning.scope import Assumption, Scope, Statement
+from derivation.meaning.records import Assumption, Statement
+from derivation.meaning.scope import Scope
 from derivation.rules import forms, stipulations
 from derivation.rules.failure import Evidence, Failure
 from derivation.rules.judging import Effort, judge_step

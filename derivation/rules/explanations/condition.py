@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from derivation import terms as t
 from derivation.meaning import learning
 from derivation.meaning.names import is_numeral, items_of
-from derivation.meaning.scope import Statement
+from derivation.meaning.records import Statement
 from derivation.rules import forms
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from derivation.meaning.records import Statement
 from derivation.meaning.relevance import with_conditions
-from derivation.meaning.scope import Statement
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 from derivation.rules.judging import Effort, judge_step

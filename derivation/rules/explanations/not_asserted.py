@@ -5,7 +5,7 @@ second case in `u = c` and `u = -c`. It is not assumed either.
 """
 
 from derivation.meaning.names import ZERO, is_numeral
-from derivation.meaning.scope import Assumption, Definition
+from derivation.meaning.records import Assumption, Definition
 from derivation.rules import stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure

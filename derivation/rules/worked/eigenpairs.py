@@ -10,7 +10,8 @@ from fractions import Fraction
 from derivation.judges import Judgement
 from derivation.meaning import customs
 from derivation.meaning.names import TRANSPOSE, ZERO, Mention, is_numeral, unsigned
-from derivation.meaning.scope import Scope, Statement
+from derivation.meaning.records import Statement
+from derivation.meaning.scope import Scope
 from derivation.rules.decisions import Decision
 from derivation.rules.links import Link
 from derivation.rules.options import Options

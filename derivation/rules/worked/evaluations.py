@@ -14,7 +14,8 @@ from derivation.meaning.probability.known_laws import has_laws
 from derivation.meaning.probability.worked_moments import moment_name
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
-from derivation.meaning.scope import Assumption, Scope
+from derivation.meaning.records import Assumption
+from derivation.meaning.scope import Scope
 from derivation.rules import steps, stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.decisions import Decision, accused

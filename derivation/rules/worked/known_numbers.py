@@ -24,7 +24,8 @@ from derivation.meaning.names import (
     rebuilt,
     without_superscript,
 )
-from derivation.meaning.scope import Definition, Scope, Statement, numbers_in
+from derivation.meaning.records import Definition, Statement, numbers_in
+from derivation.meaning.scope import Scope
 from derivation.rules.decisions import Decision
 from derivation.rules.links import Link
 from derivation.rules.worked.values import bracketed

@@ -19,8 +19,9 @@ from derivation.meaning.probability.models import normaliser
 from derivation.meaning.probability.supports import counted_range, range_of
 from derivation.meaning.readings import Goal
 from derivation.meaning.reasons import Gravity
+from derivation.meaning.records import Definition, Place, Statement
 from derivation.meaning.relevance import has_averages
-from derivation.meaning.scope import Definition, Place, Scope, Statement
+from derivation.meaning.scope import Scope
 from derivation.rules import steps, stipulations
 from derivation.rules.conclusions import warned_if_mended
 from derivation.rules.decisions import Decision

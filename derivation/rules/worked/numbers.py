@@ -8,7 +8,8 @@ from derivation.meaning.analysis.row_operations import is_row_reduction, shows_i
 from derivation.meaning.learning import define, head_of
 from derivation.meaning.names import TWO, without_superscript
 from derivation.meaning.readings import Goal
-from derivation.meaning.scope import Scope, Statement
+from derivation.meaning.records import Statement
+from derivation.meaning.scope import Scope
 from derivation.rules import repairing, steps
 from derivation.rules.catalogue import Rule
 from derivation.rules.conclusions import weighed

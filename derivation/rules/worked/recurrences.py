@@ -9,7 +9,8 @@ from derivation.judges import judge
 from derivation.meaning.ellipsis import distance
 from derivation.meaning.names import Mention, Name, letter_of, letters_in
 from derivation.meaning.readings import Goal
-from derivation.meaning.scope import Assumption, Definition, Scope, Statement
+from derivation.meaning.records import Assumption, Definition, Statement
+from derivation.meaning.scope import Scope
 from derivation.meaning.sums import operator_of
 from derivation.rules import repairing, steps
 from derivation.rules.conclusions import weighed

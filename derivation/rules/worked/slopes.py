@@ -3,7 +3,8 @@
 from derivation.meaning import customs
 from derivation.meaning.names import TWO, Name, items_of, subscripts
 from derivation.meaning.readings import Goal
-from derivation.meaning.scope import Scope, Statement
+from derivation.meaning.records import Statement
+from derivation.meaning.scope import Scope
 from derivation.rules import steps, stipulations
 from derivation.rules.conclusions import warned_if_mended
 from derivation.rules.decisions import Decision

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from derivation.meaning.learning import define, head_of
 from derivation.meaning.names import ZERO
+from derivation.meaning.records import Assumption, Statement
 from derivation.meaning.relevance import has_averages
-from derivation.meaning.scope import Assumption, Scope, Statement
+from derivation.meaning.scope import Scope
 from derivation.rules import stipulations
 from derivation.rules.decisions import Decision
 from derivation.rules.links import Link

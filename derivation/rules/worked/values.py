@@ -7,7 +7,8 @@ from derivation.judges import Judgement, judge
 from derivation.meaning.choices import NATURAL
 from derivation.meaning.names import Name
 from derivation.meaning.readings import Goal, claim_of, readings_of
-from derivation.meaning.scope import Assumption, Place, Scope, Statement
+from derivation.meaning.records import Assumption, Place, Statement
+from derivation.meaning.scope import Scope
 from derivation.results import Verdict
 from derivation.rules import stipulations
 from derivation.rules.catalogue import Rule
