@@ -44,6 +44,9 @@ a chapter if they have 60 formulas or more, and from their fourth unread step on
 - A `slip` in a step that was judged without some of its assumptions.
 - A lone step in another convention.
 
+In a chapter, a clash of shapes that is no finding is set aside, and so is a `slip` in fewer than 12 symbols with a
+margin under {weights.SHORT_SLIP_WARNING:g}: nearly all such warnings on public notes were false.
+
 A step that no edit mends, or an inconclusive clash of shapes, is only a warning from 30 formulas on.
 
 From the fourth unread step on, no symbol counts as new, and a finding needs a margin of {weights.LATE_FINDING:g} if it

@@ -10,7 +10,7 @@ from derivation.rules import weights
 from derivation.rules.explanations import IF_FALSE, IF_ILL_SHAPED, assertion
 from derivation.rules.failure import Evidence, Explanation, Failure
 from derivation.rules.outcomes import Result
-from derivation.rules.thresholds import least_for_a_finding
+from derivation.rules.thresholds import is_worth_a_warning, least_for_a_finding
 
 
 class Level(IntEnum):
@@ -51,6 +51,8 @@ def rule_on(failure: Failure) -> Ruling:
     cured = [each for each in accusations if each.repair] or accusations
     accusation = max(cured, key=_score, default=None)
     level = Level(sum(margin >= each for each in (least, least_for_a_finding(accusation, failure))))
+    if level is Level.WARNING and not is_worth_a_warning(accusation, failure, margin):
+        level = Level.SILENCE
     return Ruling(level, max(excuses, key=_score), accusation, signs, (*accusations, *excuses))
 
 

@@ -1,4 +1,4 @@
-"""The margin that an accusation needs to be a finding. Some can only ever be warnings."""
+"""The margin that an accusation needs to be a finding. Some can only ever be warnings, and some not even that."""
 
 from math import inf
 
@@ -31,6 +31,15 @@ def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> flo
         return weights.CHAPTER_SLIP
     is_unsure = failure.link.follows_many_undecided or accusation.evidence.get("it needs a definition from far back")
     return weights.LATE_FINDING if is_unsure and _leans_on_the_notes(accusation, failure) else weights.FINDING
+
+
+def is_worth_a_warning(accusation: Explanation | None, failure: Failure, margin: float) -> bool:
+    """In a chapter, a clash of shapes or a short slip that falls short of a finding is nearly always a misreading."""
+    if accusation is None or not failure.link.is_in_a_chapter:
+        return True
+    if accusation.rule is Rule.SLIP:
+        return margin >= weights.SHORT_SLIP_WARNING or all(failure.length.values())
+    return accusation.rule is not Rule.SHAPE_CLASH
 
 
 def _is_a_short_aside(accusation: Explanation, failure: Failure) -> bool:

@@ -12,6 +12,7 @@ FINDING = 2.0  # the least margin of a finding
 LATE_FINDING = 3.5  # of a repair that leans on the notes before it, where many of their steps are unread
 CHAPTER_SLIP = 4.0  # of a slip in a chapter: among its many edits, one mends many a misread step
 WARNING = 1.5
+SHORT_SLIP_WARNING = 3.0  # in a chapter
 EARLY_WARNING = 0.5  # where the symbols are all new, so that little can have been said of them and not read
 MENDED_ON_A_PAGE = 4.5  # for a warning alone, in place of the scores of a small edit and of a weak excuse
 

@@ -121,7 +121,6 @@ def test_a_recurrence_of_errors_is_a_condition():
     [
         (r"$$(C + D)^{-1} = C^{-1} (D^{-1} + C^{-1}) D^{-1}$$", True),
         (r"Let $M = C D$. Hence $$M^T u = C^T D^T u$$", False),
-        (r"Let $C \in \mathbb R^{n \times p}$ and $u \in \mathbb R^p$. Let $$G = (C - u)^T (C - u)$$", False),
     ],
 )
 def test_in_a_chapter_what_leans_on_the_notes_needs_more_evidence(text, is_finding):
@@ -168,3 +167,17 @@ def test_a_step_that_no_edit_mends_is_only_a_warning_after_some_pages():
     report = check_text(pages + text, options=Options())
     assert not report.steps[-1].verdict.is_finding
     assert report.warnings
+
+
+def test_in_a_chapter_a_definition_that_may_broadcast_is_set_aside():
+    text = r"Let $C \in \mathbb R^{n \times p}$ and $u \in \mathbb R^p$. Let $$G = (C - u)^T (C - u)$$"
+    assert last(text).verdict.is_finding
+    report = check_text(CHAPTER + text, options=Options())
+    assert report.steps[-1].set_aside
+    assert not report.warnings
+
+
+def test_the_cells_of_a_ruled_table_are_no_factors():
+    table = r"$$\begin{array}{c|c} k & p \\ 2 & (0.5)^2 = «» \end{array}$$"
+    assert not last(table.replace("«»", "0.25")).verdict.is_finding
+    assert not last(table.replace("«»", "0.5")).verdict.is_pass

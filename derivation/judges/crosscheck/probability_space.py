@@ -215,7 +215,10 @@ def _width(gaussians: Sequence[Key]) -> int:
 
 
 def _conditioned_on(case: Case, model: _Model, classes: Sequence[Sequence[Key]]) -> list[Key]:
-    given = {each.name for node in case.nodes if isinstance(node, terms.ConditionalExpectation) for each in node.given}
+    conditions = [each for node in case.nodes if isinstance(node, terms.ConditionalExpectation) for each in node.given]
+    if not all(isinstance(each, Var) for each in conditions):
+        raise Unsupported("an expectation given a variable that has been put to a value")
+    given = {each.name for each in conditions}
     keys = [key for key in model.laws if key.name in given]
     linked = [other for members in classes if not set(keys).isdisjoint(members) for other in members]
     if any(model.laws[key].mean is not None for key in (*keys, *linked)):

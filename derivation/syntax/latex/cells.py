@@ -52,6 +52,19 @@ def _beside_dots(cell: list[Atom], *, is_alone: bool) -> list[list[Atom]]:
     return [rest, dots] if pieces[0] else [dots, rest]
 
 
+def with_cells_apart(body: list[Atom]) -> list[Atom]:
+    """In a ruled table with equations in it, two neighbouring cells are no product."""
+    if len(body) < 3 or not any(atom.kind is Kind.RELATION for atom in body):
+        return body
+    inside = (
+        Atom(Kind.SEPARATOR, ",", atom.extent)
+        if atom.kind is Kind.COLUMN and before.kind in OPERAND_ENDS and after.kind in (*OPERANDS, Kind.OPEN)
+        else atom
+        for before, atom, after in zip(body, body[1:], body[2:], strict=False)
+    )
+    return [body[0], *inside, body[-1]]
+
+
 def is_column(atoms: Sequence[Atom]) -> bool:
     """Whether aligned rows are the entries of a vector, and not one long sum."""
     rows = table(atoms)

@@ -10,6 +10,7 @@ from itertools import pairwise
 from derivation.syntax.latex import limits, spellings
 from derivation.syntax.latex.atoms import LAYOUT, TOO_DEEP, Atom, Extent, Kind, fault, is_signed_brace, spread
 from derivation.syntax.latex.brackets import pair_brackets
+from derivation.syntax.latex.cells import with_cells_apart
 from derivation.syntax.latex.tokens import Token, written
 from derivation.syntax.latex.underscores import mark_lost_underscores
 from derivation.syntax.latex.words import join_neighbours, joining_word, noted
@@ -281,8 +282,10 @@ class _Reader:
             "[c]",
         ):
             self._option()
+        columns = self.at
         if name in spellings.WITH_COLUMN_ARGUMENT and self._peek() == "{":
             self._raw_argument()
+        is_ruled = "|" in self.texts[columns : self.at]
         if first not in self.partner or not self.at <= self.partner[first] < self.stop:
             return (
                 [] if name in spellings.DISPLAYS else [fault(f"\\begin{{{name}}} is never ended", self._since(first))]
@@ -290,7 +293,7 @@ class _Reader:
         body = self.atoms(self.at, self.partner[first], font, self.depth)
         self.at = self.partner[first] + 1
         self._raw_argument()
-        return [Atom(Kind.ENVIRONMENT, name, self._since(first), parts=(body,))]
+        return [Atom(Kind.ENVIRONMENT, name, self._since(first), parts=(with_cells_apart(body) if is_ruled else body,))]
 
     def _with_arguments(self, kind: Kind, text: str, first: int, count: int, font: str) -> Atom:
         parts = tuple(self._argument(font) for _ in range(count))
