@@ -37,15 +37,17 @@ a chapter if they have 60 formulas or more, and from their fourth unread step on
 - An accusation with a sign that is marked *inconclusive* below, unless the step is in numerals alone.
 - A `slip` with a margin under {weights.CHAPTER_SLIP:g}, unless a factor such as 2 or 1/n makes it an identity, or it
   has a stray index.
-- A `slip` in fewer than 12 symbols, unless its edit makes it an identity or it works out a derivative.
+- A `slip` in fewer than 12 symbols, unless its edit makes it an identity, or it works out a derivative or
+  rearranges an earlier equation.
 - A `typo` that gives an unknown a number, unless it rearranges an earlier equation.
-- A clash of shapes in a definition, unless it is with its own declaration.
+- A definition that clashes with a shape from far back.
 - An inline step of fewer than 12 symbols, unless it is in numerals alone or clashes with its own declaration.
 - A `slip` in a step that was judged without some of its assumptions.
 - A lone step in another convention.
 
-In a chapter, a clash of shapes that is no finding is set aside, and so is a `slip` in fewer than 12 symbols with a
-margin under {weights.SHORT_SLIP_WARNING:g}: nearly all such warnings on public notes were false.
+In a chapter, a clash of shapes that is no finding is set aside unless those were just declared, and so is a `slip` in
+fewer than 12 symbols with a margin under {weights.SHORT_SLIP_WARNING:g}: nearly all such warnings on public notes
+were false.
 
 A step that no edit mends, or an inconclusive clash of shapes, is only a warning from 30 formulas on.
 

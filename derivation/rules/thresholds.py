@@ -11,6 +11,7 @@ from derivation.rules.links import Length
 from derivation.rules.outcomes import Result
 
 _DECLARED_HERE = "one was declared in the same formula"
+_DECLARED_FAR_BACK = "a clashing symbol was declared far back"
 
 
 def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> float:
@@ -39,7 +40,9 @@ def is_worth_a_warning(accusation: Explanation | None, failure: Failure, margin:
         return True
     if accusation.rule is Rule.SLIP:
         return margin >= weights.SHORT_SLIP_WARNING or all(failure.length.values())
-    return accusation.rule is not Rule.SHAPE_CLASH
+    holds = accusation.evidence.get
+    is_just_declared = holds("the clashing symbols were declared nearby") and not holds(_DECLARED_FAR_BACK)
+    return accusation.rule is not Rule.SHAPE_CLASH or bool(is_just_declared)
 
 
 def _is_a_short_aside(accusation: Explanation, failure: Failure) -> bool:
@@ -53,7 +56,7 @@ def _is_a_dependent_slip(accusation: Explanation, failure: Failure) -> bool:
     if accusation.rule is not Rule.SLIP or not accusation.repair or _is_telling(accusation, failure):
         return False
     is_plain = forms.is_identity(accusation.repair.claim) or forms.works_out(failure.claim, t.Derivative)
-    return failure.outcome.is_partial or not (is_plain or all(failure.length.values()))
+    return failure.outcome.is_partial or not (is_plain or failure.source or all(failure.length.values()))
 
 
 def _is_a_new_value(accusation: Explanation, _: Failure) -> bool:
@@ -63,9 +66,11 @@ def _is_a_new_value(accusation: Explanation, _: Failure) -> bool:
 
 
 def _is_an_unfit_definition(accusation: Explanation, _: Failure) -> bool:
-    """Whether a definition clashes with shapes from elsewhere. It often broadcasts, or reuses a letter."""
+    """Whether a definition clashes with a shape from far back. It often broadcasts, or reuses a letter."""
     holds = accusation.evidence.get
-    return bool(holds("it is a definition or an assumption")) and not holds(_DECLARED_HERE)
+    return bool(holds("it is a definition or an assumption") and holds(_DECLARED_FAR_BACK)) and not holds(
+        _DECLARED_HERE
+    )
 
 
 def _is_telling(slip: Explanation, failure: Failure) -> bool:

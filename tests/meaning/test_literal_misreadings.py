@@ -169,11 +169,12 @@ def test_a_step_that_no_edit_mends_is_only_a_warning_after_some_pages():
     assert report.warnings
 
 
-def test_in_a_chapter_a_definition_that_may_broadcast_is_set_aside():
-    text = r"Let $C \in \mathbb R^{n \times p}$ and $u \in \mathbb R^p$. Let $$G = (C - u)^T (C - u)$$"
-    assert last(text).verdict.is_finding
-    report = check_text(CHAPTER + text, options=Options())
-    assert report.steps[-1].set_aside
+def test_in_a_chapter_a_definition_that_may_broadcast_draws_no_remark():
+    text = r"Let $C \in \mathbb R^{n \times p}$ and $u \in \mathbb R^p$. "
+    step = "Let $$G = (C - u)^T (C - u)$$"
+    assert last(text + step).verdict.is_finding
+    report = check_text(text + CHAPTER + step, options=Options())
+    assert not report.steps[-1].verdict.is_finding
     assert not report.warnings
 
 
