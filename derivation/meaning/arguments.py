@@ -4,7 +4,6 @@ So it is in x(0), A(t), x[k + 1] and R(theta). One sure argument makes the name 
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from derivation.meaning import customs
 from derivation.meaning.context import Reader
@@ -102,7 +101,6 @@ def _nodes(reader: Reader) -> list[s.Node]:
 
 def _bracketed(nodes: Sequence[s.Node]) -> Iterator[tuple[s.Node, s.Node]]:
     """Each factor that stands before brackets with one item, and that item."""
-    products = (each.items for each in nodes if isinstance(each, s.Juxtaposition))
-    for head, after in (pair for items in products for pair in pairwise(items)):
+    for head, after in s.adjacent(nodes):
         if (fence := fence_of(after)) and fence.open != "{" and len(fence.items) == 1:
             yield head, fence.items[0]

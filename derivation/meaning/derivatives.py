@@ -181,7 +181,7 @@ def _build(reader: Reader, operand: Draft, variable: Term) -> Term:
     if isinstance(variable, t.Slice) and isinstance(variable.operand, t.Transpose):
         variable = t.Slice(variable.operand.operand, variable.left, variable.right, variable.top, variable.bottom)
     if not occurs(by, term) and not reader.progress.strict:
-        if label := _likely_mover(reader, term, by):
+        if label := _likely_dependent(reader, term, by):
             reader.weaken(f"{label} is constant in {by.name}", Loss.VARIABLE, symbol=label, directive=f"fixed {label}")
         reader.doubt(
             f"nothing says how {getattr(core(term), 'name', 'the expression')} depends on {by.name}", Gap.DEPENDENCE
@@ -237,7 +237,7 @@ def _overlooks(reader: Reader, term: Term, variable: str) -> bool:
     return variable.lstrip("\\") in customs.INDEXING_PARAMETER and any(f"_{{{variable}}}" in name for name in held)
 
 
-def _likely_mover(reader: Reader, term: Term, variable: t.Var | t.Named) -> str | None:
+def _likely_dependent(reader: Reader, term: Term, variable: t.Var | t.Named) -> str | None:
     """In a term without the variable: a part or a value of it, a prediction, or the y of a total derivative by x."""
     names, goal = reader.progress.names, reader.progress.goal
     by = names.get(variable.name)

@@ -1,14 +1,14 @@
 r"""An increment such as `\Delta t` is one symbol, unless the notes show Δ to be something of its own."""
 
-from itertools import pairwise
-
 from derivation.meaning import customs, scripts
 from derivation.meaning.context import Reader
+from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer
 from derivation.meaning.names import MINUS_ONE, Name, bare
 from derivation.meaning.tokens import Taken, Tokens
 from derivation.syntax.latex import syntax as s
 
+_PREFIXES = customs.INCREMENT.set | customs.VARIATION.set
 _OF_ITS_OWN = frozenset(("last", "bracketed", "array"))  # uses that no prefix has
 
 
@@ -19,16 +19,26 @@ def _is_prefix(reader: Reader, letter: str) -> bool:
 
 
 def is_variation(reader: Reader, head: s.Node) -> bool:
-    r"""Whether it is the δ of `\delta (A B) = \delta A \, B + A \, \delta B`, which acts as the d of a differential."""
-    if not (isinstance(head, s.Symbol) and head.letter in customs.VARIATION and head == s.Symbol(head.letter)):
+    r"""Whether it is the δ of `\delta (A B) = \delta A \, B + A \, \delta B`, which acts as the d of a differential.
+
+    A Δ before a product is a finite difference, which is not read. Nor is a δ that may as well be a number.
+    """
+    if not (isinstance(head, s.Symbol) and head.letter in _PREFIXES and head == s.Symbol(head.letter)):
         return False
     name, scope = Name(head.letter), reader.scope
     is_a_number = scope.is_bound(name) or not scope.survey.uses[name].isdisjoint(("last", "array"))
     if is_a_number or not any(use.startswith("before ") for use in reader.progress.uses.get(name, ())):
         return False
-    products = (x.items for side in reader.progress.sides for x in s.walk(side) if isinstance(x, s.Juxtaposition))
-    operands = (bare(after) for items in products for each, after in pairwise(items) if each == head)
-    return any(isinstance(each, s.Juxtaposition) or getattr(each, "sup", None) == MINUS_ONE for each in operands)
+    pairs = (pair for side in reader.progress.sides for pair in s.adjacent(s.walk(side)))
+    operands = [bare(after) for each, after in pairs if each == head]
+    has_inverse = any(getattr(each, "sup", None) == MINUS_ONE for each in operands)
+    if not (has_inverse or any(isinstance(each, s.Juxtaposition) for each in operands)):
+        return False
+    if head.letter in customs.VARIATION and (has_inverse or len(operands) > 2):
+        return True
+    raise Unreadable(
+        f"{name.latex} may be a number, or a change in what follows", rf"let {name.latex} \in \mathbb{{R}}"
+    )
 
 
 def increment(reader: Reader, tokens: Tokens) -> Taken | None:

@@ -277,7 +277,7 @@ def _with_subscript(found: Mention, sub: s.Node, is_index: IsIndex) -> Mention:
 
 def _with_superscript(found: Mention, sup: s.Node, habits: Habits) -> Mention:
     name, indices, powers = found
-    parts = _superscripts(sup, habits.has_minus(name))
+    parts = _superscripts(sup, name, habits.has_minus(name))
     while parts and not powers:
         head = parts[0]
         is_bracketed = isinstance(head, s.Fence) and head.open in "([<" and name.letter != "e"
@@ -298,14 +298,14 @@ def _with_superscript(found: Mention, sup: s.Node, habits: Habits) -> Mention:
     return Mention(name, indices, (*powers, joined(tuple(parts))) if parts else powers)
 
 
-def _superscripts(sup: s.Node, has_minus: bool) -> list[s.Node]:
+def _superscripts(sup: s.Node, base: Name, has_minus: bool) -> list[s.Node]:
     """Those of x^{(i)^T}, x^{new} and, where a minus is a label, x^{-T}."""
     if isinstance(sup, s.Script) and sup.sub is None and sup.sup == TRANSPOSE:
         return [*items_of(sup.base), TRANSPOSE]
     if has_minus and sup == s.Sum((TRANSPOSE,), ("-",)):
         return [s.Label("-"), TRANSPOSE]
     word = "".join(letter_of(item) or "?" for item in items_of(sup))
-    return [s.Word(word)] if word in _WORDS or _BLOCK.fullmatch(word) else list(items_of(sup))
+    return [s.Word(word)] if word in _WORDS or (base.is_capital and _BLOCK.fullmatch(word)) else list(items_of(sup))
 
 
 def _is_a_word(node: s.Node) -> bool:

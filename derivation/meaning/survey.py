@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from derivation.meaning import customs
@@ -286,8 +286,7 @@ def _habits(found: Survey) -> tuple[object, ...]:
 
 def _note_moments(nodes: list[s.Node], drawn: set[str | None], found: Survey) -> None:
     """E(X) and E X are means and V(X) or D(X) is a variance, where X has a law, an event or another moment."""
-    products = (node.items for node in nodes if isinstance(node, s.Juxtaposition))
-    pairs = [(head, after) for items in products for head, after in pairwise(items)]
+    pairs = s.adjacent(nodes)
 
     def operands(is_head: Callable[[s.Node], bool], *, are_bare: bool = False) -> set[Name]:
         own = (after for head, after in pairs if is_head(head) and (are_bare or _is_lone(after)))

@@ -22,8 +22,7 @@ def said(
     """The newest word on a symbol ends the earlier ones that it contradicts."""
     names = [named.name for named in subjects_of(subject, scope)]
     if quality is Quality.RANDOM:
-        random = Assumption(Attribution(quality, (subject,)), f"{unparse(subject)}: {quality}", scope.place)
-        return scope.unmarking(names, *_ENDS[quality]).assuming(random)
+        return assumed(scope.unmarking(names, *_ENDS[quality]), subject, quality)
     if quality is Quality.FIXED and scope.place.by_directive:
         kept = (each for each in scope.assumptions if each.content != Attribution(Quality.RANDOM, (subject,)))
         scope = replace(scope, assumptions=tuple(kept))
@@ -34,3 +33,7 @@ def said(
         sources = tuple(dict.fromkeys((*(earlier.on if earlier else ()), *on)))
         scope = scope.marking((name,), quality, sources, is_certain=is_certain or bool(earlier and earlier.is_certain))
     return scope
+
+
+def assumed(scope: Scope, subject: s.Node, quality: Quality) -> Scope:
+    return scope.assuming(Assumption(Attribution(quality, (subject,)), f"{unparse(subject)}: {quality}", scope.place))

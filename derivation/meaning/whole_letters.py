@@ -1,7 +1,5 @@
 """The letters that a document uses as whole numbers, although no sum or shape shows it."""
 
-from itertools import pairwise
-
 from derivation.meaning import customs
 from derivation.meaning.names import MINUS_ONE, letter_of, letters_in
 from derivation.meaning.probability.spellings import counts, trials
@@ -28,8 +26,7 @@ def counting_letters(node: s.Node) -> set[str]:
 
 def counted_bounds(nodes: list[s.Node]) -> set[str]:
     """The n of P(X > n) or of P(X + Y = n) is whole, in notes that have a law of whole numbers."""
-    products = (node.items for node in nodes if isinstance(node, s.Juxtaposition))
-    calls = [(head, fence) for items in products for head, fence in pairwise(items) if isinstance(fence, s.Fence)]
+    calls = [(head, fence) for head, fence in s.adjacent(nodes) if isinstance(fence, s.Fence)]
     items = (
         each for head, fence in calls if unparse(head).rstrip("}").endswith(("P", "Pr", "E")) for each in fence.items
     )
@@ -72,8 +69,7 @@ def period_letters(node: s.Node) -> list[str]:
 
 def trial_letters(node: s.Node) -> list[str]:
     """The n of Binomial(n, p)."""
-    pairs = pairwise(node.items) if isinstance(node, s.Juxtaposition) else ()
-    counts = (trials(head, fence) for head, fence in pairs if isinstance(fence, s.Fence))
+    counts = (trials(head, fence) for head, fence in s.adjacent([node]) if isinstance(fence, s.Fence))
     return [letter for count in counts if count for letter in size_letters(count)]
 
 

@@ -220,7 +220,7 @@ class Failure:
 
     @cached_property
     def by_custom(self) -> "Failure | None":
-        """The same failure with nothing but the symmetry that its letters suggest, as that of Sigma."""
+        """The failure again, with no assumption but that a square matrix with a letter such as Σ is symmetric."""
         base = self.alone or self
         square = {each.name for each in t.variables(base.claim.goal) if each.shape.rows == each.shape.cols != 1}
         names = (name for name in sorted(self.goal.names(self.scope)) if name.latex in square and name.is_bare)

@@ -8,7 +8,7 @@ from derivation.copying import replace
 from derivation.errors import DerivationError
 from derivation.frozen import frozen
 from derivation.judges import recorded_errors
-from derivation.meaning import directives, learning, prose_facts
+from derivation.meaning import directives, learning, prose_laws
 from derivation.meaning.chains import Chain
 from derivation.meaning.readings import Goal
 from derivation.meaning.scope import Scope
@@ -119,7 +119,7 @@ class Linker:
         scope = learning.with_labels(learning.with_reminders(scope, chain), chain)
         scope = directives.with_words(scope, statement)
         if setting.orders.word() != "claim":
-            scope = prose_facts.named_density(prose_facts.gaussian_spreads(scope, statement), statement)
+            scope = prose_laws.named_density(prose_laws.gaussian_spreads(scope, statement), statement)
         counted = [at for at, sign in enumerate(statement.signs) if sign.name != "in"] or [0]
         link = None
         for at, sign in sorted(enumerate(statement.signs), key=lambda each: each[1].name != "in"):

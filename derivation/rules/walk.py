@@ -7,7 +7,7 @@ from functools import partial
 from derivation.copying import replace
 from derivation.errors import DerivationError, explain, is_internal
 from derivation.judges import recorded_errors
-from derivation.meaning import directives, learning, prose_facts, retractions
+from derivation.meaning import decompositions, directives, learning, prose_facts, retractions
 from derivation.meaning.chains import chains, is_about_indices
 from derivation.meaning.names import Name, as_relation, letter_of
 from derivation.meaning.scope import Scope
@@ -188,7 +188,7 @@ class Walk:
         self._formula(position, said)
         if any(each.quality in _EIGEN for at in (position, *following) for each in self.cues[at].attributes):
             near = [*sentences.in_paragraph(self.blocks, position), position, *following]
-            self.scope = prose_facts.eigenpair(self.scope, [(at, self.cues[at]) for at in near], self._subject)
+            self.scope = decompositions.eigenpair(self.scope, [(at, self.cues[at]) for at in near], self._subject)
         if formula.display:
             self.linker.review(self.scope, earlier)
 
@@ -249,13 +249,13 @@ class Walk:
         setting = Setting(formula, cues, said, sorted(x.span for each in self.parsed[position] for x in each.signs))
         self.scope = self.linker.follow(found, setting, self.scope).on_line(self.scope.place.line)
         self.scope = prose_facts.listen(self.scope, position, cues, self._subject, is_declaration=is_declaration)
-        if found and order != "claim" and prose_facts.is_factorised(found[0].statement, self.scope):
+        if found and order != "claim" and decompositions.is_factorised(found[0].statement, self.scope):
             nearby = self.cues[max(position - _NAMING_REACH, 0) : position + _NAMING_REACH]
             named = {attribute.quality for each in nearby for attribute in each.attributes}
             described = [
                 self._subject(at) for at in sentences.trailing(self.blocks, position) if _says_more(self.cues[at])
             ]
-            self.scope = prose_facts.factorisation(self.scope, found[0].statement, named, described)
+            self.scope = decompositions.factorisation(self.scope, found[0].statement, named, described)
         if self.options.symbols:
             self.symbols.note(self.parsed[position], formula.source, self.scope)
 

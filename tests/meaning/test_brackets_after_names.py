@@ -2,14 +2,10 @@
 
 import pytest
 
-from derivation.rules import Options, check_text
+from tests.notes import last
 
 ARRAYS = r"Let $u, v \in \mathbb{R}^n$ and $M, K \in \mathbb{R}^{n \times n}$. "
 NUMBERS = r"Let $w = (4, 8, 9)^T$ and $C = \begin{pmatrix} 1 & 5 \\ 3 & 7 \end{pmatrix}$. "
-
-
-def last(text):
-    return check_text(text, options=Options()).steps[-1]
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,7 @@
 import pytest
 
 from derivation import prove
-from derivation.rules import Options, check_text
-
-
-def last(text):
-    return check_text(text, options=Options()).steps[-1]
-
+from tests.notes import last
 
 # A false step, and a true one that differs from it in the part that must count.
 PAIRS = [

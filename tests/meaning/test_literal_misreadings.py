@@ -3,6 +3,7 @@
 import pytest
 
 from derivation.rules import Options, check_text
+from tests.notes import CHAPTER, last
 
 CUBE = "Let $g(u) = u^3$. "
 LOSS = r"Let $$J(\mathbf v) = \|M \mathbf v - \mathbf c\|^2.$$ "
@@ -23,10 +24,6 @@ STEPS = [
     (r"$$p^2 \textcolor{red}{\overbrace{+ q - q}^{0}} = «»$$", "p p", "0"),
     (r"$$\exp \underbrace{-q}_{r} = «»$$", "1 / e^q", "e^q"),
 ]
-
-
-def last(text, kind="markdown"):
-    return check_text(text, kind=kind, options=Options()).steps[-1]
 
 
 @pytest.mark.parametrize(("text", "right", "wrong"), STEPS)
@@ -92,9 +89,6 @@ def test_a_slip_is_mended_under_the_symmetry_that_a_letter_suggests():
 )
 def test_half_an_integral_and_the_eigenvalues_of_a_complex_matrix_are_no_internal_error(text):
     assert not last(text).internal_error
-
-
-CHAPTER = "".join(f"Let $c_{{{n}}} > 0$.\n\n" for n in range(100, 160)) + "## Next\n\n"
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import pytest
 
 from derivation.rules import Options, check_text
+from tests.notes import last
 
 SQUARES = r"Let $A, B \in \mathbb{R}^{n \times n}$. "
 NUMBERS = r"Let $A = \begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}$. Then "
@@ -18,10 +19,6 @@ NETWORK = (
 )
 
 
-def last_step(text):
-    return check_text(text, options=Options()).steps[-1]
-
-
 @pytest.mark.parametrize(
     "text",
     [
@@ -35,7 +32,7 @@ def last_step(text):
     ],
 )
 def test_a_step_that_has_moved_on_is_not_judged_by_the_example(text):
-    verdict = last_step(text).verdict
+    verdict = last(text).verdict
     assert verdict in ("given", "unread")
 
 
@@ -63,17 +60,17 @@ def test_a_step_that_has_moved_on_is_not_judged_by_the_example(text):
     ],
 )
 def test_a_worked_example_passes_and_its_slip_is_found(text, right, wrong):
-    assert last_step(text.replace("@", right)).verdict.is_pass
-    assert last_step(text.replace("@", wrong)).verdict.is_finding
+    assert last(text.replace("@", right)).verdict.is_pass
+    assert last(text.replace("@", wrong)).verdict.is_finding
 
 
 def test_the_covariance_of_an_estimator_needs_only_that_of_the_noise():
     model = r"Let $y = X \beta + e$ with $Var(e) = \sigma^2 I$, and $\hat\beta = (X^T X)^{-1} X^T y$. "
-    assert last_step(model + r"$$Var(\hat\beta) = \sigma^2 (X^T X)^{-1}$$").verdict == "proved"
+    assert last(model + r"$$Var(\hat\beta) = \sigma^2 (X^T X)^{-1}$$").verdict == "proved"
 
 
 def test_an_inline_step_that_fails_is_counted_even_where_it_is_not_accused():
-    assert last_step(r"We see that $\nabla_x x^T A x = 3 A y + z$.").verdict == "unread"
+    assert last(r"We see that $\nabla_x x^T A x = 3 A y + z$.").verdict == "unread"
 
 
 @pytest.mark.parametrize(
@@ -90,5 +87,5 @@ def test_a_repair_evades_nothing(text, nonsense):
 
 def test_the_hessian_of_a_function_of_two_numbers():
     step = r"Let $f(x, y) = x^3 + 3xy$. $$\nabla^2 f = \begin{pmatrix} @ & 3 \\ 3 & 0 \end{pmatrix}$$"
-    assert last_step(step.replace("@", "6x")).verdict == "proved"
-    assert last_step(step.replace("@", "3x")).verdict == "refuted"
+    assert last(step.replace("@", "6x")).verdict == "proved"
+    assert last(step.replace("@", "3x")).verdict == "refuted"

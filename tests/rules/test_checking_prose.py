@@ -3,6 +3,7 @@
 import pytest
 
 from derivation.rules import Options, check_text
+from tests.notes import last
 
 SYMMETRIC = "Let $A$ be symmetric.\n\n"
 SWAP = "$$x^T A y = y^T A x$$"
@@ -10,10 +11,6 @@ SQUARES = r"Let $A, B \in \mathbb{R}^{n \times n}$. "
 LEAST_SQUARES = r"We minimise $J(w) = \|y - X w\|^2 + \lambda \|w\|^2$. The minimiser is "
 ESTIMATOR = r"Let $y = X \beta + e$, $e \sim \mathcal{N}(0, \sigma^2 I)$ and $\hat\beta = (X^T X)^{-1} X^T y$. Then "
 SAMPLE = r"Let $x_1, \dots, x_n$ be i.i.d. with mean $\mu$ and variance $\sigma^2$. "
-
-
-def last_step(text):
-    return check_text(text, options=Options()).steps[-1]
 
 
 @pytest.mark.parametrize(
@@ -30,7 +27,7 @@ def last_step(text):
     ],
 )
 def test_an_adjective_that_is_plainly_over_spares_no_step(text):
-    assert last_step(text).verdict == "conditional"
+    assert last(text).verdict == "conditional"
 
 
 @pytest.mark.parametrize(
@@ -46,7 +43,7 @@ def test_an_adjective_that_is_plainly_over_spares_no_step(text):
     ],
 )
 def test_an_adjective_that_may_be_over_spares_a_step_and_passes_none(text):
-    step = last_step(text)
+    step = last(text)
     assert step.verdict == "unread"
     assert "(line 1), but that may no longer be meant" in step.reason
 
@@ -56,7 +53,7 @@ def test_an_adjective_that_may_be_over_spares_a_step_and_passes_none(text):
     ["Now let $A$ be invertible.", "Assume also that $A$ is an invertible matrix.", "Consider the matrix $A$."],
 )
 def test_an_adjective_outlasts_more_talk_of_its_symbol(between):
-    assert last_step(f"{SYMMETRIC}{between} {SWAP}").verdict == "proved"
+    assert last(f"{SYMMETRIC}{between} {SWAP}").verdict == "proved"
 
 
 @pytest.mark.parametrize(
@@ -73,7 +70,7 @@ def test_an_adjective_outlasts_more_talk_of_its_symbol(between):
     ],
 )
 def test_what_no_longer_holds_passes_no_step(text):
-    assert not last_step(text).verdict.is_pass
+    assert not last(text).verdict.is_pass
 
 
 @pytest.mark.parametrize(
@@ -85,7 +82,7 @@ def test_what_no_longer_holds_passes_no_step(text):
     ],
 )
 def test_the_notes_can_forbid_what_the_judges_take_for_granted(text, reason):
-    step = last_step(text)
+    step = last(text)
     assert step.verdict == "unread"
     assert reason in step.reason
 
@@ -105,12 +102,12 @@ def test_the_notes_can_forbid_what_the_judges_take_for_granted(text, reason):
     ],
 )
 def test_a_step_passes_by_what_the_prose_says(text):
-    assert last_step(text).verdict == "proved"
+    assert last(text).verdict == "proved"
 
 
 @pytest.mark.parametrize("wrong", [r"Var(\frac{1}{n} \sum_{i=1}^n x_i) = \sigma^2", r"E[x_1^2] = \sigma^2"])
 def test_moments_in_words_pass_no_wrong_step(wrong):
-    assert not last_step(f"{SAMPLE}$${wrong}$$").verdict.is_pass
+    assert not last(f"{SAMPLE}$${wrong}$$").verdict.is_pass
 
 
 @pytest.mark.parametrize(
@@ -128,7 +125,7 @@ def test_moments_in_words_pass_no_wrong_step(wrong):
     ],
 )
 def test_everyday_looseness_is_not_accused(text):
-    assert not last_step(text).verdict.is_finding
+    assert not last(text).verdict.is_finding
 
 
 @pytest.mark.parametrize(
@@ -142,11 +139,11 @@ def test_everyday_looseness_is_not_accused(text):
     ],
 )
 def test_its_near_misses_are(text):
-    assert last_step(text).verdict == "refuted"
+    assert last(text).verdict == "refuted"
 
 
 def test_a_stationary_point_is_not_called_a_minimum():
-    step = last_step(r"We minimise $J(w) = -w^T w + a^T w$. The minimiser is $$\hat w = a / 2$$")
+    step = last(r"We minimise $J(w) = -w^T w + a^T w$. The minimiser is $$\hat w = a / 2$$")
     assert "whether it is a minimum or a maximum is not judged" in step.reason
 
 
@@ -168,7 +165,7 @@ def test_a_wrong_middle_line_of_school_algebra_needs_no_repair():
     ],
 )
 def test_what_the_author_does_not_vouch_for_is_neither_accused_nor_assumed(text):
-    assert last_step(f"{SQUARES}\n\n{text}").reason == "not asserted"
+    assert last(f"{SQUARES}\n\n{text}").reason == "not asserted"
 
 
 @pytest.mark.parametrize(
@@ -180,12 +177,12 @@ def test_what_the_author_does_not_vouch_for_is_neither_accused_nor_assumed(text)
     ],
 )
 def test_a_doubt_does_not_reach_later_steps(before):
-    assert last_step(f"{before}\n\n{SQUARES}$$(AB)^T = A^T B^T$$").verdict == "refuted"
+    assert last(f"{before}\n\n{SQUARES}$$(AB)^T = A^T B^T$$").verdict == "refuted"
 
 
 def test_a_contradiction_ends_its_supposition():
     text = "Suppose for contradiction that $v = c u$. Assume $c = 0$. Then $v = 0$, a contradiction.\n\n"
-    assert last_step(text + r"Now $\|u + v\|^2 = \|u\|^2 + u^T v + \|v\|^2$.").verdict == "refuted"
+    assert last(text + r"Now $\|u + v\|^2 = \|u\|^2 + u^T v + \|v\|^2$.").verdict == "refuted"
 
 
 EXPANSION = " $(A + B)^2 = A^2 + 2AB + B^2$."
@@ -206,4 +203,4 @@ EXPANSION = " $(A + B)^2 = A^2 + 2AB + B^2$."
     ],
 )
 def test_the_words_before_an_identity_decide_what_its_failure_means(words, verdict):
-    assert last_step(words + EXPANSION).verdict == verdict
+    assert last(words + EXPANSION).verdict == verdict

@@ -5,6 +5,7 @@ import pytest
 from derivation import terms as t
 from derivation.errors import DerivationError
 from derivation.rules import Options, check_text
+from tests.notes import CHAPTER
 
 
 def check(text):
@@ -220,7 +221,6 @@ def test_a_system_for_the_entries_of_a_vector_does_not_solve_its_definition():
     assert not any(step.verdict.is_finding for step in check(text).steps)
 
 
-CHAPTER = "".join(f"Then $$k_{{{number}}} = {number}$$\n\n" for number in range(100, 160)) + "# Next\n\n"
 SHAPES = r"Let $A \in \mathbb{R}^{m \times n}$, $u \in \mathbb{R}^m$ and $v \in \mathbb{R}^n$. "
 
 

@@ -207,7 +207,7 @@ def in_parts(reader: Reader, meaning: Any, facts: tuple[t.Fact, ...]) -> tuple[A
     if any(isinstance(part, t.Inner) and not splitting.is_untouched(part) for part in nodes):
         conjugated = reader.ask("conjugated argument", None, {"first": NATURAL, "second": NATURAL})
         reader.remark(f"a complex inner product is read as conjugating its {conjugated} argument")
-        splitting = Splitting(names | members, conjugates_first=conjugated == "first")
+        splitting = replace(splitting, conjugates_first=conjugated == "first")
     try:
         goal = splitting.proposition(meaning)
         in_words = {each.text for each in reader.scope.assumptions if each.quality}

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 
 from derivation.meaning import customs, densities
 from derivation.meaning.context import Reader
@@ -25,9 +24,7 @@ def calls_in(nodes: Sequence[s.Node]) -> list[Call]:
 
 @lru_cache(maxsize=1024)
 def _calls_in(root: s.Node) -> list[Call]:
-    products = (node.items for node in s.walk(root) if isinstance(node, s.Juxtaposition))
-    pairs = (pair for items in products for pair in pairwise(items))
-    return [(head, fence) for head, after in pairs if (fence := fence_of(after))]
+    return [(head, fence) for head, after in s.adjacent(s.walk(root)) if (fence := fence_of(after))]
 
 
 def is_density(scope: Scope, head: s.Node, fence: s.Fence) -> bool:

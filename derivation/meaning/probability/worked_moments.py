@@ -4,7 +4,6 @@ Later steps that have only such moments are about those values.
 """
 
 from dataclasses import replace
-from itertools import pairwise
 
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
@@ -64,9 +63,9 @@ def is_worked_moment(definition: Definition) -> bool:
 
 
 def _names_in(nodes: list[s.Node]) -> set[Name]:
-    products = (each.items for node in nodes for each in s.walk(node) if isinstance(each, s.Juxtaposition))
-    angles = {name for node in nodes for each in s.walk(node) if angled(each) and (name := moment_name(each))}
-    return angles | {name for items in products for pair in pairwise(items) if (name := _name(*pair))}
+    parts = [each for node in nodes for each in s.walk(node)]
+    angles = {name for each in parts if angled(each) and (name := moment_name(each))}
+    return angles | {name for pair in s.adjacent(parts) if (name := _name(*pair))}
 
 
 def with_value(scope: Scope, moment: s.Node, value: s.Node) -> Scope:

@@ -5,7 +5,6 @@ second case in `u = c` and `u = -c`. It is not assumed either.
 """
 
 from derivation.meaning.names import ZERO, is_numeral
-from derivation.meaning.records import Assumption, Definition
 from derivation.rules import stipulations
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
@@ -16,8 +15,9 @@ from derivation.syntax.prose.cues import Role
 def explain(failure: Failure) -> Explanation | None:
     link, supposed = failure.link, failure.scope.supposing
     is_absurd = all(is_numeral(side.node) for side in (link.left, link.right)) and link.is_alone
-    is_empty_row = is_absurd and link.left.node == ZERO and link.statement.sign == "="
-    if is_empty_row or (link.is_implied and (is_absurd or (supposed and supposed.is_firm))):
+    if is_absurd and link.left.node == ZERO and link.statement.sign == "=" and not link.is_implied:
+        return Explanation(Rule.NOT_ASSERTED, "it is the likes of 0 = 1, which shows that there is no solution")
+    if link.is_implied and (is_absurd or (supposed and supposed.is_firm)):
         return Explanation(Rule.NOT_ASSERTED, "it is what a supposition leads to, and not asserted")
     if _is_an_alternative(failure):
         return Explanation(Rule.NOT_ASSERTED, "it is one of several cases")
@@ -32,6 +32,6 @@ def _is_an_alternative(failure: Failure) -> bool:
     link, scope = failure.link, failure.scope
     if not link.is_alone or link.chain.statement.join not in (s.Join.AND, s.Join.OR):
         return False
-    said: list[Assumption | Definition] = [*scope.assumptions, *(own[0] for own in scope.definitions.values())]
-    beside = (each.text for each in said if each.place.span == scope.place.span)
-    return any(text.startswith(f"{link.left.latex} = ") for text in beside)
+    defined = (own[0].head for own in scope.definitions.values() if own[0].place.span == scope.place.span)
+    assumed = (each.nodes[0] for each in stipulations.equations(scope) if each.place.span == scope.place.span)
+    return link.left.node in (*defined, *assumed)

@@ -45,7 +45,7 @@ def _weighed(failure: Failure, repair: hints.Repair) -> Explanation:
         "the edit drops or adds a symbol or a term": not (keeps or mends),
         "the edit drops or adds a function": forms.calls(claim.goal) != forms.calls(repair.claim.goal),
         "the edit repeats a symbol": keeps and forms.length(repair.claim.goal) > forms.length(claim.goal),
-        "the edit cancels the only unknown": repair.kind == "factor" and _gives_a_size_a_number(failure),
+        "the edit cancels the only unknown": repair.kind == "factor" and _has_its_only_unknown_on_the_left(failure),
         "the edit replaces a stray letter": mends,
         "the edit scales a number, as some factor always can": repair.kind == "factor"
         and not (failure.left | failure.right or forms.is_arithmetic(claim)),
@@ -53,7 +53,7 @@ def _weighed(failure: Failure, repair: hints.Repair) -> Explanation:
     return Explanation(Rule.SLIP, evidence=evidence, repair=repair)
 
 
-def _gives_a_size_a_number(failure: Failure) -> bool:
+def _has_its_only_unknown_on_the_left(failure: Failure) -> bool:
     """Whether it is the likes of 2 N = 2 * 4, with one letter on the left and none on the right."""
     left, right = (failure.scope.survey.names(side.node) for side in (failure.link.left, failure.link.right))
     return len(left) == 1 and not right and forms.is_arithmetic(failure.claim) and forms.is_identity(failure.claim)

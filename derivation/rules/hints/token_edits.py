@@ -7,7 +7,6 @@ exponent or of a derivative, and keep all else as it was typed.
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
 
 from derivation.frozen import frozen
 from derivation.rules.hints.edits import Candidate, Remark, Replacement, side_cost
@@ -76,8 +75,7 @@ class _Side:
 
     @cached_property
     def remainders(self) -> list[syntax.Span]:
-        products = (node.items for node in self.nodes if isinstance(node, syntax.Juxtaposition))
-        return [item.span for items in products for head, item in pairwise(items) if is_remainder(head, item)]
+        return [item.span for head, item in syntax.adjacent(self.nodes) if is_remainder(head, item)]
 
     def replaced(self, replacement: Replacement) -> Node:
         (first, last), (start, end, new) = self.tree.span, replacement

@@ -1,7 +1,6 @@
 r"""A symbol that has lost its index, as the last x has in `\sum_i (w^T x_i - y_i) x`."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from derivation.rules.proofreading.letters import Place, Use, letters_under
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
@@ -44,8 +43,7 @@ def _are_compared(bare: s.Node, member: s.Node, written: Written) -> bool:
 
 def _is_an_increment(letter: s.Node, written: Written) -> bool:
     r"""The `\Delta x` of a Riemann sum is the same for all its terms."""
-    products = (node.items for node in written.nodes if isinstance(node, s.Juxtaposition))
-    return any(item is letter and head == s.Symbol("Delta") for items in products for head, item in pairwise(items))
+    return any(item is letter and head == s.Symbol("Delta") for head, item in s.adjacent(written.nodes))
 
 
 def _is_bare(use: Use) -> bool:

@@ -7,10 +7,11 @@ From loosest to tightest: Sequence (`,` `;` `|` `:`), Relation, Sum, Infix, Juxt
 """
 
 import fractions
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import field, fields
 from enum import StrEnum
 from functools import cache
+from itertools import pairwise
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -322,6 +323,11 @@ def walk(node: Node) -> list[Node]:
             waiting += children(part)[::-1]
         object.__setattr__(node, "_descendants", under := tuple(found))
     return [node, *under]
+
+
+def adjacent(nodes: Iterable[Node]) -> list[tuple[Node, Node]]:
+    """Each factor with the one that follows it, in those of the nodes that are products."""
+    return [pair for node in nodes if isinstance(node, Juxtaposition) for pair in pairwise(node.items)]
 
 
 def distinct(nodes: list[Node]) -> list[Node]:
