@@ -204,7 +204,8 @@ def _ends_argument(reader: Reader, key: str, factors: list[Draft], tokens: Token
     costs = {"more": NATURAL, "one": PLAUSIBLE if any(map(fence_of, tokens)) else STRAINED}
     if fence_of(tokens[0]) and fence_of(items_of(factors[0].node or s.Empty())[-1]):  # as in log p(x) (r - b)
         costs = {"one": NATURAL, "more": STRAINED}
-    return reader.ask("argument", (key, factors[0].node), costs) == "one"
+    is_call = len(tokens) > 1 and fence_of(tokens[1]) is not None  # the q(z) after each logarithm is read alike
+    return reader.ask("argument", (key, tokens[0], "after") if is_call else (key, factors[0].node), costs) == "one"
 
 
 def _log_goes_on(reader: Reader, tokens: Tokens) -> bool:

@@ -13,6 +13,7 @@ from derivation.meaning.densities import is_density
 from derivation.meaning.ellipsis import has_dots
 from derivation.meaning.names import Mention, Name, items_of
 from derivation.meaning.reasons import Gap, Gravity, Loss
+from derivation.meaning.sources import dependence_on
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
 
@@ -28,7 +29,7 @@ def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
     if known or (known is None and reader.ask("call", *_options(reader, head._replace(name=name), fence)) == "call"):
         return True
     is_no_factor = not head.powers and "factor" not in reader.progress.uses.get(name, ())
-    if fence.open == "(" and is_no_factor and is_formula_function(reader, name, fence.items[0]):
+    if fence.open == "(" and is_no_factor and _may_take(reader, name, fence):
         reader.weaken(f"{name.latex} multiplies the brackets after it, and takes no argument", Loss.NOTATION)
     if known is not None:
         return False
@@ -42,6 +43,12 @@ def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
     if name in reader.progress.written and is_open and name.letter not in scope.survey.sizes:
         _note_product(reader, name)
     return False
+
+
+def _may_take(reader: Reader, name: Name, fence: s.Fence) -> bool:
+    """Whether it has a formula, or is said to depend on something in the brackets."""
+    said = dependence_on(reader.scope, name, sorted(reader.scope.survey.names(fence)))
+    return bool(said and said.is_certain) or is_formula_function(reader, name, fence.items[0])
 
 
 def _by_form(reader: Reader, name: Name, fence: s.Fence) -> bool | None:

@@ -10,14 +10,14 @@ from derivation.meaning import customs
 from derivation.meaning.choices import Chooser, Question
 from derivation.meaning.faults import SCALAR, Mismatch, Misreading, Unreadable
 from derivation.meaning.limits import MOST_NODES
-from derivation.meaning.names import Name
+from derivation.meaning.names import MEASURING, Name
 from derivation.meaning.probability.state import Gathered
 from derivation.meaning.reasons import Doubt, Gap, Gravity, Loss, Weakening
 from derivation.meaning.records import Declaration, Definition, Place, Statement
 from derivation.meaning.scope import Scope
 from derivation.meaning.sizes import Dimension, Sizes, Unknown
 from derivation.syntax.latex import syntax as s
-from derivation.syntax.prose.cues import Topic
+from derivation.syntax.prose.cues import Quality, Topic
 from derivation.terms import ONE, Constant, Index, Proposition, Shape, Size, Term
 
 
@@ -212,7 +212,21 @@ class Reader:
     def weaken_under(self, topic: Topic, only_if: str) -> None:
         """Note that this reading of some notation is not the one that words on this topic would mean."""
         if self.speaks_of(topic):
-            self.weaken(f"{only_if}, although the notes speak of {topic}", Loss.NOTATION)
+            self._weaken_by_notes(f"{only_if}, although the notes speak of {topic}")
+
+    def _weaken_by_notes(self, only_if: str) -> None:
+        self.progress.weakenings[Weakening(only_if, Loss.NOTATION)] = None
+        self.doubt(f"it is read as if {only_if}", Gap.MEANING, Gravity.GRAVE)
+
+    def weaken_if_redefined(self, bracket: str, topic: Topic) -> None:
+        """Note that a norm or an inner product is read as the usual one, where words or a formula give another."""
+        only_if, said = (
+            f"the {MEASURING[bracket].letter} is the usual one",
+            self.scope.trait(MEASURING[bracket], Quality.DEFINED),
+        )
+        if said and said.place.section == self.scope.place.section:
+            self._weaken_by_notes(f"{only_if}, although the notes define it{said.place}")
+        self.weaken_under(topic, only_if)
 
     def remark(self, what: str) -> None:
         self.progress.remarks[what] = None

@@ -131,10 +131,13 @@ LAST_VALUE = _row("n K N T", "At the end of a uniform law, the last of some whol
 # Factors of a decomposition that prose has named
 EIGENVECTORS = _row("P Q U V W", "The outer factor of an eigendecomposition")
 EIGENVALUES = _row("D Lambda", "The middle factor of an eigendecomposition")
+QR_FACTORS = _row("Q R", "In this order, a QR factorisation")
 SINGULAR_FACTORS = _row("U Sigma V", "In this order, a singular value decomposition, even where none is named")
 
 # What spares a step that fails, and passes none
 SYMMETRIC = _row("Lambda Omega Sigma", "A step that needs it symmetric is spared")
+UNIT_MATRIX = _row("E", "A step that needs it to be the identity is spared")
+ZERO_MATRIX = _row("O", "A step that needs it to be zero is spared")
 DIAGONAL = _row("Lambda", "A step that needs it diagonal is spared")
 POSITIVE = _row("alpha beta lambda sigma tau", "A step between optimisation problems that needs it positive is spared")
 INDEPENDENT_NOISE = _row("epsilon varepsilon", "A step that needs it independent and of mean zero is spared")

@@ -1,8 +1,9 @@
 """What words such as "eigenvector" and "singular value decomposition" add to the scope."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from derivation.meaning import customs, traits
+from derivation.meaning import customs, learning, traits
 from derivation.meaning.ellipsis import Run, contract
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import (
@@ -16,6 +17,8 @@ from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Cues, Quality
+
+_Qualities = tuple[Quality, ...]  # of the factors, in their order
 
 
 def eigenpair(scope: Scope, formulas: Sequence[tuple[int, Cues]], subject: Subject) -> Scope:
@@ -50,33 +53,54 @@ def _any_member(node: s.Node | None, scope: Scope) -> tuple[s.Node, tuple[s.Node
 
 
 def is_factorised(statement: s.Statement, scope: Scope) -> bool:
-    """Whether it has the form of A = U S V^T."""
-    factors = items_of(statement.sides[-1])
-    if len(statement.signs) != 1 or len(factors) != 3:
-        return False
-    powers = [each.powers for each in map(scope.survey.mention, factors) if each and each.name.is_capital]
-    return powers == [(), (), (TRANSPOSE,)]
+    """Whether it has the form of A = U S V^T, A = Q R, A = L L^T or A = R^T R."""
+    return len(statement.signs) == 1 and _powers(statement, scope) in _FORMS
+
+
+def _powers(statement: s.Statement, scope: Scope) -> tuple[object, ...]:
+    """Of each factor of the last side, and None for one that is no capital letter."""
+    mentions = map(scope.survey.mention, items_of(statement.sides[-1]))
+    return tuple(each.powers if each and each.name.is_capital else None for each in mentions)
 
 
 def factorisation(scope: Scope, statement: s.Statement, named: set[Quality], described: list[s.Node | None]) -> Scope:
     """What is known of the factors of a decomposition that prose has `named`, unless `described` otherwise."""
-    factors = items_of(statement.sides[-1])
+    written, form = items_of(statement.sides[-1]), _powers(statement, scope)
+    factors = [
+        without_superscript(each) if powers and isinstance(each, s.Script) else each
+        for each, powers in zip(written, form, strict=True)
+    ]
     if factors[0] in described:
         return scope
-    assert isinstance(factors[2], s.Script)
-    left, middle, right = factors[0], factors[1], without_superscript(factors[2])
-    letters = [each.name.letter for each in map(scope.survey.mention, factors) if each]
-    if (
-        left == right
-        and Quality.SPECTRAL in named
-        and letters[0] in customs.EIGENVECTORS
-        and letters[1] in customs.EIGENVALUES
-    ):
-        outer = (
-            Quality.ORTHOGONAL if isinstance(left, s.Symbol) and Quality.TRUNCATED not in named else Quality.ORTHONORMAL
-        )
-        return traits.assumed(traits.assumed(scope, left, outer), middle, Quality.DIAGONAL)
-    if Quality.SVD in named or tuple(letters) == customs.SINGULAR_FACTORS.letters:
-        scope = traits.assumed(traits.assumed(scope, left, Quality.ORTHONORMAL), middle, Quality.DIAGONAL)
-        return traits.assumed(scope, right, Quality.ORTHONORMAL)
+    letters = tuple(each.name.letter for each in map(scope.survey.mention, factors) if each)
+    for factor, quality in zip(factors, _FORMS[form](factors, letters, named), strict=False):
+        scope = traits.assumed(scope, factor, quality)
+    if _FORMS[form] is _qr and _qr(factors, letters, named) and Quality.FULL not in named:
+        scope = learning.declare(scope, factors[1], None, None, square=True, in_prose=True)
     return scope
+
+
+def _spectral_or_singular(factors: list[s.Node], letters: tuple[str, ...], named: set[Quality]) -> _Qualities:
+    is_lettered = letters[0] in customs.EIGENVECTORS and letters[1] in customs.EIGENVALUES
+    if factors[0] == factors[2] and Quality.SPECTRAL in named and is_lettered:
+        is_whole = isinstance(factors[0], s.Symbol) and Quality.TRUNCATED not in named
+        return Quality.ORTHOGONAL if is_whole else Quality.ORTHONORMAL, Quality.DIAGONAL
+    is_singular = Quality.SVD in named or letters == customs.SINGULAR_FACTORS.letters
+    return (Quality.ORTHONORMAL, Quality.DIAGONAL, Quality.ORTHONORMAL) if is_singular else ()
+
+
+def _qr(_: list[s.Node], letters: tuple[str, ...], named: set[Quality]) -> _Qualities:
+    is_named = Quality.QR in named and letters == customs.QR_FACTORS.letters
+    return (Quality.ORTHONORMAL, Quality.UPPER_TRIANGULAR) if is_named else ()
+
+
+def _cholesky(side: Quality, factors: list[s.Node], _: tuple[str, ...], named: set[Quality]) -> _Qualities:
+    return (side, Quality.POSITIVE_DIAGONAL) if Quality.CHOLESKY in named and factors[0] == factors[1] else ()
+
+
+_FORMS: dict[tuple[object, ...], Callable[[list[s.Node], tuple[str, ...], set[Quality]], _Qualities]] = {
+    ((), (), (TRANSPOSE,)): _spectral_or_singular,
+    ((), ()): _qr,
+    ((), (TRANSPOSE,)): partial(_cholesky, Quality.LOWER_TRIANGULAR),
+    ((TRANSPOSE,), ()): partial(_cholesky, Quality.UPPER_TRIANGULAR),
+}

@@ -18,7 +18,7 @@ from derivation.meaning.names import Name
 from derivation.meaning.reasons import Gap, Gravity, Loss
 from derivation.meaning.records import Trait
 from derivation.meaning.scope import Scope
-from derivation.meaning.sources import held_fixed, moves_with, tying
+from derivation.meaning.sources import doubt_constant, held_fixed, moves_with, tying
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
 from derivation.terms import Node, Proposition, Term
@@ -122,6 +122,10 @@ def _moves(
     if link:
         only_if = f"{held.name} does not depend on {by.name}, as the notes suggest that it does{link.place}"
         reader.weaken(only_if, Loss.DEPENDENCE, symbol=held.name, place=link.place, directive=f"fixed {held.name}")
+        why = f"{held.name} may depend on {by.name}{link.place}"
+        reader.doubt(why, Gap.MEANING, Gravity.GRAVE, symbol=held.name, directive=f"let {held.name} = ...")
+    elif name and variable:
+        doubt_constant(reader, name, (variable,))
     return False
 
 

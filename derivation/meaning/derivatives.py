@@ -15,7 +15,7 @@ from derivation.meaning.records import Statement
 from derivation.meaning.sources import held_fixed, moves_with
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
-from derivation.syntax.prose.cues import Convention
+from derivation.syntax.prose.cues import Convention, Topic
 from derivation.terms import Term
 from derivation.terms.complex_numbers import is_part
 
@@ -48,6 +48,8 @@ def leibniz(node: s.Node) -> tuple[s.Node | None, list[s.Node]] | None:
     top, bottom = _flat(node.numerator), _flat(node.denominator)
     if (order := order_of(top[0])) is None or order_of(bottom[0]) is None or len(bottom) < 2:
         return None
+    if isinstance(node.numerator, s.Infix) and len(items_of(node.numerator.operands[0])) == 1:
+        return None  # a lone d, as in d / 2
     if isinstance(node.denominator, s.Sum) and len(node.denominator.terms) > 1:
         return (_operand(node.numerator) if len(top) > 1 else None), [_operand(node.denominator)]
     groups: list[list[s.Node]] = []
@@ -136,7 +138,10 @@ def laid_out(reader: Reader, operand: Draft, variable: Draft) -> Draft:
     if reader.is_scalar(variable):
         return draft
     if not reader.is_scalar(operand):
-        is_turned = reader.ask("Jacobian", None, {"rows": NATURAL}, {"columns": PLAUSIBLE}) == "columns"
+        by_rows, by_columns = map(reader.speaks_of, (Topic.NUMERATOR_LAYOUT, Topic.DENOMINATOR_LAYOUT))
+        usual, other = ("columns", "rows") if by_columns and not by_rows else ("rows", "columns")
+        rival = {other: PLAUSIBLE if by_rows == by_columns else STRAINED}
+        is_turned = reader.ask("Jacobian", None, {usual: NATURAL}, rival) == "columns"
     elif reader.is_matrix(variable):
         is_turned = (
             rows_declared and reader.ask("matrix gradient", None, {"turned": NATURAL}, {"same": NATURAL}) == "turned"

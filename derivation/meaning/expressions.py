@@ -255,6 +255,7 @@ def _fence(reader: Reader, node: s.Fence) -> Draft:
     if node.open == "[" and _is_a_map(reader, node.items):
         raise Unreadable(f"{unparse(node)} may be the matrix of a linear map", at=node.span)
     if angled(node):
+        reader.weaken_under(Topic.OTHER_MEAN, "angle brackets are an expectation")
         reader.remark("angle brackets round one thing are read as its expectation")
         return reader.read(bracketed_moment(reader.scope, node))
     if node.open == "<" and len(node.items) == 2:
@@ -263,7 +264,7 @@ def _fence(reader: Reader, node: s.Fence) -> Draft:
             raise reader.mismatch("cannot take the inner product of {} and {}", left, right, doubtful=True)
         if reader.is_scalar(left) and not reader.progress.strict:
             reader.weaken(f"{unparse(node)} is a product of numbers", Loss.NOTATION)
-        reader.weaken_under(Topic.OTHER_INNER_PRODUCT, "the inner product is the usual one")
+        reader.weaken_if_redefined("<", Topic.OTHER_INNER_PRODUCT)
         return operations.inner(reader, left, right)
     if node.open not in ("(", "[", "{", ".") or not node.items:
         raise Unreadable(f"the brackets of {unparse(node)} are not supported", at=node.span)

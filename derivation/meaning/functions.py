@@ -10,6 +10,7 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.sizes import total
+from derivation.syntax.prose.cues import Topic
 from derivation.terms import ONE
 
 Function = Callable[[Reader, Sequence[Draft]], Draft]
@@ -77,14 +78,16 @@ def block_diagonal(reader: Reader, blocks: Sequence[Draft]) -> Draft:
     return Draft(total((b.rows for b in blocks), is_sum=True), total((b.cols for b in blocks), is_sum=True), build)
 
 
-def _vec(_: Reader, operand: Draft) -> Draft:
+def _vec(reader: Reader, operand: Draft) -> Draft:
+    reader.weaken_under(Topic.ROW_MAJOR, "vec stacks the columns")
     return Draft(total((operand.cols, operand.rows), is_sum=False), ONE, lambda: t.Vec(operand.term))
 
 
 def _softmax(reader: Reader, operand: Draft) -> Draft:
     """Of a matrix, that of each row, as in attention, or else of each column."""
     if not (reader.is_column(operand) or reader.is_row(operand)):
-        if reader.ask("softmax", None, {"rows": NATURAL}, {"columns": PLAUSIBLE}) == "columns":
+        rival = {} if reader.speaks_of(Topic.SOFTMAX_OF_ROWS) else {"columns": PLAUSIBLE}
+        if reader.ask("softmax", None, {"rows": NATURAL}, rival) == "columns":
             reader.remark("the softmax of a matrix is taken of each column")
             return operations.transposed(operations.mapped(t.Softmax, operations.transposed(operand)))
         reader.remark("the softmax of a matrix is taken of each row")

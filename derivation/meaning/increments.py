@@ -36,9 +36,7 @@ def is_variation(reader: Reader, head: s.Node) -> bool:
         return False
     if head.letter in customs.VARIATION and (has_inverse or len(operands) > 2):
         return True
-    raise Unreadable(
-        f"{name.latex} may be a number, or a change in what follows", rf"let {name.latex} \in \mathbb{{R}}"
-    )
+    raise Unreadable(f"{name.latex} may be a number, or a change in what follows", "declare it, if it is a number")
 
 
 def increment(reader: Reader, tokens: Tokens) -> Taken | None:

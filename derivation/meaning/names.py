@@ -340,3 +340,7 @@ def _is_index(node: s.Node, name: Name, is_index: IsIndex) -> bool:
             return len(terms) > 1 and all(isinstance(term, s.Number) or letter_of(term) for term in terms)
     letter = letter_of(node)
     return letter is not None and is_index(letter, name)
+
+
+MEASURING = {"||": Name("norm", "word"), "<": Name("inner product", "word")}
+"""By their opening brackets, the signs that notes may give a meaning of their own."""

@@ -8,7 +8,7 @@ from derivation.meaning import customs, operations, symbols
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import Name, items_of, joined, letter_of, letters_in, subscripts
-from derivation.meaning.reasons import Gap
+from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.sums import operator_of
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -94,7 +94,8 @@ def like_problems(reader: Reader, lhs: s.Node, rhs: s.Node) -> tuple[s.Node, s.N
         held = {name.stem for name in reader.scope.closure(survey.names(left[1]) | survey.names(right[1]))}
         if all(_is_array(reader, node) and held & {name.stem for name in survey.names(node)} for node in unknowns):
             return None
-    reader.doubt("only the objectives of these problems are compared")
+    gravity = Gravity.GRAVE if str(operator_of(head)).startswith("arg") else Gravity.MODERATE  # unlike ones may agree
+    reader.doubt("only the objectives of these problems are compared", gravity=gravity)
     return left[1], right[1]
 
 

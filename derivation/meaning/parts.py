@@ -14,7 +14,7 @@ from derivation.meaning.entries import Indices, column, entry, row
 from derivation.meaning.indices import extent, symbol_for
 from derivation.meaning.names import SLOT, UNIT, UPPER_INDEX, Name
 from derivation.meaning.sizes import Unknown
-from derivation.syntax.prose.cues import Topic
+from derivation.syntax.prose.cues import Quality, Topic
 from derivation.terms import ONE
 
 _OWN = "a variable of its own"
@@ -114,9 +114,10 @@ def _parts_of(reader: Reader, whole: Name, name: Name, indices: Indices, entry_c
     cost = STRAINED if is_literal else PLAUSIBLE if name.is_capital or entry_cost == NATURAL else NATURAL
     scalar_cost = entry_cost + (not name.is_capital and name.letter not in customs.DIAGONAL_ENTRY)
     on_diagonal = (indices[0], indices[0])
+    by_columns, by_rows = _layout_costs(reader, whole, cost)
     return {
-        f"a column of {label}": (cost, lambda: column(reader, read(), indices[0])),
-        f"a row of {label}, as a column": (cost, row_as_column),
+        f"a column of {label}": (by_columns, lambda: column(reader, read(), indices[0])),
+        f"a row of {label}, as a column": (by_rows, row_as_column),
         f"a row of {label}": (STRAINED, lambda: row(reader, read(), indices[0])),
         **(
             {f"an entry of {label}": (entry_cost, lambda: entry(reader, read(), indices))}
@@ -132,6 +133,13 @@ def _parts_of(reader: Reader, whole: Name, name: Name, indices: Indices, entry_c
             }
         ),
     }
+
+
+def _layout_costs(reader: Reader, whole: Name, cost: int) -> tuple[int, int]:
+    """Of taking the x_i for the columns of X, and for its rows. Words may just have said which they are."""
+    if reader.scope.recent_trait(whole, Quality.BY_COLUMNS):
+        return cost, max(cost, STRAINED)
+    return (max(cost, STRAINED), cost) if reader.scope.recent_trait(whole, Quality.BY_ROWS) else (cost, cost)
 
 
 def _loosely(reader: Reader, answer: str, cost: int, read: Callable[[], Draft]) -> _Options:
@@ -183,7 +191,8 @@ def as_whole(reader: Reader, name: Name) -> _Options:
     """The ways in which an undefined name may gather the members of a defined family, or be their mean."""
     options: _Options = {}
     if name.accents == ("bar",) and not reader.progress.strict:
-        families = (name._replace(accents=(), sup=sup, arity=1) for sup in ("", UPPER_INDEX))
+        label = "" if name.sub in reader.scope.survey.sizes else name.sub  # the n of a mean of n members
+        families = (name._replace(accents=(), sub=label, sup=sup, arity=1) for sup in ("", UPPER_INDEX))
         reader.weaken_under(Topic.OTHER_MEAN, f"{name.latex} is the plain mean")
         known = reader.progress.present | (reader.scope.samples if _is_averaged(reader) else frozenset())
         for member in [each for family in families for each in (family, family.twin) if each in known][:1]:
@@ -196,8 +205,12 @@ def as_whole(reader: Reader, name: Name) -> _Options:
         def rows(member: Name = member) -> Draft:
             return operations.transposed(_gathered(reader, member, ()))
 
-        ways = [("columns", columns), ("rows", rows)] if name.is_capital and member.arity == 1 else [("entries", rows)]
-        options |= {f"the array whose {way} are the {member.latex}": (NATURAL, read) for way, read in ways}
+        by_columns, by_rows = _layout_costs(reader, name, NATURAL)
+        is_matrix = name.is_capital and member.arity == 1
+        ways = (
+            {"columns": (by_columns, columns), "rows": (by_rows, rows)} if is_matrix else {"entries": (NATURAL, rows)}
+        )
+        options |= {f"the array whose {way} are the {member.latex}": option for way, option in ways.items()}
     return {**options, _OWN: (PLAUSIBLE, None)} if options else {}
 
 

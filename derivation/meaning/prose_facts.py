@@ -38,15 +38,22 @@ _TRAITS = frozenset(
         Quality.FIXED,
         Quality.CONSTANT,
         Quality.DEPENDENT,
+        Quality.DESCRIBED,
         Quality.NORMALISING,
         Quality.RECTANGULAR,
         Quality.WIDE,
         Quality.ARBITRARY,
+        Quality.BY_COLUMNS,
+        Quality.BY_ROWS,
     )
 )
-_OF_MATRICES = frozenset((*OF_SQUARE, Quality.COMMUTING, Quality.DIAGONAL, Quality.SINGULAR, Quality.RECTANGULAR)) - {
-    Quality.COVARIANCE
-}
+_OF_MATRICES = frozenset(
+    (
+        *(OF_SQUARE.keys() - {Quality.COVARIANCE}),
+        *(Quality.COMMUTING, Quality.DIAGONAL, Quality.SINGULAR, Quality.RECTANGULAR),
+        *(Quality.FULL_COLUMN_RANK, Quality.FULL_ROW_RANK, Quality.ORTHONORMAL_COLUMNS, Quality.ORTHONORMAL_ROWS),
+    )
+)
 _JOINT = frozenset(
     (Quality.ORTHOGONAL, Quality.ORTHONORMAL, Quality.INDEPENDENT, Quality.UNCORRELATED, Quality.COMMUTING)
 )

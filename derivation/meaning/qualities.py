@@ -18,7 +18,7 @@ from derivation.meaning.names import letter_of
 from derivation.meaning.probability.laws import random_variable
 from derivation.meaning.probability.unknown_laws import independence
 from derivation.meaning.propositions import Build, all_of, for_all
-from derivation.meaning.records import Attribution
+from derivation.meaning.records import Attribution, Statement
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
 from derivation.terms import Proposition, Term
@@ -60,6 +60,7 @@ OF_SQUARE: dict[str, Callable[[Term], Proposition]] = {
     Quality.NEGATIVE_DEFINITE: _compared("prec"),
     Quality.NEGATIVE_SEMIDEFINITE: _compared("preceq"),
     Quality.INVERTIBLE: lambda term: t.Is("invertible", term),
+    Quality.POSITIVE_DIAGONAL: lambda term: _compared(">")(t.Diagonal(term)),
     Quality.IDEMPOTENT: lambda term: t.equal(t.Mul(term, term), term),
 }
 _OF_ANY: dict[str, Callable[[Term], Proposition]] = {
@@ -212,7 +213,10 @@ def _is_wide(reader: Reader, subject: Draft) -> bool:
     rows, cols = map(reader.sizes.find, (subject.rows, subject.cols))
     if isinstance(rows, sympy.Integer) and isinstance(cols, sympy.Integer):
         return bool(rows < cols)
-    return _is_called(reader, subject, Quality.WIDE)
+    said = (each.content for each in reader.scope.assumptions if isinstance(each.content, Statement))
+    compared = {(letter_of(each.lhs), each.sign, letter_of(each.rhs)) for each in said}
+    is_compared = not compared.isdisjoint({(str(rows), "<", str(cols)), (str(cols), ">", str(rows))})
+    return is_compared or _is_called(reader, subject, Quality.WIDE)
 
 
 def _is_called(reader: Reader, subject: Draft, quality: Quality) -> bool:
@@ -237,6 +241,8 @@ def _centred(reader: Reader, subject: Draft, ranges: list[Range]) -> Build:
             _compared("=")(t.Sum(subject.term, found.symbol, found.low, reader.sizes.value(found.high))),
             ranges[1:],
         )
+    if reader.progress.averages and not reader.is_matrix(subject):
+        return _of_one(reader, Quality.ZERO_MEAN, subject, ranges)
     if not reader.is_matrix(subject):
         raise Unreadable("it is not said over what the mean is taken")
     if reader.ask("examples", subject.node, {"rows": NATURAL, "columns": NATURAL}) == "rows":

@@ -12,7 +12,7 @@ from derivation.meaning.context import Reader
 from derivation.meaning.names import Name
 from derivation.meaning.reasons import Gap, Gravity, Loss
 from derivation.meaning.records import Assumption, Statement
-from derivation.meaning.sources import dependence_on, held_fixed
+from derivation.meaning.sources import dependence_on, doubt_constant, held_fixed
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
 from derivation.terms import Claim, Fact, Node
@@ -52,6 +52,7 @@ def guessed_randomness(reader: Reader, claim: Claim) -> tuple[Fact, ...]:
         reader.remark(f"{', '.join(constants)} {'is' if len(constants) == 1 else 'are'} read as not random")
     for label in constants:
         _weaken_if_variate(reader, inside[label], is_fixed=label in fixed)
+        doubt_constant(reader, names[label], sources)
     for label in sorted((random - declared) & {each.name for each in outside_averages(claim.goal)} & names.keys()):
         if names[label].letter in customs.CONSTANT.set | customs.FACTOR.set and not reader.progress.strict:
             reader.doubt(f"{label} may be a constant", Gap.NOTATION, Gravity.GRAVE, directive=f"fixed {label}")

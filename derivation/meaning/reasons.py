@@ -20,6 +20,7 @@ class Gap(StrEnum):
     DEFINITION = "unusable definition"
     DEPENDENCE = "unknown dependence"
     NOTATION = "ambiguous notation"
+    MEANING = "another meaning"  # that the notes suggest for a sign or a symbol
 
 
 class Gravity(IntEnum):
@@ -49,6 +50,7 @@ class Loss(StrEnum):
     RECTANGLE = "a rectangular matrix for a square one"
     RANDOMNESS = "a random symbol for a constant"
     DEPENDENCE = "a dependent symbol for a constant"
+    DESCRIPTION = "a symbol that is described in free words for a constant"
     REACH = "a derivative that stops at the first factor"
     VARIABLE = "a derivative by a variable that is not written"
     ADJOINT = "a conjugate for an adjoint"

@@ -20,6 +20,7 @@ class Place:
     by_directive: bool = False
     is_supposed: bool = False  # in an "if" clause, which seldom speaks for later paragraphs
     is_example: bool = False  # a value that is given here is only one case, or a start
+    is_temporary: bool = False  # what is assumed here lapses when words turn to another setting
     topics: frozenset[Topic] = frozenset()
     proposed: bool = False  # by a reviewer's directive
     span: s.Span = field(default=s.NOWHERE, compare=False)  # of the formula or the directive

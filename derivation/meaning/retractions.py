@@ -31,7 +31,7 @@ _STRONGER: dict[Quality, tuple[Quality, ...]] = {
     Q.UNCORRELATED: (Q.INDEPENDENT,),
 }
 _SAID_BY_EQUATIONS = (Q.SYMMETRIC, Q.ORTHOGONAL, Q.IDEMPOTENT, Q.UNIT, Q.ZERO_MEAN, Q.POSITIVE)
-_OF_ONE_MEANING = (Q.FIXED, Q.CONSTANT, Q.DEPENDENT, Q.RECTANGULAR, Q.WIDE, Q.ARBITRARY, Q.NORMALISING)
+_OF_ONE_MEANING = (Q.FIXED, Q.CONSTANT, Q.DEPENDENT, Q.DESCRIBED, Q.RECTANGULAR, Q.WIDE, Q.ARBITRARY, Q.NORMALISING)
 _AGAINST = {Q.POSITIVE: ("<", "<=", "="), Q.NEGATIVE: (">", ">=", "="), Q.NONZERO: ("=",)}  # in a comparison with zero
 _RIVALS = (
     (_SYMMETRIC, (Q.SKEW,)),
@@ -137,7 +137,8 @@ def _after_ending(scope: Scope, ending: Ending) -> Scope:
         Reach.RECENT: [each for each in said if not scope.is_stale(each.place)],
         Reach.LATEST: [each for each in stated if each.place.line == stated[-1].place.line],
         Reach.CONDITIONS: [each for each in said if _is_condition(each) and _is_near(each, scope)],
-        Reach.SUPPOSED: [each for each in said if each.place.is_supposed or (each.place.is_example and each in stated)],
+        Reach.SUPPOSED: [each for each in said if each.place.is_temporary],
+        Reach.TEMPORARY: [each for each in said if each.place.is_temporary],
         Reach.LAST_SECTION: [each for each in said if each.place.section == scope.place.section - 1],
     }[ending.reach]
     if (
@@ -148,6 +149,9 @@ def _after_ending(scope: Scope, ending: Ending) -> Scope:
         return scope  # "this is not so" seldom takes back the law of a variable
     if ending.reach in (Reach.LATEST, Reach.SUPPOSED):
         scope = reduce(Scope.undefining, _special_values(scope, ending.reach), scope)
+    if ending.reach is Reach.SUPPOSED and ending.surely:
+        kept = (x for x in scope.lapsed if not x.place.is_temporary or (qualities and x.quality not in qualities))
+        scope = replace(scope, lapsed=tuple(kept))
     return _without(scope, ended, surely=ending.surely)
 
 

@@ -82,14 +82,16 @@ class Scope:
 
     def at(self, block: Block, cues: Cues | None = None) -> "Scope":
         """The scope in which what this formula or directive says is recorded."""
+        is_supposed = cues is not None and (cues.hedged or any(each.hedged for each in cues.attributes))
         place = Place(
             section=self.place.section,
             paragraph=self.place.paragraph,
             passage=self.place.passage,
             line=block.source.position(block.start)[0] if block.source.text else None,
             by_directive=isinstance(block, Directive),
-            is_supposed=cues is not None and (cues.hedged or any(each.hedged for each in cues.attributes)),
+            is_supposed=is_supposed,
             is_example=cues is not None and (cues.hedged or cues.is_example),
+            is_temporary=is_supposed or (cues is not None and (cues.is_example or cues.is_temporary)),
             topics=cues.topics if cues else _NOTHING,
             proposed=isinstance(block, Directive) and block.proposed,
             span=s.Span(block.start, block.end),

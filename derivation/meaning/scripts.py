@@ -215,7 +215,7 @@ def norm(reader: Reader, operand: Draft, sub: s.Node | None) -> Draft:
     if sub is None and reader.scope.survey.bars_are_doubled and reader.is_matrix(operand):
         return barred(reader, operand)
     if sub is None:
-        reader.weaken_under(Topic.OTHER_NORM, "the norm is the usual one")
+        reader.weaken_if_redefined("||", Topic.OTHER_NORM)
     if kind == "2" and reader.is_matrix(operand):
         kind = _matrix_norm(reader, is_marked=sub is not None)
     if kind == "1" and reader.is_matrix(operand):

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derivation.meaning import customs
+from derivation.meaning.context import Reader
 from derivation.meaning.names import Name
+from derivation.meaning.reasons import Gap, Gravity, Loss
 from derivation.meaning.records import Assumption, Place, Statement, Trait
 from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
@@ -84,3 +86,15 @@ def _dependence(scope: Scope, name: Name) -> Trait | None:
 def _is_same(one: Name, other: Name) -> bool:
     """Whether they name one thing, or one is a part of the other."""
     return one.whole.plain == other.whole.plain or (one.stem == other.stem and one.arity != other.arity)
+
+
+def doubt_constant(reader: Reader, name: Name, moving: Sequence[Name]) -> None:
+    """Note that a name is held constant while others move, although free words describe it and none calls it so."""
+    said, label = reader.scope.recent_trait(name, Quality.DESCRIBED), name.latex
+    named = [each for node in (said.on if said else ()) for each in reader.scope.survey.names(node)]
+    is_apart = bool(named) and not any(_is_same(each, other) for each in named for other in moving)
+    if said and not (is_apart or held_fixed(reader.scope, name, or_constant=True) or reader.progress.strict):
+        only_if = f"{label} is a constant, and what the words say of it{said.place} was not understood"
+        reader.weaken(only_if, Loss.DESCRIPTION, symbol=label, place=said.place, directive=f"fixed {label}")
+        why = f"{label} may be no constant, as the words on it{said.place} were not understood"
+        reader.doubt(why, Gap.DEPENDENCE, Gravity.GRAVE, symbol=label, directive=f"fixed {label}")

@@ -11,6 +11,8 @@ from derivation.syntax.prose.cues import Quality
 
 _ENDS = {
     Quality.FIXED: (Quality.DEPENDENT, Quality.NORMALISING),
+    Quality.BY_COLUMNS: (Quality.BY_ROWS,),
+    Quality.BY_ROWS: (Quality.BY_COLUMNS,),
     Quality.RANDOM: (Quality.CONSTANT, Quality.FIXED),
     Quality.DEPENDENT: (Quality.CONSTANT, Quality.FIXED),
 }

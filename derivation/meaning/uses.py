@@ -130,7 +130,7 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
                     found += [
                         (each.name, use) for each in (named, after) if each for use in ("applied", "beside a capital")
                     ]
-                if named and after and named.name.letter in customs.VARIATION:
+                if named and after and named.name.letter in customs.VARIATION.set | customs.INCREMENT.set:
                     note(item, f"before {after.name.latex}")
                 if named and after and after.name.is_capital and not named.name.is_capital:
                     note(item, "coefficient")

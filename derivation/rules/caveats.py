@@ -103,6 +103,10 @@ _ARITHMETICS: dict[Topic, tuple[Callable[[t.Proposition], bool], str]] = {  # ea
     Topic.NONCOMMUTING: (lambda goal: _is_of_numbers(goal) and t.holds_any(goal, t.Mul), "its symbols are numbers"),
     Topic.VECTORS: (lambda goal: _is_of_numbers(goal) and t.holds_any(goal, t.Covariance), "its symbols are numbers"),
     Topic.COMPLEX_ENTRIES: (_takes_symbols_for_real, "its symbols are real"),
+    Topic.ROW_VECTORS: (
+        lambda goal: any(x.shape.rows != x.shape.cols == 1 for x in t.variables(goal)),
+        "it has columns",
+    ),
     Topic.SETS: (_subtracts_matrices, "its symbols are matrices"),
     Topic.RECTANGLES: (_has_square_symbol, "its matrices are square"),
     Topic.CONSTRAINT: (lambda goal: t.holds_any(goal, t.Optimum), "the optimum is over all values"),

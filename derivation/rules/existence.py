@@ -15,7 +15,7 @@ def special_case(claim: Claim, seed: int) -> str | None:
         return "what stands under its roots is zero"
     if any(_is_a_skewed_product(each, claim, seed) for each in roots):
         return "a product of matrices under a root is symmetric"
-    return _of_sizes(claim, seed)
+    return _of_sizes(claim, seed) or _of_a_trivial_matrix(claim, seed)
 
 
 def _under_roots(goal: t.Proposition) -> list[t.Term]:
@@ -46,6 +46,20 @@ def _is_a_skewed_product(term: t.Term, claim: Claim, seed: int) -> bool:
         return False
     names = [unknowns(each) for each in term.factors if each.shape != t.SCALAR]
     return names != names[::-1] and plausible(Claim(t.equal(t.Transpose(term), term), claim.facts), seed=seed) is False
+
+
+def _of_a_trivial_matrix(claim: Claim, seed: int) -> str | None:
+    """As I - P has an inverse, for a projector P, only where P is zero."""
+    sums = (node.operand for node in t.subterms(claim.goal) if isinstance(node, t.Inverse))
+    for operand in dict.fromkeys(each for each in sums if isinstance(each, t.Add) and each.shape != t.SCALAR):
+        matrix, *others = t.variables(operand) or (operand,)
+        own = tuple(each for each in claim.facts if unknowns(each.proposition) == unknowns(operand))
+        if others or not (own and isinstance(matrix, t.Var)):
+            continue
+        given = (*own, t.Fact(t.Is("invertible", operand)))
+        if plausible(Claim(t.equal(matrix, t.Zeros(*matrix.shape)), given), seed=seed):
+            return f"{matrix.name} is zero"
+    return None
 
 
 def _of_sizes(claim: Claim, seed: int) -> str | None:

@@ -19,7 +19,7 @@ from derivation.meaning.scope import Scope
 from derivation.rules import forms, hints, rearrangement, repairing, stipulations, weights
 from derivation.rules.catalogue import Rule
 from derivation.rules.judging import Effort, judge_step
-from derivation.rules.links import Link
+from derivation.rules.links import Length, Link
 from derivation.rules.outcomes import Outcome, Result
 from derivation.rules.passing import claim_to_judge, natural_readings
 from derivation.rules.sides import sides_of, unknowns
@@ -141,7 +141,7 @@ class Failure:
         survey = self.scope.survey
         defining = {name for each in self.reading.definitions for name in survey.names(each.body)}
         substituted = (name.latex for name in defining & self.goal.names(self.scope))  # and so may cancel
-        forgotten = self.left - self.right if self.differentiates_a_formula else ()
+        forgotten = self.left - self.right if self.differentiates_a_formula or self.optimises_a_formula else ()
         return (self.left ^ self.right).difference(
             substituted, forgotten, *(unknowns(fact.proposition) for fact in ties)
         )
@@ -151,6 +151,14 @@ class Failure:
         """Whether it gives the derivative of what was just defined in full. Some unknowns may well drop out of that."""
         is_explicit = not (self.reading.doubts or self.rests_on_the_past or forms.unknown_terms(self.claim.goal))
         return is_explicit and bool(self.reading.definitions) and forms.works_out(self.claim, t.Derivative)
+
+    @cached_property
+    def optimises_a_formula(self) -> bool:
+        """Whether it gives the optimum of a formula that is written out, in symbols of that formula."""
+        left, right = sides_of(self.claim)
+        is_explicit = not (self.reading.doubts or self.rests_on_the_past or t.holds_any(left, *_UNKNOWN))
+        is_closed = self.right <= self.left and not t.holds_any(right, t.Optimum) and self.link.statement.sign == "="
+        return isinstance(left, t.Optimum) and is_explicit and is_closed and self.link.has_new_symbols
 
     @cached_property
     def is_declared(self) -> bool:
@@ -165,6 +173,15 @@ class Failure:
     def has_moved_on(self) -> bool:
         """Whether words that say more than "then" stand between it and a definition that it uses."""
         return any(each.place.passage != self.scope.place.passage for each in self.reading.definitions)
+
+    @cached_property
+    def may_be_another_case(self) -> bool:
+        """Whether such words may have changed the case. They seldom do within a paragraph, for a law in symbols."""
+        here = self.scope.place.paragraph
+        is_near = all(each.place.paragraph == here and not each.is_revised for each in self.reading.definitions)
+        is_law = bool(self.left | self.right) and self.head is None and self.link.statement.sign == "="
+        is_plain = is_law and is_near and self.link.length is Length.PASSAGE and not self.link.cues.is_changed
+        return self.has_moved_on and not is_plain
 
     @cached_property
     def is_worked(self) -> bool:

@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 from enum import Enum, auto
+from itertools import islice
 
 from derivation import terms as t
 from derivation.meaning import relevance
+from derivation.meaning.choices import PLAUSIBLE
 from derivation.meaning.faults import Mismatch, Unreadable
 from derivation.meaning.limits import FEW_ATTEMPTS, MOST_ATTEMPTS
 from derivation.meaning.optima import split_optimum
-from derivation.meaning.readings import Goal, Reading, readings_of
-from derivation.meaning.reasons import Gravity
+from derivation.meaning.readings import Goal, Reading, Readings, readings_of
+from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.records import Assumption, Declaration, Definition, Statement
 from derivation.meaning.scope import Scope
 from derivation.rules.outcomes import Outcome, Result, doubting, unreadable
@@ -17,6 +19,7 @@ from derivation.rules.passing import failing_bare, judge_reading, passing_otherw
 from derivation.terms import Proposition
 
 _MOST_SINGLES = 3  # assumptions that are tried one by one, where they cannot be met together
+_MOST_RIVALS = 4  # attempts at a reading that can use all the recent assumptions
 _LARGE = 120  # subterms of a claim whose conditions are dear to solve
 
 
@@ -95,7 +98,7 @@ def _climb(goal: Goal, scope: Scope, seed: int, strict: bool, effort: Effort) ->
         if readings.first is None:
             return outcomes or [unreadable(readings)]
         is_hasty = effort is Effort.SECOND_LOOK or (bool(outcomes) and _size(readings.first) > _LARGE)
-        outcome = judge_reading(readings, readings.first, seed, hastily=is_hasty)
+        outcome = judge_reading(readings, _most_fitting(readings, readings.first), seed, hastily=is_hasty)
         if outcome.is_objected:
             return [outcome]
         if outcome.result is Result.UNDECIDED:  # more assumptions are only harder to meet
@@ -105,6 +108,18 @@ def _climb(goal: Goal, scope: Scope, seed: int, strict: bool, effort: Effort) ->
         if outcome.passed:
             break
     return outcomes
+
+
+def _most_fitting(readings: Readings[Proposition], first: Reading[Proposition]) -> Reading[Proposition]:
+    """The first reading, unless it cannot use a recent assumption that the next one can."""
+
+    def is_unfit(reading: Reading[Proposition]) -> bool:
+        return any(each.gap is Gap.ASSUMPTION and each.gravity is Gravity.MODERATE for each in reading.doubts)
+
+    rivals = (
+        islice(readings.within(PLAUSIBLE, _MOST_RIVALS), 1, None) if is_unfit(first) and not readings.strict else ()
+    )
+    return next((each for each in rivals if each.cost <= first.cost and not is_unfit(each)), first)
 
 
 def _ending_in(undecided: Outcome, failures: list[Outcome], seed: int, strict: bool) -> list[Outcome]:

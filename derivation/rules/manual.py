@@ -27,6 +27,7 @@ something said in words. So each rule that could explain a failure gives its evi
 | {weights.FINDING:g} or more | A finding: "this is wrong" | `refuted`, `conditional` or `ill-shaped` |
 | {weights.WARNING:g} or more | A warning: "look here" | `given` or `unread`, as the excusing rule says |
 | {weights.EARLY_WARNING:g} or more | The same, if the step's symbols are all new | The same |
+| {weights.PLAIN_WARNING:g} or more | The same, if also the notes are short and nothing is in doubt | The same |
 | Less | None. The step is *set aside*, and the last line counts it. | The same |
 
 The margin says how surely a step is meant as an identity, and not whether it was understood. In a *chapter*, much of
@@ -43,6 +44,7 @@ a chapter if they have 60 formulas or more, and from their fourth unread step on
 - A definition that clashes with a shape from far back.
 - An inline step of fewer than 12 symbols, unless it is in numerals alone or clashes with its own declaration.
 - A `slip` in a step that was judged without some of its assumptions.
+- A step that changes only one part of a few symbols, as from A⁻¹ to Aᵀ, for a reason that words may give.
 - A lone step in another convention.
 
 In a chapter, a clash of shapes that is no finding is set aside unless those were just declared, and so is a `slip` in

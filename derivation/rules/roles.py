@@ -297,6 +297,7 @@ def _unequal(link: Link, scope: Scope, outcome: Outcome, options: Options) -> De
     caveats = tuple(each for each in scope.assumptions if each.quality in CAVEATS)
     alone = replace(scope, definitions={}, assumptions=caveats)
     equality = Goal(replace(link.statement, sign="="))
-    if link.formula.display and judge_step(equality, alone, seed=options.seed, effort=Effort.BRIEF).passed:
+    is_plain = link.formula.display and not link.is_in_a_chapter  # where another arithmetic may have gone unread
+    if is_plain and judge_step(equality, alone, seed=options.seed, effort=Effort.BRIEF).passed:
         return accused(link, scope, outcome, None, options.seed)
     return stipulated(link, scope, options, "its sides are not always equal")

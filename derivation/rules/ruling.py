@@ -10,7 +10,7 @@ from derivation.rules import weights
 from derivation.rules.explanations import IF_FALSE, IF_ILL_SHAPED, assertion
 from derivation.rules.failure import Evidence, Explanation, Failure
 from derivation.rules.outcomes import Result
-from derivation.rules.thresholds import is_worth_a_warning, least_for_a_finding
+from derivation.rules.thresholds import is_worth_a_warning, least_for_a_finding, least_for_a_warning
 
 
 class Level(IntEnum):
@@ -34,7 +34,7 @@ def rule_on(failure: Failure) -> Ruling:
     rules = IF_FALSE if is_false else IF_ILL_SHAPED
     signs = assertion.evidence(failure) if is_false else {}
     excuses = [found for explain in rules.excusing.values() if (found := explain(failure))]
-    least = weights.EARLY_WARNING if failure.link.has_new_symbols else weights.WARNING
+    least = least_for_a_warning(failure)
     accusations: list[Explanation] = []
     bar = _best_score(excuses) - weights.of_assertion(signs)
     failure = replace(failure, needed=bar + least)

@@ -127,11 +127,11 @@ def _culprits(record: Record) -> tuple[s.Node | None, ...]:
 
 
 def both_ways(record: Record, earlier: Sequence[Record], options: Options) -> Record:
-    """After a sign of equivalence, the premise must follow from the conclusion too."""
+    """After a sign or a word of equivalence, the premise must follow from the conclusion too."""
     link, step = record.link, record.decision.step
-    if link.chain.statement.join != s.Join.IFF or link.order or not step.verdict.is_pass or record.premise is None:
+    source = _said_to_be_equivalent(record, earlier) if step.verdict.is_pass and not link.order else None
+    if source is None:
         return record
-    source = next(each for each in reversed(earlier) if each.link is record.premise)
     outcome = judge_step(Goal(source.link.statement, link.statement), source.before, seed=options.seed)
     if outcome.judgement and outcome.passed:
         is_proved = step.verdict is outcome.judgement.verdict is Verdict.PROVED
@@ -140,6 +140,15 @@ def both_ways(record: Record, earlier: Sequence[Record], options: Options) -> Re
         reason = "it follows from the line before, but the converse could not be shown"
         step = replace(link.step(Verdict.UNREAD, reason), rule=Rule.UNDECIDED)
     return replace(record, decision=replace(record.decision, step=step))
+
+
+def _said_to_be_equivalent(record: Record, earlier: Sequence[Record]) -> Record | None:
+    """The earlier step. Words may mean any, so for them it is the last one, and only if the pass rests on it."""
+    link = record.link
+    if link.chain.statement.join == s.Join.IFF and record.premise:
+        return next(each for each in reversed(earlier) if each.link is record.premise)
+    used = (each for each in earlier[-1:] if each.link.text in record.decision.step.uses)
+    return next(used, None) if link.cues.is_equivalent and link.is_alone else None
 
 
 def with_conventions(records: Sequence[Record]) -> list[Record]:

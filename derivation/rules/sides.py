@@ -2,6 +2,8 @@
 
 from derivation import terms as t
 from derivation.meaning.derivatives import STAND_IN
+from derivation.meaning.names import rebuilt
+from derivation.syntax.latex import syntax as s
 from derivation.terms import Claim
 
 _BINDING = (t.At, t.Integral, t.Limit)
@@ -28,3 +30,14 @@ def unknowns(node: t.Node) -> frozenset[str]:
         - {each.value.name for each in bound if isinstance(each.value, t.Var) and not each.indices}
         - {name for part in parts if isinstance(part, _BINDING) and (name := part.variable.name).startswith(_OWN)}
     )
+
+
+def changed_part(left: s.Node, right: s.Node) -> tuple[s.Node, s.Node]:
+    """The smallest parts of two written sides outside which they are the same."""
+    ones, others = s.children(left), s.children(right)
+    changed = [pair for pair in zip(ones, others, strict=False) if pair[0] != pair[1]]
+    if len(ones) != len(others) or len(changed) != 1 or isinstance(left, s.Script):
+        return left, right
+    old, new = changed[0]
+    is_all = rebuilt(left, lambda each: new if each is old else each) == right
+    return changed_part(old, new) if is_all else (left, right)

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from derivation import terms as t
 from derivation.frozen import frozen
+from derivation.judges import plausible
 from derivation.meaning import customs, learning, relevance
 from derivation.meaning.chains import DEFINING
 from derivation.meaning.directives import spelling
 from derivation.meaning.learning import Head
-from derivation.meaning.names import ZERO, Name, is_numeral, items_of, letter_of
+from derivation.meaning.names import MEASURING, ZERO, Name, is_numeral, items_of, letter_of
 from derivation.meaning.optima import split_optimum
-from derivation.meaning.readings import Goal, Readings, readings_of
+from derivation.meaning.readings import Goal, Readings, claim_of, readings_of
 from derivation.meaning.records import Assumption, Statement
 from derivation.meaning.scope import Scope
 from derivation.meaning.sums import free_letters
@@ -75,14 +76,15 @@ def heads(link: Link, scope: Scope) -> list[tuple[Head, Statement]]:
     ways = [turned, statement] if link.sign.name == "=:" else [statement] * link.is_first + [turned]
     found = [(head, way) for way in ways if (head := learning.head_of(way.lhs, scope))]
     if link.sign.name not in DEFINING:  # on the right, only a name that is new to the notes is being defined
-        found = [(head, way) for head, way in found if way is statement or not _is_known(head.name, scope)]
+        found = [(head, way) for head, way in found if way is statement or _may_be_new(head.name, link, scope)]
     return [(head, way) for head, way in found if not learning.is_circular(head, way.rhs, scope)]
 
 
-def _is_known(name: Name, scope: Scope) -> bool:
-    """Whether the notes have used it as a variable, or as a parameter of a law."""
+def _may_be_new(name: Name, link: Link, scope: Scope) -> bool:
+    """Whether it is no variable that the notes have used, no parameter of a law, and no bound of a constraint."""
     laws = (each for each in scope.assumptions if getattr(each.content, "sign", "") == "sim")
-    return scope.has_met(name) or any(name in scope.names_in(each) for each in laws if not scope.is_stale(each.place))
+    is_parameter = any(name in scope.names_in(each) for each in laws if not scope.is_stale(each.place))
+    return not (scope.has_met(name) or is_parameter or link.role is Role.CONSTRAINT)
 
 
 def left_head(link: Link, scope: Scope) -> Head | None:
@@ -283,6 +285,8 @@ def _assumed(link: Link, scope: Scope, reason: str) -> Stipulation:
     readings = readings_of(goal, scope, relevance.shaping(scope, goal.names(scope)))
     if readings.first is None:
         return Stipulation(obscured(link, scope), Rule.ASSUMPTION, unfit=unreadable(readings))
+    if (sign_name := _redefined_brackets(link, scope)) and plausible(claim_of(readings.first), seed=0) is False:
+        return Stipulation(scope.marking((sign_name,), Quality.DEFINED), Rule.DEFINITION, "a definition")
     is_lasting = (link.role in _LASTING and not _is_special_case(link, scope)) or sign == "sim"
     if link.role is Role.UPDATE or is_update(link.statement, scope) or (sign in ("!=", "propto") and not is_lasting):
         return Stipulation(scope, Rule.ASSUMPTION, reason or "taken on trust")
@@ -292,6 +296,17 @@ def _assumed(link: Link, scope: Scope, reason: str) -> Stipulation:
     )
     reason = reason or ("an assumption" if is_lasting else "a condition")
     return Stipulation(scope.assuming(assumption), Rule.ASSUMPTION, reason)
+
+
+def _redefined_brackets(link: Link, scope: Scope) -> Name | None:
+    """The sign of a norm or an inner product of lone letters, where the link gives it by a formula in those letters."""
+    left, right = link.statement.lhs, link.statement.rhs
+    if not (isinstance(left, s.Fence) and left.open in MEASURING and link.statement.sign == "=" and link.is_first):
+        return None
+    letters, stems = [scope.survey.mention(each) for each in left.items], {x.stem for x in scope.survey.names(right)}
+    is_free = all(each and each.name.stem in stems and each.name not in scope.definitions for each in letters)
+    is_circular = any(isinstance(each, s.Fence) and each.open in MEASURING for each in s.walk(right))
+    return MEASURING[left.open] if is_free and not is_circular and len(set(left.items)) == len(letters) else None
 
 
 def is_update(statement: Statement, scope: Scope) -> bool:

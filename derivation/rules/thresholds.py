@@ -3,15 +3,41 @@
 from math import inf
 
 from derivation import terms as t
+from derivation.meaning.names import is_numeral
 from derivation.meaning.reasons import Gravity
+from derivation.meaning.sums import operator_of
 from derivation.rules import forms, steps, weights
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
 from derivation.rules.links import Length
 from derivation.rules.outcomes import Result
+from derivation.rules.sides import changed_part
+from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Quality
 
 _DECLARED_HERE = "one was declared in the same formula"
 _DECLARED_FAR_BACK = "a clashing symbol was declared far back"
+
+
+def least_for_a_warning(failure: Failure) -> float:
+    if not failure.link.has_new_symbols:
+        return weights.WARNING
+    return weights.PLAIN_WARNING if _is_plain(failure) else weights.EARLY_WARNING
+
+
+def _is_plain(failure: Failure) -> bool:
+    """Whether it is a claim in a short passage, of which no symbol, range or law may have been told in other words."""
+    link, scope = failure.link, failure.scope
+    if link.length is not Length.PASSAGE or link.is_stipulated or link.has_undecided_symbols or failure.head:
+        return False
+    if failure.outcome.result is not Result.FAILED or failure.reading.doubts or failure.unrelated:
+        return False
+    if is_numeral(link.right.node) or not failure.left | failure.right:
+        return False
+    is_described = any(scope.recent_trait(name, Quality.DESCRIBED) for name in failure.goal.names(scope))
+    nodes = (node for side in (link.left, link.right) for node in s.walk(side.node))
+    has_open_sum = any(isinstance(each, s.Script) and operator_of(each) == "sum" and not each.sup for each in nodes)
+    return not (is_described or has_open_sum or t.holds_any(failure.claim.goal, t.Expectation, t.Covariance, t.Density))
 
 
 def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> float:
@@ -21,7 +47,7 @@ def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> flo
         return inf
     if _is_worked_out(failure) and (failure.link.has_undecided_symbols or _may_use_another_case(failure)):
         return inf
-    if _rests_on_an_unrelated_premise(failure):
+    if _may_be_changed_in_words(accusation, failure) or _rests_on_an_unrelated_premise(failure):
         return inf
     is_unmended = accusation.rule in (Rule.FALSE_IDENTITY, Rule.SHAPE_CLASH)
     if failure.link.length >= Length.PAGES and is_unmended and _is_inconclusive(accusation, failure):
@@ -51,6 +77,16 @@ def _is_a_short_aside(accusation: Explanation, failure: Failure) -> bool:
     return is_short and bool(failure.goal.names(failure.scope)) and not accusation.evidence.get(_DECLARED_HERE)
 
 
+def _applies_a_property(_: Explanation, failure: Failure) -> bool:
+    """Whether all that it changes is one short part, as A^{-1} to A^T. Such a step has a reason, which words may give."""
+    if failure.outcome.result is not Result.FAILED:
+        return False
+    parts = changed_part(failure.link.left.node, failure.link.right.node)
+    one, other = (failure.scope.survey.names(each) for each in parts)
+    is_short = all(sum(isinstance(node, s.Symbol) for node in s.walk(each)) <= forms.SHORT for each in parts)
+    return is_short and bool(one and other) and (one <= other or other <= one) and not failure.reading.definitions
+
+
 def _is_a_dependent_slip(accusation: Explanation, failure: Failure) -> bool:
     """Whether it was judged without some assumptions, or is short and holds only with them once it is mended."""
     if accusation.rule is not Rule.SLIP or not accusation.repair or _is_telling(accusation, failure):
@@ -77,6 +113,12 @@ def _is_telling(slip: Explanation, failure: Failure) -> bool:
     """Whether a factor such as 1 / n makes it an identity, or it has a stray index. No misreading tends to do that."""
     is_factor = slip.repair is not None and slip.repair.kind == "factor" and forms.is_identity(slip.repair.claim)
     return is_factor or bool(steps.stray_index(failure.link, failure.claim))
+
+
+def _may_be_changed_in_words(accusation: Explanation, failure: Failure) -> bool:
+    """Whether words lead from a definition to an inline step that no telling edit mends, as "adding a term" may."""
+    is_led_on = failure.outcome.result is Result.FAILED and failure.has_moved_on and not failure.link.formula.display
+    return is_led_on and not failure.is_determined and _is_inconclusive(accusation, failure)
 
 
 def _is_worked_out(failure: Failure) -> bool:
@@ -130,7 +172,7 @@ def _is_beside_the_unknown(accusation: Explanation, failure: Failure) -> bool:
     Those terms are then mere symbols, as f(x) is in `2 (f(x) + a) = 2 f(x) + 3 a`.
     """
     repair, is_long = accusation.repair, all(failure.length.values())
-    if not (accusation.rule is Rule.TYPO and repair and is_long):
+    if not (accusation.rule is Rule.TYPO and repair and is_long) or failure.rests_on_the_past:
         return False
     unknown = forms.unknown_terms(failure.claim.goal)
     if any(name.letter in ("o", "O") for name in failure.goal.names(failure.scope)):
@@ -141,6 +183,7 @@ def _is_beside_the_unknown(accusation: Explanation, failure: Failure) -> bool:
 _TOO_WEAK_FOR_A_CHAPTER = (
     _is_inconclusive,
     _is_a_short_aside,
+    _applies_a_property,
     _is_a_dependent_slip,
     _is_a_new_value,
     _is_an_unfit_definition,

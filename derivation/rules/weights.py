@@ -14,6 +14,7 @@ CHAPTER_SLIP = 4.0  # of a slip in a chapter: among its many edits, one mends ma
 WARNING = 1.5
 SHORT_SLIP_WARNING = 3.0  # in a chapter
 EARLY_WARNING = 0.5  # where the symbols are all new, so that little can have been said of them and not read
+PLAIN_WARNING = -1.5  # where, besides, the notes are a short passage and nothing in the step is in doubt
 MENDED_ON_A_PAGE = 4.5  # for a warning alone, in place of the scores of a small edit and of a weak excuse
 
 BASE = "always"
@@ -29,6 +30,7 @@ ASSERTION = {
     "it is put as a solution": 1.0,
     "words say that it makes a known derivative zero": 6.0,
     "it solves a recent definition for one of its symbols": 4.0,
+    "it solves the equation just before it, in all the same symbols": 3.5,
     "it is an inequality": -1.0,
     "it stands alone, and its sides differ in one sign only": -12.0,
     "it has no unknown": 1.0,
@@ -43,6 +45,7 @@ ASSERTION = {
     "it works out a sum, an integral or a matrix function": 1.0,
     "it opens brackets": 1.0,
     "it rewrites a formula of numbers that nothing constrains": 3.5,
+    "it works out the optimum of a formula": 3.0,
     "it compares two optima": 4.0,
     "one is a minimum and one a maximum, over the same variable": 3.5,
     "it evaluates definitions that were just given": 1.0,
@@ -154,6 +157,8 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         BASE: 0.5,
         "something in it is unknown": 0.5,
         "its notation is in doubt": 0.5,
+        "the notes suggest another meaning for a part": 4.0,
+        "a recent assumption could not be used": 2.0,
         "a description of a symbol was not read": 0.0,
         "that is all that was said of it": 2.5,
         "an unknown stands on one side only": 1.0,

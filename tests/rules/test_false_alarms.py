@@ -5,7 +5,7 @@ import pytest
 from derivation import terms as t
 from derivation.errors import DerivationError
 from derivation.rules import Options, check_text
-from tests.notes import CHAPTER
+from tests.notes import CHAPTER, last
 
 
 def check(text):
@@ -245,3 +245,27 @@ def test_in_a_chapter_only_conclusive_evidence_makes_a_finding(text, is_conclusi
 def test_in_a_chapter_a_value_solves_an_equation_only_if_a_word_says_so():
     assert check(CHAPTER + "Take $$3 y + 1 = 7$$ Hence $y = 4$.").steps[-1].verdict.is_finding
     assert not check(CHAPTER + "Take $$3 y + 1 = 7$$ Case two has $y = 4$.").steps[-1].verdict.is_finding
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CHAPTER + r"Machines round, so $$(p + q) + r \neq p + (q + r)$$",
+        CHAPTER + r"By the third axiom, $$\|C\|_F \|D^{-1}\|_F = \|C\|_F \|D^T\|_F$$",
+        r"$$\arg\min_j \|u_j - w\| = \arg\min_j \|w - u_j\|^2$$",
+        r"$$\frac{d p / d r}{d q / d r} = \frac{d p}{d q}$$ $$\frac{d / 2}{d u} = 3$$",
+    ],
+)
+def test_a_reason_that_was_not_read_makes_no_finding(text):
+    assert not any(step.verdict.is_finding or step.internal_error for step in check(text).steps)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$\sum_{j=1}^m (u_j - \bar u_m) = 0$$",
+        r"$$\int \ln p(x) q(z) dz = \int \ln \frac{p(x, z)}{q(z)} q(z) dz - \int \ln \frac{p(z | x)}{q(z)} q(z) dz$$",
+    ],
+)
+def test_a_mean_with_its_size_and_a_weight_after_each_logarithm_pass(text):
+    assert last(text).verdict.is_pass

@@ -20,7 +20,7 @@ $$(P + Q)^T (P + Q) = P^T P + P^T Q - Q^T P + Q^T Q$$
 def test_a_repair_is_searched_for_only_where_it_could_make_a_remark(least, is_searched, monkeypatch):
     searches, repair = [], hints.repair
     monkeypatch.setattr(hints, "repair", lambda *given, **more: searches.append(given) or repair(*given, **more))
-    for name in ("EARLY_WARNING", "WARNING", "FINDING"):
+    for name in ("PLAIN_WARNING", "EARLY_WARNING", "WARNING", "FINDING"):
         monkeypatch.setattr(ruling.weights, name, least)
     step = check_text(SLIP, options=Options()).steps[-1]
     assert bool(searches) == step.verdict.is_finding == is_searched

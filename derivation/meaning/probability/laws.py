@@ -17,7 +17,7 @@ from derivation.meaning.records import Assumption, Definition, Statement
 from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
-from derivation.syntax.prose.cues import Convention
+from derivation.syntax.prose.cues import Convention, Topic
 from derivation.terms import ONE
 from derivation.terms.distributions import LAWS, Parameter
 
@@ -90,6 +90,13 @@ def said_law(scope: Scope, subject: s.Node, key: str, values: Sequence[s.Node | 
 def _variance(reader: Reader, spread: Draft) -> Draft:
     """The last argument of a Gaussian. A bare sigma is more often the standard deviation."""
     named = reader.scope.survey.mention(spread.node) if spread.node else None
+    if reader.is_scalar(spread) and not isinstance(spread.node, s.Script | s.Fraction | s.Infix):
+        if reader.speaks_of(Topic.PRECISION):
+            reader.remark("the last argument of a Gaussian is read as its precision")
+            return operations.divided(reader, constant(ONE), spread)
+        if reader.speaks_of(Topic.DEVIATION):
+            reader.remark("the last argument of a Gaussian is read as its standard deviation")
+            return operations.multiplied(reader, (spread, spread))
     if isinstance(spread.node, s.Number) and spread.number != 1 and Convention.DEVIATIONS in reader.scope.conventions:
         is_root = reader.ask("spread", "a number", {"variance": NATURAL}, {"deviation": STRAINED}) == "deviation"
         return operations.multiplied(reader, (spread, spread)) if is_root else spread
@@ -104,13 +111,11 @@ def _variance(reader: Reader, spread: Draft) -> Draft:
 def _rate(reader: Reader, key: str, last: Draft) -> Draft:
     """The last parameter of an exponential or a gamma law, which some books take for the reciprocal of the rate."""
     letters = {each.letter for each in s.walk(last.node or s.Empty()) if isinstance(each, s.Symbol)}
-    if letters & customs.RATE.set or (not letters and Convention.RATES in reader.scope.conventions):
-        return last
+    is_rate = letters & customs.RATE.set or (not letters and Convention.RATES in reader.scope.conventions)
     usual = PLAUSIBLE if letters & customs.SCALE.set and key == "gamma" else NATURAL
-    if (
-        reader.ask("rate or scale", key, {"rate": usual}, {"scale": PLAUSIBLE - usual if letters else STRAINED})
-        == "rate"
-    ):
+    rival = {"scale": PLAUSIBLE - usual if letters else STRAINED}
+    is_said = key == "exponential" and reader.speaks_of(Topic.SCALE)
+    if not is_said and (is_rate or reader.ask("rate or scale", key, {"rate": usual}, rival) == "rate"):
         return last
     reader.remark(f"the last parameter of the {key} law is read as its scale")
     return operations.divided(reader, constant(ONE), last)
@@ -157,6 +162,8 @@ def parameters(reader: Reader, written: WrittenLaw, point: Draft) -> list[Draft]
 
 def as_meant(reader: Reader, written: WrittenLaw) -> WrittenLaw:
     """Some books count the failures before the first success, and not the trials."""
+    if written.key == "geometric" and reader.speaks_of(Topic.FAILURES):
+        return written._replace(key="failures")
     if written.key != "geometric" or Convention.TRIALS in reader.scope.conventions:
         return written
     return written._replace(key=reader.ask("geometric law", None, {"geometric": NATURAL}, {"failures": STRAINED}))

@@ -41,6 +41,7 @@ def evidence(failure: Failure) -> Evidence:
         "it is put as a solution": failure.is_solution,
         "words say that it makes a known derivative zero": solves,
         "it solves a recent definition for one of its symbols": _rearranges(failure),
+        "it solves the equation just before it, in all the same symbols": _solves_the_last_equation(failure),
         "it is an inequality": link.statement.sign not in ("=", "propto"),
         "it stands alone, and its sides differ in one sign only": link.is_alone and _differ_in_a_sign(*sides),
         "it has no unknown": not has_unknowns and (is_numeric or not link.is_alone),
@@ -58,6 +59,7 @@ def evidence(failure: Failure) -> Evidence:
         "it works out a sum, an integral or a matrix function": forms.works_out(claim, *_OPERATORS),
         "it opens brackets": forms.opens_brackets(claim),
         "it rewrites a formula of numbers that nothing constrains": rewrites,
+        "it works out the optimum of a formula": failure.optimises_a_formula,
         "it compares two optima": all(isinstance(side, t.Optimum) for side in sides_of(claim)),
         "one is a minimum and one a maximum, over the same variable": _turns_an_optimum(failure),
         "it evaluates definitions that were just given": failure.is_worked,
@@ -65,7 +67,7 @@ def evidence(failure: Failure) -> Evidence:
         "a symbol of it is called arbitrary": any(
             failure.scope.recent_trait(name, Quality.ARBITRARY) for name in failure.goal.names(failure.scope)
         ),
-        "its symbols are all new": link.has_new_symbols and not (failure.has_moved_on and _is_offhand(failure)),
+        "its symbols are all new": link.has_new_symbols and not (failure.may_be_another_case and _is_offhand(failure)),
         "a symbol of it stands in an undecided step": link.has_undecided_symbols and not (solves or rewrites),
     }
 
@@ -234,3 +236,13 @@ def _rearranges(failure: Failure) -> bool:
     recent = (each for each in used if not scope.is_stale(each.place))
     is_solved = scope.survey.mention(link.left.node) and any(link.left.node in s.walk(each.body) for each in recent)
     return bool(is_solved) and link.role is Role.CONSEQUENCE and not failure.unrelated
+
+
+def _solves_the_last_equation(failure: Failure) -> bool:
+    """Whether it is the v = b / (1 - a) that a word such as "hence" draws from v = a v + b."""
+    link, scope = failure.link, failure.scope
+    last = [each for each in stipulations.equations(scope)[-1:] if scope.place.paragraph - each.place.paragraph <= 1]
+    if not (last and failure.head and link.role is Role.CONSEQUENCE and link.is_alone and not failure.reading.doubts):
+        return False
+    used = [unknowns(each.proposition) for each in failure.claim.facts if each.text == last[0].text]
+    return len(failure.right) > 1 and used == [failure.left | failure.right] and link.has_new_symbols

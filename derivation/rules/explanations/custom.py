@@ -25,7 +25,13 @@ from derivation.terms.typeset import latex
 def explain(failure: Failure) -> Explanation | None:
     claim = failure.claim
     suggested = _suggested(claim, _made_of_noise(failure))
-    ordinary = (*_positive(failure), *_nonzero(claim), *_normalised(claim), *_several(claim))
+    ordinary = (
+        *_constant_matrices(claim),
+        *_positive(failure),
+        *_nonzero(claim),
+        *_normalised(claim),
+        *_several(claim),
+    )
     facts = tuple(dict.fromkeys((*suggested, *ordinary)))
     if not (facts and plausible(Claim(claim.goal, (*claim.facts, *facts)), seed=failure.seed)):
         return None
@@ -65,6 +71,16 @@ def _suggested(claim: Claim, dependent: set[str]) -> Iterator[Fact]:
             yield Fact(t.equal(t.Expectation(variable), t.Zeros(*variable.shape)), noise)
             others = (each for each in random if each != variable and each.name not in dependent)
             yield from (Fact(t.Independent(variable, other), noise) for other in others)
+
+
+def _constant_matrices(claim: Claim) -> Iterator[Fact]:
+    """That the E and the O of A^2 - 2 E = O are the identity and zero, in a sum that has no I."""
+    is_polynomial = t.holds_any(claim.goal, t.Add) and not t.holds_any(claim.whole, t.Identity)
+    for each in (each for each in t.variables(claim.whole) if is_polynomial and t.ONE not in each.shape):
+        if each.name in customs.UNIT_MATRIX and each.shape.rows == each.shape.cols:
+            yield Fact(t.equal(each, t.Identity(each.shape.rows)), f"{each.name} is the identity")
+        elif each.name in customs.ZERO_MATRIX:
+            yield Fact(t.equal(each, t.Zeros(*each.shape)), f"{each.name} is zero")
 
 
 def _positive(failure: Failure) -> Iterator[Fact]:

@@ -32,6 +32,7 @@ def _is_an_alternative(failure: Failure) -> bool:
     link, scope = failure.link, failure.scope
     if not link.is_alone or link.chain.statement.join not in (s.Join.AND, s.Join.OR):
         return False
-    defined = (own[0].head for own in scope.definitions.values() if own[0].place.span == scope.place.span)
+    beside = (own[0] for own in scope.definitions.values() if own[0].place.span == scope.place.span)
+    defined = (side for each in beside for side in (each.head, each.body))
     assumed = (each.nodes[0] for each in stipulations.equations(scope) if each.place.span == scope.place.span)
     return link.left.node in (*defined, *assumed)

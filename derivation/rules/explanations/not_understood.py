@@ -21,6 +21,11 @@ def explain(failure: Failure) -> Explanation:
     evidence = {
         "something in it is unknown": failure.doubts(Gravity.GRAVE),
         "its notation is in doubt": failure.doubts(Gravity.MODERATE),
+        "the notes suggest another meaning for a part": any(each.gap is Gap.MEANING for each in failure.reading.doubts),
+        "a recent assumption could not be used": any(
+            each.gap is Gap.ASSUMPTION for each in failure.doubts(Gravity.MODERATE)
+        )
+        and failure.link.has_new_symbols,
         "a description of a symbol was not read": failure.doubts(Gravity.SLIGHT),
         "that is all that was said of it": failure.link.has_new_symbols
         and any(each.gap is Gap.DESCRIPTION for each in failure.reading.doubts),
@@ -31,7 +36,7 @@ def explain(failure: Failure) -> Explanation:
         and t.holds_any(goal, t.Block, t.Columns)
         and not t.holds_any(goal, t.Density),
         "its shapes fit only under an unlikely reading": failure.reading.strains,
-        "it is inline, and words follow the definition that it uses": failure.has_moved_on
+        "it is inline, and words follow the definition that it uses": failure.may_be_another_case
         and not (failure.link.formula.display or failure.is_determined),
         "it uses a definition from far back": failure.rests_on_the_past and not failure.is_determined,
         "it works out a derivative that is zero as read": _is_idle_derivative(failure),

@@ -115,7 +115,7 @@ def _is_asserted(link: Link, scope: Scope) -> bool:
 
 def _may_be_evaluated(link: Link, scope: Scope, decision: Decision) -> bool:
     statement, step = link.statement, decision.step
-    if step.verdict.is_pass or decision.is_remark or link.order or link.is_questioned or is_numeral(statement.lhs):
+    if step.verdict.is_pass or step.verdict.is_finding or link.order or link.is_questioned or is_numeral(statement.lhs):
         return False
     if link.chain.statement.join in (s.Join.IMPLIED_BY, s.Join.IFF):
         return False
@@ -160,6 +160,7 @@ def with_numbers_put_in(link: Link, scope: Scope, decision: Decision, options: O
         )
     is_meant = (
         is_numeric
+        and not decision.is_remark
         and not (link.cues.is_changed and link.is_first and filled.values)
         and _is_asserted(link, scope)
         and _is_a_calculation(link, scope, filled)

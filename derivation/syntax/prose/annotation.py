@@ -9,7 +9,8 @@ from derivation.copying import replace
 from derivation.syntax.notes.document import Block, Formula, Heading, Prose
 from derivation.syntax.prose import endings, phrases, vocabulary
 from derivation.syntax.prose.attributes import Phrases, Saying, moments
-from derivation.syntax.prose.cues import Attribute, Convention, Cues, Ending, LooseWord, Quality, Supposition
+from derivation.syntax.prose.cues import Attribute, Convention, Cues, Ending, LooseWord, Quality, Reach, Supposition
+from derivation.syntax.prose.descriptions import descriptions
 from derivation.syntax.prose.introductions import introduction
 from derivation.syntax.prose.mentions import is_one_value, mentioned
 from derivation.syntax.prose.named_laws import distributions
@@ -17,14 +18,14 @@ from derivation.syntax.prose.quantities import quantities
 from derivation.syntax.prose.questions import questioned
 from derivation.syntax.prose.relations import relations
 from derivation.syntax.prose.roles import hedged_stretches, roles
-from derivation.syntax.prose.sentences import FORMULA, Sentence, any_of, by_text, sentences
+from derivation.syntax.prose.sentences import FORMULA, SYMBOL, Sentence, any_of, by_text, sentences
 from derivation.syntax.prose.topics import topics
 
 _CONVENTION, _CONVENTIONS = any_of(vocabulary.CONVENTIONS), list(vocabulary.CONVENTIONS.values())
 _UNASSERTING, _ONE_CASE = any_of([phrases.UNASSERTING]), any_of([phrases.ONE_CASE])
 _LOOSENING, _LIMITING = re.compile(phrases.LOOSENING), re.compile(phrases.LIMITING)
 _RESPECTIVELY, _PAIRED = re.compile(phrases.RESPECTIVELY), re.compile(phrases.ONE_OF_A_PAIR)
-_CONDITIONING = re.compile(phrases.CONDITIONING)
+_CONDITIONING, _EQUIVALENTLY = re.compile(phrases.CONDITIONING), re.compile(phrases.EQUIVALENTLY)
 _OF_NO_PROPERTY = (
     Quality.SCALAR,
     Quality.VECTOR,
@@ -32,10 +33,13 @@ _OF_NO_PROPERTY = (
     Quality.MATRIX,
     Quality.RECTANGULAR,
     Quality.DEPENDENT,
+    Quality.DESCRIBED,
     Quality.FUNCTION,
     Quality.DENSITY,
     Quality.RANDOM,
     Quality.TABLE,
+    Quality.BY_COLUMNS,
+    Quality.BY_ROWS,
     Quality.COMPLEX,
     Quality.WIDE,
     Quality.ELEMENTWISE,
@@ -43,18 +47,20 @@ _OF_NO_PROPERTY = (
     Quality.TRUNCATED,
     Quality.ARBITRARY,
     Quality.SPECTRAL,
+    Quality.QR,
+    Quality.FULL,
+    Quality.CHOLESKY,
 )
 _CONNECTING, _REASONS = any_of([vocabulary.CONNECTING]), any_of(vocabulary.REASONS)
 _MEANINGS = list(vocabulary.REASONS.values())
 _WISH = re.compile(r"(?<![a-z])(?:would|were)(?![a-z])")
 _REASONS_REACH = 4  # sentences
-_DENIED = re.compile(r"(?:not|n't|non|不可?)[- ]?$")
+_DENIED = re.compile(r"(?:(?:not|n't)(?: necessarily| always| be)*|non|不(?:可|一定|必|要求)?)[- ]?$")
 _NUMBERED_TASK = re.compile(vocabulary.NUMBERED_TASK)
 _LONGEST_CONNECTION = 80  # characters
 _OF_DATA = re.compile("data|sampl|observ|measure|reading|values|scores|record|数据|样本")
 _DATA = re.compile(r"(?<![\w.(])(?:-?\d+(?:\.\d+)?, ){2,40}(?:-?\d+(?:\.\d+)?,? and |and )?-?\d+(?:\.\d+)?(?![\d,]*\))")
 _CHANGING, _FINITE_FIELD = any_of([vocabulary.CHANGING]), re.compile(vocabulary.FINITE_FIELD)
-_LETTER = re.compile(r"\s*(?:\\[a-z]+\s*)?\{?\\?[A-Za-z]+\}?(?:_\{?\w+\}?)?[\s,.]*")
 _QUESTION = re.compile(r"[^.。!！]*[?？]")
 _QUALIFYING = re.compile(rf" ?(?!(?:{vocabulary.INTRODUCING})(?![a-z]))[a-z\u4e00-\u9fff]")
 _VARYING = any_of([vocabulary.VARYING])
@@ -69,6 +75,9 @@ _OF_THE_PASSAGE = (
     (any_of([vocabulary.TRUNCATING]), Quality.TRUNCATED),
     (any_of([vocabulary.SVD]), Quality.SVD),
     (any_of([vocabulary.SPECTRAL]), Quality.SPECTRAL),
+    (any_of([vocabulary.QR]), Quality.QR),
+    (any_of([f"(?:full|complete) (?={vocabulary.QR})"]), Quality.FULL),
+    (any_of([vocabulary.CHOLESKY]), Quality.CHOLESKY),
 )
 
 
@@ -100,8 +109,11 @@ def annotate(blocks: Sequence[Block]) -> tuple[Cues, ...]:
             cues[sentence.formulas[at]] = replace(cues[sentence.formulas[at]], quantities=named, quantity=plain)
         if sentence.prose is not None:
             sayings = _add_words(cues, sentence, previous, blocks, hedges)
-            is_denied = any(each.attribute.negated for each in sayings) or bool(cues[sentence.prose].endings)
+            is_ending = any(each.reach is not Reach.TEMPORARY for each in cues[sentence.prose].endings)
+            is_denied = is_ending or any(each.attribute.negated for each in sayings)
             is_unsaid = is_denied or any(each.search(sentence.text) for each in (_UNASSERTING, _CONDITIONING, _WISH))
+            if is_ending:
+                loose.clear()
             loose.append([] if is_unsaid else _loose_words(sentence, len(sentence.text), sayings))
         previous = sentence
     for index, ending in endings.after_headings(blocks):
@@ -123,24 +135,33 @@ def _add_words(
     sayings = words.sayings(max(previous.formulas.values(), default=None))
     sayings += _of_the_passage(sentence.text)
     sayings += [*moments(sentence), *distributions(sentence, blocks), *relations(sentence, previous, blocks)]
+    sayings += descriptions(sentence, blocks, tuple(sayings))
     sayings += _add_endings(cues, sentence, previous, blocks, sayings)
     for saying in sayings:
         index = sentence.prose if saying.subject is None else saying.subject
         if (attribute := _as_meant(saying, sentence, blocks, hedges)) and attribute not in cues[index].attributes:
             cues[index] = replace(cues[index], attributes=(*cues[index].attributes, attribute))
     is_example = bool(sentence.formulas and _ONE_CASE.search(sentence.text))
+    is_temporary = bool(sentence.formulas) and endings.is_temporary(sentence.text)
     has_reason = bool(sentence.formulas and _REASONS.search(sentence.text))
     change = _CHANGING.search(sentence.text) if sentence.formulas else None
     for at, index in sentence.formulas.items():
         if change and change.start() < at:
             cues[index] = replace(cues[index], is_changed=True)
+        if _EQUIVALENTLY.search(sentence.text, max(0, at - _LONGEST_CONNECTION), at):
+            cues[index] = replace(cues[index], is_equivalent=True)
         introduced = introduction(sentence.text, at)
         reason = next((each.text for each in _loose_words(sentence, at, sayings)), None) if has_reason else None
-        is_qualified = not cues[index].attributes and _QUALIFYING.match(sentence.text, at + 1) is not None
+        is_qualified = (
+            all(each.quality is Quality.DESCRIBED for each in cues[index].attributes)
+            and _QUALIFYING.match(sentence.text, at + 1) is not None
+        )
         if introduced or reason or is_qualified:
             cues[index] = replace(cues[index], introduction=introduced, loose_reason=reason, is_qualified=is_qualified)
         if is_example or is_one_value(sentence.text, at, blocks[index]):
             cues[index] = replace(cues[index], is_example=True)
+        elif is_temporary:
+            cues[index] = replace(cues[index], is_temporary=True)
     for index in mentioned(sentence, blocks):
         cues[index] = replace(cues[index], is_mentioned=True)
     return sayings
@@ -218,7 +239,7 @@ def _add_endings(
 ) -> list[Saying]:
     """Adds what the sentence ends of any symbol, and gives what it denies of its own: "we drop the symmetry of A"."""
     assert sentence.prose is not None
-    letters = [index for index in sentence.formulas.values() if _LETTER.fullmatch(getattr(blocks[index], "text", ""))]
+    letters = [index for index in sentence.formulas.values() if SYMBOL.fullmatch(getattr(blocks[index], "text", ""))]
     if found := _endings(sentence.text, previous.text, bool(letters)):
         cues[sentence.prose] = replace(cues[sentence.prose], endings=(*cues[sentence.prose].endings, *found))
     said = {(each.subject, each.attribute.quality) for each in sayings}

@@ -43,6 +43,8 @@ _PLAIN = re.compile(vocabulary.PLAIN_WORDS)
 _SIZES = re.compile(r"[^FS]*S(?:[,&]+S)+")
 _MOMENTS = re.compile(vocabulary.MOMENTS)
 _SINGULAR = re.compile(vocabulary.SINGULAR_VERBS)
+_LAYOUTS: dict[tuple[Quality, ...], Quality] = {(Quality.COLUMN,): Quality.BY_COLUMNS, (Quality.ROW,): Quality.BY_ROWS}
+_MEMBER = re.compile(r"(?:\\[a-z]+\s*\{?)?(?:[a-z]|\\[a-z]+)\}?(?:_|\^\{\()")  # it starts with the likes of x_i
 _OWNED = (Quality.COVARIANCE, Quality.MEAN)  # `of` belongs to a phrase's last word, and to these
 _SHAPES = (Quality.MATRIX, Quality.VECTOR, Quality.ROW_VECTOR, Quality.SQUARE, Quality.IDENTITY, Quality.COVARIANCE)
 
@@ -72,23 +74,35 @@ class Phrases:
         self.blocks = blocks
         self.letters = ""
         self.words: list[_Word] = []
-        for start, end, row in _words_in(sentence.text):
+        for start, end, row in self._words_of(sentence):
             text, (_, letters, qualities) = sentence.text[start:end], _LEXICON[row]
             formulas = tuple([sentence.formulas[at] for at in range(start, end) if at in sentence.formulas])
             size = self._size(text, formulas) if letters in ("S", "F") else ()
             if letters == "F" and size:
                 letters = "S"
+            aside = grammar.ASIDE.search(self.letters, max(0, len(self.letters) - 4)) if letters in ("c", "h") else None
+            if aside and _BOUND.search(self._text(self.words[aside.start("bound")].formulas[0])):
+                self.letters, self.words = self.letters[: aside.start()], self.words[: aside.start()]
             if letters == "F" and self.letters.endswith("Fh") and _BOUND.search(self._text(formulas[0])):
                 self.letters, self.words = self.letters[:-1], self.words[:-1]  # "let U with k < n have ..."
                 continue
-            if (
-                letters == "c"
-                and self.letters.endswith("F,F,")
-                and _BOUND.search(self._text(self.words[-2].formulas[0]))
-            ):
-                self.letters, self.words = self.letters[:-3], self.words[:-3]  # "the columns of U, k < n, are ..."
             self.letters += letters
             self.words.extend([_Word(start, text, qualities, formulas, size)] * len(letters))
+
+    def _words_of(self, sentence: Sentence) -> Iterator[tuple[int, int, int]]:
+        """As `_words_in`, except that "define ◆ by ◆" is no size like "◆ by ◆" where one of them is an equation."""
+        for start, end, row in _words_in(sentence.text):
+            places = [at for at in range(start, end) if at in sentence.formulas] if _LEXICON[row][1] == "S" else []
+            if all(self._may_be_a_size(sentence.formulas[at]) for at in places):
+                yield start, end, row
+                continue
+            for piece in re.finditer(f"{FORMULA}|[^{FORMULA}]+", sentence.text[start:end]):
+                at = start + piece.start()
+                yield from ((at + first, at + last, own) for first, last, own in _words_in(piece.group()))
+
+    def _may_be_a_size(self, index: int) -> bool:
+        written = self._text(index)
+        return len(written) < 40 and not (_RELATION.search(written) or getattr(self.blocks[index], "display", False))
 
     def sizes(self) -> list[int]:
         """The formulas that only give a size."""
@@ -104,6 +118,7 @@ class Phrases:
             found.extend(self._of_each(subjects, said))
         found.extend(self._said_before(taken))
         found.extend(self._listed_parts())
+        found.extend(self._laid_out())
         return found + list(self._said_of_nothing({saying.at for saying in found}))
 
     def _said_before(self, taken: set[int]) -> Iterator[Saying]:
@@ -139,6 +154,17 @@ class Phrases:
             if listed and word.qualities[0] is Quality.COLUMN:
                 columns = self._formulas(*listed.span())[: listed.group().partition("&")[0].count("F") + 1]
                 yield Saying(columns[-1], Attribute(Quality.STACKED, of=matrix.formulas[0], among=columns), word.at)
+
+    def _laid_out(self) -> Iterator[Saying]:
+        """A sentence that names the columns of X and no rows, beside some x_i, makes those its columns."""
+        kinds = {word.qualities for word, letter in zip(self.words, self.letters, strict=True) if letter == "p"}
+        if len(kinds := kinds & _LAYOUTS.keys()) != 1:
+            return
+        members = any(_MEMBER.match(self._text(index)) for word in self.words for index in word.formulas)
+        for match in grammar.PARTS_OF.finditer(self.letters) if members else ():
+            word, matrix = self.words[match.start()], self.words[match.end() - 1].formulas[0]
+            if word.qualities in kinds:
+                yield Saying(matrix, Attribute(_LAYOUTS[word.qualities]), word.at)
 
     def _said_of_nothing(self, used: set[int]) -> Iterator[Saying]:
         for at, word in enumerate(self.words):
@@ -203,6 +229,9 @@ class Phrases:
             named = max(match.start("part"), match.start("whose"))
             said += _of_parts(self.words[named].qualities[0], has) if named >= 0 else has
             at = match.end()
+            if self.letters.startswith("&c", at):  # "has mean zero and is independent of ..."
+                at, more = self._said_after(at + 1, None)
+                said += more
         return at, said
 
     def _described(self, start: int, stop: int, owner: int | None) -> list[tuple[int, Attribute]]:
@@ -267,13 +296,8 @@ class Phrases:
     def _size(self, text: str, formulas: tuple[int, ...]) -> tuple[str, ...]:
         if text == FORMULA:
             written = self._text(formulas[0])
-            block = self.blocks[formulas[0]]
-            short = (
-                len(written) < 40
-                and not _NOT_A_SIZE.search(written)
-                and not (isinstance(block, Formula) and block.display)
-            )
-            return _dimensions(written) if short and _TIMES.search(written) else ()
+            is_size = _TIMES.search(written) and self._may_be_a_size(formulas[0]) and not _NOT_A_SIZE.search(written)
+            return _dimensions(written) if is_size else ()
         remaining = iter(formulas)
         numbers = re.findall(_NUMBER, re.sub(r"(?<=.) x (?=.)|(?<=\d)x", " ", text))
         return tuple(

@@ -32,6 +32,7 @@ class Quality(StrEnum):
     TRIANGULAR = "triangular"
     UPPER_TRIANGULAR = "upper triangular"
     LOWER_TRIANGULAR = "lower triangular"
+    POSITIVE_DIAGONAL = "positive on its diagonal"
     ORTHOGONAL = "orthogonal"  # an orthogonal matrix; of vectors, orthogonal to each other or to `of`
     ORTHONORMAL = "orthonormal"  # a family or a basis; of a matrix, at least its columns
     ORTHONORMAL_COLUMNS = "orthonormal columns"
@@ -80,8 +81,13 @@ class Quality(StrEnum):
     SVD = "singular value decomposition"
     TRUNCATED = "truncated"  # of a decomposition, whose factors are then not square
     SPECTRAL = "spectral decomposition"
+    QR = "QR factorisation"
+    FULL = "full"  # of a QR factorisation, whose R is then not square
+    CHOLESKY = "Cholesky factorisation"
     COLUMN = "column"  # the subject is a column of `of`, or lists its columns
     ROW = "row"
+    BY_COLUMNS = "laid out by columns"  # the x_i are the columns of the subject X
+    BY_ROWS = "laid out by rows"
     STACKED = "stacked"  # the formulas in `among` are the columns of `of`
     ENTRY = "entry"
     SIGMOID = "sigmoid"
@@ -94,6 +100,7 @@ class Quality(StrEnum):
     FIXED = "held fixed"  # under derivatives and expectations, even where it has a definition
     NORMALISING = "normalising"
     DEPENDENT = "dependent"  # on `of`, or on something that is not named
+    DESCRIBED = "described"  # in free words, which may say that it depends on others or is random
     RECTANGULAR = "rectangular"  # tall, wide, or with a row for each example
     WIDE = "wide"
     TABLE = "data matrix"  # seldom square
@@ -146,7 +153,16 @@ class Topic(StrEnum):
     BASE_TEN = "logarithms to base 10"
     INTEGER_PART = "an integer part"
     FRACTIONAL_PART = "a fractional part"
-    OTHER_SIGMA = "another activation"
+    PRECISION = "a precision as the last argument of a Gaussian"
+    DEVIATION = "a standard deviation as the last argument of a Gaussian"
+    SCALE = "the mean as the parameter of an exponential law"
+    FAILURES = "a geometric law that counts failures"
+    ROW_MAJOR = "listing a matrix row by row"
+    ROW_VECTORS = "vectors that are all rows"
+    SOFTMAX_OF_ROWS = "the softmax of each row"
+    DENOMINATOR_LAYOUT = "the denominator layout"
+    NUMERATOR_LAYOUT = "the numerator layout"
+    OTHER_SIGMA = "another σ"
     OTHER_E = "another e"
     OTHER_PI = "another π"
     OTHER_I = "another I"
@@ -170,6 +186,7 @@ class Reach(StrEnum):
     LATEST = "latest"
     CONDITIONS = "conditions"  # the equations of this paragraph and the last
     SUPPOSED = "supposed"  # under an "if", or for one case
+    TEMPORARY = "temporary"  # as SUPPOSED, where no word ends it but the sentences do not go on from it
     LAST_SECTION = "last section"
 
 
@@ -218,6 +235,8 @@ class Cues:
     topics: frozenset[Topic] = frozenset()  # of a Formula
     hedged: bool = False  # the Formula stands in an "if" or "when" clause
     is_example: bool = False  # it follows words such as "for example" or "initialise"
+    is_equivalent: bool = False  # to the formula before it, as after "if and only if"
+    is_temporary: bool = False  # its sentence speaks of one setting, or of the past
     introduction: Introduction | None = None  # the words bring in the Formula's symbols as if they were new
     is_qualified: bool = False  # words that were not understood follow the Formula: "$u$ lies on the sphere"
     endings: tuple[Ending, ...] = ()  # of Prose, or of the Formula straight under a heading

@@ -6,13 +6,16 @@ from collections.abc import Iterator, Sequence
 from derivation.syntax.notes.document import Begin, Block, Formula, Heading, Prose
 from derivation.syntax.prose import phrases, vocabulary
 from derivation.syntax.prose.cues import Ending, Quality, Reach
-from derivation.syntax.prose.sentences import any_of, by_text
+from derivation.syntax.prose.sentences import FORMULA, any_of, by_text
 
 _PROPERTY, _PROPERTIES = any_of(phrases.PROPERTIES), list(phrases.PROPERTIES.values())
 _BEFORE, _AFTER = re.compile(phrases.DROPPED_BEFORE), re.compile(phrases.DROPPED_AFTER)
 _RETRACTING, _DEFINING = any_of([phrases.RETRACTING]), re.compile(phrases.DEFINING)
 _GENERALISING = [(any_of([words]), endings) for words, endings in phrases.GENERALISING.items()]
 _REFERRING = any_of([phrases.REFERRING_BACK])
+_FOR_THE_TIME, _LASTING = re.compile(phrases.FOR_THE_TIME), re.compile(phrases.LASTING)
+_NEW_SETTING, _GOING_ON = re.compile(phrases.NEW_SETTING), re.compile(phrases.GOING_ON)
+_WORD, _LONGEST_LEAD = re.compile(r"[a-z]+|[\u4e00-\u9fff]{2}"), 4  # words before the first formula of a sentence
 _TASK = re.compile(vocabulary.NUMBERED_TASK)
 _SELF_CONTAINED = ("theorem", "example", "exercise")
 
@@ -28,6 +31,12 @@ def dropped(text: str) -> tuple[Quality, ...]:
     )
 
 
+@by_text
+def is_temporary(text: str) -> bool:
+    """Whether a sentence speaks of one setting or of the past, as "during training, τ = 1" and "we had A = I" do."""
+    return _FOR_THE_TIME.search(text) is not None and not _LASTING.search(text)
+
+
 def is_retracted(text: str, at: int) -> bool:
     """Whether an adjective stands in a clause such as "drop the assumption that A is symmetric"."""
     return _RETRACTING.search(re.split(r"[,，:：]| and | but ", text[:at])[-1]) is not None
@@ -41,8 +50,16 @@ def endings(text: str, previous: str = "", *, names_its_subject: bool = False) -
         yield from (Ending(Reach.LATEST, surely=True), Ending(Reach.RECENT))
     for words, found in _GENERALISING:
         yield from found if words.search(text) else ()
+    if previous and _turns_away(text):
+        yield Ending(Reach.TEMPORARY)
     if _DEFINING.search(previous) and not _REFERRING.search(text):
         yield Ending(Reach.SUPPOSED, surely=not _PROPERTY.search(text))
+
+
+def _turns_away(text: str) -> bool:
+    opening = text.partition(FORMULA)[0]
+    is_long = len(_WORD.findall(opening)) > (1 if "," in opening else _LONGEST_LEAD)
+    return _NEW_SETTING.search(text) is not None or (is_long and not _GOING_ON.search(text))
 
 
 def after_headings(blocks: Sequence[Block]) -> Iterator[tuple[int, Ending]]:

@@ -20,10 +20,11 @@ PRONOUN = re.compile(r"(?:^|(?<=[k,]))i[mn]{0,2}(?=[cyh])")  # this matrix is
 # What comes before a formula.
 OBJECT = re.compile(r"[or]t?[wamnS]{0,4}$")  # the inverse of the matrix
 PART_OF = re.compile(r"pot?[wamnS]{0,4}$")  # the columns of
+PARTS_OF = re.compile(r"pot?[wamnS]{0,4}F")
 ATTRIBUTIVE = re.compile(
     rf"""(?P<phrase>
             (?:a+no(?=nF))? {_NOUN_PHRASE}          # (an orthonormal basis of) eigenvectors
-          | (?<=[tkr]) (?:x?a)+ (?=F)               # for nonzero
+          | (?<=[tkr&]) (?:x?a)+ (?=F)              # for nonzero
          )
          (?: [or]t?[wamn]{{0,3}} (?P<owner>F) (?=c) )?  # the covariance of x is
          (?P<verb> c:? | : )? (?=F)""",
@@ -31,6 +32,7 @@ ATTRIBUTIVE = re.compile(
 )
 
 # What comes after it.
+ASIDE = re.compile(r"(?<=F),(?P<bound>F),$")  # the columns of $U$, $k < n$, are
 PART_AFTER = re.compile(r"d?p")  # 的列向量
 PREDICATE = re.compile(
     rf"""(?P<verb>

@@ -18,7 +18,7 @@ _NO_SOURCE = (  # what belongs to a symbol without moving with it
     r"|coefficient|weight|prior|precision|multiplier|value|index|rate|probability|bias|label|target)s?"
 )
 _NOUN = rf"(?:(?:sample|batch|empirical) (?:mean|variance|covariance) |(?!{_NO_SOURCE} )[a-z-]+ ){{1,3}}?"
-_PREPOSITION = r"(?:of|for|at|from|on|in|to|with|by|between|over|under|that|where|when|and)"
+PREPOSITION = r"(?:of|for|at|from|on|in|to|with|by|between|over|under|that|where|when|and)"
 
 # Each gives a quality, and says whether the words can mean nothing else.
 AFTER_A_SUBJECT: dict[str, tuple[Quality, bool]] = {
@@ -54,6 +54,7 @@ WHOLE_PHRASES: dict[str, tuple[Quality, bool]] = {
         Q.DEPENDENT,
         True,
     ),
+    r"(?P<subject>◆(?:[与和、][^◆,，]{0,4}◆)*)[都也均]?随[^◆,，]{0,5}(?P<of>◆)[^◆,，]{0,5}变": (Q.DEPENDENT, False),
     rf"(?P<subject>◆) {_IS} the {_NOUN}(?:of|for|at|from) (?P<of>(?:(?!and |where |let |is |be )[a-z-]+ "
     rf"|◆ (?=[a-z])){{0,8}}"
     rf"{LIST})": (Q.DEPENDENT, False),
@@ -68,10 +69,19 @@ WHOLE_PHRASES: dict[str, tuple[Quality, bool]] = {
     ),
     r"(?P<of>◆) (?:also |[a-z]+ly )?(?:changes|affects|determines|influences|controls|produces|enters|feeds into) "
     r"(?:the (?:[a-z]+ ){1,2})?(?P<subject>◆)": (Q.DEPENDENT, False),
+    r"(?:mean|average|variance|deviation) (?P<subject>◆) of [a-z -]{0,20}(?:batch|sample) (?P<of>◆)": (
+        Q.DEPENDENT,
+        False,
+    ),
     rf"the {_NOUN}(?P<subject>◆) (?:of|at) (?:[a-z]+ ){{0,3}}(?P<of>◆)": (Q.DEPENDENT, False),
-    rf"(?P<of>◆)[^◆]*(?P<subject>◆) {_IS} (?:its|their) (?!{_NO_SOURCE})": (Q.DEPENDENT, True),
+    rf"(?P<of>◆)[^◆]*(?P<subject>◆) (?:{_IS}|for) (?:its|their) (?!{_NO_SOURCE})": (Q.DEPENDENT, True),
+    r"(?P<subject>◆) is (?:not|no longer) (?:a )?constant": (Q.DEPENDENT, False),
+    r"(?P<subject>◆) (?:[a-z]+ ){1,3}?(?:remaining|remainder|complement|whatever|chosen (?:so|such) that)": (
+        Q.DEPENDENT,
+        False,
+    ),
     r"(?P<subject>◆)[是为](?P<of>◆)的(?!均值|期望|协?方差|分布|参数|维|系数|权|个数)": (Q.DEPENDENT, False),
-    rf"(?P<subject>◆) {_IS} the (?:(?!{_PREPOSITION} |distribution |set |space |interval |event |law )[a-z-]+ ){{1,2}}"
+    rf"(?P<subject>◆) {_IS} the (?:(?!{PREPOSITION} |distribution |set |space |interval |event |law )[a-z-]+ ){{1,2}}"
     r"(?P<of>◆)(?= ?(?:$|,|and |where ))": (Q.DEFINED, True),
     rf"(?:any|every|all|arbitrary) (?:real(?: numbers?)?|reals|{_PLAIN}{_THING}) {_SUBJECT}": (Q.ARBITRARY, True),
     r"(?P<ranging>any|every|all) (?P<subject>◆)": (Q.ARBITRARY, True),  # where the formula ends "in R" or "≠ 0"
@@ -82,6 +92,31 @@ WHOLE_PHRASES: dict[str, tuple[Quality, bool]] = {
         True,
     ),
 }
+# Free words that describe a symbol: what opens them, straight after it, and what ends them.
+_DOING = (
+    r"(?!(?:as|its|this|thus|plus|minus|times|gives|yields|satisfies|equals|implies|becomes|follows|shows|means|has"
+    r"|does|gets|makes|leads|results|holds|exists|appears|requires|controls|determines|belongs"
+    r"|lies)(?![a-z]))[a-z]+s(?= [a-z])(?! and)"
+)
+DESCRIBING = (
+    rf" (?:,? ?(?:which|that) )?(?:is|be|denotes?|represents?|stands for|for (?=the )|(?:, )?(?=the )|(?=that of)"
+    rf"|(?={_DOING}(?![a-z])))|[，,]?(?:为|是|表示|等于)"
+)
+DESCRIBED_OBJECT = r"(?:denote by|(?:draw|sample|pick|obtain|compute|choose|fill)s?(?: an?| the)?(?: [a-z]+){0,2}) $"
+END_OF_DESCRIPTION = (
+    r"[:：]|[,，](?! (?:that is|i\.e))(?<!that is,)(?<!i\.e\.,)|则|且"
+    r"|(?<![a-z])(?:and|but|so|while|where|then|we|let|if|when|since)(?![a-z])"
+)
+# Words in a description that keep the symbol still, and heads of one that name what is seldom made of other things.
+HOLDING_STILL = r"(?<![a-z])(?:not|no|independent of|uncorrelated|regardless|respect|such)(?![a-z])|n't|无关|不"
+GIVEN_THINGS = (
+    r"constant|fixed|given|known|arbitrary|any |some |(?:success|transition) probabilit|parameter"
+    r"|coefficient|weight|bias|intercept|label|target|input"
+    r"|feature|data|example|observ|outcome|count|response|multiplier|rate|step|number|integer|size|dimension|index|identity|matri"
+    r"|vector|scalar|regulari|penalty|temperature|mean|variance|deviation|precision|prior|eigen|class|variable|noise"
+    r"|function|point|set|term|entry|element|component|row|column|real|positive|symmetric|orthog|invertible|diagonal"
+    r"|常|任意|方阵|固定|参数|系数|权|偏置|标签|输入|特征|数据|样本|乘子|率|个数|数[目量]|维|矩阵|向量|标量|均值|方差|变量|函数"
+)
 DENIAL = r"not|[a-z]+n't|never|no longer|nor|neither|不再?"
 NEW_CLAUSE = (
     r"(?:^| |,)(?:so|then|we|but|while|since|because|and the|with the(?:se)?)(?![a-z])"
@@ -90,7 +125,7 @@ NEW_CLAUSE = (
 BEFORE_AN_OBJECT = (
     r"(?<![a-z])(?:of|for|at|to|in|(?<!here )(?<!now )(?<!later )on|by|from(?! here| now)) (?:the )?(?:[a-z]+ )?$"
 )
-PRONOUN = r"(?:^|, |and |but )(?:it|they) (?:[a-z]+ ){0,3}$"
+PRONOUN = r"(?:^|, |and |but |let )(?:it|they|them) (?:[a-z]+ ){0,3}$"
 END_OF_SOURCES = (
     r"[:：]|[,，](?! ?(?:and )?◆ ?(?:,|and|$))|(?<![a-z])(?:but|so|not|while|where|then|we)(?![a-z])|and ◆ [a-z]+s "
 )
@@ -98,7 +133,7 @@ END_OF_SOURCES = (
 # What keeps an adjective from being asserted: words before it in its clause, or straight after it.
 UNASSERTING = (
     r"whether|unless|without(?! loss)|no (?:need|reason|guarantee)|(?:do|does|will|can|need)(?: not|n't)|cannot"
-    r"|not (?:true|the case|clear|guaranteed|known|assumed?|required?)|false that|never|would like|wish|unlike"
+    r"|not (?:true|the case|clear|guaranteed|known|assumed?|required?)|false that|never|would|wish|unlike"
     r"|(?:might|may) (?:think|expect|hope|guess)|rather than|instead of|nor|◆ or ◆|for ◆ to be"
     r"|(?:except|all [a-z]+ but) ◆"
     r"|(?:(?<!for )some|not all|most|at least one|first (?:two|three|few|◆)) (?:(?:entries|columns|rows) )?"
@@ -108,6 +143,7 @@ UNASSERTING = (
 # What keeps a relation from being assumed: words before it in its clause, or straight after it.
 MENTIONING = (
     r"(?<![a-z])(?:whether|unless|except (?:when|if|where|at|for)|either(?: ◆ or)?|null hypothesis(?: is)?"
+    r"|away from|would (?:[a-z]+ ){0,3}[a-z]+|nothing (?:[a-z]+ ){1,3}that|if and only if|iff"
     r"|hope|wish|(?:nice|convenient) if|ideally,?|(?:probability|chance|event) that|undefined (?:at|for|when)"
     r"|for most ◆ ?,|exclude|avoid|reject|impossible|there is no ◆ with|encourages?|usually|sometimes|on average"
     r"|(?:check|determine|decide) (?:if|when)|(?:want|need|suffices|remains|enough) to (?:show|prove|check|verify)"
@@ -128,6 +164,9 @@ SOME_MEMBER_BEFORE = (
     r" ?(?:with|such that|,|[,，]?使得?) ?$"
 )
 SOME_MEMBER_AFTER = r" for (?:some|at least one) (◆)"
+EQUIVALENTLY = (  # just before a formula
+    r"(?:if and only if|iff|(?:exactly|precisely) when|equivalent(?: to|ly,?(?: when| if)?)|当且仅当|等价于)[ :：]*$"
+)
 RESPECTIVELY = r"respectively|分别"
 ONE_OF_A_PAIR = r"[a-z-]+(?: definite)?(?: matri[a-z]+)? and [a-z-]+|[\u4e00-\u9fff]{2,6}[和与][\u4e00-\u9fff]{2}"
 # Before the likes of n = 1, which is then one case.
@@ -183,6 +222,28 @@ DROPPED_AFTER = (
 )
 _OF_MATRICES = (Q.SYMMETRIC, Q.SKEW, Q.ORTHOGONAL, Q.ORTHONORMAL_COLUMNS, Q.IDEMPOTENT, Q.COMMUTING)
 _ANY = r"(?:any|every|all|arbitrary|general|generic)(?: (?:square|real|two|invertible))*"
+# A sentence that opens with a setting of its own, as "for paired data, ..." and "(b) ..." do.
+_SETTING = (
+    r"^\W*(?:for|in|with|during|under|within|on|at)(?! (?:th(?:is|at|ese|ose)|such|it|them|which|any|all|every|each"
+    r"|both|particular|other words|fact|addition|example|instance|short|summary|turn|total|order|terms|respect|matrix"
+    r"|vector|index|component)(?![a-z]))(?= [a-z])|^\W*[a-h]\)"
+)
+# One whose statements are for that setting, for the past, or on the word of others, unless it says that they last.
+FOR_THE_TIME = (
+    rf"{_SETTING}|(?<![a-z])(?:was|were|had|took|(?<!is )(?<!are )assumed|(?:up to|until) now|so far|previously"
+    r"|(?:most|many|some) (?:(?:text)?books|authors|texts))(?![a-z])|之前|此前|前面"
+)
+LASTING = (
+    r"(?<![a-z])(?:let|throughout|what follows|the following|(?:this|these) (?:section|chapter|notes?|lecture|post)"
+    r"|(?:here|now) on|simplicity|generality|recall)(?![a-z])"
+)
+# What was only supposed holds while the sentences go on from it: they open with few words, or with one of these.
+GOING_ON = (
+    r"^\W*(?:[a-z]+ ){0,3}(?:so|and|also|hence|thus|therefore|since|because|by|using|let|note|indeed|moreover|similarly"
+    r"|(?:substitut|plugg|multiply|expand|tak|sett|solv|rearrang|combin|apply|differentiat|summ|add|divid)ing)(?![a-z])"
+    r"|^[^◆]*(?:(?<![a-z])(?:then|such|case|follows|implies)(?![a-z])|则|所以|因此|于是|此时|那么|可得|从而)"
+)
+NEW_SETTING = rf"{_SETTING}|^\W*(?:as it is|here(?! ◆)|now(?! ◆)|instead|现在|实际[上中])"
 GENERALISING: dict[str, tuple[Ending, ...]] = {
     r"otherwise|^\W*(?:in general|more generally|(?:but )?if not)|否则|更一般地": (
         Ending(Reach.SUPPOSED, surely=True),
@@ -196,6 +257,7 @@ GENERALISING: dict[str, tuple[Ending, ...]] = {
     ),
     r"without (?:this|that|it)(?=,| assum| condition)|in (?:all|both) cases|at any other|^\W*elsewhere|inductive step"
     r"|under the alternative|其他点": (Ending(Reach.SUPPOSED), Ending(Reach.CONDITIONS)),
+    r"^\W*(?:case (?!1|i\b|a\b)\w{1,3}\W|情[况形][二三2-9])": (Ending(Reach.SUPPOSED, surely=True),),
     r"uncent(?:e?red)|raw data|未中心化": (Ending(Reach.ALL, (Q.CENTRED, Q.ZERO_MEAN)),),
     r"general case|^\W*(?:but|however,) in general|in general, however|in full generality|一般情[况形]": (
         Ending(Reach.SUPPOSED, surely=True),
@@ -212,7 +274,7 @@ REFERRING_BACK = r"such|this|these|then|it|its|so|hence|thus|therefore|case|此�
 ONE_CASE = (  # what follows in the sentence is one case, or a start
     r"for (?:example|instance|now|the moment)|e\.g\.?|initiali[sz](?:e|es|ed|ing)|initially"
     r"|(?:start|begin)(?:ing)? (?:from|with)"
-    r"|(?:special|simplest|simple|first) case|case (?:1|i|a)|(?:suppose|assume|consider) first"
+    r"|(?:special|simplest|simple|first) case|case (?:\d|i+|[abc])|(?:suppose|assume|consider) first"
     r"|first,? (?:suppose|assume|consider)"
     r"|例如|比如|初始化|特殊情[况形]|先(?:假设|考虑|设)"
 )

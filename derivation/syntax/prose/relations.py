@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from derivation.syntax.notes.document import Block, Formula
 from derivation.syntax.prose import phrases
 from derivation.syntax.prose.attributes import Saying
 from derivation.syntax.prose.cues import Attribute, Quality
-from derivation.syntax.prose.sentences import FORMULA, Sentence, any_of, by_text
+from derivation.syntax.prose.sentences import FORMULA, SYMBOL, Sentence, any_of, by_text
 
 _AFTER_A_SUBJECT = [(any_of([words]), quality, sure) for words, (quality, sure) in phrases.AFTER_A_SUBJECT.items()]
 _WHOLE = [(re.compile(words), quality, sure) for words, (quality, sure) in phrases.WHOLE_PHRASES.items()]
@@ -20,18 +21,14 @@ _NO_EXPRESSION = re.compile(r"[=<>∈]|\\(?:in|to|times|sim|mathbb|[lg]eq?|[lc]?
 
 
 def relations(sentence: Sentence, previous: Sentence, blocks: Sequence[Block]) -> Iterator[Saying]:
-    text = sentence.text
+    text, inline = sentence.text, partial(_inline, sentence, blocks)
     if not _has_a_cue(text):
         return
-
-    def inline(start: int, end: int) -> list[int]:
-        indices = (index for at, index in sentence.formulas.items() if start <= at < end)
-        return [index for index in indices if not getattr(blocks[index], "display", False)]
-
     for words, quality, is_certain in _AFTER_A_SUBJECT:
         for cue in words.finditer(text):
             stop = _END_OF_SOURCES.search(text, cue.end())
             sources = inline(cue.start(), stop.start() if stop else len(text)) if quality is Quality.DEPENDENT else []
+            sources = [each for each in sources if not _is_worked_out(blocks[each])]
             negated = _DENIAL.search(re.split("[,，◆]", text[: cue.start()])[-1]) is not None
             for subject, is_plain in _subjects(sentence, previous, cue.start(), quality):
                 for source in sources or (None,):
@@ -47,6 +44,17 @@ def relations(sentence: Sentence, previous: Sentence, blocks: Sequence[Block]) -
                     continue
                 for source in sources or (None,):
                     yield Saying(subject, Attribute(quality, of=source, is_certain=is_certain), phrase.start())
+
+
+def _inline(sentence: Sentence, blocks: Sequence[Block], start: int, end: int) -> list[int]:
+    indices = (sentence.formulas[at] for at in range(start, end) if at in sentence.formulas)
+    return [index for index in indices if not getattr(blocks[index], "display", False)]
+
+
+def _is_worked_out(block: Block) -> bool:
+    """Whether it is an equation for more than a name, which a sentence goes on to, and is nothing to depend on."""
+    left, sign, _ = getattr(block, "text", "").partition("=")
+    return bool(sign) and not SYMBOL.fullmatch(left)
 
 
 @by_text

@@ -8,6 +8,9 @@ from derivation.frozen import frozen
 from derivation.syntax.notes.document import Block, Break, Directive, Formula, Prose
 
 FORMULA = "◆"
+SYMBOL = re.compile(
+    r"\s*(?:\\[a-z]+\s*)?\{?\\?[A-Za-z]+\}?(?:_\{?\w+\}?)?[\s,.]*"
+)  # the text of a formula that is one name
 _LONGEST = 1000  # characters; a longer sentence is cut, which keeps the work linear
 _ABBREVIATIONS = ("i.e", "e.g", "s.t", "r.t", "i.d", "eq", "wrt", "fig", "cf", "resp")
 _UNABBREVIATED = "".join(rf"(?<!\b{re.escape(each)})" for each in _ABBREVIATIONS)

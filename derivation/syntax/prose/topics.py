@@ -12,7 +12,10 @@ from derivation.syntax.prose.sentences import FORMULA, Sentence, any_of, by_text
 
 _NOT_EUCLIDEAN = r"(?:\$?(?:\\ell|[lL])?[_^]?\{?(?:1|p|\\infty)\}?\$?|one|max(?:imum)?|infinity|sup|manhattan)"
 _ANY = r"(?:any|every|all|(?:an )?arbitrary|(?:a )?general)"
-_IS = r"\$ ?(?:be|is|denotes?|means|表示|[是为]) ?"  # after a formula
+_MEANS = r"\$ ?(?:(?:always|here|will|shall|now) |一律|均|都)*(?:denotes?|means?|stands for|表示) ?"  # after a formula
+_IS = rf"(?:{_MEANS}|\$ ?(?:(?:always|here|will|now) )*(?:be|is|[是为]) ?)"
+_BARS = r"\\(?:\||[lr]?Vert)"
+_PARAMETER = r"(?:second (?:argument|parameter|slot|number)|paramet(?:e?ri[sz](?:e|ed|ation)))"
 _IN_THE_CLAUSE = r"[^,，$]{0,30}?"
 
 
@@ -21,12 +24,21 @@ def _called_otherwise(letter: str, usual: str) -> str:
     return rf"\${letter}{_IS}(?:the |an? |(?=[\u4e00-\u9fff]))(?![^,，]{{0,60}}(?:{usual}))\w+"
 
 
+def _sign_defined(dotted: str, lettered: str, usual: str) -> str:
+    """As in "‖·‖ is the sum of the entries" and "write ‖A‖ for the largest entry", unless a usual word follows."""
+    is_defined = rf"\${dotted}{_IS}|\${lettered}{_MEANS}|(?:writ(?:e|ing)|use) \$(?:{dotted}|{lettered})\$ (?:for|to)"
+    return rf"(?:{is_defined})(?![^,，]{{0,60}}(?:{usual}))[ \w]+"
+
+
 # Each speaks for its own sentence and the next or, in a heading, for the section.
 _PASSING = {
     r"cross[- ]products?|叉[积乘]|向量积": Topic.CROSS_PRODUCT,
     rf"for (?:{_ANY} )?(?:two |three |random )?vectors(?=,| in | \$)"
     r"|(?:dot|scalar) products?|点[积乘]|数量积": Topic.VECTORS,
     rf"(?:for|over) (?:{_ANY} |the )?complex (?:numbers|vectors|matrices|field)(?=,)|in \$\\mathbb\{{C\}}"
+    r"|over \$\\mathbb\{?C\}?\$|entries (?:[a-z]+ ){1,4}complex|phasors?"
+    r"|(?<!more )(?<!very )(?<!less )(?<!too )(?<!most )(?<!or )complex (?!model|problem|function"
+    r"|system|than|and |to )[a-z]+"
     r"|possibly complex|complex-valued|purely imaginary|roots? of unity|复数域|酉空间|纯虚数": Topic.COMPLEX_ENTRIES,
     r"for (?:non-?square|rectangular) matrices": Topic.RECTANGLES,
     r"over (?:all |the )?(?:unit vectors|integers|unit (?:sphere|ball)|simplex)": Topic.CONSTRAINT,
@@ -50,6 +62,18 @@ _PASSING = {
 _LASTING = {
     rf"\\cdot\\(?:\||rVert){_IS}(?:{_ANY}|an?|some|任意|(?:the )?{_NOT_EUCLIDEAN}) ?-? ?"
     r"(?:norm|范数)": Topic.OTHER_NORM,
+    _sign_defined(
+        rf"{_BARS}\\cdot{_BARS}",
+        rf"{_BARS}\w{_BARS}",
+        r"euclid|length|magnitude|2|frobenius|spectral|operator|singular"
+        r"|(?:the|usual|vector|matrix) norm|欧|长度|模|的范数",
+    ): Topic.OTHER_NORM,
+    rf"{_BARS}(?:{_IS}|\$ (?:for|to denote) )[^,，]{{0,20}}(?:spectral|operator|largest singular)": Topic.SPECTRAL_NORM,
+    r"vectors are (?:rows|row vectors)|treat [^,]{0,60} as (?:a )?row vectors?"
+    r"|向量[均都][为是]行向量": Topic.ROW_VECTORS,
+    _sign_defined(r"\\langle\\cdot\\rangle", r"\\langle\w\\rangle", "expect|ensemble|期望"): Topic.OTHER_MEAN,
+    r"denominator[- ]layout|分母布局": Topic.DENOMINATOR_LAYOUT,
+    r"numerator[- ]layout|分子布局": Topic.NUMERATOR_LAYOUT,
     r"imaginary (?:unit|part|number)s?|complex (?:number|plane)s?|[ij]\^\{?2\}?=-1|[ij]=\\sqrt\{-1\}"
     r"|虚数|(?<!重)复数": Topic.COMPLEX_NUMBERS,
     r"adjugate|classical adjoint|伴随矩?阵": Topic.ADJUGATE,
@@ -60,8 +84,8 @@ _LASTING = {
     rf"\]{_IS}[^,，]{{0,30}}?(?:integer part|(?:greatest|largest) integer|floor"
     r"|最大整数|整数部分|取整)": Topic.INTEGER_PART,
     rf"\\\}}{_IS}[^,，]{{0,30}}?(?:fractional part|小数部分)": Topic.FRACTIONAL_PART,
-    rf"\\sigma{_IS}(?![^,，]*(?:sigmoid|logistic))"
-    rf"(?:{_ANY}|任意|{_IN_THE_CLAUSE}(?:relu|tanh|softplus|step))": Topic.OTHER_SIGMA,
+    rf"\\sigma(?:>0)?{_IS}(?![^,，]*(?:sigmoid|logistic))(?:{_ANY}|任意|{_IN_THE_CLAUSE}"
+    r"(?:relu|tanh|softplus|step|deviation|noise|scale|constant|bandwidth|标准差))": Topic.OTHER_SIGMA,
     rf"e_\{{?\w\}}?{_IS}(?:{_ANY}|an?|some) basis|\$e_\w(?:\$ are|{_IS}) ?the (?:residual|error)s?": Topic.OTHER_BASIS,
     _called_otherwise(
         r"\\delta_\{\w,?\w\}", "kronecker|delta|indicator|identity|克罗内克|克氏|符号"
@@ -74,6 +98,15 @@ _LASTING = {
     _called_otherwise(
         "I", r"identity|indentity|unit|ones?|1|diagonal|indicator|\\times|单位|恒等|对角|指示|示性"
     ): Topic.OTHER_I,
+}
+# So does a sentence that has all the words of one of these, in any order.
+_TOGETHER = {
+    Topic.PRECISION: (r"\$(?:\\mathcal)?\{?N\}?\(|gaussian|normal", _PARAMETER, "precision"),
+    Topic.DEVIATION: (r"\$(?:\\mathcal)?\{?N\}?\(", _PARAMETER, "deviation", "^(?!.*variance)"),
+    Topic.SCALE: ("exponential", _PARAMETER, "(?:by|is) (?:its|the) (?:mean|scale)"),
+    Topic.FAILURES: ("geometric", "failures before"),
+    Topic.ROW_MAJOR: ("vec", "row by row|row-major|stacks the rows|按行"),
+    Topic.SOFTMAX_OF_ROWS: ("softmax", r"(?:along|over|to|of) each row|row-?wise|按行"),
 }
 _WORDS, _TOPICS = any_of([*_PASSING, *_LASTING]), [*_PASSING.values(), *_LASTING.values()]
 
@@ -98,7 +131,8 @@ def _named(text: str) -> tuple[frozenset[Topic], frozenset[Topic]]:
     """The passing topics, and the lasting ones."""
     rows = {(match.lastindex or 1) - 1 for match in _WORDS.finditer(text)}
     passing = {row for row in rows if row < len(_PASSING)}
-    return frozenset(_TOPICS[row] for row in passing), frozenset(_TOPICS[row] for row in rows - passing)
+    together = {topic for topic, words in _TOGETHER.items() if all(re.search(each, text) for each in words)}
+    return frozenset(_TOPICS[row] for row in passing), frozenset(_TOPICS[row] for row in rows - passing) | together
 
 
 def _spelled_out(sentence: Sentence, blocks: Sequence[Block]) -> str:

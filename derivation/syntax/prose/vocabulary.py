@@ -45,7 +45,7 @@ ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"square(?! root)": (Q.SQUARE,),
     r"(?:mean[- ]|zero[- ])?cent(?:e?red)|de-?meaned|去?中心化|去均值": (Q.CENTRED,),
     r"zero[- ]mean|mean[- ](?:of )?(?:zero|0)|零均值|(?:均值|期望)[为是](?:零|0)": (Q.ZERO_MEAN,),
-    r"(?:of )?unit[- ](?:length|norm)|(?:length|norm) (?:one|1)|"
+    r"(?:(?:scaled|normali[sz]ed) to |of )?unit[- ](?:euclidean )?(?:length|norm)|(?:length|norm) (?:one|1)|"
     r"unit(?! (?:variance|matri|covariance|gaussian|normal (?:variable|random|distribution)))"
     r"|单位(?!矩?阵)长?度?": (Q.UNIT,),
     r"non-?negative|非负": (Q.NONNEGATIVE,),
@@ -143,6 +143,7 @@ NOUNS = {
     r"basis|bases|基(?![于本础])底?": (Q.BASIS,),
     r"functions?|函数": (Q.FUNCTION,),
     r"variables?|distributions?|samples?|sets?|family|transformations?|变量|分布|样本|变换": (),
+    r"(?:(?<=independent )|(?<=positive )|(?<=negative )|(?<=i\.i\.d\. ))[a-z]+s(?= ◆)|(?<=[cl] )one(?= of)": (),
 }
 PARTS = {
     r"columns?(?![- ](?:vector|space))|(?<=的)列(?:向量)?|(?<=各|每)列": (Q.COLUMN,),
@@ -184,6 +185,7 @@ INTRODUCING = (
     r"|such|if|let|define|gives?|i\.e|和|与|及|以及|是|为|表示|的|且|则|其中|有|对|令|设|记|可|时|中|代表"
 )
 SPECTRAL = r"eigen[a-z-]*|spectral|diagonali[sz][a-z]+|特征[值向分]|谱分解|对角化"
+QR, CHOLESKY = r"qr|gram[-–]schmidt", r"cholesky|乔[列里]斯基"
 VARYING = (
     r"(?:depend(?:s|ing|ent)? on|(?:independent|function|free) of|terms? (?:in|involving|containing|with(?:out)?))"
     r" ◆(?:(?:,| and|, and| or) ◆)*|[与和]◆(?:[、,，和与]◆)*[无有]关|[含关][有于]?◆(?:[、,，和与]◆)*的(?:项|函数)"
@@ -203,7 +205,7 @@ CENTRING = r"cent(?:e?ring|er|re) (?:the|our) data|subtract(?:ing|ed)? (?:off )?
 # The small words, by the letter that stands for each in the patterns of `grammar`.
 FUNCTION_WORDS = {
     "": r"real(?:-valued)?(?:,(?= [◆sp]))?|also|both|all|always|still|now|again|clearly|indeed|just|simply|strictly"
-    r"|in (?:general|practice|fact|particular|this case|addition)|of course"
+    r"|in (?:general|practice|fact|particular|this case|addition)|of course|from (?:here|now) on(?:wards?)?"
     r"|mutually|pairwise|necessarily|itself|respectively|each other|one another|already|multivariate|jointly"
     r"|arbitrary|[\"“”'’()（）]|一个|一组|某个|任意|实(?!数)|均(?!值)|都|也|皆|相互|两两|互相|彼此|严格"
     r"|分别|此时|一定|必然?|已经?|各|每一?个?",
@@ -252,6 +254,7 @@ ROLES = {
     r"|(?:dropp|neglect|ignor)ing (?:the )?[a-z]+[- ]order|忽略高阶"
     r"|泰勒|约等于": Role.APPROXIMATION,
     r"for (?:example|instance)|e\.g\.?|as an example|such as|例如|比如|举例": Role.EXAMPLE,
+    r"(?<!for )(?:any|every|all) (?:(?!that |which |such )[a-z◆,]+ ){1,9}satisf(?:y|ies)": Role.CLAIM,
     r"subject to|s\.t\.?|constrain(?:ts?|ed)?|约束|限制": Role.CONSTRAINT,
     r"such that|satisf(?:y|ies|ying)|solves?|solutions? (?:to|of)|requir(?:e|es|ing)|conditions?|we (?:want|need)"
     r"|must have|setting|if and only if|iff|使得|满足|(?<!需)要求|当且仅当|条件(?=[:：◆为是])": Role.CONDITION,
@@ -307,14 +310,14 @@ REASONS = {  # words that may justify a step though they are said of no formula,
     r"diagonal|对角": "diagonal|symmetric",
     r"orthogonal(?:ity)?|orthonormal(?:ity)?|pythagor[a-z]+|正交|勾股": "ortho|unit length",
     r"commut[a-z]+|交换": "commute",
-    r"(?<!linear )(?<!linearly )independen(?:t|ce)|uncorrelated|(?<!线性)独立|不相关": "independent",
+    r"(?<!linear )(?<!linearly )independen(?:tly|t|ce)|uncorrelated|(?<!线性)独立|不相关": "independent",
     r"idempoten[a-z]+|幂等": "idempotent",
     r"zero[- ]mean|mean[- ]zero|零均值": "mean zero|centred",
     r"unbiased": "unbiased",
 }
 SUPPOSING = r"suppos(?:e|ing)|assum(?:e|ing)|假设|反设|假定"
 FOR_CONTRADICTION = r"(?:for|by|towards?)(?: the sake of| way of| a)* contradiction|[ot][no] the contrary|反证|反设"
-CONTRADICTION = r"contradiction|contradict(?:s|ing)|矛盾"
+CONTRADICTION = r"contradiction|contradict(?:s|ing)|(?:which|this|that) is (?:absurd|impossible)|矛盾"
 ANNOUNCEMENTS = r"as follows|the following|below|如下|以下|下式"
 ASIDES = r"where|其中"  # no cue reaches past one
 MERE_SHAPES = (  # an assumption that ends so is whole, and a formula after its colon is no part of it
@@ -328,6 +331,8 @@ ROLES_AFTER = {  # straight after the formula
     r"|(?:一般|通常|并)?(?:不一定|未必|不)成立|是错": Role.NEGATED,
     r"denotes?|(?:is|are) (?:called|defined|known as)|by definition|称为|被?定义为|记[为作]": Role.DEFINITION,
     r"by assumption|is assumed": Role.ASSUMPTION,
+    r"(?:holds |is true )?(?:if and only if|iff|(?:only|exactly|precisely) (?:if|when))"
+    r"|(?:成立)?当且仅当": Role.CONDITION,
     r"(?:always )?holds|is an identity|恒?成立": Role.CLAIM,
 }
 CONVENTIONS = {
@@ -337,7 +342,8 @@ CONVENTIONS = {
     r"denominator[- ]layout|(?:gradient|derivative)s?\b[^.;]{0,60}? (?:is|as|be|are) (?:an? )?column[- ]vectors?"
     r"|分母布局|(?:梯度|导数)[^。；]{0,20}列向量": Convention.COLUMN_GRADIENTS,
     r"matrix exponential|矩阵指数": Convention.MATRIX_EXPONENTIAL,
-    r"all (?:the |our )?log(?:arithm)?s\b[^.;,]{0,30}? base (?:2|two)|对数[均都]以 ?2 ?为底": Convention.BASE_TWO,
+    r"(?:all|every) (?:the |our )?log(?:arithm)?s?\b[^.;,]{0,30}? base (?:2|two)"
+    r"|对数[均都]以 ?2 ?为底": Convention.BASE_TWO,
     r"einstein(?:'s)? (?:summation|convention|notation)|summation convention|sum(?:med|ming|s)? over (?:all )?repeated"
     r"|repeated ind(?:ex|ices) (?:is|are) (?:\w+ )?summed|爱因斯坦求和|求和约定": Convention.SUMMATION,
     r"broadcast(?:s|ed|ing)?|广播": Convention.BROADCASTING,
