@@ -138,7 +138,7 @@ def _after_ending(scope: Scope, ending: Ending) -> Scope:
         Reach.LATEST: [each for each in stated if each.place.line == stated[-1].place.line],
         Reach.CONDITIONS: [each for each in said if _is_condition(each) and _is_near(each, scope)],
         Reach.SUPPOSED: [each for each in said if each.place.is_temporary],
-        Reach.TEMPORARY: [each for each in said if each.place.is_temporary],
+        Reach.TEMPORARY: [each for each in said if each.place.is_temporary and each.quality not in ending.spared],
         Reach.LAST_SECTION: [each for each in said if each.place.section == scope.place.section - 1],
     }[ending.reach]
     if (

@@ -78,13 +78,20 @@ def _is_a_short_aside(accusation: Explanation, failure: Failure) -> bool:
 
 
 def _applies_a_property(_: Explanation, failure: Failure) -> bool:
-    """Whether all that it changes is one short part, as A^{-1} to A^T. Such a step has a reason, which words may give."""
+    """Whether all that it changes is one short product, as A^{-1} to A^T. Words may give the reason for that."""
     if failure.outcome.result is not Result.FAILED:
         return False
     parts = changed_part(failure.link.left.node, failure.link.right.node)
     one, other = (failure.scope.survey.names(each) for each in parts)
     is_short = all(sum(isinstance(node, s.Symbol) for node in s.walk(each)) <= forms.SHORT for each in parts)
-    return is_short and bool(one and other) and (one <= other or other <= one) and not failure.reading.definitions
+    is_related = bool(one and other) and (one <= other or other <= one) and not failure.reading.definitions
+    return is_short and is_related and not any(map(_has_arithmetic, parts))
+
+
+def _has_arithmetic(node: s.Node) -> bool:
+    """Whether it has a sum or a number outside its scripts."""
+    parts = (node.base,) if isinstance(node, s.Script) else s.children(node)
+    return isinstance(node, s.Sum | s.Number) or any(map(_has_arithmetic, parts))
 
 
 def _is_a_dependent_slip(accusation: Explanation, failure: Failure) -> bool:

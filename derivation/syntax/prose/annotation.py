@@ -160,7 +160,7 @@ def _add_words(
             cues[index] = replace(cues[index], introduction=introduced, loose_reason=reason, is_qualified=is_qualified)
         if is_example or is_one_value(sentence.text, at, blocks[index]):
             cues[index] = replace(cues[index], is_example=True)
-        elif is_temporary:
+        elif is_temporary and not getattr(blocks[index], "display", False):
             cues[index] = replace(cues[index], is_temporary=True)
     for index in mentioned(sentence, blocks):
         cues[index] = replace(cues[index], is_mentioned=True)

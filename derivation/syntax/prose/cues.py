@@ -195,6 +195,7 @@ class Ending:
     reach: Reach
     qualities: tuple[Quality, ...] = ()  # where it ends only these, and those that imply them
     surely: bool = False  # otherwise the author may still mean them
+    spared: tuple[Quality, ...] = ()  # since the words go on to speak of them
 
 
 class Supposition(StrEnum):

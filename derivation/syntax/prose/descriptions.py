@@ -14,8 +14,10 @@ from derivation.syntax.prose.cues import Attribute, Quality
 from derivation.syntax.prose.sentences import FORMULA, SYMBOL, Sentence, by_text
 
 _LONGEST = 120  # characters of a description
+_SAYING_LITTLE = (Quality.SCALAR, Quality.SIGMOID, Quality.SOFTMAX)
 _DESCRIBING, _END = re.compile(phrases.DESCRIBING), re.compile(phrases.END_OF_DESCRIPTION)
 _OBJECT, _DESCRIBED_OBJECT = re.compile(phrases.BEFORE_AN_OBJECT), re.compile(phrases.DESCRIBED_OBJECT)
+_OPENING_PHRASE = re.compile(phrases.OPENING_PHRASE)
 _HOLDING_STILL, _GIVEN = re.compile(phrases.HOLDING_STILL), re.compile(phrases.GIVEN_THINGS)
 _END_OF_HEAD = re.compile(rf" (?:{phrases.PREPOSITION}|using|as|minus|plus) ")
 _WORD = re.compile(r"[a-z]{4}|[\u4e00-\u9fff]{2}")
@@ -30,7 +32,7 @@ def descriptions(sentence: Sentence, blocks: Sequence[Block], understood: Sequen
     for at, words, is_given in _described(sentence.text):
         subject = sentence.formulas[at]
         said = [each for each in understood if each.subject == subject and at <= each.at < words.stop]
-        if is_a_symbol(subject) and all(each.attribute == Attribute(Quality.SCALAR) for each in said):
+        if is_a_symbol(subject) and all(each.attribute.quality in _SAYING_LITTLE for each in said):
             named = filter(is_a_symbol, (sentence.formulas[each] for each in words if each in sentence.formulas))
             for source in named if is_given else (None,):
                 yield Saying(subject, Attribute(Quality.DESCRIBED, of=source, is_certain=False), at)
@@ -52,9 +54,10 @@ def _described(text: str) -> list[tuple[int, range, bool]]:
 def _description(text: str, at: int) -> range:
     """Where the words stand that describe the formula at a place, if any do."""
     before = text[max(0, at - _LONGEST) : at]
+    no_subject = _OPENING_PHRASE if text.startswith(" ,", at + 1) else _OBJECT
     if _DESCRIBED_OBJECT.search(before):
         start = at + 1
-    elif (opening := _DESCRIBING.match(text, at + 1)) and (text.startswith(" ,", at + 1) or not _OBJECT.search(before)):
+    elif (opening := _DESCRIBING.match(text, at + 1)) and not no_subject.search(before):
         start = opening.end()
     else:
         return range(0)

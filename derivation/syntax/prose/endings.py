@@ -51,7 +51,8 @@ def endings(text: str, previous: str = "", *, names_its_subject: bool = False) -
     for words, found in _GENERALISING:
         yield from found if words.search(text) else ()
     if previous and _turns_away(text):
-        yield Ending(Reach.TEMPORARY)
+        named = (_PROPERTIES[(word.lastindex or 1) - 1] for word in _PROPERTY.finditer(text))
+        yield Ending(Reach.TEMPORARY, spared=tuple(each for own in named for each in own))
     if _DEFINING.search(previous) and not _REFERRING.search(text):
         yield Ending(Reach.SUPPOSED, surely=not _PROPERTY.search(text))
 

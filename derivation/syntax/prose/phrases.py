@@ -103,6 +103,9 @@ DESCRIBING = (
     rf"|(?={_DOING}(?![a-z])))|[，,]?(?:为|是|表示|等于)"
 )
 DESCRIBED_OBJECT = r"(?:denote by|(?:draw|sample|pick|obtain|compute|choose|fill)s?(?: an?| the)?(?: [a-z]+){0,2}) $"
+OPENING_PHRASE = (  # the comma after it leads to the main clause, and not to a description
+    r"(?:^\W*|, )(?:for|given|with|in|if|when|since|as|by|at|under|after|from|on|[a-z]+ing) (?:[^,]|◆ ,)*$"
+)
 END_OF_DESCRIPTION = (
     r"[:：]|[,，](?! (?:that is|i\.e))(?<!that is,)(?<!i\.e\.,)|则|且"
     r"|(?<![a-z])(?:and|but|so|while|where|then|we|let|if|when|since)(?![a-z])"
@@ -235,7 +238,7 @@ FOR_THE_TIME = (
 )
 LASTING = (
     r"(?<![a-z])(?:let|throughout|what follows|the following|(?:this|these) (?:section|chapter|notes?|lecture|post)"
-    r"|(?:here|now) on|simplicity|generality|recall)(?![a-z])"
+    r"|(?:here|now) on|simplicity|generality|recall|fact that|since|because)(?![a-z])"
 )
 # What was only supposed holds while the sentences go on from it: they open with few words, or with one of these.
 GOING_ON = (
