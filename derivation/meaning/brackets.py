@@ -151,7 +151,8 @@ def _note_product(reader: Reader, name: Name) -> None:
     if "factor" in here or "bracketed" not in here:
         return
     said, label = reader.scope.recent_trait(name, Quality.FUNCTION), name.latex
-    is_unseen = "factor" not in anywhere
+    is_a_matrix = reader.scope.recent_trait(name, Quality.MATRIX) and not reader.scope.trait(name, Quality.DEPENDENT)
+    is_unseen = "factor" not in anywhere and not is_a_matrix
     if said or _is_only_called(reader, name) or (is_unseen and _is_like_a_call(reader, name)):
         only_if = f"{label} multiplies the brackets after it, and is no function"
         reader.weaken(

@@ -9,7 +9,7 @@ from derivation.meaning.context import Draft, Reader, constant, scalar
 from derivation.meaning.entries import Indices, column
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.kinds import declared
-from derivation.meaning.names import EULER_AND_PI, Name
+from derivation.meaning.names import EULER_AND_PI, UNIT, Name
 from derivation.meaning.sizes import Unknown
 from derivation.syntax.prose.cues import Quality, Topic
 from derivation.terms import ONE
@@ -29,7 +29,9 @@ def well_known(reader: Reader, name: Name, indices: Indices) -> Draft | None:
     if name.letter not in _LETTERS and not qualities:
         return None
     if Quality.ONES in qualities:
-        return declared(reader, name, indices, operations.filled(reader, t.Ones, Unknown(), ONE))
+        is_a_matrix = Quality.MATRIX in qualities or getattr(scope.declarations.get(name), "cols", UNIT) != UNIT
+        ones = operations.filled(reader, t.Ones, Unknown(), Unknown() if is_a_matrix else ONE)
+        return declared(reader, name, indices, ones)
     if Quality.IDENTITY in qualities and name.letter != "I" and not name.sup and not indices:
         said = qualities[Quality.IDENTITY].place
         if name.letter in customs.IDENTITY or not scope.is_stale(said):

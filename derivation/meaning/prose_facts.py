@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from derivation.meaning import learning, prose_laws, retractions, traits
 from derivation.meaning.ellipsis import has_dots
@@ -54,6 +54,7 @@ _OF_MATRICES = frozenset(
         *(Quality.FULL_COLUMN_RANK, Quality.FULL_ROW_RANK, Quality.ORTHONORMAL_COLUMNS, Quality.ORTHONORMAL_ROWS),
     )
 )
+_SIZED = (Quality.MATRIX, Quality.SQUARE, Quality.VECTOR, Quality.ROW_VECTOR)
 _JOINT = frozenset(
     (Quality.ORTHOGONAL, Quality.ORTHONORMAL, Quality.INDEPENDENT, Quality.UNCORRELATED, Quality.COMMUTING)
 )
@@ -93,6 +94,17 @@ def _endless(listed: s.Node) -> s.Node:
         ):
             return s.Sequence((listed.items[0], s.Dots(), s.Script(base, s.Symbol("n"))), (",", ","), span=listed.span)
     return listed
+
+
+def spaces(cues: Cues) -> list[s.Statement]:
+    """The R^{m × n} of "an m × n matrix", from which a survey learns that its letters are sizes."""
+    shapes = (each.size for each in cues.attributes if each.size and each.quality in _SIZED)
+    return [_space(each) for each in shapes]
+
+
+@lru_cache(maxsize=256)
+def _space(sizes: tuple[str, ...]) -> s.Statement:
+    return s.Statement((parse_expression(r"\mathbb{R}^{" + r" \times ".join(sizes) + "}"),))
 
 
 def listen(scope: Scope, position: int, cues: Cues, subject: Subject, *, is_declaration: bool) -> Scope:

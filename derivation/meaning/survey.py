@@ -301,7 +301,8 @@ def _note_moments(nodes: list[s.Node], drawn: set[str | None], found: Survey) ->
     in_both = taken["E"] & set().union(*(taken[each] for each in customs.VARIANCE.letters))
     random = {name for name, uses in found.uses.items() if name.letter in drawn or "compared with" in uses}
     for letter, own in taken.items():
-        if own & (random | in_both) and "factor" not in found.uses[Name(letter)]:
+        averaged = {name for name in own if letter != "E" and "averaged" in found.uses[name]}
+        if (averaged or own & (random | in_both)) and "factor" not in found.uses[Name(letter)]:
             note(Name(letter), "average")
     random |= operands(_is_variance) | operands(_is_variance, are_bare=True)
     if found.uses[Name("E")].isdisjoint(("last", "array")):

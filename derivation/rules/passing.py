@@ -117,7 +117,8 @@ def _emptied(claim: Claim, judgement: Judgement, seed: int) -> str | None:
     differentiates = all(any(isinstance(each, t.Derivative) for each in t.subterms(side)) for side in sides)
     differentiates &= not t.holds_any(claim.goal, t.Density)  # a score has a mean of zero
     is_at_a_point = any(isinstance(x, t.Named) and isinstance(x.body, t.Var | t.Zeros) for x in t.subterms(claim.goal))
-    zero = vanishing(claim.goal) if left and right and (judgement.uses or differentiates or is_at_a_point) else None
+    may_vanish = (judgement.uses or differentiates or is_at_a_point) and not t.holds_any(claim.goal, t.Optimum)
+    zero = vanishing(claim.goal) if left and right and may_vanish else None
     if zero and plausible(Claim(zero, (*judgement.uses, *without_facts(claim).facts)), seed=seed):
         return "both sides are zero as it was read, which may not be what is meant"
     return None

@@ -81,10 +81,14 @@ def heads(link: Link, scope: Scope) -> list[tuple[Head, Statement]]:
 
 
 def _may_be_new(name: Name, link: Link, scope: Scope) -> bool:
-    """Whether it is no variable that the notes have used, no parameter of a law, and no bound of a constraint."""
+    """Whether it is no variable that the notes have used, no parameter of a law, and no bound of a constraint.
+
+    Nor is a size new at the end of a calculation.
+    """
     laws = (each for each in scope.assumptions if getattr(each.content, "sign", "") == "sim")
     is_parameter = any(name in scope.names_in(each) for each in laws if not scope.is_stale(each.place))
-    return not (scope.has_met(name) or is_parameter or link.role is Role.CONSTRAINT)
+    is_a_result = not link.is_first and name == Name(name.letter) and name.letter in scope.survey.sizes
+    return not (scope.has_met(name) or is_parameter or is_a_result or link.role is Role.CONSTRAINT)
 
 
 def left_head(link: Link, scope: Scope) -> Head | None:
@@ -288,7 +292,8 @@ def _assumed(link: Link, scope: Scope, reason: str) -> Stipulation:
     if (sign_name := _redefined_brackets(link, scope)) and plausible(claim_of(readings.first), seed=0) is False:
         return Stipulation(scope.marking((sign_name,), Quality.DEFINED), Rule.DEFINITION, "a definition")
     is_lasting = (link.role in _LASTING and not _is_special_case(link, scope)) or sign == "sim"
-    if link.role is Role.UPDATE or is_update(link.statement, scope) or (sign in ("!=", "propto") and not is_lasting):
+    is_assigned = (link.role is Role.UPDATE and sign not in t.ORDERS) or is_update(link.statement, scope)
+    if is_assigned or (sign in ("!=", "propto") and not is_lasting):
         return Stipulation(scope, Rule.ASSUMPTION, reason or "taken on trust")
     is_passing = link.cues.hedged or not (is_lasting or _is_property(readings.first.meaning))
     assumption = Assumption(

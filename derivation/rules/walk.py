@@ -108,7 +108,7 @@ class Walk:
         sections: list[list[s.Statement]] = [list(context.statements) if (context := self.options.context) else []]
         for at in range(start, end):
             sections += [[]] * self._starts_section(at)
-            sections[-1] += self.parsed.get(at, ())
+            sections[-1] += (*self.parsed.get(at, ()), *prose_facts.spaces(self.cues[at]))
         scope = Scope(self.memory.survey(start, sections), conventions=frozenset(conventions))
         scope = context.opening(scope) if context else scope
         return _laid_out(scope, self.options.layout) if self.options.layout else scope

@@ -115,7 +115,8 @@ def _is_asserted(link: Link, scope: Scope) -> bool:
 
 def _may_be_evaluated(link: Link, scope: Scope, decision: Decision) -> bool:
     statement, step = link.statement, decision.step
-    if step.verdict.is_pass or step.verdict.is_finding or link.order or link.is_questioned or is_numeral(statement.lhs):
+    is_open = not decision.is_remark or (decision.ruling is not None and not step.verdict.is_finding)
+    if step.verdict.is_pass or not is_open or link.order or link.is_questioned or is_numeral(statement.lhs):
         return False
     if link.chain.statement.join in (s.Join.IMPLIED_BY, s.Join.IFF):
         return False

@@ -41,7 +41,7 @@ _RELATION = re.compile(r"[=<>∈]|\\(?:in|neq?|[lg]eq?)(?![A-Za-z])")
 _BOUND = re.compile(r"[<>]|\\(?:[lg]eq?|ll|gg)(?![A-Za-z])")
 _PLAIN = re.compile(vocabulary.PLAIN_WORDS)
 _SIZES = re.compile(r"[^FS]*S(?:[,&]+S)+")
-_MOMENTS = re.compile(vocabulary.MOMENTS)
+_MOMENTS = re.compile(vocabulary.MOMENTS), re.compile(vocabulary.NAMED_MOMENT)
 _SINGULAR = re.compile(vocabulary.SINGULAR_VERBS)
 _LAYOUTS: dict[tuple[Quality, ...], Quality] = {(Quality.COLUMN,): Quality.BY_COLUMNS, (Quality.ROW,): Quality.BY_ROWS}
 _MEMBER = re.compile(r"(?:\\[a-z]+\s*\{?)?(?:[a-z]|\\[a-z]+)\}?(?:_|\^\{\()")  # it starts with the likes of x_i
@@ -312,8 +312,8 @@ class Phrases:
 
 
 def moments(sentence: Sentence) -> Iterator[Saying]:
-    """What "x has mean m and variance v" says of x."""
-    for phrase in _MOMENTS.finditer(sentence.text):
+    """What "x has mean m and variance v" or "m is the mean of the random vector x" says of x."""
+    for phrase in (phrase for pattern in _MOMENTS for phrase in pattern.finditer(sentence.text)):
         for group, quality in (("mean", Quality.WITH_MEAN), ("spread", Quality.WITH_COVARIANCE)):
             if phrase[group]:
                 subject, value = (sentence.formulas[phrase.start(each)] for each in ("subject", group))

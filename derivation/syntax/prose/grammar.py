@@ -43,7 +43,7 @@ PREDICATE = re.compile(
          (?P<no>x?)
          (?: t? | (?<!x) (?P<modifier>[wamnpcFS]{{1,12}}) d )
          (?P<phrase> {_NOUN_PHRASE} (?![dc]|F[wp]{{0,3}}d) | (?<!t) {_ADJECTIVES} )
-       | (?P<bare>{_ADJECTIVES}) (?=[,&kdh]|$)      # 可逆""",
+       | (?P<bare>{_ADJECTIVES}) (?=[,&kdh]|oF|$)   # 可逆, or independent of $x$""",
     re.VERBOSE,
 )
 UNKNOWN_PREDICATE = re.compile(r"cw(?=$|[,&k])")  # is nilpotent

@@ -39,7 +39,7 @@ _OF_A_VARIABLE = {
 }
 _LAW = f"(?P<law>{'|'.join(_OF_A_VARIABLE)})"
 _HAS = (
-    rf"(?P<subjects>{LIST}) (?:(?:is|be|are|has|have|follows?) |(?=i\.?i\.?d))"
+    rf"(?P<subjects>{LIST}) (?:(?:is|be|are|has|have|follows?) |(?=i\.?i\.?d|standard ))"
     r"(?:(?:an?|the|two|independent(?:ly)?|i\.?i\.?d\.?|random|identically|distributed"
     r"|and|drawn|sampled|samples?|draws?|from|as) )*"
 )

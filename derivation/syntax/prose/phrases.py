@@ -32,7 +32,7 @@ AFTER_A_SUBJECT: dict[str, tuple[Quality, bool]] = {
     r"|(?:视|看|当)[为作成做]常[数量]": (Q.FIXED, True),
     r"(?:sampled|drawn) (?:[a-z]+ly |i\.i\.d\.? )?(?:from|at random)|bernoulli|binomial|poisson|distributed"
     r"|(?:initiali[sz]ed|chosen|picked) (?:randomly|(?:uniformly )?at random)|a stopping time"
-    r"|a random (?:count|number|integer|time|index|size|variable)"
+    r"|a random (?:count|number|integer|time|index|size|variable)(?! ◆)"
     r"|(?:has|have) an? (?:[a-z]+ )?prior|outcomes? of|an? (?:[a-z]+ )?estimator|采样自|估计量": (Q.RANDOM, True),
     r"possibly negative|may be negative|positive or negative|(?:either|any) sign|可正可负": (Q.ARBITRARY, True),
     r"(?:over|under)-?determined|(?:smaller|larger|lower|higher|fewer)[- ](?:[a-z]+ )?(?:dimension[a-z]*"
@@ -81,8 +81,9 @@ WHOLE_PHRASES: dict[str, tuple[Quality, bool]] = {
         False,
     ),
     r"(?P<subject>◆)[是为](?P<of>◆)的(?!均值|期望|协?方差|分布|参数|维|系数|权|个数)": (Q.DEPENDENT, False),
-    rf"(?P<subject>◆) {_IS} the (?:(?!{PREPOSITION} |distribution |set |space |interval |event |law )[a-z-]+ ){{1,2}}"
-    r"(?P<of>◆)(?= ?(?:$|,|and |where ))": (Q.DEFINED, True),
+    rf"(?P<subject>◆) (?:{_IS}|for) the (?:(?!{PREPOSITION} |distribution |set |space |interval "
+    rf"|event |law )[a-z-]+ ){{1,2}}"
+    r"(?P<of>◆)(?= ?(?:$|,|and |where |of (?:two|the) ))": (Q.DEFINED, True),
     rf"(?:any|every|all|arbitrary) (?:real(?: numbers?)?|reals|{_PLAIN}{_THING}) {_SUBJECT}": (Q.ARBITRARY, True),
     r"(?P<ranging>any|every|all) (?P<subject>◆)": (Q.ARBITRARY, True),  # where the formula ends "in R" or "≠ 0"
     rf"任意的?(?:实数|函数){_SUBJECT}": (Q.ARBITRARY, True),

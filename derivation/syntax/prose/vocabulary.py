@@ -102,7 +102,7 @@ MODIFYING_NOUNS = {  # a noun that keeps its meaning before another: a covarianc
 }
 NOUNS = {
     r"(?:column )?vectors? (?:of|with) (?:all )?(?:ones|1'?s)": (Q.VECTOR, Q.ONES),
-    r"matri(?:x|ces) (?:of|with) (?:all )?(?:ones|1'?s)": (Q.MATRIX, Q.ONES),
+    r"matri(?:x|ces) (?:(?:of|with) (?:all )?(?:ones|1'?s)|whose entries are all (?:ones?|1))": (Q.MATRIX, Q.ONES),
     r"(?:rotation|reflection|permutation|householder) matri(?:x|ces)|(?:旋转|反射|置换)矩阵": (
         Q.MATRIX,
         Q.ORTHOGONAL,
@@ -196,6 +196,11 @@ MOMENTS = (  # a subject, with its mean or its variance or both
     r"(?:(?:mean|expectation|expected value|均值[为是]|期望[为是])(?: vector)? ?(?:(?P<mean>◆)|0|zero)|zero[- ]mean)?"
     r"(?:(?:,? and |[,，、]|且)?(?:variance|covariance(?: matrix)?|协?方差(?:矩阵)?[为是]) ?(?P<spread>◆))?"
 )
+NAMED_MOMENT = (  # the name of a mean or a variance, and then its variable
+    r"(?:(?P<mean>◆) (?:is|be|denotes?) the (?:mean|expectation|expected value)(?: vector)?"
+    r"|(?P<spread>◆) (?:is|be|denotes?) the (?:variance|covariance(?: matrix)?))"
+    r" of (?:the |an? )?random (?:variable|vector) (?P<subject>◆)(?! (?:and ◆ ?(?:$|,)|given|under))"
+)
 TRUNCATING = (
     r"truncat[a-z]+|(?:top|leading|first|largest) (?:◆|few|\w) [a-z ]*(?:vectors|components|directions)|截断|前◆个"
 )
@@ -204,7 +209,8 @@ CENTRING = r"cent(?:e?ring|er|re) (?:the|our) data|subtract(?:ing|ed)? (?:off )?
 
 # The small words, by the letter that stands for each in the patterns of `grammar`.
 FUNCTION_WORDS = {
-    "": r"real(?:-valued)?(?:,(?= [◆sp]))?|also|both|all|always|still|now|again|clearly|indeed|just|simply|strictly"
+    "": r"(?<=◆ )real and(?= [a-z])|real(?:-valued)?(?:,(?= [◆sp]))?|also|both|all|always|still|now"
+    "|again|clearly|indeed|just|simply|strictly"
     r"|in (?:general|practice|fact|particular|this case|addition)|of course|from (?:here|now) on(?:wards?)?"
     r"|mutually|pairwise|necessarily|itself|respectively|each other|one another|already|multivariate|jointly"
     r"|arbitrary|[\"“”'’()（）]|一个|一组|某个|任意|实(?!数)|均(?!值)|都|也|皆|相互|两两|互相|彼此|严格"
@@ -214,7 +220,8 @@ FUNCTION_WORDS = {
     "x": r"not|non|never|no longer|neither|nor|almost|nearly|approximately|block|off|cross|不(?:一定)?|未必"
     r"|非|近似|分块",
     "c": r"(?:is|are) (?:assumed|taken|chosen|known|required|said) to be|(?:is|are) (?:assumed|called)"
-    r"|(?:has|have) been|(?:must|will|to|should) be|is|are|be|being|denotes?|represents?|forms?|remains?|称为|记为"
+    r"|(?<=write ◆ )for|(?<=writing ◆ )for|(?:has|have) been|(?:must|will|to|should) be|is|are|be"
+    r"|being|denotes?|represents?|forms?|remains?|称为|记为"
     r"|是|为|表示|代表|构成|服从",
     "h": r"has|have|having|with|whose|具有",
     "t": r"an?|the|some|any|every|each|two|three|our|its|their",
