@@ -48,6 +48,9 @@ def introduced(scope: Scope, subject: s.Node, cues: Cues, *, is_declaration: boo
     """
     has_noun = is_declaration or any(each.quality in _NOUNS for each in cues.attributes)
     scope = reduce(_after_ending, cues.endings, scope)
+    if cues.introduction is Introduction.OTHER:
+        names = (named.name for named in learning.subjects_of(subject, scope))
+        return _without(reduce(Scope.undefining, names, scope), _conditions_on(scope, subject), surely=False)
     if cues.introduction in (Introduction.INSTEAD, Introduction.ONLY):
         passage, is_only = scope.place.passage, cues.introduction is Introduction.ONLY
         scope = _ended(scope, subject, lambda each: each.place.passage < passage and each.place.is_example, surely=True)
@@ -55,7 +58,10 @@ def introduced(scope: Scope, subject: s.Node, cues: Cues, *, is_declaration: boo
         implying -= {each.quality for each in cues.attributes}
 
         def is_replaced(each: Assumption) -> bool:
-            return each.place.passage < passage and (is_only or not cues.attributes or each.quality in implying)
+            is_seen = each.quality is None and not each.is_stated  # an equation that held of the old one
+            return each.place.passage < passage and (
+                is_only or is_seen or not cues.attributes or each.quality in implying
+            )
 
         scope = _ended(scope, subject, is_replaced, surely=is_only)
     if cues.introduction is Introduction.GENERAL and not has_noun:
@@ -200,6 +206,9 @@ def contradicted(scope: Scope, subject: s.Node, attribute: Attribute) -> Scope:
             isinstance(each.content, Statement) and each.content.sign in signs and each.content.rhs == ZERO
         )
 
+    for named in learning.subjects_of(subject, scope) if "=" in signs else ():
+        if any(each.body == ZERO and not each.place.by_directive for each in scope.definitions.get(named.name, ())):
+            scope = scope.undefining(named.name)
     return _ended(scope, subject, is_rival, surely=not attribute.hedged)
 
 

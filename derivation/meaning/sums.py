@@ -18,6 +18,7 @@ from derivation.meaning.names import items_of, joined, letter_of, letters_in
 from derivation.meaning.sizes import Dimension
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
+from derivation.syntax.prose.cues import Topic
 from derivation.terms import ONE, Index
 
 
@@ -248,6 +249,8 @@ def _over(
     if high is not None and low.is_Integer and high.is_Integer and 0 <= high - low < MOST_UNROLLED:
         parts = [inside(reader.binding({letter: sympy.Integer(value)})) for value in range(low, high + 1)]
         return operations.added(reader, parts) if kind is t.Sum else operations.multiplied(reader, parts)
+    if high is None:
+        reader.weaken_under(Topic.RANGE, f"{letter} runs from 1 over all its values")
     found = new_range(reader, letter, low, high)
     return _bound(reader, kind, inside(reader.binding({letter: found.symbol})), found.symbol, low, found.high)
 

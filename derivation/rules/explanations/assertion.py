@@ -52,7 +52,7 @@ def evidence(failure: Failure) -> Evidence:
             is_numeral(side) or learning.head_of(side, failure.scope) for side in sides
         ),
         "it works out a derivative": forms.works_out(claim, t.Derivative, t.Differential),
-        "it holds fixed what the notes have just made vary": _holds_fixed(failure),
+        "it holds fixed what the notes have just made vary": holds_fixed(failure),
         "it takes for additive a function that the notes call nonlinear": _takes_for_additive(failure),
         "it works out a moment": forms.works_out(claim, t.Expectation, t.Covariance),
         "it is a law of probability": _is_law(failure),
@@ -166,7 +166,7 @@ def _ends_a_derivative(equation: Assumption, scope: Scope) -> bool:
     )
 
 
-def _holds_fixed(failure: Failure) -> bool:
+def holds_fixed(failure: Failure) -> bool:
     """Whether it is right for a constant in place of a name that depends on the variable of its derivative.
 
     A partial derivative may well hold a defined name fixed, so there the dependence must have been said in words.

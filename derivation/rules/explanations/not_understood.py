@@ -10,8 +10,10 @@ from derivation.judges import plausible
 from derivation.meaning.reasons import Gap, Gravity
 from derivation.rules import forms
 from derivation.rules.catalogue import Rule
+from derivation.rules.explanations import assertion
 from derivation.rules.failure import Explanation, Failure
 from derivation.rules.hints.goals import vanishing
+from derivation.rules.sides import sides_of
 
 _MOST_NAMED = 3
 
@@ -26,6 +28,9 @@ def explain(failure: Failure) -> Explanation:
             each.gap is Gap.ASSUMPTION for each in failure.doubts(Gravity.MODERATE)
         )
         and failure.link.has_new_symbols,
+        "it gives a formula where a dependence is only named": _works_out_a_dependence(failure),
+        "it has a moment, and a word such as independent was not read": t.holds_any(goal, t.Expectation, t.Covariance)
+        and bool(failure.link.cues.loose_reason or failure.link.cues.loose_words),
         "a description of a symbol was not read": failure.doubts(Gravity.SLIGHT),
         "that is all that was said of it": failure.link.has_new_symbols
         and any(each.gap is Gap.DESCRIPTION for each in failure.reading.doubts),
@@ -43,6 +48,14 @@ def explain(failure: Failure) -> Explanation:
     }
     reason, directive = _advice(failure)
     return Explanation(Rule.NOT_UNDERSTOOD, reason, evidence, directive)
+
+
+def _works_out_a_dependence(failure: Failure) -> bool:
+    """Whether it differentiates a name that is only said to vary, and neither keeps that derivative nor drops it."""
+    left, right = sides_of(failure.claim)
+    is_named = any(isinstance(each, t.Named) and isinstance(each.body, t.Opaque) for each in t.subterms(left))
+    is_open = any(each.gap is Gap.DEPENDENCE for each in failure.reading.doubts) and isinstance(left, t.Derivative)
+    return is_named and is_open and not (t.holds_any(right, t.Derivative) or assertion.holds_fixed(failure))
 
 
 def _is_idle_derivative(failure: Failure) -> bool:

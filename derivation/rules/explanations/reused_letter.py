@@ -15,7 +15,7 @@ from derivation.rules.failure import Explanation, Failure
 from derivation.rules.links import Link
 from derivation.rules.outcomes import Outcome
 from derivation.syntax.latex import syntax as s
-from derivation.syntax.prose.cues import Role
+from derivation.syntax.prose.cues import Role, Topic
 
 
 def explain(failure: Failure) -> Explanation:
@@ -29,6 +29,7 @@ def explain(failure: Failure) -> Explanation:
         "it gives a name a matrix of numbers": _is_example(link, scope),
         "its left side stands for two things": _is_reused(link, scope),
         "it introduces a notation": _introduces_notation(link, scope),
+        "the notes make all vectors rows": Topic.ROW_VECTORS in scope.place.topics,
         "it fits once guesses are forgotten": any(_fits_afresh(link, each) for each in scopes),
     }
     where = "the shapes do not fit in a definition that it uses" if is_elsewhere else "a symbol may have a new shape"

@@ -157,6 +157,7 @@ class Topic(StrEnum):
     DEVIATION = "a standard deviation as the last argument of a Gaussian"
     SCALE = "the mean as the parameter of an exponential law"
     FAILURES = "a geometric law that counts failures"
+    RANGE = "the range of an index"
     ROW_MAJOR = "listing a matrix row by row"
     ROW_VECTORS = "vectors that are all rows"
     SOFTMAX_OF_ROWS = "the softmax of each row"
@@ -175,6 +176,7 @@ class Introduction(StrEnum):
     PARTICULAR = "particular"  # let A be a matrix
     GENERAL = "general"  # for any matrix A
     INSTEAD = "instead"  # now let A be invertible
+    OTHER = "other"  # any other choice of c
     ONLY = "only"  # if A is merely invertible
 
 

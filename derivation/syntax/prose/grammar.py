@@ -20,7 +20,7 @@ PRONOUN = re.compile(r"(?:^|(?<=[k,]))i[mn]{0,2}(?=[cyh])")  # this matrix is
 # What comes before a formula.
 OBJECT = re.compile(r"[or]t?[wamnS]{0,4}$")  # the inverse of the matrix
 PART_OF = re.compile(r"pot?[wamnS]{0,4}$")  # the columns of
-PARTS_OF = re.compile(r"pot?[wamnS]{0,4}F")
+PARTS_OF = re.compile(r"p(?:ot?[wamnS]{0,4}|n)F")
 ATTRIBUTIVE = re.compile(
     rf"""(?P<phrase>
             (?:a+no(?=nF))? {_NOUN_PHRASE}          # (an orthonormal basis of) eigenvectors

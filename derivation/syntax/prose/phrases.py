@@ -23,9 +23,9 @@ PREPOSITION = r"(?:of|for|at|from|on|in|to|with|by|between|over|under|that|where
 # Each gives a quality, and says whether the words can mean nothing else.
 AFTER_A_SUBJECT: dict[str, tuple[Quality, bool]] = {
     r"depend(?:s|ing|ent)? (?:[a-z]+ly |only |also )?(?:up)?on|functions? of"
-    r"|(?:var(?:y|ies|ying)|chang(?:es?|ing)) with"
+    r"|(?:var(?:y|ies|ying)|(?:chang|mov)(?:es?|ing)) with"
     r"|(?:computed|calculated|obtained|derived|produced|determined|built|estimated|learned|learnt) (?:from|by)"
-    r"|paramet(?:e?ri[sz]ed) by|依赖于?|取决于": (Q.DEPENDENT, True),
+    r"|paramet(?:e?ri[sz]ed) (?:[a-z]+ly )?by|依赖于?|取决于": (Q.DEPENDENT, True),
     r"var(?:y|ies)(?! with)|(?:changes?|moves?) (?:over|in) time|evolves?|time[- ](?:varying|dependent)"
     r"|at (?:time|step|iteration)(?= ◆)|(?:都|也|会)变化": (Q.DEPENDENT, False),
     rf"(?:held|kept|treated|regarded|viewed|considered|remains?|stays?) {_CONSTANT}|(?:保持|固定)不变|保持固定"
@@ -154,13 +154,14 @@ MENTIONING = (
     r"|^\W*(?:prove|show)"
     r"|(?:not|n't|cannot|never|without|no longer) (?:assum|suppos|requir|know|guarantee)[a-z]*"
     r"|equality(?: holds| holding| is attained)?(?: only| exactly| precisely)? (?:if and only if|iff?|when|at))"
-    r"(?: that)? $|(?:是否有?|除非|不(?:假设|假定|要求|能保证)|等号成立当且仅当|原假设[为是]?"
+    r"(?: that)? $|(?:是否有?|除非|不(?:假设|假定|要求|能保证)|当且仅当|原假设[为是]?"
     r"|舍去|不可能有?|求证|[要需]证明?)$"
 )
 MENTIONED = (
     r" (?:(?:has|have|admits) no (?:exact )?solutions?|(?:is|are) (?:inconsistent|unsolvable)|does not follow"
-    r"|,? ?which is impossible|is trivial"
-    r"|is not (?:allowed|a solution)|for (?:odd|even|most|one index) ◆)|时取?等号|时，?等号成立|无解|没有解|不是解"
+    r"|,? ?which is impossible|is trivial|(?:holds )?(?:iff|if and only if)(?![a-z])"
+    r"|is not (?:allowed|a solution)|for (?:odd|even|most|one index) ◆)|当且仅当|时取?等号"
+    r"|时，?等号成立|无解|没有解|不是解"
 )
 # The same, where ◆ is an index: what holds of some member is not assumed of all.
 SOME_MEMBER_BEFORE = (
@@ -235,7 +236,7 @@ _SETTING = (
 # One whose statements are for that setting, for the past, or on the word of others, unless it says that they last.
 FOR_THE_TIME = (
     rf"{_SETTING}|(?<![a-z])(?:was|were|had|took|(?<!is )(?<!are )assumed|(?:up to|until) now|so far|previously"
-    r"|(?:most|many|some) (?:(?:text)?books|authors|texts))(?![a-z])|之前|此前|前面"
+    r"|(?:most|many|some) (?:(?:text)?books|authors|texts))(?![a-z])|之前|此前|前面|iff|if and only if|当且仅当"
 )
 LASTING = (
     r"(?<![a-z])(?:let|throughout|what follows|the following|(?:this|these) (?:section|chapter|notes?|lecture|post)"
@@ -286,4 +287,5 @@ INSTEAD = (
     r"(?:now|next),? (?:let|suppose|assume|consider|take)|(?:suppose|assume|consider) (?:now|next)"
     r"|what if|this time|现在(?:设|假设|考虑)"
 )
+ANY_OTHER = r"(?:any|every|all|an) ?other (?:(?:choice|value)s? of )?$|其他的?$"
 ONLY = r" ?(?:is|are|be) (?:now )?(?:merely|only|just|instead)|只是|仅仅?是"

@@ -15,7 +15,7 @@ _ANY = r"(?:any|every|all|(?:an )?arbitrary|(?:a )?general)"
 _MEANS = r"\$ ?(?:(?:always|here|will|shall|now) |一律|均|都)*(?:denotes?|means?|stands for|表示) ?"  # after a formula
 _IS = rf"(?:{_MEANS}|\$ ?(?:(?:always|here|will|now) )*(?:be|is|[是为]) ?)"
 _BARS = r"\\(?:\||[lr]?Vert)"
-_PARAMETER = r"(?:second (?:argument|parameter|slot|number)|paramet(?:e?ri[sz](?:e|ed|ation)))"
+_PARAMETER = r"(?:second (?:argument|parameter|slot|number)|paramet(?:e?ri[sz](?:e|ed|ation))|第二个参数)"
 _IN_THE_CLAUSE = r"[^,，$]{0,30}?"
 
 
@@ -56,6 +56,8 @@ _PASSING = {
     rf"|(?:linear|momentum|hermitian) operators|for (?:{_ANY} )?(?:two |square )*matrices(?=,)|(?:be|are) the blocks"
     r"|非交换|线性算子|群中|群的元素": Topic.NONCOMMUTING,
     r"(?:in|with) floating[- ]point|浮点(?:数?运算|算术)": Topic.FLOATING_POINT,
+    r"(?:runs?|ranges?|running|taken|sum(?:s|med|ming)?) (?:only over|over [^,]{0,40}(?:except|but|other|off-diagonal))"
+    r"|\$\w_\{?0\}?,\w_\{?1\}?,|取遍|只对[^，]{0,16}求和": Topic.RANGE,
     r"in degrees(?! of)|角度制": Topic.DEGREES,
 }
 # Each speaks for the rest of its section.
@@ -81,7 +83,7 @@ _LASTING = {
     rf"|for {_ANY} inner product": Topic.OTHER_INNER_PRODUCT,
     rf"\\log{_IS}{_IN_THE_CLAUSE}(?:base[- ]\$?(?:2|two)|binary|以\$?2\$?为底)": Topic.BASE_TWO,
     rf"\\log{_IS}{_IN_THE_CLAUSE}(?:base[- ]\$?(?:10|ten)|common|以\$?10\$?为底|常用对数)": Topic.BASE_TEN,
-    rf"\]{_IS}[^,，]{{0,30}}?(?:integer part|(?:greatest|largest) integer|floor"
+    rf"(?:\]{_IS}|brackets denote )[^,，]{{0,30}}?(?:integer part|(?:greatest|largest) integer|floor"
     r"|最大整数|整数部分|取整)": Topic.INTEGER_PART,
     rf"\\\}}{_IS}[^,，]{{0,30}}?(?:fractional part|小数部分)": Topic.FRACTIONAL_PART,
     rf"\\sigma(?:>0)?{_IS}(?![^,，]*(?:sigmoid|logistic))(?:{_ANY}|任意|{_IN_THE_CLAUSE}"
@@ -102,7 +104,7 @@ _LASTING = {
 # So does a sentence that has all the words of one of these, in any order.
 _TOGETHER = {
     Topic.PRECISION: (r"\$(?:\\mathcal)?\{?N\}?\(|gaussian|normal", _PARAMETER, "precision"),
-    Topic.DEVIATION: (r"\$(?:\\mathcal)?\{?N\}?\(", _PARAMETER, "deviation", "^(?!.*variance)"),
+    Topic.DEVIATION: (r"\$(?:\\mathcal)?\{?N\}?\(", _PARAMETER, "deviation|标准差", "^(?!.*(?:variance|方差))"),
     Topic.SCALE: ("exponential", _PARAMETER, "(?:by|is) (?:its|the) (?:mean|scale)"),
     Topic.FAILURES: ("geometric", "failures before"),
     Topic.ROW_MAJOR: ("vec", "row by row|row-major|stacks the rows|按行"),

@@ -149,6 +149,8 @@ PARTS = {
     r"columns?(?![- ](?:vector|space))|(?<=的)列(?:向量)?|(?<=各|每)列": (Q.COLUMN,),
     r"rows?(?![- ](?:vector|space))|(?<=的)行(?:向量)?(?!列式)|(?<=各|每)行": (Q.ROW,),
     r"entry|entries|elements?|components?|元素|分量": (Q.ENTRY,),
+    r"按列[排拼组堆]\w": (Q.COLUMN,),
+    r"按行[排拼组堆]\w": (Q.ROW,),
     r"(?<=第◆)个?列": (Q.COLUMN,),
     r"(?<=第◆)个?行": (Q.ROW,),
 }
@@ -344,7 +346,8 @@ ROLES_AFTER = {  # straight after the formula
 }
 CONVENTIONS = {
     r"frobenius|f[- ]?范数|弗罗贝尼乌斯": Convention.FROBENIUS,
-    r"numerator[- ]layout|(?:gradient|derivative)s?\b[^.;]{0,60}? (?:is|as|be|are) (?:an? )?row[- ]vectors?|分子布局"
+    r"numerator[- ]layout|(?:gradient|derivative)s?\b[^.;]{0,60}? (?:is|as|be"
+    r"|are) (?:[a-z]+ ){0,3}rows?(?! of)|分子布局"
     r"|(?:梯度|导数)[^。；]{0,20}行向量": Convention.ROW_GRADIENTS,
     r"denominator[- ]layout|(?:gradient|derivative)s?\b[^.;]{0,60}? (?:is|as|be|are) (?:an? )?column[- ]vectors?"
     r"|分母布局|(?:梯度|导数)[^。；]{0,20}列向量": Convention.COLUMN_GRADIENTS,
