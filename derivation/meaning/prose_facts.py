@@ -55,6 +55,7 @@ _OF_MATRICES = frozenset(
     )
 )
 _SIZED = (Quality.MATRIX, Quality.SQUARE, Quality.VECTOR, Quality.ROW_VECTOR)
+_MEASURES = {Quality.WITH_DETERMINANT: "det", Quality.WITH_TRACE: "tr"}
 _JOINT = frozenset(
     (Quality.ORTHOGONAL, Quality.ORTHONORMAL, Quality.INDEPENDENT, Quality.UNCORRELATED, Quality.COMMUTING)
 )
@@ -130,6 +131,11 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
     quality = attribute.quality
     names = [named.name for named in learning.subjects_of(node, scope)]
     of = subject(attribute.of) if attribute.of is not None else None
+    of = parse_expression(attribute.value) if attribute.value else of
+    if of and quality in _MEASURES and scope.survey.mention(node):
+        measured = s.Juxtaposition((s.Word(_MEASURES[quality]), s.Fence("(", ")", (node,))))
+        text = f"{unparse(measured)} = {unparse(of)}"
+        return scope.assuming(Assumption(Statement(measured, "=", of), text, scope.place, passing=attribute.hedged))
     if shaped := _shaped(scope, node, attribute):
         return shaped
     if quality in _OF_MATRICES and all(name.is_capital and not name.arity for name in names):

@@ -64,6 +64,8 @@ def introduced(scope: Scope, subject: s.Node, cues: Cues, *, is_declaration: boo
             )
 
         scope = _ended(scope, subject, is_replaced, surely=is_only)
+        if has_noun:  # another thing under the old name
+            scope = _without(scope, _conditions_on(scope, subject), surely=False)
     if cues.introduction is Introduction.GENERAL and not has_noun:
         scope = _ended(scope, subject, lambda each: each.place.passage < scope.place.passage, surely=False)
     if cues.introduction is Introduction.GENERAL:

@@ -13,7 +13,9 @@ _LONGEST_LEAD = 8  # blocks
 _LONGEST_SENTENCE = 40  # blocks that are looked at, which keeps a sentence of thousands of formulas linear
 _BOUNDS = (("<",), (">",), ("<=",), (">=",))
 _RANGING = re.compile(r"(\bfor( all| every| each| any)?|\bif|\bwhen(ever)?|当|对于?)\s*$", re.IGNORECASE)
-_EXPLAINING = re.compile(r"\W*(where|here|as\W*$|with|in which|for|其中|这里|式中|上式中|此处)", re.IGNORECASE)
+_EXPLAINING = re.compile(
+    r"\W*(where|here|as\W*$|with|in which|for|holds|provided|其中|这里|式中|上式中|此处)", re.IGNORECASE
+)
 
 
 def trailing(blocks: Sequence[Block], position: int) -> list[int]:

@@ -293,7 +293,7 @@ def _assumed(link: Link, scope: Scope, reason: str) -> Stipulation:
         return Stipulation(scope.marking((sign_name,), Quality.DEFINED), Rule.DEFINITION, "a definition")
     is_lasting = (link.role in _LASTING and not _is_special_case(link, scope)) or sign == "sim"
     is_assigned = (link.role is Role.UPDATE and sign not in t.ORDERS) or is_update(link.statement, scope)
-    if is_assigned or (sign in ("!=", "propto") and not is_lasting):
+    if is_assigned or (sign in ("!=", "propto") and not (is_lasting or _is_nonzero(link, scope))):
         return Stipulation(scope, Rule.ASSUMPTION, reason or "taken on trust")
     is_passing = link.cues.hedged or not (is_lasting or _is_property(readings.first.meaning))
     assumption = Assumption(
@@ -312,6 +312,12 @@ def _redefined_brackets(link: Link, scope: Scope) -> Name | None:
     is_free = all(each and each.name.stem in stems and each.name not in scope.definitions for each in letters)
     is_circular = any(isinstance(each, s.Fence) and each.open in MEASURING for each in s.walk(right))
     return MEASURING[left.open] if is_free and not is_circular and len(set(left.items)) == len(letters) else None
+
+
+def _is_nonzero(link: Link, scope: Scope) -> bool:
+    """Whether it is the likes of "along any d != 0"."""
+    is_a_name = scope.survey.mention(link.statement.lhs) is not None
+    return link.statement.sign == "!=" and link.statement.rhs == ZERO and is_a_name and not link.formula.display
 
 
 def is_update(statement: Statement, scope: Scope) -> bool:

@@ -7,10 +7,11 @@ from functools import partial
 from derivation.copying import replace
 from derivation.errors import DerivationError, explain, is_internal
 from derivation.judges import recorded_errors
-from derivation.meaning import decompositions, directives, learning, prose_facts, retractions
+from derivation.meaning import customs, decompositions, directives, learning, prose_facts, retractions
 from derivation.meaning.chains import chains, is_about_indices
 from derivation.meaning.names import Name, as_relation, letter_of
 from derivation.meaning.scope import Scope
+from derivation.meaning.sums import free_letters
 from derivation.results import Caution, Mark, Step, Verdict
 from derivation.rules import orders, sentences
 from derivation.rules.catalogue import Rule
@@ -43,7 +44,7 @@ from derivation.syntax.notes.document import (
     Source,
 )
 from derivation.syntax.prose import annotate
-from derivation.syntax.prose.cues import ZERO, Convention, Cues, Quality, Role
+from derivation.syntax.prose.cues import ZERO, Convention, Cues, Quality, Role, Topic
 
 _LAYOUTS = {"rows": Convention.ROW_GRADIENTS, "columns": Convention.COLUMN_GRADIENTS}
 _NAMING_REACH = 8  # blocks between the words "singular value decomposition" and the equation
@@ -208,6 +209,10 @@ class Walk:
                 is_case |= sentences.is_range_of(self.blocks, position, at, relation)
                 if is_case and at != position and is_about_indices(relation, self.scope.survey):
                     return (relation,)
+        if Topic.DISTINCT in self.cues[position].topics:
+            free = {letter for each in self.parsed[position] for side in each.sides for letter in free_letters(side)}
+            if len(pair := sorted(free & customs.CASE_INDEX.set)) == 2:
+                return (s.Relation(tuple(map(s.Symbol, pair)), ("!=",)),)
         return ()
 
     def _is_value_in_a_case(self, position: int) -> bool:

@@ -8,10 +8,11 @@ from itertools import chain
 from derivation.copying import replace
 from derivation.syntax.notes.document import Block, Formula, Heading, Prose
 from derivation.syntax.prose import endings, phrases, vocabulary
-from derivation.syntax.prose.attributes import Phrases, Saying, moments
+from derivation.syntax.prose.attributes import Phrases, Saying
 from derivation.syntax.prose.cues import Attribute, Convention, Cues, Ending, LooseWord, Quality, Reach, Supposition
 from derivation.syntax.prose.descriptions import descriptions
 from derivation.syntax.prose.introductions import introduction
+from derivation.syntax.prose.measures import measures
 from derivation.syntax.prose.mentions import is_one_value, mentioned
 from derivation.syntax.prose.named_laws import distributions
 from derivation.syntax.prose.quantities import quantities
@@ -53,6 +54,7 @@ _OF_NO_PROPERTY = (
 )
 _CONNECTING, _REASONS = any_of([vocabulary.CONNECTING]), any_of(vocabulary.REASONS)
 _MEANINGS = list(vocabulary.REASONS.values())
+_GIVING_A_REASON = re.compile(r" ?,? (?:as|since|because) ")
 _WISH = re.compile(r"(?<![a-z])(?:would|were)(?![a-z])")
 _REASONS_REACH = 4  # sentences
 _DENIED = re.compile(r"(?:(?:not|n't)(?: necessarily| always| be)*|non|不(?:可|一定|必|要求)?)[- ]?$")
@@ -134,7 +136,7 @@ def _add_words(
             cues[index] = replace(cues[index], varies=True)
     sayings = words.sayings(max(previous.formulas.values(), default=None))
     sayings += _of_the_passage(sentence.text)
-    sayings += [*moments(sentence), *distributions(sentence, blocks), *relations(sentence, previous, blocks)]
+    sayings += [*measures(sentence, blocks), *distributions(sentence, blocks), *relations(sentence, previous, blocks)]
     sayings += descriptions(sentence, blocks, tuple(sayings))
     sayings += _add_endings(cues, sentence, previous, blocks, sayings)
     for saying in sayings:
@@ -150,8 +152,9 @@ def _add_words(
             cues[index] = replace(cues[index], is_changed=True)
         if _EQUIVALENTLY.search(sentence.text, max(0, at - _LONGEST_CONNECTION), at):
             cues[index] = replace(cues[index], is_equivalent=True)
+        end = len(sentence.text) if _GIVING_A_REASON.match(sentence.text, at + 1) else at
         introduced = introduction(sentence.text, at)
-        reason = next((each.text for each in _loose_words(sentence, at, sayings)), None) if has_reason else None
+        reason = next((each.text for each in _loose_words(sentence, end, sayings)), None) if has_reason else None
         is_qualified = (
             all(each.quality is Quality.DESCRIBED for each in cues[index].attributes)
             and _QUALIFYING.match(sentence.text, at + 1) is not None

@@ -14,7 +14,8 @@ from derivation.syntax.prose import grammar, vocabulary
 from derivation.syntax.prose.cues import Attribute, Quality
 from derivation.syntax.prose.sentences import FORMULA, Sentence, any_of
 
-_NUMBER = r"(?:◆|\d+|(?<![a-z])[a-z](?![a-z]))"
+_NUMERALS = {"二": "2", "三": "3", "四": "4", "五": "5"}
+_NUMBER = r"(?:◆|\d+|[二三四五](?=阶|维)|(?<![a-z])[a-z](?![a-z]))"
 _SIZE = (
     rf"{_NUMBER} ?-? ?(?:by|×|x(?![a-z])) ?-? ?{_NUMBER}(?: ?-? ?(?:dimensional|维))?"
     rf"|(?<!第){_NUMBER} ?(?:-? ?(?:dim(?:ensional)?|length(?= (?:column|row|vector)))|维|阶|-(?=vector))"
@@ -41,7 +42,6 @@ _RELATION = re.compile(r"[=<>∈]|\\(?:in|neq?|[lg]eq?)(?![A-Za-z])")
 _BOUND = re.compile(r"[<>]|\\(?:[lg]eq?|ll|gg)(?![A-Za-z])")
 _PLAIN = re.compile(vocabulary.PLAIN_WORDS)
 _SIZES = re.compile(r"[^FS]*S(?:[,&]+S)+")
-_MOMENTS = re.compile(vocabulary.MOMENTS), re.compile(vocabulary.NAMED_MOMENT)
 _SINGULAR = re.compile(vocabulary.SINGULAR_VERBS)
 _LAYOUTS: dict[tuple[Quality, ...], Quality] = {(Quality.COLUMN,): Quality.BY_COLUMNS, (Quality.ROW,): Quality.BY_ROWS}
 _MEMBER = re.compile(r"(?:\\[a-z]+\s*\{?)?(?:[a-z]|\\[a-z]+)\}?(?:_|\^\{\()")  # it starts with the likes of x_i
@@ -216,7 +216,8 @@ class Phrases:
             if word.size or sized.group()[0] == "z":
                 size = word.size or (self._text(word.formulas[0]),)
                 shape = next((item for _, item in said if item.quality in _SHAPES), None)
-                shape = shape or Attribute(Quality.MATRIX if len(size) > 1 else Quality.VECTOR)
+                is_matrix = len(size) > 1 or self.words[sized.start()].text == "of order"
+                shape = shape or Attribute(Quality.MATRIX if is_matrix else Quality.VECTOR)
                 said = [entry for entry in said if entry[1] is not shape] + [(word.at, replace(shape, size=size))]
                 at = sized.end()
         if said and not part and (denial := grammar.DENIAL.match(self.letters, at)):
@@ -303,21 +304,14 @@ class Phrases:
         return tuple(
             size
             for number in numbers
-            for size in (_dimensions(self._text(next(remaining))) if number == FORMULA else [number])
+            for size in (
+                _dimensions(self._text(next(remaining))) if number == FORMULA else [_NUMERALS.get(number, number)]
+            )
         )
 
     def _text(self, index: int) -> str:
         block = self.blocks[index]
         return block.text.strip() if isinstance(block, Formula) else ""
-
-
-def moments(sentence: Sentence) -> Iterator[Saying]:
-    """What "x has mean m and variance v" or "m is the mean of the random vector x" says of x."""
-    for phrase in (phrase for pattern in _MOMENTS for phrase in pattern.finditer(sentence.text)):
-        for group, quality in (("mean", Quality.WITH_MEAN), ("spread", Quality.WITH_COVARIANCE)):
-            if phrase[group]:
-                subject, value = (sentence.formulas[phrase.start(each)] for each in ("subject", group))
-                yield Saying(subject, Attribute(quality, of=value), phrase.start(group))
 
 
 @lru_cache(maxsize=4096)

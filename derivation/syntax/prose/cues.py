@@ -72,8 +72,10 @@ class Quality(StrEnum):
     CONSTANT = "constant"
     MEAN = "mean"
     COVARIANCE = "covariance"
-    WITH_MEAN = "with mean"  # `of` is the mean
+    WITH_MEAN = "with mean"  # `of` or `value` is the mean
     WITH_COVARIANCE = "with covariance"
+    WITH_DETERMINANT = "with determinant"
+    WITH_TRACE = "with trace"
     IDENTITY = "identity"
     ONES = "ones"
     EIGENVECTOR = "eigenvector"
@@ -158,6 +160,7 @@ class Topic(StrEnum):
     SCALE = "the mean as the parameter of an exponential law"
     FAILURES = "a geometric law that counts failures"
     RANGE = "the range of an index"
+    DISTINCT = "distinct indices"
     ROW_MAJOR = "listing a matrix row by row"
     ROW_VECTORS = "vectors that are all rows"
     SOFTMAX_OF_ROWS = "the softmax of each row"
@@ -217,6 +220,7 @@ class Attribute:
     negated: bool = False  # "is not symmetric", "need not be"
     hedged: bool = False  # "if A is symmetric": it holds for this sentence, perhaps no further
     is_certain: bool = True  # otherwise the words only suggest it, as "h is the output for x" does a dependence
+    value: str = ""  # in LaTeX, where no formula is all of `of`
     law: str = ""  # the key of a named law, or in LaTeX a whole law or the support of a density
 
 

@@ -36,7 +36,7 @@ ASIDE = re.compile(r"(?<=F),(?P<bound>F),$")  # the columns of $U$, $k < n$, are
 PART_AFTER = re.compile(r"d?p")  # 的列向量
 PREDICATE = re.compile(
     rf"""(?P<verb>
-            (?:,?i|,?&)? [cy] &? | :                # is, which is, and is
+            (?:,?i|,?&|(?<=,F&F),)? [cy] &? | :                # is, which is, and is
           | ,(?=t[^F]*?(?:[,k&or]|$))               # $S$, the covariance, ...
           | (?<=[,&h]F)(?=t)                        # ... and $I$ the identity
          )

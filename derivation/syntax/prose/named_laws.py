@@ -39,7 +39,7 @@ _OF_A_VARIABLE = {
 }
 _LAW = f"(?P<law>{'|'.join(_OF_A_VARIABLE)})"
 _HAS = (
-    rf"(?P<subjects>{LIST}) (?:(?:is|be|are|has|have|follows?) |(?=i\.?i\.?d|standard ))"
+    rf"(?P<subjects>{LIST}) (?:(?:is|be|are|denotes|has|have|follows?) |(?=i\.?i\.?d|standard ))"
     r"(?:(?:an?|the|two|independent(?:ly)?|i\.?i\.?d\.?|random|identically|distributed"
     r"|and|drawn|sampled|samples?|draws?|from|as) )*"
 )
@@ -82,6 +82,7 @@ _BEFORE_IT = re.compile(
     r"(?:an?|independent) standard (?:normal|gaussian)s?(?: random)?(?: variables?| vectors?)? (?P<subjects>◆)"
 )
 _STANDARD = re.compile(rf"{_HAS}standard (?:normal|gaussian)(?! (?:vector|matri|densit|cdf|pdf|cumul|distribution f))")
+_IN_CHINESE = re.compile("(?P<subjects>◆)服从标准正态分布")
 _INDEPENDENT = re.compile(rf"(?<!not )(?<!ly )(?<!wise )independent (?:[a-z]+ ){{1,2}}(?P<subjects>{LIST})")
 _INTERVAL = re.compile(r" (?:on|over)(?: the interval)? ◆")
 _EXCLUSIVE = re.compile(rf"(?P<subjects>{LIST})(?: (?:are|be) (?:mutually exclusive|disjoint)|互斥|互不相容)")
@@ -108,7 +109,9 @@ def distributions(sentence: Sentence, blocks: Sequence[Block]) -> Iterator[Sayin
     for phrase in _EXCLUSIVE.finditer(sentence.text):
         listed = _formulas(sentence, phrase, "subjects")
         yield Saying(listed[-1], Attribute(Quality.EXCLUSIVE, among=tuple(listed)), phrase.end())
-    for phrase in (*_STANDARD.finditer(sentence.text), *_BEFORE_IT.finditer(sentence.text)):
+    for phrase in (
+        phrase for words in (_STANDARD, _BEFORE_IT, _IN_CHINESE) for phrase in words.finditer(sentence.text)
+    ):
         attribute = Attribute(Quality.DISTRIBUTED, law="normal")
         yield from (Saying(each, attribute, phrase.end()) for each in _subjects(sentence, phrase))
     for phrase in _INDEPENDENT.finditer(sentence.text):

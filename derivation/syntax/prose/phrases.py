@@ -19,6 +19,8 @@ _NO_SOURCE = (  # what belongs to a symbol without moving with it
 )
 _NOUN = rf"(?:(?:sample|batch|empirical) (?:mean|variance|covariance) |(?!{_NO_SOURCE} )[a-z-]+ ){{1,3}}?"
 PREPOSITION = r"(?:of|for|at|from|on|in|to|with|by|between|over|under|that|where|when|and)"
+_NAMING = rf"(?:the|their) (?:(?!{PREPOSITION} |distribution |set |space |interval |event |law )[a-z-]+ ){{1,2}}"
+_BY, _MATRIX = r"(?:by|thanks to|due to|using|from) (?:the )?", r"(?:the matrix )?(?P<subject>◆)(?! (?:in|and|about))"
 
 # Each gives a quality, and says whether the words can mean nothing else.
 AFTER_A_SUBJECT: dict[str, tuple[Quality, bool]] = {
@@ -81,9 +83,17 @@ WHOLE_PHRASES: dict[str, tuple[Quality, bool]] = {
         False,
     ),
     r"(?P<subject>◆)[是为](?P<of>◆)的(?!均值|期望|协?方差|分布|参数|维|系数|权|个数)": (Q.DEPENDENT, False),
-    rf"(?P<subject>◆) (?:{_IS}|for) the (?:(?!{PREPOSITION} |distribution |set |space |interval "
-    rf"|event |law )[a-z-]+ ){{1,2}}"
+    rf"(?P<subject>◆) (?:(?:{_IS}|stands? for|(?<=write ◆ )for) {_NAMING}|stands? for |(?<=denote by ◆ ){_NAMING}"
+    r"|(?<=write ◆ )for |(?<=writing ◆ )for |(?<=◆ and ◆ )for )"
     r"(?P<of>◆)(?= ?(?:$|,|and |where |of (?:two|the) ))": (Q.DEFINED, True),
+    r"(?:abbreviate |[将把])(?P<of>◆)(?: (?:to|as|by) |简?记[为作])(?P<subject>◆)": (Q.DEFINED, True),
+    r"(?P<subject>◆)[是为](?:矩阵)?(?P<of>◆)的?(?:属于|对应于?)特征值◆的特征向量": (Q.EIGENVECTOR, True),
+    r"(?:属于|对应于?)特征值(?P<subject>◆)的特征向量": (Q.EIGENVALUE, True),
+    rf"{_BY}symmetry of {_MATRIX}": (Q.SYMMETRIC, True),
+    rf"{_BY}orthogonality of the matrix (?P<subject>◆)": (Q.ORTHOGONAL, True),
+    rf"{_BY}(?:invertibility|non-?singularity) of {_MATRIX}": (Q.INVERTIBLE, True),
+    rf"{_BY}idempoten(?:ce|cy) of {_MATRIX}": (Q.IDEMPOTENT, True),
+    rf"{_BY}independence of (?P<subject>◆) and (?P<of>◆)(?! given)": (Q.INDEPENDENT, True),
     rf"(?:any|every|all|arbitrary) (?:real(?: numbers?)?|reals|{_PLAIN}{_THING}) {_SUBJECT}": (Q.ARBITRARY, True),
     r"(?P<ranging>any|every|all) (?P<subject>◆)": (Q.ARBITRARY, True),  # where the formula ends "in R" or "≠ 0"
     rf"任意的?(?:实数|函数){_SUBJECT}": (Q.ARBITRARY, True),
@@ -182,7 +192,8 @@ LOOSENING = (  # the word just before the adjective
     r"|(?:quasi|pseudo|semi|anti|bi|tri|sub|super|skew|◆ ?)-|条件|渐近|都[与和跟]◆(?:相互)?)$"
 )
 LIMITING = (
-    r"(?:positive[- ]|semi[- ]?)*[a-z.-]+ ,? ?(?:or(?! equivalently)|with respect to|w\.r\.t|up to|only"
+    r"(?:positive[- ]|semi[- ]?)*[a-z.-]+ ,? ?(?:or(?! equivalently)|with respect to|w\.r\.t"
+    r"|up to(?! one| 1| unity)|only"
     r"|except|after|about"
     r"|modulo|on (?:the|a|this|that) (?:[a-z]+ )?(?:sub|null ?)?space|in (?:the|this|that|some|an?) (?:[a-z◆]+ )?"
     r"(?:[a-z]*basis|coordinates|metric|inner|limit))(?![a-z])"

@@ -58,6 +58,7 @@ _PASSING = {
     r"(?:in|with) floating[- ]point|浮点(?:数?运算|算术)": Topic.FLOATING_POINT,
     r"(?:runs?|ranges?|running|taken|sum(?:s|med|ming)?) (?:only over|over [^,]{0,40}(?:except|but|other|off-diagonal))"
     r"|\$\w_\{?0\}?,\w_\{?1\}?,|取遍|只对[^，]{0,16}求和": Topic.RANGE,
+    r"distinct indices|off[- ](?:the )?diagonal(?: entr[a-z]+)?(?=[,:])|any other [a-z]+ \$[ijk]\$": Topic.DISTINCT,
     r"in degrees(?! of)|角度制": Topic.DEGREES,
 }
 # Each speaks for the rest of its section.
@@ -74,6 +75,7 @@ _LASTING = {
     r"vectors are (?:rows|row vectors)|treat [^,]{0,60} as (?:a )?row vectors?"
     r"|向量[均都][为是]行向量": Topic.ROW_VECTORS,
     _sign_defined(r"\\langle\\cdot\\rangle", r"\\langle\w\\rangle", "expect|ensemble|期望"): Topic.OTHER_MEAN,
+    r"\$I_\w\$ (?:for|be|is|denotes?) ?the indicator": Topic.OTHER_I,
     r"denominator[- ]layout|分母布局": Topic.DENOMINATOR_LAYOUT,
     r"numerator[- ]layout|分子布局": Topic.NUMERATOR_LAYOUT,
     r"imaginary (?:unit|part|number)s?|complex (?:number|plane)s?|[ij]\^\{?2\}?=-1|[ij]=\\sqrt\{-1\}"

@@ -134,6 +134,7 @@ NOUNS = {
     r"eigen[- ]?vectors?|特征向量": (Q.EIGENVECTOR,),
     r"eigen[- ]?values?|特征值": (Q.EIGENVALUE,),
     SVD: (Q.SVD,),
+    r"probability vectors?|概率向量": (Q.VECTOR, Q.NONNEGATIVE, Q.SUMS_TO_ONE),
     r"row[- ]vectors?|行向量": (Q.ROW_VECTOR,),
     r"basis vectors?|基向量": (Q.BASIS, Q.VECTOR),
     r"(?:column[- ])?vectors?|列?[向矢]量": (Q.VECTOR,),
@@ -143,7 +144,8 @@ NOUNS = {
     r"basis|bases|基(?![于本础])底?": (Q.BASIS,),
     r"functions?|函数": (Q.FUNCTION,),
     r"variables?|distributions?|samples?|sets?|family|transformations?|变量|分布|样本|变换": (),
-    r"(?:(?<=independent )|(?<=positive )|(?<=negative )|(?<=i\.i\.d\. ))[a-z]+s(?= ◆)|(?<=[cl] )one(?= of)": (),
+    r"(?:(?<=independent )|(?<=positive )|(?<=negative )|(?<=i\.i\.d\. ))[a-z]+s(?= ◆)"
+    r"|(?<=nonzero )(?:gradient|direction|step)(?= ◆)|(?<=[cl] )one(?= of)": (),
 }
 PARTS = {
     r"columns?(?![- ](?:vector|space))|(?<=的)列(?:向量)?|(?<=各|每)列": (Q.COLUMN,),
@@ -192,17 +194,6 @@ VARYING = (
     r"(?:depend(?:s|ing|ent)? on|(?:independent|function|free) of|terms? (?:in|involving|containing|with(?:out)?))"
     r" ◆(?:(?:,| and|, and| or) ◆)*|[与和]◆(?:[、,，和与]◆)*[无有]关|[含关][有于]?◆(?:[、,，和与]◆)*的(?:项|函数)"
 )
-MOMENTS = (  # a subject, with its mean or its variance or both
-    r"(?P<subject>◆)(?: ?[^◆,，]{0,60}?(?:(?:◆ ?-(?:vector|dimensional)|vector in ◆)[^◆,，]{0,20}?)?"
-    r"(?:with|has|have|having) (?:an? )?(?:common )?|的)"
-    r"(?:(?:mean|expectation|expected value|均值[为是]|期望[为是])(?: vector)? ?(?:(?P<mean>◆)|0|zero)|zero[- ]mean)?"
-    r"(?:(?:,? and |[,，、]|且)?(?:variance|covariance(?: matrix)?|协?方差(?:矩阵)?[为是]) ?(?P<spread>◆))?"
-)
-NAMED_MOMENT = (  # the name of a mean or a variance, and then its variable
-    r"(?:(?P<mean>◆) (?:is|be|denotes?) the (?:mean|expectation|expected value)(?: vector)?"
-    r"|(?P<spread>◆) (?:is|be|denotes?) the (?:variance|covariance(?: matrix)?))"
-    r" of (?:the |an? )?random (?:variable|vector) (?P<subject>◆)(?! (?:and ◆ ?(?:$|,)|given|under))"
-)
 TRUNCATING = (
     r"truncat[a-z]+|(?:top|leading|first|largest) (?:◆|few|\w) [a-z ]*(?:vectors|components|directions)|截断|前◆个"
 )
@@ -214,7 +205,8 @@ FUNCTION_WORDS = {
     "": r"(?<=◆ )real and(?= [a-z])|real(?:-valued)?(?:,(?= [◆sp]))?|also|both|all|always|still|now"
     "|again|clearly|indeed|just|simply|strictly"
     r"|in (?:general|practice|fact|particular|this case|addition)|of course|from (?:here|now) on(?:wards?)?"
-    r"|mutually|pairwise|necessarily|itself|respectively|each other|one another|already|multivariate|jointly"
+    r"|(?:drawn|sampled|chosen)(?= independently)|(?:to|of) (?:each other|one another)|mutually"
+    r"|pairwise|necessarily|itself|respectively|each other|one another|already|multivariate|jointly"
     r"|arbitrary|[\"“”'’()（）]|一个|一组|某个|任意|实(?!数)|均(?!值)|都|也|皆|相互|两两|互相|彼此|严格"
     r"|分别|此时|一定|必然?|已经?|各|每一?个?",
     "y": r"need not be|(?:may|might|can) ?not be|isn't|aren't|cannot be|(?:does|do) not (?:have|need) to be"
@@ -223,7 +215,7 @@ FUNCTION_WORDS = {
     r"|非|近似|分块",
     "c": r"(?:is|are) (?:assumed|taken|chosen|known|required|said) to be|(?:is|are) (?:assumed|called)"
     r"|(?<=write ◆ )for|(?<=writing ◆ )for|(?:has|have) been|(?:must|will|to|should) be|is|are|be"
-    r"|being|denotes?|represents?|forms?|remains?|称为|记为"
+    r"|being|denotes?|represents?|stands? for|happens? to be|forms?|remains?|称为|记为"
     r"|是|为|表示|代表|构成|服从",
     "h": r"has|have|having|with|whose|具有",
     "t": r"an?|the|some|any|every|each|two|three|our|its|their",
@@ -268,9 +260,10 @@ ROLES = {
     r"such that|satisf(?:y|ies|ying)|solves?|solutions? (?:to|of)|requir(?:e|es|ing)|conditions?|we (?:want|need)"
     r"|must have|setting|if and only if|iff|使得|满足|(?<!需)要求|当且仅当|条件(?=[:：◆为是])": Role.CONDITION,
     r"let(?!'s|’s| us| me)|defin(?:e|es|ed|ing)|(?<!by )definition|denot(?:e|es|ed|ing)|where|we (?:set|put|call)"
-    r"|writing|introduc(?:e|ing)|called|known as|notation|shorthand|令|(?<![假题])设(?![计置想])|记(?![住得录忆])"
+    r"|estimated? (?:◆ )?by|writing|introduc(?:e|ing)|called|known as|notation|shorthand|令"
+    r"|(?<![假题])设(?![计置想])|记(?![住得录忆])"
     r"|(?<!尤)其中|(?<!据|由)定义|称为": Role.DEFINITION,
-    r"assum(?:e|es|ed|ing|ption)|suppos(?:e|ing)|if|when(?:ever)?|since|because|provided(?! by)"
+    r"assum(?:e|es|ed|ing|ption)|suppos(?:e|ing)|imagine|meaning(?= ◆)|if|when(?:ever)?|since|because|provided(?! by)"
     r"|(?<!any )(?<!a )given(?! by| as| in)|假设|假定|如果|若(?!干)|(?<![相应])当(?![然前作])|由于|因为|已知"
     r"|给定": Role.ASSUMPTION,
     r"hence|thus|therefore|so|then|consequently|it follows|solving|rearranging|substituting|plugging"
