@@ -90,13 +90,13 @@ def _objective(unknown: Name, scope: Scope) -> Definition | None:
 
 
 def _gradient(objective: Definition, symbol: s.Node) -> s.Node:
-    """A product of probabilities is too small to solve for, so its logarithm stands for it."""
+    """A density or a product of them stands by its logarithm, whose slope does not vanish just where it is small."""
     body = problem[1] if (problem := split_optimum(objective.body)) else objective.body
     body = items_of(body)[-1] if objective.up_to_a_factor else body
     first, *rest = items_of(bare(body))
     if first == s.Word("exp") and len(rest) == 1:
         body = rest[0]
-    elif objective.up_to_a_factor or s.Operator("prod") in s.walk(body):
+    elif objective.up_to_a_factor or objective.name.font == "density" or s.Operator("prod") in s.walk(body):
         body = s.Juxtaposition((s.Word("ln"), s.Fence("(", ")", (body,))))
     return s.Juxtaposition((s.Script(s.Operator("nabla"), symbol), s.Fence("(", ")", (body,))))
 
