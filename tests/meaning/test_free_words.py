@@ -66,6 +66,7 @@ STILL_PASSED = {
     "a size at the end of a chain": r"Let $C \in \mathbb{R}^{m \times k}$. $$\operatorname{tr}(C (C^T C)^{-1} C^T) = \operatorname{tr}((C^T C)^{-1} C^T C) = k$$",
     "a bound beside an update": r"Gradient descent with step $s > 0$ is simple. Note that $$|s| = s$$",
     "the name of a mean": r"Let $m$ denote the mean of the random vector $u$. $$E[u - m] = 0$$",
+    "a one-hot label": r"With one-hot label $u$, $$\sum_j u_j = 1$$",
     "write for": r"Write $G$ for the $k \times k$ matrix whose entries are all one. $$G^2 = k G$$",
     "an adjective with no verb": r"Take $C$ real and skew-symmetric. $$C + C^T = 0$$",
     "a law with no verb": r"Take $U$ standard normal. $$E[U^4] = 3$$",

@@ -88,9 +88,12 @@ def _density(env: Environment, node: Density) -> Matrix:
     law = Key(node.name, tuple(map(env.integer, node.indices)), _CLASSES, 1, Role.DENSITY)
     named: dict[object, object] = {}
     conditions, subjects = (list(_unnamed_so_far(env, parts, named)) for parts in (node.conditions, node.subjects))
-    given = reduce(mul, (_in_each_class(*member, law) for member in conditions), _positive(env.matrix(law)))
-    joint = reduce(mul, (_in_each_class(*member, law) for member in subjects), given)
-    env.shared.meter.spend(len(named) * (100 + joint.size))
+    prior = _positive(env.matrix(law))
+    factors = [_in_each_class(*member, law) for member in (*conditions, *subjects)]
+    size = prod(np.broadcast_shapes(prior.shape, *(each.shape for each in factors)))
+    env.shared.meter.spend(len(named) * (100 + size))  # first, since the product may be too large to hold
+    given = reduce(mul, factors[: len(conditions)], prior)
+    joint = reduce(mul, factors[len(conditions) :], given)
     return tame(functions.total(joint) * functions.reciprocal(functions.total(given)))
 
 

@@ -138,6 +138,7 @@ NOUNS = {
     r"row[- ]vectors?|行向量": (Q.ROW_VECTOR,),
     r"basis vectors?|基向量": (Q.BASIS, Q.VECTOR),
     r"(?:column[- ])?vectors?|列?[向矢]量": (Q.VECTOR,),
+    r"(?<=one[- ]hot )(?:target|label|encoding)s?(?= ◆)": (),
     r"方阵": (Q.MATRIX, Q.SQUARE),
     r"matrix|matrices|矩阵|阵": (Q.MATRIX,),
     r"scalars?|(?:real )?numbers?(?! of)|reals|integers?|标量|实数|整数|(?<=正)数": (Q.SCALAR,),
