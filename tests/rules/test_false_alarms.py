@@ -147,6 +147,16 @@ def test_a_binomial_coefficient_may_be_set_as_an_array():
     assert check(text).steps[-1].verdict.is_pass
 
 
+def test_a_density_under_four_integrals_runs_out_of_work_and_not_of_memory():
+    text = (
+        r"The joint PDF $p_{uv}(a, b, s, t)$ of two random signals is defined as "
+        r"$$p_{uv}(a, b, s, t) := \frac{\partial^2}{\partial a \partial b} P_{uv}(a, b, s, t)$$ and "
+        r"$$P_{uv}(a, b, s, t) = \int_{-\infty}^{a} \int_{-\infty}^{b} p_{uv}(\alpha, \beta, s, t) d\alpha d\beta$$ "
+        r"Hence $$\iint_{-\infty}^{\infty} p_{uv}(a, b, s, t) \, da \, db = 1$$"
+    )
+    assert not any(step.internal_error for step in check(text).steps)
+
+
 def test_an_integrand_may_have_a_power_that_holds_a_size():
     text = r"Let $v \in \mathbb{R}^d$. $$\frac{d}{da} \int_0^1 a (1 + u)^{d/2} du = \int_0^1 (1 + u)^{d/2} du$$"
     assert not check(text).steps[-1].internal_error
