@@ -146,8 +146,12 @@ def without_facts(claim: Claim) -> Claim:
     return all_random(claim) if averages else Claim(claim.goal)
 
 
+def without_definitions(claim: Claim) -> Claim:
+    return abstracted(claim, even_inverted=True)
+
+
 def bare(claim: Claim) -> Claim:
-    return without_facts(abstracted(claim, even_inverted=True))
+    return without_facts(without_definitions(claim))
 
 
 def claim_to_judge(reading: Reading[Proposition], strict: bool) -> Claim:

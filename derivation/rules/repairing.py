@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from derivation import terms as t
 from derivation.copying import replace
+from derivation.judges import plausible
 from derivation.meaning.choices import PLAUSIBLE
 from derivation.meaning.names import is_numeral
 from derivation.meaning.readings import Goal, Reading, readings_of
@@ -14,7 +15,7 @@ from derivation.meaning.scope import Scope
 from derivation.rules import hints
 from derivation.rules.links import Link
 from derivation.rules.outcomes import Outcome
-from derivation.rules.passing import bare, claim_to_judge, without_facts
+from derivation.rules.passing import bare, claim_to_judge, without_definitions, without_facts
 from derivation.syntax.latex import syntax as s
 
 
@@ -45,6 +46,7 @@ def find(
     granted = set(outcome.reading.weakenings if outcome.reading else ())
     dearest = (outcome.reading.cost if outcome.reading else 0) + PLAUSIBLE
 
+    parts = _simplifications(outcome, seed) if outcome.is_bare else ()
     rereading = Rereading(goal, scope, assumptions, strict=strict, attempts=attempts)
 
     def with_sides(lhs: s.Node, rhs: s.Node) -> Goal:
@@ -64,7 +66,7 @@ def find(
         if reading is None or reading.cost > dearest or reading.rivals or not granted.issuperset(reading.weakenings):
             return []
         claim = claim_to_judge(reading, strict)
-        return list(dict.fromkeys((bare(claim), without_facts(claim)))) if outcome.is_bare else [claim]
+        return list(dict.fromkeys(part(claim) for part in parts)) or [claim]
 
     nearby = [name for name in list(scope.declarations)[::-1] if not scope.is_stale(scope.declarations[name].place)]
     names = (name for name in (*sorted(reached), *(nearby if is_free else ())) if name.font not in ("word", "density"))
@@ -83,6 +85,13 @@ def find(
     )
     is_order = link.statement.sign not in ("=", "propto", "sim")
     return None if is_order and repair and repair.kind == "sign" and _negates_a_side(link, repair) else repair
+
+
+def _simplifications(outcome: Outcome, seed: int) -> tuple[Callable[[t.Claim], t.Claim], ...]:
+    """Of a claim that is too much for the judges. An edit may use its assumptions only if the step fails with them."""
+    assumed = outcome.reading and without_definitions(claim_to_judge(outcome.reading, strict=False))
+    is_failing = assumed is not None and plausible(assumed, seed=seed) is False
+    return (bare, without_facts, without_definitions) if is_failing else (bare, without_facts)
 
 
 def _negates_a_side(link: Link, repair: hints.Repair) -> bool:

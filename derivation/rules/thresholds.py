@@ -179,7 +179,7 @@ def _is_beside_the_unknown(accusation: Explanation, failure: Failure) -> bool:
     Those terms are then mere symbols, as f(x) is in `2 (f(x) + a) = 2 f(x) + 3 a`.
     """
     repair, is_long = accusation.repair, all(failure.length.values())
-    if not (accusation.rule is Rule.TYPO and repair and is_long) or failure.rests_on_the_past:
+    if not (accusation.rule is Rule.TYPO and repair and is_long):
         return False
     unknown = forms.unknown_terms(failure.claim.goal)
     if any(name.letter in ("o", "O") for name in failure.goal.names(failure.scope)):

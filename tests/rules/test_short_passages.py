@@ -5,7 +5,7 @@
 import pytest
 
 from derivation.rules import Options, check_text
-from tests.notes import CHAPTER
+from tests.notes import CHAPTER, last
 
 SLIPS = {
     "a definition, words, and an inline law": r"Softplus is $g(u) = \ln(1 + e^u)$. A handy fact: $g(u) <-|+> g(-u) = u$.",
@@ -39,3 +39,12 @@ def test_the_slip_is_flagged_and_its_correction_passes(text):
 
 def test_a_chapter_needs_more_than_a_failure():
     assert not is_flagged(CHAPTER + versions(SLIPS["no edit mends it"])[1])
+
+
+def test_a_slip_is_found_by_an_assumption_that_the_definitions_cannot_meet():
+    text = (
+        "We assume that $$u_j > 0$$ and $$\\sum_{j=1}^{M} u_j = 1$$\n\n## Shares\n\n"
+        r"Let $$u_j = \left(1 - \sum_{i=1}^{j-1} u_i\right) \sigma(c_j + \log(M - j))$$ "
+        r"Then $$u_M = 1 + \sum_{j=1}^{M-1} u_j$$"
+    )
+    assert last(text).suggestion == r"u_M = 1 - \sum_{j=1}^{M-1} u_j"
