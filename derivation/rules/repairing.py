@@ -89,7 +89,7 @@ def find(
 
 def _simplifications(outcome: Outcome, seed: int) -> tuple[Callable[[t.Claim], t.Claim], ...]:
     """Of a claim that is too much for the judges. An edit may use its assumptions only if the step fails with them."""
-    assumed = outcome.reading and without_definitions(claim_to_judge(outcome.reading, strict=False))
+    assumed = without_definitions(claim_to_judge(outcome.reading, strict=False)) if outcome.reading else None
     is_failing = assumed is not None and plausible(assumed, seed=seed) is False
     return (bare, without_facts, without_definitions) if is_failing else (bare, without_facts)
 
