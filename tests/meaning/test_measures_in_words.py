@@ -27,3 +27,17 @@ def test_the_value_in_words_decides_the_step(name):
 def test_a_conditional_variance_is_not_the_variance():
     notes = r"Given $k$, the reading $u$ is normal with mean $k$ and variance 3. So $$\operatorname{Var}(u) = 3$$"
     assert last(notes).verdict.value not in ("proved", "confirmed")
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        r"The inverse of $C$ has determinant 3. So $$\det(C^2) = 9$$",
+        r"Let $U$ be random. The square of $U$ has mean 4. So $$E[2 U] = 8$$",
+        r"Let $U$ be random. The square of $U$ has mean $m$. So $$E[2 U] = 2 m$$",
+        r"Let $U$ be a random variable with mean one half. So $$E[2 U] = 2$$",
+        r"Let $U$ be a random variable with variance 1,000. So $$\operatorname{Var}(2 U) = 4$$",
+    ],
+)
+def test_a_value_of_something_else_or_a_part_of_one_passes_no_step(notes):
+    assert not last(notes).verdict.is_pass

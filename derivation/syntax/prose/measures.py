@@ -19,11 +19,15 @@ _MEASURES = {
 }
 _NUMBERS = {"zero": "0", "零": "0", "one": "1", "unit": "1", "identity": "I"}
 _NOUN = rf"(?P<noun>{'|'.join(_MEASURES)})"
+_MORE_OF_A_VALUE = (
+    r"[ -]*(?:times|over|plus|minus|half|third|quarter|[a-z]+th(?<!with)(?<!both)\b|hundred|thousand|[mb]illion"
+    r"|per ?cent|%|and a half)|(?<=\d)(?:[.,]\d|e-?\d)"
+)
 _PHRASES = (
     rf"(?P<article>an? )?(?:common |identical )?{_NOUN}(?P<plural>s)?(?: vector| matrix|矩阵)?"
     r"(?: is| are| being| equal to|(?(article) of)|(?:依次|分别|均|都)?[为是])? ?"
     rf"(?P<value>(?(plural){LIST}|◆)|-?\d+(?:\.\d+)?(?![\d/])|(?:zero|one"
-    rf"|零)(?![a-z]))(?![ -]*(?:times|over|plus|minus))"
+    rf"|零)(?![a-z]))(?!{_MORE_OF_A_VALUE})"
     rf"|(?P<word>zero|unit|identity)[- ]{_NOUN.replace('noun', 'after')}(?: matrix)?"
 )
 _PHRASE = re.compile(rf"(?<![a-z])(?:{_PHRASES})")
@@ -37,7 +41,10 @@ _JOINING, _OF_ALL = (
     re.compile(r",? and |[,，、]? ?且?"),
     re.compile(r"have|are|be |each|both|all|their|common|独立|均为|都"),
 )
-_OBJECT = re.compile(r"(?:(?:independent(?:ly)?|function|mean|sum|average) of|given|与) ?(?:the (?:[a-z]+ ){1,2})?$")
+_OBJECT = re.compile(  # the square of x has a mean of its own, while each of x and y has theirs
+    r"(?:(?<!each )(?<!both )(?<!all )(?<!entries )(?<!components )(?<!distribution )\bof|given|与)"
+    r" ?(?:the (?:[a-z]+ ){1,2})?$"
+)
 _NAMED = re.compile(
     rf"(?P<value>◆) (?:is|be|denotes?) the {_NOUN}(?: vector| matrix)? of (?:the |an? )?random (?:variable|vector) "
     r"(?P<subject>◆)(?! (?:and ◆ ?(?:$|,)|given|under))"
