@@ -32,8 +32,8 @@ def _is_a_bracket(reader: Reader, brace: s.Node) -> bool:
     return reader.ask("brace", brace, {"label": NATURAL, "bracket": PLAUSIBLE}) == "bracket"
 
 
-def with_bars(terms: list[s.Node], signs: list[str]) -> _Terms:
-    r"""The bar of `x^2 + x \big|_a^b` also takes in the terms before it in which its letter is free."""
+def with_bars(reader: Reader, terms: list[s.Node], signs: list[str]) -> _Terms:
+    r"""The bar of `x^2 + x \big|_a^b` most likely takes in the terms before it in which its letter is free."""
     for stop, term in enumerate(terms):
         if not (isinstance(term, s.Script) and isinstance(bar := term.base, s.Fence) and bar.open == "."):
             continue
@@ -41,13 +41,21 @@ def with_bars(terms: list[s.Node], signs: list[str]) -> _Terms:
         if not (term.sub and term.sup and len(letters) == 1):
             continue
         letter = s.Symbol(letters.pop())
-        if count := len(list(takewhile(partial(_has_free, letter), reversed(terms[:stop])))):
+        count = len(list(takewhile(partial(_has_free, letter), reversed(terms[:stop]))))
+        if count and _covers_earlier_terms(reader, term, count):
             start, span = stop - count, s.Span(terms[stop - count].span.start, term.span.end)
             body = s.Sum((*terms[start:stop], *bar.items), tuple(signs[start : stop + 1]), span=span)
             low = term.sub if isinstance(term.sub, s.Relation) else s.Relation((letter, term.sub), ("=",))
             whole = replace(term, base=replace(bar, items=(body,), span=span), sub=low, span=span)
-            return with_bars([*terms[:start], whole, *terms[stop + 1 :]], [*signs[:start], "+", *signs[stop + 1 :]])
+            terms, signs = [*terms[:start], whole, *terms[stop + 1 :]], [*signs[:start], "+", *signs[stop + 1 :]]
+            return with_bars(reader, terms, signs)
     return terms, signs
+
+
+def _covers_earlier_terms(reader: Reader, term: s.Node, count: int) -> bool:
+    is_wide = reader.ask("bar", term, {"sum": NATURAL}, {"term": PLAUSIBLE}) == "sum"
+    reader.remark(f"the bar covers the {count + 1} terms before it" if is_wide else "the bar covers only its own term")
+    return is_wide
 
 
 def _has_free(letter: s.Symbol, term: s.Node) -> bool:

@@ -37,7 +37,7 @@ def operator_of(item: s.Node) -> str | None:
 def signed_sum(reader: Reader, node: s.Sum) -> Draft:
     if not set(node.signs) <= {"+", "-"}:
         raise Unreadable("a sum with ± has no single value", at=node.span)
-    terms, signs = _with_reach(reader, *with_bars(*without_braces(reader, node)))
+    terms, signs = _with_reach(reader, *with_bars(reader, *without_braces(reader, node)))
     if has_dots(terms):
         if any(isinstance(term, s.Dots) and signs[at] != signs[at - 1] for at, term in enumerate(terms) if at > 1):
             raise Unreadable("the signs round the dots follow no pattern", at=node.span)

@@ -480,8 +480,29 @@ def test_between_two_ends_the_letter_runs_that_no_outer_integral_binds():
     assert not last(start + r"x y + x y^2 \right]_0^2 dx$$").verdict.is_pass
 
 
-def test_a_clipped_variable_may_equal_its_bound():
-    start = r"Let $X \sim \text{Beta}(2, 3)$. $$P(\max(X, 1) "
-    assert not last(start + r"\ge 1) \approx 1.0000$$").verdict.is_finding
-    assert not last(start + r"\ge 1) \approx 0.0000$$").verdict.is_pass
-    assert last(start + r"> 1) \approx 0.0000$$").verdict.is_pass
+@pytest.mark.parametrize(
+    ("event", "value"),
+    [
+        (r"\max(X, 1) \ge 1", 1),
+        (r"\max(X, 1) > 1", 0),
+        (r"-\max(X, 1) \le -1", 1),
+        (r"3 - \max(X, 1) < 2", 0),
+        (r"\min(X, 0) \ge 0", 1),
+    ],
+)
+def test_a_clipped_variable_may_equal_its_bound(event, value):
+    start = rf"Let $X \sim \text{{Beta}}(2, 3)$. $$P({event}) = "
+    assert last(f"{start}{value}$$").verdict.is_pass
+    assert not last(f"{start}{1 - value}$$").verdict.is_pass
+
+
+@pytest.mark.parametrize("event", [r"-2 \max(X, 1) \le -2", r"|\max(X, 1)| \ge 1"])
+def test_no_wrong_probability_passes_for_a_function_of_a_clipped_variable(event):
+    assert not last(rf"Let $X \sim \text{{Beta}}(2, 3)$. $$P({event}) = 0$$").verdict.is_pass
+
+
+@pytest.mark.parametrize(("value", "reach"), [("5", "the 2 terms before it"), ("2 x + 3", "only its own term")])
+def test_the_report_says_how_far_an_evaluation_bar_reaches(value, reach):
+    step = last(rf"$$2 x + x^2 \big|_1^2 = {value}$$")
+    assert step.verdict.is_pass
+    assert f"the bar covers {reach}" in step.reading

@@ -186,9 +186,7 @@ class Model:
         sign, side, bound = (sign, side, bound) if law.holds(side) else (_TURNED[sign], bound, side)
         if sign not in t.ORDERS or law.holds(bound):
             raise Unreadable("this event could not be solved for its variable")
-        if sign in ("<", ">=") and any(map(self._is_clipped, t.subterms(side))):
-            raise Unreadable("a clipped variable may equal its bound", r"write the event with \le or >")
-        below = self._at_most(law, side, bound, True)
+        below = self._below(law, side, bound, is_strict=sign in ("<", ">="))
         return below if sign.startswith("<") else _opposite(below)
 
     def _is_clipped(self, node: t.Node) -> bool:
@@ -214,14 +212,17 @@ class Model:
         piece = [_Piece(_indicator(t.Relation(own, t.Constant(law.k), t.Constant(end))), ((law, cut),))]
         return piece if own == sign else _opposite(piece)
 
-    def _at_most(self, law: Density, side: Term, bound: Term, is_main: bool) -> list[_Piece]:
-        """Of the two bounds that a square gives, the upper one `is_main`."""
+    def _below(self, law: Density, side: Term, bound: Term, *, is_strict: bool, is_main: bool = True) -> list[_Piece]:
+        """The event that the side is below the bound, or at it unless `is_strict`, which matters if it is clipped.
 
-        def then(inner: Term, limit: Term) -> list[_Piece]:
-            return self._at_most(law, inner, limit, is_main)
+        Of the two bounds that a square gives, the upper one `is_main`.
+        """
+
+        def then(inner: Term, limit: Term, is_strict: bool = is_strict) -> list[_Piece]:
+            return self._below(law, inner, limit, is_strict=is_strict, is_main=is_main)
 
         def within(inner: Term, radius: Term) -> list[_Piece]:
-            return then(inner, radius) + _negated(self._at_most(law, inner, t.Neg(radius), False))
+            return then(inner, radius) + _negated(self._below(law, inner, t.Neg(radius), is_strict=True, is_main=False))
 
         def size() -> Term:
             return self.in_range(Density(law.x, _1, _0), bound)
@@ -229,21 +230,24 @@ class Model:
         moving = [each for each in side.args if isinstance(each, Term) and law.holds(each)]
         others = [each for each in side.args if isinstance(each, Term) and not law.holds(each)]
         is_positive = law.low == _0 and moving == [law.x]
+        under, over = ("<", ">=") if is_strict else ("<=", ">")
         match side:
             case t.Var():
                 return [_Piece(_1, ((law, self.in_range(law, bound, is_main)),))]
             case t.Named():
                 return then(side.body, bound)
             case t.Apply("max", parts):
-                return reduce(_both, (self._pieces(t.Relation("<=", each, bound)) for each in parts))
+                return reduce(_both, (self._pieces(t.Relation(under, each, bound)) for each in parts))
             case t.Apply("min", parts):
-                return _opposite(reduce(_both, (self._pieces(t.Relation(">", each, bound)) for each in parts)))
+                return _opposite(reduce(_both, (self._pieces(t.Relation(over, each, bound)) for each in parts)))
             case _ if len(moving) > 1:
                 pass
             case t.Add():
                 return then(moving[0], t.minus(bound, added(others)))
             case t.Neg():
-                return _opposite(then(moving[0], t.Neg(bound)))
+                return _opposite(then(moving[0], t.Neg(bound), not is_strict))
+            case _ if any(map(self._is_clipped, t.subterms(side))):
+                raise Unreadable("a clipped variable may equal its bound", "solve the event for that variable")
             case t.Mul():
                 return self._by_sign(times(*others), then(moving[0], t.Div(bound, times(*others))))
             case t.Div() if side.numerator in moving:
