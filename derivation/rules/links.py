@@ -25,6 +25,11 @@ class Length(IntEnum):
     PAGES = 30
     CHAPTER = 60
 
+    @classmethod
+    def of(cls, formulas: int, *, are_words_read: bool) -> "Length":
+        """Notes in a language that is not read count as a chapter, since no more of their setting is known."""
+        return max(each for each in cls if each <= formulas) if are_words_read else cls.CHAPTER
+
 
 @frozen
 class Side:

@@ -3,10 +3,12 @@
 import inspect
 import sys
 from collections.abc import Iterator, Mapping
+from math import inf
 
 from derivation.rules import weights
 from derivation.rules.catalogue import UNWEIGHED
 from derivation.rules.explanations import IF_FALSE, IF_ILL_SHAPED, Rules
+from derivation.rules.reservations import RESERVATIONS
 
 _OPENING = f"""\
 # Rules
@@ -30,41 +32,14 @@ something said in words. So each rule that could explain a failure gives its evi
 | {weights.PLAIN_WARNING:g} or more | The same, if also the notes are short and nothing is in doubt | The same |
 | Less | None. The step is *set aside*, and the last line counts it. | The same |
 
-The margin says how surely a step is meant as an identity, and not whether it was understood. In a *chapter*, much of
-the setting is in words that were not read, so a finding there needs evidence that a misreading seldom gives. Notes are
-a chapter if they have 60 formulas or more, or are in neither English nor Chinese, and from their fourth unread step on.
-These are then only warnings:
-
-- A step that no edit mends, unless it is between optima or is a derivative that lacks an assumption.
-- An accusation with a sign that is marked *inconclusive* below, unless the step is in numerals alone.
-- A `slip` with a margin under {weights.CHAPTER_SLIP:g}, unless a factor such as 2 or 1/n makes it an identity, or it
-  has a stray index.
-- A `slip` in fewer than 12 symbols, unless its edit makes it an identity, or it works out a derivative or
-  rearranges an earlier equation.
-- The first link of a chain, where conditions are stated, if its edit is of an index, or it has unknowns and under 6
-  symbols, or it is no identity once mended and the edit is of the left side or is a `slip` that rearranges nothing.
-- A `typo` that gives an unknown a number, unless it rearranges an earlier equation and its right side is at fault.
-- A step that adds or drops an absolute value, and that a sign or a function mends.
-- A definition that clashes with a shape from far back.
-- An inline step of fewer than 12 symbols, unless it is in numerals alone or clashes with its own declaration.
-- A `slip` in a step that was judged without some of its assumptions.
-- A step that changes only one part of a few symbols, as from A⁻¹ to Aᵀ, for a reason that words may give.
-- A lone step in another convention.
+The margin says how surely a step is meant as an identity, and not whether it was understood. So a finding needs more
+of the kinds of accusation that a misreading often gives: see [Reservations](#reservations). Most of those concern a
+*chapter*, where much of the setting is in words that were not read. Notes are a chapter if they have 60 formulas or
+more, or are in neither English nor Chinese, and from their fourth unread step on, after which no symbol counts as new.
 
 In a chapter, a clash of shapes that is no finding is set aside unless those were just declared, and so is a `slip` in
 fewer than 12 symbols with a margin under {weights.SHORT_SLIP_WARNING:g}: nearly all such warnings on public notes
-were false.
-
-A step that no edit mends, or an inconclusive clash of shapes, is only a warning from 30 formulas on. So is a lone step
-that, once mended, would only repeat a definition just before it: it is more likely a second case.
-
-From the fourth unread step on, no symbol counts as new, and a finding needs a margin of {weights.LATE_FINDING:g} if it
-is a short slip, or a typo whose repair leans on the notes. So does such a repair anywhere, if it needs an old
-definition.
-
-A step that only compares numbers from earlier lines is at most a warning, in any notes, if one of its symbols stands in
-an undecided step, or is a function with two formulas in view. So is a bound that an arrow draws from a relation in
-other symbols.
+were false. A lone step in another convention is only a warning there.
 
 In shorter notes, a step that would be set aside earns a warning if one small edit of its right side mends it and keeps
 its parts, unless words suppose it. So does a display whose most natural reading has a clash of shapes.
@@ -90,7 +65,11 @@ def _lines() -> Iterator[str]:
     yield from _sections({**IF_FALSE.accusing, **IF_ILL_SHAPED.accusing})
     yield "## Rules that excuse\n"
     yield from _sections({**IF_FALSE.excusing, **IF_FALSE.costly, **IF_ILL_SHAPED.excusing})
-    yield "## Rules that are not weighed\n\n| Rule | Gives | When |\n|---|---|---|"
+    yield "## Reservations\n\n| Where | The accusation | Least margin of a finding |\n|---|---|---|"
+    for where, test, margin in RESERVATIONS:
+        words = " ".join(str(inspect.getdoc(test)).partition("\n\n")[0].split())
+        yield f"| {where.value} | {words} | {'Only a warning' if margin == inf else f'{margin:g}'} |"
+    yield "\n## Rules that are not weighed\n\n| Rule | Gives | When |\n|---|---|---|"
     for rule, (result, description) in UNWEIGHED.items():
         yield f"| `{rule}` | {result} | {description} |"
 

@@ -52,10 +52,16 @@ def _break_arguments(blocks: Sequence[Block], parsed: dict[int, tuple[s.Statemen
         if not (isinstance(block, Formula) and statements and _OPENS_A_BRACKET.match(block.text)):
             continue
         if word := _TOUCHING_WORD.search(block.source.text, max(0, block.start - _LONGEST_WORD), block.start):
-            first, *others = statements
             cause, cure = f"{word[1]} stands outside its formula", rf"write \operatorname{{{word[1]}}} inside it"
-            side = s.Broken(cause, cure, span=first.sides[0].span)
-            parsed[at] = (replace(first, sides=(side, *first.sides[1:])), *others)
+            parsed[at] = _broken_at(0, statements, cause, cure)
+
+
+def _broken_at(end: int, statements: tuple[s.Statement, ...], cause: str, cure: str) -> tuple[s.Statement, ...]:
+    """The statements of a formula, with the side at its start (0) or its end (-1) marked as not to be read."""
+    own, sides = list(statements), list(statements[end].sides)
+    sides[end] = s.Broken(cause, cure, span=sides[end].span)
+    own[end] = replace(own[end], sides=tuple(sides))
+    return tuple(own)
 
 
 def _carry_signs(blocks: Sequence[Block], parsed: dict[int, tuple[s.Statement, ...]]) -> None:
@@ -81,10 +87,8 @@ def _break_continued_sums(blocks: Sequence[Block], parsed: dict[int, tuple[s.Sta
         block, between = blocks[after], blocks[at + 1 : after]
         is_next = parsed[at] and parsed[after] and all(isinstance(each, Break) for each in between)
         if is_next and isinstance(block, Formula) and block.display and _OPENS_WITH_A_PLUS.match(block.text):
-            (*kept, last), (first, *others) = parsed[at], parsed[after]
-            end, start = (s.Broken(*_SPLIT_SUM, span=side.span) for side in (last.sides[-1], first.sides[0]))
-            parsed[at] = (*kept, replace(last, sides=(*last.sides[:-1], end)))
-            parsed[after] = (replace(first, sides=(start, *first.sides[1:])), *others)
+            parsed[at] = _broken_at(-1, parsed[at], *_SPLIT_SUM)
+            parsed[after] = _broken_at(0, parsed[after], *_SPLIT_SUM)
 
 
 def _join_cases(blocks: Sequence[Block], parsed: dict[int, tuple[s.Statement, ...]]) -> None:

@@ -61,9 +61,7 @@ class Walk:
         self.cues = annotate(document.blocks)
         self.parsed = statements_of(document.blocks, memory)
         self.tables = probability_tables(document, self.parsed)
-        self.length = max(each for each in Length if each <= len(self.parsed))
-        if is_in_another_language(self.blocks):
-            self.length = Length.CHAPTER  # no more of the setting is known than there
+        self.length = Length.of(len(self.parsed), are_words_read=not is_in_another_language(self.blocks))
         self.records: list[Record] = []
         self.notes: list[tuple[Source, Step]] = []
         self.warnings: list[tuple[Source, Caution]] = []
