@@ -33,7 +33,8 @@ def is_call(reader: Reader, head: Mention, fence: s.Fence) -> bool:
     if fence.open == "(" and is_no_factor and _may_take(reader, name, fence):
         reader.weaken(f"{name.latex} multiplies the brackets after it, and takes no argument", Loss.NOTATION)
     is_random = name in reader.arguments or (reader.progress.averages and not scope.has_a_value(name))
-    if is_random and fence.items in ((ZERO,), (UNIT,)) and not head.powers:
+    is_outcome = name.letter in customs.TARGET and name.is_capital and bool(name.arity or name.sub)
+    if (is_random or is_outcome) and fence.items in ((ZERO,), (UNIT,)) and not head.powers:
         raise Unreadable(f"{name.latex} before 0 or 1 in brackets may be a variable of its own", at=fence.span)
     if known is not None:
         return False

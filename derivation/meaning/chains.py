@@ -147,7 +147,8 @@ def is_about_indices(relation: s.Relation, survey: Survey) -> bool:
 
 def is_about_shapes(relation: s.Relation) -> bool:
     """Whether it only shows how shapes fit, as `(m × n)(n × p) = (m × p)` does."""
-    factors = [item for side in relation.sides for part in _operands(side) for item in items_of(part)]
+    terms = (term for side in relation.sides for term in (side.terms if isinstance(side, s.Sum) else (side,)))
+    factors = [item for term in terms for part in _operands(term) for item in items_of(part)]
     shapes = [each.items[0] for each in factors if isinstance(each, s.Fence) and len(each.items) == 1]
     sizes = [size for each in shapes if getattr(each, "operators", ()) == ("times",) for size in _operands(each)]
     return len(sizes) == 2 * len(factors) > 4 and any(a == b for a, b in zip(sizes[1::2], sizes[2::2], strict=False))

@@ -41,6 +41,8 @@ def occurs(variable: t.Var | t.Named, term: Term) -> bool:
 def with_dependence(reader: Reader, propositions: Sequence[Proposition]) -> list[Proposition]:
     """The goal and its facts, with a meaning for each such derivative."""
     goal, found = propositions[0], dict[t.Var, _Variables]()
+    if t.holds_any(goal, t.Derivative) and _has_total_and_partial(reader.progress.sides):
+        reader.weaken("a total derivative is the partial one", Loss.NOTATION)
     for name, variable, argument in (each for proposition in propositions for each in _unknown(proposition)):
         if not _is_constant(reader, name, goal):
             found.setdefault(name, {})[variable] = argument
@@ -62,6 +64,16 @@ def with_dependence(reader: Reader, propositions: Sequence[Proposition]) -> list
         reader.doubt(why, Gap.DEPENDENCE, Gravity.GRAVE, symbol=label, directive=f"let {label} = ...")
     unknown = {name.name for name in found}
     return [_as_symbols(_put(proposition, models), unknown) for proposition in propositions]
+
+
+def _has_total_and_partial(sides: Iterable[s.Node]) -> bool:
+    """Whether they write both dF/dx and ∂F/∂x, for the same name F."""
+    found: dict[s.Node, set[tuple[s.Node, s.Node]]] = {s.Symbol("d"): set(), s.Operator("partial"): set()}
+    for node in (node for side in sides for node in s.walk(side)):
+        match node:
+            case s.Fraction(s.Juxtaposition((head, s.Symbol() as of)), s.Juxtaposition((_, by))):
+                found.get(s.Symbol("d") if getattr(head, "letter", "") == "d" else head, set()).add((of, by))
+    return bool(set.intersection(*found.values()))
 
 
 def _is_constant(reader: Reader, variable: t.Var, goal: Proposition) -> bool:

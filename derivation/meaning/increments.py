@@ -26,17 +26,27 @@ def is_variation(reader: Reader, head: s.Node) -> bool:
     if not (isinstance(head, s.Symbol) and head.letter in _PREFIXES and head == s.Symbol(head.letter)):
         return False
     name, scope = Name(head.letter), reader.scope
+    pairs = (pair for side in reader.progress.sides for pair in s.adjacent(s.walk(side)))
+    following = [after for each, after in pairs if each == head]
+    if head.letter in customs.VARIATION and not scope.is_bound(name) and any(map(_is_a_varied_formula, following)):
+        return True
     is_a_number = scope.is_bound(name) or not scope.survey.uses[name].isdisjoint(("last", "array"))
     if is_a_number or not any(use.startswith("before ") for use in reader.progress.uses.get(name, ())):
         return False
-    pairs = (pair for side in reader.progress.sides for pair in s.adjacent(s.walk(side)))
-    operands = [bare(after) for each, after in pairs if each == head]
+    operands = list(map(bare, following))
     has_inverse = any(getattr(each, "sup", None) == MINUS_ONE for each in operands)
     if not (has_inverse or any(isinstance(each, s.Juxtaposition) for each in operands)):
         return False
     if head.letter in customs.VARIATION and (has_inverse or len(operands) > 2):
         return True
     raise Unreadable(f"{name.latex} may be a number, or a change in what follows", "declare it, if it is a number")
+
+
+def _is_a_varied_formula(node: s.Node) -> bool:
+    r"""Whether it is in square brackets that a product would not need. An impulse `\delta[n - k]` has a sum."""
+    if not (isinstance(node, s.Fence) and node.open == "[" and len(node.items) == 1):
+        return False
+    return isinstance(inside := node.items[0], s.Juxtaposition) or getattr(inside, "sup", None) is not None
 
 
 def increment(reader: Reader, tokens: Tokens) -> Taken | None:

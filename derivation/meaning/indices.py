@@ -106,7 +106,7 @@ def is_past_example(reader: Reader, definition: Definition) -> bool:
     After "take n = 1, for example" and other words, a step that keeps n on both sides is about any n.
     """
     scope, place, name, body = reader.scope, definition.place, definition.name, definition.body
-    if scope.place.section - place.section > _VALUE_SECTIONS and not place.by_directive:
+    if scope.place.section - place.section > (0 if place.is_example else _VALUE_SECTIONS) and not place.by_directive:
         is_past = all(each.letter == "I" for each in scope.survey.names_behind(definition))
     else:
         is_over = place.is_example and place.passage != scope.place.passage

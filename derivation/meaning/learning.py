@@ -12,7 +12,7 @@ from derivation.meaning.choices import PLAUSIBLE, Question
 from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.functions import function_named
-from derivation.meaning.names import TWO, UNIT, Mention, Name, bare, items_of, joined, letter_of, letters_in
+from derivation.meaning.names import TWO, UNIT, Mention, Name, bare, is_numeral, items_of, joined, letter_of, letters_in
 from derivation.meaning.optima import split_optimum
 from derivation.meaning.probability.calls import ONE_LAW
 from derivation.meaning.probability.spellings import written_law
@@ -228,7 +228,7 @@ def _as_arrangement(scope: Scope, head: Head, statement: Statement, text: str) -
 
 
 def with_labels(scope: Scope, chain: Chain) -> Scope:
-    """A name under a brace is defined by what the brace holds."""
+    """A name under a brace is defined by what the brace holds. A number there may spare a step, but passes none."""
     if s.Brace not in s.kinds(*chain.statement.sides):
         return scope
     for node in (node for side in chain.statement.sides for node in s.walk(side) if isinstance(node, s.Brace)):
@@ -237,6 +237,9 @@ def with_labels(scope: Scope, chain: Chain) -> Scope:
             if isinstance(node.label, s.Relation) and node.label.signs[0] in ("=", ":=", "=:")
             else node.label
         )
+        if is_numeral(label) and scope.survey.names(node.body):
+            said = Assumption(Statement(node.body, "=", label), f"{unparse(node.body)} = {unparse(label)}", scope.place)
+            scope = replace(scope, lapsed=(*scope.lapsed, said))
         head = head_of(label, scope)
         if (
             head

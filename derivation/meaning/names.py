@@ -290,7 +290,7 @@ def _with_superscript(found: Mention, sup: s.Node, habits: Habits) -> Mention:
             name = name._replace(sup=name.sup + (head.mark if head.mark.startswith("'") else unparse(head)))
         elif head == TWO and not name.sup and habits.is_always_squared(name):
             name = name._replace(sup="2")
-        elif isinstance(head, s.Word) or (is_bracketed and _is_a_word(bare(head))):
+        elif isinstance(head, s.Word) or (is_bracketed and (_is_a_word(bare(head)) or _is_a_half_step(bare(head)))):
             name = name._replace(sup=name.sup + unparse(head))
         elif is_bracketed and isinstance(head, s.Fence) and _numbers_it(head, name):
             name, indices = name._replace(sup=name.sup + UPPER_INDEX, arity=name.arity + 1), (head.items[0], *indices)
@@ -314,6 +314,14 @@ def _superscripts(sup: s.Node, base: Name, has_minus: bool) -> list[s.Node]:
 
 def _is_a_word(node: s.Node) -> bool:
     return isinstance(node, s.Word) or (len(items_of(node)) > 2 and all(map(letter_of, items_of(node))))
+
+
+def _is_a_half_step(node: s.Node) -> bool:
+    """Whether it is the likes of t + 1/2, which numbers an iterate between two others."""
+    match node:
+        case s.Sum((time, s.Fraction() | s.Infix() as half)):
+            return letter_of(time) in customs.TIME and s.children(half) == (UNIT, TWO)
+    return False
 
 
 def _is_operation(label: s.Label, name: Name, primes_transpose: bool) -> bool:

@@ -114,7 +114,6 @@ def _parts_of(reader: Reader, whole: Name, name: Name, indices: Indices, entry_c
     is_literal = indices[0].is_Integer and name.is_capital
     cost = STRAINED if is_literal else PLAUSIBLE if name.is_capital or entry_cost == NATURAL else NATURAL
     scalar_cost = entry_cost + (not name.is_capital and name.letter not in customs.DIAGONAL_ENTRY)
-    on_diagonal = (indices[0], indices[0])
     by_columns, by_rows = _layout_costs(reader, whole, cost)
     return {
         f"{A_COLUMN} {label}": (by_columns, lambda: column(reader, read(), indices[0])),
@@ -124,7 +123,10 @@ def _parts_of(reader: Reader, whole: Name, name: Name, indices: Indices, entry_c
             {f"an entry of {label}": (entry_cost, lambda: entry(reader, read(), indices))}
             if name.is_capital
             else {
-                f"a diagonal entry of {label}": (scalar_cost, lambda: entry(reader, read(), on_diagonal)),
+                f"a diagonal entry of {label}": (
+                    scalar_cost,
+                    lambda: _on_the_diagonal(reader, read(), name, indices[0]),
+                ),
                 **_loosely(
                     reader,
                     f"an entry of {label}",
@@ -134,6 +136,15 @@ def _parts_of(reader: Reader, whole: Name, name: Name, indices: Indices, entry_c
             }
         ),
     }
+
+
+def _on_the_diagonal(reader: Reader, matrix: Draft, name: Name, index: t.Index) -> Draft:
+    """The diagonal of a covariance Σ holds the squares of the σ_i. That of a Σ between orthonormal factors does not."""
+    value, said = entry(reader, matrix, (index, index)), (each.quality for each in reader.scope.assumptions)
+    if name.letter not in customs.DEVIATION or Quality.ORTHONORMAL in said:
+        return value
+    is_root = reader.ask("spread", name, {"variance": NATURAL}, {"deviation": STRAINED}) == "deviation"
+    return operations.apply("sqrt", value) if is_root else value
 
 
 def _layout_costs(reader: Reader, whole: Name, cost: int) -> tuple[int, int]:

@@ -117,6 +117,7 @@ def _solved_for(reader: Reader, name: Name) -> Name:
     if (
         is_defined
         or unknown in scope.definitions
+        or not (name in progress.written or any(unknown in scope.names_in(each) for each in scope.assumptions))
         or not (len(name.letter) > 1 or "varied" in scope.survey.uses[unknown])
     ):
         return name

@@ -149,7 +149,7 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
 
 
 def _is_a_plain_i(node: s.Node) -> bool:
-    is_numbered = isinstance(node, s.Script) and node.sup is None and isinstance(node.sub, s.Symbol | s.Number)
+    is_numbered = isinstance(node, s.Script) and node.sup is None and not isinstance(node.sub, s.Infix)
     return (s.children(node)[0] if is_numbered else node) == s.Symbol("I")
 
 

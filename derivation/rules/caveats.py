@@ -89,6 +89,12 @@ def _has_square_symbol(goal: t.Proposition) -> bool:
     return any(isinstance(node, t.Det | t.Inverse) and isinstance(node.operand, t.Var) for node in t.subterms(goal))
 
 
+def _inverts_a_gram_matrix(goal: t.Proposition) -> bool:
+    products = (each.operand for each in t.subterms(goal) if isinstance(each, t.Inverse))
+    pairs = (each.factors for each in products if isinstance(each, t.Mul) and len(each.factors) == 2)
+    return any(isinstance(first, t.Transpose) and first.operand == second for first, second in pairs)
+
+
 def _is_modulus(node: t.Node) -> bool:
     """Whether it is the likes of |x + i y|, with that i for a real factor."""
     is_size = isinstance(node, t.Apply) and node.function == "abs"
@@ -111,6 +117,8 @@ _ARITHMETICS: dict[Topic, tuple[Callable[[t.Proposition], bool], str]] = {  # ea
     Topic.RECTANGLES: (_has_square_symbol, "its matrices are square"),
     Topic.CONSTRAINT: (lambda goal: t.holds_any(goal, t.Optimum), "the optimum is over all values"),
     Topic.FLOATING_POINT: (lambda goal: t.holds_any(goal, t.Add, t.Mul, t.Div), "the arithmetic is exact"),
+    Topic.FINITE_FIELD: (lambda goal: bool(unknowns(goal)) and _is_of_reals(goal), "its symbols are real"),
+    Topic.UNDERDETERMINED: (_inverts_a_gram_matrix, "the columns of its matrix are independent"),
     Topic.DEGREES: (lambda goal: _has_angles(goal) and t.holds_any(goal, *_CALCULUS), "angles are in radians"),
 }
 

@@ -69,12 +69,11 @@ class Linker:
             with self.aside():
                 scope = self._chain(chain, setting, scope)
         others = [chain for chain in chains if not any(chain is each for each in explaining)]
-        is_listed, is_claim = _is_table(others, scope), setting.orders.word() == "claim"
+        is_listed = _is_table(others, scope)
         for count, chain in enumerate(others):
-            leads = is_claim and any(each.statement.join in ARROWS for each in others[count + 1 : count + 2])
-            is_premise = leads and chain.statement.join not in ARROWS
+            leads = any(each.statement.join in ARROWS for each in others[count + 1 : count + 2])
             follows = count > 0 and chain.statement.join in (s.Join.ROW, *ARROWS)
-            scope = self._chain(chain, setting, scope, follows=follows, is_premise=is_premise, is_listed=is_listed)
+            scope = self._chain(chain, setting, scope, follows=follows, leads=leads, is_listed=is_listed)
         return scope
 
     @contextmanager
@@ -106,7 +105,7 @@ class Linker:
         scope: Scope,
         *,
         follows: bool = False,
-        is_premise: bool = False,
+        leads: bool = False,
         is_listed: bool = False,
     ) -> Scope:
         statement, tail, formula = chain.statement, self._tail, setting.formula
@@ -121,7 +120,7 @@ class Linker:
         if setting.orders.word() != "claim":
             scope = prose_laws.named_density(prose_laws.gaussian_spreads(scope, statement), statement)
         counted = [at for at, sign in enumerate(statement.signs) if sign.name != "in"] or [0]
-        link = None
+        link, is_premise = None, leads and setting.orders.word() == "claim" and statement.join not in ARROWS
         for at, sign in sorted(enumerate(statement.signs), key=lambda each: each[1].name != "in"):
             is_first, is_last = at <= counted[0] and not continues, at >= counted[-1]
             relation = chain.link(at)
@@ -145,6 +144,7 @@ class Linker:
                 follows,
                 is_sound,
                 order=setting.orders.word(number),
+                leads=leads,
                 is_listed=is_listed,
                 next_side=statement.sides[at + 2] if goes_on else None,
                 has_new_symbols=self.history.are_new(stems, scope),

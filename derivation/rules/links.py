@@ -66,6 +66,7 @@ class Link:
     follows: bool  # it stands under or after another equation of the same formula
     left_is_sound: bool  # the link before it in the chain has passed
     order: str | None = None  # the directive before its formula: "claim" or "given"
+    leads: bool = False  # an arrow leads from its chain to the next
     is_listed: bool = False  # its formula is a table of identities, each about its own letters
     next_side: s.Node | None = None  # the C of A = B = C
     has_new_symbols: bool = False  # none of them was written before the last few paragraphs

@@ -144,18 +144,20 @@ def _has_arithmetic(node: s.Node) -> bool:
 
 
 def _may_open_a_case(accusation: Explanation, failure: Failure) -> bool:
-    """It is the first link of a chain, where conditions are stated, and its edit is weak: of an index; or in under 6
-    symbols; or no identity results, and the edit is of the left side or is a `slip` that rearranges nothing.
+    """It is the first link of a chain, where conditions are stated, and its edit is weak: it is of an index; or the
+    step has under 6 symbols and needs an old definition or becomes an identity; or it becomes none, and the edit is of
+    the left side or is a `slip` that rearranges nothing.
     """
     link, repair = failure.link, accusation.repair
     if not (link.is_first and repair and failure.outcome.result is Result.FAILED) or _is_telling(accusation, failure):
         return False
     if repair.kind == "index" or forms.works_out(failure.claim, t.Derivative):
         return repair.kind == "index"
+    is_short = bool(failure.left | failure.right) and not any(failure.length.values())
     if forms.is_identity(repair.claim):
-        is_short = bool(failure.left | failure.right) and not any(failure.length.values())
         return is_short or (failure.outcome.is_partial and not link.formula.display)
-    return repair.edits_left or (accusation.rule is Rule.SLIP and failure.source is None)
+    is_loose = accusation.rule is Rule.SLIP and failure.source is None
+    return repair.edits_left or is_loose or (is_short and failure.rests_on_the_past)
 
 
 def _is_a_dependent_slip(accusation: Explanation, failure: Failure) -> bool:

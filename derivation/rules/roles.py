@@ -230,6 +230,8 @@ def _judged(link: Link, scope: Scope, effort: Effort, options: Options) -> Decis
             return _unequal(link, scope, outcome, options)
         case Result.FAILED:
             return with_mended_shapes(failure, weighed(failure, options))
+        case Result.ILL_SHAPED if link.statement.sign == "!=":
+            return given(link, scope, Rule.NO_CLAIM, "its sides are not equal, since their shapes do not fit")
         case Result.ILL_SHAPED:
             return stipulated(link, scope, options) if _may_reshape(failure) else weighed(failure, options)
     return with_mended_shapes(failure, _undecided(failure, options))

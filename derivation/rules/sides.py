@@ -11,11 +11,15 @@ _OWN = (STAND_IN, "{")  # how the name of a variable starts that stands nowhere 
 
 
 def sides_of(claim: Claim) -> tuple[t.Term, t.Term]:
+    """A side of a complex claim has its real part above its imaginary part."""
     goal = claim.goal
     while isinstance(goal, t.ForAll | t.Implies | t.Iff):
         goal = goal.body if isinstance(goal, t.ForAll) else goal.conclusion
     if isinstance(goal, t.Distributed):
         return goal.subject, t.Opaque("", 1, 1, goal.parameters)
+    match goal:
+        case t.And((t.Relation() as real, t.Relation() as imaginary)) if real.lhs.shape == imaginary.lhs.shape:
+            return t.Block([real.lhs], [imaginary.lhs]), t.Block([real.rhs], [imaginary.rhs])
     return (goal.lhs, goal.rhs) if hasattr(goal, "lhs") else (goal, goal)
 
 

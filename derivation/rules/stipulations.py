@@ -308,8 +308,8 @@ def _redefined_brackets(link: Link, scope: Scope) -> Name | None:
     left, right = link.statement.lhs, link.statement.rhs
     if not (isinstance(left, s.Fence) and left.open in MEASURING and link.statement.sign == "=" and link.is_first):
         return None
-    letters, stems = [scope.survey.mention(each) for each in left.items], {x.stem for x in scope.survey.names(right)}
-    is_free = all(each and each.name.stem in stems and each.name not in scope.definitions for each in letters)
+    letters, used = [scope.survey.mention(each) for each in left.items], {x.letter for x in scope.survey.names(right)}
+    is_free = all(each and each.name.letter in used and each.name not in scope.definitions for each in letters)
     is_circular = any(isinstance(each, s.Fence) and each.open in MEASURING for each in s.walk(right))
     return MEASURING[left.open] if is_free and not is_circular and len(set(left.items)) == len(letters) else None
 

@@ -18,6 +18,10 @@ def explain(failure: Failure) -> Explanation | None:
         "nothing defines or constrains the name": is_open,
         "a word calls it a definition": link.is_stipulated and link.role is not Role.CONDITION,
         "it stands in an if clause": link.cues.hedged,
+        "it gives a function a formula, from which an arrow leads": link.leads
+        and link.is_alone
+        and head
+        and head.parameters,
         "the name was defined in another section": earlier.section != here.section,
         "the name was defined some paragraphs back": failure.is_defined_far_back,
         "the name is that of an estimate or an optimum": head and head.name != head.name.unmarked,

@@ -26,6 +26,8 @@ def explain(failure: Failure) -> Explanation:
         "it gives a matrix by a typical entry": any(
             stipulations.is_typical_entry(side.node) for side in (link.left, link.right)
         ),
+        "it gives a rectangular matrix by its diagonal": items_of(link.right.node)[0] == s.Word("diag")
+        and getattr(failure.outcome.fault, "is_with_declaration", False),
         "it gives a name a matrix of numbers": _is_example(link, scope),
         "it may list several matrices, with nothing between them": _may_list_matrices(link, scope),
         "its left side stands for two things": _is_reused(link, scope),

@@ -2,6 +2,7 @@ r"""A symbol that has lost its index, as the last x has in `\sum_i (w^T x_i - y_
 
 from collections.abc import Iterator
 
+from derivation.meaning.names import letter_of
 from derivation.rules.proofreading.letters import Place, Use, letters_under
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
 from derivation.syntax.latex import syntax as s
@@ -42,8 +43,8 @@ def _are_compared(bare: s.Node, member: s.Node, written: Written) -> bool:
 
 
 def _is_an_increment(letter: s.Node, written: Written) -> bool:
-    r"""The `\Delta x` of a Riemann sum is the same for all its terms."""
-    return any(item is letter and head == s.Symbol("Delta") for head, item in s.adjacent(written.nodes))
+    r"""The `\Delta x` or `dx` of a Riemann sum is the same for all its terms."""
+    return any(item is letter and letter_of(head) in ("Delta", "d") for head, item in s.adjacent(written.nodes))
 
 
 def _is_bare(use: Use) -> bool:

@@ -32,6 +32,7 @@ def _of_a_mean(weight: s.Node, head: s.Node, after: s.Node, written: Written, no
         return
     counts, last = letters_in(weight.denominator), letter_of(head.sup)
     is_plain = not any(isinstance(each, s.Script) for each in s.walk(weight)) and not letters_in(weight.numerator)
+    is_plain &= len({each for each in s.walk(weight) if isinstance(each, s.Symbol)}) == 1
     if len(counts) != 1 or not is_plain or counts[0] == last or not {counts[0], last} <= sizes:
         return
     uses = written.letters.get(counts[0], [])

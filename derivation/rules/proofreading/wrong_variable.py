@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from derivation.meaning.derivatives import leibniz
 from derivation.meaning.names import ZERO, bare, items_of, unbolded
 from derivation.rules.proofreading.letters import is_sum
 from derivation.rules.proofreading.written import Notes, Suspicion, Written
@@ -31,7 +32,8 @@ def _factors(node: s.Node) -> list[s.Node]:
 def _variable(node: s.Node) -> s.Node | None:
     """That of a partial derivative, whatever its font."""
     under = items_of(node.denominator) if isinstance(node, s.Fraction) else ()
-    return unbolded(bare(under[1])) if len(under) == 2 and under[0] == s.Operator("partial") else None
+    found = leibniz(node) if len(under) == 2 and under[0] == s.Operator("partial") else None
+    return unbolded(bare(found[1][0])) if found else None
 
 
 def _is_a_bias(variable: s.Node) -> bool:

@@ -79,7 +79,7 @@ def _is_constant(claim: t.Claim, seed: int) -> bool:
     left = sides_of(claim)[0]
     others: dict[t.Term, t.Term] = {x: t.Var(f"{x.name}''", *x.shape, x.indices) for x in t.variables(left)}
     is_plain = not t.holds_any(left, t.Opaque, t.Activation, t.Density, t.Expectation, t.Covariance, t.Derivative)
-    if not (is_plain and isinstance(left, t.Term) and t.holds_any(left, t.Named)):
+    if not (is_plain and t.holds_any(left, t.Named)):
         return False
     is_zero = plausible(t.Claim(t.equal(left, t.Zeros(*left.shape))), seed=seed)
     return not is_zero and bool(plausible(t.Claim(t.equal(left, t.substitute(left, others))), seed=seed))

@@ -271,6 +271,8 @@ class _Reader:
         if len(base) == 1 and base[0].kind in (Kind.RELATION, Kind.JOIN):
             return [noted(base[0]._replace(extent=extent), self._note(start, stop))]
         label = self.atoms(start, stop, "", self.depth)
+        if not label:
+            return spread(base, extent)
         mark = Atom(Kind.SCRIPT, script, extent, parts=(label,))
         if base and _takes_limits(base[0]) and all(atom.kind is Kind.SCRIPT for atom in base[1:]):
             return spread([*base, mark], extent)

@@ -150,6 +150,8 @@ class Topic(StrEnum):
     OTHER_INNER_PRODUCT = "another inner product"
     NONCOMMUTING = "things that need not commute"
     FLOATING_POINT = "floating-point arithmetic"
+    FINITE_FIELD = "a finite field"
+    UNDERDETERMINED = "more unknowns than equations"
     DEGREES = "angles in degrees"
     BASE_TWO = "logarithms to base 2"
     BASE_TEN = "logarithms to base 10"

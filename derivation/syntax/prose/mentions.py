@@ -11,7 +11,9 @@ from derivation.syntax.prose.sentences import Sentence
 _BEFORE, _AFTER = re.compile(phrases.MENTIONING), re.compile(phrases.MENTIONED)
 _SOME_BEFORE, _SOME_AFTER = re.compile(phrases.SOME_MEMBER_BEFORE), re.compile(phrases.SOME_MEMBER_AFTER)
 _A_VALUE, _OR = re.compile(phrases.A_VALUE), re.compile(r" ?[,，]? ?(?:or|或者?) ?")
-_BOUND = re.compile(r"\s*(?P<name>\\?[A-Za-z]+)\s*(?P<sign>[=<>]|\\[lg]eq?)\s*(?P<number>-?\d+)[\s,.]*")
+_BOUND = re.compile(
+    r"\s*(?P<name>\\?[A-Za-z]+(?:[_^](?:[\w*]|\{[^{}]{1,9}\}))?)\s*(?P<sign>[=<>]|\\[lg]eq?)\s*(?P<number>-?\d+)[\s,.]*"
+)
 _HYPOTHESIS = re.compile(r"\s*H_\{?[01aA]\}?\s*(?::|\\colon)")
 _REACH = 80  # characters
 _SCALED = re.compile(r" ?(?:per ?cent|%|degrees(?! of)|km/h|mph)")  # its number is not the one to compute with

@@ -75,6 +75,10 @@ WHOLE_PHRASES: dict[str, tuple[Quality, bool]] = {
         Q.DEPENDENT,
         False,
     ),
+    rf"(?P<subject>◆) {_IS} the (?:mean|average|variance) of [a-z -]{{0,20}}(?:batch|sample|inputs|values) (?P<of>◆)": (
+        Q.DEPENDENT,
+        False,
+    ),
     rf"the {_NOUN}(?P<subject>◆) (?:of|at) (?:[a-z]+ ){{0,3}}(?P<of>◆)": (Q.DEPENDENT, False),
     rf"(?P<of>◆)[^◆]*(?P<subject>◆) (?:{_IS}|for) (?:its|their) (?!{_NO_SOURCE})": (Q.DEPENDENT, True),
     r"(?P<subject>◆) is (?:not|no longer) (?:a )?constant": (Q.DEPENDENT, False),
@@ -185,7 +189,7 @@ EQUIVALENTLY = (  # just before a formula
 RESPECTIVELY = r"respectively|分别"
 ONE_OF_A_PAIR = r"[a-z-]+(?: definite)?(?: matri[a-z]+)? and [a-z-]+|[\u4e00-\u9fff]{2,6}[和与][\u4e00-\u9fff]{2}"
 # Before the likes of n = 1, which is then one case.
-A_VALUE = r"^\W*(?:for|at|in|with|setting) (?:[a-z-]+ ){0,4}$|base case\W*$"
+A_VALUE = r"(?:^|:)\W*(?:for|at|in|with|setting) (?:[a-z-]+ ){0,4}$|base case\W*$"
 LOOSENING = (  # the word just before the adjective
     r"(?:(?<![a-z])(?!(?:mutual|joint|strict|clear|simp|necessari|respective|linear|normal|on|mere|statistical"
     r"|obvious|additional|actual|evident|total|complete|ful|random|independent|identical|arbitrari)ly)[a-z]+ly "

@@ -16,6 +16,7 @@ _MEANS = r"\$ ?(?:(?:always|here|will|shall|now) |一律|均|都)*(?:denotes?|me
 _IS = rf"(?:{_MEANS}|\$ ?(?:(?:always|here|will|now) )*(?:be|is|[是为]) ?)"
 _BARS = r"\\(?:\||[lr]?Vert)"
 _PARAMETER = r"(?:second (?:argument|parameter|slot|number)|paramet(?:e?ri[sz](?:e|ed|ation))|第二个参数)"
+_NAMED_PRECISION = r"N\}?\([^,$]+,(\\?[A-Za-z]+)\)\$.{0,90}precision\W{0,3}\$\1\$"  # N(m, t) has precision t
 _IN_THE_CLAUSE = r"[^,，$]{0,30}?"
 
 
@@ -58,7 +59,8 @@ _PASSING = {
     r"(?:in|with) floating[- ]point|浮点(?:数?运算|算术)": Topic.FLOATING_POINT,
     r"(?:runs?|ranges?|running|taken|sum(?:s|med|ming)?) (?:only over|over [^,]{0,40}(?:except|but|other|off-diagonal))"
     r"|\$\w_\{?0\}?,\w_\{?1\}?,|取遍|只对[^，]{0,16}求和": Topic.RANGE,
-    r"distinct indices|off[- ](?:the )?diagonal(?: entr[a-z]+)?(?=[,:])|any other [a-z]+ \$[ijk]\$": Topic.DISTINCT,
+    r"distinct indices|off[- ](?:the )?diagonal(?: entr[a-z]+)?(?=[,:])|any other [a-z]+ \$[ijk]\$"
+    r"|\$[ijk]\$ and \$[jkl]\$ (?:differ|are (?:different|distinct))": Topic.DISTINCT,
     r"in degrees(?! of)|角度制": Topic.DEGREES,
 }
 # Each speaks for the rest of its section.
@@ -80,6 +82,9 @@ _LASTING = {
     r"numerator[- ]layout|分子布局": Topic.NUMERATOR_LAYOUT,
     r"imaginary (?:unit|part|number)s?|complex (?:number|plane)s?|[ij]\^\{?2\}?=-1|[ij]=\\sqrt\{-1\}"
     r"|虚数|(?<!重)复数": Topic.COMPLEX_NUMBERS,
+    r"(?:over|in) (?:an? |the )?(?:field )?\$(?:\\mathbb\{?[FZ]\}?_\{?[\dpq]\}?|[^$]{0,9}GF\}?\(\w\))\$"
+    r"|finite field|有限域": Topic.FINITE_FIELD,
+    r"fewer equations than|more (?:unknowns|variables) than equations|under-?determined|欠定": Topic.UNDERDETERMINED,
     r"adjugate|classical adjoint|伴随矩?阵": Topic.ADJUGATE,
     rf"\\cdot\\rangle{_IS}(?:{_ANY}|an|some|a weighted|任意) ?(?:inner product|内积)"
     rf"|for {_ANY} inner product": Topic.OTHER_INNER_PRODUCT,
@@ -105,7 +110,7 @@ _LASTING = {
 }
 # So does a sentence that has all the words of one of these, in any order.
 _TOGETHER = {
-    Topic.PRECISION: (r"\$(?:\\mathcal)?\{?N\}?\(|gaussian|normal", _PARAMETER, "precision"),
+    Topic.PRECISION: (r"\$(?:\\mathcal)?\{?N\}?\(|gaussian|normal", f"{_PARAMETER}|{_NAMED_PRECISION}", "precision"),
     Topic.DEVIATION: (r"\$(?:\\mathcal)?\{?N\}?\(", _PARAMETER, "deviation|标准差", "^(?!.*(?:variance|方差))"),
     Topic.SCALE: ("exponential", _PARAMETER, "(?:by|is) (?:its|the) (?:mean|scale)"),
     Topic.FAILURES: ("geometric", "failures before"),

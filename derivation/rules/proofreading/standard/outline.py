@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from derivation.meaning import customs
 from derivation.meaning.names import (
+    MINUS_ONE,
     TRANSPOSE,
     UNIT,
     ZERO,
@@ -219,6 +220,8 @@ def _first_factor(head: s.Node, rest: Sequence[s.Node], running: frozenset[str])
     if letters in _COUNTS:
         return _quantity(s.Word(letters), running), 1
     if word in ("max", "min") or head == s.Symbol("Delta") or _takes_an_operand(head):
+        if count == 2 and getattr(rest[1], "sup", None) == MINUS_ONE:  # the inverse of a Hessian, as it is written
+            return power(_quantity(s.Juxtaposition((head, rest[0], s.children(rest[1])[0])), running), -1.0), count
         return _quantity(s.Juxtaposition((head, *rest[:count])), running), count
     if call and _is_call(head, rest[0]):
         called, exponent = _quantity(s.Juxtaposition((head, call)), running), getattr(rest[0], "sup", None)

@@ -68,7 +68,7 @@ ROLES = {
     "P": rf"(?:[pPqQf]|Pr|pi){_CALL}",
     "Q": rf"(?:[pPqQf]|Pr|pi){_CALL}",
     "R": rf"(?:[pPqQf]|Pr|pi){_CALL}",
-    "J": r"(?:[pPqQf]|Pr)(?:_\w+)?\((?:(?!mid).)*[,p].*",  # a joint probability
+    "J": r"(?:[pPqQf]|Pr)(?:_\w+)?\((?:(?!mid).)*(?:[,p<>]|[A-Z]{2}).*",  # a joint probability
     "p": rf"(?:hat)?(?:[pP]|theta|pi|phi|barX){_SCRIPT}(?:\(.*)?",
     "r": rf"[rR]{_SCRIPT}(?:\(.*)?",
     "V": rf"(?:max.*)?(?:hat)?[vVqQ]{_CALL}",
@@ -97,10 +97,10 @@ _DROPPED = (TERM, FACTOR, Change.FUNCTION)
 _PARAMETER = r"(?:hat)?(?:theta|Theta|[wWxb]|beta|phi)(?:[_^'][^(]*|\^\(.*\)|_\w\^\(.*\))?$"
 _ESTIMATE = r"(?:hat)?(?:theta|[wWxb]|beta)"
 _LOSS = r"(?:[LJECHRl]|ell|[lL]oss|[cC]ost|B?CE|R?MSE)(?:$|[_(^])"
-_VARIANCE = r"(?:hat)?(?:(?:sigma|[sS])(?:_\w+)?\^2|(?:[vV]ar|V|D)[(\[])"
+_VARIANCE = r"(?:hat)?(?:(?:sigma|[sS])(?:_\w+)?\^2(?!\(\w-)|(?:[vV]ar|V|D)[(\[])"
 _DEVIATION = r"(?:hat)?(?:(?:sigma|[sS])(?:_\w+)?$|(?:SD|sd|std)\b)"
 _MOMENT, _MEAN = r"(?:[vV]ar|V|D)[(\[]\w+[)\]]$", r"E[(\[]\w+[)\]]$"
-_ASCENT = "ascent|maximi[sz]|likelihood|reward|policy|上升|最大化|似然|策略"
+_ASCENT = "ascent|maximi[sz]|maximum|fitness|elbo|likelihood|reward|policy|上升|最大化|似然|策略"
 
 
 def filled(template: str) -> list[str]:
@@ -119,7 +119,7 @@ def _row(name: str, words: str, left: str, *forms: str, **options: Any) -> Stand
 FORMULAS = (
     # Activations and layers
     _row("the logistic function", "sigmoid|logistic|逻辑|对数几率", r"(?:[ghfSs](?:_\w+)?\(|[pya]$|haty$)", r"\frac{1}{1 + e^{-@score}}"),
-    _row("the logistic function", "", r"(?:sigma|[sS]igmoid|logistic|expit)\([^-]", r"\frac{1}{1 + e^{-@score}}"),
+    _row("the logistic function", "", r"(?:sigma|[sS]igmoid|logistic|expit)\([^-][^,;]*$", r"\frac{1}{1 + e^{-@score}}"),
     _row("the derivative of the logistic function", "sigmoid|logistic", r"(?:sigma|[gf])'\(", "y (1 - y)", r"\frac{e^{-z}}{(1 + e^{-z})^2}", unless="tanh"),
     _row("the hyperbolic tangent", "", r"tanh", r"\frac{e^z - e^{-z}}{e^z + e^{-z}}"),
     _row("the softplus function", "softplus", r"(?:[sS]oftplus|[fg]|zeta)\(", r"\log(1 + e^z)"),
@@ -196,8 +196,8 @@ FORMULAS = (
     _row("a Student ratio", r"\bt.distribut|student|t ?分布", r"[TtY]$", r"\frac{z}{\sqrt{x / d}}", r"\frac{x - \mu}{\sigma / \sqrt{n}}", allows=(FACTOR,)),
     _row("an F ratio", r"\bf.(?:distribut|statistic|test)|f ?分布", r"F$", r"\frac{x / u}{y / v}", allows=(FACTOR,)),
     _row("the chi-squared statistic", "chi|pearson|卡方", r"(?:chi|X)\^2$", r"\sum_i \frac{(x_i - y_i)^2}{y_i}"),
-    _row("Akaike's criterion", "", r"AIC(?:$|\()", r"2 k - 2 \log y", r"2 k - 2 y", r"2 k + y"),
-    _row("the Bayesian information criterion", "", r"BIC", r"k \log n - 2 \log y", r"k \log n - 2 y", r"\log y - \frac{k}{2} \log n"),
+    _row("Akaike's criterion", "", r"AIC(?:$|\()", r"2 k - 2 \log y", r"2 k - 2 y", r"2 k + y", others=(r"2 \log y - 2 k", "2 y - 2 k")),
+    _row("the Bayesian information criterion", "", r"BIC", r"k \log n - 2 \log y", r"k \log n - 2 y", r"\log y - \frac{k}{2} \log n", others=(r"2 \log y - k \log n", r"2 y - k \log n")),
     # Probability
     _row("Bayes' rule", "bayes|贝叶斯", r"(?:[pP]|Pr)\(.*mid", r"\frac{P Q}{R}", r"\frac{P Q}{\sum_i P_i Q_i}", others=(r"\frac{J}{R}", r"\frac{P Q}{\sum_i J_i}", "P Q", "P Q R", r"\sum_i P_i Q_i", r"P Q \sum_i P_i Q_i")),
     _row("the probability of a union", "", r"(?:P|Pr)\(\w+cup\w+\)$", "U + W - R", allows=(TERM,)),
