@@ -111,7 +111,7 @@ def _options(reader: Reader, head: Mention, fence: s.Fence) -> tuple[object, dic
     if _may_be_spectral(reader, name, fence):
         is_end = "max" in name.sub or "min" in name.sub
         return name, either if is_end or not (is_sum or name in scope.declarations) else rather_not, {}
-    if name.letter == "sigma" and head.powers and len(items_of(fence.items[0])) > 1:
+    if name.letter == "sigma" and head.powers and (is_sum or len(items_of(fence.items[0])) > 1):
         return (name, "squared"), {"product": NATURAL}, {"call": PLAUSIBLE}
     if scope.trait(name, Quality.FUNCTION) or name.font in ("word", "calligraphic"):
         return name, {"call": NATURAL, "product": STRAINED}, {}

@@ -10,7 +10,7 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.definitions import definition_of, expand
 from derivation.meaning.densities import is_density, is_of_variables
-from derivation.meaning.derivatives import leibniz, stand_in
+from derivation.meaning.derivatives import derivative, leibniz, stand_in
 from derivation.meaning.ellipsis import has_dots
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.functions import FUNCTIONS
@@ -107,6 +107,10 @@ def applied(reader: Reader, name: Name, indices: tuple[Index, ...], arguments: S
         return _instance(reader, definition, indices, {key: value for key, value in pairs if value.node != key})
     if definition:
         raise Unreadable(f"{name.latex} was defined with other arguments{definition.place}")
+    if name.accents == ("dot",) and (moving := name._replace(accents=())) in reader.progress.written:
+        time, *others = arguments
+        if isinstance(time.node, s.Symbol) and not others:
+            return derivative(reader, applied(reader, moving, indices, arguments), time)
     if name.sub and (parameters := reader.parameters_in(name)):
         return unknown_function(reader, name, indices, [*arguments, *parameters])
     if len(arguments) == 1 and (known := _known(reader, name, indices, arguments[0])):

@@ -14,6 +14,7 @@ import sympy
 from derivation import terms as t
 from derivation.meaning import customs
 from derivation.meaning.context import Reader
+from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import Name
 from derivation.meaning.reasons import Gap, Gravity, Loss
 from derivation.meaning.records import Trait
@@ -43,6 +44,8 @@ def with_dependence(reader: Reader, propositions: Sequence[Proposition]) -> list
     goal, found = propositions[0], dict[t.Var, _Variables]()
     if t.holds_any(goal, t.Derivative) and _has_total_and_partial(reader.progress.sides):
         reader.weaken("a total derivative is the partial one", Loss.NOTATION)
+    if family := _chained_family(goal):
+        raise Unreadable(f"nothing says how the members of {family} depend on each other", "define each by the last")
     for name, variable, argument in (each for proposition in propositions for each in _unknown(proposition)):
         if not _is_constant(reader, name, goal):
             found.setdefault(name, {})[variable] = argument
@@ -64,6 +67,13 @@ def with_dependence(reader: Reader, propositions: Sequence[Proposition]) -> list
         reader.doubt(why, Gap.DEPENDENCE, Gravity.GRAVE, symbol=label, directive=f"let {label} = ...")
     unknown = {name.name for name in found}
     return [_as_symbols(_put(proposition, models), unknown) for proposition in propositions]
+
+
+def _chained_family(goal: Proposition) -> str | None:
+    """The x of dx_t/dx_m dx_m/dx_k. Members that a chain rule links are no independent variables."""
+    pairs = [(core(each.operand), core(each.variable)) for each, _ in _derivatives(goal)]
+    links = [(of, by) for of, by in pairs if isinstance(of, t.Var) and isinstance(by, t.Var) and of.name == by.name]
+    return next((by.name for of, by in links for other, _ in links if by == other != of), None)
 
 
 def _has_total_and_partial(sides: Iterable[s.Node]) -> bool:

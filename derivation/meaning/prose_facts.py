@@ -12,7 +12,7 @@ from derivation.meaning.names import (
 )
 from derivation.meaning.probability.laws import law_in, said_law
 from derivation.meaning.probability.worked_moments import moment_name
-from derivation.meaning.qualities import CAVEATS, MOMENTS, OF_SQUARE, PROPOSITIONAL
+from derivation.meaning.qualities import CAVEATS, MOMENTS, OF_SQUARE, PROPOSITIONAL, SHARED
 from derivation.meaning.records import Assumption, Attribution, Statement
 from derivation.meaning.scope import Scope
 from derivation.syntax.latex import parse_expression, unparse
@@ -54,10 +54,11 @@ _OF_MATRICES = frozenset(
         *(Quality.FULL_COLUMN_RANK, Quality.FULL_ROW_RANK, Quality.ORTHONORMAL_COLUMNS, Quality.ORTHONORMAL_ROWS),
     )
 )
+_OBJECTIVE = s.Word("the objective")
 _SIZED = (Quality.MATRIX, Quality.SQUARE, Quality.VECTOR, Quality.ROW_VECTOR)
 _MEASURES = {Quality.WITH_DETERMINANT: "det", Quality.WITH_TRACE: "tr"}
 _JOINT = frozenset(
-    (Quality.ORTHOGONAL, Quality.ORTHONORMAL, Quality.INDEPENDENT, Quality.UNCORRELATED, Quality.COMMUTING)
+    (Quality.ORTHOGONAL, Quality.ORTHONORMAL, Quality.INDEPENDENT, Quality.UNCORRELATED, Quality.COMMUTING, *SHARED)
 )
 _UNMODELLED = frozenset(
     (
@@ -161,6 +162,10 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
         return prose_laws.with_listed_law(scope, node, [subject(at) for at in attribute.among], attribute.size)
     if quality is Quality.DEFINED:
         return _defined_in_words(scope, node, of)
+    if quality is Quality.OBJECTIVE:
+        return _as_objective(scope, node)
+    if quality in (Quality.ORTHONORMAL, Quality.BASIS) and not any(name.is_capital for name in names):
+        scope = learning.expect(scope, node, "column")
     if quality is Quality.RANDOM:
         scope = scope.unmarking(names, Quality.FIXED, Quality.CONSTANT)
     if quality is Quality.INDEPENDENT and not (of or attribute.among or attribute.hedged):
@@ -207,6 +212,14 @@ def _defined_in_words(scope: Scope, node: s.Node, body: s.Node | None) -> Scope:
     if (named and not named.powers) or learning.definition_for(head, scope) or learning.is_circular(head, body, scope):
         return scope
     return learning.define(scope, head, Statement(node, "=", body), f"{unparse(node)} = {unparse(body)}")
+
+
+def _as_objective(scope: Scope, node: s.Node) -> Scope:
+    """A formula that words optimise has no name. It is given one, so that a later solution is judged against it."""
+    head = learning.head_of(_OBJECTIVE, scope)
+    if not head or learning.head_of(node, scope) or len(scope.survey.names(node)) < 2:
+        return scope
+    return learning.define(scope, head, Statement(_OBJECTIVE, "=", node), f"the objective is {unparse(node)}")
 
 
 def _shaped(scope: Scope, node: s.Node, attribute: Attribute) -> Scope | None:

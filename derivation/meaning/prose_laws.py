@@ -42,7 +42,8 @@ def with_exclusive_events(scope: Scope, subjects: Sequence[s.Node | None]) -> Sc
     for pair in combinations(events, 2) if all(map(scope.survey.mention, events)) else ():
         both = s.Juxtaposition((s.Symbol("P"), s.Fence("(", ")", (s.Infix(pair, ("cap",)),))))
         if head := learning.head_of(both, scope):
-            scope = learning.define(scope, head, Statement(both, "=", ZERO), f"{unparse(both)} = 0")
+            statement, text = Statement(both, "=", ZERO), f"{unparse(both)} = 0"
+            scope = learning.define(scope, head, statement, text).assuming(Assumption(statement, text, scope.place))
     return scope
 
 

@@ -15,6 +15,7 @@ from derivation.meaning.faults import Unreadable
 from derivation.meaning.functions import FUNCTIONS
 from derivation.meaning.indices import integer, new_range
 from derivation.meaning.names import letter_of
+from derivation.meaning.probability.identical_laws import shared_moment
 from derivation.meaning.probability.laws import random_variable
 from derivation.meaning.probability.unknown_laws import independence
 from derivation.meaning.propositions import Build, all_of, for_all
@@ -88,13 +89,14 @@ _OF_RANDOM: dict[str, Callable[[t.Var], Proposition]] = {
 _TOGETHER = (Quality.COMMUTING, Quality.ORTHOGONAL, Quality.CENTRED, Quality.INDEPENDENT, Quality.UNCORRELATED)
 NEED_A_SQUARE = frozenset((*OF_SQUARE, Quality.ORTHOGONAL, Quality.COMMUTING, Quality.SINGULAR))
 MOMENTS = (Quality.WITH_MEAN, Quality.WITH_COVARIANCE)
-PROPOSITIONAL = frozenset((*OF_SQUARE, *_OF_ANY, *_OF_RANDOM, *_TOGETHER, *MOMENTS))
+SHARED = (Quality.SAME_MEAN, Quality.SAME_COVARIANCE)
+PROPOSITIONAL = frozenset((*OF_SQUARE, *_OF_ANY, *_OF_RANDOM, *_TOGETHER, *MOMENTS, *SHARED))
 """The qualities that give an assumption."""
 
 CAVEATS = frozenset((Quality.COMPLEX, Quality.SINGULAR))
 """The qualities that give none, but forbid some passes."""
 
-PROBABILISTIC = frozenset((*_OF_RANDOM, *MOMENTS, Quality.INDEPENDENT, Quality.UNCORRELATED))
+PROBABILISTIC = frozenset((*_OF_RANDOM, *MOMENTS, *SHARED, Quality.INDEPENDENT, Quality.UNCORRELATED))
 
 _IN_CHINESE = {
     "可逆": "invertible",
@@ -137,6 +139,8 @@ def attribution(reader: Reader, said: Attribution) -> Build:
         return lambda: for_all(
             reader, t.Independent(*(random_variable(d) for d, _ in members)), [r for _, rs in members for r in rs]
         )
+    if quality in SHARED:
+        return _sharing(reader, quality, members)
     if quality == Quality.COMMUTING:
         for draft, _ in members:
             operations.square(reader, draft, "way to commute")
@@ -231,6 +235,16 @@ def _moment(reader: Reader, said: Attribution, subject: Draft, ranges: list[Rang
     value = reader.binding({each.letter: each.symbol for each in ranges}).read(said.of)
     moment, value = operations.alike(reader, (moment, value), "a moment of shape {} cannot be {}")
     return lambda: for_all(reader, t.And(t.Random(random_variable(subject)), t.equal(moment.term, value.term)), ranges)
+
+
+def _sharing(reader: Reader, quality: str, members: list[_Member]) -> Build:
+    operations.alike(reader, [draft for draft, _ in members], "{} and {} cannot have one law")
+
+    def build() -> Proposition:
+        variables = [(random_variable(draft), ranges) for draft, ranges in members]
+        return all_of([for_all(reader, shared_moment(quality, x, variables[0][0]), own) for x, own in variables])
+
+    return build
 
 
 def _centred(reader: Reader, subject: Draft, ranges: list[Range]) -> Build:

@@ -16,9 +16,8 @@ from derivation.meaning.sources import dependence_on, doubt_constant, held_fixed
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Quality
 from derivation.terms import Claim, Fact, Node
+from derivation.terms.moment_orders import AVERAGES
 from derivation.terms.traversal import subterms_outside
-
-_AVERAGES = (t.Expectation, t.Covariance, t.ConditionalExpectation)
 
 
 def guessed_randomness(reader: Reader, claim: Claim) -> tuple[Fact, ...]:
@@ -121,7 +120,7 @@ def _by_use(reader: Reader, claim: Claim, averages: list[Node], declared: set[st
 
 
 def _averages(node: Node) -> list[Node]:
-    return [each for each in t.subterms(node) if isinstance(each, _AVERAGES)]
+    return [each for each in t.subterms(node) if isinstance(each, AVERAGES)]
 
 
 def _alone(averages: list[Node]) -> set[str]:
@@ -176,4 +175,4 @@ def _declared(node: Node) -> tuple[t.Var, ...]:
 
 
 def outside_averages(node: Node) -> list[t.Var]:
-    return [each for each in subterms_outside(node, *_AVERAGES) if isinstance(each, t.Var)]
+    return [each for each in subterms_outside(node, *AVERAGES) if isinstance(each, t.Var)]

@@ -20,6 +20,7 @@ from derivation.meaning.limits import MOST_ATTEMPTS, MOST_FAILURES, MOST_NODES_I
 from derivation.meaning.names import Name
 from derivation.meaning.parts import A_COLUMN
 from derivation.meaning.probability.doubts import doubt_densities
+from derivation.meaning.probability.identical_laws import with_shared_moments
 from derivation.meaning.probability.laws import CONVENTIONS
 from derivation.meaning.randomness import guessed_randomness
 from derivation.meaning.reasons import Doubt, Gap, Gravity, Loss, Weakening
@@ -265,8 +266,9 @@ def _is_varied(question: Question, chooser: Chooser) -> bool:
 def _doubt_descriptions(reader: Reader, meaning: object) -> None:
     """Doubts for the symbols of which something was said that was not understood, and for old definitions."""
     scope, labels = reader.scope, t.unknown_names(meaning) if isinstance(meaning, t.Node) else frozenset()
+    written = set(map(reader.progress.names.get, labels))
     for name in sorted(reader.progress.present & scope.traits.keys()):
-        if name.latex in labels and (said := scope.trait(name, Quality.OBSCURE)):
+        if (name.latex in labels or name in written) and (said := scope.trait(name, Quality.OBSCURE)):
             where = "the notes say" if said.place.line is None else f"line {said.place.line} says"
             message = f"what {where} of {name.latex} was not understood"
             reader.doubt(
@@ -294,7 +296,7 @@ def _completed(reader: Reader, goal: Any, facts: tuple[Fact, ...]) -> tuple[Any,
     weaken_squares(reader, goal)
     goal, *others = with_dependence(reader, [goal, *(fact.proposition for fact in facts)])
     facts = tuple(replace(fact, proposition=other) for fact, other in zip(facts, others, strict=True))
-    facts += reader.progress.probability.conditions()
+    facts = with_shared_moments(reader, goal, facts) + reader.progress.probability.conditions()
     return goal, (*facts, *guessed_randomness(reader, Claim(goal, facts)))
 
 

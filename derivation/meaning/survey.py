@@ -24,8 +24,10 @@ from derivation.meaning.names import (
 from derivation.meaning.transposes import SMALL_T, primes_transpose, small_t_transposes
 from derivation.meaning.uses import Uses, links_in, uses_in
 from derivation.meaning.whole_letters import (
+    averaged_count,
     counted_bounds,
     counting_letters,
+    events_in,
     period_letters,
     size_letters,
     trial_letters,
@@ -71,6 +73,7 @@ class Survey:
     uses_by_section: list[Uses] = field(default_factory=list)
     links_by_section: list[set[tuple[Name, Name]]] = field(default_factory=list)  # x with t, after x(t) or dx/dt
     limits: dict[str, tuple[s.Node, s.Node]] = field(default_factory=dict)  # the first range of each index letter
+    events: set[s.Relation] = field(default_factory=set)  # X > t, after P(X > t)
     numbered_above: set[str] = field(default_factory=set)
     with_minus: set[str] = field(default_factory=set)
     periods: set[str] = field(default_factory=set)  # the n of (-1)^n, or of sin(n x) with a coefficient a_n
@@ -242,7 +245,12 @@ def survey(*sections: Iterable[s.Statement], earlier: Survey | None = None) -> S
     found.sizes |= {letter for node in compound for letter in counting_letters(node)} - found.indices
     drawn = {letter_of(node.sides[0]) for node in distinct if isinstance(node, s.Relation) and node.signs == ("sim",)}
     found.sizes |= {letter for node in compound for letter in trial_letters(node) if letter not in drawn}
-    found.sizes |= counted_bounds(compound) - found.indices
+    found.events = events_in(compound)
+    found.sizes |= counted_bounds(compound, found.events) - found.indices
+    for index, count in (each for node in compound for each in averaged_count(node).items()):
+        if count.letter not in found.indices and index not in found.limits:
+            found.limits[index] = UNIT, count
+            found.sizes.add(count.letter)
     found.indices |= (unrolled := unrolled_letters(compound))
     found.sizes -= customs.INDEX.set | unrolled
     found.periods = {letter for node in compound for letter in period_letters(node)} & (customs.EXPONENT.set - {"p"})

@@ -5,6 +5,7 @@ from functools import reduce
 import sympy
 
 from derivation import terms as t
+from derivation.meaning import customs
 from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED
 from derivation.meaning.constants import well_known
 from derivation.meaning.context import Draft, Reader, constant
@@ -12,11 +13,13 @@ from derivation.meaning.definitions import blame, definition_of, expand
 from derivation.meaning.derivatives import derivative
 from derivation.meaning.entries import Indices
 from derivation.meaning.faults import Misreading
-from derivation.meaning.indices import extent, runs_over, symbol_for
+from derivation.meaning.indices import extent, free_range, runs_over, symbol_for
 from derivation.meaning.kinds import declared, shape_of
 from derivation.meaning.names import UPPER_INDEX, Name, letter_of, letters_in
 from derivation.meaning.parts import as_part, as_whole
 from derivation.meaning.reasons import Gap, Gravity
+from derivation.meaning.sums import free_letters
+from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
 from derivation.syntax.prose.cues import Quality
 
@@ -51,8 +54,8 @@ def meaning(reader: Reader, name: Name, indices: Indices = ()) -> Draft:
     if not (name.font or name.accents or name.sub or name.arity):
         if letter in reader.indices:
             return constant(reader.indices[letter])
-        if letter in reader.progress.free and name not in reader.arguments:
-            return constant(reader.progress.free[letter].symbol)
+        if name not in reader.arguments and (letter in reader.progress.free or _is_free_index(reader, name)):
+            return constant(free_range(reader, letter).symbol)
     name = canonical(reader, _solved_for(reader, name))
     if name in reader.arguments:
         return reader.arguments[name]
@@ -76,6 +79,15 @@ def meaning(reader: Reader, name: Name, indices: Indices = ()) -> Draft:
         return variable(reader, name, indices)
     reader.remark(f"{name.latex} {'with indices ' if indices else ''}is read as {answer}")
     return declared(reader, name, indices, read())
+
+
+def _is_free_index(reader: Reader, name: Name) -> bool:
+    """Whether it is the i of (-1)^i a_i, which numbers a member further on in the step."""
+    if name.letter not in customs.INDEX or name.sup or reader.scope.is_bound(name):
+        return False
+    mentions = (reader.scope.survey.mention(node) for side in reader.progress.sides for node in s.walk(side))
+    is_subscript = any(name.symbol in each.indices for each in mentions if each)
+    return is_subscript and any(name.letter in free_letters(side) for side in reader.progress.sides)
 
 
 def _slope(reader: Reader, name: Name, indices: Indices) -> Draft | None:

@@ -1,7 +1,7 @@
 """The letters that a document uses as whole numbers, although no sum or shape shows it."""
 
 from derivation.meaning import customs
-from derivation.meaning.names import MINUS_ONE, letter_of, letters_in
+from derivation.meaning.names import MINUS_ONE, UNIT, letter_of, letters_in
 from derivation.meaning.probability.spellings import counts, trials
 from derivation.meaning.uses import WAVES
 from derivation.syntax.latex import syntax as s
@@ -24,15 +24,30 @@ def counting_letters(node: s.Node) -> set[str]:
     return set()
 
 
-def counted_bounds(nodes: list[s.Node]) -> set[str]:
-    """The n of P(X > n) or of P(X + Y = n) is whole, in notes that have a law of whole numbers."""
-    calls = [(head, fence) for head, fence in s.adjacent(nodes) if isinstance(fence, s.Fence)]
+def averaged_count(node: s.Node) -> dict[str, s.Symbol]:
+    """The m of (1/m) sum_i, by the index that it counts. In (1/n) sum_k n_k, it is a total and no count."""
+    match node:
+        case s.Juxtaposition((s.Fraction(one, s.Symbol() as count), s.Script(s.Operator("sum"), sub, None), *rest)) if (
+            one == UNIT and letter_of(count) in customs.LAST_OF_A_LIST and sub and (index := letter_of(sub))
+        ):
+            is_total = any(isinstance(x, s.Script) and x.base == count for each in rest for x in s.walk(each))
+            return {} if is_total or index == count.letter else {index: count}
+    return {}
+
+
+def events_in(nodes: list[s.Node]) -> set[s.Relation]:
+    """The relations that stand under a probability or an expectation."""
+    calls = ((head, fence) for head, fence in s.adjacent(nodes) if isinstance(fence, s.Fence))
     items = (
         each for head, fence in calls if unparse(head).rstrip("}").endswith(("P", "Pr", "E")) for each in fence.items
     )
-    events = [each for each in items if isinstance(each, s.Relation)]
-    masses = [each for each in events if each.signs == ("=",) and letter_of(each.sides[0])]
-    if not (masses or any(counts(head) for head, _ in calls)):
+    return {each for each in items if isinstance(each, s.Relation)}
+
+
+def counted_bounds(nodes: list[s.Node], events: set[s.Relation]) -> set[str]:
+    """The n of P(X > n) or of P(X + Y = n) is whole, in notes that have a law of whole numbers."""
+    masses = {each for each in events if each.signs == ("=",) and letter_of(each.sides[0])}
+    if not (masses or any(counts(head) for head, fence in s.adjacent(nodes) if isinstance(fence, s.Fence))):
         return set()
     bounds = (size_letters(each.sides[-1]) for each in events if each not in masses)
     return {letter for letters in bounds if {*letters} <= {"k", "m", "n"} for letter in letters}

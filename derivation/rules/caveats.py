@@ -147,6 +147,17 @@ def past_examples(claim: Claim, judgement: Judgement, scope: Scope) -> Iterator[
                 yield Weakening(f"{fact.text} is still meant", Loss.DOMAIN, label, fact.line, f"assume {fact.text}")
 
 
+def zero_probabilities(claim: Claim) -> Iterator[Weakening]:
+    """The judges give every outcome some probability, so they find P(A ∩ B) < P(A) of any events."""
+
+    def is_strict(proposition: t.Proposition) -> bool:
+        relations = (each for each in t.subterms(proposition) if isinstance(each, t.Relation))
+        return any(each.sign in _OPPOSITES and t.holds_any(each, t.Density) for each in relations)
+
+    if is_strict(claim.goal) and not any(is_strict(each.proposition) for each in claim.facts):
+        yield Weakening("no outcome has the probability zero", Loss.DOMAIN)
+
+
 def unstated_independence(claim: Claim, judgement: Judgement) -> Iterator[Weakening]:
     """The judges take whole families to be independent, and draw what is independent in pairs mutually so."""
     used = [

@@ -17,7 +17,13 @@ from derivation.meaning.reasons import Loss, Weakening
 from derivation.meaning.scope import Scope
 from derivation.results import Verdict
 from derivation.rules.abstraction import abstracted
-from derivation.rules.caveats import objection, other_arithmetic, past_examples, unstated_independence
+from derivation.rules.caveats import (
+    objection,
+    other_arithmetic,
+    past_examples,
+    unstated_independence,
+    zero_probabilities,
+)
 from derivation.rules.hints.goals import core, is_inequality, vanishing
 from derivation.rules.outcomes import Outcome, Result, doubting
 from derivation.rules.sides import sides_of
@@ -78,6 +84,7 @@ def _weakenings(
         yield Weakening("a symbol has another shape than was declared for it", Loss.DECLARATION)
     yield from past_examples(claim, judgement, scope)
     yield from unstated_independence(claim, judgement)
+    yield from zero_probabilities(claim)
     yield from other_arithmetic(claim, scope)
 
 

@@ -9,7 +9,7 @@ from math import inf
 from typing import NamedTuple
 
 from derivation import terms as t
-from derivation.meaning.reasons import Gravity
+from derivation.meaning.reasons import Gap, Gravity
 from derivation.rules import forms, steps, weights
 from derivation.rules.catalogue import Rule
 from derivation.rules.failure import Explanation, Failure
@@ -89,6 +89,17 @@ def _rests_on_an_unrelated_premise(_: Explanation, failure: Failure) -> bool:
     return is_bound and any(scope.names_in(each).isdisjoint(failure.goal.names(scope)) for each in premises)
 
 
+def _may_rest_on_unread_words(accusation: Explanation, failure: Failure) -> bool:
+    """A `slip` has an inconclusive sign or was judged without some assumption, and words just before it give a reason
+    or a property that was not read.
+    """
+    if accusation.rule is not Rule.SLIP:
+        return False
+    is_described = any(each.gap in (Gap.DESCRIPTION, Gap.ASSUMPTION) for each in failure.reading.doubts)
+    is_unread = bool(failure.link.cues.loose_reason) or (is_described and failure.link.has_new_symbols)
+    return is_unread and (failure.outcome.is_partial or _is_inconclusive(accusation, failure))
+
+
 def _may_be_a_second_case(accusation: Explanation, failure: Failure) -> bool:
     """A lone step would, once mended, only repeat a definition just before it, so it may be a second case."""
     link, scope = failure.link, failure.scope
@@ -144,20 +155,18 @@ def _has_arithmetic(node: s.Node) -> bool:
 
 
 def _may_open_a_case(accusation: Explanation, failure: Failure) -> bool:
-    """It is the first link of a chain, where conditions are stated, and its edit is weak: it is of an index; or the
-    step has under 6 symbols and needs an old definition or becomes an identity; or it becomes none, and the edit is of
-    the left side or is a `slip` that rearranges nothing.
+    """It is the first link of a chain, where conditions are stated, and its edit is weak: of an index; or in under 6
+    symbols; or no identity results, and the edit is of the left side or is a `slip` that rearranges nothing.
     """
     link, repair = failure.link, accusation.repair
     if not (link.is_first and repair and failure.outcome.result is Result.FAILED) or _is_telling(accusation, failure):
         return False
     if repair.kind == "index" or forms.works_out(failure.claim, t.Derivative):
         return repair.kind == "index"
-    is_short = bool(failure.left | failure.right) and not any(failure.length.values())
     if forms.is_identity(repair.claim):
+        is_short = bool(failure.left | failure.right) and not any(failure.length.values())
         return is_short or (failure.outcome.is_partial and not link.formula.display)
-    is_loose = accusation.rule is Rule.SLIP and failure.source is None
-    return repair.edits_left or is_loose or (is_short and failure.rests_on_the_past)
+    return repair.edits_left or (accusation.rule is Rule.SLIP and failure.source is None)
 
 
 def _is_a_dependent_slip(accusation: Explanation, failure: Failure) -> bool:
@@ -220,6 +229,7 @@ RESERVATIONS = (
     Reservation(Where.ANYWHERE, _compares_doubtful_numbers),
     Reservation(Where.ANYWHERE, _may_be_changed_in_words),
     Reservation(Where.ANYWHERE, _rests_on_an_unrelated_premise),
+    Reservation(Where.ANYWHERE, _may_rest_on_unread_words),
     Reservation(Where.ANYWHERE, _leans_on_unsure_notes, weights.LATE_FINDING),
     Reservation(Where.PAGES, _may_be_a_second_case),
     Reservation(Where.PAGES, _is_unmended),

@@ -2,6 +2,7 @@
 
 from functools import reduce
 
+from derivation import terms as t
 from derivation.copying import replace
 from derivation.meaning import learning
 from derivation.meaning.analysis.approximations import NOT_JUDGED
@@ -50,7 +51,7 @@ def decide(link: Link, scope: Scope, options: Options, premise: Statement | None
         reason = f"its numbers agree, but an earlier one was in {unit}, and units are not converted"
         decision = undecided(link, decision.scope, decision.outcome, reason)
     decision = replace(decision, scope=with_number(link, scope, decision))
-    if link.cues.is_mentioned and not link.order:
+    if (link.cues.is_mentioned or _names_an_event(link, scope)) and not link.order:
         decision = replace(decision, scope=stipulations.unassumed(scope, decision.scope))
     outcome = decision.outcome and replace(decision.outcome, readings=None)  # the search is over, and it is large
     decision = replace(decision, scope=stationarity.with_derivative(link, decision.scope), outcome=outcome)
@@ -62,6 +63,13 @@ def decide(link: Link, scope: Scope, options: Options, premise: Statement | None
     if decision.step.verdict.is_pass and decision.outcome and decision.outcome.judgement:
         decision = replace(decision, scope=stationarity.with_slope(link, decision.scope, decision.outcome.judgement))
     return replace(decision, scope=probability.with_support(link, decision.scope))
+
+
+def _names_an_event(link: Link, scope: Scope) -> bool:
+    """Whether it is an inline bound of which the notes take the probability, and which no word supposes."""
+    if link.formula.display or link.is_stipulated or link.statement.sign not in t.ORDERS:
+        return False
+    return as_relation(link.chain.statement) in scope.survey.events
 
 
 def _evaluates_an_integral(link: Link) -> bool:

@@ -10,9 +10,9 @@ from math import inf
 
 from derivation import terms as t
 from derivation.judges.crosscheck.integers import Unsupported
-from derivation.judges.crosscheck.probability_space import AVERAGES, highest_moment
 from derivation.terms import Claim, Distributed, Node, Term
 from derivation.terms.distributions import LAWS
+from derivation.terms.moment_orders import AVERAGES, highest_moment
 from derivation.terms.traversal import subterms_outside
 
 

@@ -7,9 +7,8 @@ independent jointly, unless there are just three or four. The rule of the Gaussi
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import chain, combinations, product
 from math import inf, prod
 
@@ -17,7 +16,7 @@ import numpy as np
 from flint import fmpq
 
 from derivation import terms
-from derivation.judges.crosscheck.atoms import Atom, ground, names
+from derivation.judges.crosscheck.atoms import Atom, ground
 from derivation.judges.crosscheck.cases import Case
 from derivation.judges.crosscheck.evaluate import environment_at
 from derivation.judges.crosscheck.integers import Integers, Unsupported, integer, symbols_in
@@ -25,43 +24,13 @@ from derivation.judges.crosscheck.limits import MAX_OUTCOMES, Meter, at_most
 from derivation.judges.crosscheck.plans import keys_in
 from derivation.judges.crosscheck.points import Key, Law, Point, Role, Space, key_of
 from derivation.judges.crosscheck.styles import TYPICAL, Draw
-from derivation.terms import Independent, Node, Normal, Relation, Term, Var, children
+from derivation.terms import Independent, Normal, Relation, Term, Var
+from derivation.terms.moment_orders import degree_of, highest_moment
 from numeric import cubature, floats, structured
 from numeric.arrays import Array
 
-AVERAGES = (terms.Expectation, terms.Covariance, terms.ConditionalExpectation)
 _LARGEST_DEGREE = 12
 _MOST_VALUES = 12  # of a variable that is not Gaussian
-
-
-def degree_of(term: Node, degrees: Mapping[str, float]) -> float:
-    """A bound on the degree of a term as a polynomial in standard normals."""
-    return _degree(term, tuple(degrees.items()))
-
-
-@lru_cache(maxsize=8192)
-def _degree(term: Node, known: tuple[tuple[str, float], ...]) -> float:
-    degrees = dict(known)
-    if names(term).isdisjoint(degrees) or isinstance(term, AVERAGES):
-        return 0
-    match term:
-        case Var(name):
-            return degrees[name]
-        case terms.Power(base, terms.Constant(count)) if count.is_Integer and count >= 0:
-            squared = (
-                isinstance(base, terms.Norm)
-                and count % 2 == 0
-                and (base.kind == "F" or (base.kind == "2" and 1 in base.operand.shape))
-            )
-            return int(count) * _degree(base.operand if squared else base, known) if count else 0
-        case terms.Div(numerator, denominator) if not _degree(denominator, known):
-            return _degree(numerator, known)
-    parts = [_degree(child, known) for child in children(term)]
-    if getattr(term, "linear", False) or isinstance(term, terms.Named | terms.Derivative):
-        return max(parts)
-    if getattr(term, "multilinear", False) or isinstance(term, terms.Differential):
-        return sum(parts)
-    return inf if any(parts) else 0
 
 
 def highest_degree(case: Case, laws: Mapping[Key, Law]) -> float:
@@ -74,14 +43,6 @@ def highest_degree(case: Case, laws: Mapping[Key, Law]) -> float:
             elif law.mean is not None:
                 of_key[key] = max(1, degree_of(law.mean, degrees))
     return max(2, highest_moment(case.nodes, degrees))
-
-
-def highest_moment(nodes: Iterable[Node], degrees: Mapping[str, float]) -> float:
-    """The highest degree of anything that is averaged among the nodes, or 0."""
-    averaged = (
-        children(node)[: 1 + isinstance(node, terms.Covariance)] for node in nodes if isinstance(node, AVERAGES)
-    )
-    return max((sum(degree_of(part, degrees) for part in parts) for parts in averaged), default=0)
 
 
 def _binding(pattern: Var, key: Key, sizes: Integers) -> Integers | None:

@@ -1,4 +1,8 @@
-"""How far a recurrence such as `x_{k+1} = A x_k` runs, where nothing says: from the first member named to the last."""
+"""How far a fact about a sequence runs, where nothing says.
+
+A recurrence such as `x_{k+1} = A x_k` runs from the first member named to the last. What is said of e_t holds of the
+e_{t-1} of a step too.
+"""
 
 from dataclasses import replace
 
@@ -10,12 +14,21 @@ from derivation.meaning.records import Statement
 
 
 def _offsets(fact: t.ForAll) -> dict[str, set[int]]:
-    """The shifts of the index in the families that the fact has at two shifts or more."""
+    """The shifts of its index in each family."""
     found: dict[str, set[int]] = {}
     for member in t.variables(fact.body):
         if len(member.indices) == 1 and (shift := member.indices[0] - fact.index).is_Integer:
             found.setdefault(member.name, set()).add(int(shift))
-    return {name: shifts for name, shifts in found.items() if len(shifts) > 1}
+    return found
+
+
+def _with_neighbours(rule: t.ForAll, goal: t.Proposition) -> t.ForAll:
+    """A rule about single members, over the members that the goal has before and after those of the same range."""
+    if not isinstance(goal, t.ForAll) or (goal.low, goal.high) != (rule.low, rule.high):
+        return rule
+    own, wanted = _offsets(rule), _offsets(goal)
+    shifts = {0}.union(*(wanted.get(name, ()) for name in own if own[name] == {0}))
+    return t.ForAll(rule.body, rule.index, rule.low + min(shifts), rule.high + max(shifts))
 
 
 def _last(goal: t.Proposition, name: str) -> t.Index | None:
@@ -40,8 +53,11 @@ def with_ranges(reader: Reader, goal: object, facts: tuple[t.Fact, ...]) -> tupl
 
     def extended(fact: t.Fact) -> t.Fact:
         rule = fact.proposition
-        if not isinstance(rule, t.ForAll) or fact.text in ranged or not (families := _offsets(rule)):
+        if not isinstance(rule, t.ForAll) or fact.text in ranged:
             return fact
+        if not (families := {name: shifts for name, shifts in _offsets(rule).items() if len(shifts) > 1}):
+            is_of_all = t.holds_any(rule.body, t.Sum, t.Product, t.ForAll)  # it ties a member to the whole range
+            return fact if is_of_all else replace(fact, proposition=_with_neighbours(rule, goal))
         name, shifts = min(families.items())
         named = [
             int(each.indices[0])

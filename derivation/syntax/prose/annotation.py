@@ -55,6 +55,7 @@ _OF_NO_PROPERTY = (
 _CONNECTING, _REASONS = any_of([vocabulary.CONNECTING]), any_of(vocabulary.REASONS)
 _MEANINGS = list(vocabulary.REASONS.values())
 _GIVING_A_REASON = re.compile(r" ?,? (?:as|since|because) ")
+_FOLLOWING = re.compile(vocabulary.FOLLOWING)
 _WISH = re.compile(r"(?<![a-z])(?:would|were)(?![a-z])")
 _REASONS_REACH = 4  # sentences
 _DENIED = re.compile(r"(?:(?:not|n't)(?: necessarily| always| be)*|non|不(?:可|一定|必|要求)?)[- ]?$")
@@ -111,6 +112,9 @@ def annotate(blocks: Sequence[Block]) -> tuple[Cues, ...]:
             cues[sentence.formulas[at]] = replace(cues[sentence.formulas[at]], quantities=named, quantity=plain)
         if sentence.prose is not None:
             sayings = _add_words(cues, sentence, previous, blocks, hedges)
+            if loose and loose[-1] and _FOLLOWING.fullmatch(sentence.text):  # its reason is the sentence before
+                index = next(iter(sentence.formulas.values()))
+                cues[index] = replace(cues[index], loose_reason=loose[-1][0].text)
             is_ending = any(each.reach is not Reach.TEMPORARY for each in cues[sentence.prose].endings)
             is_denied = is_ending or any(each.attribute.negated for each in sayings)
             is_unsaid = is_denied or any(each.search(sentence.text) for each in (_UNASSERTING, _CONDITIONING, _WISH))

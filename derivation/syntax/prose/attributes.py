@@ -15,7 +15,7 @@ from derivation.syntax.prose.cues import Attribute, Quality
 from derivation.syntax.prose.sentences import FORMULA, Sentence, any_of
 
 _NUMERALS = {"二": "2", "三": "3", "四": "4", "五": "5"}
-_NUMBER = r"(?:◆|\d+|[二三四五](?=阶|维)|(?<![a-z])[a-z](?![a-z]))"
+_NUMBER = r"(?:◆|\d+|[二三四五](?=阶|维)|(?<![a-z])[b-z](?![a-z]))"
 _SIZE = (
     rf"{_NUMBER} ?-? ?(?:by|×|x(?![a-z])) ?-? ?{_NUMBER}(?: ?-? ?(?:dimensional|维))?"
     rf"|(?<!第){_NUMBER} ?(?:-? ?(?:dim(?:ensional)?|length(?= (?:column|row|vector)))|维|阶|-(?=vector))"
@@ -46,6 +46,7 @@ _SINGULAR = re.compile(vocabulary.SINGULAR_VERBS)
 _LAYOUTS: dict[tuple[Quality, ...], Quality] = {(Quality.COLUMN,): Quality.BY_COLUMNS, (Quality.ROW,): Quality.BY_ROWS}
 _MEMBER = re.compile(r"(?:\\[a-z]+\s*\{?)?(?:[a-z]|\\[a-z]+)\}?(?:_|\^\{\()")  # it starts with the likes of x_i
 _OWNED = (Quality.COVARIANCE, Quality.MEAN)  # `of` belongs to a phrase's last word, and to these
+_OF_EACH_PAIR = (Quality.INDEPENDENT, Quality.UNCORRELATED, Quality.ORTHOGONAL)
 _SHAPES = (Quality.MATRIX, Quality.VECTOR, Quality.ROW_VECTOR, Quality.SQUARE, Quality.IDENTITY, Quality.COVARIANCE)
 
 
@@ -206,6 +207,9 @@ class Phrases:
             if complement := grammar.COMPLEMENT.match(self.letters, at):
                 owner, at = complement.end() - 1, complement.end()
             new = self._described(start, at if not complement else complement.start(), owner)
+            if complement and (others := grammar.MORE_COMPLEMENTS.match(self.letters, at)):
+                pairwise = [(place, item) for place, item in new if item.quality in _OF_EACH_PAIR]
+                new += [(place, replace(x, of=of)) for of in self._formulas(*others.span()) for place, x in pairwise]
             if "y" in (match["verb"] or "") or match["no"]:
                 new = [(place, replace(item, negated=True)) for place, item in new if item.quality not in _SHAPES[:3]]
             said += _of_parts(part, new) if part else new

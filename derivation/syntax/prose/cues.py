@@ -68,6 +68,8 @@ class Quality(StrEnum):
     GAUSSIAN = "Gaussian"
     ZERO_MEAN = "zero-mean"
     INDEPENDENT = "independent"
+    SAME_MEAN = "with a common mean"
+    SAME_COVARIANCE = "with a common covariance"
     UNCORRELATED = "uncorrelated"
     CONSTANT = "constant"
     MEAN = "mean"
@@ -107,6 +109,7 @@ class Quality(StrEnum):
     WIDE = "wide"
     TABLE = "data matrix"  # seldom square
     DEFINED = "defined"  # as the expression `of`: "let r be the residual y - X w"
+    OBJECTIVE = "objective"  # "we minimise ..."
     ARBITRARY = "arbitrary"  # any real number, any function
     GENERAL = "general"  # it was brought in anew, as by "for any matrix A"
     OBSCURE = "not understood"  # something is said of it that has no other quality here

@@ -43,12 +43,13 @@ PREDICATE = re.compile(
          (?P<no>x?)
          (?: t? | (?<!x) (?P<modifier>[wamnpcFS]{{1,12}}) d )
          (?P<phrase> {_NOUN_PHRASE} (?![dc]|F[wp]{{0,3}}d) | (?<!t) {_ADJECTIVES} )
-       | (?P<bare>{_ADJECTIVES}) (?=[,&kdh]|oF|$)   # 可逆, or independent of $x$""",
+       | (?P<bare>{_ADJECTIVES}) (?=[,&kdh]|[or]F|$)   # 可逆, or independent of $x$""",
     re.VERBOSE,
 )
 UNKNOWN_PREDICATE = re.compile(r"cw(?=$|[,&k])")  # is nilpotent
 DENIAL = re.compile(r"(?:,k?|k)?(?P<phrase>xa)(?![amnp])")  # a matrix, not necessarily symmetric
 COMPLEMENT = re.compile(r"[or]t?[wamn]{0,3}F")  # of the matrix $A$
+MORE_COMPLEMENTS = re.compile(r"(?:,F)*,?&F(?=[,k]|$)")  # independent of $x$ and $z$
 SIZED = re.compile(r"[zh][FS]")  # of size $n$
 POSSESSION = re.compile(
     r"""[,&]? i? h (?P<no>x?) t?

@@ -20,6 +20,7 @@ _NO_SOURCE = (  # what belongs to a symbol without moving with it
 _NOUN = rf"(?:(?:sample|batch|empirical) (?:mean|variance|covariance) |(?!{_NO_SOURCE} )[a-z-]+ ){{1,3}}?"
 PREPOSITION = r"(?:of|for|at|from|on|in|to|with|by|between|over|under|that|where|when|and)"
 _NAMING = rf"(?:the|their) (?:(?!{PREPOSITION} |distribution |set |space |interval |event |law )[a-z-]+ ){{1,2}}"
+_CONSTRAINING = r"subject to|s\.t\.|such that|constrain|among|under|while|unless|not |over [a-z]|约束|满足|条件"
 _BY, _MATRIX = r"(?:by|thanks to|due to|using|from) (?:the )?", r"(?:the matrix )?(?P<subject>◆)(?! (?:in|and|about))"
 
 # Each gives a quality, and says whether the words can mean nothing else.
@@ -90,6 +91,8 @@ WHOLE_PHRASES: dict[str, tuple[Quality, bool]] = {
     rf"(?P<subject>◆) (?:(?:{_IS}|stands? for|(?<=write ◆ )for) {_NAMING}|stands? for |(?<=denote by ◆ ){_NAMING}"
     r"|(?<=write ◆ )for |(?<=writing ◆ )for |(?<=◆ and ◆ )for )"
     r"(?P<of>◆)(?= ?(?:$|,|and |where |of (?:two|the) ))": (Q.DEFINED, True),
+    rf"^(?!.*(?:{_CONSTRAINING})).*?(?:(?:min|max)imi[sz](?:es?|ing)(?: the(?: [a-z]+){{1,3}})? |最[小大]化)"
+    r"(?P<subject>◆)": (Q.OBJECTIVE, True),
     r"(?:abbreviate |[将把])(?P<of>◆)(?: (?:to|as|by) |简?记[为作])(?P<subject>◆)": (Q.DEFINED, True),
     r"(?P<subject>◆)[是为](?:矩阵)?(?P<of>◆)的?(?:属于|对应于?)特征值◆的特征向量": (Q.EIGENVECTOR, True),
     r"(?:属于|对应于?)特征值(?P<subject>◆)的特征向量": (Q.EIGENVALUE, True),

@@ -10,6 +10,8 @@ Q = Quality
 
 SVD = r"svd|singular value decomposition|奇异值分解"
 
+_SAMPLED = (Q.RANDOM, Q.INDEPENDENT, Q.SAME_MEAN, Q.SAME_COVARIANCE)
+
 ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"(?:skew|anti)[- ]?symmetric|反对称|斜对称": (Q.SKEW,),
     r"symmetric(?:al)?|self-adjoint|对称": (Q.SYMMETRIC,),
@@ -55,10 +57,15 @@ ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"non-?zero|非零": (Q.NONZERO,),
     r"one[- ]hot|独热": (Q.ONE_HOT,),
     r"pairwise[- ]independent|两两独立": (Q.UNCORRELATED, Q.OBSCURE),
-    r"i\.?i\.?d\.?|独立同分布": (Q.RANDOM, Q.INDEPENDENT),
+    r"i\.?i\.?d\.?|独立同分布": _SAMPLED,
+    r"identically distributed|同分布": (Q.RANDOM, Q.SAME_MEAN, Q.SAME_COVARIANCE),
+    r"white(?= noise)|白(?=噪声)": (Q.ZERO_MEAN, Q.UNCORRELATED),
+    r"conjugate(?= (?:with respect|directions?))|collinear|共线"
+    r"|(?:parallel|proportional|congruent)(?= to)": (Q.OBSCURE,),
     r"independent(?:ly)?(?! variable)|独立": (Q.INDEPENDENT,),
-    r"uncorrelated|不相关": (Q.UNCORRELATED,),
+    r"(?:serially )?uncorrelated|不相关": (Q.UNCORRELATED,),
     r"gaussian|normally distributed|normal(?= (?:random|distribution))|高斯|正态": (Q.RANDOM, Q.GAUSSIAN),
+    r"(?<!simple )random(?= sample(?! [a-z]+ (?:finite|without)))": _SAMPLED,
     r"random|noisy|stochastic(?! (?:matri|gradient desc))|随机": (Q.RANDOM,),
     r"(?:element|entry|component|coordinate)[- ]?wise|逐元素|按元素": (Q.ELEMENTWISE,),
     r"deterministic|non-?random|非随机": (Q.CONSTANT,),
@@ -72,7 +79,8 @@ VERBS = {  # each is "is" with an adjective, and perhaps a preposition
     ),
     r"commutes? with": ("car", (Q.COMMUTING,)),
     r"commutes?|可以?交换": ("ca", (Q.COMMUTING,)),
-    r"(?:sums?|adds?) (?:up )?to (?:one|1|unity)|之?和[为是等]于?[1一]": ("ca", (Q.SUMS_TO_ONE,)),
+    r"(?:that )?(?:sum(?:s|ming)?|add(?:s|ing)?) (?:up )?to (?:one|1|unity)"
+    r"|之?和[为是等]于?[1一]": ("ca", (Q.SUMS_TO_ONE,)),
 }
 DENYING_ADJECTIVES = {
     r"correlated": (Q.UNCORRELATED,),
@@ -218,7 +226,7 @@ FUNCTION_WORDS = {
     r"|(?<=write ◆ )for|(?<=writing ◆ )for|(?:has|have) been|(?:must|will|to|should) be|is|are|be"
     r"|being|denotes?|represents?|stands? for|happens? to be|forms?|remains?|称为|记为"
     r"|是|为|表示|代表|构成|服从",
-    "h": r"has|have|having|with|whose|具有",
+    "h": r"has|have|having|(?<!correlated )with|whose|具有",
     "t": r"an?|the|some|any|every|each|two|three|our|its|their",
     "&": r"and|和|与|及|且|、",
     ",": r"[,，]",
@@ -226,7 +234,8 @@ FUNCTION_WORDS = {
     "z": r"of (?:size|shape|dimensions?|length|order)|(?:大小|维度|维数|形状)[为是]",
     "o": r"of",
     "d": r"的",
-    "r": r"to|in|on|onto|by|from|at|between|times|plus|minus|over|under|into|along|than|乘以?|加上?|减去?|关于",
+    "r": r"(?<=correlated )with|to|in|on|onto|by|from|at|between|times|plus|minus"
+    r"|over|under|into|along|than|乘以?|加上?|减去?|关于",
     "i": r"it|they|this|these|which|它们?|该|此",
     "k": r"if|when|whenever|where|let|then|since|because|so|that|such|as|for|given|but|or|thus|hence|therefore|we"
     r"|here|assume|suppose|i\.e\.?|其中|则|那么|所以|因此|因为|由于|假设|如果|若|当|时|设|令|即|故|而|并",
@@ -307,6 +316,7 @@ CONNECTING = (
     r"|derivatives?|gradient|hessian|jacobian|characteristic|polynomial"
     r"|则|那么|所以|因此|于是|且|和|可?得到?|有|其|的|为|是|行列式|迹|逆矩阵|[一二]阶|偏?导数|梯度|计算|设|令"
 )
+FOLLOWING = r"(?:therefore|hence|thus|so|consequently|it follows that|因此|所以|于是|故)[ ,，:：]*◆[ ,]*"
 NUMBERED_TASK = r"[\W_]*(?:(?:problem|exercise|example|question|例题?|习题|问题) ?\d|第.{1,3}题)"
 REASONS = {  # words that may justify a step though they are said of no formula, with the assumptions that each may mean
     r"symmetr(?:y|ic)(?! part)|covariance matrices|对称": "symmetric",

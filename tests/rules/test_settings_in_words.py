@@ -1,0 +1,89 @@
+"""Steps whose truth rests on what the words before them say."""
+
+import pytest
+
+from derivation.rules import Options, check_text
+from tests.notes import last
+
+SAMPLE = r"Let $U_1, \dots, U_n$ be i.i.d. "
+NOISE = r"Let $w_t$ be i.i.d. with mean $0$ and variance $s^2$, and let $z_t = w_t + b w_{t-1}$. "
+
+STEPS = [  # the setting, a right step and a wrong one
+    (SAMPLE, r"E(\sum_{i=1}^n U_i) = n E(U_1)", r"E(\sum_{i=1}^n U_i) = n^2 E(U_1)"),
+    (SAMPLE, r"\text{Var}(\sum_{i=1}^n U_i) = n \text{Var}(U_1)", r"\text{Var}(\sum_{i=1}^n U_i) = \text{Var}(U_1)"),
+    (r"Let $X$ and $Y$ be i.i.d. ", r"E[(X - Y)^2] = 2 \text{Var}(X)", r"E[(X - Y)^2] = 4 \text{Var}(X)"),
+    (
+        r"Let $Y_1, \dots, Y_n$ be a random sample with mean $\mu$ and variance $\sigma^2$. ",
+        r"\text{Var}(Y_1 - \bar Y) = \sigma^2 (1 - \frac{1}{n})",
+        r"\text{Var}(Y_1 - \bar Y) = \sigma^2 (1 + \frac{1}{n})",
+    ),
+    (NOISE, r"\text{Cov}(z_t, z_{t-1}) = b s^2", r"\text{Cov}(z_t, z_{t-1}) = b^2 s^2"),
+    (
+        r"Let $y = a x + b w + u$, with $u$ uncorrelated with $x$ and $w$. ",
+        r"\text{Cov}(w, y) = a \text{Cov}(w, x) + b \text{Var}(w)",
+        r"\text{Cov}(w, y) = a \text{Cov}(w, x) + b^2 \text{Var}(w)",
+    ),
+    (
+        r"Let $c = \frac{1}{m} \sum_i x_i$ and $v = \frac{1}{m} \sum_i (x_i - c)^2$. ",
+        r"\frac{\partial v}{\partial x_k} = \frac{2}{m} (x_k - c)",
+        r"\frac{\partial v}{\partial x_k} = \frac{2}{m} (x_k + c)",
+    ),
+    (r"Take weights $a_i$ summing to one. ", r"\sum_i a_i (x_i - c) = \sum_i a_i x_i - c", r"\sum_i a_i c = 2 c"),
+    (
+        r"We shift $z_1, \dots, z_K$ by a constant $c$. ",
+        r"\log \sum_{k=1}^K e^{z_k} = c + \log \sum_{k=1}^K e^{z_k - c}",
+        r"\log \sum_{k=1}^K e^{z_k} = c + \log \sum_{k=1}^K e^{z_k + c}",
+    ),
+    (
+        r"Let $q_1, \dots, q_n$ be orthonormal, and $x = \sum_{i=1}^n c_i q_i$. ",
+        r"\|x\|^2 = \sum_{i=1}^n c_i^2",
+        r"\|x\|^2 = \sum_{i=1}^n c_i",
+    ),
+    (
+        r"We minimise $\|y - A v\|^2 + 2 \lambda \|v\|^2$ over $v$. Setting the gradient to zero gives ",
+        r"\hat v = (A^T A + 2 \lambda I)^{-1} A^T y",
+        r"\hat v = (A^T A + \lambda I)^{-1} A^T y",
+    ),
+    (
+        r"Let $B(t)$ be an invertible matrix. ",
+        r"\frac{d}{dt} B(t)^{-1} = -B(t)^{-1} \dot B(t) B(t)^{-1}",
+        r"\frac{d}{dt} B(t)^{-1} = B(t)^{-1} \dot B(t) B(t)^{-1}",
+    ),
+    ("", r"\sum_{j=1}^n (-1)^{i+j} \delta_{ij} M_{ij} = M_{ii}", r"\sum_{j=1}^n (-1)^{j} \delta_{ij} M_{ij} = M_{ii}"),
+]
+
+
+@pytest.mark.parametrize(("setting", "right", "wrong"), STEPS)
+def test_only_the_right_step_passes(setting, right, wrong):
+    assert last(f"{setting}$${right}$$").verdict.is_pass
+    assert not last(f"{setting}$${wrong}$$").verdict.is_pass
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $X$ and $Y$ be i.i.d. $$E[X^4] = E[Y^4]$$",
+        r"$$\frac{\partial h_t}{\partial h_k} = \frac{\partial h_t}{\partial h_m} \frac{\partial h_m}{\partial h_k}$$",
+        r"The residuals $r_i = y_i - f_i$ are orthogonal to the fit. Hence $$\sum_i y_i r_i = \sum_i r_i^2$$",
+        r"Here $p_1$ and $p_2$ are conjugate with respect to the symmetric matrix $A$. For $z = a p_1 + b p_2$,"
+        r" $$z^T A z = a^2 p_1^T A p_1 + b^2 p_2^T A p_2$$",
+        r"The events $A$ and $B$ are disjoint. $$P(A \mid B^c) = \frac{P(A)}{1 - P(B)}$$",
+        r"We minimise $\|v\|^2 + c^T v$ subject to $a^T v = 1$. This gives $$v^* = \frac{a}{a^T a}$$",
+    ],
+)
+def test_a_step_whose_setting_is_not_fully_read_is_no_finding(text):
+    assert not any(step.verdict.is_finding for step in check_text(text, options=Options()).steps)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Fix $s > 0$. From both sides of $X \ge t$ we get $$P(X \ge t) \le e^{-s t} e^{s E[X]}$$",
+        r"$$P(A \cap B) < P(A)$$",
+        r"Let $X$ and $Y$ be identically distributed. $$\text{Var}(X + Y) = 2 \text{Var}(X)$$",
+        r"Let $X$ and $Y$ be independent, but not identically distributed. $$E[X] = E[Y]$$",
+        r"Let $n_k$ be the size of class $k$. $$\frac{1}{n} \sum_k n_k^0 = 1$$",
+    ],
+)
+def test_a_false_step_does_not_pass(text):
+    assert not last(text).verdict.is_pass
