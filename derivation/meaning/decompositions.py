@@ -84,13 +84,13 @@ def _spectral_or_singular(factors: list[s.Node], letters: tuple[str, ...], named
     if factors[0] == factors[2] and Quality.SPECTRAL in named and is_lettered:
         is_whole = isinstance(factors[0], s.Symbol) and Quality.TRUNCATED not in named
         return Quality.ORTHOGONAL if is_whole else Quality.ORTHONORMAL, Quality.DIAGONAL
-    is_singular = Quality.SVD in named or letters == customs.SINGULAR_FACTORS.letters
+    is_usual = letters[::2] == customs.SINGULAR_VECTORS.letters and letters[1] in customs.SINGULAR_VALUES
+    is_singular = Quality.SVD in named or is_usual
     return (Quality.ORTHONORMAL, Quality.DIAGONAL, Quality.ORTHONORMAL) if is_singular else ()
 
 
-def _qr(_: list[s.Node], letters: tuple[str, ...], named: set[Quality]) -> _Qualities:
-    is_named = Quality.QR in named and letters == customs.QR_FACTORS.letters
-    return _OF_QR if is_named else ()
+def _qr(_: list[s.Node], letters: tuple[str, ...], _named: set[Quality]) -> _Qualities:
+    return _OF_QR if letters == customs.QR_FACTORS.letters else ()
 
 
 def _cholesky(side: Quality, factors: list[s.Node], _: tuple[str, ...], named: set[Quality]) -> _Qualities:

@@ -45,7 +45,7 @@ def with_dependence(reader: Reader, propositions: Sequence[Proposition]) -> list
     if t.holds_any(goal, t.Derivative) and _has_total_and_partial(reader.progress.sides):
         reader.weaken("a total derivative is the partial one", Loss.NOTATION)
     if family := _chained_family(goal):
-        raise Unreadable(f"nothing says how the members of {family} depend on each other", "define each by the last")
+        raise Unreadable(f"it is not followed how distant members of {family} depend on each other")
     for name, variable, argument in (each for proposition in propositions for each in _unknown(proposition)):
         if not _is_constant(reader, name, goal):
             found.setdefault(name, {})[variable] = argument
@@ -70,8 +70,13 @@ def with_dependence(reader: Reader, propositions: Sequence[Proposition]) -> list
 
 
 def _chained_family(goal: Proposition) -> str | None:
-    """The x of dx_t/dx_m dx_m/dx_k. Members that a chain rule links are no independent variables."""
+    """The x of dx_t/dx_m dx_m/dx_k, or of dx_t/dx_k over many steps of a recurrence. Its members are not free."""
     pairs = [(core(each.operand), core(each.variable)) for each, _ in _derivatives(goal)]
+    for of, by in pairs:
+        if isinstance(of, t.Named) and getattr(by, "name", "") == of.name and of.name in t.unknown_names(of):
+            distances = (a - b for a, b in zip(of.indices, by.indices, strict=False))
+            if not all(each.is_Integer for each in distances):
+                return of.name
     links = [(of, by) for of, by in pairs if isinstance(of, t.Var) and isinstance(by, t.Var) and of.name == by.name]
     return next((by.name for of, by in links for other, _ in links if by == other != of), None)
 

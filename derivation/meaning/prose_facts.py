@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from derivation.meaning import learning, prose_laws, retractions, traits
-from derivation.meaning.ellipsis import has_dots
+from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.names import (
     UNIT,
     items_of,
 )
-from derivation.meaning.probability.laws import law_in, said_law
+from derivation.meaning.probability.laws import law_in, said_law, typical_member
 from derivation.meaning.probability.worked_moments import moment_name
 from derivation.meaning.qualities import CAVEATS, MOMENTS, OF_SQUARE, PROPOSITIONAL, SHARED
 from derivation.meaning.records import Assumption, Attribution, Statement
@@ -54,6 +54,7 @@ _OF_MATRICES = frozenset(
         *(Quality.FULL_COLUMN_RANK, Quality.FULL_ROW_RANK, Quality.ORTHONORMAL_COLUMNS, Quality.ORTHONORMAL_ROWS),
     )
 )
+_VALUES = {Quality.BINARY: r"\{0, 1\}", Quality.SIGN: r"\{-1, 1\}"}
 _OBJECTIVE = s.Word("the objective")
 _SIZED = (Quality.MATRIX, Quality.SQUARE, Quality.VECTOR, Quality.ROW_VECTOR)
 _MEASURES = {Quality.WITH_DETERMINANT: "det", Quality.WITH_TRACE: "tr"}
@@ -173,8 +174,13 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
     if quality in (Quality.IDENTITY, Quality.ONES) and len(items_of(node)) > 1:
         return scope  # it is said of a product, and not of its first factor
     if quality is Quality.EXCLUSIVE:
-        events = [] if attribute.hedged else [subject(at) for at in attribute.among]
-        return prose_laws.with_exclusive_events(scope, events)
+        return prose_laws.with_exclusive_events(scope, [*map(subject, attribute.among)], is_hedged=attribute.hedged)
+    if quality is Quality.CONTAINED and of:
+        return prose_laws.with_contained_event(scope, node, of, is_hedged=attribute.hedged)
+    if quality in _VALUES:
+        return learning.membership(scope, typical_member(node), parse_expression(_VALUES[quality])) or scope
+    if quality is Quality.MEAN and of and (mean := _mean_of(of, scope)):
+        return _defined_in_words(scope, node, mean)
     if quality is Quality.DENSITY and (support := parse_expression(attribute.law) if attribute.law else of):
         scope = prose_laws.with_support(scope, node, support)
     if quality in _GUIDING:
@@ -212,6 +218,18 @@ def _defined_in_words(scope: Scope, node: s.Node, body: s.Node | None) -> Scope:
     if (named and not named.powers) or learning.definition_for(head, scope) or learning.is_circular(head, body, scope):
         return scope
     return learning.define(scope, head, Statement(node, "=", body), f"{unparse(node)} = {unparse(body)}")
+
+
+def _mean_of(listed: s.Node, scope: Scope) -> s.Node | None:
+    """The formula for the mean of x_1, ..., x_n, unless they may be random, and the mean that of their law."""
+    first = None if typical_member(listed) is listed else contract(s.children(listed))[0]
+    if not (isinstance(first, Run) and first.high and first.low == UNIT):
+        return None
+    names = scope.survey.names(first.template)
+    if any(each.is_capital or "averaged" in scope.survey.uses[each] for each in names):
+        return None
+    total = s.Script(s.Operator("sum"), s.Relation((s.Symbol(first.letter), UNIT), ("=",)), first.high)
+    return s.Juxtaposition((s.Fraction(UNIT, first.high), total, first.template))
 
 
 def _as_objective(scope: Scope, node: s.Node) -> Scope:

@@ -36,15 +36,26 @@ def with_support(scope: Scope, density: s.Node, support: s.Node) -> Scope:
     return scope.defining(replace(said, ranges=(*said.ranges, *ranges)))
 
 
-def with_exclusive_events(scope: Scope, subjects: Sequence[s.Node | None]) -> Scope:
+def with_exclusive_events(scope: Scope, subjects: Sequence[s.Node | None], *, is_hedged: bool) -> Scope:
     """No two of these events happen together."""
     events = [x for each in subjects if each for x in (each.items if isinstance(each, s.Sequence) else (each,))]
-    for pair in combinations(events, 2) if all(map(scope.survey.mention, events)) else ():
+    if not (events and all(map(scope.survey.mention, events))):
+        return scope
+    for pair in () if is_hedged else combinations(events, 2):
         both = s.Juxtaposition((s.Symbol("P"), s.Fence("(", ")", (s.Infix(pair, ("cap",)),))))
         if head := learning.head_of(both, scope):
-            statement, text = Statement(both, "=", ZERO), f"{unparse(both)} = 0"
-            scope = learning.define(scope, head, statement, text).assuming(Assumption(statement, text, scope.place))
-    return scope
+            scope = learning.define(scope, head, Statement(both, "=", ZERO), f"{unparse(both)} = 0")
+    said, text = Attribution(Quality.EXCLUSIVE, tuple(events)), f"{', '.join(map(unparse, events))} are disjoint"
+    return scope.assuming(Assumption(said, text, scope.place, passing=is_hedged))
+
+
+def with_contained_event(scope: Scope, part: s.Node, whole: s.Node, *, is_hedged: bool) -> Scope:
+    """After A ⊆ B, of two plain capitals, which may be events."""
+    names = [named.name for each in (part, whole) if (named := scope.survey.mention(each)) and not named.powers]
+    if len(names) < 2 or not all(each.is_capital and not each.font for each in names):
+        return scope
+    said, text = Attribution(Quality.CONTAINED, (part,), whole), rf"{unparse(part)} \subseteq {unparse(whole)}"
+    return scope.assuming(Assumption(said, text, scope.place, passing=is_hedged))
 
 
 def with_listed_law(scope: Scope, variable: s.Node, written: Sequence[s.Node | None], implied: Sequence[str]) -> Scope:

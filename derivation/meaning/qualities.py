@@ -93,8 +93,8 @@ SHARED = (Quality.SAME_MEAN, Quality.SAME_COVARIANCE)
 PROPOSITIONAL = frozenset((*OF_SQUARE, *_OF_ANY, *_OF_RANDOM, *_TOGETHER, *MOMENTS, *SHARED))
 """The qualities that give an assumption."""
 
-CAVEATS = frozenset((Quality.COMPLEX, Quality.SINGULAR))
-"""The qualities that give none, but forbid some passes."""
+CAVEATS = frozenset((Quality.COMPLEX, Quality.SINGULAR, Quality.EXCLUSIVE, Quality.CONTAINED))
+"""The qualities that give none, but change how a step is read, or forbid some passes."""
 
 PROBABILISTIC = frozenset((*_OF_RANDOM, *MOMENTS, *SHARED, Quality.INDEPENDENT, Quality.UNCORRELATED))
 
@@ -145,6 +145,8 @@ def attribution(reader: Reader, said: Attribution) -> Build:
         for draft, _ in members:
             operations.square(reader, draft, "way to commute")
         return _pairwise(reader, members, lambda left, right: t.minus(t.Mul(left, right), t.Mul(right, left)))
+    if quality == Quality.UNCORRELATED and len(members) == 1 == len(members[0][1]):
+        return _uncorrelated_members(reader, members[0], _member(reader, subjects[0]))
     if quality == Quality.UNCORRELATED:
         return _pairwise(reader, members, t.Covariance)
     builds = [
@@ -279,6 +281,15 @@ def _orthogonal_vectors(reader: Reader, subjects: list[s.Node], members: list[_M
     def build() -> Proposition:
         product, delta = t.Mul(t.Transpose(first.term), second.term), t.Delta(ranges[0].symbol, others[0].symbol)
         return for_all(reader, t.equal(product, delta if is_normal else t.Mul(delta, product)), ranges + others)
+
+    return build
+
+
+def _uncorrelated_members(reader: Reader, one: _Member, other: _Member) -> Build:
+    def build() -> Proposition:
+        ranges, moment = one[1] + other[1], t.Covariance(one[0].term, other[0].term)
+        delta = t.Delta(*(each.symbol for each in ranges))
+        return for_all(reader, t.equal(moment, t.Mul(delta, t.Covariance(one[0].term, one[0].term))), ranges)
 
     return build
 

@@ -10,6 +10,7 @@ from derivation import terms as t
 from derivation.meaning import customs
 from derivation.meaning.context import Reader
 from derivation.meaning.names import Name
+from derivation.meaning.qualities import PROBABILISTIC
 from derivation.meaning.reasons import Gap, Gravity, Loss
 from derivation.meaning.records import Assumption, Statement
 from derivation.meaning.sources import dependence_on, doubt_constant, held_fixed
@@ -72,7 +73,7 @@ def _called_random(assumption: Assumption) -> tuple[s.Node, ...]:
     said = assumption.content
     if isinstance(said, Statement):
         return (said.lhs,) if said.sign == "sim" else ()
-    return said.subjects if said.quality == Quality.RANDOM else ()
+    return said.subjects if said.quality in PROBABILISTIC else ()
 
 
 def _weaken_if_variate(reader: Reader, constant: t.Var, *, is_fixed: bool) -> None:

@@ -107,6 +107,9 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
             note(variable, "varied")
         case s.Fraction(s.Operator("partial") | s.Symbol("d"), s.Juxtaposition((_, variable))):
             note(variable, "varied")
+        case s.Fraction(_, s.Sum(terms)) if all((named := mention_in(each)) and not named.name.font for each in terms):
+            for term in terms:
+                note(term, "scalar")
         case s.Fraction(_, below) | s.Root(s.Juxtaposition() as below):
             are_plain = all(
                 isinstance(x, s.Number | s.Root) or (isinstance(x, s.Symbol) and not x.font) for x in items_of(below)

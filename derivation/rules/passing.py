@@ -75,6 +75,8 @@ def _weakenings(
         cure = rf"let {name.latex} \in \mathbb{{R}}"
         yield Weakening(f"{name.latex} is no matrix", Loss.MATRIX, name.latex, directive=cure)
     for question, answer in reading.answers.items():
+        if question.topic == "value of" and answer != "matrix" == first.answers.get(question):
+            yield Weakening("the values of a function are no matrices", Loss.MATRIX)
         if answer.startswith(TRANSPOSED_ENTRY) and answer != first.answers.get(question):
             yield Weakening(f"its two indices are swapped, to give {answer}", Loss.NOTATION)
     changed = {question.topic for question, answer in reading.answers.items() if answer != first.answers.get(question)}

@@ -90,14 +90,15 @@ def _rests_on_an_unrelated_premise(_: Explanation, failure: Failure) -> bool:
 
 
 def _may_rest_on_unread_words(accusation: Explanation, failure: Failure) -> bool:
-    """A `slip` has an inconclusive sign or was judged without some assumption, and words just before it give a reason
-    or a property that was not read.
+    """Words just before it give a reason or a property that was not read, and it has under 6 symbols, has an
+    inconclusive sign, or is no `typo` and was judged without some assumption.
     """
-    if accusation.rule is not Rule.SLIP:
+    if accusation.rule not in (Rule.TYPO, Rule.SLIP, Rule.FALSE_IDENTITY):
         return False
     is_described = any(each.gap in (Gap.DESCRIPTION, Gap.ASSUMPTION) for each in failure.reading.doubts)
     is_unread = bool(failure.link.cues.loose_reason) or (is_described and failure.link.has_new_symbols)
-    return is_unread and (failure.outcome.is_partial or _is_inconclusive(accusation, failure))
+    is_partial = failure.outcome.is_partial and accusation.rule is not Rule.TYPO
+    return is_unread and (is_partial or not any(failure.length.values()) or _is_inconclusive(accusation, failure))
 
 
 def _may_be_a_second_case(accusation: Explanation, failure: Failure) -> bool:

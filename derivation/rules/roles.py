@@ -4,7 +4,7 @@ from functools import reduce
 
 from derivation import terms as t
 from derivation.copying import replace
-from derivation.meaning import learning
+from derivation.meaning import learning, prose_laws
 from derivation.meaning.analysis.approximations import NOT_JUDGED
 from derivation.meaning.chains import COMPARISONS, DEFINING, is_about_indices, is_about_shapes, is_range
 from derivation.meaning.ellipsis import has_dots
@@ -40,6 +40,7 @@ from derivation.rules.worked.units import rival_unit, without_units
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.prose.cues import Role
 
+_INCLUSIONS = {"subset": 1, "supset": -1}
 _CONDITIONS = (Role.CONDITION, Role.CONSTRAINT)
 
 
@@ -159,6 +160,9 @@ def _unjudged(link: Link, scope: Scope) -> Decision:
         return given(link, scope.undefining(head.name), Rule.NO_CLAIM, "an update")
     if link.role is Role.NEGATED:
         return given(link, scope, Rule.NOT_ASSERTED, "not asserted")
+    if sign in _INCLUSIONS and not link.is_questioned:
+        part, whole = (link.statement.lhs, link.statement.rhs)[:: _INCLUSIONS[sign]]
+        scope = prose_laws.with_contained_event(scope, part, whole, is_hedged=link.cues.hedged)
     return given(link, scope, Rule.NO_CLAIM, "not an equation or an inequality")
 
 

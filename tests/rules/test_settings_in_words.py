@@ -49,6 +49,32 @@ STEPS = [  # the setting, a right step and a wrong one
         r"\frac{d}{dt} B(t)^{-1} = -B(t)^{-1} \dot B(t) B(t)^{-1}",
         r"\frac{d}{dt} B(t)^{-1} = B(t)^{-1} \dot B(t) B(t)^{-1}",
     ),
+    (r"The events $E$ and $F$ are disjoint. ", r"P(E \cup F) = P(E) + P(F)", r"P(E \cup F) = P(E) + P(F) - P(E) P(F)"),
+    (r"If $A$ and $B$ are disjoint, then ", r"P(A \mid B^c) = \frac{P(A)}{1 - P(B)}", r"P(A \mid B^c) = P(A)"),
+    (r"If $A \subseteq B$, then ", r"P(B \setminus A) = P(B) - P(A)", r"P(B \setminus A) = P(B) (1 - P(A))"),
+    (r"The event $C$ implies $D$. ", r"P(C \mid D) = \frac{P(C)}{P(D)}", r"P(D \mid C) = \frac{P(C)}{P(D)}"),
+    (
+        r"Let $u_t$ be white noise of variance $s^2$. ",
+        r"\text{Var}(u_t - u_{t-1}) = 2 s^2",
+        r"\text{Var}(u_t - u_{t-1}) = 0",
+    ),
+    (
+        r"Let $T$ be an unbiased estimator of $\theta$ with variance $v$. ",
+        r"E[T^2] = \theta^2 + v",
+        r"E[T^2] = \theta^2",
+    ),
+    (
+        r"Let $m$ be the average of $a_1, \dots, a_n$. ",
+        r"\sum_{i=1}^n (a_i - m)^2 = \sum_{i=1}^n a_i^2 - n m^2",
+        r"\sum_{i=1}^n (a_i - m)^2 = \sum_{i=1}^n a_i^2 - m^2",
+    ),
+    (r"The label $y$ is plus or minus one. ", r"(y - f)^2 = (1 - y f)^2", r"(y - f)^2 = (1 + y f)^2"),
+    (r"The label $y$ is zero or one. ", r"y (1 - y) = 0", r"y (1 + y) = 0"),
+    (r"Let $H$ be the hat matrix. ", r"(I - H)^T (I - H) = I - H", r"(I - H)^T (I - H) = I + H"),
+    (r"Let $P$ be a row-stochastic matrix. ", r"P \mathbf{1} = \mathbf{1}", r"P^T \mathbf{1} = \mathbf{1}"),
+    (r"The count $K$ in a day is Poisson with mean $a$. ", r"E[K^2] = a + a^2", r"E[K^2] = a^2"),
+    (r"Write $X = U D V'$. ", r"X V = U D", r"X V = D"),
+    (r"The gain is $K = P / (P + R)$. ", r"(1 - K) P = \frac{P R}{P + R}", r"(1 - K) P = \frac{P P}{P + R}"),
     ("", r"\sum_{j=1}^n (-1)^{i+j} \delta_{ij} M_{ij} = M_{ii}", r"\sum_{j=1}^n (-1)^{j} \delta_{ij} M_{ij} = M_{ii}"),
 ]
 
@@ -67,7 +93,9 @@ def test_only_the_right_step_passes(setting, right, wrong):
         r"The residuals $r_i = y_i - f_i$ are orthogonal to the fit. Hence $$\sum_i y_i r_i = \sum_i r_i^2$$",
         r"Here $p_1$ and $p_2$ are conjugate with respect to the symmetric matrix $A$. For $z = a p_1 + b p_2$,"
         r" $$z^T A z = a^2 p_1^T A p_1 + b^2 p_2^T A p_2$$",
-        r"The events $A$ and $B$ are disjoint. $$P(A \mid B^c) = \frac{P(A)}{1 - P(B)}$$",
+        r"The matrix $N$ is nilpotent of index two. It follows that $$(I - N)^{-1} = I + N$$",
+        r"Let $h_t = \tanh(w h_{t-1})$. $$\frac{\partial h_T}{\partial h_k} = \prod_{t=k+1}^{T} w (1 - h_t^2)$$",
+        r"Take the SVD $X = \sum_j d_j u_j v_j^T$. Then $$X^T X = \sum_j d_j^2 v_j v_j^T$$",
         r"We minimise $\|v\|^2 + c^T v$ subject to $a^T v = 1$. This gives $$v^* = \frac{a}{a^T a}$$",
     ],
 )
@@ -80,6 +108,12 @@ def test_a_step_whose_setting_is_not_fully_read_is_no_finding(text):
     [
         r"Fix $s > 0$. From both sides of $X \ge t$ we get $$P(X \ge t) \le e^{-s t} e^{s E[X]}$$",
         r"$$P(A \cap B) < P(A)$$",
+        "If $A$ and $B$ are disjoint, their chances add.\n\nFor any events $A$ and $B$, $$P(A \\cup B) = P(A) + P(B)$$",
+        r"If $A \subset B$, it is clear. In general, $$P(A \cap B) = P(A)$$",
+        r"The events $A$ and $B$ are not disjoint. $$P(A \cup B) = P(A) + P(B)$$",
+        r"Take a family $A(t)$ with $A(t) A(t)^{-1} = I$. $$\frac{d}{dt} A(t)^{-1} = -A(t)^{-2} \dot A(t)$$",
+        r"The $X_i$ have mean $\mu$, and the number of claims $N$ is independent of them."
+        r" $$E[\sum_{i=1}^N X_i] = \mu N$$",
         r"Let $X$ and $Y$ be identically distributed. $$\text{Var}(X + Y) = 2 \text{Var}(X)$$",
         r"Let $X$ and $Y$ be independent, but not identically distributed. $$E[X] = E[Y]$$",
         r"Let $n_k$ be the size of class $k$. $$\frac{1}{n} \sum_k n_k^0 = 1$$",

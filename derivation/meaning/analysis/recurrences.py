@@ -28,7 +28,14 @@ def _with_neighbours(rule: t.ForAll, goal: t.Proposition) -> t.ForAll:
         return rule
     own, wanted = _offsets(rule), _offsets(goal)
     shifts = {0}.union(*(wanted.get(name, ()) for name in own if own[name] == {0}))
-    return t.ForAll(rule.body, rule.index, rule.low + min(shifts), rule.high + max(shifts))
+    body = _with_neighbours(rule.body, goal) if isinstance(rule.body, t.ForAll) else rule.body
+    return t.ForAll(body, rule.index, rule.low + min(shifts), rule.high + max(shifts))
+
+
+def _needs_its_range(rule: t.ForAll) -> bool:
+    """Whether it ties a member to all others, as a sum does. And n orthonormal vectors may leave no room for more."""
+    is_of_pairs = t.holds_any(rule.body, t.ForAll) and not t.holds_any(rule.body, t.Covariance)
+    return is_of_pairs or t.holds_any(rule.body, t.Sum, t.Product)
 
 
 def _last(goal: t.Proposition, name: str) -> t.Index | None:
@@ -56,8 +63,7 @@ def with_ranges(reader: Reader, goal: object, facts: tuple[t.Fact, ...]) -> tupl
         if not isinstance(rule, t.ForAll) or fact.text in ranged:
             return fact
         if not (families := {name: shifts for name, shifts in _offsets(rule).items() if len(shifts) > 1}):
-            is_of_all = t.holds_any(rule.body, t.Sum, t.Product, t.ForAll)  # it ties a member to the whole range
-            return fact if is_of_all else replace(fact, proposition=_with_neighbours(rule, goal))
+            return fact if _needs_its_range(rule) else replace(fact, proposition=_with_neighbours(rule, goal))
         name, shifts = min(families.items())
         named = [
             int(each.indices[0])

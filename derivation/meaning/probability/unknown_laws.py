@@ -19,6 +19,7 @@ from derivation.meaning.probability.arguments import (
 )
 from derivation.meaning.probability.calls import ONE_LAW, applied, behind_step, densities_in
 from derivation.meaning.probability.given_densities import given_value
+from derivation.meaning.probability.related_events import related_event
 from derivation.meaning.probability.state import Slot, Written
 from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.records import Statement
@@ -127,15 +128,15 @@ def unknown(reader: Reader, head: s.Node, fence: s.Fence) -> Draft:
         return slots
 
     def over(nodes: list[s.Node], others: list[Slot], given: list[Slot]) -> Draft:
-        ways = events.cases([events.event_of(each) for each in nodes if each in stated])
+        ways = events.cases([related_event(reader, each) for each in nodes if each in stated])
         if not ways:
             return scalar(lambda: t.Constant(0))
         slots = ([events.event_slot(reader, *each) for each in way.items()] for way in ways)
         return operations.added(reader, [of_slots(reader, each + others, given, law, indices) for each in slots])
 
     own, given = plain(subjects), plain([*conditions, *(each for each in parameters if each not in conditions)])
-    supposed = events.cases([events.event_of(each) for each in conditions if each in stated])
-    simple = {each for node in subjects if node in stated for each in events.event_of(node).simple}
+    supposed = events.cases([related_event(reader, each) for each in conditions if each in stated])
+    simple = {each for node in subjects if node in stated for each in related_event(reader, node).simple}
     if len(supposed) == 1 and simple.isdisjoint(supposed[0]):
         return over(subjects, own, [events.event_slot(reader, *each) for each in supposed[0].items()] + given)
     return operations.divided(reader, over(subjects + conditions, own, given), over(conditions, [], given))

@@ -221,7 +221,8 @@ def _of_words(text: str, *, opens: bool) -> Cues:
 
 
 def _loose_words(sentence: Sentence, end: int, sayings: list[Saying]) -> list[LooseWord]:
-    attached = {saying.at for saying in sayings if saying.subject is not None or saying.attribute.negated}
+    used = (each for each in sayings if each.attribute.quality is not Quality.SVD)  # which may not fit its formula
+    attached = {saying.at for saying in used if saying.subject is not None or saying.attribute.negated}
     found = (word for word in _REASONS.finditer(sentence.text, 0, end) if word.start() not in attached)
     asserted = (word for word in found if _stands_plain(sentence.text, word.start()))
     return [LooseWord(word.group(), _MEANINGS[(word.lastindex or 1) - 1]) for word in asserted]

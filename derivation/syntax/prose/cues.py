@@ -99,6 +99,9 @@ class Quality(StrEnum):
     ELEMENTWISE = "elementwise"
     FUNCTION = "function"
     EXCLUSIVE = "mutually exclusive"
+    CONTAINED = "contained"  # an event, in the event `of`
+    BINARY = "zero or one"
+    SIGN = "plus or minus one"
     DENSITY = "density"
     NONLINEAR = "nonlinear"
     FIXED = "held fixed"  # under derivatives and expectations, even where it has a definition

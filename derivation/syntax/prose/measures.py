@@ -33,8 +33,9 @@ _PHRASES = (
 _PHRASE = re.compile(rf"(?<![a-z])(?:{_PHRASES})")
 _OWNER = re.compile(
     rf"(?P<subjects>{LIST})(?P<words>(?: [^◆,，]{{0,60}}?(?:(?:◆ ?-(?:vector|dimensional)"
-    rf"|vector in ◆)[^◆,，]{{0,20}}?)?)?"
-    r"(?:,? and|,)? ?(?:each |both |all )?(?:with|has|have|having|whose|their) |(?: ,)? (?:each |both |all )?of |的"
+    rf"|vector in ◆|estimat(?:or|e)s? (?:of|for) ◆)[^◆,，]{{0,20}}?)?)?"
+    r"(?:,? and|,)? ?(?:each |both |all )?(?:with|has|have|having|whose|their|(?<=noise )of) "
+    r"|(?: ,)? (?:each |both |all )?of |的"
     r"|[^◆,，]{0,8}，其)$"
 )
 _JOINING, _OF_ALL = (

@@ -8,6 +8,7 @@ from derivation.syntax.prose.attributes import Saying
 from derivation.syntax.prose.cues import ZERO, Attribute, Quality
 from derivation.syntax.prose.phrases import LIST
 from derivation.syntax.prose.sentences import FORMULA, Sentence
+from derivation.syntax.prose.vocabulary import WHOSE
 
 _WORDS = {
     "normal": "gaussian|normal(?! equation)|高斯|正态",
@@ -39,11 +40,14 @@ _OF_A_VARIABLE = {
 }
 _LAW = f"(?P<law>{'|'.join(_OF_A_VARIABLE)})"
 _HAS = (
-    rf"(?P<subjects>{LIST}) (?:(?:is|be|are|denotes|has|have|follows?) |(?=i\.?i\.?d|standard ))"
+    rf"(?P<subjects>{LIST}) (?:{WHOSE} )?(?:(?:is|be|are|denotes|has|have|follows?) |(?=i\.?i\.?d|standard ))"
     r"(?:(?:an?|the|two|independent(?:ly)?|i\.?i\.?d\.?|random|identically|distributed"
     r"|and|drawn|sampled|samples?|draws?|from|as) )*"
 )
-_PARAMETERS = r"parameters?|rate|success probability|shape(?= ◆ and rate)|mean(?= ◆ and(?: known)? variance)"
+_PARAMETERS = (
+    r"parameters?|rate|success probability|shape(?= ◆ and rate)|mean(?= ◆ and(?: known)? variance)"
+    r"|(?<=poisson with )mean"
+)
 _SAID = (
     re.compile(
         rf"{_HAS}{_LAW}(?:[- ]distributed| (?:random )?(?:distribution|law|variable|count|sample|draw|trial)s?)?,? "

@@ -20,7 +20,7 @@ _NO_SOURCE = (  # what belongs to a symbol without moving with it
 _NOUN = rf"(?:(?:sample|batch|empirical) (?:mean|variance|covariance) |(?!{_NO_SOURCE} )[a-z-]+ ){{1,3}}?"
 PREPOSITION = r"(?:of|for|at|from|on|in|to|with|by|between|over|under|that|where|when|and)"
 _NAMING = rf"(?:the|their) (?:(?!{PREPOSITION} |distribution |set |space |interval |event |law )[a-z-]+ ){{1,2}}"
-_CONSTRAINING = r"subject to|s\.t\.|such that|constrain|among|under|while|unless|not |over [a-z]|约束|满足|条件"
+_CONSTRAINING = r"subject to|s\.t\.|such that|constrain|among|under|while|unless|not |约束|满足|条件"
 _BY, _MATRIX = r"(?:by|thanks to|due to|using|from) (?:the )?", r"(?:the matrix )?(?P<subject>◆)(?! (?:in|and|about))"
 
 # Each gives a quality, and says whether the words can mean nothing else.
@@ -92,7 +92,12 @@ WHOLE_PHRASES: dict[str, tuple[Quality, bool]] = {
     r"|(?<=write ◆ )for |(?<=writing ◆ )for |(?<=◆ and ◆ )for )"
     r"(?P<of>◆)(?= ?(?:$|,|and |where |of (?:two|the) ))": (Q.DEFINED, True),
     rf"^(?!.*(?:{_CONSTRAINING})).*?(?:(?:min|max)imi[sz](?:es?|ing)(?: the(?: [a-z]+){{1,3}})? |最[小大]化)"
-    r"(?P<subject>◆)": (Q.OBJECTIVE, True),
+    r"(?P<subject>◆)(?: (?:over|with respect to|in) (?:◆|the [a-z]+))?"
+    r"(?=$| ?[,，:：]| (?:gives|yields|is)|可?得)": (Q.OBJECTIVE, True),
+    r"event (?P<subject>◆) (?:implies|is contained in) (?:the )?(?:event )?(?P<of>◆)": (Q.CONTAINED, True),
+    rf"{_SUBJECT} (?:(?:is|are|be) )?(?:(?:an?|all|both|two|independent) )*unbiased "
+    r"(?:estimat(?:or|e)s? )?(?:of|for) (?P<of>◆)(?! (?:given|and ◆))": (Q.WITH_MEAN, True),
+    r"(?P<subject>◆)[是为](?P<of>◆)的无偏估计": (Q.WITH_MEAN, True),
     r"(?:abbreviate |[将把])(?P<of>◆)(?: (?:to|as|by) |简?记[为作])(?P<subject>◆)": (Q.DEFINED, True),
     r"(?P<subject>◆)[是为](?:矩阵)?(?P<of>◆)的?(?:属于|对应于?)特征值◆的特征向量": (Q.EIGENVECTOR, True),
     r"(?:属于|对应于?)特征值(?P<subject>◆)的特征向量": (Q.EIGENVALUE, True),
@@ -199,6 +204,7 @@ LOOSENING = (  # the word just before the adjective
     r"|(?:quasi|pseudo|semi|anti|bi|tri|sub|super|skew|◆ ?)-|条件|渐近|都[与和跟]◆(?:相互)?)$"
 )
 LIMITING = (
+    r"(?!plus or minus|(?:zero|0) or (?:one|1))"
     r"(?:positive[- ]|semi[- ]?)*[a-z.-]+ ,? ?(?:or(?! equivalently)|with respect to|w\.r\.t"
     r"|up to(?! one| 1| unity)|only"
     r"|except|after|about"

@@ -28,6 +28,7 @@ ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"(?:orthogonal|unitary|perpendicular)(?! (?:projec|complement|decomposition))|正交(?!投影|补|分解|化)|垂直"
     r"|酉": (Q.ORTHOGONAL,),
     r"diagonal|(?<![三准次反副])对角(?!线|元|化|占优)": (Q.DIAGONAL,),
+    r"unit(?= (?:(?:upper|lower)[- ])?triangular)|convex|concave|monoton(?:e|ic)|凸|凹": (Q.OBSCURE,),
     r"upper[- ]triangular|上三角": (Q.UPPER_TRIANGULAR,),
     r"lower[- ]triangular|下三角": (Q.LOWER_TRIANGULAR,),
     r"triangular": (Q.TRIANGULAR,),
@@ -55,6 +56,9 @@ ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"positive(?! or | (?:sample|example|class|pair|label))|(?<=[为是])正(?![则态比常确好规])"
     r"|正(?=实?数|整数|常数)|大于零": (Q.POSITIVE,),
     r"non-?zero|非零": (Q.NONZERO,),
+    r"(?:either )?plus or minus (?:one|1)": (Q.SIGN,),
+    r"(?:either )?(?:zero|0) or (?:one|1)|binary(?= ?, (?:coded )?(?:zero|0) or (?:one|1))": (Q.BINARY,),
+    r"normali[sz]ed(?= eigenvector)": (Q.UNIT,),
     r"one[- ]hot|独热": (Q.ONE_HOT,),
     r"pairwise[- ]independent|两两独立": (Q.UNCORRELATED, Q.OBSCURE),
     r"i\.?i\.?d\.?|独立同分布": _SAMPLED,
@@ -79,7 +83,7 @@ VERBS = {  # each is "is" with an adjective, and perhaps a preposition
     ),
     r"commutes? with": ("car", (Q.COMMUTING,)),
     r"commutes?|可以?交换": ("ca", (Q.COMMUTING,)),
-    r"(?:that )?(?:sum(?:s|ming)?|add(?:s|ing)?) (?:up )?to (?:one|1|unity)"
+    r"(?:that |(?:normali[sz]|scal)ed to )?(?:sum(?:s|ming)?|add(?:s|ing)?) (?:up )?to (?:one|1|unity)"
     r"|之?和[为是等]于?[1一]": ("ca", (Q.SUMS_TO_ONE,)),
 }
 DENYING_ADJECTIVES = {
@@ -97,6 +101,7 @@ MODIFYING_NOUNS = {  # a noun that keeps its meaning before another: a covarianc
         Q.IDEMPOTENT,
         Q.PROJECTION,
     ),
+    r"hat(?= matrix)|帽子(?=矩阵)": (Q.SYMMETRIC, Q.IDEMPOTENT, Q.PROJECTION),
     r"identity(?! (?:function|map))|单位(?=矩?阵)": (Q.IDENTITY,),
     r"(?:orthogonal )?(?:projection(?= matri| operator|\s*[.,]|$)|projectors?)"
     r"|(?:正交)?投影(?=矩阵|算子)": (Q.PROJECTION,),
@@ -105,7 +110,7 @@ MODIFYING_NOUNS = {  # a noun that keeps its meaning before another: a covarianc
     r"normali[sz](?:ing|ation) (?:constant|factor|term)|normali[sz]er|partition function"
     r"|归一化(?:常数|因子)|配分函数": (Q.NORMALISING,),
     r"constants?|常数|常量": (Q.CONSTANT,),
-    r"means?(?! squared?| that)|均值": (Q.MEAN,),
+    r"means?(?! squared?| that)|(?:average|centroid)(?= of)|均值": (Q.MEAN,),
     r"all[- ](?:ones?|1s?)|全[1一]": (Q.ONES,),
 }
 NOUNS = {
@@ -136,6 +141,7 @@ NOUNS = {
         Q.FUNCTION,
         Q.NONLINEAR,
     ),
+    r"number of [a-z]+s(?= ◆ (?:is|has) )": (),  # whose symbol is no object of that "of"
     r"condition numbers?": (),  # which is a function of a matrix, and no number
     r"jacobians?(?: matri(?:x|ces))?|雅可比矩阵": (Q.MATRIX,),
     r"noises?|噪声": (Q.RANDOM,),
@@ -153,12 +159,12 @@ NOUNS = {
     r"basis|bases|基(?![于本础])底?": (Q.BASIS,),
     r"functions?|函数": (Q.FUNCTION,),
     r"variables?|distributions?|samples?|sets?|family|transformations?|变量|分布|样本|变换": (),
-    r"(?:(?<=independent )|(?<=positive )|(?<=negative )|(?<=i\.i\.d\. ))[a-z]+s(?= ◆)"
+    r"(?:(?<=independent )|(?<=positive )|(?<=negative )|(?<=i\.i\.d\. ))(?:[a-z-]+ )?[a-z]+s(?= ◆)"
     r"|(?<=nonzero )(?:gradient|direction|step)(?= ◆)|(?<=[cl] )one(?= of)": (),
 }
 PARTS = {
-    r"columns?(?![- ](?:vector|space))|(?<=的)列(?:向量)?|(?<=各|每)列": (Q.COLUMN,),
-    r"rows?(?![- ](?:vector|space))|(?<=的)行(?:向量)?(?!列式)|(?<=各|每)行": (Q.ROW,),
+    r"columns?(?![- ](?:vector|space|stochastic)|-orthonormal)|(?<=的)列(?:向量)?|(?<=各|每)列": (Q.COLUMN,),
+    r"rows?(?![- ](?:vector|space|stochastic))|(?<=的)行(?:向量)?(?!列式)|(?<=各|每)行": (Q.ROW,),
     r"entry|entries|elements?|components?|元素|分量": (Q.ENTRY,),
     r"按列[排拼组堆]\w": (Q.COLUMN,),
     r"按行[排拼组堆]\w": (Q.ROW,),
@@ -184,6 +190,7 @@ OF_PARTS = {  # what it says of a matrix that its parts have a quality
 PLAIN_WORDS = (  # before "matrix" or after "is", they give it no property that a step could rest on
     r"weight|parameter|coefficient|input|output|general|generic|given|known|unknown|new|another|other|same|following"
     r"|original|resulting|corresponding|large|small|measurement|observation|system|target|label|embedding|valued"
+    r"|called|written|denoted|computed|obtained|used|equal|shown|found|chosen|needed|expressed|represented|calculated"
     r"|first|second|learnable|trainable|arbitrary|defined|different|differentiable|smooth|compatible|conformable"
 )
 SAID_OF_DATA = (Q.CENTRED, Q.ZERO_MEAN, Q.INDEPENDENT, Q.UNCORRELATED, Q.GAUSSIAN, Q.ORTHONORMAL)
@@ -209,9 +216,11 @@ TRUNCATING = (
 HOLDING_FIXED = r"(?:hold|keep|treat)(?:s|ing)? (?:them|(?:the|these) [a-z]+(?: [a-z]+)?) (?:fixed|(?:as )?constants?)"
 CENTRING = r"cent(?:e?ring|er|re) (?:the|our) data|subtract(?:ing|ed)? (?:off )?the (?:sample )?mean"
 
+WHOSE = r"(?<=◆ )(?:of|in) (?:an?|each) [a-z]+(?= (?:is|are|has|have|sums?) )"  # the lifetime T of a bulb is
+
 # The small words, by the letter that stands for each in the patterns of `grammar`.
 FUNCTION_WORDS = {
-    "": r"(?<=◆ )real and(?= [a-z])|real(?:-valued)?(?:,(?= [◆sp]))?|also|both|all|always|still|now"
+    "": rf"{WHOSE}|(?<=◆ )real and(?= [a-z])|real(?:-valued)?(?:,(?= [◆sp]))?|also|both|all|always|still|now"
     "|again|clearly|indeed|just|simply|strictly"
     r"|in (?:general|practice|fact|particular|this case|addition)|of course|from (?:here|now) on(?:wards?)?"
     r"|(?:drawn|sampled|chosen)(?= independently)|(?:to|of) (?:each other|one another)|mutually"
@@ -322,6 +331,7 @@ REASONS = {  # words that may justify a step though they are said of no formula,
     r"symmetr(?:y|ic)(?! part)|covariance matrices|对称": "symmetric",
     r"diagonal|对角": "diagonal|symmetric",
     r"orthogonal(?:ity)?|orthonormal(?:ity)?|pythagor[a-z]+|正交|勾股": "ortho|unit length",
+    rf"{SVD}|singular vectors|eigendecomposition": "ortho",
     r"commut[a-z]+|交换": "commute",
     r"(?<!linear )(?<!linearly )independen(?:tly|t|ce)|uncorrelated|(?<!线性)独立|不相关": "independent",
     r"idempoten[a-z]+|幂等": "idempotent",
