@@ -38,7 +38,7 @@ def function_at(reader: Reader, head: s.Node, following: Token) -> str | None:
     if is_variance and "average" in reader.scope.survey.uses[Name(unparse(head))]:
         return "var"
     if isinstance(base, s.Symbol) and base.letter in ("E", "V") and (base.font == "blackboard" or not base.accents):
-        if base.font == "blackboard":
+        if base.font == "blackboard" or (base.letter, base.font) == ("E", "sans"):
             return "e" if base.letter == "E" else "var"
         named = reader.scope.survey.mention(head)
         if head == _E and isinstance(following, s.Node) and _takes_no_brackets(reader.scope, following):

@@ -113,6 +113,7 @@ BARE_LAW = _row("p q P Q pi", "Under an expectation or a sum, or in an entropy, 
 APPROXIMATION = _row("q Q", "A distribution that may be any")
 LATENT = _row("h z", "In `Q(z)`, a hidden variable, which makes that a density")
 RANDOM_VARIABLE = _row("U V W X Y Z", "In a probability, a random variable and not an event")
+EVENT = _row("A E F", "Under a 1, an event and not a size")
 STANDARD_NORMAL = _row("Z", "With no law of its own, beside Φ or a Gaussian, standard normal in an event")
 LAW_PARAMETER = _row("w W alpha beta eta lambda omega phi psi theta varphi Theta", "Under a density, a parameter")
 HYPERPARAMETER = _row(

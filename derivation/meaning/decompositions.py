@@ -89,8 +89,9 @@ def _spectral_or_singular(factors: list[s.Node], letters: tuple[str, ...], named
     return (Quality.ORTHONORMAL, Quality.DIAGONAL, Quality.ORTHONORMAL) if is_singular else ()
 
 
-def _qr(_: list[s.Node], letters: tuple[str, ...], _named: set[Quality]) -> _Qualities:
-    return _OF_QR if letters == customs.QR_FACTORS.letters else ()
+def _qr(_: list[s.Node], letters: tuple[str, ...], named: set[Quality]) -> _Qualities:
+    is_named = Quality.QR in named and letters == customs.QR_FACTORS.letters
+    return _OF_QR if is_named else ()
 
 
 def _cholesky(side: Quality, factors: list[s.Node], _: tuple[str, ...], named: set[Quality]) -> _Qualities:

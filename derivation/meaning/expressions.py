@@ -186,6 +186,8 @@ def _sized_constant(reader: Reader, base: s.Node, sub: s.Node) -> Draft | None:
     )
     if not (is_identity or (isinstance(base, s.Number) and base.value in (0, 1))):
         return None
+    if base == UNIT and any(each.letter in customs.EVENT for each in reader.scope.survey.names(sub)):
+        raise Unreadable(f"the indicator of the event {unparse(sub)} is not supported", at=sub.span)
     parts = sub.operands if isinstance(sub, s.Infix) else (sub,) if isinstance(sub, s.Number) else subscripts(sub)
     if isinstance(sub, s.Juxtaposition) and isinstance(parts[0], s.Number) and parts[0].value > 1:
         parts = (sub,)  # one size, such as 2n

@@ -254,7 +254,7 @@ def _only_parameter(reader: Reader, named: Mention | None) -> s.Node | None:
 
 
 def _usual_variable(reader: Reader, operand: Tokens) -> s.Node:
-    """The one name in the operand that the notes vary elsewhere, unless one of the usual parameters is there."""
+    """A usual parameter in the operand, or else the one name that the notes vary elsewhere, or else its only point."""
     scope = reader.scope
     names = [
         name
@@ -262,7 +262,9 @@ def _usual_variable(reader: Reader, operand: Tokens) -> s.Node:
         if not (name.arity or name.sub or name.sup)
     ]
     varied = [name for name in names if "varied" in scope.survey.uses[name]]
-    found = [name for name in names if name.letter in customs.WEIGHT] or varied
+    only = [name for name in names if name.font != "word" and name.letter not in customs.FUNCTION]
+    is_a_point = len(only) == 1 and only[0].letter in customs.POINT
+    found = [name for name in names if name.letter in customs.WEIGHT] or varied or (only if is_a_point else [])
     if len(found) != 1 or reader.progress.strict:
         raise Unreadable("a gradient does not name its variable", r"write the variable, as in \nabla_x")
     reader.doubt("the gradient does not name its variable")

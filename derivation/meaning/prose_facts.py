@@ -8,6 +8,7 @@ from derivation.meaning import learning, prose_laws, retractions, traits
 from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.names import (
     UNIT,
+    bare,
     items_of,
 )
 from derivation.meaning.probability.laws import law_in, said_law, typical_member
@@ -130,7 +131,7 @@ def listen(scope: Scope, position: int, cues: Cues, subject: Subject, *, is_decl
 
 
 def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -> Scope:
-    quality = attribute.quality
+    quality, node = attribute.quality, bare(node)  # a process is written (M_n)
     names = [named.name for named in learning.subjects_of(node, scope)]
     of = subject(attribute.of) if attribute.of is not None else None
     of = parse_expression(attribute.value) if attribute.value else of
@@ -186,7 +187,7 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
     if quality in _GUIDING:
         head = scope.survey.mention(items_of(node)[0])
         return scope.marking([head.name] if head else names, quality)
-    is_said = quality in PROPOSITIONAL or (quality in CAVEATS and not attribute.hedged)
+    is_said = quality in PROPOSITIONAL or quality is Quality.COMPLEX or (quality in CAVEATS and not attribute.hedged)
     if is_said and not any(isinstance(part, s.Relation) for part in s.walk(node)):
         others = [each for at in attribute.among if quality in _JOINT and not of and (each := subject(at))]
         said = Attribution(quality, tuple(others) or (node,), of)

@@ -227,7 +227,7 @@ class Readings(Generic[T]):
             raise Unreadable(f"the shapes could not be settled: {error}") from error
         _doubt_descriptions(reader, meaning)
         if chooser.cost >= STRAINED and self.faults and type(unknown_notation := self.faults[0]) is Unreadable:
-            reader.doubt(f"in its natural reading, {unknown_notation}", Gap.NOTATION, Gravity.GRAVE)
+            reader.doubt(f"in its natural reading, {unknown_notation}", Gap.SUPPORT, Gravity.GRAVE)
         remarks = (*progress.remarks, *dict.fromkeys(guesses(reader)))
         answers = chooser.likely_answers
         strains = {question: answer for question, answer in chooser.answers.items() if question not in answers}

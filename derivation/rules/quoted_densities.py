@@ -44,6 +44,8 @@ def as_quoted_density(link: Link, scope: Scope, options: Options) -> Decision | 
     if not (named and named.name.letter in customs.QUOTED_DENSITY and isinstance(fence, s.Fence) and link.is_first):
         return None
     first = fence.items[0]
+    if isinstance(first, s.Relation) and first.signs != ("=",):
+        return None
     point = first.sides[-1] if isinstance(first, s.Relation) else first
     is_formula = not (densities_in(scope, [body]) or any(law_in(s.Juxtaposition(call)) for call in calls_in([body])))
     if not is_formula or any(isinstance(each, s.Word) and each not in _PLAIN_WORDS for each in s.walk(body)):

@@ -17,6 +17,7 @@ from derivation.rules.links import Length, Link
 from derivation.rules.outcomes import Result
 from derivation.rules.sides import changed_part, sides_of
 from derivation.syntax.latex import syntax as s
+from derivation.syntax.prose.cues import Role
 
 _OF_THE_SIGN = ("abs", "sign")
 _DECLARED_HERE = "one was declared in the same formula"
@@ -90,15 +91,28 @@ def _rests_on_an_unrelated_premise(_: Explanation, failure: Failure) -> bool:
 
 
 def _may_rest_on_unread_words(accusation: Explanation, failure: Failure) -> bool:
-    """Words just before it give a reason or a property that was not read, and it has under 6 symbols, has an
-    inconclusive sign, or is no `typo` and was judged without some assumption.
+    """Words just before it give a reason, a property or a supposition that was not read, and it is not mended by a
+    common `typo` in 6 symbols or more, by a factor such as 1/n, or by an assumption.
     """
-    if accusation.rule not in (Rule.TYPO, Rule.SLIP, Rule.FALSE_IDENTITY):
+    if failure.outcome.result is not Result.FAILED or not t.unknown_names(failure.claim.goal):
         return False
+    cues, is_new = failure.link.cues, failure.link.has_new_symbols
     is_described = any(each.gap in (Gap.DESCRIPTION, Gap.ASSUMPTION) for each in failure.reading.doubts)
-    is_unread = bool(failure.link.cues.loose_reason) or (is_described and failure.link.has_new_symbols)
-    is_partial = failure.outcome.is_partial and accusation.rule is not Rule.TYPO
-    return is_unread and (is_partial or not any(failure.length.values()) or _is_inconclusive(accusation, failure))
+    if not (cues.loose_reason or (is_new and (is_described or cues.follows_unread_words))):
+        return False
+    if accusation.rule is Rule.TYPO:
+        return not any(failure.length.values()) or _is_inconclusive(accusation, failure)
+    if accusation.rule is Rule.SLIP:
+        return accusation.repair is None or accusation.repair.kind != "factor"
+    return accusation.rule is Rule.FALSE_IDENTITY and _is_inconclusive(accusation, failure)
+
+
+def _may_be_on_a_boundary(accusation: Explanation, failure: Failure) -> bool:
+    """It is put as an optimum, no words set a derivative to zero, and no edit mends it."""
+    is_unsaid = (
+        failure.is_solution and accusation.rule is Rule.FALSE_IDENTITY and Role.CONDITION not in failure.link.cues.roles
+    )
+    return is_unsaid and any(t.holds_any(each.proposition, t.Derivative) for each in failure.claim.facts)
 
 
 def _may_be_a_second_case(accusation: Explanation, failure: Failure) -> bool:
@@ -231,6 +245,7 @@ RESERVATIONS = (
     Reservation(Where.ANYWHERE, _may_be_changed_in_words),
     Reservation(Where.ANYWHERE, _rests_on_an_unrelated_premise),
     Reservation(Where.ANYWHERE, _may_rest_on_unread_words),
+    Reservation(Where.ANYWHERE, _may_be_on_a_boundary),
     Reservation(Where.ANYWHERE, _leans_on_unsure_notes, weights.LATE_FINDING),
     Reservation(Where.PAGES, _may_be_a_second_case),
     Reservation(Where.PAGES, _is_unmended),

@@ -76,11 +76,11 @@ def as_solution(head: Head, link: Link, scope: Scope, options: Options) -> Decis
         is_stated or is_said or (name != unknown and link.role is not Role.DEFINITION)
     ):
         return None
-    if not (is_stated or is_said):
-        return _remarked_on(failure, scope, options)
     put_in = _by_substitution(head._replace(name=unknown), symbol, failure, scope)
     if put_in.passed:
         return _upheld(link, scope, put_in, options, is_stated=is_stated)
+    if not (is_stated or is_said):
+        return _remarked_on(failure, scope, options)
     remark = _remarked_on(failure, scope, options) or _mended(failure, scope)
     return remark if remark or is_stated else _warned_of(unknown, link, scope, put_in, options)
 

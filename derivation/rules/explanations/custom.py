@@ -38,7 +38,9 @@ def _by_custom(failure: Failure) -> Explanation | None:
         *_several(claim),
     )
     facts = tuple(dict.fromkeys((*suggested, *ordinary)))
-    if not (facts and plausible(Claim(claim.goal, (*claim.facts, *facts)), seed=failure.seed)):
+    holds = bool(facts) and plausible(Claim(claim.goal, (*claim.facts, *facts)), seed=failure.seed)
+    is_of_zero = any(t.holds_any(each.proposition, t.Zeros) for each in suggested)  # its equations may be too hard
+    if not (holds or (holds is None and is_of_zero)):
         return None
     words = " and ".join(dict.fromkeys(fact.text for fact in facts))
     reason = f"it seems to hold if {words}, which the notes do not say"
@@ -81,8 +83,8 @@ def _suggested(claim: Claim, dependent: set[str]) -> Iterator[Fact]:
 def _constant_matrices(claim: Claim) -> Iterator[Fact]:
     """That the E and the O of A^2 - 2 E = O are the identity and zero, in a sum that has no I."""
     is_polynomial = t.holds_any(claim.goal, t.Add) and not t.holds_any(claim.whole, t.Identity)
-    for each in (each for each in t.variables(claim.whole) if is_polynomial and t.ONE not in each.shape):
-        if each.name in customs.UNIT_MATRIX and each.shape.rows == each.shape.cols:
+    for each in (each for each in t.variables(claim.whole) if t.ONE not in each.shape):
+        if is_polynomial and each.name in customs.UNIT_MATRIX and each.shape.rows == each.shape.cols:
             yield Fact(t.equal(each, t.Identity(each.shape.rows)), f"{each.name} is the identity")
         elif each.name in customs.ZERO_MATRIX:
             yield Fact(t.equal(each, t.Zeros(*each.shape)), f"{each.name} is zero")

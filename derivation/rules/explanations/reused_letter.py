@@ -5,7 +5,8 @@ from dataclasses import replace
 from derivation.meaning.chains import DEFINING
 from derivation.meaning.choices import STRAINED, Question
 from derivation.meaning.faults import Mismatch
-from derivation.meaning.names import Name, items_of
+from derivation.meaning.functions import function_named
+from derivation.meaning.names import MINUS_ONE, Name, items_of
 from derivation.meaning.qualities import OF_SQUARE
 from derivation.meaning.readings import Goal, readings_of
 from derivation.meaning.scope import Scope
@@ -15,7 +16,7 @@ from derivation.rules.failure import Explanation, Failure
 from derivation.rules.links import Link
 from derivation.rules.outcomes import Outcome
 from derivation.syntax.latex import syntax as s
-from derivation.syntax.prose.cues import Role, Topic
+from derivation.syntax.prose.cues import Quality, Role, Topic
 
 
 def explain(failure: Failure) -> Explanation:
@@ -32,6 +33,7 @@ def explain(failure: Failure) -> Explanation:
         "it may list several matrices, with nothing between them": _may_list_matrices(link, scope),
         "its left side stands for two things": _is_reused(link, scope),
         "it introduces a notation": _introduces_notation(link, scope),
+        "a word or a function in it may be an operator": _may_have_an_operator(link, scope),
         "the notes make all vectors rows": Topic.ROW_VECTORS in scope.place.topics,
         "it fits once guesses are forgotten": any(_fits_afresh(link, each) for each in scopes),
     }
@@ -48,6 +50,15 @@ def _introduces_notation(link: Link, scope: Scope) -> bool:
         return False
     alone = (Goal(replace(link.statement, lhs=side.node, rhs=side.node)) for side in (link.left, link.right))
     return all(readings_of(each, scope, ()).first for each in alone)
+
+
+def _may_have_an_operator(link: Link, scope: Scope) -> bool:
+    """Whether it has the likes of div A or of the inverse of a function, which are read as matrices."""
+    nodes = [node for side in (link.left, link.right) for node in s.walk(side.node)]
+    words = (head for head, _ in s.adjacent(nodes) if isinstance(head, s.Word) and not function_named(head.text))
+    inverted = (x.name for x in map(scope.survey.mention, nodes) if x and x.powers == (MINUS_ONE,))
+    is_unknown = any((named := scope.survey.mention(each)) and not scope.is_bound(named.name) for each in words)
+    return is_unknown or any(scope.recent_trait(each, Quality.FUNCTION) for each in inverted)
 
 
 def _lies_elsewhere(link: Link, outcome: Outcome) -> bool:

@@ -55,7 +55,7 @@ _OF_NO_PROPERTY = (
 _CONNECTING, _REASONS = any_of([vocabulary.CONNECTING]), any_of(vocabulary.REASONS)
 _MEANINGS = list(vocabulary.REASONS.values())
 _GIVING_A_REASON = re.compile(r" ?,? (?:as|since|because) ")
-_FOLLOWING = re.compile(vocabulary.FOLLOWING)
+_SUPPOSING = re.compile(vocabulary.UNREAD_SUPPOSITION)
 _WISH = re.compile(r"(?<![a-z])(?:would|were)(?![a-z])")
 _REASONS_REACH = 4  # sentences
 _DENIED = re.compile(r"(?:(?:not|n't)(?: necessarily| always| be)*|non|不(?:可|一定|必|要求)?)[- ]?$")
@@ -100,6 +100,7 @@ def annotate(blocks: Sequence[Block]) -> tuple[Cues, ...]:
     for index, found in topics(blocks, all_sentences):
         cues[index] = replace(cues[index], topics=found)
     loose: deque[list[LooseWord]] = deque(maxlen=_REASONS_REACH)
+    unread = False  # the sentence before gives a reason or a setting that is not read
     for sentence in all_sentences:
         if earlier := tuple(chain.from_iterable(loose)):
             for index in sentence.formulas.values():
@@ -112,15 +113,15 @@ def annotate(blocks: Sequence[Block]) -> tuple[Cues, ...]:
             cues[sentence.formulas[at]] = replace(cues[sentence.formulas[at]], quantities=named, quantity=plain)
         if sentence.prose is not None:
             sayings = _add_words(cues, sentence, previous, blocks, hedges)
-            if loose and loose[-1] and _FOLLOWING.fullmatch(sentence.text):  # its reason is the sentence before
-                index = next(iter(sentence.formulas.values()))
-                cues[index] = replace(cues[index], loose_reason=loose[-1][0].text)
+            for index in sentence.formulas.values() if unread else ():
+                cues[index] = replace(cues[index], follows_unread_words=True)
             is_ending = any(each.reach is not Reach.TEMPORARY for each in cues[sentence.prose].endings)
             is_denied = is_ending or any(each.attribute.negated for each in sayings)
             is_unsaid = is_denied or any(each.search(sentence.text) for each in (_UNASSERTING, _CONDITIONING, _WISH))
             if is_ending:
                 loose.clear()
             loose.append([] if is_unsaid else _loose_words(sentence, len(sentence.text), sayings))
+            unread = bool(loose[-1]) or (not is_unsaid and _supposes_in_free_words(sentence, sayings, blocks))
         previous = sentence
     for index, ending in endings.after_headings(blocks):
         cues[index] = replace(cues[index], endings=(ending, *cues[index].endings))
@@ -226,6 +227,14 @@ def _loose_words(sentence: Sentence, end: int, sayings: list[Saying]) -> list[Lo
     found = (word for word in _REASONS.finditer(sentence.text, 0, end) if word.start() not in attached)
     asserted = (word for word in found if _stands_plain(sentence.text, word.start()))
     return [LooseWord(word.group(), _MEANINGS[(word.lastindex or 1) - 1]) for word in asserted]
+
+
+def _supposes_in_free_words(sentence: Sentence, sayings: list[Saying], blocks: Sequence[Block]) -> bool:
+    """Whether it supposes something of symbols, and neither a formula nor a known word says what."""
+    known = {each.subject for each in sayings if each.attribute.quality is not Quality.DESCRIBED}
+    symbols = [x for x in sentence.formulas.values() if SYMBOL.fullmatch(getattr(blocks[x], "text", ""))]
+    is_read = not known.isdisjoint(symbols) if symbols else bool(sentence.formulas)
+    return not is_read and _SUPPOSING.search(sentence.text) is not None
 
 
 def _stands_plain(text: str, at: int) -> bool:

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from derivation.frozen import frozen
 from derivation.syntax.notes.document import Block, Formula
-from derivation.syntax.prose import grammar, vocabulary
+from derivation.syntax.prose import grammar, phrases, vocabulary
 from derivation.syntax.prose.cues import Attribute, Quality
 from derivation.syntax.prose.sentences import FORMULA, Sentence, any_of
 
@@ -40,7 +40,7 @@ _NOT_A_SIZE = re.compile(r"[=<>^∈]|\\(?:in|to|mathbb|mathbf|approx|[lg]eq?|sim
 
 _RELATION = re.compile(r"[=<>∈]|\\(?:in|neq?|[lg]eq?)(?![A-Za-z])")
 _BOUND = re.compile(r"[<>]|\\(?:[lg]eq?|ll|gg)(?![A-Za-z])")
-_PLAIN = re.compile(vocabulary.PLAIN_WORDS)
+_PLAIN, _GIVEN = re.compile(vocabulary.PLAIN_WORDS), re.compile(phrases.GIVEN_THINGS)
 _SIZES = re.compile(r"[^FS]*S(?:[,&]+S)+")
 _SINGULAR = re.compile(vocabulary.SINGULAR_VERBS)
 _LAYOUTS: dict[tuple[Quality, ...], Quality] = {(Quality.COLUMN,): Quality.BY_COLUMNS, (Quality.ROW,): Quality.BY_ROWS}
@@ -213,8 +213,10 @@ class Phrases:
             if "y" in (match["verb"] or "") or match["no"]:
                 new = [(place, replace(item, negated=True)) for place, item in new if item.quality not in _SHAPES[:3]]
             said += _of_parts(part, new) if part else new
-        if not (said or part) and grammar.UNKNOWN_PREDICATE.match(self.letters, at):
-            said += self._unknown(at + 1, at + 2)
+        if not (said or part) and (unknown := grammar.UNKNOWN_PREDICATE.match(self.letters, at)):
+            article, noun = (self.words[each].text for each in (at + 1, unknown.end() - 1))
+            if article == noun or (article in ("a", "an") and not _GIVEN.search(noun)):
+                said += self._unknown(unknown.end() - 1, unknown.end())
         if sized := grammar.SIZED.match(self.letters, at):
             word = self.words[sized.end() - 1]
             if word.size or sized.group()[0] == "z":

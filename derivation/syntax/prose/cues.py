@@ -260,6 +260,7 @@ class Cues:
     starts_task: bool = False  # of Prose: "Problem 2."
     loose_reason: str | None = None  # a word such as "symmetry" before the Formula, which is said of no formula
     loose_words: tuple[LooseWord, ...] = ()  # such words in the last few sentences
+    follows_unread_words: bool = False  # the sentence before has such a word, or supposes something in free words
     is_mentioned: bool = False  # it is named and not assumed, as after "unless" or "either"
     is_questioned: bool = False  # the author does not vouch for the Formula, as in a quiz
     varies: bool = False  # the Formula is what an expression is seen as a function of

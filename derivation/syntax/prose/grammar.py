@@ -46,7 +46,7 @@ PREDICATE = re.compile(
        | (?P<bare>{_ADJECTIVES}) (?=[,&kdh]|[or]F|$)   # 可逆, or independent of $x$""",
     re.VERBOSE,
 )
-UNKNOWN_PREDICATE = re.compile(r"cw(?=$|[,&kor])")  # is nilpotent, or is nilpotent of index two
+UNKNOWN_PREDICATE = re.compile(r"cw(?=$|[,&kor])|ctw(?=$|[,&k])")  # is nilpotent of index two, is a martingale
 DENIAL = re.compile(r"(?:,k?|k)?(?P<phrase>xa)(?![amnp])")  # a matrix, not necessarily symmetric
 COMPLEMENT = re.compile(r"[or]t?[wamn]{0,3}F")  # of the matrix $A$
 MORE_COMPLEMENTS = re.compile(r"(?:,F)*,?&F(?=[,k]|$)")  # independent of $x$ and $z$

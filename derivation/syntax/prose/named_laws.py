@@ -46,7 +46,7 @@ _HAS = (
 )
 _PARAMETERS = (
     r"parameters?|rate|success probability|shape(?= ◆ and rate)|mean(?= ◆ and(?: known)? variance)"
-    r"|(?<=poisson with )mean"
+    r"|(?:(?<=poisson with )|(?<=poisson distribution with ))mean"
 )
 _SAID = (
     re.compile(

@@ -91,7 +91,7 @@ WHOLE_PHRASES: dict[str, tuple[Quality, bool]] = {
     rf"(?P<subject>◆) (?:(?:{_IS}|stands? for|(?<=write ◆ )for) {_NAMING}|stands? for |(?<=denote by ◆ ){_NAMING}"
     r"|(?<=write ◆ )for |(?<=writing ◆ )for |(?<=◆ and ◆ )for )"
     r"(?P<of>◆)(?= ?(?:$|,|and |where |of (?:two|the) ))": (Q.DEFINED, True),
-    rf"^(?!.*(?:{_CONSTRAINING})).*?(?:(?:min|max)imi[sz](?:es?|ing)(?: the(?: [a-z]+){{1,3}})? |最[小大]化)"
+    rf"^(?!.*(?:{_CONSTRAINING})).*?(?:(?:min|max)imi[sz](?:es?|ing|er of)(?: the(?: [a-z]+){{1,3}})? |最[小大]化)"
     r"(?P<subject>◆)(?: (?:over|with respect to|in) (?:◆|the [a-z]+))?"
     r"(?=$| ?[,，:：]| (?:gives|yields|is)|可?得)": (Q.OBJECTIVE, True),
     r"event (?P<subject>◆) (?:implies|is contained in) (?:the )?(?:event )?(?P<of>◆)": (Q.CONTAINED, True),

@@ -96,7 +96,8 @@ MODIFYING_NOUNS = {  # a noun that keeps its meaning before another: a covarianc
     r"(?:variance-)?covariances?(?! (?:function|between|(?:matrix )?(?:between|of ◆ and ◆)))|(?<!互)协方差": (
         Q.COVARIANCE,
     ),
-    r"orthogonal (?:projectors?|projection (?:matrix |operator )?(?=onto))|正交投影(?=矩阵)": (
+    r"(?<=an )orthogonal projection(?! of)"
+    r"|orthogonal (?:projectors?|projection (?:matrix |operator )?(?=onto))|正交投影(?=矩阵)": (
         Q.SYMMETRIC,
         Q.IDEMPOTENT,
         Q.PROJECTION,
@@ -325,13 +326,13 @@ CONNECTING = (
     r"|derivatives?|gradient|hessian|jacobian|characteristic|polynomial"
     r"|则|那么|所以|因此|于是|且|和|可?得到?|有|其|的|为|是|行列式|迹|逆矩阵|[一二]阶|偏?导数|梯度|计算|设|令"
 )
-FOLLOWING = r"(?:therefore|hence|thus|so|consequently|it follows that|因此|所以|于是|故)[ ,，:：]*◆[ ,]*"
+UNREAD_SUPPOSITION = r"^\W*(?:suppose|assume)(?![a-z])|^\W*(?:假设|假定)|(?<![a-z])(?:of them|they are)(?![a-z])"
 NUMBERED_TASK = r"[\W_]*(?:(?:problem|exercise|example|question|例题?|习题|问题) ?\d|第.{1,3}题)"
 REASONS = {  # words that may justify a step though they are said of no formula, with the assumptions that each may mean
     r"symmetr(?:y|ic)(?! part)|covariance matrices|对称": "symmetric",
     r"diagonal|对角": "diagonal|symmetric",
-    r"orthogonal(?:ity)?|orthonormal(?:ity)?|pythagor[a-z]+|正交|勾股": "ortho|unit length",
-    rf"{SVD}|singular vectors|eigendecomposition": "ortho",
+    r"orthogonal(?:ity)?|orthonormal(?:ity)?|perpendicular|pythagor[a-z]+|正交|勾股": "ortho|unit length",
+    rf"{SVD}|singular vectors|(?:thin|reduced) factori[sz]ation": "ortho",
     r"commut[a-z]+|交换": "commute",
     r"(?<!linear )(?<!linearly )independen(?:tly|t|ce)|uncorrelated|(?<!线性)独立|不相关": "independent",
     r"idempoten[a-z]+|幂等": "idempotent",
