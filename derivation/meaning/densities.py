@@ -24,7 +24,8 @@ def is_density(scope: Scope, name: Name, fence: s.Fence) -> bool:
     relations = (item for item in fence.items if isinstance(item, s.Relation))
     if "|" in fence.separators or any(not isinstance(each.sides[0], s.Empty) for each in relations):
         return True
-    if name.is_bold or scope.is_bound(name) or "array" in scope.survey.uses[name]:
+    is_bold = name.is_bold and (name.letter != "P" or "factor" in scope.survey.uses[name])
+    if is_bold or scope.is_bound(name) or "array" in scope.survey.uses[name]:
         return False
     named = [scope.survey.mention(item) for item in fence.items if not _is_list(item)]
     if name.letter == "Q":

@@ -15,6 +15,7 @@ TRANSPOSE, PRIME = s.Symbol("T"), s.Label("'")
 ZERO, UNIT, TWO = (s.Number(Fraction(value)) for value in range(3))
 MINUS_ONE = s.Sum((UNIT,), ("-",))
 SLOT = "#"  # stands for an index in a subscript that also holds a label
+MOMENT_WORDS = ("var", "cov", "sd", "corr", "cor")
 UPPER_INDEX = "(#)"
 CONSTANTS = frozenset(("const", "const.", "constant", "constants", "cst", "cte", "常数", "常量"))
 _WORDS = frozenset(

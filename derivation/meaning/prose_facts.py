@@ -18,7 +18,8 @@ from derivation.meaning.records import Assumption, Attribution, Statement
 from derivation.meaning.scope import Scope
 from derivation.syntax.latex import parse_expression, unparse
 from derivation.syntax.latex import syntax as s
-from derivation.syntax.prose.cues import Attribute, Cues, Quality
+from derivation.syntax.notes.document import Prose
+from derivation.syntax.prose.cues import Attribute, Cues, Quality, Reach
 
 Subject = Callable[[int], s.Node | None]  # of the formula that is this block
 
@@ -127,6 +128,17 @@ def listen(scope: Scope, position: int, cues: Cues, subject: Subject, *, is_decl
             scope = retractions.denied(scope, node, attribute)
         else:
             scope = _heard(retractions.contradicted(scope, node, attribute), node, attribute, subject)
+    return scope
+
+
+def after_prose(scope: Scope, words: Prose, cues: Cues, subject: Subject) -> Scope:
+    """With what the words end, and what a pronoun in them says, unless that may be just what they end."""
+    scope = retractions.after_words(scope, cues)
+    is_ending = any(each.reach is not Reach.TEMPORARY for each in cues.endings)
+    for attribute in (each for each in cues.attributes if each.hedged or each.negated or not is_ending):
+        said = Cues(attributes=(attribute,), hedged=attribute.hedged)
+        for position in attribute.among:
+            scope = listen(scope.at(words, said), position, said, subject, is_declaration=False)
     return scope
 
 

@@ -11,9 +11,11 @@ from derivation.meaning.names import (
     MINUS_ONE,
     TWO,
     ZERO,
+    Name,
     bare,
     is_numeral,
     items_of,
+    letter_of,
     without_superscript,
 )
 from derivation.meaning.probability.laws import has_scalar_spread, is_of_a_number, law_in
@@ -151,7 +153,9 @@ def named_density(scope: Scope, statement: s.Statement) -> Scope:
         if [sign.name for sign in statement.signs] == ["sim"]
         else None
     )
-    if written and is_of_a_number(written) and not isinstance(subject, s.Sequence):
+    is_variate = letter_of(subject) in customs.VECTOR and "array" not in scope.survey.uses[Name(unparse(subject))]
+    is_number = written and (has_scalar_spread(written) if is_variate else is_of_a_number(written))
+    if is_number and not isinstance(subject, s.Sequence):
         scope = learning.expect(scope, subject, "scalar")
     if (
         written is None

@@ -1,7 +1,7 @@
 """Which of the notes' assumptions bear on a step."""
 
 from derivation.meaning import customs
-from derivation.meaning.names import Name
+from derivation.meaning.names import MOMENT_WORDS, Name
 from derivation.meaning.probability.given_laws import names_behind
 from derivation.meaning.qualities import CAVEATS, PROBABILISTIC
 from derivation.meaning.records import Assumption, Attribution
@@ -28,7 +28,7 @@ def _stems(scope: Scope, names: frozenset[Name]) -> set[Name]:
 @remembered
 def has_averages(scope: Scope, names: frozenset[Name]) -> bool:
     is_lettered = any("average" in scope.survey.uses[each] for each in names & _VARIANCES)
-    return is_lettered or any(x.letter.lower() in ("var", "cov") or (x.letter, x.font) in _AVERAGES for x in names)
+    return is_lettered or any(x.letter.lower() in MOMENT_WORDS or (x.letter, x.font) in _AVERAGES for x in names)
 
 
 @remembered
@@ -36,7 +36,8 @@ def _reached(scope: Scope, names: frozenset[Name]) -> frozenset[Name]:
     """Through definitions, and under a moment or a probability through the laws of its variables too."""
     found = scope.closure(names)
     is_random = has_averages(scope, found) or any(name.letter in ("P", "Pr") or name.sub.isupper() for name in found)
-    means = {each for each in scope.samples if each._replace(accents=("bar",), arity=0) in found}
+    barred = {name.letter for name in found if name.accents == ("bar",)}
+    means = {each for each in scope.samples if each.letter in barred}
     return scope.closure(found | means | names_behind(scope, found | means)) if is_random else found
 
 

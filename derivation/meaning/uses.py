@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from derivation.meaning import customs
 from derivation.meaning.names import (
     MINUS_ONE,
+    MOMENT_WORDS,
     TRANSPOSE,
     UNIT,
     ZERO,
@@ -240,7 +241,7 @@ def _is_capital(named: Mention | None) -> bool:
 
 def _is_average(head: s.Node) -> bool:
     if isinstance(head, s.Word):
-        return head.text.lower() in ("e", "var", "cov")
+        return head.text.lower() in ("e", *MOMENT_WORDS)
     return isinstance(head, s.Symbol) and head.letter == "E" and not head.accents
 
 

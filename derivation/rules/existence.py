@@ -6,6 +6,7 @@ from derivation import terms as t
 from derivation.judges import plausible
 from derivation.rules.sides import unknowns
 from derivation.terms import Claim, Index
+from derivation.terms.moment_orders import AVERAGES
 
 
 def special_case(claim: Claim, seed: int) -> str | None:
@@ -35,7 +36,7 @@ def _sizes_in(term: t.Term) -> set[object]:
 
 
 def _are_opposed(roots: list[t.Term], seed: int) -> bool:
-    numbers = (each for each in roots if each.shape == t.SCALAR)
+    numbers = (each for each in roots if each.shape == t.SCALAR and not t.holds_any(each, *AVERAGES))
     pairs = ((a, b) for a, b in combinations(numbers, 2) if unknowns(a) == unknowns(b))
     return any(plausible(Claim(t.equal(a, t.Neg(b))), seed=seed) for a, b in pairs)
 

@@ -1,6 +1,7 @@
 """`w^* = ...` defines a name, and also claims that it solves the equation or the problem before it."""
 
 from dataclasses import replace
+from functools import partial
 
 from derivation import terms as t
 from derivation.judges import judge
@@ -154,7 +155,10 @@ def _by_substitution(unknown: Head, symbol: s.Node, failure: Failure, scope: Sco
     value = link.statement.rhs if head_of(link.statement.lhs, scope) else s.Root(link.statement.rhs)
     others = tuple(each for each in failure.scope.assumptions if each is not equation)
     there = define(replace(scope, assumptions=others), unknown, Statement(symbol, "=", value), link.text)
-    return judge_step(Goal(equation.content), there, seed=failure.seed, effort=Effort.BRIEF)
+    judged = partial(judge_step, Goal(equation.content), seed=failure.seed, effort=Effort.BRIEF)
+    outcome = judged(there)
+    is_met_anywhere = outcome.passed and judged(replace(scope, assumptions=others)).passed
+    return Outcome(Result.UNDECIDED, "every point meets the equation") if is_met_anywhere else outcome
 
 
 def _latest(scope: Scope) -> Assumption | None:

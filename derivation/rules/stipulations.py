@@ -77,6 +77,7 @@ def heads(link: Link, scope: Scope) -> list[tuple[Head, Statement]]:
     found = [(head, way) for way in ways if (head := learning.head_of(way.lhs, scope))]
     if link.sign.name not in DEFINING:  # on the right, only a name that is new to the notes is being defined
         found = [(head, way) for head, way in found if way is statement or _may_be_new(head.name, link, scope)]
+    found = [(head, way) for head, way in found if way is statement or head.name.latex not in customs.ZERO_MATRIX]
     return [(head, way) for head, way in found if not learning.is_circular(head, way.rhs, scope)]
 
 

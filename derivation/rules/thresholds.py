@@ -4,6 +4,7 @@ from math import inf
 
 from derivation import terms as t
 from derivation.meaning.names import is_numeral
+from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.sums import operator_of
 from derivation.rules import weights
 from derivation.rules.catalogue import Rule
@@ -44,7 +45,12 @@ def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> flo
 
 
 def is_worth_a_warning(accusation: Explanation | None, failure: Failure, margin: float) -> bool:
-    """In a chapter, a clash of shapes or a short slip that falls short of a finding is nearly always a misreading."""
+    """In a chapter, a clash of shapes or a short slip that falls short of a finding is nearly always a misreading.
+
+    So, anywhere, is a step that no edit mends, and whose natural reading is not supported.
+    """
+    if accusation and not accusation.repair and any(x.gap is Gap.SUPPORT for x in failure.doubts(Gravity.GRAVE)):
+        return False
     if accusation is None or not failure.link.is_in_a_chapter:
         return True
     if accusation.rule is Rule.SLIP:

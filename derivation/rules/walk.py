@@ -146,7 +146,7 @@ class Walk:
             case Directive():
                 self._directive(position, block)
             case Prose():
-                self.scope = retractions.after_words(self.scope, self.cues[position])
+                self.scope = prose_facts.after_prose(self.scope, block, self.cues[position], self._subject)
                 if listed := self.cues[position].data:
                     self.scope = with_data(self.scope.at(block), parse_expression(", ".join(listed)))
             case Break():

@@ -75,6 +75,18 @@ STEPS = [  # the setting, a right step and a wrong one
     (r"The count $K$ in a day is Poisson with mean $a$. ", r"E[K^2] = a + a^2", r"E[K^2] = a^2"),
     (r"Write $X = U D V'$. ", r"X V = U D", r"X V = D"),
     (r"The gain is $K = P / (P + R)$. ", r"(1 - K) P = \frac{P R}{P + R}", r"(1 - K) P = \frac{P P}{P + R}"),
+    (r"Let $P$ be an orthogonal projection on $\mathbb{R}^n$. ", r"\|P x\|^2 = x^T P x", r"\|P x\|^2 = x^T x"),
+    (r"Let $T$ be exponential with rate $a$. For $t > 0$, ", r"P(T > t) = e^{-a t}", r"P(T > t) = a e^{-a t}"),
+    (r"Let $A$ be positive definite. The minimiser of $x^T A x + 2 b^T x$ is ", "x^* = -A^{-1} b", "x^* = A^{-1} b"),
+    ("", r"\nabla \|\mathbf{x}\|^2 = 2 \mathbf{x}", r"\nabla \|\mathbf{x}\|^2 = \mathbf{x}"),
+    ("", r"|\mathsf{E} \xi| \le \mathsf{E} |\xi|", r"|\mathsf{E} \xi| \ge \mathsf{E} |\xi|"),
+    (r"Let $A$ and $B$ be square. If both are skew-symmetric, then ", "(A B)^T = B A", "(A B)^T = -B A"),
+    (r"Take two vectors $u$ and $v$. They are orthogonal, so ", r"(u + v)^T u = u^T u", r"(u + v)^T u = v^T v"),
+    (SAMPLE, r"\text{Var}(\bar U_n) = \frac{\text{Var}(U_1)}{n}", r"\text{Var}(\bar U_n) = \text{Var}(U_1)"),
+    (r"Let $X$ be normal with mean $0$ and variance $s^2$. ", r"\text{Var}(X^2) = 2 s^4", r"\text{Var}(X^2) = 3 s^4"),
+    (r"Let $c < 0$. ", r"\text{SD}(c X) = -c \, \text{SD}(X)", r"\text{SD}(c X) = c \, \text{SD}(X)"),
+    ("", r"\text{Corr}(X + 1, -Y) = -\text{Corr}(X, Y)", r"\text{Corr}(2 X, Y) = 2 \text{Corr}(X, Y)"),
+    ("", r"\mathbf{P}(A^c \cap B^c) = 1 - \mathbf{P}(A \cup B)", r"\mathbf{P}(A^c \cap B^c) = \mathbf{P}(A \cup B)"),
     ("", r"\sum_{j=1}^n (-1)^{i+j} \delta_{ij} M_{ij} = M_{ii}", r"\sum_{j=1}^n (-1)^{j} \delta_{ij} M_{ij} = M_{ii}"),
 ]
 
@@ -93,6 +105,16 @@ def test_only_the_right_step_passes(setting, right, wrong):
         r"The residuals $r_i = y_i - f_i$ are orthogonal to the fit. Hence $$\sum_i y_i r_i = \sum_i r_i^2$$",
         r"Here $p_1$ and $p_2$ are conjugate with respect to the symmetric matrix $A$. For $z = a p_1 + b p_2$,"
         r" $$z^T A z = a^2 p_1^T A p_1 + b^2 p_2^T A p_2$$",
+        r"Suppose that $A$ can only occur when $B$ does. Then $$P(A \mid B) = \frac{P(A)}{P(B)}$$",
+        r"Take events $A$ and $B$. No two of them can occur together. So $$P(A \cup B) = P(A) + P(B)$$",
+        r"Let $x$ and $y$ be vectors. Suppose they are perpendicular. Then $$\|x + y\|^2 = \|x\|^2 + \|y\|^2$$",
+        r"Let $(M_n)$ be a martingale. Then $$E[M_n] = E[M_0]$$",
+        r"$$1_{A \cup E} = 1_A + 1_E - 1_A 1_E$$",
+        r"If $A$ has $n$ columns, then $$\operatorname{rank} A + \operatorname{nullity} A = n$$",
+        r"Let $\hat p$ maximise $p^k (1 - p)^{n - k}$. Then $$\hat p = \frac{k}{n}$$",
+        r"Let $A^2 - A - 2 E = O$, where $E$ is the identity matrix. Then $$A^{-1} = \frac{1}{2} (A - E)$$",
+        r"Let $A$ be $m \times m$ and $B$ be $n \times n$."
+        r" $$\begin{vmatrix} O & A \\ B & O \end{vmatrix} = (-1)^{m n} |A| |B|$$",
         r"The matrix $N$ is nilpotent of index two. It follows that $$(I - N)^{-1} = I + N$$",
         r"Let $h_t = \tanh(w h_{t-1})$. $$\frac{\partial h_T}{\partial h_k} = \prod_{t=k+1}^{T} w (1 - h_t^2)$$",
         r"Take the SVD $X = \sum_j d_j u_j v_j^T$. Then $$X^T X = \sum_j d_j^2 v_j v_j^T$$",
@@ -108,6 +130,12 @@ def test_a_step_whose_setting_is_not_fully_read_is_no_finding(text):
     [
         r"Fix $s > 0$. From both sides of $X \ge t$ we get $$P(X \ge t) \le e^{-s t} e^{s E[X]}$$",
         r"$$P(A \cap B) < P(A)$$",
+        r"Let $A$ and $B$ be square. If they commute, all is well. In general, $$A B = B A$$",
+        r"Let $A$ and $B$ be square. They commute. Now we drop all assumptions. $$A B = B A$$",
+        r"Let $h$ be a bounded function. $$E(h(X) Y \mid X) = E(h(X)) E(Y \mid X)$$",
+        r"Let $X \sim \text{Geom}(p)$ count the failures before the first success. $$E(X) = \frac{1}{p}$$",
+        r"Let $L = (x + c) - c + x^2$. Setting the derivative to zero gives $$c^* = 3 x$$",
+        r"If $U$ is a complex unitary matrix, then $$U^T U = I$$",
         "If $A$ and $B$ are disjoint, their chances add.\n\nFor any events $A$ and $B$, $$P(A \\cup B) = P(A) + P(B)$$",
         r"If $A \subset B$, it is clear. In general, $$P(A \cap B) = P(A)$$",
         r"The events $A$ and $B$ are not disjoint. $$P(A \cup B) = P(A) + P(B)$$",
@@ -120,4 +148,9 @@ def test_a_step_whose_setting_is_not_fully_read_is_no_finding(text):
     ],
 )
 def test_a_false_step_does_not_pass(text):
+    assert not last(text).verdict.is_pass
+
+
+def test_what_a_pronoun_supposes_does_not_reach_back_over_a_step():
+    text = r"For matrices $A$ and $B$, $$(A + B)^2 = A^2 + 2 A B + B^2$$ If they commute, all is well."
     assert not last(text).verdict.is_pass

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from derivation import terms as t
-from derivation.meaning import scripts, sums
+from derivation.meaning import operations, scripts, sums
 from derivation.meaning.applications import function_at
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.derivatives import order_of
@@ -29,6 +29,7 @@ from derivation.meaning.tokens import Taken, Token, Tokens, fence_of, syntax_of,
 from derivation.syntax.latex import syntax as s
 
 Chain = Callable[[Reader, Tokens], Draft]
+_SCALED_MOMENTS = {"sd": 1, "corr": 2, "cor": 2}  # with the number of their arguments
 _INTEGRALS = {"int": 1, "iint": 2, "iiint": 3}
 
 
@@ -41,9 +42,24 @@ def probability_factor(reader: Reader, tokens: Tokens, chain: Chain) -> Taken | 
         return _sum(reader, head, rest, chain) if operator == "sum" else _integral(reader, tokens, chain)
     if (key := function_at(reader, head, rest[0])) in expectations.MOMENTS:
         return _moment(reader, str(key), head, rest)
-    if (fence := fence_of(rest[0])) and (value := _applied(reader, head, fence)):
+    if (fence := fence_of(rest[0])) and (value := _standardised(reader, head, fence) or _applied(reader, head, fence)):
         return with_scripts(reader, value, rest[0]), rest[1:]
     return None
+
+
+def _standardised(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:
+    """A standard deviation or a correlation of numbers, by its formula in variances."""
+    if not isinstance(head, s.Word) or "|" in fence.separators or reader.scope.is_bound(Name(head.text, "word")):
+        return None
+    if _SCALED_MOMENTS.get(head.text.lower()) != len(fence.items):
+        return None
+    variances = (s.Juxtaposition((s.Word("Var"), s.Fence("(", ")", (each,)))) for each in fence.items)
+    deviations = [operations.as_scalar(reader, reader.read(each), "a variance") for each in variances]
+    deviations = [operations.apply("sqrt", each) for each in deviations]
+    if len(deviations) == 1:
+        return deviations[0]
+    covariance = reader.read(s.Juxtaposition((s.Word("Cov"), fence)))
+    return operations.divided(reader, covariance, operations.multiplied(reader, deviations))
 
 
 def _applied(reader: Reader, head: s.Node, fence: s.Fence) -> Draft | None:

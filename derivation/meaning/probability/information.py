@@ -23,6 +23,7 @@ from derivation.meaning.reasons import Gap, Gravity
 from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
+from derivation.syntax.prose.cues import Quality
 
 _H = s.Symbol("H")
 
@@ -106,6 +107,8 @@ def _has_own_meaning(reader: Reader, head: s.Node, fence: s.Fence) -> bool:
     scope = reader.scope
     if (named := scope.survey.mention(head)) is None or named.name in scope.declarations:
         return True
+    if named.name.letter == "h" and (scope.recent_trait(named.name, Quality.FUNCTION) or reader.progress.averages):
+        return True  # as in E[h(X) Y]
     if densities.is_of_variables(scope, named.name, fence) and named.name not in scope.definitions:
         said = densities.definition_for(scope, named, fence)
         if said is None or not densities_in(scope, [said.body]):

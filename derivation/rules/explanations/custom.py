@@ -39,8 +39,7 @@ def _by_custom(failure: Failure) -> Explanation | None:
     )
     facts = tuple(dict.fromkeys((*suggested, *ordinary)))
     holds = bool(facts) and plausible(Claim(claim.goal, (*claim.facts, *facts)), seed=failure.seed)
-    is_of_zero = any(t.holds_any(each.proposition, t.Zeros) for each in suggested)  # its equations may be too hard
-    if not (holds or (holds is None and is_of_zero)):
+    if not (holds or (holds is None and any(_constant_matrices(claim)))):  # equations in them may be too hard to meet
         return None
     words = " and ".join(dict.fromkeys(fact.text for fact in facts))
     reason = f"it seems to hold if {words}, which the notes do not say"

@@ -28,7 +28,6 @@ def explain(failure: Failure) -> Explanation:
         "something in it is unknown": failure.doubts(Gravity.GRAVE),
         "its notation is in doubt": failure.doubts(Gravity.MODERATE),
         "the notes suggest another meaning for a part": any(each.gap is Gap.MEANING for each in failure.reading.doubts),
-        "its natural reading is not supported": any(each.gap is Gap.SUPPORT for each in failure.reading.doubts),
         "a recent assumption could not be used": any(
             each.gap is Gap.ASSUMPTION for each in failure.doubts(Gravity.MODERATE)
         )

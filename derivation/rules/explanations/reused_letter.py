@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from derivation.meaning import customs
 from derivation.meaning.chains import DEFINING
 from derivation.meaning.choices import STRAINED, Question
 from derivation.meaning.faults import Mismatch
@@ -34,6 +35,9 @@ def explain(failure: Failure) -> Explanation:
         "its left side stands for two things": _is_reused(link, scope),
         "it introduces a notation": _introduces_notation(link, scope),
         "a word or a function in it may be an operator": _may_have_an_operator(link, scope),
+        "an O may stand for zeros of several shapes": any(
+            x.latex in customs.ZERO_MATRIX and not scope.is_bound(x) for x in failure.goal.names(scope)
+        ),
         "the notes make all vectors rows": Topic.ROW_VECTORS in scope.place.topics,
         "it fits once guesses are forgotten": any(_fits_afresh(link, each) for each in scopes),
     }

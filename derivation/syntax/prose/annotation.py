@@ -139,13 +139,16 @@ def _add_words(
     for phrase in _VARYING.finditer(sentence.text):
         for index in (sentence.formulas[at] for at in range(*phrase.span()) if at in sentence.formulas):
             cues[index] = replace(cues[index], varies=True)
-    sayings = words.sayings(max(previous.formulas.values(), default=None))
+    sayings = words.sayings(previous)
     sayings += _of_the_passage(sentence.text)
     sayings += [*measures(sentence, blocks), *distributions(sentence, blocks), *relations(sentence, previous, blocks)]
     sayings += descriptions(sentence, blocks, tuple(sayings))
     sayings += _add_endings(cues, sentence, previous, blocks, sayings)
     for saying in sayings:
-        index = sentence.prose if saying.subject is None else saying.subject
+        is_of_a_pronoun = saying.attribute.among and saying.subject not in sentence.formulas.values()
+        if is_of_a_pronoun and hedges and not sentence.formulas:
+            continue
+        index = sentence.prose if saying.subject is None or is_of_a_pronoun else saying.subject
         if (attribute := _as_meant(saying, sentence, blocks, hedges)) and attribute not in cues[index].attributes:
             cues[index] = replace(cues[index], attributes=(*cues[index].attributes, attribute))
     is_example = bool(sentence.formulas and _ONE_CASE.search(sentence.text))

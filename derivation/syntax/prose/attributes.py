@@ -40,7 +40,9 @@ _NOT_A_SIZE = re.compile(r"[=<>^∈]|\\(?:in|to|mathbb|mathbf|approx|[lg]eq?|sim
 
 _RELATION = re.compile(r"[=<>∈]|\\(?:in|neq?|[lg]eq?)(?![A-Za-z])")
 _BOUND = re.compile(r"[<>]|\\(?:[lg]eq?|ll|gg)(?![A-Za-z])")
+_COMPARISON = re.compile(rf"=|{_BOUND.pattern}")
 _PLAIN, _GIVEN = re.compile(vocabulary.PLAIN_WORDS), re.compile(phrases.GIVEN_THINGS)
+_PLURAL, _LIST = ("they", "both", "它们", "两者", "二者"), re.compile(phrases.LIST)
 _SIZES = re.compile(r"[^FS]*S(?:[,&]+S)+")
 _SINGULAR = re.compile(vocabulary.SINGULAR_VERBS)
 _LAYOUTS: dict[tuple[Quality, ...], Quality] = {(Quality.COLUMN,): Quality.BY_COLUMNS, (Quality.ROW,): Quality.BY_ROWS}
@@ -109,11 +111,11 @@ class Phrases:
         """The formulas that only give a size."""
         return [index for word in self.words if word.size for index in word.formulas]
 
-    def sayings(self, antecedent: int | None) -> list[Saying]:
-        """`antecedent` is the last formula of the sentence before, to which "it" may refer."""
+    def sayings(self, previous: Sentence) -> list[Saying]:
+        """A pronoun may refer to the formulas of the sentence before."""
         found: list[Saying] = []
         taken: set[int] = set()  # the words of predicates, which describe no formula after them
-        for subjects, end, part in self._subjects(antecedent):
+        for subjects, end, part in self._subjects(previous):
             stop, said = self._said_after(end, part)
             taken.update(range(max(end, self.letters.rfind("Fd", end, stop)), stop))
             found.extend(self._of_each(subjects, said))
@@ -174,7 +176,7 @@ class Phrases:
                 general = [quality for quality in word.qualities if quality in vocabulary.SAID_OF_DATA]
                 yield from (Saying(None, Attribute(quality, negated=negated), word.at) for quality in general)
 
-    def _subjects(self, antecedent: int | None) -> Iterator[tuple[tuple[int, ...], int, Quality | None]]:
+    def _subjects(self, previous: Sentence) -> Iterator[tuple[tuple[int, ...], int, Quality | None]]:
         """Each list of formulas that may be a subject, where it ends, and the part of it that is meant."""
         letters = self.letters
         for match in grammar.NAMED_SUBJECTS.finditer(letters):
@@ -190,11 +192,27 @@ class Phrases:
                 yield self._formulas(start + match.group().index(",") + 1, end), end, None
         for match in grammar.PRONOUN.finditer(letters):
             before = self._formulas(0, match.start())
-            named = len(match.group()) > 1
-            if len(before) == 1 and not re.search("[or]t?[wamn]*F|Fd", letters[: match.start()]):
+            named, antecedent = len(match.group()) > 1, max(previous.formulas.values(), default=None)
+            if self.words[match.start()].text in _PLURAL and (listed := self._only_list(match.start(), previous)):
+                yield listed, match.end(), None
+            elif len(before) == 1 and not re.search("[or]t?[wamn]*F|Fd", letters[: match.start()]):
                 yield before, match.end(), None
             elif not before and antecedent is not None and named:
                 yield (antecedent,), match.end(), None
+
+    def _only_list(self, end: int, previous: Sentence) -> tuple[int, ...]:
+        """The one list of formulas before a word or, if no formula is there, in the sentence before."""
+        if "F" in self.letters[:end]:
+            found = [self._formulas(*each.span()) for each in grammar.SUBJECTS.finditer(self.letters, 0, end)]
+        else:
+            places = (range(*each.span()) for each in _LIST.finditer(previous.text))
+            found = [tuple(previous.formulas[at] for at in own if at in previous.formulas) for own in places]
+        inline = (tuple(x for x in each if not getattr(self.blocks[x], "display", False)) for each in found)
+        lists = [each for each in inline if len(each) > 1]
+        if len(lists) != 1:
+            return ()
+        between = (self._text(index) for index in self._formulas(0, end) if index > lists[0][-1])
+        return () if any(map(_COMPARISON.search, between)) else lists[0]  # a step there must not rest on these words
 
     def _said_after(self, at: int, part: Quality | None) -> tuple[int, list[tuple[int, Attribute]]]:
         """What is said of the subject that ends at a word, and the word where that stops."""
@@ -279,7 +297,7 @@ class Phrases:
 
     def _respective_sizes(self, subjects: tuple[int, ...]) -> dict[int, tuple[str, ...]]:
         """As in "U and V are m×m and n×n": a size for each subject, with only "and" or commas between them."""
-        last = next(at for at, word in enumerate(self.words) if subjects[-1] in word.formulas)
+        last = next((at for at, word in enumerate(self.words) if subjects[-1] in word.formulas), len(self.words))
         listed = _SIZES.match(self.letters, last + 1)
         sizes = [word.size for word in self.words[last : listed.end()] if word.size] if listed else []
         return dict(zip(subjects, sizes, strict=True)) if len(sizes) == len(subjects) else {}

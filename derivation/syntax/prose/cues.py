@@ -242,7 +242,10 @@ class LooseWord:
 
 @frozen
 class Cues:
-    """The cues for one block. Of Prose, `attributes` are those said of no formula: "the data are centred"."""
+    """The cues for one block.
+
+    Of Prose, `attributes` are those said of no formula ("the data are centred"), or by a pronoun of those in `among`.
+    """
 
     roles: tuple[Role, ...] = ()  # of a Formula: the nearest cue first, each once
     attributes: tuple[Attribute, ...] = ()

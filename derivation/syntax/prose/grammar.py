@@ -15,7 +15,7 @@ _ADJECTIVES = r"x?[aS] (?: (?:,&?|&)? c? x?a )* (?![amnp])"
 
 SUBJECTS = re.compile(r"F(?:(?:,&?|&)F)*")
 NAMED_SUBJECTS = re.compile(r"F(?:(?:,&?|&)F|,?&t[wmn]{1,2}F(?=[cy]))*")  # the state $x$ and the noise $w$ are
-PRONOUN = re.compile(r"(?:^|(?<=[k,]))i[mn]{0,2}(?=[cyh])")  # this matrix is
+PRONOUN = re.compile(r"(?:^|(?<=[k,]))i[mn]{0,2}(?=[cyh]|x?a$|x?a[,k])")  # this matrix is
 
 # What comes before a formula.
 OBJECT = re.compile(r"[or]t?[wamnS]{0,4}$")  # the inverse of the matrix

@@ -45,14 +45,14 @@ _HAS = (
     r"|and|drawn|sampled|samples?|draws?|from|as) )*"
 )
 _PARAMETERS = (
-    r"parameters?|rate|success probability|shape(?= ◆ and rate)|mean(?= ◆ and(?: known)? variance)"
+    r"parameters?|rate|success probability|shape(?= ◆ and rate)|mean(?= [◆0] and(?: known)? variance)"
     r"|(?:(?<=poisson with )|(?<=poisson distribution with ))mean"
 )
 _SAID = (
     re.compile(
         rf"{_HAS}{_LAW}(?:[- ]distributed| (?:random )?(?:distribution|law|variable|count|sample|draw|trial)s?)?,? "
         rf"(?:with (?:an? )?(?:unknown |known )?(?:{_PARAMETERS})|on|over)"
-        r"(?: the interval)? (?P<values>◆(?:(?:,| and(?: known)?(?: rate| variance)?) ◆)?)"
+        r"(?: the interval)? (?P<values>(?:◆|(?<=mean )0)(?:(?:,| and(?: known)?(?: rate| variance)?) ◆)?)"
     ),
     re.compile(rf"{_HAS}{_LAW} ?(?P<values>◆)(?P<bracketed>)"),
     re.compile(rf"{_HAS}(?P<law>)(?P<values>◆)(?! ?[a-z]*-)"),
@@ -123,7 +123,7 @@ def distributions(sentence: Sentence, blocks: Sequence[Block]) -> Iterator[Sayin
         if listed[1:] and all("\\sim" in getattr(blocks[each], "text", "") for each in listed):
             yield Saying(listed[-1], Attribute(Quality.INDEPENDENT, among=tuple(listed)), phrase.start())
     for phrase in (phrase for pattern in _SAID for phrase in pattern.finditer(sentence.text)):
-        values = _formulas(sentence, phrase, "values")
+        values = [ZERO] * phrase["values"].startswith("0") + _formulas(sentence, phrase, "values")
         if not (phrase["law"] or _NAME_OF_A_LAW.match(getattr(blocks[values[0]], "text", ""))):
             continue
         if "bracketed" in phrase.groupdict() and not getattr(blocks[values[0]], "text", "").startswith(("(", "[")):

@@ -94,7 +94,11 @@ WHOLE_PHRASES: dict[str, tuple[Quality, bool]] = {
     rf"^(?!.*(?:{_CONSTRAINING})).*?(?:(?:min|max)imi[sz](?:es?|ing|er of)(?: the(?: [a-z]+){{1,3}})? |最[小大]化)"
     r"(?P<subject>◆)(?: (?:over|with respect to|in) (?:◆|the [a-z]+))?"
     r"(?=$| ?[,，:：]| (?:gives|yields|is)|可?得)": (Q.OBJECTIVE, True),
-    r"event (?P<subject>◆) (?:implies|is contained in) (?:the )?(?:event )?(?P<of>◆)": (Q.CONTAINED, True),
+    r"event(?:s such that)? (?P<subject>◆) (?:implies|is contained in) "
+    r"(?:the )?(?:event )?(?P<of>◆)": (
+        Q.CONTAINED,
+        True,
+    ),
     rf"{_SUBJECT} (?:(?:is|are|be) )?(?:(?:an?|all|both|two|independent) )*unbiased "
     r"(?:estimat(?:or|e)s? )?(?:of|for) (?P<of>◆)(?! (?:given|and ◆))": (Q.WITH_MEAN, True),
     r"(?P<subject>◆)[是为](?P<of>◆)的无偏估计": (Q.WITH_MEAN, True),
@@ -287,6 +291,9 @@ GENERALISING: dict[str, tuple[Ending, ...]] = {
     r"without (?:this|that|it)(?=,| assum| condition)|in (?:all|both) cases|at any other|^\W*elsewhere|inductive step"
     r"|under the alternative|其他点": (Ending(Reach.SUPPOSED), Ending(Reach.CONDITIONS)),
     r"^\W*(?:case (?!1|i\b|a\b)\w{1,3}\W|情[况形][二三2-9])": (Ending(Reach.SUPPOSED, surely=True),),
+    r"(?:drop|forget|remove|relax)(?:s|ing|ping)? all (?:(?:of )?(?:the|these|our) )?(?:assumptions|hypotheses)": (
+        Ending(Reach.ALL, surely=True),
+    ),
     r"uncent(?:e?red)|raw data|未中心化": (Ending(Reach.ALL, (Q.CENTRED, Q.ZERO_MEAN)),),
     r"general case|^\W*(?:but|however,) in general|in general, however|in full generality|一般情[况形]": (
         Ending(Reach.SUPPOSED, surely=True),

@@ -113,7 +113,7 @@ _TOGETHER = {
     Topic.PRECISION: (r"\$(?:\\mathcal)?\{?N\}?\(|gaussian|normal", f"{_PARAMETER}|{_NAMED_PRECISION}", "precision"),
     Topic.DEVIATION: (r"\$(?:\\mathcal)?\{?N\}?\(", _PARAMETER, "deviation|标准差", "^(?!.*(?:variance|方差))"),
     Topic.SCALE: ("exponential", _PARAMETER, "(?:by|is) (?:its|the) (?:mean|scale)"),
-    Topic.FAILURES: ("geometric", "failures before"),
+    Topic.FAILURES: (r"geometric|Geom?\b", "failures before"),
     Topic.ROW_MAJOR: ("vec", "row by row|row-major|stacks the rows|按行"),
     Topic.SOFTMAX_OF_ROWS: ("softmax", r"(?:along|over|to|of) each row|row-?wise|按行"),
 }

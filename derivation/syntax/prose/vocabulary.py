@@ -145,7 +145,7 @@ NOUNS = {
     r"number of [a-z]+s(?= ◆ (?:is|has) )": (),  # whose symbol is no object of that "of"
     r"condition numbers?": (),  # which is a function of a matrix, and no number
     r"jacobians?(?: matri(?:x|ces))?|雅可比矩阵": (Q.MATRIX,),
-    r"noises?|噪声": (Q.RANDOM,),
+    r"noises?|r\.v\.?s?|噪声": (Q.RANDOM,),
     r"eigen[- ]?vectors?|特征向量": (Q.EIGENVECTOR,),
     r"eigen[- ]?values?|特征值": (Q.EIGENVALUE,),
     SVD: (Q.SVD,),
@@ -221,7 +221,8 @@ WHOSE = r"(?<=◆ )(?:of|in) (?:an?|each) [a-z]+(?= (?:is|are|has|have|sums?) )"
 
 # The small words, by the letter that stands for each in the patterns of `grammar`.
 FUNCTION_WORDS = {
-    "": rf"{WHOSE}|(?<=◆ )real and(?= [a-z])|real(?:-valued)?(?:,(?= [◆sp]))?|also|both|all|always|still|now"
+    "": rf"{WHOSE}|(?<=◆ )real and(?= [a-z])|real(?:-valued)?(?:,(?= [◆sp]))?"
+    r"|also|(?!(?<=if )both are)both|all|always|still|now"
     "|again|clearly|indeed|just|simply|strictly"
     r"|in (?:general|practice|fact|particular|this case|addition)|of course|from (?:here|now) on(?:wards?)?"
     r"|(?:drawn|sampled|chosen)(?= independently)|(?:to|of) (?:each other|one another)|mutually"
@@ -246,7 +247,7 @@ FUNCTION_WORDS = {
     "d": r"的",
     "r": r"(?<=correlated )with|to|in|on|onto|by|from|at|between|times|plus|minus"
     r"|over|under|into|along|than|乘以?|加上?|减去?|关于",
-    "i": r"it|they|this|these|which|它们?|该|此",
+    "i": r"it|they|(?<=if )both(?= are)|[两二]者|this|these|which|它们?|该|此",
     "k": r"if|when|whenever|where|let|then|since|because|so|that|such|as|for|given|but|or|thus|hence|therefore|we"
     r"|here|assume|suppose|i\.e\.?|其中|则|那么|所以|因此|因为|由于|假设|如果|若|当|时|设|令|即|故|而|并",
 }
