@@ -126,7 +126,8 @@ _Member = tuple[Draft, list[Range]]
 def attribution(reader: Reader, said: Attribution) -> Build:
     quality = said.quality
     subjects = contract([item for subject in said.subjects for item in _listed(subject)])
-    if quality == Quality.INDEPENDENT and reader.progress.probability.densities:
+    has_tuple = any(_is_a_tuple(reader, each) for each in said.subjects)
+    if quality == Quality.INDEPENDENT and reader.progress.probability.densities and not has_tuple:
         return independence(reader, [[each] for each in (*subjects, *filter(None, [said.of]))], ())
     members = [_member(reader, subject) for subject in subjects]
     if said.of is not None and quality in _TOGETHER:
@@ -135,6 +136,11 @@ def attribution(reader: Reader, said: Attribution) -> Build:
         return _orthogonal_vectors(reader, subjects, members, is_normal=quality == Quality.ORTHONORMAL)
     if quality in (Quality.ORTHOGONAL, Quality.ORTHONORMAL) and said.of is not None and quality in _TOGETHER:
         raise Unreadable("it is not said in what sense two matrices are orthogonal to each other")
+    is_a_sample = len(said.subjects) == 1 and not said.of and all(ranges for _, ranges in members)
+    if quality in (Quality.INDEPENDENT, *SHARED) and has_tuple and not is_a_sample:
+        raise Unreadable("the joint law of a tuple is not supported")
+    if quality == Quality.INDEPENDENT and has_tuple:
+        return lambda: all_of([for_all(reader, t.Independent(random_variable(x)), own) for x, own in members])
     if quality == Quality.INDEPENDENT:
         return lambda: for_all(
             reader, t.Independent(*(random_variable(d) for d, _ in members)), [r for _, rs in members for r in rs]
@@ -157,6 +163,12 @@ def attribution(reader: Reader, said: Attribution) -> Build:
 
 def _listed(subject: s.Node) -> tuple[s.Node, ...]:
     return subject.items if isinstance(subject, s.Sequence | s.Fence) and len(subject.items) > 1 else (subject,)
+
+
+def _is_a_tuple(reader: Reader, subject: s.Node) -> bool:
+    """Whether it is the likes of (x_i, y_i), whose parts may depend on each other whatever is said of the whole."""
+    is_round = isinstance(subject, s.Fence) and subject.open == "("
+    return is_round and len({name.stem for name in reader.scope.survey.names(subject)}) > 1
 
 
 def _member(reader: Reader, subject: s.Node) -> _Member:
@@ -240,11 +252,13 @@ def _moment(reader: Reader, said: Attribution, subject: Draft, ranges: list[Rang
 
 
 def _sharing(reader: Reader, quality: str, members: list[_Member]) -> Build:
-    operations.alike(reader, [draft for draft, _ in members], "{} and {} cannot have one law")
+    """Single variables share one law, and each family has its own."""
+    if singles := [draft for draft, ranges in members if not ranges]:
+        operations.alike(reader, singles, "{} and {} cannot have one law")
 
     def build() -> Proposition:
-        variables = [(random_variable(draft), ranges) for draft, ranges in members]
-        return all_of([for_all(reader, shared_moment(quality, x, variables[0][0]), own) for x, own in variables])
+        pairs = ((random_variable(x), random_variable(x if own else singles[0]), own) for x, own in members)
+        return all_of([for_all(reader, shared_moment(quality, x, first), own) for x, first, own in pairs])
 
     return build
 
