@@ -87,6 +87,7 @@ STEPS = [  # the setting, a right step and a wrong one
     (r"Let $c < 0$. ", r"\text{SD}(c X) = -c \, \text{SD}(X)", r"\text{SD}(c X) = c \, \text{SD}(X)"),
     ("", r"\text{Corr}(X + 1, -Y) = -\text{Corr}(X, Y)", r"\text{Corr}(2 X, Y) = 2 \text{Corr}(X, Y)"),
     ("", r"\mathbf{P}(A^c \cap B^c) = 1 - \mathbf{P}(A \cup B)", r"\mathbf{P}(A^c \cap B^c) = \mathbf{P}(A \cup B)"),
+    (r"Let $S$ be a symmetric matrix (see the last part). ", "x^T S y = y^T S x", "x^T S y = x^T S x"),
     ("", r"\sum_{j=1}^n (-1)^{i+j} \delta_{ij} M_{ij} = M_{ii}", r"\sum_{j=1}^n (-1)^{j} \delta_{ij} M_{ij} = M_{ii}"),
 ]
 

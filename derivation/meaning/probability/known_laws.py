@@ -7,6 +7,7 @@ from itertools import pairwise
 from derivation import terms as t
 from derivation.meaning import operations
 from derivation.meaning.context import Draft, Reader, constant
+from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import bare, items_of, subscripts
 from derivation.meaning.probability import expectations
 from derivation.meaning.probability import given_laws as given
@@ -87,6 +88,8 @@ def _events(outer: Reader, setting: Setting, nodes: Sequence[s.Node]) -> Events:
         if not isinstance(node, s.Relation):
             links.append(("=", setting.reader.read(node), outer.read(node)))
             continue
+        if not {"=", "!=", *t.ORDERS}.issuperset(node.signs):
+            raise Unreadable("this kind of event is not supported", at=node.span)
         sides = [operations.as_scalar(outer, setting.reader.read(each), "a side of an event") for each in node.sides]
         links += [(sign, *pair) for sign, pair in zip(node.signs, pairwise(sides), strict=True)]
     if len(links) > 1 and any(each.number is None and not each.node for link in links for each in link[1:]):

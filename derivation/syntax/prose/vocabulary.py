@@ -217,6 +217,7 @@ TRUNCATING = (
 HOLDING_FIXED = r"(?:hold|keep|treat)(?:s|ing)? (?:them|(?:the|these) [a-z]+(?: [a-z]+)?) (?:fixed|(?:as )?constants?)"
 CENTRING = r"cent(?:e?ring|er|re) (?:the|our) data|subtract(?:ing|ed)? (?:off )?the (?:sample )?mean"
 
+_ASIDE = r"(?:(?<=matrix )|(?<=vector ))\((?=[a-z]+ [a-z])"  # a bracket that ends the noun phrase
 WHOSE = r"(?<=◆ )(?:of|in) (?:an?|each) [a-z]+(?= (?:is|are|has|have|sums?) )"  # the lifetime T of a bulb is
 
 # The small words, by the letter that stands for each in the patterns of `grammar`.
@@ -227,7 +228,7 @@ FUNCTION_WORDS = {
     r"|in (?:general|practice|fact|particular|this case|addition)|of course|from (?:here|now) on(?:wards?)?"
     r"|(?:drawn|sampled|chosen)(?= independently)|(?:to|of) (?:each other|one another)|mutually"
     r"|pairwise|necessarily|itself|respectively|each other|one another|already|multivariate|jointly"
-    r"|arbitrary|[\"“”'’()（）]|一个|一组|某个|任意|实(?!数)|均(?!值)|都|也|皆|相互|两两|互相|彼此|严格"
+    rf"|arbitrary|(?!{_ASIDE})[\"“”'’()（）]|一个|一组|某个|任意|实(?!数)|均(?!值)|都|也|皆|相互|两两|互相|彼此|严格"
     r"|分别|此时|一定|必然?|已经?|各|每一?个?",
     "y": r"need not be|(?:may|might|can) ?not be|isn't|aren't|cannot be|(?:does|do) not (?:have|need) to be"
     r"|不(?:一定|必|再)?[是为]|未必是",
@@ -240,7 +241,7 @@ FUNCTION_WORDS = {
     "h": r"has|have|having|(?<!correlated )with|whose|具有",
     "t": r"an?|the|some|any|every|each|two|three|our|its|their",
     "&": r"and|和|与|及|且|、",
-    ",": r"[,，]",
+    ",": rf"[,，]|{_ASIDE}",
     ":": r"[:：]",
     "z": r"of (?:size|shape|dimensions?|length|order)|(?:大小|维度|维数|形状)[为是]",
     "o": r"of",
