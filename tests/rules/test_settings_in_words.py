@@ -166,3 +166,8 @@ def test_a_false_step_does_not_pass(text):
 def test_what_a_pronoun_supposes_does_not_reach_back_over_a_step():
     text = r"For matrices $A$ and $B$, $$(A + B)^2 = A^2 + 2 A B + B^2$$ If they commute, all is well."
     assert not last(text).verdict.is_pass
+
+
+def test_an_intervention_is_no_event():
+    step = last(r"Let $Y \sim \text{Bernoulli}(1/2)$. $$E(Y \mid Y := 1) = 2$$")
+    assert not (step.internal_error or step.verdict.is_pass)
