@@ -19,7 +19,7 @@ from derivation.meaning.scope import Scope
 from derivation.syntax.latex import parse_expression, unparse
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.notes.document import Prose
-from derivation.syntax.prose.cues import Attribute, Cues, Quality, Reach
+from derivation.syntax.prose.cues import Attribute, Cues, Quality, Reach, Topic
 
 Subject = Callable[[int], s.Node | None]  # of the formula that is this block
 
@@ -176,6 +176,11 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
         return prose_laws.with_listed_law(scope, node, [subject(at) for at in attribute.among], attribute.size)
     if quality is Quality.DEFINED:
         return _defined_in_words(scope, node, of)
+    if quality is Quality.HAT:
+        implied = () if Topic.OTHER_FIT in scope.place.topics else (Quality.SYMMETRIC, Quality.IDEMPOTENT)
+        for each in (*implied, Quality.PROJECTION):
+            scope = _heard(scope, node, replace(attribute, quality=each), subject)
+        return scope
     if quality is Quality.OBJECTIVE:
         return _as_objective(scope, node)
     if quality in (Quality.ORTHONORMAL, Quality.BASIS) and not any(name.is_capital for name in names):
@@ -236,7 +241,7 @@ def _defined_in_words(scope: Scope, node: s.Node, body: s.Node | None) -> Scope:
 def _mean_of(listed: s.Node, scope: Scope) -> s.Node | None:
     """The formula for the mean of x_1, ..., x_n, unless they may be random, and the mean that of their law."""
     first = None if typical_member(listed) is listed else contract(s.children(listed))[0]
-    if not (isinstance(first, Run) and first.high and first.low == UNIT):
+    if not (isinstance(first, Run) and first.high and first.low == UNIT) or Topic.OTHER_MEAN in scope.place.topics:
         return None
     names = scope.survey.names(first.template)
     if any(each.is_capital or "averaged" in scope.survey.uses[each] for each in names):

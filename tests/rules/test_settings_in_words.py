@@ -131,6 +131,11 @@ def test_a_step_whose_setting_is_not_fully_read_is_no_finding(text):
     [
         r"Fix $s > 0$. From both sides of $X \ge t$ we get $$P(X \ge t) \le e^{-s t} e^{s E[X]}$$",
         r"$$P(A \cap B) < P(A)$$",
+        r"Let $m$ be the geometric mean of $a_1, \dots, a_n$. $$\sum_{i=1}^n (a_i - m) = 0$$",
+        r"Let $m$ be the mean of $a_1, \dots, a_n$ with weights $w_i$. $$\sum_{i=1}^n (a_i - m) = 0$$",
+        r"Let $H$ be the hat matrix of ridge regression. $$H^2 = H$$",
+        r"Suppose $T$ is an unbiased estimator of $\theta$ only in the limit. $$E[T] = \theta$$",
+        r"The label $y$ is zero or one or two. $$y^2 = y$$",
         r"The pairs $(x_i, y_i)$ are i.i.d. $$p(x_i, y_i) = p(x_i) p(y_i)$$",
         r"The pairs $(x, y)$ are drawn independently. $$p(x, y) = p(x) p(y)$$",
         r"The pairs $(X_i, Y_i)$ are i.i.d. $$E[X_i] = E[Y_i]$$",
@@ -170,4 +175,5 @@ def test_what_a_pronoun_supposes_does_not_reach_back_over_a_step():
 
 def test_an_intervention_is_no_event():
     step = last(r"Let $Y \sim \text{Bernoulli}(1/2)$. $$E(Y \mid Y := 1) = 2$$")
-    assert not (step.internal_error or step.verdict.is_pass)
+    assert not step.internal_error
+    assert not step.verdict.is_pass

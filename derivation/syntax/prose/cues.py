@@ -55,6 +55,7 @@ class Quality(StrEnum):
     IDEMPOTENT = "idempotent"
     COMMUTING = "commuting"
     PROJECTION = "projection"  # often said of a tall matrix that is not idempotent
+    HAT = "hat matrix"
     CENTRED = "centred"
     UNIT = "unit"
     POSITIVE = "positive"
@@ -180,6 +181,7 @@ class Topic(StrEnum):
     OTHER_I = "another I"
     OTHER_BASIS = "other vectors e"
     OTHER_DELTA = "another δ"
+    OTHER_FIT = "a fit other than ordinary least squares"
     OTHER_MEAN = "another average"
 
 

@@ -100,7 +100,7 @@ WHOLE_PHRASES: dict[str, tuple[Quality, bool]] = {
         True,
     ),
     rf"{_SUBJECT} (?:(?:is|are|be) )?(?:(?:an?|all|both|two|independent) )*unbiased "
-    r"(?:estimat(?:or|e)s? )?(?:of|for) (?P<of>◆)(?! (?:given|and ◆))": (Q.WITH_MEAN, True),
+    r"(?:estimat(?:or|e)s? )?(?:of|for) (?P<of>◆)(?! (?:given|and ◆|only|in the limit|as ))": (Q.WITH_MEAN, True),
     r"(?P<subject>◆)[是为](?P<of>◆)的无偏估计": (Q.WITH_MEAN, True),
     r"(?:abbreviate |[将把])(?P<of>◆)(?: (?:to|as|by) |简?记[为作])(?P<subject>◆)": (Q.DEFINED, True),
     r"(?P<subject>◆)[是为](?:矩阵)?(?P<of>◆)的?(?:属于|对应于?)特征值◆的特征向量": (Q.EIGENVECTOR, True),

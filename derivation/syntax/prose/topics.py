@@ -33,6 +33,8 @@ def _sign_defined(dotted: str, lettered: str, usual: str) -> str:
 
 # Each speaks for its own sentence and the next or, in a heading, for the section.
 _PASSING = {
+    r"(?:weighted|geometric|harmonic|trimmed|moving|running|exponential|quadratic) (?:mean|average|centroid)"
+    r"|with weights|加权平?均|几何平均|调和平均": Topic.OTHER_MEAN,
     r"cross[- ]products?|叉[积乘]|向量积": Topic.CROSS_PRODUCT,
     rf"for (?:{_ANY} )?(?:two |three |random )?vectors(?=,| in | \$)"
     r"|(?:dot|scalar) products?|点[积乘]|数量积": Topic.VECTORS,
@@ -65,6 +67,8 @@ _PASSING = {
 }
 # Each speaks for the rest of its section.
 _LASTING = {
+    r"ridge|lasso|(?:weighted|generali[sz]ed|penali[sz]ed|regulari[sz]ed) least|smoothers?|splines?|wls|gls|glms?"
+    r"|岭回归|加权最小二乘": Topic.OTHER_FIT,
     rf"\\cdot\\(?:\||rVert){_IS}(?:{_ANY}|an?|some|任意|(?:the )?{_NOT_EUCLIDEAN}) ?-? ?"
     r"(?:norm|范数)": Topic.OTHER_NORM,
     _sign_defined(

@@ -57,7 +57,7 @@ ADJECTIVES: dict[str, tuple[Quality, ...]] = {
     r"|正(?=实?数|整数|常数)|大于零": (Q.POSITIVE,),
     r"non-?zero|非零": (Q.NONZERO,),
     r"(?:either )?plus or minus (?:one|1)": (Q.SIGN,),
-    r"(?:either )?(?:zero|0) or (?:one|1)|binary(?= ?, (?:coded )?(?:zero|0) or (?:one|1))": (Q.BINARY,),
+    r"(?:either )?(?:zero|0) or (?:one|1)(?! or| and so)|binary(?= ?, (?:coded )?(?:zero|0) or (?:one|1))": (Q.BINARY,),
     r"normali[sz]ed(?= eigenvector)": (Q.UNIT,),
     r"one[- ]hot|独热": (Q.ONE_HOT,),
     r"pairwise[- ]independent|两两独立": (Q.UNCORRELATED, Q.OBSCURE),
@@ -102,7 +102,7 @@ MODIFYING_NOUNS = {  # a noun that keeps its meaning before another: a covarianc
         Q.IDEMPOTENT,
         Q.PROJECTION,
     ),
-    r"hat(?= matrix)|帽子(?=矩阵)": (Q.SYMMETRIC, Q.IDEMPOTENT, Q.PROJECTION),
+    r"hat(?= matrix)|帽子(?=矩阵)": (Q.HAT,),
     r"identity(?! (?:function|map))|单位(?=矩?阵)": (Q.IDENTITY,),
     r"(?:orthogonal )?(?:projection(?= matri| operator|\s*[.,]|$)|projectors?)"
     r"|(?:正交)?投影(?=矩阵|算子)": (Q.PROJECTION,),
