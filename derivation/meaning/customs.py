@@ -133,8 +133,7 @@ LAST_VALUE = _row("n K N T", "At the end of a uniform law, the last of some whol
 EIGENVECTORS = _row("P Q U V W", "The outer factor of an eigendecomposition")
 EIGENVALUES = _row("D Lambda", "The middle factor of an eigendecomposition")
 QR_FACTORS = _row("Q R", "In this order, a QR factorisation")
-SINGULAR_VECTORS = _row("U V", "In this order, the outer factors of an SVD, even where none is named")
-SINGULAR_VALUES = _row("D S Sigma", "Between those, its middle factor")
+SINGULAR_FACTORS = _row("U Sigma V", "In this order, a singular value decomposition, even where none is named")
 
 # What spares a step that fails, and passes none
 SYMMETRIC = _row("Lambda Omega Sigma", "A step that needs it symmetric is spared")

@@ -84,8 +84,7 @@ def _spectral_or_singular(factors: list[s.Node], letters: tuple[str, ...], named
     if factors[0] == factors[2] and Quality.SPECTRAL in named and is_lettered:
         is_whole = isinstance(factors[0], s.Symbol) and Quality.TRUNCATED not in named
         return Quality.ORTHOGONAL if is_whole else Quality.ORTHONORMAL, Quality.DIAGONAL
-    is_usual = letters[::2] == customs.SINGULAR_VECTORS.letters and letters[1] in customs.SINGULAR_VALUES
-    is_singular = Quality.SVD in named or is_usual
+    is_singular = Quality.SVD in named or letters == customs.SINGULAR_FACTORS.letters
     return (Quality.ORTHONORMAL, Quality.DIAGONAL, Quality.ORTHONORMAL) if is_singular else ()
 
 

@@ -73,7 +73,7 @@ STEPS = [  # the setting, a right step and a wrong one
     (r"Let $H$ be the hat matrix. ", r"(I - H)^T (I - H) = I - H", r"(I - H)^T (I - H) = I + H"),
     (r"Let $P$ be a row-stochastic matrix. ", r"P \mathbf{1} = \mathbf{1}", r"P^T \mathbf{1} = \mathbf{1}"),
     (r"The count $K$ in a day is Poisson with mean $a$. ", r"E[K^2] = a + a^2", r"E[K^2] = a^2"),
-    (r"Write $X = U D V'$. ", r"X V = U D", r"X V = D"),
+    (r"Take the SVD $X = U D V'$. ", r"X V = U D", r"X V = D"),
     (r"The gain is $K = P / (P + R)$. ", r"(1 - K) P = \frac{P R}{P + R}", r"(1 - K) P = \frac{P P}{P + R}"),
     (r"Let $P$ be an orthogonal projection on $\mathbb{R}^n$. ", r"\|P x\|^2 = x^T P x", r"\|P x\|^2 = x^T x"),
     (r"Let $T$ be exponential with rate $a$. For $t > 0$, ", r"P(T > t) = e^{-a t}", r"P(T > t) = a e^{-a t}"),
@@ -131,6 +131,7 @@ def test_a_step_whose_setting_is_not_fully_read_is_no_finding(text):
     [
         r"Fix $s > 0$. From both sides of $X \ge t$ we get $$P(X \ge t) \le e^{-s t} e^{s E[X]}$$",
         r"$$P(A \cap B) < P(A)$$",
+        r"The bilinear model is $M = U D V^T$, with learned factors. $$M V = U D$$",
         r"Let $m$ be the geometric mean of $a_1, \dots, a_n$. $$\sum_{i=1}^n (a_i - m) = 0$$",
         r"Let $m$ be the mean of $a_1, \dots, a_n$ with weights $w_i$. $$\sum_{i=1}^n (a_i - m) = 0$$",
         r"Let $H$ be the hat matrix of ridge regression. $$H^2 = H$$",
