@@ -15,6 +15,7 @@ from derivation.meaning.indices import integer
 from derivation.meaning.names import (
     TRANSPOSE,
     TWO,
+    ZERO,
     Mention,
     Name,
     bare,
@@ -24,7 +25,7 @@ from derivation.meaning.names import (
     letter_of,
     without_superscript,
 )
-from derivation.meaning.reasons import Gap
+from derivation.meaning.reasons import Gap, Loss
 from derivation.meaning.tokens import Taken, TakeOperand, Token, Tokens, fence_of, syntax_of, with_scripts
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -177,6 +178,27 @@ def nabla(reader: Reader, head: s.Node, tokens: Tokens, take: TakeOperand) -> Ta
         operand, rest = take(reader, tokens, variables)
         value = derivative_of(reader, operand, variables)
     return (operations.transposed(value) if sup == TRANSPOSE else value), rest
+
+
+def directional_derivative(reader: Reader, tokens: Tokens) -> Taken | None:
+    """Df(x)[h], the derivative of f(x + e h) by e at 0."""
+    match tokens[:4]:
+        case [s.Symbol("D", _, ()), s.Node() as head, s.Fence("(", _, (at,)), s.Fence("[", _, (along,))]:
+            function = reader.scope.survey.mention(head)
+        case _:
+            return None
+    if function is None or function.powers or reader.scope.is_bound(Name("D")):
+        return None
+    indices = tuple(integer(reader, index) for index in function.indices)
+    point, direction = operations.alike(reader, [reader.read(at), reader.read(along)], "cannot move {} along {}")
+    if reader.is_scalar(point) and any(each.is_capital or each.is_bold for each in reader.scope.survey.names(at)):
+        reader.weaken(f"{unparse(at)} is a number", Loss.MATRIX)
+
+    def moved(step: Draft) -> Draft:
+        argument = operations.added(reader, [point, operations.multiplied(reader, [step, direction])])
+        return calls.applied(reader, function.name, indices, [argument])
+
+    return derivatives.at_point(reader, moved, reader.read(ZERO), 1), tokens[4:]
 
 
 def _is_a_transposed_objective(reader: Reader, named: Mention) -> bool:

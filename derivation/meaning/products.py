@@ -14,7 +14,15 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Reader
 from derivation.meaning.ellipsis import Run, contract, has_dots
 from derivation.meaning.faults import Unreadable
-from derivation.meaning.gradients import derivative_of, is_of_a_product, nabla, partial, primed, slope_at
+from derivation.meaning.gradients import (
+    derivative_of,
+    directional_derivative,
+    is_of_a_product,
+    nabla,
+    partial,
+    primed,
+    slope_at,
+)
 from derivation.meaning.increments import increment, is_variation
 from derivation.meaning.indices import integer
 from derivation.meaning.names import MINUS_ONE, TRANSPOSE, TWO, ZERO, Mention, Name, items_of, letters_in
@@ -144,6 +152,8 @@ def _factor(reader: Reader, tokens: Tokens) -> Taken:
     head, rest = tokens[0], tokens[1:]
     assert isinstance(head, s.Node)
     if rest and fence_of(rest[0]) and (taken := bracketed_entry(reader, head, rest)):
+        return taken
+    if len(rest) > 2 and (taken := directional_derivative(reader, tokens)):
         return taken
     if _is_plain(head, rest):
         return reader.read(head), rest

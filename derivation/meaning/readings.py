@@ -18,6 +18,7 @@ from derivation.meaning.guesses import guesses
 from derivation.meaning.indices import grant_wishes, identify_sizes
 from derivation.meaning.limits import MOST_ATTEMPTS, MOST_FAILURES, MOST_NODES_IN_ALL
 from derivation.meaning.names import Name
+from derivation.meaning.own_arithmetic import require_usual_arithmetic
 from derivation.meaning.parts import A_COLUMN
 from derivation.meaning.probability.doubts import doubt_densities
 from derivation.meaning.probability.identical_laws import with_shared_moments
@@ -227,7 +228,7 @@ class Readings(Generic[T]):
             raise Unreadable(f"the shapes could not be settled: {error}") from error
         _doubt_descriptions(reader, meaning)
         if chooser.cost >= STRAINED and self.faults and type(unknown_notation := self.faults[0]) is Unreadable:
-            reader.doubt(f"in its natural reading, {unknown_notation}", Gap.SUPPORT, Gravity.GRAVE)
+            reader.doubt(f"in its natural reading, {unknown_notation}", Gap.UNSUPPORTED, Gravity.GRAVE)
         remarks = (*progress.remarks, *dict.fromkeys(guesses(reader)))
         answers = chooser.likely_answers
         strains = {question: answer for question, answer in chooser.answers.items() if question not in answers}
@@ -366,6 +367,7 @@ class Goal:
     def read(self, reader: Reader) -> propositions.Build:
         scope, sides = reader.scope, (self.conclusion.lhs, self.conclusion.rhs)
         premises = (self.premise.lhs, self.premise.rhs) if self.premise else ()
+        require_usual_arithmetic(self.conclusion, scope)
         reader.progress.uses = _uses(scope, *sides, *premises)
         reader.progress.on_both_sides = _letters(scope, sides[0]) & _letters(scope, sides[1])
         return self.draft(reader)

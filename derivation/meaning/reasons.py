@@ -20,7 +20,7 @@ class Gap(StrEnum):
     DEFINITION = "unusable definition"
     DEPENDENCE = "unknown dependence"
     NOTATION = "ambiguous notation"
-    SUPPORT = "unsupported notation"
+    UNSUPPORTED = "unsupported notation"
     MEANING = "another meaning"  # that the notes suggest for a sign or a symbol
 
 

@@ -273,7 +273,7 @@ class Scope:
         return any((named := self.survey.mention(each)) and named.name == name and not named.powers for each in given)
 
     def may_be_identity(self, name: Name) -> bool:
-        """Whether it is an I, with or without a size, in a section that does not give that letter a number."""
+        """Whether it is an I, with or without a size, in a section that does not give that letter another value."""
         uses = self.survey.uses_by_section[self.place.section]
         return name.letter == "I" and not name.accents and bool(name.font or "quantity" not in uses[Name("I")])
 

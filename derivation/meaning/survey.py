@@ -21,13 +21,13 @@ from derivation.meaning.names import (
     mention,
     subscripts,
 )
+from derivation.meaning.probability.spellings import events_in
 from derivation.meaning.transposes import SMALL_T, primes_transpose, small_t_transposes
 from derivation.meaning.uses import Uses, links_in, uses_in
 from derivation.meaning.whole_letters import (
     averaged_count,
     counted_bounds,
     counting_letters,
-    events_in,
     period_letters,
     size_letters,
     trial_letters,

@@ -88,10 +88,10 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
         case s.Fence("||" | "<", _, items):
             for item in items:
                 note(item, "measured")
-        case s.Relation((s.Symbol("I") as head, s.Matrix() | s.Fence() | s.Script(s.Symbol("R")), *_)):
-            note(head, "reused")
         case s.Relation((head, value, *_), ("=" | ":=" | "equiv", *_)) if _is_a_plain_i(head) and _is_a_quantity(value):
             note(s.Symbol("I"), "quantity")
+        case s.Relation((s.Symbol("I") as head, s.Matrix() | s.Fence() | s.Script(s.Symbol("R")), *_)):
+            note(head, "reused")
         case s.Relation((s.Juxtaposition((vector, matrix)), same, *_), ("=", *_)) | s.Relation(
             (same, s.Juxtaposition((vector, matrix))), ("=",)
         ) if vector == same and _is_capital(mention_in(matrix)) and not _is_capital(mention_in(vector)):
@@ -158,9 +158,19 @@ def _is_a_plain_i(node: s.Node) -> bool:
 
 
 def _is_a_quantity(value: s.Node) -> bool:
-    """Whether it can hardly be an identity matrix: it has an integral, or only numbers and small plain letters."""
+    """Whether it can hardly be an identity matrix: it has an integral, or only numbers and small plain letters.
+
+    A square table is such a value if each entry of its diagonal is, and is no sum, which may come to 1.
+    """
+    if isinstance(value, s.Matrix) and {len(row) for row in value.rows} == {len(value.rows)}:
+        diagonal = [row[at] for at, row in enumerate(value.rows)]
+        return all(_is_a_quantity(each) and not isinstance(each, s.Dots) and not _has_a_sum(each) for each in diagonal)
     nodes = s.walk(value)
     return s.Operator("int") in nodes or not (value in (UNIT, s.Empty()) or any(map(_may_show_an_array, nodes)))
+
+
+def _has_a_sum(value: s.Node) -> bool:
+    return any(isinstance(each, s.Sum) and len(each.terms) > 1 for each in s.walk(value))
 
 
 def _is_a_number(value: s.Node) -> bool:

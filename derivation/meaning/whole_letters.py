@@ -5,7 +5,6 @@ from derivation.meaning.names import MINUS_ONE, UNIT, letter_of, letters_in
 from derivation.meaning.probability.spellings import counts, trials
 from derivation.meaning.uses import WAVES
 from derivation.syntax.latex import syntax as s
-from derivation.syntax.latex import unparse
 
 
 def counting_letters(node: s.Node) -> set[str]:
@@ -33,15 +32,6 @@ def averaged_count(node: s.Node) -> dict[str, s.Symbol]:
             is_total = any(isinstance(x, s.Script) and x.base == count for each in rest for x in s.walk(each))
             return {} if is_total or index == count.letter else {index: count}
     return {}
-
-
-def events_in(nodes: list[s.Node]) -> set[s.Relation]:
-    """The relations that stand under a probability or an expectation."""
-    calls = ((head, fence) for head, fence in s.adjacent(nodes) if isinstance(fence, s.Fence))
-    items = (
-        each for head, fence in calls if unparse(head).rstrip("}").endswith(("P", "Pr", "E")) for each in fence.items
-    )
-    return {each for each in items if isinstance(each, s.Relation)}
 
 
 def counted_bounds(nodes: list[s.Node], events: set[s.Relation]) -> set[str]:

@@ -19,6 +19,7 @@ from derivation.rules.failure import Explanation, Failure
 from derivation.rules.links import Link
 from derivation.rules.options import Options
 from derivation.rules.outcomes import Outcome, Result
+from derivation.rules.redefinitions import sign_given_by
 from derivation.rules.ruling import Level, Ruling, rule_on
 from derivation.rules.sides import sides_of
 from derivation.syntax.prose.cues import Role
@@ -148,9 +149,10 @@ def _set_aside(failure: Failure, excuse: Explanation, options: Options) -> Decis
     if excuse.rule is Rule.NOT_UNDERSTOOD and link.role is not Role.CONSEQUENCE:
         excuse = condition.explain(failure) or excuse
     is_unexplained = excuse.rule is Rule.NOT_UNDERSTOOD
+    may_be_given = is_unexplained and (condition.has_the_form(link, failure.claim) or sign_given_by(link, scope))
     if excuse.rule is Rule.NOT_ASSERTED:
         decision = given(link, scope, excuse.rule, excuse.reason)
-    elif excuse.rule in _STIPULATING or (is_unexplained and condition.has_the_form(link, failure.claim)):
+    elif excuse.rule in _STIPULATING or may_be_given:
         decision = stipulated(link, scope, options, excuse.reason)
         if decision.step.verdict is not Verdict.GIVEN:
             return decision

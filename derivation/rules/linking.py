@@ -54,8 +54,9 @@ class Setting:
 class Linker:
     """Keeps the record of every link so far, and the chain that the next formula may continue."""
 
-    def __init__(self, options: Options, memory: Memory, length: Length) -> None:
-        self._options, self._memory, self._length = options, memory, length
+    def __init__(self, options: Options, memory: Memory, formulas: int, *, are_words_read: bool) -> None:
+        self._options, self._memory, self._are_words_read = options, memory, are_words_read
+        self._length = Length.of(formulas, are_words_read=are_words_read)
         self.records: list[Record] = []
         self.history = History()
         self._tail: _Tail | None = None
@@ -152,6 +153,7 @@ class Linker:
                 has_undecided_symbols=self.history.any_undecided(stems, scope),
                 follows_many_undecided=self.history.has_many_undecided,
                 length=self._length,
+                are_words_read=self._are_words_read,
                 lead=Lead(sides[chain.left_of(at)].formula.source, relation.lhs.span.start),
             )
             premise = tail.link if tail and is_first and statement.join in ARROWS and sign.name != "in" else None

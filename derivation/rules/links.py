@@ -75,6 +75,7 @@ class Link:
     follows_many_undecided: bool = False  # several earlier steps of the notes are unread
     has_unit: bool = False  # one stood after a number, and was taken off
     length: Length = Length.PASSAGE  # of the notes
+    are_words_read: bool = True  # the notes are in English or Chinese
     lead: Lead = field(default_factory=Lead, compare=False, repr=False)
 
     @property

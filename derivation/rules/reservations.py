@@ -26,13 +26,12 @@ _DECLARED_FAR_BACK = "a clashing symbol was declared far back"
 
 class Where(Enum):
     ANYWHERE = "Any notes"
-    PAGES = f"From {Length.PAGES} formulas on"
+    PAGES = f"A chapter, or {Length.PAGES} formulas"
     CHAPTER = "A chapter"
 
     def includes(self, link: Link) -> bool:
-        if self is Where.CHAPTER:
-            return link.is_in_a_chapter
-        return self is Where.ANYWHERE or link.length >= Length.PAGES
+        is_long = self is Where.PAGES and link.length >= Length.PAGES
+        return self is Where.ANYWHERE or is_long or link.is_in_a_chapter
 
 
 class Reservation(NamedTuple):
@@ -131,8 +130,8 @@ def _is_unmended(accusation: Explanation, failure: Failure) -> bool:
 
 
 def _is_inconclusive(accusation: Explanation, failure: Failure) -> bool:
-    """It has an inconclusive sign and is not in numerals alone; or no edit mends it, and it is neither about optima nor
-    a derivative that lacks an assumption.
+    """It has an inconclusive sign, and is neither in numerals alone nor a long `typo` inside a calculation; or no edit
+    mends it, and it is neither about optima nor a derivative that lacks an assumption.
 
     It is then only as good as the reading of all that is assumed. A step between optima has no better evidence, a rule
     for a derivative should carry its own conditions, and a step in numerals alone assumes nothing.
@@ -143,6 +142,8 @@ def _is_inconclusive(accusation: Explanation, failure: Failure) -> bool:
         are_optima = all(t.holds_any(side, t.Optimum) for side in sides_of(failure.claim))
         return not (are_optima or failure.optimises_a_formula)
     is_of_numerals = failure.outcome.result is Result.FAILED and not failure.goal.names(failure.scope)
+    if accusation.rule is Rule.TYPO and all(failure.length.values()) and not failure.link.is_first:
+        return bool(accusation.evidence.get("the edit is of an index"))
     return not is_of_numerals and any(map(accusation.evidence.get, weights.INCONCLUSIVE[accusation.rule]))
 
 
@@ -200,12 +201,22 @@ def _is_a_new_value(accusation: Explanation, _: Failure) -> bool:
 
 
 def _may_know_a_sign(accusation: Explanation, failure: Failure) -> bool:
-    """It adds or drops an absolute value, and a sign or a function mends it. Words often tell the sign."""
+    """As written or once mended, it adds or drops an absolute value that no 1-norm accounts for, and a sign or a
+    function mends it. Words often tell the sign.
+    """
     if failure.outcome.result is not Result.FAILED:
         return False
-    left, right = (t.subterms(side) for side in sides_of(failure.claim))
-    signed = (each for each in {*left} ^ {*right} if isinstance(each, t.Apply) and each.function in _OF_THE_SIGN)
-    return accusation.repair is not None and accusation.repair.kind in ("sign", "function") and any(signed)
+    if accusation.repair is None or accusation.repair.kind not in ("sign", "function"):
+        return False
+    versions = (
+        [{*filter(_takes_off_a_sign, t.subterms(side))} for side in sides_of(claim)]
+        for claim in (failure.claim, accusation.repair.claim)
+    )
+    return any(left != right and not any(isinstance(x, t.Norm) for x in left | right) for left, right in versions)
+
+
+def _takes_off_a_sign(node: t.Node) -> bool:
+    return node.kind == "1" if isinstance(node, t.Norm) else isinstance(node, t.Apply) and node.function in _OF_THE_SIGN
 
 
 def _is_an_unfit_definition(accusation: Explanation, _: Failure) -> bool:
@@ -218,6 +229,12 @@ def _is_an_unfit_definition(accusation: Explanation, _: Failure) -> bool:
 def _is_a_plain_slip(accusation: Explanation, failure: Failure) -> bool:
     """It is a `slip`, unless a factor such as 2 or 1/n makes it an identity, or it has a stray index."""
     return accusation.rule is Rule.SLIP and not _is_telling(accusation, failure)
+
+
+def _is_a_weak_opening(accusation: Explanation, failure: Failure) -> bool:
+    """It is the first link of a chain, has no stray index, and is a `slip`, or a `typo` in under 6 symbols."""
+    is_weak = accusation.rule is Rule.SLIP or (accusation.rule is Rule.TYPO and not any(failure.length.values()))
+    return is_weak and failure.link.is_first and not steps.stray_index(failure.link, failure.claim)
 
 
 def _is_telling(slip: Explanation, failure: Failure) -> bool:
@@ -238,6 +255,18 @@ def _leans_on_unsure_notes(accusation: Explanation, failure: Failure) -> bool:
     return accusation.rule is Rule.SLIP and bool(failure.left | failure.right) and not any(failure.length.values())
 
 
+def _replaces_an_array(accusation: Explanation, failure: Failure) -> bool:
+    """Only a whole new vector or matrix mends it. Its entries may have been rounded, or scaled to a normal form."""
+    is_replaced = accusation.repair is not None and accusation.repair.kind == "value"
+    return is_replaced and failure.outcome.result is Result.FAILED and sides_of(failure.claim)[0].shape != t.SCALAR
+
+
+def _needs_words_in_another_language(accusation: Explanation, failure: Failure) -> bool:
+    """The words are in a language that is not read, and no edit makes it an identity."""
+    is_identity = accusation.repair is not None and forms.is_identity(accusation.repair.claim)
+    return not (failure.link.are_words_read or is_identity)
+
+
 RESERVATIONS = (
     Reservation(Where.ANYWHERE, _is_an_offhand_value),
     Reservation(Where.ANYWHERE, _has_an_unknown_term),
@@ -246,9 +275,12 @@ RESERVATIONS = (
     Reservation(Where.ANYWHERE, _rests_on_an_unrelated_premise),
     Reservation(Where.ANYWHERE, _may_rest_on_unread_words),
     Reservation(Where.ANYWHERE, _may_be_on_a_boundary),
+    Reservation(Where.ANYWHERE, _needs_words_in_another_language),
     Reservation(Where.ANYWHERE, _leans_on_unsure_notes, weights.LATE_FINDING),
     Reservation(Where.PAGES, _may_be_a_second_case),
     Reservation(Where.PAGES, _is_unmended),
+    Reservation(Where.PAGES, _replaces_an_array),
+    Reservation(Where.PAGES, _is_a_weak_opening, weights.LONG_NOTES_SLIP),
     Reservation(Where.CHAPTER, _is_inconclusive),
     Reservation(Where.CHAPTER, _is_a_short_aside),
     Reservation(Where.CHAPTER, _applies_a_property),
@@ -257,5 +289,5 @@ RESERVATIONS = (
     Reservation(Where.CHAPTER, _is_a_new_value),
     Reservation(Where.CHAPTER, _may_know_a_sign),
     Reservation(Where.CHAPTER, _is_an_unfit_definition),
-    Reservation(Where.CHAPTER, _is_a_plain_slip, weights.CHAPTER_SLIP),
+    Reservation(Where.CHAPTER, _is_a_plain_slip, weights.LONG_NOTES_SLIP),
 )

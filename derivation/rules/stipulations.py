@@ -9,7 +9,7 @@ from derivation.meaning import customs, learning, relevance
 from derivation.meaning.chains import DEFINING
 from derivation.meaning.directives import spelling
 from derivation.meaning.learning import Head
-from derivation.meaning.names import MEASURING, ZERO, Name, is_numeral, items_of, letter_of
+from derivation.meaning.names import ZERO, Name, is_numeral, items_of, letter_of
 from derivation.meaning.optima import split_optimum
 from derivation.meaning.readings import Goal, Readings, claim_of, readings_of
 from derivation.meaning.records import Assumption, Statement
@@ -19,6 +19,7 @@ from derivation.rules.catalogue import Rule
 from derivation.rules.forms import is_short
 from derivation.rules.links import Link
 from derivation.rules.outcomes import Outcome, unreadable
+from derivation.rules.redefinitions import sign_given_by
 from derivation.rules.sides import unknowns
 from derivation.syntax.latex import syntax as s
 from derivation.syntax.latex import unparse
@@ -288,10 +289,11 @@ def _exponential(node: s.Node) -> s.Node:
 def _assumed(link: Link, scope: Scope, reason: str) -> Stipulation:
     goal, sign = Goal(link.statement), link.statement.sign
     readings = readings_of(goal, scope, relevance.shaping(scope, goal.names(scope)))
+    redefined = sign_given_by(link, scope)
+    if redefined and not (readings.first and plausible(claim_of(readings.first), seed=0) is not False):
+        return Stipulation(scope.marking((redefined,), Quality.DEFINED), Rule.DEFINITION, "a definition")
     if readings.first is None:
         return Stipulation(obscured(link, scope), Rule.ASSUMPTION, unfit=unreadable(readings))
-    if (sign_name := _redefined_brackets(link, scope)) and plausible(claim_of(readings.first), seed=0) is False:
-        return Stipulation(scope.marking((sign_name,), Quality.DEFINED), Rule.DEFINITION, "a definition")
     is_lasting = (link.role in _LASTING and not _is_special_case(link, scope)) or sign == "sim"
     is_assigned = (link.role is Role.UPDATE and sign not in t.ORDERS) or is_update(link.statement, scope)
     if is_assigned or (sign in ("!=", "propto") and not (is_lasting or _is_nonzero(link, scope))):
@@ -302,17 +304,6 @@ def _assumed(link: Link, scope: Scope, reason: str) -> Stipulation:
     )
     reason = reason or ("an assumption" if is_lasting else "a condition")
     return Stipulation(scope.assuming(assumption), Rule.ASSUMPTION, reason)
-
-
-def _redefined_brackets(link: Link, scope: Scope) -> Name | None:
-    """The sign of a norm or an inner product of lone letters, where the link gives it by a formula in those letters."""
-    left, right = link.statement.lhs, link.statement.rhs
-    if not (isinstance(left, s.Fence) and left.open in MEASURING and link.statement.sign == "=" and link.is_first):
-        return None
-    letters, used = [scope.survey.mention(each) for each in left.items], {x.letter for x in scope.survey.names(right)}
-    is_free = all(each and each.name.letter in used and each.name not in scope.definitions for each in letters)
-    is_circular = any(isinstance(each, s.Fence) and each.open in MEASURING for each in s.walk(right))
-    return MEASURING[left.open] if is_free and not is_circular and len(set(left.items)) == len(letters) else None
 
 
 def _is_nonzero(link: Link, scope: Scope) -> bool:

@@ -49,7 +49,7 @@ def is_worth_a_warning(accusation: Explanation | None, failure: Failure, margin:
 
     So, anywhere, is a step that no edit mends, and whose natural reading is not supported.
     """
-    if accusation and not accusation.repair and any(x.gap is Gap.SUPPORT for x in failure.doubts(Gravity.GRAVE)):
+    if accusation and not accusation.repair and any(x.gap is Gap.UNSUPPORTED for x in failure.doubts(Gravity.GRAVE)):
         return False
     if accusation is None or not failure.link.is_in_a_chapter:
         return True

@@ -18,7 +18,6 @@ from derivation.rules.catalogue import Rule
 from derivation.rules.chapters import chapters_of
 from derivation.rules.history import stems_of
 from derivation.rules.linking import Linker, Setting, declares
-from derivation.rules.links import Length
 from derivation.rules.memory import Memory
 from derivation.rules.options import Cancelled, Options
 from derivation.rules.orders import Orders
@@ -61,7 +60,7 @@ class Walk:
         self.cues = annotate(document.blocks)
         self.parsed = statements_of(document.blocks, memory)
         self.tables = probability_tables(document, self.parsed)
-        self.length = Length.of(len(self.parsed), are_words_read=not is_in_another_language(self.blocks))
+        self.are_words_read = not is_in_another_language(self.blocks)
         self.records: list[Record] = []
         self.notes: list[tuple[Source, Step]] = []
         self.warnings: list[tuple[Source, Caution]] = []
@@ -80,7 +79,7 @@ class Walk:
     def _open(self, chapter: range) -> None:
         """Of the chapters before, only the directives count."""
         self.chapter = chapter
-        self.linker = Linker(self.options, self.memory, self.length)
+        self.linker = Linker(self.options, self.memory, len(self.parsed), are_words_read=self.are_words_read)
         self.written: dict[int, Written] = {}
         self.done: set[int] = set()
         self.orders = Orders()  # for the next formula

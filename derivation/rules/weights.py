@@ -10,7 +10,7 @@ from derivation.rules.catalogue import Rule
 
 FINDING = 2.0  # the least margin of a finding
 LATE_FINDING = 3.5  # of a repair that leans on the notes before it, where many of their steps are unread
-CHAPTER_SLIP = 4.0  # of a slip in a chapter: among its many edits, one mends many a misread step
+LONG_NOTES_SLIP = 4.0  # of a slip in long notes: among its many edits, one mends many a misread step
 WARNING = 1.5
 SHORT_SLIP_WARNING = 3.0  # in a chapter
 EARLY_WARNING = 0.5  # where the symbols are all new, so that little can have been said of them and not read
@@ -114,6 +114,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "it would fit if two sizes were equal": 0.0,
         "each side fits together, and no edit makes them agree": 0.0,
         "a part that clashes may be no array": 0.0,
+        "it is given, and none of the shapes was declared": 0.0,
         "it fits by itself": 0.0,
         "the clashing symbols were declared nearby": 1.5,
         "one was declared in the same formula": 2.5,
@@ -224,6 +225,7 @@ INCONCLUSIVE: Mapping[Rule, tuple[str, ...]] = {
         "it would fit if two sizes were equal",
         "each side fits together, and no edit makes them agree",
         "a part that clashes may be no array",
+        "it is given, and none of the shapes was declared",
         "it fits by itself",
     ),
 }

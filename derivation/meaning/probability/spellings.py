@@ -1,4 +1,4 @@
-"""How named laws and measures of information are spelled."""
+"""How named laws, events and measures of information are spelled."""
 
 from itertools import takewhile
 from typing import NamedTuple
@@ -107,3 +107,12 @@ def is_divergence(head: s.Node, fence: s.Fence) -> bool:
     """KL(p || q), D_KL(p, q) or D(p || q)."""
     spelt = "".join(filter(str.isupper, unparse(head)))
     return len(fence.items) == 2 and (spelt in ("KL", "DKL", "KLD") or (spelt == "D" and fence.separators == ("||",)))
+
+
+def events_in(nodes: list[s.Node]) -> set[s.Relation]:
+    """The relations that stand under a probability or an expectation."""
+    calls = ((head, fence) for head, fence in s.adjacent(nodes) if isinstance(fence, s.Fence))
+    items = (
+        each for head, fence in calls if unparse(head).rstrip("}").endswith(("P", "Pr", "E")) for each in fence.items
+    )
+    return {each for each in items if isinstance(each, s.Relation)}

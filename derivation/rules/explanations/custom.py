@@ -1,7 +1,8 @@
 """The step seems to hold with what its letters say by custom: Σ symmetric, Λ diagonal, ε independent noise.
 
 So too if the numbers under its roots, between its bars, in an integral or in an inequality are positive, if
-probabilities p_k sum to 1, if |A| is the size of a determinant, or if sign(0) is the only trouble.
+probabilities p_k sum to 1, if X_1, …, X_n with one named law are independent, if |A| is the size of a determinant, or
+if sign(0) is the only trouble.
 
 No step passes on such grounds, but none is accused for leaving them unsaid.
 """
@@ -36,6 +37,7 @@ def _by_custom(failure: Failure) -> Explanation | None:
         *_oriented(failure),
         *_normalised(claim),
         *_several(claim),
+        *_sampled(claim),
     )
     facts = tuple(dict.fromkeys((*suggested, *ordinary)))
     holds = bool(facts) and plausible(Claim(claim.goal, (*claim.facts, *facts)), seed=failure.seed)
@@ -136,6 +138,15 @@ def _several(claim: Claim) -> Iterator[Fact]:
     sums = (each for each in t.subterms(claim.goal) if isinstance(each, t.Sum) and _calls(each.body, "sin", "cos"))
     for size in (size for each in sums for size in t.free_symbols(each.high) & t.free_symbols(claim.goal)):
         yield Fact(t.Relation(">", t.Constant(size), t.Constant(2)), f"{size} is above 2")
+
+
+def _sampled(claim: Claim) -> Iterator[Fact]:
+    """That X_1, ..., X_n are independent, where they are given one and the same law."""
+    laws = (each.body for fact in claim.facts for each in t.subterms(fact.proposition) if isinstance(each, t.ForAll))
+    for law in (each for each in laws if isinstance(each, t.Normal | t.Distributed)):
+        member = t.children(law)[0]
+        if isinstance(member, t.Var) and all(t.free_symbols(x).isdisjoint(member.indices) for x in t.children(law)[1:]):
+            yield Fact(t.Independent(member), f"the {latex(member)} are independent")
 
 
 def _limits(goal: t.Proposition) -> list[t.Node]:

@@ -2,7 +2,7 @@
 
 So too if a number that is multiplied by 100 is then given a per cent sign, or if a unit such as minutes
 explains the factor between them. Whole numbers are spared in notes that speak of modular arithmetic or of rounding up
-or down.
+or down, and so is a result of 100 or more that is rounded to one.
 """
 
 from collections.abc import Sequence
@@ -24,6 +24,7 @@ from derivation.terms import Claim
 _LEAST_SHARE = Fraction(1, 100)  # of a result, that rounding may always explain
 _TWO_DIGITS, _HUNDREDTH = 10, Fraction(1, 100)  # a decimal with fewer digits or places, such as 2.5, is exact
 _CONVERSIONS, _UNIT_SHARE = (8, 12, 24, 60, 100, 365, 1000, 3600, 10**6, 2**20, 10**9, 2**30), Fraction(1, 40)
+_LEAST_ROUNDED = 100  # of the results of a division, which are often given as whole numbers
 _NEARLY_ONE = Fraction(99, 100)  # digits may be cut off as well as rounded
 
 
@@ -52,9 +53,13 @@ def _other_arithmetic(failure: Failure, written: Sequence[s.Node]) -> str | None
     is_whole = not any(isinstance(each, s.Fraction | s.Root | s.Word) or getattr(each, "places", 0) for each in nodes)
     if Convention.MODULAR in conventions and is_whole:
         return "its sides are different numbers, but the notes speak of modular or binary arithmetic"
-    if Convention.WHOLE_RESULTS in conventions and getattr(failure.link.right.node, "places", None) == 0:
-        gap = t.minus(left, right)
-        if plausible(Claim(t.Relation("<", t.Inner(gap, gap), t.Constant(1)), failure.claim.facts), seed=failure.seed):
+    result = failure.link.right.node
+    entries = s.children(result) if isinstance(result, s.Matrix) else (result,)
+    values = [each.value for each in entries if isinstance(each, s.Number) and not each.places]
+    may_be_cut = Convention.WHOLE_RESULTS in conventions
+    if values and len(values) == len(entries) and (may_be_cut or (not is_whole and min(values) >= _LEAST_ROUNDED)):
+        gap, bound = t.minus(left, right), t.Constant(Rational(len(values), 1 if may_be_cut else 4))
+        if plausible(Claim(t.Relation("<", t.Inner(gap, gap), bound), failure.claim.facts), seed=failure.seed):
             return "its sides agree only if they are rounded to a whole number"
     return None
 

@@ -6,6 +6,7 @@ A clash is plain where a small edit mends it, or where a name does not have the 
 from dataclasses import replace
 
 from derivation.meaning.choices import PLAUSIBLE
+from derivation.meaning.derivatives import leibniz
 from derivation.meaning.faults import SCALAR, Mismatch
 from derivation.meaning.limits import FEW_ATTEMPTS
 from derivation.meaning.names import items_of
@@ -44,6 +45,7 @@ def explain(failure: Failure) -> Explanation:
         "it would fit if two sizes were equal": fault.rigid and not (fault.kinds_differ or is_plain),
         "each side fits together, and no edit makes them agree": not (is_inside or is_plain),
         "a part that clashes may be no array": not repair and any(_may_be_no_array(x, failure) for x in culprits),
+        "it is given, and none of the shapes was declared": not (failure.is_claim or places),
         "it fits by itself": not (repair or is_declared_here) and _fits_by_itself(failure),
         "the clashing symbols were declared nearby": any(not scope.is_stale(place) for place in places),
         "one was declared in the same formula": is_declared_here,
@@ -54,8 +56,15 @@ def explain(failure: Failure) -> Explanation:
 
 
 def _may_be_no_array(part: s.Node, failure: Failure) -> bool:
-    """Whether it is a list, a letter of a word, or a plain small letter whose shape is only a guess."""
+    """Whether it is a list, a letter of a word, or a plain small letter whose shape is only a guess.
+
+    A derivative of such a letter counts too, and so does a negative power of any plain small letter or its value.
+    """
+    part = (leibniz(part) or (None,))[0] or part
     scope, named = failure.scope, failure.scope.survey.mention(part)
+    head, last = scope.survey.mention(items_of(part)[0]), items_of(part)[-1]
+    if head and not head.name.is_capital and isinstance(last, s.Script) and getattr(last.sup, "signs", ()) == ("-",):
+        return not head.name.is_bold
     if isinstance(part, s.Fence) and part.open == "(":
         return len(part.items) > 1
     if isinstance(part, s.Matrix):  # a row of names may be their concatenation

@@ -84,7 +84,8 @@ RELATIONS = _by_spelling(
     }
 )
 NEGATIONS = {"=": "!=", "equiv": "!=", "approx": "!=", "in": "notin"}
-DIGRAPHS = {":=": ":=", "=:": "=:", "==": "=", "<=": "<=", ">=": ">=", "->": "->", "<<": "<<", ">>": ">>"}
+DIGRAPHS = {":=": ":=", ":equiv": ":=", "=:": "=:", "==": "=", "<=": "<=", ">=": ">=", "<<": "<<", ">>": ">>"}
+TYPED_ARROWS = {"- >": "->", "- - >": "->", "< - >": "<->", "< - - >": "<->", "= >": "implies", "<= >": "iff"}
 DEFINING_NOTES = frozenset(r"def def. df delta triangle . cdot wedge 定义".split())  # over an equals sign
 JOINS = _by_spelling(
     {

@@ -4,6 +4,7 @@ Bare letters make a name only if a table lists it or it is too long and too pron
 """
 
 import re
+from itertools import pairwise
 
 from derivation.syntax.latex import spellings
 from derivation.syntax.latex.atoms import (
@@ -71,12 +72,13 @@ def _dissolve_groups(atoms: list[Atom]) -> list[Atom]:
 
 
 def _is_argument(group: Atom, head: Atom) -> bool:
-    r"""Whether braces hold the event of a macro that is defined elsewhere, as in `\P{X = 1}`."""
+    r"""Whether braces hold an event or a column for a macro that is defined elsewhere: `\P{X = 1}`, `\col{1 \\ 2}`."""
     inside = group.parts[0]
     is_head = head.kind in (Kind.FAULT, Kind.WORD) or head.detail == "blackboard"
     is_whole = inside[0].kind in OPERANDS and not any(atom.kind in LAYOUT for atom in inside)
     is_event = any(atom.kind in (Kind.RELATION, Kind.BAR) for atom in inside)
-    return is_head and is_whole and is_event and head.touches(group)
+    is_column = head.kind is Kind.FAULT and not is_event and any(atom.kind is Kind.ROW for atom in inside)
+    return is_head and ((is_whole and is_event) or is_column) and head.touches(group)
 
 
 def _with_signs_of_braces(atoms: list[Atom]) -> list[Atom]:
@@ -109,10 +111,11 @@ def _append(joined: list[Atom], atom: Atom) -> None:
         joined[-2:] = [_merged(Kind.WORD, joined[-2:])]
     elif before.kind is Kind.CLOSE:
         return  # the end of angle brackets is no part of a sign
-    elif pair in spellings.DIGRAPHS and (before.touches(atom) or pair == ":=") and before.text and atom.text:
+    elif atom.text == ">" and (arrow := _typed_arrow(joined)):
+        length, name = arrow
+        joined[-length:] = [_merged(Kind.JOIN if name in ("implies", "iff") else Kind.RELATION, joined[-length:], name)]
+    elif pair in spellings.DIGRAPHS and (before.touches(atom) or before.text == ":") and before.text and atom.text:
         joined[-2:] = [_merged(Kind.RELATION, joined[-2:], spellings.DIGRAPHS[pair])]
-    elif pair == "=>" and before.touches(atom):
-        joined[-2:] = [_merged(Kind.JOIN, joined[-2:], "implies")]
     elif pair == "!=" and before.text == "!" and before.touches(atom) and len(joined) > 2:
         if not joined[-3].touches(before):
             joined[-2:] = [_merged(Kind.RELATION, joined[-2:])]
@@ -128,6 +131,16 @@ def _append(joined: list[Atom], atom: Atom) -> None:
         joined[-3:] = [_merged(Kind.DOTS, joined[-3:], "across")]
     elif atom.text == "." and (spelt := "".join(item.text for item in joined[-4:])) in ("s.t.", "i.e."):
         joined[-4:] = [_merged(Kind.TEXT, joined[-4:], spelt)]
+
+
+def _typed_arrow(atoms: list[Atom]) -> tuple[int, str] | None:
+    """How many of the last atoms spell an arrow such as `<-->`, and which."""
+    for length in (4, 3, 2):
+        tail = atoms[-length:]
+        name = spellings.TYPED_ARROWS.get(" ".join(each.text for each in tail))
+        if name and all(one.touches(other) for one, other in pairwise(tail)):
+            return len(tail), name
+    return None
 
 
 def _merged(kind: Kind, atoms: list[Atom], text: str = "", detail: str = "") -> Atom:

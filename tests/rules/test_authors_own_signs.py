@@ -1,0 +1,108 @@
+"""Steps in which the author has given a sign or a letter a meaning, or uses one that few others do."""
+
+import pytest
+
+from derivation.results import Verdict
+from derivation.rules import Options, check_text
+from tests.notes import CHAPTER, last
+
+PAIRS = r"Define $(p, q) + (r, u) = (p + r, q u)$. "
+MULTIPLES = r"For a number $k$, put $$k (p, q) = \begin{cases} (0, 0) & k = 0 \\ (k p, q / k) & k \ne 0 \end{cases}$$ "
+
+
+def check(text):
+    return check_text(text, options=Options())
+
+
+def remarks(text):
+    report = check(text)
+    return [step for step in report.steps if step.verdict.is_finding] + list(report.warnings)
+
+
+@pytest.mark.parametrize(
+    ("setting", "right", "usual"),
+    [
+        (PAIRS, "(1, 2) + (3, 4) = (4, 8)", "(1, 2) + (3, 4) = (4, 6)"),
+        (PAIRS + "\n\nMore.\n\n" * 12, "(1, 2) + (3, 4) = (4, 8)", "(1, 2) + (3, 4) = (4, 6)"),
+        (MULTIPLES, "2 (1, 4) = (2, 2)", "2 (1, 4) = (2, 8)"),
+        (r"We define addition by $p + q = p q$. ", "2 + 3 = 6", "2 + 3 = 5"),
+    ],
+)
+def test_a_calculation_in_the_authors_own_arithmetic_is_neither_passed_nor_accused(setting, right, usual):
+    assert not remarks(f"{setting}$${right}$$")
+    step = last(f"{setting}$${usual}$$")
+    assert not step.verdict.is_pass
+    assert "define their own" in step.reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Define $(p, q) + (r, u) = (p + r, q + u)$. $$(1, 2) + (3, 4) = (4, 6)$$",
+        r"Let $A + B = A B$. Then $$(I - A)(I - B) = I$$",
+        PAIRS + "\n\n# Next\n\n$$(1, 2) + (3, 4) = (4, 6)$$",
+    ],
+)
+def test_the_usual_arithmetic_stays_elsewhere(text):
+    assert last(text).verdict.is_pass
+
+
+@pytest.mark.parametrize(
+    ("setting", "right", "wrong"),
+    [
+        (r"$$I = \begin{pmatrix} 0 & 2 \\ 3 & 0 \end{pmatrix}$$", "I^3 = 6 I", "I^3 = I"),
+        (r"Let $g(X) = X^2$.", "Dg(X)[H] = X H + H X", "Dg(X)[H] = 2 X H"),
+        (r"Let $g(X) = \log \det X$.", r"Dg(X)[H] = \text{tr}(X^{-1} H)", r"Dg(X)[H] = \text{tr}(X H)"),
+        (r"Let $g(u) = u^T M u$.", "Dg(u)[v] = u^T (M + M^T) v", "Dg(u)[v] = u^T (M - M^T) v"),
+    ],
+)
+def test_the_right_step_passes_and_the_wrong_one_is_found(setting, right, wrong):
+    assert last(f"{setting} $${right}$$").verdict.is_pass
+    assert last(f"{setting} $${wrong}$$").verdict.is_finding
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$(p + U) + (q + U) :\equiv (p + q) + U$$",
+        r"$$\column{2 \\ 1} \cdot \column{3 \\ 5} = 6 + 5$$",
+        r"$$\frac{2}{7} \cdot 1000 = 286$$",
+        r"$$\begin{pmatrix} 1800 / 7 \\ \frac{4500}{7} \end{pmatrix} = \begin{pmatrix} 257 \\ 643 \end{pmatrix}$$",
+        r"Let $U_1, \dots, U_n \sim \text{Pois}(m)$. $$\text{Var}(\sum_{i=1}^n U_i) = \sum_{i=1}^n \text{Var}(U_i)$$",
+    ],
+)
+def test_a_right_step_draws_no_remark(text):
+    assert not remarks(text)
+
+
+def test_a_whole_number_that_is_not_the_nearest_is_found():
+    assert last(r"$$\frac{2}{7} \cdot 1000 = 287$$").verdict.is_finding
+
+
+@pytest.mark.parametrize(("typed", "usual"), [("<=>", r"\iff"), ("==>", r"\implies"), ("<-->", r"\leftrightarrow")])
+def test_an_arrow_that_is_typed_in_plain_signs_is_read_as_one(typed, usual):
+    verdicts = [[x.verdict for x in check(f"$$2 u = 6 {arrow} u = 3$$").steps] for arrow in (typed, usual)]
+    assert verdicts[0] == verdicts[1]
+    assert not any(each is Verdict.UNREAD for each in verdicts[0])
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"(p + W) + (q + W) = (p + q) + W",
+        r"h = \begin{pmatrix} 1 \\ 3 \\ 0.8 \end{pmatrix} = \begin{pmatrix} 1.25 \\ 3.75 \\ 1 \end{pmatrix}",
+        r"h = \sqrt{(1 - u^2) \cos^2 v} = \sqrt{1 - u^2} \cos v",
+        r"y_{it} = \mathbf{x}_{it} \boldsymbol{\beta} + u_{it}",
+    ],
+)
+def test_what_a_chapter_may_explain_in_words_is_no_finding(step):
+    unread = "".join(f"$$\\mystery{{{n}}} + 1 = u + v + p + q + W$$\n\n" for n in range(4))
+    assert not any(each.verdict.is_finding for each in check(f"{CHAPTER}{unread}$${step}$$").steps)
+
+
+def test_in_another_language_only_a_broken_identity_is_a_finding():
+    words = "Wir betrachten nun die folgende Gleichung, und es ist nicht schwer zu sehen, dass sie auch gilt. " * 4
+    assert last(words + r"$$c = (u + v)^2 = u^2 - 2 u v + v^2$$").verdict.is_finding
+    report = check(words + r"$$z = u + v$$ $$c = z^2 - u^2 = v^2 - 2 u v$$")
+    assert not any(step.verdict.is_finding for step in report.steps)
+    assert [each.rule for each in report.warnings] == ["typo"]
