@@ -24,6 +24,7 @@ from derivation.syntax.latex import unparse
 from derivation.terms import Proposition
 
 Build = Callable[[], Proposition]
+_OF_COUNTS = frozenset(("=", "!=", *t.ORDERS))
 
 
 def relation(reader: Reader, statement: Statement) -> Build:
@@ -65,7 +66,9 @@ def _qualifier(reader: Reader, qualifier: s.Relation) -> Build | None:
                 ends = (integer(reader, end, is_size=True) for end in (low, high))
                 reader.progress.free[letter] = new_range(reader, letter, *ends)
         return None
-    if set(signs) <= COMPARISONS and not any(isinstance(side, s.Sequence) for side in sides):
+    if set(signs) <= (_OF_COUNTS if is_counting else COMPARISONS) and not any(
+        isinstance(side, s.Sequence) for side in sides
+    ):
         if is_counting:
             values = [t.Constant(integer(reader, side)) for side in sides]
             return lambda: all_of([t.Relation(*link) for link in zip(signs, values, values[1:], strict=False)])
@@ -169,10 +172,12 @@ def _varying(reader: Reader, statement: Statement, left: Draft, right: Draft) ->
     if len(head) == 2 and isinstance(head[0], s.Word):
         head = (head[0], *items_of(bare(head[1])))  # log(p(w))
     fence = next((item for item in head[1:] if isinstance(item, s.Fence)), None)
-    arguments = []
+    arguments, events = [], []
     if fence and len(head) <= 3:
         cut = next((at for at, separator in enumerate(fence.separators) if separator in "|;"), len(fence.items) - 1)
-        arguments = [reader.read(item) for item in fence.items[: cut + 1] if reader.scope.survey.mention(item)]
+        events = [item for item in fence.items[: cut + 1] if isinstance(item, s.Relation) and fence.items[cut + 1 :]]
+        values = (item.sides[-1] if isinstance(item, s.Relation) else item for item in fence.items[: cut + 1])
+        arguments = [reader.read(item) for item in values if reader.scope.survey.mention(item)]
     said, place = reader.scope.varying or (frozenset(), reader.scope.place)
     if reader.scope.place.paragraph - place.paragraph <= 1 and said & reader.progress.present:
         arguments = [reader.meaning(name) for name in sorted(said & reader.progress.present) if not name.arity]
@@ -181,7 +186,10 @@ def _varying(reader: Reader, statement: Statement, left: Draft, right: Draft) ->
 
     def variables() -> list[t.Var]:
         named = {variable.name for argument in arguments for variable in t.variables(argument.term)}
-        return [each for each in dict.fromkeys(t.variables(left.term) + t.variables(right.term)) if each.name in named]
+        found = [each for each in dict.fromkeys(t.variables(left.term) + t.variables(right.term)) if each.name in named]
+        if events and not found:
+            raise Unreadable(f"the proportion is across outcomes, and only {unparse(events[0])} is written")
+        return found
 
     return variables
 

@@ -6,7 +6,19 @@ from derivation.meaning.choices import NATURAL, PLAUSIBLE, STRAINED, UNLIKELY
 from derivation.meaning.context import Draft, Reader, scalar
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.indices import integer
-from derivation.meaning.names import PRIME, TRANSPOSE, TWO, UNIT, ZERO, Name, bare, items_of, joined, subscripts
+from derivation.meaning.names import (
+    PRIME,
+    TRANSPOSE,
+    TWO,
+    UNIT,
+    ZERO,
+    Name,
+    bare,
+    items_of,
+    joined,
+    letters_in,
+    subscripts,
+)
 from derivation.meaning.reasons import Gap, Gravity, Loss
 from derivation.meaning.sizes import Dimension
 from derivation.meaning.transposes import SMALL_T
@@ -30,8 +42,18 @@ def scripted(reader: Reader, value: Draft, script: s.Script) -> Draft:
     if script.sub == _PLUS and isinstance(script.base, s.Fence):
         value = operations.apply("relu", value)
     elif script.sub is not None:
+        if _names_what_is_held(reader, script):
+            raise Unreadable("a subscript on a partial derivative may name what is held fixed", at=script.span)
         value = picked(reader, value, script.sub)
     return value if script.sup is None else raised(reader, value, script.sup)
+
+
+def _names_what_is_held(reader: Reader, script: s.Script) -> bool:
+    """Whether it is the likes of (∂U/∂T)_V, whose subscript has no index."""
+    survey, inside = reader.scope.survey, bare(script.base)
+    is_partial = isinstance(inside, s.Fraction) and items_of(inside.numerator)[0] == s.Operator("partial")
+    letters = letters_in(script.sub) if is_partial and script.sub else ()
+    return bool(letters) and not any(x in survey.indices or x in customs.CASE_INDEX for x in letters)
 
 
 def _takes_t_as_an_exponent(reader: Reader, base: Draft) -> bool:

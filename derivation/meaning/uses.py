@@ -90,6 +90,8 @@ def uses_in(node: s.Node, mention_in: MentionIn, sizes: Container[str]) -> list[
                 note(item, "measured")
         case s.Relation((head, value, *_), ("=" | ":=" | "equiv", *_)) if _is_a_plain_i(head) and _is_a_quantity(value):
             note(s.Symbol("I"), "quantity")
+        case s.Sum(terms) if len({each for each in terms if _is_a_plain_i(each) and isinstance(each, s.Script)}) > 1:
+            note(s.Symbol("I"), "quantity")  # identities of two sizes are never added
         case s.Relation((s.Symbol("I") as head, s.Matrix() | s.Fence() | s.Script(s.Symbol("R")), *_)):
             note(head, "reused")
         case s.Relation((s.Juxtaposition((vector, matrix)), same, *_), ("=", *_)) | s.Relation(

@@ -115,6 +115,7 @@ WEIGHTS: Mapping[Rule, Mapping[str, float]] = {
         "each side fits together, and no edit makes them agree": 0.0,
         "a part that clashes may be no array": 0.0,
         "it is given, and none of the shapes was declared": 0.0,
+        "a part that clashes has a prime, or is added to its transpose": 0.0,
         "it fits by itself": 0.0,
         "the clashing symbols were declared nearby": 1.5,
         "one was declared in the same formula": 2.5,
@@ -226,6 +227,7 @@ INCONCLUSIVE: Mapping[Rule, tuple[str, ...]] = {
         "each side fits together, and no edit makes them agree",
         "a part that clashes may be no array",
         "it is given, and none of the shapes was declared",
+        "a part that clashes has a prime, or is added to its transpose",
         "it fits by itself",
     ),
 }

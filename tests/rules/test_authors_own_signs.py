@@ -67,12 +67,27 @@ def test_the_right_step_passes_and_the_wrong_one_is_found(setting, right, wrong)
         r"$$(p + U) + (q + U) :\equiv (p + q) + U$$",
         r"$$\column{2 \\ 1} \cdot \column{3 \\ 5} = 6 + 5$$",
         r"$$\frac{2}{7} \cdot 1000 = 286$$",
+        r"The currents meet at a node. $$I_1 = I_2 + I_3$$",
+        r"$$P(y = 1 | x) = \frac{P(x | y = 1) P(y = 1)}{P(x)} \propto P(x | y = 1) P(y = 1)$$",
+        r"Let $U = c T V$. $$\left(\frac{\partial U}{\partial T}\right)_{V, N} = c V$$",
+        r"$$P(\{H \text{ in one}\} \cap \{H \text{ in two}\}) = P(\{H \text{ in one}\}) P(\{H \text{ in two}\})$$",
         r"$$\begin{pmatrix} 1800 / 7 \\ \frac{4500}{7} \end{pmatrix} = \begin{pmatrix} 257 \\ 643 \end{pmatrix}$$",
         r"Let $U_1, \dots, U_n \sim \text{Pois}(m)$. $$\text{Var}(\sum_{i=1}^n U_i) = \sum_{i=1}^n \text{Var}(U_i)$$",
     ],
 )
 def test_a_right_step_draws_no_remark(text):
     assert not remarks(text)
+
+
+def test_a_tilde_between_indices_is_no_condition_on_their_values():
+    report = check(r"$$i \sim j \iff P(i) = P(j)$$ $$P(l) = P(r + 1) - k$$ $$a_i a_j = a_j a_i, \quad i \sim j$$")
+    assert not any(step.internal_error for step in report.steps)
+
+
+def test_a_proportion_is_in_the_value_of_an_event():
+    setting = r"$$P(y = c | x) = \frac{P(x | y = c) P(y = c)}{P(x)} \propto "
+    assert last(setting + "P(x | y = c) P(y = c)$$").verdict.is_pass
+    assert not last(setting + "P(x | y = c) / P(x)$$").verdict.is_pass
 
 
 def test_a_whole_number_that_is_not_the_nearest_is_found():
@@ -92,6 +107,8 @@ def test_an_arrow_that_is_typed_in_plain_signs_is_read_as_one(typed, usual):
         r"(p + W) + (q + W) = (p + q) + W",
         r"h = \begin{pmatrix} 1 \\ 3 \\ 0.8 \end{pmatrix} = \begin{pmatrix} 1.25 \\ 3.75 \\ 1 \end{pmatrix}",
         r"h = \sqrt{(1 - u^2) \cos^2 v} = \sqrt{1 - u^2} \cos v",
+        r"\exp(p u^T + p u) = W",
+        r"P_{ij}^{-1} = P_{ij}",
         r"y_{it} = \mathbf{x}_{it} \boldsymbol{\beta} + u_{it}",
     ],
 )

@@ -55,7 +55,11 @@ def factorisation(fact: t.Proposition) -> Factorisation | None:
             waiting.remove(ready)
             ordered.append(ready)
             known += ready.subjects
-        if not waiting and len(known) == len(set(known)) and set(known) == {*whole.subjects, *whole.conditions}:
+        if (
+            not waiting
+            and len(known) == len(set(_members(known)))
+            and set(known) == {*whole.subjects, *whole.conditions}
+        ):
             return Factorisation(whole, tuple(ordered))
     return None
 

@@ -9,7 +9,7 @@ from derivation.meaning.choices import PLAUSIBLE
 from derivation.meaning.derivatives import leibniz
 from derivation.meaning.faults import SCALAR, Mismatch
 from derivation.meaning.limits import FEW_ATTEMPTS
-from derivation.meaning.names import items_of
+from derivation.meaning.names import PRIME, TRANSPOSE, items_of
 from derivation.meaning.readings import readings_of
 from derivation.rules import hints
 from derivation.rules.arrays import shows_arrays
@@ -45,6 +45,7 @@ def explain(failure: Failure) -> Explanation:
         "it would fit if two sizes were equal": fault.rigid and not (fault.kinds_differ or is_plain),
         "each side fits together, and no edit makes them agree": not (is_inside or is_plain),
         "a part that clashes may be no array": not repair and any(_may_be_no_array(x, failure) for x in culprits),
+        "a part that clashes has a prime, or is added to its transpose": _has_a_doubtful_transpose(culprits, failure),
         "it is given, and none of the shapes was declared": not (failure.is_claim or places),
         "it fits by itself": not (repair or is_declared_here) and _fits_by_itself(failure),
         "the clashing symbols were declared nearby": any(not scope.is_stale(place) for place in places),
@@ -76,6 +77,14 @@ def _may_be_no_array(part: s.Node, failure: Failure) -> bool:
         return True
     uses = scope.survey.uses_under(failure.link.left.node, failure.link.right.node).get(named.name, ())
     return not (named.powers or named.name.is_bold or named.name.is_capital or "array" in uses)
+
+
+def _has_a_doubtful_transpose(parts: list[s.Node], failure: Failure) -> bool:
+    """Whether a prime may only mark a second object, or a small letter that is added to its transpose is a matrix."""
+    scope, nodes = failure.scope, [node for part in parts for node in s.walk(part)]
+    sums = (x for side in (failure.link.left, failure.link.right) for x in s.walk(side.node) if isinstance(x, s.Sum))
+    is_sum = any({*parts} <= {*each.terms} for each in sums)
+    return PRIME in nodes or (TRANSPOSE in nodes and is_sum and len(set(map(scope.survey.names, parts))) == 1)
 
 
 def _fits_by_itself(failure: Failure) -> bool:

@@ -29,6 +29,7 @@ _COSTS = {
 }
 _TOKENS = re.compile(r"(?P<skipped>%[^\n]*|\\(?:tag|label|[hv]space)\*?\{[^{}]*\}|\\\\\[[^\]]*\]|\\.)|[-+−0-9]")
 _NUMBER = re.compile(r"(?<=[_^])[0-9]|[0-9]*\.?[0-9]+")
+_INVERSE = re.compile(r"\^\{-1\}")  # with no sign it would be an exponent 1, which nobody writes
 _SQUARE = re.compile(r"\^\s*(?:2|\{\s*2\s*\})")
 
 
@@ -131,9 +132,9 @@ def _slips(written: _Side) -> Iterator[tuple[str, str, Replacement]]:
     coefficients = {items[0].span for items in products} & numbers
     for token in _TOKENS.finditer(source, *span):
         start, end = token.span()
-        if token[0] in _SIGNS:
+        if token[0] in _SIGNS and not _INVERSE.match(source, start - 2):
             yield "sign", "sign", Replacement(start, end, "" if start in leading else _SIGNS[token[0]])
-        elif not token["skipped"]:
+        elif token[0].isdigit():
             yield from _digits(written, start, least=((start, end) in numbers) + ((start, end) in coefficients))
     for start, end in coefficients:
         yield "dropped token", "digit", Replacement(start, end, "")
