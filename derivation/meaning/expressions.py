@@ -43,7 +43,7 @@ from derivation.terms import ONE
 _TRANSPOSES = (TRANSPOSE, s.Label("'"))
 _ZERO_MATRICES = frozenset((s.Symbol("O", "blackboard"), s.Symbol("O", "bold")))
 _ARRAYS = frozenset("IXYW")  # blackboard letters that name no set
-_PARTS_OF_A_NUMBER = {"[": Topic.INTEGER_PART, "{": Topic.FRACTIONAL_PART}
+_OTHER_MEANINGS = {"[": (Topic.INTEGER_PART, Topic.OTHER_BRACKETS), "{": (Topic.FRACTIONAL_PART,)}
 _RESERVED = frozenset(("const", "constant", "lim", "sup", "inf", "span", "dim", "range", "null", "ker", "adj"))
 _DOTS = s.Dots()
 
@@ -274,8 +274,8 @@ def _fence(reader: Reader, node: s.Fence) -> Draft:
         raise Unreadable(f"the brackets of {unparse(node)} are not supported", at=node.span)
     if len(node.items) == 1 and (items := items_of(node.items[0])) and _DOTS in items and node.open == "[":
         return matrices.across(reader, items)
-    if len(node.items) == 1 and node.open in _PARTS_OF_A_NUMBER:
-        reader.weaken_under(_PARTS_OF_A_NUMBER[node.open], "its brackets only group")
+    for topic in _OTHER_MEANINGS.get(node.open, ()) if len(node.items) == 1 else ():
+        reader.weaken_under(topic, "its brackets only group")
     return reader.read(node.items[0]) if len(node.items) == 1 else matrices.listed(reader, node)
 
 

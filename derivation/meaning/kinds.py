@@ -152,6 +152,7 @@ def _costs(reader: Reader, name: Name) -> tuple[dict[str, int], dict[str, int]]:
         is_scalar |= "compared with" in uses  # in an event
         is_scalar |= "averaged" in uses and "applied" not in uses  # a random variable
         is_scalar |= "variate" in reader.progress.uses.get(name, ())
+        is_scalar |= name.arity == 1 and "variate" in survey.uses[Name(name.letter, name.font, ("bar",))]  # a sample
         column = PLAUSIBLE if name.letter in customs.VECTOR or name.arity else STRAINED
         if name.is_bold or is_array:
             return {"matrix": NATURAL, "column": column}, {"scalar": UNLIKELY} if is_scalar and not name.is_bold else {}

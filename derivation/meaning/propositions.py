@@ -66,9 +66,8 @@ def _qualifier(reader: Reader, qualifier: s.Relation) -> Build | None:
                 ends = (integer(reader, end, is_size=True) for end in (low, high))
                 reader.progress.free[letter] = new_range(reader, letter, *ends)
         return None
-    if set(signs) <= (_OF_COUNTS if is_counting else COMPARISONS) and not any(
-        isinstance(side, s.Sequence) for side in sides
-    ):
+    comparisons = _OF_COUNTS if is_counting else COMPARISONS
+    if set(signs) <= comparisons and not any(isinstance(side, s.Sequence) for side in sides):
         if is_counting:
             values = [t.Constant(integer(reader, side)) for side in sides]
             return lambda: all_of([t.Relation(*link) for link in zip(signs, values, values[1:], strict=False)])

@@ -18,7 +18,7 @@ from derivation.meaning.guesses import guesses
 from derivation.meaning.indices import grant_wishes, identify_sizes
 from derivation.meaning.limits import MOST_ATTEMPTS, MOST_FAILURES, MOST_NODES_IN_ALL
 from derivation.meaning.names import Name
-from derivation.meaning.own_arithmetic import require_usual_arithmetic
+from derivation.meaning.own_signs import require_usual_signs
 from derivation.meaning.parts import A_COLUMN
 from derivation.meaning.probability.doubts import doubt_densities
 from derivation.meaning.probability.identical_laws import with_shared_moments
@@ -367,7 +367,7 @@ class Goal:
     def read(self, reader: Reader) -> propositions.Build:
         scope, sides = reader.scope, (self.conclusion.lhs, self.conclusion.rhs)
         premises = (self.premise.lhs, self.premise.rhs) if self.premise else ()
-        require_usual_arithmetic(self.conclusion, scope)
+        require_usual_signs(self.conclusion, scope)
         reader.progress.uses = _uses(scope, *sides, *premises)
         reader.progress.on_both_sides = _letters(scope, sides[0]) & _letters(scope, sides[1])
         return self.draft(reader)

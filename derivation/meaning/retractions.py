@@ -17,7 +17,7 @@ from derivation.syntax.prose.cues import Attribute, Cues, Ending, Introduction, 
 
 Q = Quality
 
-_WELL_KNOWN = ("I", "e", "pi")
+_WELL_KNOWN = ("I", "e", "pi", "E", "Var")
 _NOUNS = frozenset((Q.SCALAR, Q.VECTOR, Q.ROW_VECTOR, Q.MATRIX, Q.SQUARE))
 _POSITIVE = (Q.DEFINITE, Q.SEMIDEFINITE, Q.COVARIANCE)
 _NEGATIVE = (Q.NEGATIVE_DEFINITE, Q.NEGATIVE_SEMIDEFINITE)
@@ -64,6 +64,8 @@ def introduced(scope: Scope, subject: s.Node, cues: Cues, *, is_declaration: boo
             )
 
         scope = _ended(scope, subject, is_replaced, surely=is_only)
+        if all(each.quality in (Q.OBSCURE, Q.DESCRIBED) for each in cues.attributes):
+            scope = _without_law(scope, subject)
         if has_noun:  # another thing under the old name
             scope = _without(scope, _conditions_on(scope, subject), surely=False)
     if cues.introduction is Introduction.GENERAL and not has_noun:
@@ -97,6 +99,15 @@ def _conditions_on(scope: Scope, subject: s.Node) -> list[Assumption]:
         and not (each.place.by_directive or each.shapes_only or names.isdisjoint(scope.names_in(each)))
         and each.place.passage < scope.place.passage
     ]
+
+
+def _without_law(scope: Scope, subject: s.Node) -> Scope:
+    """Without the law that earlier notes gave it, and the density that came with that."""
+    earlier = (x for x in scope.assumptions if x.place.passage < scope.place.passage and not x.place.by_directive)
+    laws = [each for each in earlier if getattr(each.content, "sign", "") == "sim" and each.nodes[0] == subject]
+    places = {each.place.span for each in laws}
+    densities = [x for x, found in scope.definitions.items() if x.font == "density" and found[0].place.span in places]
+    return _without(reduce(Scope.undefining, densities, scope), laws, surely=False)
 
 
 def _without_old_values(scope: Scope, name: Name) -> Scope:

@@ -287,6 +287,7 @@ def _other_norm(reader: Reader, operand: Draft, sub: s.Node) -> Draft:
 
 def barred(reader: Reader, operand: Draft) -> Draft:
     """A determinant, an absolute value or a length."""
+    reader.weaken_under(Topic.OTHER_BARS, "bars have their usual meaning")
     if reader.is_matrix(operand):
         if reader.ask("bars", "matrix", {"det": NATURAL}, {"abs": UNLIKELY}) == "det":
             operations.square(reader, operand, "determinant")

@@ -162,10 +162,14 @@ def _is_a_plain_i(node: s.Node) -> bool:
 def _is_a_quantity(value: s.Node) -> bool:
     """Whether it can hardly be an identity matrix: it has an integral, or only numbers and small plain letters.
 
-    A square table is such a value if each entry of its diagonal is, and is no sum, which may come to 1.
+    A square table or a diag(...) is such a value if each entry of its diagonal is, and is no sum, which may come to 1.
     """
     if isinstance(value, s.Matrix) and {len(row) for row in value.rows} == {len(value.rows)}:
         diagonal = [row[at] for at, row in enumerate(value.rows)]
+    else:
+        word, *lists = items_of(value)
+        diagonal = [each for listed in lists for each in s.children(listed)] if word == s.Word("diag") else []
+    if diagonal:
         return all(_is_a_quantity(each) and not isinstance(each, s.Dots) and not _has_a_sum(each) for each in diagonal)
     nodes = s.walk(value)
     return s.Operator("int") in nodes or not (value in (UNIT, s.Empty()) or any(map(_may_show_an_array, nodes)))
@@ -209,6 +213,8 @@ def _placings(node: s.Node, mention_in: MentionIn) -> Iterator[tuple[s.Node, str
                 if _is_average(item) and isinstance(fence := items[at + 1 : at + 2] and items[at + 1], s.Fence):
                     yield from ((each, "averaged") for each in fence.items if "|" not in fence.separators)
                     yield from ((each, "variate") for inside in fence.items for each in _variates(inside, mention_in))
+                elif isinstance(item, s.Word) and _is_average(item):
+                    yield from ((each, "averaged") for each in items[at + 1 : at + 2])
                 if isinstance(item, s.Word) and item.text.lower() in _OF_SQUARES and items[at + 1 :]:
                     operand = items_of(bare(items[at + 1])) if isinstance(items[at + 1], s.Fence) else items[at + 1 :]
                     yield from ((each, "square-valued") for each in operand if _is_capital(mention_in(each)))

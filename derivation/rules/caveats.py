@@ -101,6 +101,10 @@ def _is_modulus(node: t.Node) -> bool:
     return is_size and any(isinstance(each, t.Mul) and t.Var("i") in each.factors for each in t.subterms(node))
 
 
+def _depends_on_the_field(goal: t.Proposition) -> bool:
+    return t.holds_any(goal, t.Rank) or (bool(unknowns(goal)) and _is_of_reals(goal))
+
+
 def _has_angles(goal: t.Proposition) -> bool:
     return any(isinstance(node, t.Apply) and node.function in _CIRCULAR for node in t.subterms(goal))
 
@@ -117,7 +121,7 @@ _ARITHMETICS: dict[Topic, tuple[Callable[[t.Proposition], bool], str]] = {  # ea
     Topic.RECTANGLES: (_has_square_symbol, "its matrices are square"),
     Topic.CONSTRAINT: (lambda goal: t.holds_any(goal, t.Optimum), "the optimum is over all values"),
     Topic.FLOATING_POINT: (lambda goal: t.holds_any(goal, t.Add, t.Mul, t.Div), "the arithmetic is exact"),
-    Topic.FINITE_FIELD: (lambda goal: bool(unknowns(goal)) and _is_of_reals(goal), "its symbols are real"),
+    Topic.FINITE_FIELD: (_depends_on_the_field, "its symbols are real"),
     Topic.UNDERDETERMINED: (_inverts_a_gram_matrix, "the columns of its matrix are independent"),
     Topic.DEGREES: (lambda goal: _has_angles(goal) and t.holds_any(goal, *_CALCULUS), "angles are in radians"),
 }

@@ -1,9 +1,9 @@
-"""Signs to which a formula gives a meaning of its own: a norm, an inner product, an addition or a multiplication."""
+"""Signs to which a formula gives a meaning of its own: a norm, an inner product or an operation."""
 
 import re
 
-from derivation.meaning.names import MEASURING, Name, items_of
-from derivation.meaning.own_arithmetic import ARITHMETIC, entries_of
+from derivation.meaning.names import MEASURING, TWO, Name, items_of
+from derivation.meaning.own_signs import ARITHMETIC, OPERATORS, entries_of
 from derivation.meaning.scope import Scope
 from derivation.rules.links import Link
 from derivation.syntax.latex import syntax as s
@@ -16,12 +16,25 @@ def sign_given_by(link: Link, scope: Scope) -> Name | None:
     """The sign that the link would define, if it is no identity: the left side applies it to arbitrary operands."""
     if not (link.statement.sign == "=" and link.is_first):
         return None
-    return _brackets(link, scope) or (ARITHMETIC if _gives_an_operation(link, scope) else None)
+    if _gives_an_operation(link, scope):
+        return ARITHMETIC
+    return _brackets(link, scope) or _operator(link, scope)
+
+
+def _operator(link: Link, scope: Scope) -> Name | None:
+    """The star or the dot between two letters, where the link gives it by a formula in just those or their entries."""
+    left, right = link.statement.lhs, link.statement.rhs
+    if not (isinstance(left, s.Infix) and len(left.operands) == 2 and all(map(scope.survey.mention, left.operands))):
+        return None
+    own, used = ({name.letter for name in scope.survey.names(side)} for side in (left, right))
+    is_circular = any(isinstance(each, s.Infix) and left.operators[0] in each.operators for each in s.walk(right))
+    return OPERATORS.get(left.operators[0]) if len(own) == 2 and own == used and not is_circular else None
 
 
 def _brackets(link: Link, scope: Scope) -> Name | None:
     """The sign of a norm or an inner product of lone letters, where the link gives it by a formula in those letters."""
     left, right = link.statement.lhs, link.statement.rhs
+    left = left.base if isinstance(left, s.Script) and (left.sub, left.sup) == (None, TWO) else left
     if not (isinstance(left, s.Fence) and left.open in MEASURING):
         return None
     letters, used = [scope.survey.mention(each) for each in left.items], {x.letter for x in scope.survey.names(right)}

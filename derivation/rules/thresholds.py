@@ -47,9 +47,14 @@ def least_for_a_finding(accusation: Explanation | None, failure: Failure) -> flo
 def is_worth_a_warning(accusation: Explanation | None, failure: Failure, margin: float) -> bool:
     """In a chapter, a clash of shapes or a short slip that falls short of a finding is nearly always a misreading.
 
-    So, anywhere, is a step that no edit mends, and whose natural reading is not supported.
+    So, anywhere, is a step that no edit mends, and whose natural reading is not supported; a step with a sign to
+    which the notes give another meaning; and a bound on something unknown, which a wider bound mends.
     """
+    if any(each.gap is Gap.MEANING for each in failure.doubts(Gravity.GRAVE)):
+        return False
     if accusation and not accusation.repair and any(x.gap is Gap.UNSUPPORTED for x in failure.doubts(Gravity.GRAVE)):
+        return False
+    if accusation and accusation.evidence.get("the edit only widens an inequality") and failure.doubts(Gravity.GRAVE):
         return False
     if accusation is None or not failure.link.is_in_a_chapter:
         return True

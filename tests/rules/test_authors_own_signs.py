@@ -7,6 +7,7 @@ from derivation.rules import Options, check_text
 from tests.notes import CHAPTER, last
 
 PAIRS = r"Define $(p, q) + (r, u) = (p + r, q u)$. "
+SAMPLE = r"Let $X_1, \dots, X_n$ be i.i.d. with variance $\sigma^2$."
 MULTIPLES = r"For a number $k$, put $$k (p, q) = \begin{cases} (0, 0) & k = 0 \\ (k p, q / k) & k \ne 0 \end{cases}$$ "
 
 
@@ -36,8 +37,32 @@ def test_a_calculation_in_the_authors_own_arithmetic_is_neither_passed_nor_accus
 
 
 @pytest.mark.parametrize(
+    ("setting", "right", "usual"),
+    [
+        (r"For square matrices define $P * Q = P Q - Q P$. ", "P * I = 0", "P * I = P"),
+        (r"Here $P * Q$ denotes the product entry by entry. ", r"P * I = \text{diag}(P)", "P * I = P"),
+        (r"We use the form $u \cdot v = u_1 v_1 - u_2 v_2$. Let $w = (1, 1)$. ", r"w \cdot w = 0", r"w \cdot w = 2"),
+        (r"We work in the max-plus algebra. ", "2 + 3 = 3", "2 + 3 = 5"),
+        (r"Below, $[u]$ denotes the part of $u$ that is under 1. ", "[0.5 + 1.7] = 1", "[0.5 + 1.7] = 2.2"),
+        (r"Write $|M|$ for the largest entry. Let $M = \text{diag}(2, 3)$. ", "|M| = 3", "|M| = 6"),
+        (r"From now on let $\|u\|^2 := u^T M u$. ", r"\|v\|^2 = v^T M v", r"\|v\|^2 = v^T v"),
+        (r"All arithmetic is modulo 3. Let $M = \text{diag}(1, 3)$. ", r"\text{rank}(M) = 1", r"\text{rank}(M) = 2"),
+        (r"Let $I$ be the indicator of rain. ", "E(I) = 0.2", "I u = u"),
+        (r"Let $X \sim \text{Bernoulli}(0.5)$. Now let $X$ be the number of calls. ", "E[2 X] = 6", "E[2 X] = 1"),
+        (r"So $E[X] = 2$. Now let $X$ be the number of calls. ", "E[2 X] = 6", "E[2 X] = 4"),
+    ],
+)
+def test_what_holds_only_under_the_usual_meaning_does_not_pass(setting, right, usual):
+    assert not last(f"{setting}$${usual}$$").verdict.is_pass
+    assert not remarks(f"{setting}$${right}$$")
+
+
+@pytest.mark.parametrize(
     "text",
     [
+        r"The dot product is $u \cdot v = u^T v$. $$(u + v) \cdot w = u \cdot w + v \cdot w$$",
+        r"Here $|M|$ denotes the determinant. Let $M = \text{diag}(2, 3)$. $$|M| = 6$$",
+        r"Here $[n]$ denotes the set of the first integers. $$2 [u + v] = 2 u + 2 v$$",
         r"Define $(p, q) + (r, u) = (p + r, q + u)$. $$(1, 2) + (3, 4) = (4, 6)$$",
         r"Let $A + B = A B$. Then $$(I - A)(I - B) = I$$",
         PAIRS + "\n\n# Next\n\n$$(1, 2) + (3, 4) = (4, 6)$$",
@@ -51,6 +76,13 @@ def test_the_usual_arithmetic_stays_elsewhere(text):
     ("setting", "right", "wrong"),
     [
         (r"$$I = \begin{pmatrix} 0 & 2 \\ 3 & 0 \end{pmatrix}$$", "I^3 = 6 I", "I^3 = I"),
+        (r"$$I = \text{diag}(2, 3)$$", r"\det I = 6", r"\det I = 1"),
+        (SAMPLE, r"\text{Var}(\bar X) = \sigma^2 / n", r"\text{Var}(\bar X) = \sigma^2 / n^2"),
+        (
+            "",
+            r"\text{Cov}(X + Y, X - Y) = \text{Var} X - \text{Var} Y",
+            r"\text{Cov}(X + Y, X - Y) = \text{Var} X + \text{Var} Y",
+        ),
         (r"Let $g(X) = X^2$.", "Dg(X)[H] = X H + H X", "Dg(X)[H] = 2 X H"),
         (r"Let $g(X) = \log \det X$.", r"Dg(X)[H] = \text{tr}(X^{-1} H)", r"Dg(X)[H] = \text{tr}(X H)"),
         (r"Let $g(u) = u^T M u$.", "Dg(u)[v] = u^T (M + M^T) v", "Dg(u)[v] = u^T (M - M^T) v"),
@@ -67,6 +99,7 @@ def test_the_right_step_passes_and_the_wrong_one_is_found(setting, right, wrong)
         r"$$(p + U) + (q + U) :\equiv (p + q) + U$$",
         r"$$\column{2 \\ 1} \cdot \column{3 \\ 5} = 6 + 5$$",
         r"$$\frac{2}{7} \cdot 1000 = 286$$",
+        r"By Chebyshev's inequality, $P(|X - 50| \ge 10) \le \frac{1}{4}$.",
         r"The currents meet at a node. $$I_1 = I_2 + I_3$$",
         r"$$P(y = 1 | x) = \frac{P(x | y = 1) P(y = 1)}{P(x)} \propto P(x | y = 1) P(y = 1)$$",
         r"Let $U = c T V$. $$\left(\frac{\partial U}{\partial T}\right)_{V, N} = c V$$",

@@ -55,11 +55,8 @@ def factorisation(fact: t.Proposition) -> Factorisation | None:
             waiting.remove(ready)
             ordered.append(ready)
             known += ready.subjects
-        if (
-            not waiting
-            and len(known) == len(set(_members(known)))
-            and set(known) == {*whole.subjects, *whole.conditions}
-        ):
+        are_distinct = len(known) == len(set(_members(known)))
+        if not waiting and are_distinct and set(known) == {*whole.subjects, *whole.conditions}:
             return Factorisation(whole, tuple(ordered))
     return None
 

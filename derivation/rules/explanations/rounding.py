@@ -25,6 +25,7 @@ _LEAST_SHARE = Fraction(1, 100)  # of a result, that rounding may always explain
 _TWO_DIGITS, _HUNDREDTH = 10, Fraction(1, 100)  # a decimal with fewer digits or places, such as 2.5, is exact
 _CONVERSIONS, _UNIT_SHARE = (8, 12, 24, 60, 100, 365, 1000, 3600, 10**6, 2**20, 10**9, 2**30), Fraction(1, 40)
 _LEAST_ROUNDED = 100  # of the results of a division, which are often given as whole numbers
+_IN_ANY_FIELD = frozenset(map(s.Word, ("det", "diag", "rank", "tr")))
 _NEARLY_ONE = Fraction(99, 100)  # digits may be cut off as well as rounded
 
 
@@ -50,6 +51,7 @@ def _other_arithmetic(failure: Failure, written: Sequence[s.Node]) -> str | None
     if failure.left or failure.right or failure.link.statement.sign not in ("=", "approx"):
         return None
     nodes = [each for node in written for each in s.walk(node)]
+    nodes = [each for each in nodes if each not in _IN_ANY_FIELD]
     is_whole = not any(isinstance(each, s.Fraction | s.Root | s.Word) or getattr(each, "places", 0) for each in nodes)
     if Convention.MODULAR in conventions and is_whole:
         return "its sides are different numbers, but the notes speak of modular or binary arithmetic"

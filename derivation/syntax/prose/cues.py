@@ -183,6 +183,10 @@ class Topic(StrEnum):
     OTHER_DELTA = "another δ"
     OTHER_FIT = "a fit other than ordinary least squares"
     OTHER_MEAN = "another average"
+    OTHER_BARS = "another meaning of single bars"
+    OTHER_BRACKETS = "another meaning of square brackets"
+    OTHER_STAR = "another meaning of a star"
+    OTHER_ARITHMETIC = "another meaning of a plus sign"
 
 
 class Introduction(StrEnum):

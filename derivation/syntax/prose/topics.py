@@ -81,18 +81,33 @@ _LASTING = {
     r"vectors are (?:rows|row vectors)|treat [^,]{0,60} as (?:a )?row vectors?"
     r"|向量[均都][为是]行向量": Topic.ROW_VECTORS,
     _sign_defined(r"\\langle\\cdot\\rangle", r"\\langle\w\\rangle", "expect|ensemble|期望"): Topic.OTHER_MEAN,
-    r"\$I_\w\$ (?:for|be|is|denotes?) ?the indicator": Topic.OTHER_I,
+    _sign_defined(
+        r"\|\\cdot\|",
+        r"\|\w\|",
+        "determinant|absolute|modul|length|magnitude|cardinal|size|number|euclid|行列式|绝对值|模|长度|[个数]",
+    ): Topic.OTHER_BARS,
+    _sign_defined(
+        r"\[\\cdot\]", r"\[[a-z]\]", "set|integer|floor|index|indices|matrix|entr|coordinate|集合|整"
+    ): Topic.OTHER_BRACKETS,
+    _sign_defined(r"(?:\*|\\ast)", r"\w(?:\*|\\ast)\w", "usual|ordinary|conjugat|adjoint|optim|共轭"): Topic.OTHER_STAR,
+    r"(?:max|min)-plus|tropical (?:algebra|semiring|arithmetic)|boolean (?:semiring|matrix product)": (
+        Topic.OTHER_ARITHMETIC
+    ),
+    r"\$I_\w\$ (?:for|be|is|denotes?) ?the indicator|(?<!identity )(?<!unit )(?:operator|tensor) \$I\$": Topic.OTHER_I,
     r"denominator[- ]layout|分母布局": Topic.DENOMINATOR_LAYOUT,
     r"numerator[- ]layout|分子布局": Topic.NUMERATOR_LAYOUT,
     r"imaginary (?:unit|part|number)s?|complex (?:number|plane)s?|[ij]\^\{?2\}?=-1|[ij]=\\sqrt\{-1\}"
     r"|虚数|(?<!重)复数": Topic.COMPLEX_NUMBERS,
     r"(?:over|in) (?:an? |the )?(?:field )?\$(?:\\mathbb\{?[FZ]\}?_\{?[\dpq]\}?|[^$]{0,9}GF\}?\(\w\))\$"
-    r"|finite field|有限域": Topic.FINITE_FIELD,
+    r"|finite field|(?:arithmetic|work(?:ing)?)[^,$]{0,30} mod(?:ulo)? \$?[\dp]|有限域|模 ?\$?[\dp]+\$? ?意义": (
+        Topic.FINITE_FIELD
+    ),
     r"fewer equations than|more (?:unknowns|variables) than equations|under-?determined|欠定": Topic.UNDERDETERMINED,
     r"adjugate|classical adjoint|伴随矩?阵": Topic.ADJUGATE,
     rf"\\cdot\\rangle{_IS}(?:{_ANY}|an|some|a weighted|任意) ?(?:inner product|内积)"
     rf"|for {_ANY} inner product": Topic.OTHER_INNER_PRODUCT,
-    rf"\\log{_IS}{_IN_THE_CLAUSE}(?:base[- ]\$?(?:2|two)|binary|以\$?2\$?为底)": Topic.BASE_TWO,
+    rf"\\log{_IS}{_IN_THE_CLAUSE}(?:base[- ]\$?(?:2|two)|binary|以\$?2\$?为底)"
+    r"|\\log\$ ?(?:一律|默认|均|都)以 ?\$?2\$? ?为底": Topic.BASE_TWO,
     rf"\\log{_IS}{_IN_THE_CLAUSE}(?:base[- ]\$?(?:10|ten)|common|以\$?10\$?为底|常用对数)": Topic.BASE_TEN,
     rf"(?:\]{_IS}|brackets denote )[^,，]{{0,30}}?(?:integer part|(?:greatest|largest) integer|floor"
     r"|最大整数|整数部分|取整)": Topic.INTEGER_PART,
@@ -108,9 +123,7 @@ _LASTING = {
     ),
     _called_otherwise("e", "euler|base|natural|exponential|constant|number|自然|欧拉|常数"): Topic.OTHER_E,
     _called_otherwise(r"\\pi", "ratio|circle|constant|number|圆周率|常数"): Topic.OTHER_PI,
-    _called_otherwise(
-        "I", r"identity|indentity|unit|ones?|1|diagonal|indicator|\\times|单位|恒等|对角|指示|示性"
-    ): Topic.OTHER_I,
+    _called_otherwise("I", r"identity|indentity|unit|ones?|1|diagonal|\\times|单位|恒等|对角"): Topic.OTHER_I,
 }
 # So does a sentence that has all the words of one of these, in any order.
 _TOGETHER = {

@@ -377,7 +377,8 @@ CONVENTIONS = {
     r"in bits|base[- ](?:2|two)|比特|以 ?2 ?为底": Convention.BITS,
     r"(?<!learning )(?<![a-z])rates?(?![a-z])|速率": Convention.RATES,
     r"(?:number of|counts the) (?:trials|tosses|flips|rolls|attempts|draws)|up to and including": Convention.TRIALS,
-    r"mod|modulo|modular arithmetic|finite field|parity[- ]check|xor|in binary|同余|取模|二进制": Convention.MODULAR,
+    r"mod|modulo|modular arithmetic|finite field|parity[- ]check|xor|in binary"
+    r"|同余|取模|模 ?◆ ?意义|二进制": Convention.MODULAR,
     r"integer division|floor(?:ed|ing)|round(?:ed|ing|s)? (?:it |this )?(?:up|down)|取整": Convention.WHOLE_RESULTS,
     r"standard deviation|标准差": Convention.DEVIATIONS,
     r"(?:normal|gaussian|poisson) approximation|central limit|clt|continuity correction"
