@@ -123,6 +123,13 @@ def test_a_proportion_is_in_the_value_of_an_event():
     assert not last(setting + "P(x | y = c) / P(x)$$").verdict.is_pass
 
 
+def test_no_repair_sets_a_term_over_itself():
+    step = last(r"$$c = \frac{u - v}{u - v} = \frac{u - w}{u + w}$$")
+    assert r"\frac{u + w}{u + w}" not in (step.suggestion or "")
+    assert r"\frac{u - w}{u - w}" not in (step.suggestion or "")
+    assert not step.verdict.is_pass
+
+
 def test_a_whole_number_that_is_not_the_nearest_is_found():
     assert last(r"$$\frac{2}{7} \cdot 1000 = 287$$").verdict.is_finding
 
@@ -141,6 +148,7 @@ def test_an_arrow_that_is_typed_in_plain_signs_is_read_as_one(typed, usual):
         r"h = \begin{pmatrix} 1 \\ 3 \\ 0.8 \end{pmatrix} = \begin{pmatrix} 1.25 \\ 3.75 \\ 1 \end{pmatrix}",
         r"h = \sqrt{(1 - u^2) \cos^2 v} = \sqrt{1 - u^2} \cos v",
         r"\exp(p u^T + p u) = W",
+        r"E(y_i \mid \mathbf{x}_i) + 1 = \mathbf{x}_i \boldsymbol{\beta} + 1",
         r"P_{ij}^{-1} = P_{ij}",
         r"y_{it} = \mathbf{x}_{it} \boldsymbol{\beta} + u_{it}",
     ],

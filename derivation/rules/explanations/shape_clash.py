@@ -33,6 +33,8 @@ def explain(failure: Failure) -> Explanation:
     is_inside = len(culprits) > 1 and any(_holds(side, culprits) for side in sides)
     is_declared_here = any(place.span == scope.place.span for place in places)
     is_plain = bool(repair and repair.cost <= hints.COMMONPLACE) or (is_declared_here and fault.is_with_declaration)
+    mentions = map(scope.survey.mention, culprits)
+    are_bold = not repair and is_inside and all(x and x.name.is_bold and not x.powers for x in mentions)
     evidence = {
         "a small edit makes it pass": repair,
         "the edit drops or adds a factor": repair and repair.kind in ("extra factor", "missing factor"),
@@ -46,7 +48,8 @@ def explain(failure: Failure) -> Explanation:
         "each side fits together, and no edit makes them agree": not (is_inside or is_plain),
         "a part that clashes may be no array": not repair and any(_may_be_no_array(x, failure) for x in culprits),
         "a part that clashes has a prime, or is added to its transpose": _has_a_doubtful_transpose(culprits, failure),
-        "it is given, and none of the shapes was declared": not (failure.is_claim or places),
+        "no shape was declared, and it is given or multiplies two bold letters": not places
+        and (are_bold or not failure.is_claim),
         "it fits by itself": not (repair or is_declared_here) and _fits_by_itself(failure),
         "the clashing symbols were declared nearby": any(not scope.is_stale(place) for place in places),
         "one was declared in the same formula": is_declared_here,

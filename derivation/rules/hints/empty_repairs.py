@@ -61,13 +61,16 @@ def _narrows(claim: Claim, readings: tuple[Claim, ...], seed: int) -> bool:
 
 
 def _idle(step: Sides, sides: Sides) -> bool:
-    """Whether an edit has made the sides the same, or has set a term beside its own negative."""
+    """Whether an edit has made the sides the same, or has set a term beside its own negative or over itself."""
     return set(signed(step[0])) == set(signed(step[1])) or _cancellations(step) > _cancellations(sides)
 
 
 def _cancellations(sides: Sides) -> int:
-    sums = (set(signed(node)) for side in sides for node in syntax.walk(side) if isinstance(node, syntax.Sum))
-    return sum(("-", term) in terms for terms in sums for sign, term in terms if sign == "+")
+    nodes = [node for side in sides for node in syntax.walk(side)]
+    sums = (set(signed(node)) for node in nodes if isinstance(node, syntax.Sum))
+    ones = (each for each in nodes if isinstance(each, syntax.Fraction) and each.numerator == each.denominator)
+    opposites = sum(("-", term) in terms for terms in sums for sign, term in terms if sign == "+")
+    return opposites + sum(not isinstance(each.numerator, syntax.Number) for each in ones)
 
 
 def _trivial(claim: Claim, readings: tuple[Claim, ...]) -> bool:
