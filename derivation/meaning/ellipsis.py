@@ -92,9 +92,9 @@ def distance(first: s.Node, second: s.Node) -> sympy.Expr:
 
 
 def ascends(low: s.Node, high: s.Node) -> bool:
-    """Whether a run may count upwards from one to the other, as n, ..., 1 does not."""
+    """Whether a run may count upwards from one to the other, as n, ..., 1 and n - 1, ..., n - k do not."""
     gap = distance(low, high)
-    return bool(gap > 0) if gap.is_Number else not _value(high).is_Number
+    return bool(gap > 0) if gap.is_Number else any(gap.coeff(each) > 0 for each in gap.free_symbols)
 
 
 def _value_in(item: s.Node, first: s.Node, template: s.Node, letter: str) -> s.Node | None:

@@ -170,19 +170,8 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
         return learning.expect(scope, node, "scalar") if is_number else scope
     if law_in(node) or (quality is Quality.COVARIANCE and moment_name(node)):
         return scope  # "the Gaussian N(m, S)" and "the covariance Cov(x, y)" only name what is written
-    if quality is Quality.STACKED:
-        return _stacked(scope, of, [subject(at) for at in attribute.among]) if of else scope
-    if quality is Quality.LISTED:
-        return prose_laws.with_listed_law(scope, node, [subject(at) for at in attribute.among], attribute.size)
-    if quality is Quality.DEFINED:
-        return _defined_in_words(scope, node, of)
-    if quality is Quality.HAT:
-        implied = () if Topic.OTHER_FIT in scope.place.topics else (Quality.SYMMETRIC, Quality.IDEMPOTENT)
-        for each in (*implied, Quality.PROJECTION):
-            scope = _heard(scope, node, replace(attribute, quality=each), subject)
-        return scope
-    if quality is Quality.OBJECTIVE:
-        return _as_objective(scope, node)
+    if stated := _stated(scope, node, attribute, of, subject):
+        return stated
     if quality in (Quality.ORTHONORMAL, Quality.BASIS) and not any(name.is_capital for name in names):
         scope = learning.expect(scope, node, "column")
     if quality is Quality.RANDOM:
@@ -191,14 +180,6 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
         scope = prose_laws.with_independent_noise(scope, node)
     if quality in (Quality.IDENTITY, Quality.ONES) and len(items_of(node)) > 1:
         return scope  # it is said of a product, and not of its first factor
-    if quality is Quality.EXCLUSIVE:
-        return prose_laws.with_exclusive_events(scope, [*map(subject, attribute.among)], is_hedged=attribute.hedged)
-    if quality is Quality.CONTAINED and of:
-        return prose_laws.with_contained_event(scope, node, of, is_hedged=attribute.hedged)
-    if quality in _VALUES:
-        return learning.membership(scope, typical_member(node), parse_expression(_VALUES[quality])) or scope
-    if quality is Quality.MEAN and of and (mean := _mean_of(of, scope)):
-        return _defined_in_words(scope, node, mean)
     if quality is Quality.DENSITY and (support := parse_expression(attribute.law) if attribute.law else of):
         scope = prose_laws.with_support(scope, node, support)
     if quality in _GUIDING:
@@ -212,6 +193,34 @@ def _heard(scope: Scope, node: s.Node, attribute: Attribute, subject: Subject) -
         words += f" {unparse(of)}" if of and quality in MOMENTS else ""
         return scope.assuming(Assumption(said, words, scope.place, passing=attribute.hedged))
     return scope.obscuring(names) if quality in _UNMODELLED else scope
+
+
+def _stated(scope: Scope, node: s.Node, attribute: Attribute, of: s.Node | None, subject: Subject) -> Scope | None:
+    """The scope after words that stand for a formula: a definition, a law, a set or a relation between events."""
+    quality, among = attribute.quality, [subject(at) for at in attribute.among]
+    match quality:
+        case Quality.STACKED:
+            return _stacked(scope, of, among) if of else scope
+        case Quality.LISTED:
+            return prose_laws.with_listed_law(scope, node, among, attribute.size)
+        case Quality.DEFINED:
+            return _defined_in_words(scope, node, of)
+        case Quality.MEAN if of and (mean := _mean_of(of, scope)):
+            return _defined_in_words(scope, node, mean)
+        case Quality.HAT:
+            implied = () if Topic.OTHER_FIT in scope.place.topics else (Quality.SYMMETRIC, Quality.IDEMPOTENT)
+            for each in (*implied, Quality.PROJECTION):
+                scope = _heard(scope, node, replace(attribute, quality=each), subject)
+            return scope
+        case Quality.OBJECTIVE:
+            return _as_objective(scope, node)
+        case Quality.EXCLUSIVE:
+            return prose_laws.with_exclusive_events(scope, among, is_hedged=attribute.hedged)
+        case Quality.CONTAINED if of:
+            return prose_laws.with_contained_event(scope, node, of, is_hedged=attribute.hedged)
+        case _ if quality in _VALUES:
+            return learning.membership(scope, typical_member(node), parse_expression(_VALUES[quality])) or scope
+    return None
 
 
 def _stacked(scope: Scope, matrix: s.Node, written: Sequence[s.Node | None]) -> Scope:

@@ -25,6 +25,7 @@ from derivation.meaning.records import Assumption
 from derivation.meaning.relevance import has_averages
 from derivation.meaning.scope import Scope
 from derivation.syntax.latex import syntax as s
+from derivation.terms.complex_numbers import is_imaginary, is_part
 
 _PARTS = attrgetter(*(each.name for each in fields(Progress)))
 _TABLES = frozenset((dict, list, set))
@@ -53,7 +54,9 @@ class Rereading(Readings[t.Proposition]):
         if not all(map(self._stands_alone, goal.names(self.scope) - self._names)):
             return None
         meaning = self._meaning(goal)
-        return None if meaning is None else replace(self.first, meaning=meaning)
+        if meaning is None or any(is_part(each) or is_imaginary(each) for each in t.subterms(meaning)):
+            return None  # only a full reading takes complex numbers apart
+        return replace(self.first, meaning=meaning)
 
     def _stands_alone(self, name: Name) -> bool:
         """Whether a name that an edit brings in changes the meaning of no other: a function, or a declared size."""

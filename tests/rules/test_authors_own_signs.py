@@ -83,6 +83,12 @@ def test_the_usual_arithmetic_stays_elsewhere(text):
             r"\text{Cov}(X + Y, X - Y) = \text{Var} X - \text{Var} Y",
             r"\text{Cov}(X + Y, X - Y) = \text{Var} X + \text{Var} Y",
         ),
+        (
+            "",
+            r"\int_0^1 du \int_u^1 u \, dv = \int_0^1 u (1 - u) du",
+            r"\int_0^1 du \int_u^1 u \, dv = \int_0^1 u (1 + u) du",
+        ),
+        ("", r"(3)\ P(A \cup B) = P(A) + P(B) - P(A B)", r"(3)\ P(A \cup B) = P(A) + P(B) + P(A B)"),
         (r"Let $g(X) = X^2$.", "Dg(X)[H] = X H + H X", "Dg(X)[H] = 2 X H"),
         (r"Let $g(X) = \log \det X$.", r"Dg(X)[H] = \text{tr}(X^{-1} H)", r"Dg(X)[H] = \text{tr}(X H)"),
         (r"Let $g(u) = u^T M u$.", "Dg(u)[v] = u^T (M + M^T) v", "Dg(u)[v] = u^T (M - M^T) v"),
@@ -100,6 +106,10 @@ def test_the_right_step_passes_and_the_wrong_one_is_found(setting, right, wrong)
         r"$$\column{2 \\ 1} \cdot \column{3 \\ 5} = 6 + 5$$",
         r"$$\frac{2}{7} \cdot 1000 = 286$$",
         r"By Chebyshev's inequality, $P(|X - 50| \ge 10) \le \frac{1}{4}$.",
+        r"$$m (m - 1) \cdots (m - k + 1) = \frac{m!}{(m - k)!}$$",
+        r"$I$ is the square matrix with 1s on the diagonal. $$I = \begin{pmatrix} 1 & 0 \\ 0 & 1 \end{pmatrix}$$",
+        r"$$\begin{pmatrix} a_1 & & \\ & a_2 & \\ & \ddots \\ & & a_n \end{pmatrix} = \text{diag}(a_1, \dots, a_n)$$",
+        r"$$(2)\ (3) = 6$$ $$(2)\ u = 2 u$$",
         r"The currents meet at a node. $$I_1 = I_2 + I_3$$",
         r"$$P(y = 1 | x) = \frac{P(x | y = 1) P(y = 1)}{P(x)} \propto P(x | y = 1) P(y = 1)$$",
         r"Let $U = c T V$. $$\left(\frac{\partial U}{\partial T}\right)_{V, N} = c V$$",
@@ -112,9 +122,16 @@ def test_a_right_step_draws_no_remark(text):
     assert not remarks(text)
 
 
-def test_a_tilde_between_indices_is_no_condition_on_their_values():
-    report = check(r"$$i \sim j \iff P(i) = P(j)$$ $$P(l) = P(r + 1) - k$$ $$a_i a_j = a_j a_i, \quad i \sim j$$")
-    assert not any(step.internal_error for step in report.steps)
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$i \sim j \iff P(i) = P(j)$$ $$P(l) = P(r + 1) - k$$ $$a_i a_j = a_j a_i, \quad i \sim j$$",
+        r"$|\mathbf{u}|^2 = \overline{\mathbf{u}}^T \mathbf{u} = \mathbf{u}^H \mathbf{u}$",
+        r"Let $p = P(X = 1)$ and $X \sim B(n, p)$. $$P(X = 2) = 3 p$$",
+    ],
+)
+def test_odd_or_circular_notation_is_no_internal_error(text):
+    assert not any(step.internal_error for step in check(text).steps)
 
 
 def test_a_proportion_is_in_the_value_of_an_event():

@@ -35,8 +35,9 @@ def _is_d(token: object) -> bool:
 
 
 def _with_differentials_last(tokens: Tokens) -> Tokens:
-    r"""`\frac{x dx}{1 + x}` as `\frac{x}{1 + x} dx`, and `dx f(x)` as `f(x) dx`."""
-    if len(tokens) > 2 and _is_d(tokens[0]) and not any(map(_is_d, tokens[2:])):
+    r"""`\frac{x dx}{y}` as `\frac{x}{y} dx`, `dx f(x)` as `f(x) dx`, and `dx \int f dy` as `\int f dy dx`."""
+    inner = sum(isinstance(token, s.Node) and operator_of(token) == "int" for token in tokens[2:])
+    if len(tokens) > 2 and _is_d(tokens[0]) and sum(map(_is_d, tokens[2:])) in (0, inner):
         rest = tokens[2 + (tokens[2] in TIMES) :]
         return [*rest, *tokens[:2]] if tokens[2] != "/" else [UNIT, *rest, *tokens[:2]]
     for at, token in enumerate(tokens):

@@ -179,7 +179,7 @@ def rely_on(reader: Reader, said: Assumption | Definition, written: WrittenLaw) 
     """Cites what gave a variable this law, and keeps the parameters in their ranges."""
     reader.remark(f"{said.text}{said.place}")
     if is_of_a_number(written):
-        values = parameters(Reader(reader.progress), written, constant(ONE))
+        values = parameters(Reader(reader.progress, expanding=reader.expanding), written, constant(ONE))
         reader.progress.probability.laws.append((said, written.key, [partial(_term, each) for each in values]))
 
 

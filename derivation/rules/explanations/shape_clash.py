@@ -48,7 +48,7 @@ def explain(failure: Failure) -> Explanation:
         "each side fits together, and no edit makes them agree": not (is_inside or is_plain),
         "a part that clashes may be no array": not repair and any(_may_be_no_array(x, failure) for x in culprits),
         "a part that clashes has a prime, or is added to its transpose": _has_a_doubtful_transpose(culprits, failure),
-        "no shape was declared, and it is given or multiplies two bold letters": not places
+        "it is given or has two bold letters, with no declared shape": not places
         and (are_bold or not failure.is_claim),
         "it fits by itself": not (repair or is_declared_here) and _fits_by_itself(failure),
         "the clashing symbols were declared nearby": any(not scope.is_stale(place) for place in places),

@@ -228,6 +228,8 @@ class _Layout:
     def _aside(self, row: list[Atom], at: int) -> bool:
         """Take a bracket that is no operand: a range such as `(i = 1, ..., n)`, or a note set apart."""
         atom, inside = row[at], row[at].parts[0]
+        if _numbers_its_row(row, at):
+            return True
         if atom.text not in "([" or not inside or not self.chains:
             return False
         last = all(item.kind in (Kind.SEPARATOR, Kind.COLUMN) for item in row[at + 1 : at + 4])
@@ -273,6 +275,16 @@ class _Layout:
         if not chain.signs and row[at].space < spellings.WIDE_SPACE:
             return states and chain.sides[0][0].kind in (Kind.WORD, Kind.TEXT)
         return states or (bool(chain.signs) and in_new_column and self.column > 1)
+
+
+def _numbers_its_row(row: list[Atom], at: int) -> bool:
+    r"""Whether it is the (2) that opens `(2)\ P(A) = 1`, with a space and then a capital, a word or an operator."""
+    atom, following = row[at], row[at + 1 : at + 2]
+    is_number = atom.text == "(" and [(x.kind, x.text.isdigit()) for x in atom.parts[0]] == [(Kind.NUMBER, True)]
+    heads = (
+        x for x in following if x.kind in (Kind.WORD, Kind.OPERATOR) or (x.kind is Kind.LETTER and x.text.isupper())
+    )
+    return is_number and any(each.space >= spellings.SPACES["\\ "] for each in heads) and _first(row) is atom
 
 
 def _flattened(atoms: Sequence[Atom]) -> list[Atom]:

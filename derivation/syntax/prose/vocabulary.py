@@ -116,7 +116,8 @@ MODIFYING_NOUNS = {  # a noun that keeps its meaning before another: a covarianc
 }
 NOUNS = {
     r"(?:column )?vectors? (?:of|with) (?:all )?(?:ones|1'?s)": (Q.VECTOR, Q.ONES),
-    r"matri(?:x|ces) (?:(?:of|with) (?:all )?(?:ones|1'?s)|whose entries are all (?:ones?|1))": (Q.MATRIX, Q.ONES),
+    r"matri(?:x|ces) (?:(?:of|with) (?:all )?(?:ones|1'?s)(?! (?:on|in|at|along|down|and|above|below|where)\b)"
+    r"|whose entries are all (?:ones?|1))": (Q.MATRIX, Q.ONES),
     r"(?:rotation|reflection|permutation|householder) matri(?:x|ces)|(?:旋转|反射|置换)矩阵": (
         Q.MATRIX,
         Q.ORTHOGONAL,
