@@ -50,7 +50,7 @@ def _without_rules(rows: list[tuple[s.Node, ...]]) -> list[list[s.Node]]:
 def _dotted_diagonal(rows: list[tuple[s.Node, ...]]) -> list[s.Node] | None:
     """The diagonal of a matrix that is blank elsewhere. With one cell in each row, it may have lost an `&`."""
     filled = [[j for j, cell in enumerate(row) if not isinstance(cell, s.Empty)] for row in rows]
-    if len(rows) > 2 and all(len(each) == 1 for each in filled) and filled == sorted(filled) != filled[::-1]:
+    if all(len(each) == 1 for each in filled) and filled == sorted(filled) and len({j for (j,) in filled}) > 2:
         cells = [row[j] for row, (j,) in zip(rows, filled, strict=True)]
         return cells if has_dots(cells) else None
     if len(rows) < 3 or any(len(row) <= i for i, row in enumerate(rows)):

@@ -28,7 +28,10 @@ def _operator(link: Link, scope: Scope) -> Name | None:
         return None
     own, used = ({name.letter for name in scope.survey.names(side)} for side in (left, right))
     is_circular = any(isinstance(each, s.Infix) and left.operators[0] in each.operators for each in s.walk(right))
-    return OPERATORS.get(left.operators[0]) if len(own) == 2 and own == used and not is_circular else None
+    has_lengths = any(isinstance(each, s.Fence) and each.open in ("|", "||") for each in s.walk(right))
+    if is_circular or has_lengths or link.cues.hedged:  # a condition, such as that two vectors are parallel
+        return None
+    return OPERATORS.get(left.operators[0]) if len(own) == 2 and own == used else None
 
 
 def _brackets(link: Link, scope: Scope) -> Name | None:

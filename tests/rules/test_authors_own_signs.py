@@ -61,6 +61,7 @@ def test_what_holds_only_under_the_usual_meaning_does_not_pass(setting, right, u
     "text",
     [
         r"The dot product is $u \cdot v = u^T v$. $$(u + v) \cdot w = u \cdot w + v \cdot w$$",
+        r"Equality means $u \cdot v = \|u\| \|v\|$. $$(u + v) \cdot w = u \cdot w + v \cdot w$$",
         r"Here $|M|$ denotes the determinant. Let $M = \text{diag}(2, 3)$. $$|M| = 6$$",
         r"Here $[n]$ denotes the set of the first integers. $$2 [u + v] = 2 u + 2 v$$",
         r"Define $(p, q) + (r, u) = (p + r, q + u)$. $$(1, 2) + (3, 4) = (4, 6)$$",
