@@ -111,6 +111,7 @@ def test_the_right_step_passes_and_the_wrong_one_is_found(setting, right, wrong)
         r"$I$ is the square matrix with 1s on the diagonal. $$I = \begin{pmatrix} 1 & 0 \\ 0 & 1 \end{pmatrix}$$",
         r"$$\begin{pmatrix} a_1 & & \\ & a_2 & \\ & \ddots \\ & & a_n \end{pmatrix} = \text{diag}(a_1, \dots, a_n)$$",
         r"$$(2)\ (3) = 6$$ $$(2)\ u = 2 u$$",
+        r"$$(2)\ \sin u \cos u = \sin 2u$$ $$(2)\ M = M + M$$",
         r"The currents meet at a node. $$I_1 = I_2 + I_3$$",
         r"$$P(y = 1 | x) = \frac{P(x | y = 1) P(y = 1)}{P(x)} \propto P(x | y = 1) P(y = 1)$$",
         r"Let $U = c T V$. $$\left(\frac{\partial U}{\partial T}\right)_{V, N} = c V$$",
@@ -146,6 +147,10 @@ def test_no_repair_sets_a_term_over_itself():
     assert r"\frac{u + w}{u + w}" not in (step.suggestion or "")
     assert r"\frac{u - w}{u - w}" not in (step.suggestion or "")
     assert not step.verdict.is_pass
+
+
+def test_a_number_in_brackets_before_a_sum_is_not_dropped():
+    assert not last(r"$$(3)\ \sum_{i=1}^n a_i = \sum_{i=1}^n a_i$$").verdict.is_pass
 
 
 def test_a_whole_number_that_is_not_the_nearest_is_found():

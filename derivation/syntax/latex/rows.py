@@ -278,13 +278,15 @@ class _Layout:
 
 
 def _numbers_its_row(row: list[Atom], at: int) -> bool:
-    r"""Whether it is the (2) that opens `(2)\ P(A) = 1`, with a space and then a capital, a word or an operator."""
-    atom, following = row[at], row[at + 1 : at + 2]
+    r"""Whether it is the (2) that opens `(2)\ P(A) = 1`: a space follows, and then a capital with its argument.
+
+    Before anything else it may be a factor.
+    """
+    atom, following = row[at], row[at + 1 : at + 3]
     is_number = atom.text == "(" and [(x.kind, x.text.isdigit()) for x in atom.parts[0]] == [(Kind.NUMBER, True)]
-    heads = (
-        x for x in following if x.kind in (Kind.WORD, Kind.OPERATOR) or (x.kind is Kind.LETTER and x.text.isupper())
-    )
-    return is_number and any(each.space >= spellings.SPACES["\\ "] for each in heads) and _first(row) is atom
+    if not (is_number and [each.kind for each in following] == [Kind.LETTER, Kind.FENCE] and _first(row) is atom):
+        return False
+    return following[0].text.isupper() and following[0].space >= spellings.SPACES["\\ "]
 
 
 def _flattened(atoms: Sequence[Atom]) -> list[Atom]:
