@@ -14,6 +14,7 @@ from derivation.syntax.latex import unparse
 
 _IN_DISTRIBUTION = re.compile(r"(?i)(?:\\[a-z]+\{)?(?:d|dist|distr|law)\.?\}?")  # over an equals sign
 COMPARISONS = frozenset(("=", "!=", "<", "<=", ">", ">=", "prec", "preceq", "succ", "succeq", "propto", "sim", "perp"))
+BETWEEN_NUMBERS = frozenset(("=", "!=", "<", "<=", ">", ">="))
 DEFINING = frozenset((":=", "=:"))
 
 

@@ -7,7 +7,7 @@ from derivation.meaning import customs, operations, optima
 from derivation.meaning.analysis import relations
 from derivation.meaning.analysis.approximations import NOT_JUDGED
 from derivation.meaning.analysis.either_sign import with_both_signs
-from derivation.meaning.chains import COMPARISONS, is_about_indices
+from derivation.meaning.chains import BETWEEN_NUMBERS, COMPARISONS, is_about_indices
 from derivation.meaning.choices import NATURAL, PLAUSIBLE
 from derivation.meaning.context import Draft, Range, Reader
 from derivation.meaning.ellipsis import ascends, distance, has_dots
@@ -24,7 +24,6 @@ from derivation.syntax.latex import unparse
 from derivation.terms import Proposition
 
 Build = Callable[[], Proposition]
-_OF_COUNTS = frozenset(("=", "!=", *t.ORDERS))
 
 
 def relation(reader: Reader, statement: Statement) -> Build:
@@ -66,7 +65,7 @@ def _qualifier(reader: Reader, qualifier: s.Relation) -> Build | None:
                 ends = (integer(reader, end, is_size=True) for end in (low, high))
                 reader.progress.free[letter] = new_range(reader, letter, *ends)
         return None
-    comparisons = _OF_COUNTS if is_counting else COMPARISONS
+    comparisons = BETWEEN_NUMBERS if is_counting else COMPARISONS
     if set(signs) <= comparisons and not any(isinstance(side, s.Sequence) for side in sides):
         if is_counting:
             values = [t.Constant(integer(reader, side)) for side in sides]

@@ -50,11 +50,10 @@ def is_worth_a_warning(accusation: Explanation | None, failure: Failure, margin:
     So, anywhere, is a step that no edit mends, and whose natural reading is not supported; a step with a sign to
     which the notes give another meaning; and a bound on something unknown, which a wider bound mends.
     """
-    if any(each.gap is Gap.MEANING for each in failure.doubts(Gravity.GRAVE)):
+    gaps = {each.gap for each in failure.doubts(Gravity.GRAVE)}
+    if Gap.MEANING in gaps or (Gap.UNSUPPORTED in gaps and accusation and not accusation.repair):
         return False
-    if accusation and not accusation.repair and any(x.gap is Gap.UNSUPPORTED for x in failure.doubts(Gravity.GRAVE)):
-        return False
-    if accusation and accusation.evidence.get("the edit only widens an inequality") and failure.doubts(Gravity.GRAVE):
+    if gaps and accusation and accusation.evidence.get("the edit only widens an inequality"):
         return False
     if accusation is None or not failure.link.is_in_a_chapter:
         return True

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from derivation import terms as t
 from derivation.meaning import operations
+from derivation.meaning.chains import BETWEEN_NUMBERS
 from derivation.meaning.context import Draft, Reader, constant
 from derivation.meaning.faults import Unreadable
 from derivation.meaning.names import bare, items_of, subscripts
@@ -88,7 +89,7 @@ def _events(outer: Reader, setting: Setting, nodes: Sequence[s.Node]) -> Events:
         if not isinstance(node, s.Relation):
             links.append(("=", setting.reader.read(node), outer.read(node)))
             continue
-        if not {"=", "!=", *t.ORDERS}.issuperset(node.signs):
+        if not BETWEEN_NUMBERS.issuperset(node.signs):
             raise Unreadable("this kind of event is not supported", at=node.span)
         sides = [operations.as_scalar(outer, setting.reader.read(each), "a side of an event") for each in node.sides]
         links += [(sign, *pair) for sign, pair in zip(node.signs, pairwise(sides), strict=True)]

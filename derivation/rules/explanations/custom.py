@@ -144,8 +144,8 @@ def _sampled(claim: Claim) -> Iterator[Fact]:
     """That X_1, ..., X_n are independent, where they are given one and the same law."""
     laws = (each.body for fact in claim.facts for each in t.subterms(fact.proposition) if isinstance(each, t.ForAll))
     for law in (each for each in laws if isinstance(each, t.Normal | t.Distributed)):
-        member = t.children(law)[0]
-        if isinstance(member, t.Var) and all(t.free_symbols(x).isdisjoint(member.indices) for x in t.children(law)[1:]):
+        member, *parameters = t.children(law)
+        if isinstance(member, t.Var) and all(t.free_symbols(each).isdisjoint(member.indices) for each in parameters):
             yield Fact(t.Independent(member), f"the {latex(member)} are independent")
 
 
